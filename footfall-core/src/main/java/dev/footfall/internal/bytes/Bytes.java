@@ -1,0 +1,255 @@
+package dev.footfall.internal.bytes;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.footfall.FootfallException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+
+/**
+ * An immutable, named run of bytes with a byte order. A read outside it throws {@link
+ * MalformedException}. Thread-safe; the memory is released when nothing refers to it.
+ *
+ * <p>The bytes always lie off the heap: reads are several times slower once their call sites have
+ * seen heap segments too.
+ */
+public final class Bytes {
+  private static final ValueLayout.OfShort SHORT =
+      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
+  private static final ValueLayout.OfInt INT =
+      ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
+  private static final ValueLayout.OfLong LONG =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+
+  public static final Bytes EMPTY = of("empty", new byte[0]);
+
+  private final String name;
+  private final MemorySegment segment;
+  private final long size;
+  private final long origin;
+  private final boolean bigEndian;
+
+  private Bytes(String name, MemorySegment segment, long origin, boolean bigEndian) {
+    this.name = name;
+    this.segment = segment;
+    this.size = segment.byteSize();
+    this.origin = origin;
+    this.bigEndian = bigEndian;
+  }
+
+  /** Maps a regular file. Anything else is refused before it is opened, so a FIFO cannot block. */
+  public static Bytes map(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      if (!attributes.isRegularFile()) {
+        throw new FootfallException(
+            file + (attributes.isDirectory() ? ": is a directory" : ": not a regular file"));
+      }
+      try (FileChannel channel = FileChannel.open(file)) {
+        return map(file.toString(), channel);
+      }
+    } catch (IOException e) {
+      throw new FootfallException(file.toString(), e);
+    }
+  }
+
+  static Bytes map(String name, FileChannel channel) throws IOException {
+    return of(name, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto()));
+  }
+
+  /** Opens an input that the user named: a file, a pipe, or {@code -} for standard input. */
+  public static Bytes open(Path input) {
+    if (input.toString().equals("-")) {
+      return Spool.drain("standard input", System.in);
+    }
+    if (Files.isRegularFile(input) || Files.isDirectory(input)) {
+      return map(input);
+    }
+    try (InputStream stream = Files.newInputStream(input)) {
+      return Spool.drain(input.toString(), stream);
+    } catch (IOException e) {
+      throw new FootfallException(input.toString(), e);
+    }
+  }
+
+  /** Copies an array. */
+  public static Bytes of(String name, byte[] content) {
+    return of(name, Arena.ofAuto().allocateFrom(JAVA_BYTE, content));
+  }
+
+  /** Wraps an off-heap segment without copying it. */
+  public static Bytes of(String name, MemorySegment offHeap) {
+    return new Bytes(name, offHeap, 0, false);
+  }
+
+  /** The file or other source that error messages name. */
+  public String name() {
+    return name;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  public ByteOrder order() {
+    return bigEndian ? ByteOrder.BIG_ENDIAN : LITTLE_ENDIAN;
+  }
+
+  /** The same bytes in another order. New instances are little-endian. */
+  public Bytes withOrder(ByteOrder order) {
+    return new Bytes(name, segment, origin, order.equals(ByteOrder.BIG_ENDIAN));
+  }
+
+  /** A part of these bytes. Its errors still give offsets in the whole source. */
+  public Bytes slice(long offset, long length) {
+    check(offset, length);
+    return new Bytes(name, segment.asSlice(offset, length), origin + offset, bigEndian);
+  }
+
+  public Cursor cursor(long offset) {
+    return new Cursor(this, offset);
+  }
+
+  public boolean contains(long offset, long length) {
+    return (offset | length) >= 0 && offset <= size - length;
+  }
+
+  public int u8(long offset) {
+    check(offset, 1);
+    return segment.get(JAVA_BYTE, offset) & 0xff;
+  }
+
+  public int u16(long offset) {
+    check(offset, 2);
+    short value = segment.get(SHORT, offset);
+    return (bigEndian ? Short.reverseBytes(value) : value) & 0xffff;
+  }
+
+  public int i32(long offset) {
+    check(offset, 4);
+    int value = segment.get(INT, offset);
+    return bigEndian ? Integer.reverseBytes(value) : value;
+  }
+
+  public long u32(long offset) {
+    return Integer.toUnsignedLong(i32(offset));
+  }
+
+  public long u64(long offset) {
+    check(offset, 8);
+    long value = segment.get(LONG, offset);
+    return bigEndian ? Long.reverseBytes(value) : value;
+  }
+
+  /** The offset of the first {@code value} in {@code [from, to)}, or -1. */
+  public long indexOf(int value, long from, long to) {
+    check(from, to - from);
+    for (long offset = from; offset < to; offset++) {
+      if (segment.get(JAVA_BYTE, offset) == (byte) value) {
+        return offset;
+      }
+    }
+    return -1;
+  }
+
+  /** A NUL-terminated UTF-8 string. */
+  public String cString(long offset) {
+    return string(offset, cStringLength(offset));
+  }
+
+  /** A UTF-8 string that ends at a NUL or after {@code fieldSize} bytes. */
+  public String paddedString(long offset, long fieldSize) {
+    long end = indexOf(0, offset, offset + fieldSize);
+    return string(offset, end < 0 ? fieldSize : end - offset);
+  }
+
+  public String string(long offset, long length) {
+    return new String(toArray(offset, length), UTF_8);
+  }
+
+  long cStringLength(long offset) {
+    check(offset, 1);
+    long end = indexOf(0, offset, size);
+    if (end < 0) {
+      throw malformed(offset, "a string has no end");
+    }
+    return end - offset;
+  }
+
+  public byte[] toArray(long offset, long length) {
+    check(offset, length);
+    if (length > Integer.MAX_VALUE - 8) {
+      throw malformed(offset, "a field of " + length + " bytes is too large");
+    }
+    byte[] copy = new byte[(int) length];
+    copy(offset, copy, 0, copy.length);
+    return copy;
+  }
+
+  public void copy(long offset, byte[] target, int at, int length) {
+    check(offset, length);
+    MemorySegment.copy(segment, JAVA_BYTE, offset, target, at, length);
+  }
+
+  /** Reads {@code count} 64-bit words at once, which is cheaper than one at a time. */
+  public void copy(long offset, long[] target, int at, int count) {
+    check(offset, 8L * count);
+    MemorySegment.copy(segment, LONG, offset, target, at, count);
+    if (bigEndian) {
+      for (int i = at; i < at + count; i++) {
+        target[i] = Long.reverseBytes(target[i]);
+      }
+    }
+  }
+
+  /** The bytes as a stream, for decompressors and text readers. */
+  public InputStream stream() {
+    return new InputStream() {
+      private long position;
+
+      @Override
+      public int read() {
+        return position < size ? u8(position++) : -1;
+      }
+
+      @Override
+      public int read(byte[] target, int at, int length) {
+        Objects.checkFromIndexSize(at, length, target.length);
+        if (position == size && length > 0) {
+          return -1;
+        }
+        int count = (int) Math.min(length, size - position);
+        copy(position, target, at, count);
+        position += count;
+        return count;
+      }
+    };
+  }
+
+  /** An error, to be thrown, that names this source and the place in it. */
+  public MalformedException malformed(long offset, String problem) {
+    return new MalformedException(name, origin + offset, problem);
+  }
+
+  void check(long offset, long length) {
+    if (!contains(offset, length)) {
+      throw outOfBounds(offset, length);
+    }
+  }
+
+  private MalformedException outOfBounds(long offset, long length) {
+    return malformed(
+        offset, "the data ends before the " + Long.toUnsignedString(length) + " bytes needed here");
+  }
+}

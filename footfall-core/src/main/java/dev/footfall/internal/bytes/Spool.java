@@ -1,0 +1,87 @@
+package dev.footfall.internal.bytes;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.footfall.FootfallException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Turns a stream of any length into {@link Bytes}, through a temporary file. The file is unlinked
+ * as it is opened, so nothing is left behind however the process ends.
+ */
+public final class Spool implements AutoCloseable {
+  private static final int BUFFER_SIZE = 1 << 18;
+
+  private final String name;
+  private final Path directory = temporaryDirectory();
+  private final FileChannel channel;
+
+  public Spool(String name) {
+    this.name = name;
+    try {
+      Path file = Files.createTempFile(directory, "footfall", null);
+      channel = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Reads {@code stream} to its end. */
+  public static Bytes drain(String name, InputStream stream) {
+    try (Spool spool = new Spool(name)) {
+      byte[] buffer = new byte[BUFFER_SIZE];
+      for (int count = stream.read(buffer); count >= 0; count = stream.read(buffer)) {
+        spool.write(ByteBuffer.wrap(buffer, 0, count));
+      }
+      return spool.toBytes();
+    } catch (IOException e) {
+      throw new FootfallException(name, e);
+    }
+  }
+
+  public void write(ByteBuffer data) {
+    try {
+      while (data.hasRemaining()) {
+        channel.write(data);
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** What was written so far. It stays readable after {@link #close}. */
+  public Bytes toBytes() {
+    try {
+      return Bytes.map(name, channel);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private static Path temporaryDirectory() {
+    String chosen = System.getenv("TMPDIR");
+    return Path.of(
+        chosen == null || chosen.isEmpty() ? System.getProperty("java.io.tmpdir") : chosen);
+  }
+
+  private FootfallException failure(IOException cause) {
+    return new FootfallException(
+        name + ": cannot keep a temporary copy (set TMPDIR to move it) in " + directory, cause);
+  }
+}

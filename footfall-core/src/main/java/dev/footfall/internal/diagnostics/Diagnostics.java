@@ -1,0 +1,44 @@
+package dev.footfall.internal.diagnostics;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Collects what a job lost, guessed or left out. Thread-safe; a repeated message is kept once. */
+public final class Diagnostics {
+  /** How much a message matters. */
+  public enum Severity {
+    /** The result is right, and there is something more to know. */
+    NOTE,
+    /** The result is poorer than it could be. The message gives the cure. */
+    WARNING,
+    /** Part of an input was unreadable. {@code --strict} makes this a failure. */
+    DAMAGE
+  }
+
+  /** One line for the user. */
+  public record Message(Severity severity, String text) {}
+
+  private final Set<Message> messages = new LinkedHashSet<>();
+
+  public void note(String text) {
+    add(Severity.NOTE, text);
+  }
+
+  public void warn(String text) {
+    add(Severity.WARNING, text);
+  }
+
+  public void damage(String text) {
+    add(Severity.DAMAGE, text);
+  }
+
+  /** The messages so far, oldest first. */
+  public synchronized List<Message> messages() {
+    return List.copyOf(messages);
+  }
+
+  private synchronized void add(Severity severity, String text) {
+    messages.add(new Message(severity, text));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.footfall.internal.diagnostics;
+
+import java.util.Locale;
+
+/** Spells numbers and names for people. */
+public final class Text {
+  private Text() {}
+
+  /** Replaces control characters, so that a name from an input cannot drive a terminal. */
+  public static String printable(String text) {
+    char[] cleaned = null;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
+        if (cleaned == null) {
+          cleaned = text.toCharArray();
+        }
+        cleaned[i] = '?';
+      }
+    }
+    return cleaned == null ? text : new String(cleaned);
+  }
+
+  /** For example {@code 0x1f}. */
+  public static String hex(long value) {
+    return "0x" + Long.toHexString(value);
+  }
+
+  /** For example {@code 1 sample} or {@code 1,024 samples}. */
+  public static String count(long count, String noun) {
+    return grouped(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** For example {@code 1,024}. */
+  public static String grouped(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
+  /** For example {@code 12.50%}. */
+  public static String percent(long part, long whole) {
+    return String.format(Locale.ROOT, "%.2f%%", whole == 0 ? 0 : 100.0 * part / whole);
+  }
+
+  /** The last component of a path that came from an input, and so may not be a legal path here. */
+  public static String baseName(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+}

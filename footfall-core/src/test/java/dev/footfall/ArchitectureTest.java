@@ -1,0 +1,87 @@
+package dev.footfall;
+
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String INTERNAL = "dev.footfall.internal.";
+  private static final List<Set<String>> LAYERS =
+      List.of(
+          Set.of("bytes", "diagnostics", "model", "parallel"),
+          Set.of("demangle", "dwarf", "elf", "isa", "jitdump", "linux", "perfdata", "pt"),
+          Set.of("flow", "hotspot", "image", "symbols", "unwind"),
+          Set.of("analysis", "capture", "probe"),
+          Set.of("export"));
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.footfall");
+
+  @Test
+  void aPackageUsesOnlyItsOwnLayerAndLowerOnes() {
+    assertThat(CLASSES.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream()))
+        .isNotEmpty()
+        .noneMatch(use -> layerOf(use.getTargetClass()) > layerOf(use.getOriginClass()));
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void icedStaysBehindIsa() {
+    assertThat(
+            CLASSES.stream()
+                .filter(type -> !type.getPackageName().startsWith(INTERNAL + "isa"))
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream()))
+        .noneMatch(use -> use.getTargetClass().getPackageName().contains("icedland"));
+  }
+
+  @Test
+  void entryPointsShowNoInternalOrThirdPartyType() {
+    assertThat(CLASSES.stream().filter(ArchitectureTest::isExported))
+        .isNotEmpty()
+        .flatMap(type -> type.getMembers().stream().toList())
+        .filteredOn(member -> java.lang.reflect.Modifier.isPublic(member.reflect().getModifiers()))
+        .noneMatch(member ->
+            member.getAllInvolvedRawTypes().stream()
+                .map(JavaClass::getBaseComponentType)
+                .anyMatch(type -> !isExported(type) && !isPlatform(type)));
+  }
+
+  private static boolean isExported(JavaClass type) {
+    return type.getName().startsWith("dev.footfall.")
+        && !type.getName().startsWith(INTERNAL)
+        && java.lang.reflect.Modifier.isPublic(type.reflect().getModifiers());
+  }
+
+  private static boolean isPlatform(JavaClass type) {
+    return type.isPrimitive() || type.getName().startsWith("java.");
+  }
+
+  private static int layerOf(JavaClass type) {
+    String name = type.getPackageName();
+    if (!name.startsWith("dev.footfall.")) {
+      return 0;
+    }
+    if (!name.startsWith(INTERNAL)) {
+      return LAYERS.size();
+    }
+    String top = name.substring(INTERNAL.length()).replaceFirst("\\..*", "");
+    for (int layer = 0; layer < LAYERS.size(); layer++) {
+      if (LAYERS.get(layer).contains(top)) {
+        return layer;
+      }
+    }
+    throw new AssertionError(name + " is in no layer");
+  }
+}

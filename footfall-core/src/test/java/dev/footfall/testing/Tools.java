@@ -1,0 +1,63 @@
+package dev.footfall.testing;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** Finds the outside programs that tests compare with. A missing one skips, but fails in CI. */
+public final class Tools {
+  private static final Path HOME =
+      Path.of(Objects.requireNonNullElse(System.getenv("FOOTFALL_TOOLS"), "/opt/footfall-tools"));
+
+  private Tools() {}
+
+  /** A program on the PATH. */
+  public static Path require(String program) {
+    for (String directory : System.getenv("PATH").split(File.pathSeparator, -1)) {
+      Path candidate = Path.of(directory, program);
+      if (Files.isExecutable(candidate) && !Files.isDirectory(candidate)) {
+        return candidate;
+      }
+    }
+    return missing(program);
+  }
+
+  /** A file that {@code .ci/install} puts in the tools directory, or an absolute path. */
+  public static Path installed(String name) {
+    Path file = HOME.resolve(name);
+    return Files.exists(file) ? file : missing(file.toString());
+  }
+
+  /** One of LLVM 22's programs. */
+  public static Path llvm(String program) {
+    return installed("llvm22/bin/" + program);
+  }
+
+  /** The home of JDK 17, 21 or 25. */
+  public static Path jdk(int version) {
+    return switch (version) {
+      case 17 -> installed("/usr/lib/jvm/java-17-openjdk-amd64");
+      case 21 -> installed("jdk21/lib/jvm");
+      case 25 -> Path.of(System.getProperty("java.home"));
+      default -> throw new IllegalArgumentException("no JDK " + version);
+    };
+  }
+
+  /** perf, where the kernel lets it record. Skips where it does not, in CI too. */
+  public static Path recordingPerf() {
+    Path perf = require("perf");
+    Run trial = Run.attempt(Project.root(), perf, "stat", "-e", "cpu-clock", "true");
+    return trial.status() == 0 ? perf : abort("the kernel does not let perf record here");
+  }
+
+  private static Path missing(String what) {
+    String reason = "needs " + what + ", which .ci/install provides";
+    if (System.getenv("CI") != null) {
+      throw new AssertionError(reason);
+    }
+    return abort(reason);
+  }
+}
