@@ -1,0 +1,31 @@
+package dev.footfall.internal.linux;
+
+import dev.footfall.FootfallException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
+
+/** Explains why a file under {@code /proc/PID} could not be opened. */
+final class ProcessAccess {
+  private ProcessAccess() {}
+
+  static Path file(int pid, String name) {
+    return Path.of("/proc", Integer.toString(pid), name);
+  }
+
+  static FootfallException failure(int pid, String what, IOException cause) {
+    if (cause instanceof AccessDeniedException) {
+      return new FootfallException(
+          ("process " + pid + ": no permission to read its " + what)
+              + "; run as root or with CAP_SYS_PTRACE, or as its owner after"
+              + " `sysctl kernel.yama.ptrace_scope=0`");
+    }
+    // The kernel answers ENOENT for a process that was reaped and ESRCH for one that is exiting.
+    return gone(pid);
+  }
+
+  static FootfallException gone(int pid) {
+    return new FootfallException(
+        "process " + pid + ": no such process; it has exited, or the id is wrong");
+  }
+}
