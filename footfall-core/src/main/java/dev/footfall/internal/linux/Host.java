@@ -1,0 +1,48 @@
+package dev.footfall.internal.linux;
+
+import dev.footfall.FootfallException;
+import org.jspecify.annotations.Nullable;
+
+/** The machine, process and thread that this code runs in. */
+public final class Host {
+  /** The processors whose system calls are known. */
+  public enum Architecture {
+    X86_64,
+    AARCH64
+  }
+
+  private static final String SYSTEM = System.getProperty("os.name");
+  private static final String PROCESSOR = System.getProperty("os.arch");
+  private static final @Nullable Architecture ARCHITECTURE = detect();
+
+  private Host() {}
+
+  /** Fails with a message for the user on anything but Linux on a known processor. */
+  public static Architecture architecture() {
+    if (ARCHITECTURE == null) {
+      throw new FootfallException(
+          "this needs Linux on x86-64 or AArch64, not " + SYSTEM + " on " + PROCESSOR);
+    }
+    return ARCHITECTURE;
+  }
+
+  public static int processId() {
+    return (int) ProcessHandle.current().pid();
+  }
+
+  /** The kernel's id of the calling thread, which for a virtual thread is its carrier's. */
+  public static int threadId() {
+    return (int) Syscall.GETTID.attempt();
+  }
+
+  private static @Nullable Architecture detect() {
+    if (!SYSTEM.equals("Linux")) {
+      return null;
+    }
+    return switch (PROCESSOR) {
+      case "amd64", "x86_64" -> Architecture.X86_64;
+      case "aarch64" -> Architecture.AARCH64;
+      default -> null;
+    };
+  }
+}

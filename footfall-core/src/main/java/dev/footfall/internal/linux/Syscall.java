@@ -1,0 +1,103 @@
+package dev.footfall.internal.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.footfall.FootfallException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+
+/**
+ * The system calls in use, with their numbers on x86-64 and AArch64. All go through libc's {@code
+ * syscall}, because every further downcall handle would add to start-up. A pointer is passed as its
+ * segment's address, so the caller keeps that segment's arena open during the call.
+ */
+public enum Syscall {
+  READ(0, 63),
+  WRITE(1, 64),
+  CLOSE(3, 57),
+  MMAP(9, 222),
+  MUNMAP(11, 215),
+  IOCTL(16, 29),
+  PWRITE(18, 68),
+  FTRUNCATE(77, 46),
+  GETTID(186, 178),
+  CLOCK_GETTIME(228, 113),
+  OPENAT(257, 56),
+  PERF_EVENT_OPEN(298, 241);
+
+  private static final int MAX_ARGUMENTS = 6;
+  private static final int MAX_ERRNO = 4095;
+
+  private final int x86Number;
+  private final int armNumber;
+
+  Syscall(int x86Number, int armNumber) {
+    this.x86Number = x86Number;
+    this.armNumber = armNumber;
+  }
+
+  /**
+   * Makes the call, again if a signal interrupted it, and returns its result.
+   *
+   * @param operation what a failure's message starts with, such as {@code "FILE: cannot open"}
+   * @throws SystemCallException if the call fails
+   */
+  public long call(String operation, long... arguments) {
+    long result = attempt(arguments);
+    while (result == -Errno.EINTR.number()) {
+      result = attempt(arguments);
+    }
+    if (failed(result)) {
+      throw new SystemCallException(operation, (int) -result);
+    }
+    return result;
+  }
+
+  /** Makes the call once, and returns its result or, as the kernel does, the negated errno. */
+  public long attempt(long... arguments) {
+    long number = Host.architecture() == Host.Architecture.X86_64 ? x86Number : armNumber;
+    return Libc.syscall(number, Arrays.copyOf(arguments, MAX_ARGUMENTS));
+  }
+
+  /** Whether a result of {@link #attempt} is a negated errno. */
+  public static boolean failed(long result) {
+    return result < 0 && result >= -MAX_ERRNO;
+  }
+
+  /** Linked on first use, after the host is known to be Linux. */
+  private static final class Libc {
+    private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
+    private static final long ERRNO =
+        STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
+    private static final MethodHandle SYSCALL = link();
+
+    private static MethodHandle link() {
+      MemoryLayout[] words = new MemoryLayout[1 + MAX_ARGUMENTS];
+      Arrays.fill(words, JAVA_LONG);
+      Linker linker = Linker.nativeLinker();
+      return linker.downcallHandle(
+          linker.defaultLookup().findOrThrow("syscall"),
+          FunctionDescriptor.of(JAVA_LONG, words),
+          Linker.Option.firstVariadicArg(1),
+          Linker.Option.captureCallState("errno"));
+    }
+
+    static long syscall(long number, long[] a) {
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment state = arena.allocate(STATE);
+        long result = (long) SYSCALL.invokeExact(state, number, a[0], a[1], a[2], a[3], a[4], a[5]);
+        return result == -1 ? -state.get(JAVA_INT, ERRNO) : result;
+      } catch (RuntimeException | Error e) {
+        throw e;
+      } catch (Throwable e) {
+        throw new FootfallException("cannot call the kernel: " + e);
+      }
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.footfall.internal.linux;
+
+import dev.footfall.FootfallException;
+
+/** The kernel refused a call. The message names the operation and the errno. */
+public final class SystemCallException extends FootfallException {
+  private static final long serialVersionUID = 1L;
+
+  private final int errno;
+
+  public SystemCallException(String operation, int errno) {
+    super(operation + ": " + Errno.describe(errno));
+    this.errno = errno;
+  }
+
+  public boolean is(Errno reason) {
+    return errno == reason.number();
+  }
+}
