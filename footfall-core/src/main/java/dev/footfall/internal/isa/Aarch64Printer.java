@@ -1,0 +1,81 @@
+package dev.footfall.internal.isa;
+
+import dev.footfall.internal.diagnostics.Text;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spells AArch64 through libLLVM. Without it, an instruction is its word and its kind of branch.
+ */
+final class Aarch64Printer implements InstructionPrinter {
+  private static final long PAGE_MASK = -4096;
+
+  private final Aarch64Decoder decoder = new Aarch64Decoder();
+  private final @Nullable LlvmDisassembler llvm;
+
+  Aarch64Printer() {
+    this(LlvmDisassembler.open());
+  }
+
+  Aarch64Printer(@Nullable LlvmDisassembler llvm) {
+    this.llvm = llvm;
+  }
+
+  @Override
+  public String print(
+      byte[] code, int offset, int limit, long address, LongFunction<@Nullable String> names) {
+    Flow flow = decoder.decode(code, offset, limit, address);
+    if (flow == Flow.TRUNCATED) {
+      return "(bad)";
+    }
+    String text = llvm == null ? null : llvm.print(decoder.word(), address);
+    if (text == null) {
+      return bare(flow, names);
+    }
+    if (flow.hasTarget()) {
+      return withAddress(text, decoder.target(), names);
+    }
+    if (decoder.matches(0x1f000000, 0x10000000)) { // adr, adrp
+      long distance = decoder.signed(5, 19) << 2 | decoder.field(29, 2);
+      return decoder.word() < 0
+          ? withAddress(text, (address & PAGE_MASK) + distance * -PAGE_MASK, _ -> null)
+          : withAddress(text, address + distance, names);
+    }
+    return text;
+  }
+
+  private String bare(Flow flow, LongFunction<@Nullable String> names) {
+    String text = ".inst 0x" + HexFormat.of().toHexDigits(decoder.word());
+    if (flow == Flow.PLAIN) {
+      return text;
+    }
+    text += "  // " + flow.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return flow.hasTarget()
+        ? X86Printer.named(text + " " + Text.hex(decoder.target()), names.apply(decoder.target()))
+        : text;
+  }
+
+  /** Replaces the last operand, which LLVM gives as a distance, by the address that it means. */
+  private static String withAddress(
+      String text, long address, LongFunction<@Nullable String> names) {
+    return X86Printer.named(
+        text.substring(0, text.lastIndexOf(' ') + 1) + Text.hex(address), names.apply(address));
+  }
+
+  @Override
+  public @Nullable String limitation() {
+    return llvm != null
+        ? null
+        : "AArch64 instructions are shown as words: for their text, install libLLVM or name it in "
+            + LlvmDisassembler.VARIABLE;
+  }
+
+  @Override
+  public void close() {
+    if (llvm != null) {
+      llvm.close();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.footfall.internal.isa;
+
+import org.jspecify.annotations.Nullable;
+
+/** An instruction set in one of its modes. */
+public enum Isa {
+  X86_16,
+  X86_32,
+  X86_64,
+  AARCH64;
+
+  /** No instruction of any of these sets has more bytes. */
+  public static final int MAX_INSTRUCTION_LENGTH = 15;
+
+  private static final int EM_386 = 3;
+  private static final int EM_X86_64 = 62;
+  private static final int EM_AARCH64 = 183;
+
+  /** The set that an ELF {@code e_machine} names, or null for one that is not decoded here. */
+  public static @Nullable Isa ofElfMachine(int machine) {
+    return switch (machine) {
+      case EM_386 -> X86_32;
+      case EM_X86_64 -> X86_64;
+      case EM_AARCH64 -> AARCH64;
+      default -> null;
+    };
+  }
+
+  /** The set that this JVM runs on, or null for one that is not decoded here. */
+  public static @Nullable Isa ofHost() {
+    return switch (System.getProperty("os.arch")) {
+      case "amd64", "x86_64" -> X86_64;
+      case "aarch64" -> AARCH64;
+      default -> null;
+    };
+  }
+
+  /** The size of an address in bytes. */
+  public int pointerSize() {
+    return switch (this) {
+      case X86_16 -> Short.BYTES;
+      case X86_32 -> Integer.BYTES;
+      case X86_64, AARCH64 -> Long.BYTES;
+    };
+  }
+
+  public InstructionDecoder newDecoder() {
+    return this == AARCH64 ? new Aarch64Decoder() : new X86Decoder(this);
+  }
+
+  /** AArch64 has one syntax, and ignores the one given. */
+  public InstructionPrinter newPrinter(Syntax syntax) {
+    return this == AARCH64 ? new Aarch64Printer() : new X86Printer(this, syntax);
+  }
+}
