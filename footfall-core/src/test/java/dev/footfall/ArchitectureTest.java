@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.core.importer.Location;
+import dev.footfall.testing.Project;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -22,7 +24,7 @@ class ArchitectureTest {
           Set.of("export"));
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(ArchitectureTest::isInLibrary)
           .importPackages("dev.footfall");
 
   @Test
@@ -56,6 +58,13 @@ class ArchitectureTest {
             member.getAllInvolvedRawTypes().stream()
                 .map(JavaClass::getBaseComponentType)
                 .anyMatch(type -> !isExported(type) && !isPlatform(type)));
+  }
+
+  /** Goes by the source file, so that it does not matter where a build puts the tests' classes. */
+  private static boolean isInLibrary(Location location) {
+    String source =
+        location.asURI().toString().replaceFirst(".*/(dev/footfall/[^$.]*).*", "$1.java");
+    return Files.exists(Project.root().resolve("footfall-core/src/main/java").resolve(source));
   }
 
   private static boolean isExported(JavaClass type) {
