@@ -1,0 +1,92 @@
+package dev.footfall.internal.elf;
+
+import dev.footfall.internal.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** The entries of {@code .symtab} or {@code .dynsym}, read in place by index. Thread-safe. */
+public final class SymbolTable {
+  public static final int NO_TYPE = 0;
+  public static final int OBJECT = 1;
+  public static final int FUNCTION = 2;
+  public static final int INDIRECT_FUNCTION = 10;
+
+  public static final int LOCAL = 0;
+  public static final int GLOBAL = 1;
+  public static final int WEAK = 2;
+
+  private static final int FIRST_RESERVED_SECTION = 0xff00;
+
+  private final ElfFile file;
+  private final Bytes entries;
+  private final Bytes names;
+  private final Bytes wideSectionIndexes;
+  private final boolean dynamic;
+  private final boolean is64Bit;
+  private final long entrySize;
+  private final int infoOffset;
+
+  SymbolTable(ElfFile file, @Nullable Section section) {
+    this.file = file;
+    is64Bit = file.addressSize() == Long.BYTES;
+    entrySize = is64Bit ? 24 : 16;
+    infoOffset = is64Bit ? 4 : 12;
+    dynamic = section != null && section.type() == Section.DYNSYM;
+    entries = section == null ? Bytes.EMPTY : file.content(section);
+    names = section == null ? Bytes.EMPTY : file.linkedContent(section);
+    if (names.size() > 0 && names.u8(names.size() - 1) != 0) {
+      throw names.malformed(names.size() - 1, "the last symbol name has no end");
+    }
+    Section wide = dynamic ? null : file.sectionOfType(Section.SYMTAB_SHNDX);
+    wideSectionIndexes = wide == null ? Bytes.EMPTY : file.content(wide);
+  }
+
+  public ElfFile file() {
+    return file;
+  }
+
+  public int count() {
+    return (int) Math.min(entries.size() / entrySize, Integer.MAX_VALUE);
+  }
+
+  public String name(int index) {
+    return names.cString(entries.u32(index * entrySize));
+  }
+
+  /** The first byte of the name, 0 if it is empty. Where this succeeds, so does {@link #name}. */
+  public int initial(int index) {
+    return names.u8(entries.u32(index * entrySize));
+  }
+
+  /** The raw value. It is odd for a Thumb function, and within its section in an object file. */
+  public long value(int index) {
+    return is64Bit ? entries.u64(index * entrySize + 8) : entries.u32(index * entrySize + 4);
+  }
+
+  public long size(int index) {
+    return is64Bit ? entries.u64(index * entrySize + 16) : entries.u32(index * entrySize + 8);
+  }
+
+  public int type(int index) {
+    return entries.u8(index * entrySize + infoOffset) & 0xf;
+  }
+
+  public int binding(int index) {
+    return entries.u8(index * entrySize + infoOffset) >>> 4;
+  }
+
+  /** The section that defines the symbol; null if it is undefined, absolute or common. */
+  public @Nullable Section section(int index) {
+    int number = entries.u16(index * entrySize + infoOffset + 2);
+    if (number == Headers.ESCAPE) {
+      number = wideSectionIndexes.i32((long) index * Integer.BYTES);
+    } else if (number >= FIRST_RESERVED_SECTION) {
+      return null;
+    }
+    return number > 0 && number < file.sections().size() ? file.sections().get(number) : null;
+  }
+
+  /** The version that a dynamic symbol defines or needs, or null if it has none. */
+  public @Nullable SymbolVersion version(int index) {
+    return dynamic ? SymbolVersion.of(file, index) : null;
+  }
+}

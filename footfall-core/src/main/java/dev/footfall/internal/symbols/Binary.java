@@ -1,0 +1,93 @@
+package dev.footfall.internal.symbols;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.parallel.Lazy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ELF file with its symbols and debug information. Each part is read when it is first needed. No
+ * method throws: damage costs only what it touches, and is told as a warning. Thread-safe.
+ */
+public final class Binary {
+  private final ElfFile elf;
+  private final Path path;
+  private final @Nullable String buildId;
+  private final Lazy<@Nullable ElfFile> debugFile;
+  private final Lazy<BinarySymbols> symbols;
+  private final Lazy<List<Symbol>> functions;
+
+  Binary(
+      ElfFile elf, Path path, Supplier<@Nullable ElfFile> findDebugFile, Diagnostics diagnostics) {
+    this.elf = elf;
+    this.path = path;
+    buildId = elf.buildId();
+    debugFile = new Lazy<@Nullable ElfFile>(findDebugFile);
+    symbols = new Lazy<>(() -> new BinarySymbols(elf, debugFile.get(), diagnostics));
+    functions = new Lazy<>(() -> symbols.get().functions(false));
+  }
+
+  /** The file itself. If only a debug file was found, see {@link ElfFile#isDebugOnly}. */
+  public ElfFile elf() {
+    return elf;
+  }
+
+  /** Where the file was found. */
+  public Path path() {
+    return path;
+  }
+
+  /** In lower-case hexadecimal; null if the file has none. */
+  public @Nullable String buildId() {
+    return buildId;
+  }
+
+  /** The separate debug file, if one is needed and was found. */
+  public @Nullable ElfFile debugFile() {
+    return debugFile.get();
+  }
+
+  /** The link-time address of a byte of the file, or -1 if it is not loaded. */
+  public long linkAddress(long fileOffset) {
+    return elf.linkAddress(fileOffset);
+  }
+
+  /** Where a link-time address lies in the file, or -1 if nowhere. */
+  public long fileOffset(long linkAddress) {
+    return elf.fileOffset(linkAddress);
+  }
+
+  public @Nullable Symbol functionAt(long linkAddress) {
+    return symbols.get().functionAt(linkAddress);
+  }
+
+  /** Functions and PLT stubs in order of address, with one name for each address. */
+  public List<Symbol> functions() {
+    return functions.get();
+  }
+
+  /** As {@link #functions}, with every name of each address: for finding a function by name. */
+  public List<Symbol> functionsWithAliases() {
+    return symbols.get().functions(true);
+  }
+
+  /** The variable, vtable or other object that holds an address. */
+  public @Nullable Symbol dataAt(long linkAddress) {
+    return symbols.get().data().at(linkAddress);
+  }
+
+  /** Every name of every object, in order of address. */
+  public List<Symbol> dataSymbols() {
+    return symbols.get().data().allAliases();
+  }
+
+  /** What an address is in the source, innermost first. Empty if it has no name. */
+  public List<SourceFrame> frames(long linkAddress) {
+    Symbol function = functionAt(linkAddress);
+    return function == null ? List.of() : List.of(SourceFrame.named(function.name()));
+  }
+}

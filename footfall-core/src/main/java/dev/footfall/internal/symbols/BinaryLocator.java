@@ -1,0 +1,180 @@
+package dev.footfall.internal.symbols;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the binaries that a recording or a user names, and opens each once. Thread-safe. */
+public final class BinaryLocator {
+  private static final String DELETED = " (deleted)";
+  private static final String CURE = "; give the recorded build with --symbol-dir or --symfs";
+
+  private final SearchPath searchPath;
+  private final DebugFiles debugFiles;
+  private final Diagnostics diagnostics;
+  private final Map<String, Lookup> lookups = new ConcurrentHashMap<>();
+  private final Map<String, Binary> binaries = new ConcurrentHashMap<>();
+
+  public BinaryLocator(SymbolPaths paths, Diagnostics diagnostics) {
+    this.searchPath = new SearchPath(paths);
+    this.debugFiles = new DebugFiles(searchPath, diagnostics);
+    this.diagnostics = diagnostics;
+  }
+
+  /**
+   * Finds a file that a recording names. A file with another build id is never used. Never throws.
+   *
+   * @param buildIdHex null, empty or all zeros if none was recorded
+   */
+  public Lookup find(String recordedPath, @Nullable String buildIdHex) {
+    String buildId =
+        buildIdHex == null || BuildIds.isZeroFrom(buildIdHex, 0)
+            ? null
+            : buildIdHex.toLowerCase(Locale.ROOT);
+    return lookups.computeIfAbsent(key(recordedPath, buildId), _ -> search(recordedPath, buildId));
+  }
+
+  /**
+   * Opens a file that the user named.
+   *
+   * @param debugFile its separate debug file, or null to look for one
+   * @throws FootfallException if either is no ELF file, or their build ids differ
+   */
+  public Binary open(Path file, @Nullable Path debugFile) {
+    if (debugFile == null) {
+      return binary(ElfFile.open(file), file, file.toString());
+    }
+    ElfFile elf = ElfFile.open(file);
+    ElfFile debug = ElfFile.open(debugFile);
+    String id = elf.buildId();
+    if (id != null && debug.buildId() != null && !id.equals(debug.buildId())) {
+      throw new FootfallException(
+          debugFile + ": not the debug file of " + file + ": their build ids differ");
+    }
+    return new Binary(elf, file, () -> debug, diagnostics);
+  }
+
+  /** Wraps an ELF image that is no file of its own, such as one read from a process. */
+  public Binary open(ElfFile image, Path path) {
+    return wrap(image, path, path.toString());
+  }
+
+  private Lookup search(String recordedPath, @Nullable String buildId) {
+    boolean deleted = recordedPath.endsWith(DELETED);
+    String path =
+        recordedPath.substring(0, recordedPath.length() - (deleted ? DELETED.length() : 0));
+    Search search = new Search(path, buildId);
+    Lookup.Found found = search.among(places(path, buildId));
+    if (found == null && path.equals(OwnVdso.NAME)) {
+      return ownVdso(buildId);
+    }
+    if (found != null && deleted && buildId == null) {
+      diagnostics.warn(
+          path
+              + ": was deleted while it ran, and no build id was recorded, so names from "
+              + found.binary().path()
+              + " may be wrong; record with --buildid-mmap");
+    }
+    return found != null ? found : new Lookup.Missing(search.failure() + CURE);
+  }
+
+  private Set<Path> places(String path, @Nullable String buildId) {
+    Set<Path> places = new LinkedHashSet<>();
+    if (!path.startsWith("[")) {
+      places.addAll(searchPath.byPath(path));
+    }
+    if (buildId != null) {
+      places.addAll(searchPath.byBuildId(buildId));
+      places.addAll(searchPath.byUsualDebugNames(path));
+    }
+    return places;
+  }
+
+  private Lookup ownVdso(@Nullable String buildId) {
+    ElfFile vdso = OwnVdso.read();
+    if (vdso != null && (buildId == null || BuildIds.matches(buildId, vdso.buildId()))) {
+      return new Lookup.Found(binary(vdso, Path.of(OwnVdso.NAME), OwnVdso.NAME));
+    }
+    return new Lookup.Missing(
+        OwnVdso.NAME
+            + ": recorded under another kernel; unpack the recording's `perf archive` in ~/.debug");
+  }
+
+  private Binary binary(ElfFile elf, Path file, String recordedPath) {
+    return binaries.computeIfAbsent(
+        key(file.toString(), elf.buildId()), _ -> wrap(elf, file, recordedPath));
+  }
+
+  private Binary wrap(ElfFile elf, Path file, String recordedPath) {
+    return new Binary(elf, file, () -> debugFiles.find(elf, file, recordedPath), diagnostics);
+  }
+
+  private static String key(String path, @Nullable String buildId) {
+    return String.join("\0", path, buildId == null ? "" : buildId);
+  }
+
+  /** One search, which remembers why the first file that it met would not do. */
+  private final class Search {
+    private final String path;
+    private final @Nullable String buildId;
+    private @Nullable String rejection;
+
+    Search(String path, @Nullable String buildId) {
+      this.path = path;
+      this.buildId = buildId;
+    }
+
+    /** Prefers a whole binary to one that is damaged or has no code. */
+    Lookup.@Nullable Found among(Set<Path> places) {
+      ElfFile best = null;
+      for (Path place : places) {
+        ElfFile elf = accept(place);
+        if (elf != null && !elf.isDebugOnly() && elf.damage() == null) {
+          best = elf;
+          break;
+        }
+        best = best == null ? elf : best;
+      }
+      return best == null ? null : new Lookup.Found(binary(best, Path.of(best.name()), path));
+    }
+
+    private @Nullable ElfFile accept(Path place) {
+      if (!Files.exists(place)) {
+        return null;
+      }
+      try {
+        ElfFile elf = ElfFile.open(place);
+        String actual = elf.buildId();
+        if (buildId == null || BuildIds.matches(buildId, actual)) {
+          return elf;
+        }
+        String has = actual == null ? "none" : actual;
+        reject(place + ": build id differs (recorded " + buildId + ", the file has " + has + ")");
+      } catch (FootfallException e) {
+        reject(String.valueOf(e.getMessage()));
+      }
+      return null;
+    }
+
+    private void reject(String reason) {
+      if (rejection == null) {
+        rejection = reason;
+      }
+    }
+
+    String failure() {
+      if (rejection != null) {
+        return rejection;
+      }
+      return path + ": not found" + (buildId == null ? "" : " (build id " + buildId + ")");
+    }
+  }
+}

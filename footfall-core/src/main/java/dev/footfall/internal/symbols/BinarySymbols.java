@@ -1,0 +1,117 @@
+package dev.footfall.internal.symbols;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.Section;
+import dev.footfall.internal.model.RangeIndex;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the symbol tables of a binary, its debug file and its MiniDebugInfo. Thread-safe. */
+final class BinarySymbols {
+  private record Stubs(List<Symbol> symbols, RangeIndex index) {}
+
+  private final ElfFile elf;
+  private final Diagnostics diagnostics;
+  private final List<ElfFile> files = new ArrayList<>();
+  private final List<Section> stubSections = new ArrayList<>();
+  private final SymbolIndex functions;
+  private @Nullable SymbolIndex data;
+  private @Nullable Stubs stubs;
+
+  BinarySymbols(ElfFile elf, @Nullable ElfFile debugFile, Diagnostics diagnostics) {
+    this.elf = elf;
+    this.diagnostics = diagnostics;
+    if (elf.damage() != null) {
+      warn(elf.damage());
+    }
+    files.add(elf);
+    if (debugFile != null) {
+      files.add(debugFile);
+    } else {
+      addMiniDebugInfo();
+    }
+    for (Section section : elf.sections()) {
+      if (PltStubs.holdsStubs(section)) {
+        stubSections.add(section);
+      }
+    }
+    functions = index(true);
+  }
+
+  private void addMiniDebugInfo() {
+    try {
+      ElfFile mini = DebugFiles.miniDebugInfo(elf);
+      if (mini != null) {
+        files.add(mini);
+      }
+    } catch (FootfallException e) {
+      warn(e.getMessage());
+    }
+  }
+
+  private SymbolIndex index(boolean code) {
+    SymbolIndex.Builder index = new SymbolIndex.Builder(code);
+    for (int i = 0; i <= files.size(); i++) {
+      try {
+        index.add(i < files.size() ? files.get(i).symbols() : elf.dynamicSymbols());
+      } catch (FootfallException e) {
+        warn(e.getMessage());
+      }
+    }
+    return index.build();
+  }
+
+  @Nullable Symbol functionAt(long address) {
+    for (Section section : stubSections) {
+      if (section.contains(address)) {
+        Stubs plt = stubs();
+        long stub = plt.index.find(address);
+        if (stub != RangeIndex.NONE) {
+          return plt.symbols.get((int) stub);
+        }
+      }
+    }
+    return functions.at(address);
+  }
+
+  /** In order of address, with one name for each address or with all of them. */
+  List<Symbol> functions(boolean withAliases) {
+    Stubs plt = stubs();
+    List<Symbol> all = withAliases ? functions.allAliases() : functions.all();
+    all.removeIf(function -> plt.index.find(function.address()) != RangeIndex.NONE);
+    all.addAll(plt.symbols);
+    all.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
+    return List.copyOf(all);
+  }
+
+  synchronized SymbolIndex data() {
+    if (data == null) {
+      data = index(false);
+    }
+    return data;
+  }
+
+  private synchronized Stubs stubs() {
+    if (stubs == null) {
+      List<Symbol> symbols = List.of();
+      try {
+        symbols = PltStubs.of(elf, functions);
+      } catch (FootfallException e) {
+        warn(e.getMessage());
+      }
+      RangeIndex.Builder index = new RangeIndex.Builder();
+      for (int i = 0; i < symbols.size(); i++) {
+        index.add(symbols.get(i).address(), symbols.get(i).end(), i);
+      }
+      stubs = new Stubs(symbols, index.build());
+    }
+    return stubs;
+  }
+
+  private void warn(@Nullable String problem) {
+    diagnostics.warn(problem + "; some of its symbols are lost: restore the file");
+  }
+}

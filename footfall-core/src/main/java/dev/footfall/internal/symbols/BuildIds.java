@@ -1,0 +1,31 @@
+package dev.footfall.internal.symbols;
+
+import org.jspecify.annotations.Nullable;
+
+/** Compares build ids, in hexadecimal, with the 20-byte fields that recordings keep them in. */
+public final class BuildIds {
+  static final int RECORDED_DIGITS = 40;
+
+  private BuildIds() {}
+
+  /** Whether {@code recorded} is {@code actual}, perhaps padded with zeros or cut to 20 bytes. */
+  public static boolean matches(String recorded, @Nullable String actual) {
+    if (actual == null) {
+      return false;
+    }
+    if (recorded.length() == RECORDED_DIGITS && actual.length() > RECORDED_DIGITS) {
+      return actual.regionMatches(true, 0, recorded, 0, RECORDED_DIGITS);
+    }
+    return recorded.regionMatches(true, 0, actual, 0, actual.length())
+        && isZeroFrom(recorded, actual.length());
+  }
+
+  static boolean isZeroFrom(String id, int from) {
+    for (int i = from; i < id.length(); i++) {
+      if (id.charAt(i) != '0') {
+        return false;
+      }
+    }
+    return true;
+  }
+}

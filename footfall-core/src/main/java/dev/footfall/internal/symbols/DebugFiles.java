@@ -1,0 +1,156 @@
+package dev.footfall.internal.symbols;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.DebugLink;
+import dev.footfall.internal.elf.ElfFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.XZInputStream;
+
+/** Finds the files that hold a binary's debug information, and checks that they belong to it. */
+final class DebugFiles {
+  private static final int XZ_MEMORY_LIMIT_KIB = 128 << 10;
+  private static final int MINI_DEBUG_INFO_LIMIT = 128 << 20;
+
+  private final SearchPath searchPath;
+  private final Diagnostics diagnostics;
+
+  DebugFiles(SearchPath searchPath, Diagnostics diagnostics) {
+    this.searchPath = searchPath;
+    this.diagnostics = diagnostics;
+  }
+
+  static boolean hasDwarf(ElfFile elf) {
+    return elf.storedSection(".debug_info") != null;
+  }
+
+  /** The separate debug file of a binary, or null if it needs none or none is found. */
+  @Nullable ElfFile find(ElfFile binary, Path file, String recordedPath) {
+    if (hasDwarf(binary)) {
+      return null;
+    }
+    String buildId = binary.buildId();
+    DebugLink link = debugLink(binary);
+    ElfFile symbolsOnly = null;
+    for (Path place : places(buildId, link, realPath(file), recordedPath)) {
+      ElfFile candidate = place.equals(file) ? null : openIfPresent(place);
+      if (candidate == null || !belongs(candidate, binary, link)) {
+        continue;
+      }
+      if (hasDwarf(candidate)) {
+        return candidate;
+      }
+      if (symbolsOnly == null && candidate.storedSection(".symtab") != null) {
+        symbolsOnly = candidate;
+      }
+    }
+    return symbolsOnly;
+  }
+
+  private Set<Path> places(
+      @Nullable String buildId, @Nullable DebugLink link, String realPath, String recordedPath) {
+    Set<Path> places = new LinkedHashSet<>();
+    if (buildId != null) {
+      places.addAll(searchPath.byBuildId(buildId));
+    }
+    for (String path : new String[] {realPath, recordedPath}) {
+      if (link != null) {
+        places.addAll(searchPath.byDebugName(path, link.fileName()));
+      }
+      if (buildId != null) {
+        places.addAll(searchPath.byUsualDebugNames(path));
+      }
+    }
+    return places;
+  }
+
+  private boolean belongs(ElfFile candidate, ElfFile binary, @Nullable DebugLink link) {
+    String buildId = binary.buildId();
+    String candidateId = candidate.buildId();
+    boolean byId = buildId != null && candidateId != null;
+    if (byId
+        ? Objects.equals(buildId, candidateId)
+        : link != null && crc(candidate) == link.crc()) {
+      return true;
+    }
+    if (hasDwarf(candidate)) {
+      diagnostics.warn(
+          candidate.name()
+              + ": not used as the debug file of "
+              + binary.name()
+              + (byId ? ": its build id differs" : ": its checksum differs")
+              + "; give the matching one with --symbol-dir");
+    }
+    return false;
+  }
+
+  private @Nullable DebugLink debugLink(ElfFile binary) {
+    try {
+      return binary.debugLink();
+    } catch (FootfallException e) {
+      diagnostics.warn(e.getMessage() + "; its debug link is ignored");
+      return null;
+    }
+  }
+
+  private @Nullable ElfFile openIfPresent(Path place) {
+    if (!Files.isRegularFile(place)) {
+      return null;
+    }
+    try {
+      ElfFile elf = ElfFile.open(place);
+      if (elf.damage() == null) {
+        return elf;
+      }
+      diagnostics.warn(elf.damage() + "; not used for debug information");
+    } catch (FootfallException e) {
+      diagnostics.warn(e.getMessage() + "; not used for debug information");
+    }
+    return null;
+  }
+
+  /** The small ELF file of symbols that some distributions pack into a stripped binary. */
+  static @Nullable ElfFile miniDebugInfo(ElfFile binary) {
+    Bytes packed = binary.content(".gnu_debugdata");
+    return packed.size() == 0 ? null : Xz.unpack(binary.name() + "(.gnu_debugdata)", packed);
+  }
+
+  private static long crc(ElfFile file) {
+    try (CheckedInputStream in = new CheckedInputStream(file.bytes().stream(), new CRC32())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return in.getChecksum().getValue();
+    } catch (IOException e) {
+      throw new FootfallException(file.name(), e);
+    }
+  }
+
+  static String realPath(Path file) {
+    try {
+      return file.toRealPath().toString();
+    } catch (IOException e) {
+      return file.toString();
+    }
+  }
+
+  /** A class of its own, so that the library loads only when it is needed. */
+  private static final class Xz {
+    static ElfFile unpack(String name, Bytes packed) {
+      try (InputStream in = new XZInputStream(packed.stream(), XZ_MEMORY_LIMIT_KIB)) {
+        return ElfFile.parse(Bytes.of(name, in.readNBytes(MINI_DEBUG_INFO_LIMIT)));
+      } catch (IOException e) {
+        throw new FootfallException(name, e);
+      }
+    }
+  }
+}

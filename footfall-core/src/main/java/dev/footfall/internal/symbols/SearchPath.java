@@ -1,0 +1,127 @@
+package dev.footfall.internal.symbols;
+
+import dev.footfall.internal.diagnostics.Text;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the places where a file may be, best first. It opens nothing. */
+final class SearchPath {
+  private static final String SYSTEM_DEBUG_DIRECTORY = "/usr/lib/debug";
+  private static final String DEBUG_SUFFIX = ".debug";
+
+  /** The lengths in digits of lld's fast id, and of MD5 and UUID ids. */
+  private static final int[] SHORT_ID_DIGITS = {16, 32};
+
+  private final SymbolPaths paths;
+
+  /** Directories laid out like /usr/lib/debug or like perf's build-id cache. */
+  private final List<Path> stores = new ArrayList<>();
+
+  SearchPath(SymbolPaths paths) {
+    this.paths = paths;
+    stores.addAll(paths.symbolDirs());
+    if (paths.symfs() != null) {
+      stores.add(Path.of(paths.symfs().toString(), SYSTEM_DEBUG_DIRECTORY));
+      stores.add(paths.symfs().resolve(".debug"));
+    }
+    stores.add(Path.of(SYSTEM_DEBUG_DIRECTORY));
+    stores.add(perfCache());
+  }
+
+  private static Path perfCache() {
+    String chosen = System.getenv("PERF_BUILDID_DIR");
+    if (chosen != null && !chosen.isEmpty()) {
+      return Path.of(chosen);
+    }
+    String home = System.getenv("HOME");
+    return Path.of(home == null ? System.getProperty("user.home") : home, ".debug");
+  }
+
+  /** Where a file may be that was at {@code path} on another machine or at another time. */
+  Set<Path> byPath(String path) {
+    Set<Path> places = new LinkedHashSet<>();
+    if (paths.symfs() != null) {
+      add(places, paths.symfs().toString(), path);
+    }
+    add(places, "", path);
+    for (Path directory : paths.symbolDirs()) {
+      add(places, directory.toString(), path);
+      add(places, directory.toString(), Text.baseName(path));
+    }
+    if (paths.symfs() != null) {
+      add(places, paths.symfs().toString(), Text.baseName(path));
+    }
+    return places;
+  }
+
+  /** Where a binary or its debug file may be filed under its build id. */
+  Set<Path> byBuildId(String buildId) {
+    Set<Path> places = new LinkedHashSet<>();
+    for (String id : spellings(buildId)) {
+      for (Path store : stores) {
+        String entry = String.join("/", store.toString(), ".build-id", id.substring(0, 2));
+        String rest = id.substring(2);
+        add(places, entry, rest.concat("/elf"));
+        add(places, entry, rest.concat("/vdso"));
+        add(places, entry, rest);
+        add(places, entry, rest.concat(DEBUG_SUFFIX));
+        add(places, entry, rest.concat("/debug"));
+      }
+    }
+    return places;
+  }
+
+  /** Where a debug file called {@code name} may be, for a binary at {@code binaryPath}. */
+  Set<Path> byDebugName(String binaryPath, String name) {
+    String directory = binaryPath.substring(0, binaryPath.lastIndexOf('/') + 1);
+    Set<Path> places = byPath(directory.concat(name));
+    places.addAll(byPath(String.join("", directory, ".debug/", name)));
+    places.addAll(byPath(String.join("/", SYSTEM_DEBUG_DIRECTORY, directory, name)));
+    return places;
+  }
+
+  /** As {@link #byDebugName}, by the usual names: for when no debug link is at hand. */
+  Set<Path> byUsualDebugNames(String binaryPath) {
+    String name = Text.baseName(binaryPath);
+    Set<Path> places = byDebugName(binaryPath, name.concat(DEBUG_SUFFIX));
+    places.addAll(byDebugName(binaryPath, name));
+    return places;
+  }
+
+  /** A short id may be filed with or without its padding. */
+  private static List<String> spellings(String id) {
+    List<String> spellings = new ArrayList<>();
+    if (id.length() > 2) {
+      spellings.add(id);
+    }
+    for (int digits : SHORT_ID_DIGITS) {
+      if (id.length() == digits) {
+        spellings.add(id.concat("0".repeat(BuildIds.RECORDED_DIGITS - digits)));
+      } else if (id.length() > digits && BuildIds.isZeroFrom(id, digits)) {
+        spellings.add(id.substring(0, digits));
+      }
+    }
+    return spellings;
+  }
+
+  private static void add(Set<Path> places, String directory, String name) {
+    Path place = pathOf(directory, name);
+    if (place != null) {
+      places.add(place);
+    }
+  }
+
+  /** Null if the name, which came from an input, is not a legal path here. */
+  private static @Nullable Path pathOf(String directory, String name) {
+    try {
+      return Path.of(directory, name);
+    } catch (InvalidPathException e) {
+      return null;
+    }
+  }
+}
