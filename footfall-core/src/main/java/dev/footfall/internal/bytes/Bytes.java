@@ -202,6 +202,16 @@ public final class Bytes {
     MemorySegment.copy(segment, JAVA_BYTE, offset, target, at, length);
   }
 
+  /** Copies as many of {@code length} bytes as there are, and returns how many. */
+  public int copyUpTo(long offset, byte[] target, int at, int length) {
+    if (!contains(offset, 1)) {
+      return 0;
+    }
+    int count = (int) Math.min(length, size - offset);
+    copy(offset, target, at, count);
+    return count;
+  }
+
   /** Reads {@code count} 64-bit words at once, which is cheaper than one at a time. */
   public void copy(long offset, long[] target, int at, int count) {
     check(offset, 8L * count);

@@ -1,0 +1,81 @@
+package dev.footfall.internal.image;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves (process, time, address) to (code object, offset). It holds the whole history, so it is
+ * immutable and thread-safe, and questions may come in any order. {@link CodeImageBuilder} makes
+ * one.
+ */
+public final class CodeImage {
+  /** The process whose mappings every process sees. */
+  public static final int KERNEL = -1;
+
+  /** A time before all others, for code that was always there. */
+  public static final long ALWAYS = Long.MIN_VALUE;
+
+  private final IntObjectHashMap<List<AddressSpace>> spacesByPid;
+  private final List<Mapping> mappings;
+
+  CodeImage(IntObjectHashMap<List<AddressSpace>> spacesByPid, List<Mapping> mappings) {
+    this.spacesByPid = spacesByPid;
+    this.mappings = mappings;
+  }
+
+  /** What the process, or else the kernel, had at an address. A change at {@code time} counts. */
+  public Span resolve(int pid, long time, long address) {
+    Bounds bounds = new Bounds();
+    Mapping mapping = find(pid, time, address, bounds);
+    Span span = bounds.toSpan(mapping);
+    if (mapping != null || pid == KERNEL) {
+      return span;
+    }
+    bounds = new Bounds();
+    bounds.narrowAddresses(span.start(), span.end());
+    bounds.narrowTimes(span.from(), span.until());
+    return bounds.toSpan(find(KERNEL, time, address, bounds));
+  }
+
+  /** Copies bytes, across as many pieces as it takes, and returns how many were there. */
+  public int read(int pid, long time, long address, byte[] target, int at, int length) {
+    int done = 0;
+    while (done < length) {
+      long next = address + done;
+      Span span = resolve(pid, time, next);
+      Mapping mapping = span.mapping();
+      if (mapping == null) {
+        break;
+      }
+      long available = span.end() - next;
+      int wanted = available < 0 ? length - done : (int) Math.min(length - done, available);
+      int got = mapping.object().read(mapping.offsetOf(next), target, at + done, wanted);
+      done += got;
+      if (got < wanted) {
+        break;
+      }
+    }
+    return done;
+  }
+
+  /** Every mapping that any process ever had, oldest first. */
+  public List<Mapping> mappings() {
+    return mappings;
+  }
+
+  private @Nullable Mapping find(int pid, long time, long address, Bounds bounds) {
+    List<AddressSpace> spaces = spacesByPid.get(pid);
+    if (spaces == null) {
+      return null;
+    }
+    int next = spaces.size();
+    while (next > 0 && spaces.get(next - 1).from() > time) {
+      next--;
+    }
+    bounds.narrowTimes(
+        next > 0 ? spaces.get(next - 1).from() : ALWAYS,
+        next < spaces.size() ? spaces.get(next).from() : Long.MAX_VALUE);
+    return next > 0 ? spaces.get(next - 1).find(time, address, bounds) : null;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.footfall.internal.image;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects what happened to address spaces, in any order. Changes with the same time apply in the
+ * order they were given.
+ *
+ * <p>There is no call for exit: a process is still sampled while it dies, and its id comes back
+ * only through a fork or an exec, which start afresh.
+ */
+public final class CodeImageBuilder {
+  private enum Kind {
+    MAP,
+    LOAD,
+    UNLOAD
+  }
+
+  private sealed interface Change {
+    long time();
+  }
+
+  private record Placement(Kind kind, int pid, long time, Mapping mapping) implements Change {}
+
+  private record Fork(int parentPid, int pid, long time) implements Change {}
+
+  private record Exec(int pid, long time) implements Change {}
+
+  private final List<Change> changes = new ArrayList<>();
+
+  /** A mapping, which hides the bytes that it covers. Anonymous memory does not hide JIT code. */
+  public CodeImageBuilder map(int pid, long time, Mapping mapping) {
+    return add(new Placement(Kind.MAP, pid, time, mapping));
+  }
+
+  /** Generated code appears. To move it, unload it and load the same object elsewhere. */
+  public CodeImageBuilder load(int pid, long time, Mapping code) {
+    return add(new Placement(Kind.LOAD, pid, time, code));
+  }
+
+  /** What is still visible of an earlier {@link #load} goes. */
+  public CodeImageBuilder unload(int pid, long time, Mapping code) {
+    return add(new Placement(Kind.UNLOAD, pid, time, code));
+  }
+
+  /** Process {@code pid} starts as a copy of its parent. */
+  public CodeImageBuilder fork(int parentPid, int pid, long time) {
+    return add(new Fork(parentPid, pid, time));
+  }
+
+  /** Process {@code pid} goes on with nothing mapped. */
+  public CodeImageBuilder exec(int pid, long time) {
+    return add(new Exec(pid, time));
+  }
+
+  public CodeImage build() {
+    changes.sort(Comparator.comparingLong(Change::time));
+    Replay replay = new Replay();
+    for (Change change : changes) {
+      if (change instanceof Placement placement) {
+        replay.place(placement);
+      } else if (change instanceof Fork fork) {
+        replay.begin(fork.pid(), fork.time(), replay.current.get(fork.parentPid()));
+      } else if (change instanceof Exec exec) {
+        replay.begin(exec.pid(), exec.time(), null);
+      }
+    }
+    return replay.finish();
+  }
+
+  private CodeImageBuilder add(Change change) {
+    changes.add(change);
+    return this;
+  }
+
+  /** An address space in the making. */
+  private static final class Draft {
+    final int pid;
+    final long from;
+    final @Nullable Draft parent;
+    final LayerBuilder mapped = new LayerBuilder();
+    final LayerBuilder generated = new LayerBuilder();
+    @Nullable AddressSpace built;
+
+    Draft(int pid, long from, @Nullable Draft parent) {
+      this.pid = pid;
+      this.from = from;
+      this.parent = parent;
+    }
+  }
+
+  private static final class Replay {
+    final IntObjectHashMap<Draft> current = new IntObjectHashMap<>();
+    final List<Draft> drafts = new ArrayList<>();
+    final List<Mapping> mappings = new ArrayList<>();
+
+    Draft begin(int pid, long time, @Nullable Draft parent) {
+      Draft draft = new Draft(pid, time, parent);
+      current.put(pid, draft);
+      drafts.add(draft);
+      return draft;
+    }
+
+    void place(Placement placement) {
+      Draft draft = current.get(placement.pid());
+      if (draft == null) {
+        draft = begin(placement.pid(), CodeImage.ALWAYS, null);
+      }
+      long time = placement.time();
+      Mapping mapping = placement.mapping();
+      switch (placement.kind()) {
+        case MAP -> {
+          mappings.add(mapping);
+          draft.mapped.add(time, mapping);
+          if (!(mapping.object() instanceof AnonymousMemory)) {
+            draft.generated.hide(time, mapping.start(), mapping.end(), _ -> true);
+          }
+        }
+        case LOAD -> {
+          mappings.add(mapping);
+          draft.generated.add(time, mapping);
+        }
+        case UNLOAD ->
+            draft.generated.hide(
+                time,
+                mapping.start(),
+                mapping.end(),
+                seen -> seen.object().equals(mapping.object()));
+      }
+    }
+
+    CodeImage finish() {
+      IntObjectHashMap<List<AddressSpace>> spacesByPid = new IntObjectHashMap<>();
+      for (Draft draft : drafts) { // a parent comes before its children
+        AddressSpace parent = draft.parent == null ? null : draft.parent.built;
+        draft.built =
+            new AddressSpace(draft.from, parent, draft.mapped.build(), draft.generated.build());
+        if (!spacesByPid.containsKey(draft.pid)) {
+          spacesByPid.put(draft.pid, new ArrayList<>());
+        }
+        spacesByPid.get(draft.pid).add(draft.built);
+      }
+      return new CodeImage(spacesByPid, List.copyOf(mappings));
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.footfall.internal.image;
+
+/**
+ * Addresses {@code [start, end)} show {@code object} from {@code offset} on.
+ *
+ * @param executable false for data, which matters to the addresses of loads
+ */
+public record Mapping(long start, long end, CodeObject object, long offset, boolean executable) {
+  /** A size that runs past the top of the address space is cut there. */
+  public static Mapping of(
+      long start, long size, CodeObject object, long offset, boolean executable) {
+    long end = Long.compareUnsigned(start + size, start) < 0 ? -1L : start + size;
+    return new Mapping(start, end, object, offset, executable);
+  }
+
+  /** An executable mapping of an object from its first byte. */
+  public static Mapping ofCode(long start, long size, CodeObject object) {
+    return of(start, size, object, 0, true);
+  }
+
+  public long offsetOf(long address) {
+    return address - start + offset;
+  }
+
+  public long addressOf(long objectOffset) {
+    return objectOffset - offset + start;
+  }
+}
