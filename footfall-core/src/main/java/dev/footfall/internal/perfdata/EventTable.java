@@ -1,0 +1,94 @@
+package dev.footfall.internal.perfdata;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Cursor;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A recording's events, and which of them a record belongs to. It is filled while opening. */
+final class EventTable {
+  private static final int UPDATE_NAME = 2;
+  private static final int OLD_NAME_SIZE = 64;
+
+  private final List<Event> events = new ArrayList<>();
+  private final LongIntHashMap indexById = new LongIntHashMap();
+
+  List<Event> all() {
+    return List.copyOf(events);
+  }
+
+  boolean isEmpty() {
+    return events.isEmpty();
+  }
+
+  /** All events keep their id in the same place, so the first one's layout finds it. */
+  Event first() {
+    return events.getFirst();
+  }
+
+  boolean hasSeveral() {
+    return events.size() > 1;
+  }
+
+  /** Null for an id that the recording never declared. The recorder's own records have id 0. */
+  @Nullable Event byId(long id) {
+    int index = indexById.getOrDefault(id, id == 0 || !hasSeveral() ? 0 : -1);
+    return index < 0 ? null : events.get(index);
+  }
+
+  void add(Bytes attrBytes, Bytes ids) {
+    EventAttr attr = EventAttr.read(attrBytes);
+    for (long at = 0; ids.contains(at, 8); at += 8) {
+      indexById.put(ids.u64(at), events.size());
+    }
+    events.add(new Event(events.size(), EventNames.of(attr), attr));
+  }
+
+  /** Reads the body of an ATTR record. */
+  void addFromRecord(Bytes body) {
+    long attrSize = Math.max(body.u32(4), EventAttr.MINIMUM_SIZE);
+    add(body.slice(0, attrSize), body.slice(attrSize, body.size() - attrSize));
+  }
+
+  /** Reads the body of an EVENT_UPDATE record. */
+  void update(Bytes body) {
+    if (body.u64(0) == UPDATE_NAME && indexById.containsKey(body.u64(8))) {
+      rename(indexById.get(body.u64(8)), body.paddedString(16, body.size() - 16));
+    }
+  }
+
+  /** Reads the EVENT_DESC feature. */
+  void nameFromDescriptions(Bytes feature) {
+    Cursor in = feature.cursor(0);
+    int count = in.count(in.u32(), 8);
+    long attrSize = in.u32();
+    for (int i = 0; i < count; i++) {
+      in.skip(attrSize);
+      long idCount = in.u32();
+      String name = Features.readString(in);
+      Bytes ids = in.slice(8 * idCount);
+      rename(idCount == 0 ? i : indexById.getOrDefault(ids.u64(0), i), name);
+    }
+  }
+
+  /** Reads the table in which perf 3 named tracepoints, or one EVENT_TYPE record of it. */
+  void nameFromOldTypes(Bytes table) {
+    for (long at = 0; table.contains(at, 9); at += 8 + OLD_NAME_SIZE) {
+      String name = table.paddedString(at + 8, Math.min(OLD_NAME_SIZE, table.size() - at - 8));
+      for (Event event : all()) {
+        EventAttr attr = event.attr();
+        if (attr.type() == EventAttr.TYPE_TRACEPOINT && attr.config() == table.u64(at)) {
+          rename(event.index(), name);
+        }
+      }
+    }
+  }
+
+  private void rename(int index, String name) {
+    if (index < events.size() && !name.isEmpty()) {
+      events.set(index, new Event(index, name, events.get(index).attr()));
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.footfall.internal.perfdata;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.MalformedException;
+import org.jspecify.annotations.Nullable;
+
+/** One framed record. It is a flyweight: an iteration moves it on, so do not keep it. */
+public final class PerfRecord {
+  public static final int HEADER_SIZE = 8;
+
+  /** What {@link #time} gives for a record that has none. */
+  public static final long NO_TIME = -1;
+
+  private final EventTable events;
+  private Bytes bytes = Bytes.EMPTY;
+  private long base;
+  private long offset;
+  private int type;
+  private int misc;
+  private int size;
+
+  PerfRecord(EventTable events) {
+    this.events = events;
+  }
+
+  void moveTo(RecordStream stream, long newOffset) {
+    bytes = stream.bytes();
+    base = stream.base();
+    offset = newOffset;
+    type = bytes.i32(offset);
+    misc = bytes.u16(offset + 4);
+    size = bytes.u16(offset + 6);
+  }
+
+  /** A {@link RecordType}. */
+  public int type() {
+    return type;
+  }
+
+  public int misc() {
+    return misc;
+  }
+
+  public CpuMode cpuMode() {
+    return CpuMode.of(misc);
+  }
+
+  /** Its place in the order in which records were written. */
+  public long position() {
+    return base + offset;
+  }
+
+  /** What follows the header, without the sample id. */
+  public Bytes body() {
+    return bytes.slice(offset + HEADER_SIZE, size - HEADER_SIZE - sampleIdSize());
+  }
+
+  /** The data that follows an AUXTRACE or TRACING_DATA record, and that its size leaves out. */
+  public Bytes payload() {
+    return bytes.slice(offset + size, payloadSize());
+  }
+
+  /** The event that produced a kernel record. Null if that is one the recording never declared. */
+  public @Nullable Event event() {
+    if (!events.hasSeveral()) {
+      return events.isEmpty() ? null : events.first();
+    }
+    EventAttr attr = events.first().attr();
+    long field = attr.samples(SampleField.IDENTIFIER) ? SampleField.IDENTIFIER : SampleField.ID;
+    long at = locate(attr, field);
+    return at < 0 ? events.first() : events.byId(bytes.u64(at));
+  }
+
+  /** In nanoseconds, or {@link #NO_TIME}. What the recorder made up at its start has time 0. */
+  public long time() {
+    long at = locate(SampleField.TIME);
+    return at < 0 ? NO_TIME : bytes.u64(at);
+  }
+
+  /** The process that was running, or -1. */
+  public int pid() {
+    long at = locate(SampleField.TID);
+    return at < 0 ? -1 : bytes.i32(at);
+  }
+
+  /** The thread that was running, or -1. */
+  public int tid() {
+    long at = locate(SampleField.TID);
+    return at < 0 ? -1 : bytes.i32(at + 4);
+  }
+
+  /** The CPU, or -1. */
+  public int cpu() {
+    long at = locate(SampleField.CPU);
+    return at < 0 ? -1 : bytes.i32(at);
+  }
+
+  /** An error, to be thrown, that names this record's place. */
+  public MalformedException malformed(String problem) {
+    return bytes.malformed(offset, problem);
+  }
+
+  Bytes bytes() {
+    return bytes;
+  }
+
+  long offset() {
+    return offset;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Where the next record starts. */
+  long end() {
+    return offset + size + payloadSize();
+  }
+
+  long payloadSize() {
+    return switch (type) {
+      case RecordType.AUXTRACE -> bytes.u64(offset + HEADER_SIZE);
+      case RecordType.TRACING_DATA -> (bytes.u32(offset + HEADER_SIZE) + 7) & ~7L;
+      default -> 0;
+    };
+  }
+
+  private int sampleIdSize() {
+    if (type == RecordType.SAMPLE || !isFromKernel()) {
+      return 0;
+    }
+    EventAttr attr = layout();
+    return attr.has(EventAttr.SAMPLE_ID_ALL) ? wordBytes(attr, SampleField.SAMPLE_ID) : 0;
+  }
+
+  private boolean isFromKernel() {
+    return type > 0 && type < RecordType.ATTR && !events.isEmpty();
+  }
+
+  private EventAttr layout() {
+    Event event = event();
+    return (event == null ? events.first() : event).attr();
+  }
+
+  private long locate(long field) {
+    return isFromKernel() ? locate(layout(), field) : -1;
+  }
+
+  /** Where one of the sample id's fields is, or -1. Samples start with them; others end so. */
+  private long locate(EventAttr attr, long field) {
+    if (!attr.samples(field) || (type != RecordType.SAMPLE && !attr.has(EventAttr.SAMPLE_ID_ALL))) {
+      return -1;
+    }
+    long at =
+        type == RecordType.SAMPLE
+            ? HEADER_SIZE + wordBytes(attr, fieldsBefore(field))
+            : size - 8 - wordBytes(attr, fieldsAfter(field));
+    return at < HEADER_SIZE || at + 8 > size ? -1 : offset + at;
+  }
+
+  private static long fieldsBefore(long field) {
+    if (field == SampleField.IDENTIFIER) {
+      return 0;
+    }
+    long always = SampleField.IDENTIFIER | SampleField.IP;
+    if (field == SampleField.TID || field == SampleField.TIME) {
+      return always | (field - 1);
+    }
+    long beforeId = always | SampleField.TID | SampleField.TIME | SampleField.ADDR;
+    return field == SampleField.ID ? beforeId : beforeId | SampleField.ID | SampleField.STREAM_ID;
+  }
+
+  private static long fieldsAfter(long field) {
+    if (field == SampleField.CPU) {
+      return SampleField.IDENTIFIER;
+    }
+    return SampleField.SAMPLE_ID & -(field << 1);
+  }
+
+  private static int wordBytes(EventAttr attr, long fields) {
+    return 8 * Long.bitCount(attr.sampleType() & fields);
+  }
+}

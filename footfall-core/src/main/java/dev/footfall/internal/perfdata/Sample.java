@@ -1,0 +1,400 @@
+package dev.footfall.internal.perfdata;
+
+import dev.footfall.internal.bytes.Bytes;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of a SAMPLE record. It is a flyweight that {@link #read} overwrites. A field that the
+ * event does not sample is 0, empty, or -1 for the process, thread, CPU and time.
+ */
+public final class Sample {
+  private static final int BRANCH_ENTRY_SIZE = 24;
+  private static final int REGISTER_ABI_32 = 1;
+
+  /** The fields that few recordings have, and that are skipped with one test. */
+  private static final long RARE_FIELDS = ~(SampleField.RAW - 1) & ~SampleField.IDENTIFIER;
+
+  /** The one-word fields at the end, in their order in a record. */
+  private static final long[] TRAILING_WORDS = {
+    SampleField.PHYS_ADDR,
+    SampleField.CGROUP,
+    SampleField.DATA_PAGE_SIZE,
+    SampleField.CODE_PAGE_SIZE
+  };
+
+  private final EventTable events;
+  private final DeferredChains deferredChains;
+  private Event event;
+  private Bytes bytes = Bytes.EMPTY;
+  private long start;
+  private long next;
+  private long end;
+  private long position;
+  private int misc;
+
+  private long id;
+  private long ip;
+  private int pid;
+  private int tid;
+  private long time;
+  private long dataAddress;
+  private long streamId;
+  private int cpu;
+  private long period;
+  private final Part counters = new Part();
+  private long[] callChain = new long[128];
+  private int callChainLength;
+  private boolean userChainMissing;
+  private final Part raw = new Part();
+  private final Part branches = new Part();
+  private long userRegisterAbi;
+  private final Part userRegisters = new Part();
+  private final Part userStack = new Part();
+  private long weight;
+  private long dataSource;
+  private long transaction;
+  private final Part interruptRegisters = new Part();
+  private final long[] trailingWords = new long[TRAILING_WORDS.length];
+  private final Part aux = new Part();
+
+  /** Where a field of variable size lies. */
+  private static final class Part {
+    long offset;
+    long size;
+  }
+
+  Sample(EventTable events, DeferredChains deferredChains) {
+    this.events = events;
+    this.deferredChains = deferredChains;
+    this.event = events.first();
+  }
+
+  /** Reads a SAMPLE record, and returns this. */
+  public Sample read(PerfRecord record) {
+    Event owner = record.event();
+    if (owner == null) {
+      throw record.malformed("a sample belongs to no event of this recording");
+    }
+    boolean hadRareFields = event.attr().samples(RARE_FIELDS);
+    event = owner;
+    bytes = record.bytes();
+    start = record.offset();
+    next = start + PerfRecord.HEADER_SIZE;
+    end = start + record.size();
+    position = record.position();
+    misc = record.misc();
+    readFixedFields();
+    readCounters();
+    readCallChain();
+    if (hadRareFields || event.attr().samples(RARE_FIELDS)) {
+      readRareFields();
+    }
+    return this;
+  }
+
+  public Event event() {
+    return event;
+  }
+
+  public CpuMode cpuMode() {
+    return CpuMode.of(misc);
+  }
+
+  /** As {@link PerfRecord#position}. */
+  public long position() {
+    return position;
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public long ip() {
+    return ip;
+  }
+
+  public int pid() {
+    return pid;
+  }
+
+  public int tid() {
+    return tid;
+  }
+
+  public long time() {
+    return time;
+  }
+
+  public long dataAddress() {
+    return dataAddress;
+  }
+
+  public long streamId() {
+    return streamId;
+  }
+
+  public int cpu() {
+    return cpu;
+  }
+
+  /** How many events the sample stands for, also where the period is fixed and so not stored. */
+  public long period() {
+    return period;
+  }
+
+  /** How many counter values were read with the sample: its event's, or its whole group's. */
+  public int counterCount() {
+    return counters.size == 0 ? 0 : (int) (counters.size / counterSize());
+  }
+
+  public long counterValue(int index) {
+    return bytes.u64(counters.offset + index * counterSize());
+  }
+
+  /** Tells apart the counters of one event, of which each CPU or thread has its own. */
+  public long counterId(int index) {
+    EventAttr attr = event.attr();
+    if (!attr.reads(EventAttr.READ_ID)) {
+      return id;
+    }
+    long after = attr.reads(EventAttr.READ_LOST) ? 16 : 8;
+    return bytes.u64(counters.offset + (index + 1) * counterSize() - after);
+  }
+
+  public @Nullable Event counterEvent(int index) {
+    return events.byId(counterId(index));
+  }
+
+  /** The number of call-chain entries, {@link CpuMode} markers and any deferred part included. */
+  public int callChainLength() {
+    return callChainLength;
+  }
+
+  /** Entry 0 is the innermost. */
+  public long callChain(int index) {
+    return callChain[index];
+  }
+
+  /** Whether the user part of the chain was deferred, and never arrived. */
+  public boolean isUserChainMissing() {
+    return userChainMissing;
+  }
+
+  /** A tracepoint's fields. */
+  public Bytes raw() {
+    return slice(raw);
+  }
+
+  public int branchCount() {
+    return (int) (branches.size / BRANCH_ENTRY_SIZE);
+  }
+
+  /** Entry 0 is the newest. */
+  public long branchFrom(int index) {
+    return bytes.u64(branches.offset + (long) index * BRANCH_ENTRY_SIZE);
+  }
+
+  public long branchTo(int index) {
+    return bytes.u64(branches.offset + (long) index * BRANCH_ENTRY_SIZE + 8);
+  }
+
+  public BranchFlags branchFlags(int index) {
+    long word = bytes.u64(branches.offset + (long) index * BRANCH_ENTRY_SIZE + 16);
+    return BranchFlags.of(word, bytes.order().equals(ByteOrder.BIG_ENDIAN));
+  }
+
+  /** False for a kernel thread, and where the event does not sample them. */
+  public boolean hasUserRegisters() {
+    return userRegisters.size > 0;
+  }
+
+  public boolean isUser32Bit() {
+    return userRegisterAbi == REGISTER_ABI_32;
+  }
+
+  /** A register by perf's number for it; 0 unless it is in {@link EventAttr#userRegisterMask}. */
+  public long userRegister(int number) {
+    return register(userRegisters, event.attr().userRegisterMask(), number);
+  }
+
+  public long interruptRegister(int number) {
+    return register(interruptRegisters, event.attr().interruptRegisterMask(), number);
+  }
+
+  /** The bytes from the user stack pointer up, as many as the kernel could copy. */
+  public Bytes userStack() {
+    return slice(userStack);
+  }
+
+  /** The cost of the sampled operation, such as a load's latency. */
+  public long weight() {
+    return weight;
+  }
+
+  public long dataSource() {
+    return dataSource;
+  }
+
+  public long transaction() {
+    return transaction;
+  }
+
+  public long physicalAddress() {
+    return trailingWords[0];
+  }
+
+  public long cgroup() {
+    return trailingWords[1];
+  }
+
+  public long dataPageSize() {
+    return trailingWords[2];
+  }
+
+  public long codePageSize() {
+    return trailingWords[3];
+  }
+
+  public Bytes aux() {
+    return slice(aux);
+  }
+
+  private void readFixedFields() {
+    EventAttr attr = event.attr();
+    id = word(SampleField.IDENTIFIER, 0);
+    ip = word(SampleField.IP, 0);
+    pid = attr.samples(SampleField.TID) ? bytes.i32(take(4)) : -1;
+    tid = attr.samples(SampleField.TID) ? bytes.i32(take(4)) : -1;
+    time = word(SampleField.TIME, PerfRecord.NO_TIME);
+    dataAddress = word(SampleField.ADDR, 0);
+    id = word(SampleField.ID, id);
+    streamId = word(SampleField.STREAM_ID, 0);
+    cpu = attr.samples(SampleField.CPU) ? bytes.i32(take(8)) : -1;
+    period =
+        word(SampleField.PERIOD, attr.has(EventAttr.FREQ) ? 1 : Math.max(1, attr.samplePeriod()));
+  }
+
+  private void readCounters() {
+    EventAttr attr = event.attr();
+    if (!attr.samples(SampleField.READ)) {
+      counters.size = 0;
+    } else if (attr.reads(EventAttr.READ_GROUP)) {
+      long count = bytes.u64(take(8));
+      take(timesSize());
+      take(counters, count, counterSize());
+    } else {
+      take(counters, 1, counterSize());
+    }
+  }
+
+  /** A lone counter has its times between its value and its id; a group has them once, in front. */
+  private long counterSize() {
+    EventAttr attr = event.attr();
+    long size =
+        8L + 8L * Long.bitCount(attr.readFormat() & (EventAttr.READ_ID | EventAttr.READ_LOST));
+    return attr.reads(EventAttr.READ_GROUP) ? size : size + timesSize();
+  }
+
+  private long timesSize() {
+    long times = EventAttr.READ_TIME_ENABLED | EventAttr.READ_TIME_RUNNING;
+    return 8L * Long.bitCount(event.attr().readFormat() & times);
+  }
+
+  private void readCallChain() {
+    callChainLength = 0;
+    userChainMissing = false;
+    int count = items(word(SampleField.CALLCHAIN, 0), 8);
+    if (count > 0) {
+      appendToCallChain(bytes, take(8L * count), count);
+    }
+    if (count >= 2 && callChain[count - 2] == CpuMode.MARKER_USER_DEFERRED) {
+      Bytes userPart = deferredChains.find(tid, callChain[--callChainLength]);
+      callChain[count - 2] = CpuMode.MARKER_USER;
+      userChainMissing = userPart.size() == 0;
+      appendToCallChain(userPart, 0, (int) (userPart.size() / 8));
+    }
+  }
+
+  private void appendToCallChain(Bytes source, long offset, int count) {
+    if (callChainLength + count > callChain.length) {
+      callChain = Arrays.copyOf(callChain, 2 * (callChainLength + count));
+    }
+    source.copy(offset, callChain, callChainLength, count);
+    callChainLength += count;
+  }
+
+  private void readRareFields() {
+    EventAttr attr = event.attr();
+    take(raw, attr.samples(SampleField.RAW) ? bytes.u32(take(4)) : 0, 1);
+    readBranches();
+    userRegisterAbi = word(SampleField.REGS_USER, 0);
+    take(userRegisters, userRegisterAbi == 0 ? 0 : Long.bitCount(attr.userRegisterMask()), 8);
+    take(userStack, word(SampleField.STACK_USER, 0), 1);
+    if (userStack.size > 0) {
+      userStack.size = Math.clamp(bytes.u64(take(8)), 0, userStack.size);
+    }
+    weight = word(SampleField.WEIGHT | SampleField.WEIGHT_STRUCT, 0);
+    if (attr.samples(SampleField.WEIGHT_STRUCT)) {
+      weight &= 0xffffffffL;
+    }
+    dataSource = word(SampleField.DATA_SRC, 0);
+    transaction = word(SampleField.TRANSACTION, 0);
+    boolean hasInterruptRegisters = word(SampleField.REGS_INTR, 0) != 0;
+    take(
+        interruptRegisters,
+        hasInterruptRegisters ? Long.bitCount(attr.interruptRegisterMask()) : 0,
+        8);
+    for (int i = 0; i < TRAILING_WORDS.length; i++) {
+      trailingWords[i] = word(TRAILING_WORDS[i], 0);
+    }
+    take(aux, word(SampleField.AUX, 0), 1);
+  }
+
+  private void readBranches() {
+    branches.size = 0;
+    if (event.attr().samples(SampleField.BRANCH_STACK)) {
+      long kinds = event.attr().branchSampleType();
+      long count = bytes.u64(take(8));
+      take((kinds & EventAttr.BRANCH_HW_INDEX) == 0 ? 0 : 8);
+      take(branches, count, BRANCH_ENTRY_SIZE);
+      take((kinds & EventAttr.BRANCH_COUNTERS) == 0 ? 0 : 8 * count);
+    }
+  }
+
+  private long register(Part registers, long mask, int number) {
+    if (registers.size == 0 || (mask >>> number & 1) == 0) {
+      return 0;
+    }
+    return bytes.u64(registers.offset + 8L * Long.bitCount(mask & ((1L << number) - 1)));
+  }
+
+  private long word(long field, long ifAbsent) {
+    return event.attr().samples(field) ? bytes.u64(take(8)) : ifAbsent;
+  }
+
+  private void take(Part part, long count, long itemSize) {
+    part.size = items(count, itemSize) * itemSize;
+    part.offset = take(part.size);
+  }
+
+  private int items(long count, long itemSize) {
+    if (count < 0 || count > end - next || count * itemSize > end - next) {
+      throw bytes.malformed(start, "a sample claims more items than it has room for");
+    }
+    return (int) count;
+  }
+
+  private long take(long size) {
+    if (size > end - next) {
+      throw bytes.malformed(start, "a sample is shorter than its event's fields");
+    }
+    next += size;
+    return next - size;
+  }
+
+  private Bytes slice(Part part) {
+    return part.size == 0 ? Bytes.EMPTY : bytes.slice(part.offset, part.size);
+  }
+}
