@@ -1,6 +1,7 @@
 package dev.footfall.internal.symbols;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.dwarf.cfi.CallFrames;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.parallel.Lazy;
@@ -18,6 +19,7 @@ public final class Binary {
   private final Path path;
   private final @Nullable String buildId;
   private final Lazy<@Nullable ElfFile> debugFile;
+  private final Lazy<CallFrames> callFrames;
   private final Lazy<BinarySymbols> symbols;
   private final Lazy<List<Symbol>> functions;
 
@@ -27,6 +29,7 @@ public final class Binary {
     this.path = path;
     buildId = elf.buildId();
     debugFile = new Lazy<@Nullable ElfFile>(findDebugFile);
+    callFrames = new Lazy<>(() -> new CallFrames(elf, debugFile::get, diagnostics));
     symbols = new Lazy<>(() -> new BinarySymbols(elf, debugFile.get(), diagnostics));
     functions = new Lazy<>(() -> symbols.get().functions(false));
   }
@@ -49,6 +52,11 @@ public final class Binary {
   /** The separate debug file, if one is needed and was found. */
   public @Nullable ElfFile debugFile() {
     return debugFile.get();
+  }
+
+  /** What {@code .eh_frame} and {@code .debug_frame} say. */
+  public CallFrames callFrames() {
+    return callFrames.get();
   }
 
   /** The link-time address of a byte of the file, or -1 if it is not loaded. */
