@@ -1,0 +1,100 @@
+package dev.footfall.internal.hotspot;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.SymbolTable;
+import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.linux.ProcessMaps.Region;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.Symbol;
+import dev.footfall.internal.symbols.SymbolPaths;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The symbols of the libjvm that a process has loaded, at their addresses in that process. */
+final class LibJvm {
+  private final Path file;
+  private final ElfFile elf;
+  private final long bias;
+  private final Map<String, Long> addresses = new HashMap<>();
+  private @Nullable Binary binary;
+
+  private LibJvm(Path file, Region first) {
+    this.file = file;
+    elf = ElfFile.open(file);
+    bias = first.start() - elf.linkAddress(0);
+  }
+
+  /** Refuses a process that has no HotSpot. */
+  static LibJvm of(ProcessMaps maps) {
+    String process = "process " + maps.pid();
+    Region first = firstRegion(maps);
+    if (first == null) {
+      throw new FootfallException(process + " is not a JVM: it has loaded no libjvm.so");
+    }
+    Path file = maps.fileOf(first);
+    if (first.deleted() && !Files.isReadable(file)) {
+      throw new FootfallException(
+          process + ": its libjvm.so has been replaced on disk; run as root, or restart it");
+    }
+    LibJvm library = new LibJvm(file, first);
+    if (library.search(library.elf.dynamicSymbols(), VmStructs.FIELD_TABLE) == 0) {
+      throw new FootfallException(
+          process
+              + " runs a JVM that is not HotSpot: "
+              + first.path()
+              + " does not describe itself");
+    }
+    return library;
+  }
+
+  static boolean isLibrary(String path) {
+    return path.endsWith("/libjvm.so");
+  }
+
+  static @Nullable Region firstRegion(ProcessMaps maps) {
+    for (Region region : maps.regions()) {
+      // A shared mapping is that of a reader of the file, such as footfall in the same JVM.
+      if (isLibrary(region.path()) && region.fileOffset() == 0 && !region.isShared()) {
+        return region;
+      }
+    }
+    return null;
+  }
+
+  /** The address of a variable, or 0 if there is no such symbol. */
+  long addressOf(String variable) {
+    Long address = addresses.get(variable);
+    if (address == null) {
+      long exported = search(elf.dynamicSymbols(), variable);
+      address = exported != 0 ? exported : search(elf.symbols(), variable);
+      addresses.put(variable, address);
+    }
+    return address;
+  }
+
+  @Nullable String functionAt(long address) {
+    if (binary == null) {
+      binary = new BinaryLocator(SymbolPaths.DEFAULT, new Diagnostics()).open(elf, file);
+    }
+    Symbol function = binary.functionAt(address - bias);
+    return function == null ? null : function.name();
+  }
+
+  private long search(SymbolTable table, String variable) {
+    for (int i = table.count() - 1; i > 0; i--) {
+      // Both cheap tests come first: the table has 70,000 entries, and a new JVM may not last.
+      if (table.size(i) == Long.BYTES
+          && table.initial(i) == variable.charAt(0)
+          && table.name(i).equals(variable)) {
+        return table.value(i) + bias;
+      }
+    }
+    return 0;
+  }
+}

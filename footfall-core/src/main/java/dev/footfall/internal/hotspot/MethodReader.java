@@ -1,0 +1,162 @@
+package dev.footfall.internal.hotspot;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.hotspot.JavaMethod.Line;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the address of a {@code Method} into its names and line numbers. */
+final class MethodReader {
+  /** A class can be unloaded and its memory reused, so what was read is trusted only this long. */
+  private static final long TRUST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final int HAS_LINE_TABLE = 1;
+  private static final int END_OF_LINES = 0;
+  private static final int WIDE_LINE_STEP = 0xff;
+  private static final int LINE_STEP_BITS = 3;
+  private static final int MAX_LINES = 1 << 16;
+  private static final String HIDDEN_CLASS_SUFFIX = "+0x";
+
+  /** What tells a method from another that later takes its place. */
+  private record Identity(long body, int size, long name, long descriptor, long holderName) {}
+
+  private record Known(Bytecodes bytecodes, Identity identity, long checkedAt) {}
+
+  private final VmMemory memory;
+  private final int release;
+  private final LongObjectHashMap<Known> known = new LongObjectHashMap<>();
+  private final int methodBody;
+  private final int bodyHeaderSize;
+  private final int bodyPool;
+  private final int bodyFlags;
+  private final int bodyCodeSize;
+  private final int bodyNameIndex;
+  private final int bodyDescriptorIndex;
+  private final int poolHeaderSize;
+  private final int poolHolder;
+  private final int poolLength;
+  private final int poolFileIndex;
+  private final int classNameField;
+  private final int symbolLength;
+  private final int symbolBody;
+
+  MethodReader(VmMemory memory, VmStructs structs, int release) {
+    this.memory = memory;
+    this.release = release;
+    methodBody = structs.offset("Method::_constMethod");
+    bodyHeaderSize = structs.size("ConstMethod");
+    bodyPool = structs.offset("ConstMethod::_constants");
+    bodyFlags = structs.offset("ConstMethod::_flags._flags", "ConstMethod::_flags");
+    bodyCodeSize = structs.offset("ConstMethod::_code_size");
+    bodyNameIndex = structs.offset("ConstMethod::_name_index");
+    bodyDescriptorIndex = structs.offset("ConstMethod::_signature_index");
+    poolHeaderSize = structs.size("ConstantPool");
+    poolHolder = structs.offset("ConstantPool::_pool_holder");
+    poolLength = structs.offset("ConstantPool::_length");
+    poolFileIndex = structs.offset("ConstantPool::_source_file_name_index");
+    classNameField = structs.offset("Klass::_name");
+    symbolLength = structs.offset("Symbol::_length");
+    symbolBody = structs.offset("Symbol::_body");
+  }
+
+  /** The same instance for as long as the same method is there. */
+  Bytecodes read(long handle) {
+    long now = System.nanoTime();
+    Known before = known.get(handle);
+    if (before != null && now - before.checkedAt < TRUST_NANOS) {
+      return before.bytecodes;
+    }
+    long body = memory.u64(handle + methodBody);
+    long pool = memory.u64(body + bodyPool);
+    Identity identity = identify(body, pool);
+    Bytecodes bytecodes =
+        before != null && isUnchanged(before, identity)
+            ? before.bytecodes
+            : new Bytecodes(describe(identity, pool), handle, body + bodyHeaderSize, identity.size);
+    known.put(handle, new Known(bytecodes, identity, now));
+    return bytecodes;
+  }
+
+  private Identity identify(long body, long pool) {
+    return new Identity(
+        body,
+        memory.u16(body + bodyCodeSize),
+        constant(pool, memory.u16(body + bodyNameIndex)),
+        constant(pool, memory.u16(body + bodyDescriptorIndex)),
+        memory.u64(memory.u64(pool + poolHolder) + classNameField));
+  }
+
+  /** Symbols are freed with their class, so equal addresses alone prove nothing. */
+  private boolean isUnchanged(Known before, Identity now) {
+    Identity old = before.identity;
+    return old.body == now.body
+        && old.size == now.size
+        && old.name == now.name
+        && old.descriptor == now.descriptor
+        && old.holderName == now.holderName
+        && before.bytecodes.method().name().equals(qualifiedName(now));
+  }
+
+  private JavaMethod describe(Identity identity, long pool) {
+    String descriptor = symbol(identity.descriptor);
+    memory.require(descriptor.startsWith("("), identity.body);
+    boolean hasLines = (memory.u8(identity.body + bodyFlags) & HAS_LINE_TABLE) != 0;
+    return new JavaMethod(
+        qualifiedName(identity),
+        descriptor,
+        sourceFile(pool, symbol(identity.holderName)),
+        hasLines ? lines(identity.body + bodyHeaderSize + identity.size) : List.of());
+  }
+
+  /** A hidden class loses the address in its name, so that runs can be compared. */
+  private String qualifiedName(Identity identity) {
+    String holder = symbol(identity.holderName);
+    int suffix = holder.lastIndexOf(HIDDEN_CLASS_SUFFIX);
+    String stable = suffix < 0 ? holder : holder.substring(0, suffix);
+    return stable.replace('/', '.') + "." + symbol(identity.name);
+  }
+
+  private @Nullable String sourceFile(long pool, String holder) {
+    int index = memory.u16(pool + poolFileIndex);
+    String directory = holder.substring(0, holder.lastIndexOf('/') + 1);
+    return index == 0 ? null : directory + symbol(constant(pool, index));
+  }
+
+  /** Each step is one byte that holds both differences, or an escape and two signed integers. */
+  private List<Line> lines(long table) {
+    PackedStream stream = new PackedStream(memory, release, table);
+    List<Line> lines = new ArrayList<>();
+    int bci = 0;
+    int number = 0;
+    for (int step = stream.rawByte(); step != END_OF_LINES; step = stream.rawByte()) {
+      bci += step == WIDE_LINE_STEP ? stream.signed() : step >> LINE_STEP_BITS;
+      number += step == WIDE_LINE_STEP ? stream.signed() : step & ((1 << LINE_STEP_BITS) - 1);
+      lines.add(new Line(bci, number));
+      memory.require(lines.size() <= MAX_LINES && (bci | number) >= 0, table);
+    }
+    return List.copyOf(lines);
+  }
+
+  private long constant(long pool, int index) {
+    memory.require(index < memory.i32(pool + poolLength), pool);
+    return memory.u64(pool + poolHeaderSize + (long) index * Long.BYTES);
+  }
+
+  /** Symbols are in the class file's variant of UTF-8, which only DataInput decodes. */
+  private String symbol(long address) {
+    int length = memory.u16(address + symbolLength);
+    ByteBuffer framed = ByteBuffer.allocate(Short.BYTES + length).putShort((short) length);
+    framed.put(memory.cached(address + symbolBody, length));
+    try {
+      return new DataInputStream(new ByteArrayInputStream(framed.array())).readUTF();
+    } catch (IOException notText) {
+      throw memory.stale(address);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.footfall.internal.hotspot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.footfall.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+
+/** Builds the programs under {@code fixtures/hotspot}. */
+public final class JavaFixtures {
+  private JavaFixtures() {}
+
+  /** Compiles a class into {@code directory}, for every JDK that is tested. */
+  public static void compile(String className, Path directory) {
+    String[] options = {
+      "--release",
+      "17",
+      "-encoding",
+      "UTF-8",
+      "-d",
+      directory.toString(),
+      source(className).toString()
+    };
+    assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, options))
+        .isZero();
+  }
+
+  /** The number of the line that ends with a comment. */
+  public static int lineOf(String className, String comment) throws IOException {
+    List<String> lines = Files.readAllLines(source(className));
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).endsWith("// " + comment)) {
+        return i + 1;
+      }
+    }
+    throw new AssertionError(className + " has no comment " + comment);
+  }
+
+  private static Path source(String className) {
+    return Project.fixture("hotspot/" + className + ".java");
+  }
+}
