@@ -2,11 +2,17 @@ package dev.footfall.internal.symbols;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.dwarf.cfi.CallFrames;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.DwarfFrame;
+import dev.footfall.internal.dwarf.RelatedFiles;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.parallel.Lazy;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +28,14 @@ public final class Binary {
   private final Lazy<CallFrames> callFrames;
   private final Lazy<BinarySymbols> symbols;
   private final Lazy<List<Symbol>> functions;
+  private final Lazy<@Nullable Dwarf> dwarf;
 
   Binary(
-      ElfFile elf, Path path, Supplier<@Nullable ElfFile> findDebugFile, Diagnostics diagnostics) {
+      ElfFile elf,
+      Path path,
+      Supplier<@Nullable ElfFile> findDebugFile,
+      Function<ElfFile, RelatedFiles> relatedFiles,
+      Diagnostics diagnostics) {
     this.elf = elf;
     this.path = path;
     buildId = elf.buildId();
@@ -32,6 +43,13 @@ public final class Binary {
     callFrames = new Lazy<>(() -> new CallFrames(elf, debugFile::get, diagnostics));
     symbols = new Lazy<>(() -> new BinarySymbols(elf, debugFile.get(), diagnostics));
     functions = new Lazy<>(() -> symbols.get().functions(false));
+    dwarf =
+        new Lazy<@Nullable Dwarf>(() -> {
+          ElfFile holder = Objects.requireNonNullElse(debugFile.get(), elf);
+          return Dwarf.isIn(holder)
+              ? new Dwarf(holder, relatedFiles.apply(holder), diagnostics)
+              : null;
+        });
   }
 
   /** The file itself. If only a debug file was found, see {@link ElfFile#isDebugOnly}. */
@@ -93,9 +111,33 @@ public final class Binary {
     return symbols.get().data().allAliases();
   }
 
-  /** What an address is in the source, innermost first. Empty if it has no name. */
+  /** The binary's DWARF, from itself or from its debug file; null if there is none. */
+  public @Nullable Dwarf dwarf() {
+    return dwarf.get();
+  }
+
+  /**
+   * What an address is in the source, innermost first. Empty if it has no name. The outermost name
+   * is the symbol table's where there is one, so {@code f.cold} stays apart from {@code f}.
+   */
   public List<SourceFrame> frames(long linkAddress) {
-    Symbol function = functionAt(linkAddress);
-    return function == null ? List.of() : List.of(SourceFrame.named(function.name()));
+    Dwarf debugInfo = dwarf();
+    List<DwarfFrame> levels = debugInfo == null ? List.of() : debugInfo.frames(linkAddress);
+    Symbol symbol = functionAt(linkAddress);
+    if (levels.isEmpty()) {
+      return symbol == null ? List.of() : List.of(SourceFrame.named(symbol.name()));
+    }
+    List<SourceFrame> frames = new ArrayList<>(levels.size());
+    for (int i = 0; i < levels.size(); i++) {
+      DwarfFrame level = levels.get(i);
+      boolean inlined = i < levels.size() - 1;
+      String name = inlined || symbol == null ? level.function() : symbol.name();
+      if (name != null) {
+        frames.add(new SourceFrame(name, level.file(), level.line(), inlined));
+      } else if (!inlined) {
+        return List.of();
+      }
+    }
+    return frames;
   }
 }

@@ -59,7 +59,12 @@ public final class BinaryLocator {
       throw new FootfallException(
           debugFile + ": not the debug file of " + file + ": their build ids differ");
     }
-    return new Binary(elf, file, () -> debug, diagnostics);
+    return new Binary(
+        elf,
+        file,
+        () -> debug,
+        holder -> debugFiles.relatedTo(holder, file, file.toString()),
+        diagnostics);
   }
 
   /** Wraps an ELF image that is no file of its own, such as one read from a process. */
@@ -114,7 +119,12 @@ public final class BinaryLocator {
   }
 
   private Binary wrap(ElfFile elf, Path file, String recordedPath) {
-    return new Binary(elf, file, () -> debugFiles.find(elf, file, recordedPath), diagnostics);
+    return new Binary(
+        elf,
+        file,
+        () -> debugFiles.find(elf, file, recordedPath),
+        holder -> debugFiles.relatedTo(holder, file, recordedPath),
+        diagnostics);
   }
 
   private static String key(String path, @Nullable String buildId) {

@@ -3,6 +3,9 @@ package dev.footfall.internal.symbols;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.RelatedFiles;
 import dev.footfall.internal.elf.DebugLink;
 import dev.footfall.internal.elf.ElfFile;
 import java.io.IOException;
@@ -10,7 +13,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.zip.CRC32;
@@ -31,13 +36,9 @@ final class DebugFiles {
     this.diagnostics = diagnostics;
   }
 
-  static boolean hasDwarf(ElfFile elf) {
-    return elf.storedSection(".debug_info") != null;
-  }
-
   /** The separate debug file of a binary, or null if it needs none or none is found. */
   @Nullable ElfFile find(ElfFile binary, Path file, String recordedPath) {
-    if (hasDwarf(binary)) {
+    if (Dwarf.isIn(binary)) {
       return null;
     }
     String buildId = binary.buildId();
@@ -48,7 +49,7 @@ final class DebugFiles {
       if (candidate == null || !belongs(candidate, binary, link)) {
         continue;
       }
-      if (hasDwarf(candidate)) {
+      if (Dwarf.isIn(candidate)) {
         return candidate;
       }
       if (symbolsOnly == null && candidate.storedSection(".symtab") != null) {
@@ -84,7 +85,7 @@ final class DebugFiles {
         : link != null && crc(candidate) == link.crc()) {
       return true;
     }
-    if (hasDwarf(candidate)) {
+    if (Dwarf.isIn(candidate)) {
       diagnostics.warn(
           candidate.name()
               + ": not used as the debug file of "
@@ -93,6 +94,53 @@ final class DebugFiles {
               + "; give the matching one with --symbol-dir");
     }
     return false;
+  }
+
+  /**
+   * Looks for split and shared DWARF, for the binary {@code file} whose DWARF is in {@code holder}.
+   */
+  RelatedFiles relatedTo(ElfFile holder, Path file, String recordedPath) {
+    String binaryPath = realPath(file);
+    String holderPath = holder.isDebugOnly() ? realPath(Path.of(holder.name())) : binaryPath;
+    return new RelatedFiles() {
+      @Override
+      public List<ElfFile> packages() {
+        Set<Path> places = new LinkedHashSet<>();
+        for (String path : List.of(binaryPath, recordedPath, holderPath)) {
+          places.addAll(searchPath.byDebugName(path, Text.baseName(path) + ".dwp"));
+        }
+        return openAll(places);
+      }
+
+      @Override
+      public List<ElfFile> splitFiles(String path) {
+        Set<Path> places = searchPath.byPath(path);
+        places.addAll(searchPath.byDebugName(binaryPath, Text.baseName(path)));
+        return openAll(places);
+      }
+
+      @Override
+      public List<ElfFile> supplements(String path, String idHex) {
+        Set<Path> places =
+            path.startsWith("/")
+                ? searchPath.byPath(path)
+                : searchPath.byDebugName(holderPath, path);
+        places.addAll(searchPath.byBuildId(idHex));
+        places.addAll(searchPath.byDebugName(holderPath, Text.baseName(path)));
+        return openAll(places);
+      }
+    };
+  }
+
+  private List<ElfFile> openAll(Set<Path> places) {
+    List<ElfFile> files = new ArrayList<>();
+    for (Path place : places) {
+      ElfFile file = openIfPresent(place);
+      if (file != null) {
+        files.add(file);
+      }
+    }
+    return files;
   }
 
   private @Nullable DebugLink debugLink(ElfFile binary) {
@@ -135,7 +183,7 @@ final class DebugFiles {
     }
   }
 
-  static String realPath(Path file) {
+  private static String realPath(Path file) {
     try {
       return file.toRealPath().toString();
     } catch (IOException e) {

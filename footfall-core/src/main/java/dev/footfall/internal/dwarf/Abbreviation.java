@@ -1,0 +1,77 @@
+package dev.footfall.internal.dwarf;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.bytes.Cursor;
+
+/** The shape that several entries share: a tag, and a list of attributes with their forms. */
+final class Abbreviation {
+  final int tag;
+  final boolean hasChildren;
+  final int[] attributes;
+  final int[] forms;
+
+  /** The values of the attributes whose form is {@link Form#IMPLICIT_CONST}; 0 for the others. */
+  final long[] constants;
+
+  final int siblingIndex;
+  final boolean hasCode;
+
+  /** The size of each value, or {@link Form#VARIABLE_SIZE}. */
+  private final int[] sizes;
+
+  private final Encoding encoding;
+
+  Abbreviation(Cursor in, Encoding encoding) {
+    this.encoding = encoding;
+    tag = (int) in.uleb128();
+    hasChildren = in.u8() != 0;
+    IntArrayList attributeList = new IntArrayList();
+    IntArrayList formList = new IntArrayList();
+    LongArrayList constantList = new LongArrayList();
+    while (true) {
+      int attribute = (int) in.uleb128();
+      int form = (int) in.uleb128();
+      if (attribute == 0 && form == 0) {
+        break;
+      }
+      attributeList.add(attribute);
+      formList.add(form);
+      constantList.add(form == Form.IMPLICIT_CONST ? in.sleb128() : 0);
+    }
+    attributes = attributeList.toArray();
+    forms = formList.toArray();
+    constants = constantList.toArray();
+    sizes = new int[forms.length];
+    for (int i = 0; i < forms.length; i++) {
+      sizes[i] = Form.size(forms[i], encoding);
+    }
+    int sibling = indexOf(Attribute.SIBLING);
+    siblingIndex = sibling >= 0 && Form.isUnitReference(forms[sibling]) ? sibling : -1;
+    hasCode = indexOf(Attribute.LOW_PC) >= 0 || indexOf(Attribute.RANGES) >= 0;
+  }
+
+  int indexOf(int attribute) {
+    for (int i = 0; i < attributes.length; i++) {
+      if (attributes[i] == attribute) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Moves past the first {@code count} values. Those of a fixed size are not even read. */
+  void skip(Cursor in, int count) {
+    long position = in.position();
+    for (int i = 0; i < count; i++) {
+      if (sizes[i] == Form.VARIABLE_SIZE) {
+        in.seek(position);
+        Form.read(in, forms[i], encoding);
+        position = in.position();
+      } else {
+        position += sizes[i];
+      }
+    }
+    in.seek(position);
+  }
+}

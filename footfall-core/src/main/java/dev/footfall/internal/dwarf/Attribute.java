@@ -1,0 +1,33 @@
+package dev.footfall.internal.dwarf;
+
+/** The {@code DW_AT} codes. */
+public final class Attribute {
+  static final int SIBLING = 0x01;
+  public static final int LOCATION = 0x02;
+  public static final int NAME = 0x03;
+  static final int STMT_LIST = 0x10;
+  public static final int LOW_PC = 0x11;
+  public static final int HIGH_PC = 0x12;
+  static final int COMP_DIR = 0x1b;
+  public static final int ABSTRACT_ORIGIN = 0x31;
+  public static final int DECL_LINE = 0x3b;
+  public static final int SPECIFICATION = 0x47;
+  public static final int RANGES = 0x55;
+  public static final int CALL_COLUMN = 0x57;
+  public static final int CALL_FILE = 0x58;
+  public static final int CALL_LINE = 0x59;
+  public static final int LINKAGE_NAME = 0x6e;
+  static final int STR_OFFSETS_BASE = 0x72;
+  static final int ADDR_BASE = 0x73;
+  static final int RNGLISTS_BASE = 0x74;
+  static final int DWO_NAME = 0x76;
+  static final int LOCLISTS_BASE = 0x8c;
+  static final int MIPS_LINKAGE_NAME = 0x2007;
+  static final int GNU_DWO_NAME = 0x2130;
+  static final int GNU_DWO_ID = 0x2131;
+  static final int GNU_RANGES_BASE = 0x2132;
+  static final int GNU_ADDR_BASE = 0x2133;
+  static final int GNU_DISCRIMINATOR = 0x2136;
+
+  private Attribute() {}
+}

@@ -1,0 +1,106 @@
+package dev.footfall.internal.dwarf;
+
+import dev.footfall.internal.bytes.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/** Visits the entries below one entry, parents first, and reads only those asked for. */
+public final class DieWalker {
+  private final Unit unit;
+  private final Cursor in;
+  private @Nullable Abbreviation shape;
+  private long offset;
+  private long valuesOffset;
+  private int depth;
+
+  /** Where the next entry starts, and its depth. */
+  private long nextOffset;
+
+  private int nextDepth;
+
+  DieWalker(Unit unit, long firstChild, boolean hasChildren) {
+    this.unit = unit;
+    in = unit.bytes.cursor(firstChild);
+    nextOffset = firstChild;
+    nextDepth = hasChildren ? 1 : 0;
+  }
+
+  /** Moves to the next entry; false if there is none. */
+  public boolean next() {
+    return nextBelow(0);
+  }
+
+  private boolean nextBelow(int floor) {
+    in.seek(nextOffset);
+    while (nextDepth > floor && in.hasRemaining()) {
+      offset = in.position();
+      long code = in.uleb128();
+      if (code != 0) {
+        Abbreviation found = unit.abbreviations.get(code);
+        shape = found;
+        depth = nextDepth;
+        valuesOffset = in.position();
+        found.skip(in, found.forms.length);
+        nextOffset = in.position();
+        nextDepth += found.hasChildren ? 1 : 0;
+        return true;
+      }
+      nextDepth--;
+    }
+    nextOffset = in.position();
+    return false;
+  }
+
+  /** 1 for a child of the entry that the walk began at. */
+  public int depth() {
+    return depth;
+  }
+
+  public int tag() {
+    return shape().tag;
+  }
+
+  /** Whether the entry has an address or ranges. */
+  public boolean hasCode() {
+    return shape().hasCode;
+  }
+
+  public Die die() {
+    in.seek(valuesOffset);
+    return new Die(unit, offset, shape(), in);
+  }
+
+  /** Leaves out what is below this entry. Until {@link #next}, there is no current entry. */
+  public void skipChildren() {
+    int floor = depth;
+    if (!jumpOverChildren()) {
+      while (nextBelow(floor)) {
+        jumpOverChildren();
+      }
+    }
+  }
+
+  /** As {@link #skipChildren}, but only where the producer made that free. Tells if it did. */
+  boolean jumpOverChildren() {
+    Abbreviation current = shape();
+    if (nextDepth == depth || current.siblingIndex < 0) {
+      return nextDepth == depth;
+    }
+    in.seek(valuesOffset);
+    current.skip(in, current.siblingIndex);
+    long sibling =
+        unit.header.offset() + Form.read(in, current.forms[current.siblingIndex], unit.encoding);
+    if (sibling < nextOffset) {
+      return false;
+    }
+    nextOffset = sibling;
+    nextDepth = depth;
+    return true;
+  }
+
+  private Abbreviation shape() {
+    if (shape == null) {
+      throw new IllegalStateException("next() has not found an entry");
+    }
+    return shape;
+  }
+}

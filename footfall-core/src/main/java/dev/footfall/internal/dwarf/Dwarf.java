@@ -1,0 +1,73 @@
+package dev.footfall.internal.dwarf;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.model.RangeIndex;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The DWARF of one linked binary. No method throws: damage costs what it touches, and is told once
+ * as a warning. Thread-safe.
+ */
+public final class Dwarf {
+  private final Context context;
+  private final InfoSection info;
+  private final UnitMap unitMap;
+
+  /** Reads from a binary, or from its separate debug file. */
+  public Dwarf(ElfFile file, RelatedFiles related, Diagnostics diagnostics) {
+    context = new Context(file, related, diagnostics);
+    info = new InfoSection(context, file, context.content(file, ".debug_info"), null);
+    unitMap = new UnitMap(info, context.content(file, ".debug_aranges"));
+  }
+
+  /** Whether a file has DWARF that can be read. An object file's still awaits relocation. */
+  public static boolean isIn(ElfFile file) {
+    return file.storedSection(".debug_info") != null && file.type() != ElfFile.RELOCATABLE;
+  }
+
+  /** What an address is in the source, innermost first. Empty if DWARF does not say. */
+  public List<DwarfFrame> frames(long address) {
+    Unit unit = unitAt(address);
+    return unit == null ? List.of() : unit.functions().frames(address);
+  }
+
+  /** Every named function that has code, in the order of the entries. This reads every unit. */
+  public List<DwarfFunction> functions() {
+    List<DwarfFunction> functions = new ArrayList<>();
+    for (Unit unit : units()) {
+      unit.functions().addAllTo(functions);
+    }
+    return functions;
+  }
+
+  /** The units whose headers are whole, with split units in the place of their skeletons. */
+  public List<Unit> units() {
+    List<Unit> units = new ArrayList<>();
+    for (long offset : info.unitOffsets()) {
+      Unit unit = unit(offset);
+      if (unit != null) {
+        units.add(unit);
+      }
+    }
+    return units;
+  }
+
+  /** The unit that covers an address, or null. */
+  public @Nullable Unit unitAt(long address) {
+    long offset = unitMap.unitAt(address);
+    return offset == RangeIndex.NONE ? null : unit(offset);
+  }
+
+  private @Nullable Unit unit(long offset) {
+    try {
+      return info.unit(offset).full();
+    } catch (FootfallException e) {
+      context.damaged(e);
+      return null;
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.footfall.internal.dwarf;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.model.RangeIndex;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code .debug_info} section, its units, and the sections that they point into. Thread-safe. */
+final class InfoSection {
+  final Context context;
+  final Bytes bytes;
+
+  /** If this section is in a .dwo or .dwp file, the unit in the binary that points to it. */
+  final @Nullable Unit skeleton;
+
+  private final ElfFile file;
+  private final Map<DebugSection, Bytes> sections = new ConcurrentHashMap<>();
+  private final Map<Long, Unit> units = new ConcurrentHashMap<>();
+  private final Map<String, Abbreviations> abbreviations = new HashMap<>();
+  private long @Nullable [] unitOffsets;
+
+  InfoSection(Context context, ElfFile file, Bytes bytes, @Nullable Unit skeleton) {
+    this.context = context;
+    this.file = file;
+    this.bytes = bytes;
+    this.skeleton = skeleton;
+  }
+
+  /** Narrows a section to one unit's share of a package file. */
+  void narrow(DebugSection section, long offset, long size) {
+    sections.put(section, section(section).slice(offset, size));
+  }
+
+  Bytes section(DebugSection section) {
+    Bytes content = sections.get(section);
+    if (content == null) {
+      content = context.content(file, section.sectionName(skeleton != null));
+      sections.put(section, content);
+    }
+    return content;
+  }
+
+  /** After dwz or link-time optimization, many units share one table. */
+  synchronized Abbreviations abbreviations(long offset, Encoding encoding) {
+    char[] sizes = {
+      (char) encoding.version(), (char) encoding.addressSize(), (char) encoding.offsetSize()
+    };
+    String key = new String(sizes).concat(Long.toString(offset));
+    Abbreviations table = abbreviations.get(key);
+    if (table == null) {
+      table = new Abbreviations(section(DebugSection.ABBREV), offset, encoding);
+      abbreviations.put(key, table);
+    }
+    return table;
+  }
+
+  /** The unit whose header is at {@code offset}. */
+  Unit unit(long offset) {
+    Unit unit = units.get(offset);
+    if (unit != null) {
+      return unit;
+    }
+    unit = new Unit(this, UnitHeader.read(bytes, offset));
+    Unit earlier = units.putIfAbsent(offset, unit);
+    return earlier == null ? unit : earlier;
+  }
+
+  /** The entry at an offset in the section, whichever unit it is in. */
+  Die die(long offset) {
+    long[] offsets = unitOffsets();
+    int index = RangeIndex.floor(offsets, 0, offsets.length, offset);
+    if (index < 0) {
+      throw bytes.malformed(0, "a reference leads to no unit");
+    }
+    return unit(offsets[index]).die(offset);
+  }
+
+  /** Where each unit starts, as far as the chain of lengths is whole. */
+  synchronized long[] unitOffsets() {
+    if (unitOffsets == null) {
+      LongArrayList offsets = new LongArrayList();
+      try {
+        for (Cursor in = bytes.cursor(0); in.hasRemaining(); ) {
+          long start = in.position();
+          long end = Encoding.readEnd(in, Encoding.readOffsetSize(in));
+          if (end > in.position()) {
+            offsets.add(start);
+          }
+          in.seek(end);
+        }
+      } catch (FootfallException e) {
+        context.damaged(e);
+      }
+      unitOffsets = offsets.toArray();
+    }
+    return unitOffsets;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.footfall.internal.dwarf;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.model.RangeIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function and the calls inlined into it. Scope 0 is the function. Its code is cut at every edge
+ * of a scope, and each piece knows its innermost scope. Thread-safe.
+ */
+final class InlineTree {
+  /** A scope's function, and for an inlined one, where it was called. */
+  private record Scope(
+      Declaration declaration, @Nullable String file, int line, int column, int discriminator) {}
+
+  private final Unit unit;
+  private final LongArrayList offsets = new LongArrayList();
+  private final IntArrayList parents = new IntArrayList();
+  private final long[] edges;
+  private final int[] innermost;
+
+  /** Filled on demand. A race only makes an equal, immutable scope twice. */
+  private final @Nullable Scope[] scopes;
+
+  InlineTree(Die function) {
+    unit = function.unit();
+    offsets.add(function.offset());
+    parents.add(-1);
+    LongArrayList bounds = new LongArrayList();
+    IntArrayList owners = new IntArrayList();
+    try {
+      collect(function, bounds, owners);
+    } catch (FootfallException e) {
+      unit.context().damaged(e);
+    }
+    scopes = new Scope[offsets.size()];
+    int[] order = RangeIndex.ascending(bounds);
+    int[] rank = new int[order.length];
+    edges = new long[order.length];
+    for (int i = 0; i < order.length; i++) {
+      edges[i] = bounds.get(order[i]);
+      rank[order[i]] = i;
+    }
+    // Parents come before their children, so painting in order leaves the innermost on top.
+    innermost = new int[order.length];
+    for (int i = 0; i < owners.size(); i++) {
+      Arrays.fill(innermost, rank[2 * i], rank[2 * i + 1], owners.get(i));
+    }
+  }
+
+  private void collect(Die function, LongArrayList bounds, IntArrayList owners) {
+    IntArrayList scopeAtDepth = IntArrayList.from(0);
+    for (DieWalker walker = function.walk(); walker.next(); ) {
+      int scope = scopeAtDepth.get(walker.depth() - 1);
+      switch (walker.tag()) {
+        case Tag.INLINED_SUBROUTINE -> {
+          Die call = walker.die();
+          parents.add(scope);
+          scope = offsets.size();
+          offsets.add(call.offset());
+          for (AddressRange range : call.ranges()) {
+            bounds.add(range.start(), range.end());
+            owners.add(scope);
+          }
+        }
+        case Tag.SUBPROGRAM, Tag.CALL_SITE, Tag.GNU_CALL_SITE -> {
+          walker.skipChildren();
+          continue;
+        }
+        default -> {}
+      }
+      scopeAtDepth.elementsCount = walker.depth();
+      scopeAtDepth.add(scope);
+    }
+  }
+
+  /** The frames at an address of this function, innermost first. */
+  List<DwarfFrame> frames(long address) {
+    int piece = RangeIndex.floor(edges, 0, edges.length, address);
+    int index = piece < 0 ? 0 : innermost[piece];
+    List<DwarfFrame> frames = new ArrayList<>();
+    frames.add(leaf(unit.lines(), address, scope(index).declaration));
+    for (; index > 0; index = parents.get(index)) {
+      Scope call = scope(index);
+      Declaration caller = scope(parents.get(index)).declaration;
+      frames.add(
+          new DwarfFrame(
+              caller.name(), caller.line(), call.file, call.line, call.column, call.discriminator));
+    }
+    return frames;
+  }
+
+  /** The innermost frame, whose position comes from the line table. */
+  static DwarfFrame leaf(LineTable lines, long address, Declaration function) {
+    int row = lines.rowAt(address);
+    if (row < 0) {
+      return new DwarfFrame(function.name(), function.line(), null, 0, 0, 0);
+    }
+    return new DwarfFrame(
+        function.name(),
+        function.line(),
+        lines.file(row),
+        lines.line(row),
+        lines.column(row),
+        lines.discriminator(row));
+  }
+
+  private Scope scope(int index) {
+    Scope scope = scopes[index];
+    if (scope == null) {
+      Die die = unit.die(offsets.get(index));
+      scope =
+          new Scope(
+              Declaration.of(die),
+              unit.lines().path(die.number(Attribute.CALL_FILE, -1)),
+              (int) die.number(Attribute.CALL_LINE, 0),
+              (int) die.number(Attribute.CALL_COLUMN, 0),
+              (int) die.number(Attribute.GNU_DISCRIMINATOR, 0));
+      scopes[index] = scope;
+    }
+    return scope;
+  }
+}
