@@ -1,10 +1,10 @@
 package dev.footfall.internal.symbols;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.dwarf.cfi.CallFrames;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFrame;
 import dev.footfall.internal.dwarf.RelatedFiles;
+import dev.footfall.internal.dwarf.cfi.CallFrames;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.parallel.Lazy;
