@@ -8,4 +8,5 @@ module dev.footfall {
   requires tools.jackson.core;
 
   exports dev.footfall;
+  exports dev.footfall.agent;
 }

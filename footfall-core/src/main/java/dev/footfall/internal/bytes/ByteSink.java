@@ -77,6 +77,13 @@ public final class ByteSink {
     return bytes(data, 0, data.length);
   }
 
+  public ByteSink bytes(Bytes data) {
+    int length = Math.toIntExact(data.size());
+    int at = reserve(length);
+    data.copy(0, buffer, at, length);
+    return this;
+  }
+
   public ByteSink bytes(ByteSink other) {
     return bytes(other.buffer, 0, other.size);
   }

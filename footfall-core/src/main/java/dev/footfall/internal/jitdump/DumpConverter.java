@@ -1,0 +1,180 @@
+package dev.footfall.internal.jitdump;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes a dump's history in another format, and tells what that format cannot hold. */
+public final class DumpConverter {
+  private enum Loss {
+    UNLOADS("unload", "cannot be held, so that code stays until something overwrites it"),
+    MOVES("move", "became an unload and a load"),
+    REUSE("function", "shared an address with another, and no time tells them apart"),
+    CODE("function", "lost the code bytes"),
+    BLANK_CODE("function", "had no code bytes, and got zeros"),
+    LINES("line table", "cannot be held"),
+    COLUMNS("line table", "lost the columns"),
+    UNWIND("unwind record", "cannot be held"),
+    OVERSIZED("function", "had too large a size, and got left out");
+
+    final String noun;
+    final String fate;
+
+    Loss(String noun, String fate) {
+      this.noun = noun;
+      this.fate = fate;
+    }
+  }
+
+  private final JitDump dump;
+  private final DumpFormat format;
+  private final boolean dropsTimes;
+  private final DumpEncoder encoder;
+  private final ByteSink sink;
+  private final LiveCode live = new LiveCode();
+  private final Map<JitFunction, JitFunction> renumbered = new HashMap<>();
+  private final Map<Loss, Long> losses = new EnumMap<>(Loss.class);
+
+  private DumpConverter(JitDump dump, DumpFormat format, int pid) {
+    this.dump = dump;
+    this.format = format;
+    DumpHeader source = dump.header();
+    dropsTimes = format == DumpFormat.OPROFILE && source.countsCycles();
+    encoder =
+        DumpEncoder.of(
+            new DumpHeader(
+                format,
+                source.target(),
+                source.order(),
+                pid,
+                timeOf(dump.firstTime()),
+                source.countsCycles(),
+                DumpHeader.OWN_SIGNATURE));
+    sink = new ByteSink(source.order());
+  }
+
+  /** Converts; {@code pid} is the process that a perf jitdump is to name. */
+  public static void convert(
+      CodeHistory history, DumpFormat format, int pid, OutputStream out, Diagnostics diagnostics)
+      throws IOException {
+    JitDump dump = history.dump();
+    if (dump.header().format() == DumpFormat.PERF_MAP && format != DumpFormat.PERF_MAP) {
+      throw new FootfallException(
+          dump.name() + ": a perf map has neither times nor code, so it cannot become a dump");
+    }
+    DumpConverter converter = new DumpConverter(dump, format, pid);
+    converter.write(history.events(), out);
+    converter.reportLosses(diagnostics);
+    converter.reportClock(diagnostics);
+    if (format == DumpFormat.PERF && pid == DumpFormat.NO_PID) {
+      diagnostics.warn(dump.name() + ": names no process, so the result has pid 0; give --pid");
+    }
+  }
+
+  private void write(List<CodeEvent> events, OutputStream out) throws IOException {
+    encoder.open(sink);
+    for (CodeEvent event : events) {
+      if (Long.compareUnsigned(event.function().size(), DumpEncoder.MAX_FUNCTION_SIZE) > 0) {
+        count(Loss.OVERSIZED, event instanceof CodeEvent.Loaded);
+        continue;
+      }
+      write(event);
+      sink.writeTo(out);
+      sink.clear();
+    }
+    if (!dump.records().isEmpty() && dump.records().getLast() instanceof JitRecord.Close close) {
+      encoder.close(timeOf(close.time()), sink);
+    }
+    sink.writeTo(out);
+  }
+
+  private void write(CodeEvent event) {
+    long time = timeOf(event.time());
+    JitFunction function = renumbered.computeIfAbsent(event.function(), this::renumber);
+    boolean wasLive =
+        !(event instanceof CodeEvent.Unloaded) || live.startingAt(event.address()) == function;
+    CodeEvent converted =
+        switch (event) {
+          case CodeEvent.Loaded _ -> new CodeEvent.Loaded(time, function, event.address());
+          case CodeEvent.Moved moved ->
+              new CodeEvent.Moved(time, function, moved.from(), event.address());
+          case CodeEvent.Unloaded _ -> new CodeEvent.Unloaded(time, function, event.address());
+        };
+    countLosses(converted);
+    if (format != DumpFormat.PERF_MAP) {
+      // OProfile expects to be told that code has gone before its address is used again.
+      for (LiveCode.Placed old : live.apply(converted)) {
+        encoder.event(new CodeEvent.Unloaded(time, old.function(), old.address()), sink);
+      }
+    } else if (!(event instanceof CodeEvent.Unloaded)) {
+      count(Loss.REUSE, !live.put(event.address(), function).isEmpty());
+    }
+    if (wasLive) {
+      encoder.event(converted, sink);
+    }
+  }
+
+  /** perf names a file after each function's index, so no two may share one. */
+  private JitFunction renumber(JitFunction function) {
+    return new JitFunction(
+        function.load().withIndex(renumbered.size()), function.unwind(), function::lines);
+  }
+
+  private void countLosses(CodeEvent event) {
+    count(Loss.UNLOADS, event instanceof CodeEvent.Unloaded && format != DumpFormat.OPROFILE);
+    count(Loss.MOVES, event instanceof CodeEvent.Moved && format == DumpFormat.OPROFILE);
+    if (event instanceof CodeEvent.Loaded) {
+      JitFunction function = event.function();
+      List<LineTable.Row> rows = function.lines().rows();
+      JitRecord.Unwind unwind = function.unwind();
+      count(Loss.CODE, format == DumpFormat.PERF_MAP && function.code().size() > 0);
+      count(Loss.BLANK_CODE, format == DumpFormat.PERF && function.code().size() < function.size());
+      count(Loss.LINES, format == DumpFormat.PERF_MAP && !rows.isEmpty());
+      count(
+          Loss.COLUMNS,
+          format == DumpFormat.OPROFILE && rows.stream().anyMatch(row -> row.column() != 0));
+      count(
+          Loss.UNWIND, format != DumpFormat.PERF && unwind != null && unwind.ehFrame().size() > 0);
+    }
+  }
+
+  private void count(Loss loss, boolean happened) {
+    if (happened) {
+      losses.merge(loss, 1L, Long::sum);
+    }
+  }
+
+  private long timeOf(long time) {
+    return dropsTimes ? 0 : time;
+  }
+
+  private void reportLosses(Diagnostics diagnostics) {
+    losses.forEach(
+        (loss, count) -> tell(diagnostics, Text.count(count, loss.noun) + " " + loss.fate));
+  }
+
+  private void reportClock(Diagnostics diagnostics) {
+    JitDump.Clock clock = dump.clock();
+    if (clock != JitDump.Clock.NONE && (format == DumpFormat.PERF_MAP || dropsTimes)) {
+      tell(diagnostics, "the records' times cannot be held");
+    } else if (format == DumpFormat.OPROFILE && clock == JitDump.Clock.MONOTONIC) {
+      tell(
+          diagnostics,
+          "times are cut to whole seconds, and stay on the monotonic clock,"
+              + " which footfall follows and OProfile does not");
+    } else if (format == DumpFormat.PERF && clock == JitDump.Clock.WALL) {
+      tell(diagnostics, "times stay on the wall clock, which footfall follows and perf does not");
+    }
+  }
+
+  private void tell(Diagnostics diagnostics, String loss) {
+    diagnostics.warn(dump.name() + " to " + format.title() + ": " + loss);
+  }
+}

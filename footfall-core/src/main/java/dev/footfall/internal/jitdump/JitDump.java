@@ -1,0 +1,70 @@
+package dev.footfall.internal.jitdump;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import java.nio.ByteOrder;
+import java.util.List;
+
+/**
+ * The whole records of a dump or perf map, in the file's order.
+ *
+ * @param name the file, for messages
+ */
+public record JitDump(String name, DumpHeader header, List<JitRecord> records) {
+  /** The clock that the records' times come from. */
+  public enum Clock {
+    MONOTONIC,
+    WALL,
+    CYCLES,
+    NONE
+  }
+
+  public static final long NANOS_PER_SECOND = 1_000_000_000;
+
+  /** September 2001 on the wall clock, and 31 years without a reboot on the monotonic one. */
+  private static final long EARLIEST_WALL_TIME = NANOS_PER_SECOND * NANOS_PER_SECOND;
+
+  /**
+   * Reads any of the formats, which it tells by content. What is damaged is reported and skipped.
+   */
+  public static JitDump read(Bytes bytes, Diagnostics diagnostics) {
+    if (bytes.size() >= Integer.BYTES) {
+      for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
+        Bytes ordered = bytes.withOrder(order);
+        if (ordered.i32(0) == PerfLayout.MAGIC) {
+          return new PerfDumpReader(ordered).read(diagnostics);
+        }
+        if (ordered.i32(0) == OprofileLayout.MAGIC) {
+          return new OprofileDumpReader(ordered).read(diagnostics);
+        }
+      }
+    }
+    return PerfMapReader.read(bytes, diagnostics);
+  }
+
+  /** The time of the first record, or 0. */
+  public long firstTime() {
+    return records.isEmpty() ? 0 : records.getFirst().time();
+  }
+
+  /** Told from the times rather than the format, since a converted dump keeps its source's. */
+  public Clock clock() {
+    if (records.isEmpty() || records.getLast().time() == 0) {
+      return Clock.NONE;
+    }
+    if (header.countsCycles()) {
+      return Clock.CYCLES;
+    }
+    return firstTime() >= EARLIEST_WALL_TIME ? Clock.WALL : Clock.MONOTONIC;
+  }
+
+  /** Whether a record's time gives only the second in which it was written. */
+  public boolean hasWholeSeconds() {
+    for (JitRecord record : records) {
+      if (record.time() % NANOS_PER_SECOND != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

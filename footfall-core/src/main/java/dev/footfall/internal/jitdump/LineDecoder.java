@@ -1,0 +1,172 @@
+package dev.footfall.internal.jitdump;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.jitdump.LineTable.Row;
+import dev.footfall.internal.parallel.Lazy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Decodes the line records of one dump, and corrects what its writer is known to get wrong. */
+final class LineDecoder {
+  /** V8 and LLVM add the size of an ELF header to each address, which old perf needed. */
+  private static final int ELF_HEADER_BIAS = 0x40;
+
+  private static final int SAME_FILE = 0xff;
+
+  private final DumpHeader header;
+  private final int fixedSize;
+  private final Diagnostics diagnostics;
+  private final Lazy<Integer> bias;
+  private final ScriptNames scripts;
+  private final AtomicBoolean reportedDamage = new AtomicBoolean();
+
+  LineDecoder(
+      JitDump dump, Map<JitRecord.Load, JitRecord.LineInfo> tables, Diagnostics diagnostics) {
+    this.diagnostics = diagnostics;
+    header = dump.header();
+    fixedSize = isPerf() ? PerfLayout.LINE_ENTRY_SIZE : addressSize() + Integer.BYTES;
+    bias = new Lazy<>(() -> isBiased(tables) ? ELF_HEADER_BIAS : 0);
+    scripts = new ScriptNames(dump);
+  }
+
+  LineTable decode(JitRecord.Load load, JitRecord.LineInfo info) {
+    long origin = load.address() + bias.get();
+    List<Row> rows = new ArrayList<>();
+    for (Row row : entries(load, info)) {
+      long offset = row.offset() - origin;
+      if (offset >= 0 && offset <= load.size()) {
+        rows.add(new Row(offset, row.file(), row.line(), row.column()));
+      }
+    }
+    LineTable table = new LineTable(rows);
+    boolean fromJvmti =
+        header.signature() != DumpHeader.OWN_SIGNATURE && JitName.isJvmDescriptor(load.name());
+    return fromJvmti ? endsToStarts(table) : table;
+  }
+
+  /** HotSpot reports where the code of a line ends, and the JVMTI agents pass that on unchanged. */
+  private static LineTable endsToStarts(LineTable ends) {
+    List<Row> rows = new ArrayList<>();
+    long start = 0;
+    for (Row end : ends.rows()) {
+      if (end.offset() > start) {
+        rows.add(new Row(start, end.file(), end.line(), end.column()));
+        start = end.offset();
+      }
+    }
+    rows.add(new Row(start, "", 0, 0));
+    return new LineTable(rows);
+  }
+
+  /**
+   * LLVM does not sign its dumps, so the tables must tell: with the bias none starts within the
+   * first 0x40 bytes of its function, and most start exactly there or some end past the function.
+   */
+  private boolean isBiased(Map<JitRecord.Load, JitRecord.LineInfo> tables) {
+    if (!isPerf() || header.signature() == DumpHeader.OWN_SIGNATURE) {
+      return false;
+    }
+    int atBias = 0;
+    for (Map.Entry<JitRecord.Load, JitRecord.LineInfo> table : tables.entrySet()) {
+      if (table.getValue().count() > 0) {
+        long first = table.getValue().entries().u64(0) - table.getKey().address();
+        if (first >= 0 && first < ELF_HEADER_BIAS) {
+          return false;
+        }
+        atBias += first == ELF_HEADER_BIAS ? 1 : 0;
+      }
+    }
+    return header.signature() == DumpHeader.V8_SIGNATURE
+        || 2 * atBias > tables.size()
+        || tables.entrySet().stream().anyMatch(table -> overruns(table.getKey(), table.getValue()));
+  }
+
+  private boolean overruns(JitRecord.Load load, JitRecord.LineInfo info) {
+    return entries(load, info).stream()
+        .anyMatch(row -> isNear(load, row.offset()) && row.offset() - load.address() > load.size());
+  }
+
+  /** The entries as they stand: each row's offset is still an address. */
+  private List<Row> entries(JitRecord.Load load, JitRecord.LineInfo info) {
+    Bytes bytes = info.entries();
+    List<Row> rows = new ArrayList<>(info.count());
+    Cursor cursor = bytes.cursor(0);
+    String file = "";
+    while (rows.size() < info.count()) {
+      long start = cursor.position() + fixedSize;
+      long end =
+          start < bytes.size() ? nameEnd(load, bytes, start, info.count() - rows.size()) : -1;
+      if (end < 0) {
+        reportDamage(bytes, cursor.position());
+        break;
+      }
+      long address = cursor.unsigned(addressSize());
+      int line = cursor.i32();
+      int column = isPerf() ? cursor.i32() : 0;
+      Bytes name = cursor.slice(end - start);
+      cursor.skip(1);
+      if (name.size() != 1 || name.u8(0) != SAME_FILE) {
+        String next = scripts.restore(name, load.name());
+        file = next.equals(file) ? file : next; // one string for a run of rows
+      }
+      rows.add(new Row(address, file, line, column));
+    }
+    return rows;
+  }
+
+  /**
+   * Finds the NUL that ends a file name. V8 may write garbage, NULs included, over the start of a
+   * name, so a NUL in that part counts only if what follows looks like the next entry or the end.
+   */
+  private long nameEnd(JitRecord.Load load, Bytes bytes, long start, int entriesLeft) {
+    long first = bytes.indexOf(0, start, bytes.size());
+    long end = first;
+    while (isPerf() && end >= 0) {
+      if (entriesLeft == 1 ? isLastNul(bytes, end) : startsEntry(load, bytes, end + 1)) {
+        return end;
+      }
+      boolean inGarbage = end - start < ScriptNames.GARBAGE_SIZE;
+      end = inGarbage ? bytes.indexOf(0, end + 1, bytes.size()) : -1;
+    }
+    return first;
+  }
+
+  private boolean isLastNul(Bytes bytes, long nul) {
+    if (header.signature() != DumpHeader.V8_SIGNATURE) {
+      return bytes.size() - nul <= Long.BYTES; // others may pad with anything
+    }
+    for (long i = nul; i < bytes.size(); i++) {
+      if (bytes.u8(i) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean startsEntry(JitRecord.Load load, Bytes bytes, long offset) {
+    return bytes.contains(offset, fixedSize) && isNear(load, bytes.u64(offset));
+  }
+
+  private static boolean isNear(JitRecord.Load load, long address) {
+    return Long.compareUnsigned(address - load.address(), load.size() + ELF_HEADER_BIAS) <= 0;
+  }
+
+  private void reportDamage(Bytes entries, long offset) {
+    if (!reportedDamage.getAndSet(true)) {
+      String problem = "a line table ends early, so some generated code lacks its lines";
+      diagnostics.damage(String.valueOf(entries.malformed(offset, problem).getMessage()));
+    }
+  }
+
+  private boolean isPerf() {
+    return header.format() == DumpFormat.PERF;
+  }
+
+  private int addressSize() {
+    return isPerf() ? Long.BYTES : header.target().wordSize();
+  }
+}

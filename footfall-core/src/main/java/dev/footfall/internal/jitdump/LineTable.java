@@ -1,0 +1,48 @@
+package dev.footfall.internal.jitdump;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The source lines of one function, by offset from its start. */
+public final class LineTable {
+  /**
+   * The line of the code from {@code offset} up to the next row.
+   *
+   * @param file empty if unknown
+   * @param line 0 for code that has none
+   * @param column 0 if unknown
+   */
+  public record Row(long offset, String file, int line, int column) {}
+
+  public static final LineTable EMPTY = new LineTable(List.of());
+
+  private final List<Row> rows;
+
+  /** The rows may come in any order. Of those at one offset, the last counts. */
+  public LineTable(List<Row> rows) {
+    List<Row> sorted = new ArrayList<>(rows);
+    sorted.sort(Comparator.comparingLong(Row::offset));
+    this.rows = List.copyOf(sorted);
+  }
+
+  public List<Row> rows() {
+    return rows;
+  }
+
+  /** The row that gives a line for the code at {@code offset}, if there is one. */
+  public @Nullable Row at(long offset) {
+    int low = 0;
+    int high = rows.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (rows.get(middle).offset() <= offset) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low == 0 || rows.get(low - 1).line() <= 0 ? null : rows.get(low - 1);
+  }
+}

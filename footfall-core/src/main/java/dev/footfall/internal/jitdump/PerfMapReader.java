@@ -1,0 +1,46 @@
+package dev.footfall.internal.jitdump;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Lines;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a perf map: lines of {@code START SIZE NAME}, the numbers in hexadecimal. */
+final class PerfMapReader {
+  private PerfMapReader() {}
+
+  static JitDump read(Bytes bytes, Diagnostics diagnostics) {
+    int pid = DumpFormat.pidInAnyName(Text.baseName(bytes.name()));
+    List<JitRecord> loads = new ArrayList<>();
+    String firstBad = null;
+    long bad = 0;
+    Lines lines = new Lines(bytes);
+    while (lines.next()) {
+      long address = lines.hex();
+      boolean separated = lines.skipSpace();
+      long size = lines.hex();
+      if (separated && lines.skipSpace() && !lines.failed()) {
+        loads.add(
+            new JitRecord.Load(0, pid, 0, address, address, size, 0, lines.rest(), Bytes.EMPTY));
+      } else if (bad++ == 0) {
+        firstBad = lines.place();
+      }
+    }
+    if (firstBad != null && loads.isEmpty()) {
+      throw new FootfallException(
+          bytes.name() + ": not a perf jitdump, an OProfile dump or a perf map");
+    }
+    if (firstBad != null) {
+      diagnostics.damage(
+          firstBad + ": expected START SIZE NAME; skipped " + Text.count(bad, "bad line"));
+    }
+    DumpHeader header =
+        new DumpHeader(
+            DumpFormat.PERF_MAP, Target.UNKNOWN, ByteOrder.LITTLE_ENDIAN, pid, 0, false, 0);
+    return new JitDump(bytes.name(), header, loads);
+  }
+}
