@@ -40,7 +40,10 @@ final class ExpressionGrammar {
     } else if (in.accept('u')) {
       expression = vendorExpression();
     } else {
+      // Its frames take twice the stack of any other level.
+      parser.budget.enter();
       expression = operation(in.take(2), scope);
+      parser.budget.leave();
     }
     parser.budget.leave();
     return expression;

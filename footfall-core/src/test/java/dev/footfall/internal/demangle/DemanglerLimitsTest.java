@@ -3,53 +3,43 @@ package dev.footfall.internal.demangle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.testing.Project;
+import dev.footfall.testing.Run;
+import dev.footfall.testing.Tools;
+import java.io.File;
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DemanglerLimitsTest {
-  private static final int STACK_BYTES = 512 * 1024;
   private static final int OUTPUT_LIMIT = 1 << 20;
   private static final int MUTANTS_PER_TRY = 500;
 
-  @ParameterizedTest
-  @CsvSource({
-    "_Z1f, P, i, ''",
-    "_Z1f, PF, v, vE",
-    "_Z1f, KA1_, i, ''",
-    "_Z1f, U1q, i, ''",
-    "_Z1f, 1AI, i, E",
-    "_Z1f, N1A1BI, i, EE",
-    "_Z1f, 1AIXsr1BI, i, EE1cEE",
-    "_Z1f, DTst, i, E",
-    "_Z1f, DTtl, i, EE",
-    "_Z1f, 1AIL_Z1g, i, EE",
-    "_Z1f, N1AUl, i, E_E",
-    "_Z, Z, 1f, E1g",
-    "_Z, Thn8_, 1fv, ''",
-    "_R, Nv, C1a, 1b",
-    "_R, INvC1a1b, u, E",
-    "_RMC1a, DC1ap1b, u, EL_"
-  })
-  void deepNestingIsRefusedOnASmallStack(String start, String open, String core, String close)
-      throws ExecutionException, InterruptedException {
-    String shallow = start + open.repeat(3) + core + close.repeat(3);
-    assertThat(onSmallStack(shallow)).isNotEqualTo(shallow);
-    for (int depth = 50; depth <= 600; depth += 25) {
-      assertThat(onSmallStack(start + open.repeat(depth) + core + close.repeat(depth)))
-          .isNotEmpty();
+  @Test
+  void moderateNestingIsRead() {
+    for (DeepNames.Nesting kind : DeepNames.KINDS) {
+      assertThat(Demangler.demangle(kind.toDepth(20))).isNotEqualTo(kind.toDepth(20));
     }
-    String deep = start + open.repeat(50_000) + core + close.repeat(50_000);
-    assertThat(onSmallStack(deep)).isSameAs(deep);
+  }
+
+  /** The size of a frame depends on how it was compiled; tier 3's are the largest. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 3, 4})
+  void deepNestingIsRefusedOnASmallStack(int tier) throws URISyntaxException {
+    List<String> options = List.of("-Xss512k", "-XX:TieredStopAtLevel=" + tier);
+    String classPath = homeOf(Demangler.class) + File.pathSeparator + homeOf(DeepNames.class);
+    Path java = Tools.jdk(25).resolve("bin/java");
+    assertThat(
+            Run.output(Project.root(), java, options, "-cp", classPath, DeepNames.class.getName()))
+        .isEqualTo(Integer.toString(DeepNames.KINDS.size()));
   }
 
   @Test
@@ -115,10 +105,7 @@ class DemanglerLimitsTest {
     return symbol.toString();
   }
 
-  private static String onSmallStack(String symbol)
-      throws ExecutionException, InterruptedException {
-    FutureTask<String> task = new FutureTask<>(() -> Demangler.demangle(symbol));
-    Thread.ofPlatform().stackSize(STACK_BYTES).start(task);
-    return task.get();
+  private static Path homeOf(Class<?> type) throws URISyntaxException {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 }
