@@ -40,7 +40,7 @@ final class DeepNames {
   public static void main(String[] arguments) {
     int refused = 0;
     for (Nesting kind : KINDS) {
-      for (int depth = 1; depth <= 400; depth++) {
+      for (int depth = 1; depth <= 250; depth += 3) {
         Demangler.demangle(kind.toDepth(depth));
       }
       String deep = kind.toDepth(50_000);

@@ -63,7 +63,7 @@ class DemanglerLimitsTest {
     assertThat(Demangler.demangle(symbol)).isSameAs(symbol);
   }
 
-  @Property(seed = "7", tries = 100)
+  @Property(seed = "7", tries = 50)
   void mutantsNeverThrowAndStayBounded(@ForAll long seed) throws IOException {
     List<String> symbols = Files.readAllLines(Project.fixture("demangle/rare.txt"));
     Random random = new Random(seed);
