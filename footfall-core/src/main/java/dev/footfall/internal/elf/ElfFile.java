@@ -193,12 +193,23 @@ public final class ElfFile {
 
   /** {@code .symtab}, which is empty in a stripped file. */
   public SymbolTable symbols() {
-    return new SymbolTable(this, sectionOfType(Section.SYMTAB));
+    return symbolTable(Section.SYMTAB);
   }
 
   /** {@code .dynsym}, which is empty in a static file. */
   public SymbolTable dynamicSymbols() {
-    return new SymbolTable(this, sectionOfType(Section.DYNSYM));
+    if (sections.isEmpty()) {
+      DynamicSegment dynamic = new DynamicSegment(this);
+      return new SymbolTable(this, dynamic.symbols(), dynamic.names(), true);
+    }
+    return symbolTable(Section.DYNSYM);
+  }
+
+  private SymbolTable symbolTable(int type) {
+    Section section = sectionOfType(type);
+    return section == null
+        ? new SymbolTable(this, Bytes.EMPTY, Bytes.EMPTY, false)
+        : new SymbolTable(this, content(section), linkedContent(section), type == Section.DYNSYM);
   }
 
   /** The entries of a {@link Section#RELA} or {@link Section#REL} section. */

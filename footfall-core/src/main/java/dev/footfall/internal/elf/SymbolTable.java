@@ -25,14 +25,14 @@ public final class SymbolTable {
   private final long entrySize;
   private final int infoOffset;
 
-  SymbolTable(ElfFile file, @Nullable Section section) {
+  SymbolTable(ElfFile file, Bytes entries, Bytes names, boolean dynamic) {
     this.file = file;
+    this.entries = entries;
+    this.names = names;
+    this.dynamic = dynamic;
     is64Bit = file.addressSize() == Long.BYTES;
     entrySize = is64Bit ? 24 : 16;
     infoOffset = is64Bit ? 4 : 12;
-    dynamic = section != null && section.type() == Section.DYNSYM;
-    entries = section == null ? Bytes.EMPTY : file.content(section);
-    names = section == null ? Bytes.EMPTY : file.linkedContent(section);
     if (names.size() > 0 && names.u8(names.size() - 1) != 0) {
       throw names.malformed(names.size() - 1, "the last symbol name has no end");
     }
@@ -74,9 +74,19 @@ public final class SymbolTable {
     return entries.u8(index * entrySize + infoOffset) >>> 4;
   }
 
+  /** False if the symbol is undefined, absolute or common. */
+  public boolean isDefined(int index) {
+    int number = sectionNumber(index);
+    return number == Headers.ESCAPE || (number != 0 && number < FIRST_RESERVED_SECTION);
+  }
+
+  private int sectionNumber(int index) {
+    return entries.u16(index * entrySize + infoOffset + 2);
+  }
+
   /** The section that defines the symbol; null if it is undefined, absolute or common. */
   public @Nullable Section section(int index) {
-    int number = entries.u16(index * entrySize + infoOffset + 2);
+    int number = sectionNumber(index);
     if (number == Headers.ESCAPE) {
       number = wideSectionIndexes.i32((long) index * Integer.BYTES);
     } else if (number >= FIRST_RESERVED_SECTION) {

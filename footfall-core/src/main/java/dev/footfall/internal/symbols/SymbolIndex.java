@@ -47,7 +47,8 @@ final class SymbolIndex {
       tables.add(table);
       for (int i = 1, count = table.count(); i < count; i++) {
         Section section = table.section(i);
-        if (section != null && section.isLoaded() && isWanted(table, i, section)) {
+        if ((section == null ? table.isDefined(i) : section.isLoaded())
+            && isWanted(table, i, section)) {
           addresses.add(address(table, i, section));
           sizes.add(table.size(i));
           entries.add(number << Integer.SIZE | i);
@@ -55,12 +56,13 @@ final class SymbolIndex {
       }
     }
 
-    private boolean isWanted(SymbolTable table, int index, Section section) {
+    private boolean isWanted(SymbolTable table, int index, @Nullable Section section) {
       return switch (table.type(index)) {
         case SymbolTable.FUNCTION, SymbolTable.INDIRECT_FUNCTION ->
             code && table.initial(index) != 0;
         case SymbolTable.OBJECT -> !code && table.initial(index) != 0;
-        case SymbolTable.NO_TYPE -> code && section.isExecutable() && isLabel(table, index);
+        case SymbolTable.NO_TYPE ->
+            code && section != null && section.isExecutable() && isLabel(table, index);
         default -> false;
       };
     }
@@ -71,13 +73,15 @@ final class SymbolIndex {
       return initial != 0 && initial != '$' && initial != '.';
     }
 
-    private long address(SymbolTable table, int index, Section section) {
+    private long address(SymbolTable table, int index, @Nullable Section section) {
       ElfFile file = table.file();
       long value = table.value(index);
       if (code && file.machine() == ElfFile.ARM) {
         value &= ~1L; // the Thumb bit
       }
-      return file.type() == ElfFile.RELOCATABLE ? section.address() + value : value;
+      return file.type() == ElfFile.RELOCATABLE && section != null
+          ? section.address() + value
+          : value;
     }
 
     SymbolIndex build() {
