@@ -3,6 +3,8 @@ package dev.footfall.internal.elf;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.bytes.Spool;
+import java.util.zip.Inflater;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
@@ -20,8 +22,11 @@ final class CompressedSections {
   private static final String LEGACY_MAGIC = "ZLIB";
   private static final int BUFFER_SIZE = 1 << 16;
 
-  /** Real sections shrink less than this; a larger claim is damage, and must not size a buffer. */
-  private static final long MAXIMUM_RATIO = 1032;
+  /** Larger sections go to a temporary file, since the heap limit caps memory off the heap too. */
+  private static final long MEMORY_LIMIT = 64 << 20;
+
+  /** A size that claims more than this may be damage, and so must not size a buffer. */
+  private static final long USUAL_RATIO = 100;
 
   private CompressedSections() {}
 
@@ -47,13 +52,19 @@ final class CompressedSections {
     if (method != ZLIB && method != ZSTD) {
       throw stored.malformed(0, section.name() + " has the unknown compression method " + method);
     }
-    if (size < 0 || size / MAXIMUM_RATIO > stored.size()) {
-      throw stored.malformed(0, section.name() + " claims an impossible size");
-    }
+    String name = stored.name() + "(" + section.name() + ")";
     InputStream packed = in.slice(in.remaining()).stream();
-    try (InputStream plain = method == ZLIB ? new InflaterInputStream(packed) : Zstd.open(packed)) {
-      return Bytes.of(stored.name() + "(" + section.name() + ")", read(plain, size))
-          .withOrder(stored.order());
+    try (Inflater inflater = new Inflater();
+        InputStream plain =
+            method == ZLIB
+                ? new InflaterInputStream(packed, inflater, BUFFER_SIZE)
+                : Zstd.open(packed)) {
+      boolean fitsInMemory = size >= 0 && size <= Math.min(MEMORY_LIMIT, stored.size() * USUAL_RATIO);
+      Bytes content = fitsInMemory ? Bytes.of(name, read(plain, size)) : Spool.drain(name, plain);
+      if (content.size() != size) {
+        throw new IOException("its size is not the one in its header");
+      }
+      return content.withOrder(stored.order());
     } catch (IOException e) {
       throw stored.malformed(0, section.name() + " cannot be expanded: " + e.getMessage());
     }
