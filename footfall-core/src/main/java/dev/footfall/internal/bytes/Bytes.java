@@ -10,12 +10,14 @@ import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable, named run of bytes with a byte order. A read outside it throws {@link
@@ -32,6 +34,8 @@ public final class Bytes {
   private static final ValueLayout.OfLong LONG =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
 
+  private static final int SMALL_SOURCE_SIZE = 64 << 20;
+
   public static final Bytes EMPTY = of("empty", new byte[0]);
 
   private final String name;
@@ -40,8 +44,20 @@ public final class Bytes {
   private final long origin;
   private final boolean bigEndian;
 
-  private Bytes(String name, MemorySegment segment, long origin, boolean bigEndian) {
+  /**
+   * The whole source again, indexed from {@code origin}, if it is small. A buffer is much quicker
+   * than a segment until the JIT has done its work, and a little slower after that.
+   */
+  private final @Nullable ByteBuffer source;
+
+  private Bytes(
+      String name,
+      MemorySegment segment,
+      @Nullable ByteBuffer source,
+      long origin,
+      boolean bigEndian) {
     this.name = name;
+    this.source = source;
     this.segment = segment;
     this.size = segment.byteSize();
     this.origin = origin;
@@ -90,7 +106,11 @@ public final class Bytes {
 
   /** Wraps an off-heap segment without copying it. */
   public static Bytes of(String name, MemorySegment offHeap) {
-    return new Bytes(name, offHeap, 0, false);
+    ByteBuffer source =
+        offHeap.byteSize() <= SMALL_SOURCE_SIZE
+            ? offHeap.asByteBuffer().order(LITTLE_ENDIAN)
+            : null;
+    return new Bytes(name, offHeap, source, 0, false);
   }
 
   /** The file or other source that error messages name. */
@@ -108,13 +128,13 @@ public final class Bytes {
 
   /** The same bytes in another order. New instances are little-endian. */
   public Bytes withOrder(ByteOrder order) {
-    return new Bytes(name, segment, origin, order.equals(ByteOrder.BIG_ENDIAN));
+    return new Bytes(name, segment, source, origin, order.equals(ByteOrder.BIG_ENDIAN));
   }
 
   /** A part of these bytes. Its errors still give offsets in the whole source. */
   public Bytes slice(long offset, long length) {
     check(offset, length);
-    return new Bytes(name, segment.asSlice(offset, length), origin + offset, bigEndian);
+    return new Bytes(name, segment.asSlice(offset, length), source, origin + offset, bigEndian);
   }
 
   public Cursor cursor(long offset) {
@@ -127,18 +147,19 @@ public final class Bytes {
 
   public int u8(long offset) {
     check(offset, 1);
-    return segment.get(JAVA_BYTE, offset) & 0xff;
+    return byteAt(offset) & 0xff;
   }
 
   public int u16(long offset) {
     check(offset, 2);
-    short value = segment.get(SHORT, offset);
+    short value =
+        source == null ? segment.get(SHORT, offset) : source.getShort((int) (origin + offset));
     return (bigEndian ? Short.reverseBytes(value) : value) & 0xffff;
   }
 
   public int i32(long offset) {
     check(offset, 4);
-    int value = segment.get(INT, offset);
+    int value = source == null ? segment.get(INT, offset) : source.getInt((int) (origin + offset));
     return bigEndian ? Integer.reverseBytes(value) : value;
   }
 
@@ -148,7 +169,8 @@ public final class Bytes {
 
   public long u64(long offset) {
     check(offset, 8);
-    long value = segment.get(LONG, offset);
+    long value =
+        source == null ? segment.get(LONG, offset) : source.getLong((int) (origin + offset));
     return bigEndian ? Long.reverseBytes(value) : value;
   }
 
@@ -156,7 +178,7 @@ public final class Bytes {
   public long indexOf(int value, long from, long to) {
     check(from, to - from);
     for (long offset = from; offset < to; offset++) {
-      if (segment.get(JAVA_BYTE, offset) == (byte) value) {
+      if (byteAt(offset) == (byte) value) {
         return offset;
       }
     }
@@ -250,6 +272,10 @@ public final class Bytes {
   /** An error, to be thrown, that names this source and the place in it. */
   public MalformedException malformed(long offset, String problem) {
     return new MalformedException(name, origin + offset, problem);
+  }
+
+  private byte byteAt(long offset) {
+    return source == null ? segment.get(JAVA_BYTE, offset) : source.get((int) (origin + offset));
   }
 
   void check(long offset, long length) {

@@ -4,13 +4,13 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.Spool;
-import java.util.zip.Inflater;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 
 /** Expands sections that are compressed with zlib or zstd. */
@@ -59,7 +59,8 @@ final class CompressedSections {
             method == ZLIB
                 ? new InflaterInputStream(packed, inflater, BUFFER_SIZE)
                 : Zstd.open(packed)) {
-      boolean fitsInMemory = size >= 0 && size <= Math.min(MEMORY_LIMIT, stored.size() * USUAL_RATIO);
+      boolean fitsInMemory =
+          size >= 0 && size <= Math.min(MEMORY_LIMIT, stored.size() * USUAL_RATIO);
       Bytes content = fitsInMemory ? Bytes.of(name, read(plain, size)) : Spool.drain(name, plain);
       if (content.size() != size) {
         throw new IOException("its size is not the one in its header");
