@@ -27,10 +27,15 @@ public final class Demangler {
   /**
    * The name of a profile frame, such as {@code ns::f<int>}: no return type, parameters,
    * qualifiers, clone suffix or Rust hash. What follows a C++ function's name is not read, so it
-   * need not be valid.
+   * need not be valid. A compiled Java method becomes {@code pkg.Class.method}.
    */
   public static String functionName(String symbol) {
-    return looksMangled(symbol) ? translate(symbol, Detail.NAME) : symbol;
+    if (looksMangled(symbol)) {
+      return translate(symbol, Detail.NAME);
+    }
+    int end = versionStart(symbol);
+    String method = JavaNames.methodName(symbol.substring(0, end));
+    return method == null ? symbol : method.concat(symbol.substring(end));
   }
 
   /** The class whose virtual table {@code symbol} is, or null if it is no such table. */

@@ -9,9 +9,25 @@ import org.jspecify.annotations.Nullable;
  *     has not mapped itself
  * @param generated JIT code. It lies over {@code mapped}, because a JIT that changes its pages'
  *     protection causes new mapping records for code that stays where it is.
+ * @param undated JIT code whose times are unknown. It shows wherever there is neither a file nor
+ *     other JIT code, so that a file which was once at its address cannot hide it for good.
  */
-record AddressSpace(long from, @Nullable AddressSpace parent, Layer mapped, Layer generated) {
+record AddressSpace(
+    long from, @Nullable AddressSpace parent, Layer mapped, Layer generated, Layer undated) {
   @Nullable Mapping find(long time, long address, Bounds bounds) {
+    Mapping dated = findDated(time, address, bounds);
+    if (dated == null || dated.object() instanceof AnonymousMemory) {
+      for (AddressSpace space = this; space != null; space = space.parent) {
+        Mapping code = space.undated.find(time, address, bounds);
+        if (code != null) {
+          return code;
+        }
+      }
+    }
+    return dated;
+  }
+
+  private @Nullable Mapping findDated(long time, long address, Bounds bounds) {
     Mapping anonymous = null;
     for (AddressSpace space = this; space != null; space = space.parent) {
       Mapping code = space.generated.find(time, address, bounds);

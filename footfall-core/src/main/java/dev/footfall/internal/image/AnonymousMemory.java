@@ -1,13 +1,37 @@
 package dev.footfall.internal.image;
 
 import dev.footfall.internal.model.CodeKind;
+import java.util.List;
 
 /** Memory with no file behind it, where a JIT puts its code. Its offsets are addresses. */
 public final class AnonymousMemory implements CodeObject {
+  /** The last two are how .NET and Erlang map their code twice, to write it and to run it. */
+  private static final List<String> PREFIXES =
+      List.of(
+          "//anon",
+          "/dev/zero",
+          "/anon_hugepage",
+          "/SYSV",
+          "[heap]",
+          "[stack",
+          "[anon",
+          "/memfd:doublemapper",
+          "/memfd:vmem");
+
   private final String path;
 
   public AnonymousMemory(String path) {
     this.path = path;
+  }
+
+  /** Whether a recorded mapping of this path is such memory. */
+  public static boolean isNamedBy(String path) {
+    for (String prefix : PREFIXES) {
+      if (path.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return path.isEmpty();
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.footfall.internal.image;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ public final class CodeImageBuilder {
   private enum Kind {
     MAP,
     LOAD,
+    LOAD_UNDATED,
     UNLOAD
   }
 
@@ -40,6 +43,14 @@ public final class CodeImageBuilder {
   /** Generated code appears. To move it, unload it and load the same object elsewhere. */
   public CodeImageBuilder load(int pid, long time, Mapping code) {
     return add(new Placement(Kind.LOAD, pid, time, code));
+  }
+
+  /**
+   * Generated code that the process had at some time. It is taken to be there whenever no file and
+   * no other code is, and hides the undated code that was given before it.
+   */
+  public CodeImageBuilder loadUndated(int pid, Mapping code) {
+    return add(new Placement(Kind.LOAD_UNDATED, pid, CodeImage.ALWAYS, code));
   }
 
   /** What is still visible of an earlier {@link #load} goes. */
@@ -95,6 +106,7 @@ public final class CodeImageBuilder {
 
   private static final class Replay {
     final IntObjectHashMap<Draft> current = new IntObjectHashMap<>();
+    final Map<Integer, LayerBuilder> undated = new HashMap<>();
     final List<Draft> drafts = new ArrayList<>();
     final List<Mapping> mappings = new ArrayList<>();
 
@@ -124,6 +136,10 @@ public final class CodeImageBuilder {
           mappings.add(mapping);
           draft.generated.add(time, mapping);
         }
+        case LOAD_UNDATED -> {
+          mappings.add(mapping);
+          undated.computeIfAbsent(draft.pid, _ -> new LayerBuilder()).add(time, mapping);
+        }
         case UNLOAD ->
             draft.generated.hide(
                 time,
@@ -135,10 +151,18 @@ public final class CodeImageBuilder {
 
     CodeImage finish() {
       IntObjectHashMap<List<AddressSpace>> spacesByPid = new IntObjectHashMap<>();
+      Layer none = new LayerBuilder().build();
+      Map<Integer, Layer> undatedByPid = new HashMap<>();
+      undated.forEach((pid, layer) -> undatedByPid.put(pid, layer.build()));
       for (Draft draft : drafts) { // a parent comes before its children
         AddressSpace parent = draft.parent == null ? null : draft.parent.built;
         draft.built =
-            new AddressSpace(draft.from, parent, draft.mapped.build(), draft.generated.build());
+            new AddressSpace(
+                draft.from,
+                parent,
+                draft.mapped.build(),
+                draft.generated.build(),
+                undatedByPid.getOrDefault(draft.pid, none));
         if (!spacesByPid.containsKey(draft.pid)) {
           spacesByPid.put(draft.pid, new ArrayList<>());
         }

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the places where a file may be, best first. It opens nothing. */
-final class SearchPath {
+public final class SearchPath {
   private static final String SYSTEM_DEBUG_DIRECTORY = "/usr/lib/debug";
   private static final String DEBUG_SUFFIX = ".debug";
 
@@ -22,7 +22,7 @@ final class SearchPath {
   /** Directories laid out like /usr/lib/debug or like perf's build-id cache. */
   private final List<Path> stores = new ArrayList<>();
 
-  SearchPath(SymbolPaths paths) {
+  public SearchPath(SymbolPaths paths) {
     this.paths = paths;
     stores.addAll(paths.symbolDirs());
     if (paths.symfs() != null) {
@@ -43,7 +43,7 @@ final class SearchPath {
   }
 
   /** Where a file may be that was at {@code path} on another machine or at another time. */
-  Set<Path> byPath(String path) {
+  public Set<Path> byPath(String path) {
     Set<Path> places = new LinkedHashSet<>();
     if (paths.symfs() != null) {
       add(places, paths.symfs().toString(), path);

@@ -1,0 +1,24 @@
+package dev.footfall.internal.analysis.jit;
+
+import dev.footfall.internal.jitdump.JitDump;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dump or perf map, and the recorded process that wrote it.
+ *
+ * @param markerTime when the process mapped it, or 0
+ * @param timing null if its times are of no use
+ */
+record FoundDump(
+    Path file, JitDump dump, JitProcess process, long markerTime, @Nullable DumpTiming timing) {
+  /** False if its times show that another process with the same id wrote it. */
+  boolean fitsLifetime() {
+    if (timing == null) {
+      return true;
+    }
+    long last = dump.records().getLast().time();
+    return timing.latest(last) >= process.started()
+        && timing.earliest(dump.firstTime()) <= process.ended();
+  }
+}
