@@ -1,6 +1,84 @@
 package dev.footfall.cli;
 
-/** Starts the command. */
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import picocli.CommandLine;
+
+/** Starts the command that the arguments name. */
 public final class Main {
+  static final int DONE = 0;
+  static final int FAILED = 1;
+  static final int WRONG_USAGE = 2;
+
   private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        run(
+            args,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err)));
+  }
+
+  /** Runs a command line, and returns its exit status. */
+  static int run(String[] args, OutputStream out, OutputStream err) {
+    Console console = new Console(out, err);
+    try {
+      return dispatch(args, console);
+    } catch (Console.ClosedPipe e) {
+      return DONE;
+    }
+  }
+
+  private static int dispatch(String[] args, Console console) {
+    if (args.length == 0) {
+      console.printToError(Commands.overview());
+      return WRONG_USAGE;
+    }
+    String[] rest = Arrays.copyOfRange(args, 1, args.length);
+    switch (args[0]) {
+      case "help", "--help", "-h" -> {
+        if (rest.length > 0) {
+          return execute(rest[0], new String[] {"--help"}, console);
+        }
+        console.print(Commands.overview());
+      }
+      case "--version", "-V" -> console.print("footfall " + version() + "\n");
+      default -> {
+        return execute(args[0], rest, console);
+      }
+    }
+    return DONE;
+  }
+
+  private static String version() {
+    String packaged = Main.class.getPackage().getImplementationVersion();
+    return packaged == null ? "(not packaged)" : packaged;
+  }
+
+  private static int execute(String name, String[] args, Console console) {
+    Subcommand command = Commands.create(name);
+    if (command == null) {
+      console.error("there is no command '" + name + "'; 'footfall help' lists them");
+      return WRONG_USAGE;
+    }
+    CommandLine parser = Parsers.of(command);
+    try {
+      CommandLine.ParseResult parsed = parser.parseArgs(args);
+      while (parsed.hasSubcommand()) {
+        parsed = parsed.subcommand();
+      }
+      if (parsed.isUsageHelpRequested()) {
+        console.print(
+            parsed.commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
+        return DONE;
+      }
+      return ((Subcommand) parsed.commandSpec().userObject()).execute(console);
+    } catch (CommandLine.ParameterException | UsageException e) {
+      console.error(e.getMessage() + "; see 'footfall " + name + " --help'");
+      return WRONG_USAGE;
+    }
+  }
 }

@@ -41,6 +41,11 @@ public final class Text {
     return String.format(Locale.ROOT, "%.2f%%", whole == 0 ? 0 : 100.0 * part / whole);
   }
 
+  /** For example {@code 1.250 s}. */
+  public static String seconds(long nanoseconds) {
+    return String.format(Locale.ROOT, "%,.3f s", nanoseconds / 1e9);
+  }
+
   /** The last component of a path that came from an input, and so may not be a legal path here. */
   public static String baseName(String path) {
     return path.substring(path.lastIndexOf('/') + 1);

@@ -25,6 +25,7 @@ public record EventAttr(
   public static final int TYPE_SOFTWARE = 1;
   public static final int TYPE_TRACEPOINT = 2;
 
+  public static final long INHERIT = 1L << 1;
   public static final long EXCLUDE_USER = 1L << 4;
   public static final long EXCLUDE_KERNEL = 1L << 5;
   public static final long FREQ = 1L << 10;

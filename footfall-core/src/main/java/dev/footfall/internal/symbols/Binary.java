@@ -6,6 +6,7 @@ import dev.footfall.internal.dwarf.DwarfFrame;
 import dev.footfall.internal.dwarf.RelatedFiles;
 import dev.footfall.internal.dwarf.cfi.CallFrames;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.SymbolTable;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.parallel.Lazy;
 import java.nio.file.Path;
@@ -99,6 +100,19 @@ public final class Binary {
   /** As {@link #functions}, with every name of each address: for finding a function by name. */
   public List<Symbol> functionsWithAliases() {
     return symbols.get().functions(true);
+  }
+
+  /** The link-time address of a symbol of any type, or -1. It searches the whole table. */
+  public long addressOf(String name) {
+    ElfFile debug = debugFile();
+    SymbolTable table =
+        elf.symbols().count() == 0 && debug != null ? debug.symbols() : elf.symbols();
+    for (int i = 0; i < table.count(); i++) {
+      if (table.isDefined(i) && table.name(i).equals(name)) {
+        return table.value(i);
+      }
+    }
+    return -1;
   }
 
   /** The variable, vtable or other object that holds an address. */

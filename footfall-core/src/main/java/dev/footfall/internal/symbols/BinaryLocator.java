@@ -72,6 +72,10 @@ public final class BinaryLocator {
     return wrap(image, path, path.toString());
   }
 
+  SearchPath searchPath() {
+    return searchPath;
+  }
+
   private Lookup search(String recordedPath, @Nullable String buildId) {
     boolean deleted = recordedPath.endsWith(DELETED);
     String path =
@@ -88,7 +92,9 @@ public final class BinaryLocator {
               + found.binary().path()
               + " may be wrong; record with --buildid-mmap");
     }
-    return found != null ? found : new Lookup.Missing(search.failure() + CURE);
+    return found != null
+        ? found
+        : new Lookup.Missing(search.failure() + CURE, search.rejection != null);
   }
 
   private Set<Path> places(String path, @Nullable String buildId) {
@@ -110,7 +116,8 @@ public final class BinaryLocator {
     }
     return new Lookup.Missing(
         OwnVdso.NAME
-            + ": recorded under another kernel; unpack the recording's `perf archive` in ~/.debug");
+            + ": recorded under another kernel; unpack the recording's `perf archive` in ~/.debug",
+        false);
   }
 
   private Binary binary(ElfFile elf, Path file, String recordedPath) {

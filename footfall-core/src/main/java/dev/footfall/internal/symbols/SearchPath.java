@@ -76,6 +76,20 @@ public final class SearchPath {
     return places;
   }
 
+  /** Where a copy of a kernel's symbol list may be. */
+  Set<Path> ofKallsyms(@Nullable String buildId) {
+    Set<Path> places = new LinkedHashSet<>();
+    if (paths.symfs() != null) {
+      add(places, paths.symfs().toString(), "proc/kallsyms");
+    }
+    for (String id : buildId == null ? List.<String>of() : spellings(buildId)) {
+      for (Path store : stores) {
+        add(places, store.toString(), "[kernel.kallsyms]/" + id + "/kallsyms");
+      }
+    }
+    return places;
+  }
+
   /** Where a debug file called {@code name} may be, for a binary at {@code binaryPath}. */
   Set<Path> byDebugName(String binaryPath, String name) {
     String directory = binaryPath.substring(0, binaryPath.lastIndexOf('/') + 1);

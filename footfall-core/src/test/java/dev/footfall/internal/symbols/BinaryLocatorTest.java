@@ -143,7 +143,7 @@ class BinaryLocatorTest {
   private Binary found(String path, String id) {
     return switch (locator.find(path, id)) {
       case Lookup.Found(Binary binary) -> binary;
-      case Lookup.Missing(String reason) -> throw new AssertionError(reason);
+      case Lookup.Missing(String reason, _) -> throw new AssertionError(reason);
     };
   }
 

@@ -1,0 +1,7 @@
+package dev.footfall.bench;
+
+/** One comparison with peers. */
+interface Benchmark {
+  /** Prepares its inputs, measures, and tells {@code bench} the figures. */
+  void run(Bench bench) throws Exception;
+}

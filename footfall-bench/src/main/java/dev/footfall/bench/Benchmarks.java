@@ -1,0 +1,32 @@
+package dev.footfall.bench;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the benchmarks that are named, or all. The exit status is 1 if a target is missed. */
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  private static Map<String, Benchmark> all() {
+    Map<String, Benchmark> all = new LinkedHashMap<>();
+    all.put("report", new ReportBenchmark());
+    return all;
+  }
+
+  public static void main(String[] args) throws Exception {
+    Map<String, Benchmark> all = all();
+    Bench bench = new Bench();
+    for (String name : args.length == 0 ? List.copyOf(all.keySet()) : List.of(args)) {
+      Benchmark benchmark = all.get(name);
+      if (benchmark == null) {
+        System.err.println("There is no benchmark '" + name + "'. There are: " + all.keySet());
+        System.exit(2);
+        return;
+      }
+      System.out.println("## " + name);
+      benchmark.run(bench);
+    }
+    System.exit(bench.missedAnyTarget() ? 1 : 0);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.footfall.bench;
+
+import static dev.footfall.bench.Bench.entrant;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.perfdata.PerfData;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * {@code report} against {@code perf script} and {@code perf report}, on SQLite with call chains.
+ */
+final class ReportBenchmark implements Benchmark {
+  private static final int HERTZ = 20_000;
+  private static final int MILLION = 1_000_000;
+
+  @Override
+  public void run(Bench bench) throws IOException {
+    Path sqlite = bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
+    Path small = record(bench, sqlite, "report-small.data", 20_000);
+    Path usual = record(bench, sqlite, "report-1m.data", MILLION);
+    Path large = record(bench, sqlite, "report-10m.data", 10 * MILLION);
+    List<Object> folded = List.of(bench.footfall(), "report", "--format", "folded");
+
+    describe(bench, small);
+    bench.atMost(
+        "seconds for a small recording",
+        bench.race(5, entrant("footfall report", folded, small)).getFirst().wall(),
+        0.6);
+
+    describe(bench, usual);
+    List<Timing> times =
+        bench.race(
+            5,
+            entrant("footfall report --format folded", folded, usual),
+            entrant("perf script", "perf", "script", "-i", usual),
+            entrant("perf report --stdio", "perf", "report", "--stdio", "-i", usual));
+    bench.atLeast("times as fast as perf script", times.get(1).wall() / times.get(0).wall(), 3);
+    bench.atLeast("times as fast as perf report", times.get(2).wall() / times.get(0).wall(), 5);
+
+    describe(bench, large);
+    times =
+        bench.race(
+            1,
+            entrant(
+                "footfall report --format folded, 512 MB heap",
+                "env",
+                "FOOTFALL_JAVA_OPTS=-Xmx512m",
+                folded,
+                large),
+            entrant("perf script", "perf", "script", "-i", large));
+    bench.atLeast("times as fast as perf script", times.get(1).wall() / times.get(0).wall(), 6);
+  }
+
+  /** Two processes run until they have used the CPU time that the samples take, and 5% more. */
+  private static Path record(Bench bench, Path sqlite, String name, int samples)
+      throws IOException {
+    int secondsEach = Math.ceilDiv(samples + samples / 20, 2 * HERTZ);
+    String script =
+        "ulimit -t " + secondsEach + "; \"$0\" 100000 1 99999 & \"$0\" 100000 2 99999 & wait";
+    return bench.cached(
+        name,
+        file ->
+            bench.run(
+                "perf",
+                "record",
+                "-e",
+                "cpu-clock",
+                "-F",
+                HERTZ,
+                "-g",
+                "-m",
+                8192,
+                "-o",
+                file,
+                "sh",
+                "-c",
+                script,
+                sqlite));
+  }
+
+  private static void describe(Bench bench, Path recording) {
+    bench.print("%,d samples", PerfData.open(recording, new Diagnostics()).census().samples());
+  }
+}

@@ -1,0 +1,35 @@
+package dev.footfall.cli;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
+final class Commands {
+  static final List<String> NAMES = List.of("report", "info");
+
+  private Commands() {}
+
+  static @Nullable Subcommand create(String name) {
+    return switch (name) {
+      case "report" -> new ReportCommand();
+      case "info" -> new InfoCommand();
+      default -> null;
+    };
+  }
+
+  static String overview() {
+    StringBuilder text = new StringBuilder("Usage: footfall COMMAND [OPTIONS]\n");
+    text.append("See where machine code runs, and make it faster.\n\n");
+    for (String name : NAMES) {
+      Subcommand command = create(name);
+      if (command != null) {
+        String summary =
+            command.getClass().getAnnotation(CommandLine.Command.class).description()[0];
+        text.append(String.format("  %-11s%s\n", name, summary));
+      }
+    }
+    return text.append("\n'footfall help COMMAND' gives a command's options and examples.\n")
+        .toString();
+  }
+}

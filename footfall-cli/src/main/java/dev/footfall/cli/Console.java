@@ -1,0 +1,101 @@
+package dev.footfall.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Standard output, for results, and standard error, for everything else. */
+final class Console {
+  /** Whoever was reading the result has gone, which ends the command quietly. */
+  static final class ClosedPipe extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private final OutputStream out;
+  private final PrintStream err;
+
+  Console(OutputStream out, OutputStream err) {
+    this.out = out;
+    this.err = new PrintStream(err, true, UTF_8);
+  }
+
+  boolean isOutputTerminal() {
+    String target = outputTarget();
+    return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");
+  }
+
+  /** Whether standard output is a terminal whose user has not turned colour off. */
+  boolean allowsColour() {
+    String noColour = System.getenv("NO_COLOR");
+    return isOutputTerminal() && (noColour == null || noColour.isEmpty());
+  }
+
+  void write(OutputFile.Content content) {
+    try {
+      OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
+      content.writeTo(buffered);
+      buffered.flush();
+    } catch (IOException e) {
+      throw failure(e);
+    } catch (UncheckedIOException e) {
+      throw failure(new IOException(e.getMessage(), e));
+    }
+  }
+
+  void print(String text) {
+    write(stream -> stream.write(text.getBytes(UTF_8)));
+  }
+
+  void printToError(String text) {
+    err.print(text);
+  }
+
+  /** Tells what is going on, in one line. */
+  void status(String text) {
+    err.println("footfall: " + Text.printable(text));
+  }
+
+  void remark(Diagnostics.Message message) {
+    status(
+        (message.severity() == Diagnostics.Severity.NOTE ? "note: " : "warning: ")
+            + message.text());
+  }
+
+  void error(String text) {
+    status("error: " + text);
+  }
+
+  void stackTrace(Throwable failure) {
+    failure.printStackTrace(err);
+  }
+
+  private RuntimeException failure(IOException cause) {
+    // The message may be in the user's language, but a write to a pipe fails for no other reason.
+    if (String.valueOf(cause.getMessage()).contains("Broken pipe")
+        || outputTarget().startsWith("pipe:")) {
+      return new ClosedPipe();
+    }
+    return new FootfallException("standard output", cause);
+  }
+
+  private String outputTarget() {
+    try {
+      return out instanceof FileOutputStream
+          ? Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString()
+          : "";
+    } catch (IOException e) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.footfall.cli;
+
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The training run for the JVM's ahead-of-time cache. Classes that it uses are already loaded and
+ * linked when the command starts.
+ */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  /** The one argument is the examples directory. */
+  public static void main(String[] args) {
+    String example = Path.of(args[0], "recording").toString();
+    String recording = Path.of(example, "perf.data").toString();
+    for (String command : Commands.NAMES) {
+      rehearse(List.of(command), "--help");
+    }
+    for (String format : List.of("top", "tree", "folded", "html", "pprof")) {
+      rehearse(List.of("report", recording, "--symbol-dir", example), "--format", format);
+    }
+    rehearse(List.of("info", recording), "--json");
+  }
+
+  private static void rehearse(List<String> command, String... options) {
+    List<String> args = new ArrayList<>(command);
+    args.addAll(List.of(options));
+    Main.run(args.toArray(String[]::new), OutputStream.nullOutputStream(), System.err);
+  }
+}

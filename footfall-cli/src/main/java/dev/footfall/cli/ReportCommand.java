@@ -1,0 +1,116 @@
+package dev.footfall.cli;
+
+import dev.footfall.internal.analysis.StackAnalysis;
+import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.export.ReportFormat;
+import dev.footfall.internal.export.ReportStyle;
+import dev.footfall.internal.model.SortKey;
+import dev.footfall.internal.model.StackReport;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "report",
+    description = "Show where the time went: a table, a tree, a flame graph or a profile file.",
+    footer = {
+      "  footfall report perf.data -o profile.html",
+      "  footfall report --sort line --focus parse",
+      "  footfall report a.data b.data --format folded --comm server"
+    })
+final class ReportCommand extends Subcommand {
+  static final int TERMINAL_ROWS = 40;
+
+  @Parameters(
+      paramLabel = "INPUT",
+      description = "Recordings to merge; - is standard input (default: perf.data).")
+  List<Path> inputs = new ArrayList<>();
+
+  @Option(
+      names = {"-i", "--input"},
+      hidden = true)
+  List<Path> perfInputs = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "top, tree, folded, html or pprof (default: by the extension of -o, else top).")
+  @Nullable ReportFormat format;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write to FILE.")
+  @Nullable Path output;
+
+  @Option(
+      names = {"-s", "--sort"},
+      split = ",",
+      paramLabel = "KEY",
+      description = "The columns of top: command, thread, file, function, line.")
+  List<String> sort = new ArrayList<>();
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "Show N rows of top; 0 is all (default: 40 on a terminal, else all).")
+  @Nullable Integer limit;
+
+  @Option(
+      names = "--percent-limit",
+      paramLabel = "PERCENT",
+      description = "Hide rows with a smaller total (default: 0.5 in tree, 0 in top).")
+  @Nullable Double percentLimit;
+
+  @Mixin StackFlags stacks = new StackFlags();
+  @Mixin FilterFlags filters = new FilterFlags();
+  @Mixin SourceFlags sources = new SourceFlags();
+
+  @Override
+  int run(Console console) {
+    inputs.addAll(perfInputs);
+    if (inputs.isEmpty()) {
+      inputs.add(SourceFlags.DEFAULT_INPUT);
+    }
+    ReportFormat chosen =
+        format != null ? format : output != null ? ReportFormat.forFile(output) : ReportFormat.TOP;
+    boolean onTerminal = isStandardOutput(output) && console.isOutputTerminal();
+    if (onTerminal && chosen == ReportFormat.PPROF) {
+      throw new UsageException("pprof is a binary format; give -o FILE");
+    }
+    ReportStyle style =
+        new ReportStyle(stacks.lines, sortKeys(), maxRows(onTerminal), percentLimit);
+    StackOptions options = stacks.options(filters.filter());
+    StackReport report = StackAnalysis.report(sources.reader(diagnostics), inputs, options);
+    writeResult(console, output, inputs, out -> chosen.write(report, style, out));
+    return Main.DONE;
+  }
+
+  private int maxRows(boolean onTerminal) {
+    if (limit == null) {
+      return onTerminal ? TERMINAL_ROWS : Integer.MAX_VALUE;
+    }
+    if (limit < 0) {
+      throw new UsageException("--limit cannot be negative");
+    }
+    return limit == 0 ? Integer.MAX_VALUE : limit;
+  }
+
+  private List<SortKey> sortKeys() {
+    List<SortKey> keys = new ArrayList<>();
+    for (String name : sort) {
+      SortKey key = SortKey.named(name.strip());
+      if (key == null) {
+        throw new UsageException(
+            "--sort: '" + name + "' is not one of " + List.of(SortKey.values()));
+      }
+      keys.add(key);
+    }
+    return keys.isEmpty() ? ReportStyle.DEFAULT.sort() : keys;
+  }
+}

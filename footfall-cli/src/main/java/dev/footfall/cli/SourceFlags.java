@@ -1,0 +1,67 @@
+package dev.footfall.cli;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.ReadOptions;
+import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.symbols.SymbolPaths;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where the code of a recording is found. */
+final class SourceFlags {
+  static final Path DEFAULT_INPUT = Path.of("perf.data");
+
+  @Option(
+      names = "--symfs",
+      paramLabel = "DIR",
+      description = "A copy of the recorded machine's file system.")
+  @Nullable Path symfs;
+
+  @Option(
+      names = "--symbol-dir",
+      paramLabel = "DIR",
+      description = "Also look here for binaries and debug files.")
+  List<Path> symbolDirs = new ArrayList<>();
+
+  @Option(
+      names = "--kallsyms",
+      paramLabel = "FILE",
+      description = "A copy of the recorded kernel's /proc/kallsyms.")
+  @Nullable Path kallsyms;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Work on N threads (default: one for each core).")
+  int threads = Parallel.defaultThreads();
+
+  SymbolPaths symbolPaths() {
+    symbolDirs.forEach(SourceFlags::requireDirectory);
+    if (symfs != null) {
+      requireDirectory(symfs);
+    }
+    return new SymbolPaths(symfs, symbolDirs);
+  }
+
+  RecordingReader reader(Diagnostics diagnostics) {
+    if (threads < 1) {
+      throw new UsageException("--threads must be at least 1");
+    }
+    if (kallsyms != null && !Files.isRegularFile(kallsyms)) {
+      throw new FootfallException(kallsyms + ": no such file");
+    }
+    return new RecordingReader(new ReadOptions(symbolPaths(), kallsyms, threads), diagnostics);
+  }
+
+  private static void requireDirectory(Path directory) {
+    if (!Files.isDirectory(directory)) {
+      throw new FootfallException(directory + ": no such directory");
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.footfall.internal.analysis;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.symbols.BinaryLocator;
+import java.nio.file.Path;
+
+/** Opens the recordings of one job. They share their binaries, so each is parsed once. */
+public final class RecordingReader {
+  private final ReadOptions options;
+  private final Diagnostics diagnostics;
+  private final BinaryLocator locator;
+  private final CodeObjects objects;
+
+  public RecordingReader(ReadOptions options, Diagnostics diagnostics) {
+    this.options = options;
+    this.diagnostics = diagnostics;
+    this.locator = new BinaryLocator(options.symbols(), diagnostics);
+    this.objects = new CodeObjects(locator);
+  }
+
+  public ReadOptions options() {
+    return options;
+  }
+
+  public Diagnostics diagnostics() {
+    return diagnostics;
+  }
+
+  public BinaryLocator locator() {
+    return locator;
+  }
+
+  /** Opens a file, a pipe, a recording's directory, or {@code -} for standard input. */
+  public Recording open(Path input) {
+    return assemble(input, PerfData.open(input, diagnostics));
+  }
+
+  /** As {@link #open}, for a caller that has already looked at the input's content. */
+  public Recording read(Path input, Bytes content) {
+    return assemble(input, PerfData.read(content, diagnostics));
+  }
+
+  private Recording assemble(Path input, PerfData data) {
+    CodeImageBuilder image = new CodeImageBuilder();
+    ThreadNames.Builder names = new ThreadNames.Builder();
+    KernelMappings kernel = new KernelMappings(data, objects, image);
+    ProcessMappings processes = new ProcessMappings(data, objects, image, names, kernel);
+    data.forEachSideband(processes::accept);
+    kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
+    return new Recording(data, image.build(), names.build(), diagnostics);
+  }
+}

@@ -1,0 +1,9 @@
+package dev.footfall.internal.analysis;
+
+/** What a sample counts for. */
+public enum Weight {
+  /** The number of events that it stands for. */
+  PERIOD,
+  /** One. */
+  SAMPLES
+}

@@ -1,0 +1,56 @@
+package dev.footfall.internal.export;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.footfall.internal.model.CallTree;
+import dev.footfall.internal.model.StackProfile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Comparator;
+
+/** Writes one line {@code comm;root;...;leaf WEIGHT} for each distinct stack. */
+final class FoldedWriter {
+  private final CallTree<String> tree;
+  private final OutputStream out;
+  private final byte[][] encodedLabels;
+  private final IntArrayList pathEnds = new IntArrayList();
+  private byte[] path = new byte[4096];
+
+  private FoldedWriter(CallTree<String> tree, OutputStream out) {
+    this.tree = tree;
+    this.out = out;
+    encodedLabels = new byte[tree.labels().size()][];
+    for (int i = 0; i < encodedLabels.length; i++) {
+      // The format has no escapes, so a separator inside a name has to give way.
+      encodedLabels[i] = tree.labels().get(i).replace(';', ':').getBytes(UTF_8);
+    }
+  }
+
+  static void write(StackProfile profile, boolean lines, OutputStream out) throws IOException {
+    CallTree<String> tree = new CallTree<>(profile, new FrameLabels(lines));
+    tree.walk(Comparator.naturalOrder(), false, new FoldedWriter(tree, out)::visit);
+  }
+
+  private boolean visit(int node, int depth) throws IOException {
+    byte[] label = encodedLabels[tree.label(node)];
+    int start = depth == 0 ? 0 : pathEnds.get(depth - 1) + 1;
+    int end = start + label.length;
+    if (end >= path.length) {
+      path = Arrays.copyOf(path, 2 * end);
+    }
+    if (depth > 0) {
+      path[start - 1] = ';';
+    }
+    System.arraycopy(label, 0, path, start, label.length);
+    pathEnds.resize(depth);
+    pathEnds.add(end);
+    if (tree.self(node) != 0) {
+      out.write(path, 0, end);
+      out.write((" " + tree.self(node) + "\n").getBytes(US_ASCII));
+    }
+    return true;
+  }
+}

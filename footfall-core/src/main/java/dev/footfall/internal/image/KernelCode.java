@@ -1,0 +1,72 @@
+package dev.footfall.internal.image;
+
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.symbols.KernelSymbols;
+import dev.footfall.internal.symbols.Symbol;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The kernel or one of its modules. Its offsets are run-time addresses. */
+public final class KernelCode implements CodeObject {
+  /** What perf calls the kernel proper. */
+  public static final String NAME = "[kernel.kallsyms]";
+
+  private final KernelSymbols symbols;
+  private final @Nullable String module;
+  private final @Nullable String buildId;
+
+  /** With a null {@code module}, the kernel proper. */
+  public KernelCode(KernelSymbols symbols, @Nullable String module, @Nullable String buildId) {
+    this.symbols = symbols;
+    this.module = module;
+    this.buildId = buildId;
+  }
+
+  @Override
+  public String path() {
+    return module == null ? NAME : "[" + module + "]";
+  }
+
+  @Override
+  public CodeKind kind() {
+    return CodeKind.KERNEL;
+  }
+
+  @Override
+  public @Nullable String buildId() {
+    return buildId;
+  }
+
+  /** The bytes are the vmlinux file's, so they lack what the kernel patched as it ran. */
+  @Override
+  public int read(long address, byte[] target, int at, int length) {
+    KernelSymbols.Vmlinux vmlinux = module == null ? symbols.vmlinux() : null;
+    return vmlinux == null
+        ? 0
+        : vmlinux
+            .binary()
+            .elf()
+            .contentAt(address - vmlinux.bias())
+            .copyUpTo(0, target, at, length);
+  }
+
+  @Override
+  public @Nullable Extent functionAt(long address) {
+    Symbol function =
+        module == null ? symbols.functionAt(address) : symbols.moduleFunctionAt(module, address);
+    return function == null
+        ? null
+        : new Extent(function.name(), function.address(), function.size());
+  }
+
+  @Override
+  public List<SourceFrame> frames(long address) {
+    return module == null ? symbols.frames(address) : CodeObject.super.frames(address);
+  }
+
+  @Override
+  public String whyUnnamed() {
+    return symbols.whyUnnamed();
+  }
+}

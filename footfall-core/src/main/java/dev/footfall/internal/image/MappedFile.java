@@ -1,0 +1,93 @@
+package dev.footfall.internal.image;
+
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.Lookup;
+import dev.footfall.internal.symbols.Symbol;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An ELF file that a process mapped. Its offsets are file offsets. */
+public final class MappedFile implements CodeObject {
+  private final String path;
+  private final @Nullable String buildId;
+  private final Lazy<Lookup> lookup;
+
+  /** A file that a recording names. It is looked for when it is first needed. */
+  public MappedFile(String path, @Nullable String buildId, BinaryLocator locator) {
+    this.path = path;
+    this.buildId = buildId;
+    this.lookup = new Lazy<>(() -> locator.find(path, buildId));
+  }
+
+  /** A file that is at hand. */
+  public MappedFile(Binary binary) {
+    this.path = binary.path().toString();
+    this.buildId = binary.buildId();
+    this.lookup = new Lazy<>(() -> new Lookup.Found(binary));
+  }
+
+  /** Null if the file was not found, or is not the recorded one. */
+  public @Nullable Binary binary() {
+    return lookup.get() instanceof Lookup.Found found ? found.binary() : null;
+  }
+
+  /** Whether a file was found and not used, because it is damaged or another build. */
+  public boolean isRejected() {
+    return lookup.get() instanceof Lookup.Missing missing && missing.rejected();
+  }
+
+  @Override
+  public String path() {
+    return path;
+  }
+
+  @Override
+  public CodeKind kind() {
+    return CodeKind.NATIVE;
+  }
+
+  @Override
+  public @Nullable String buildId() {
+    return buildId;
+  }
+
+  @Override
+  public int read(long offset, byte[] target, int at, int length) {
+    Binary binary = binary();
+    return binary == null || binary.elf().isDebugOnly()
+        ? 0
+        : binary.elf().bytes().copyUpTo(offset, target, at, length);
+  }
+
+  @Override
+  public @Nullable Extent functionAt(long offset) {
+    Binary binary = binary();
+    long address = binary == null ? -1 : binary.linkAddress(offset);
+    Symbol function = binary == null || address == -1 ? null : binary.functionAt(address);
+    return function == null
+        ? null
+        : new Extent(function.name(), offset - (address - function.address()), function.size());
+  }
+
+  @Override
+  public List<SourceFrame> frames(long offset) {
+    Binary binary = binary();
+    long address = binary == null ? -1 : binary.linkAddress(offset);
+    return binary == null || address == -1 ? List.of() : binary.frames(address);
+  }
+
+  @Override
+  public String whyUnnamed() {
+    if (lookup.get() instanceof Lookup.Missing missing) {
+      String ownPath = path + ": ";
+      String reason = missing.reason();
+      return reason.startsWith(ownPath) ? reason.substring(ownPath.length()) : reason;
+    }
+    return "no symbol covers these addresses; install its debug package, or give its debug file"
+        + " with --symbol-dir";
+  }
+}

@@ -1,0 +1,20 @@
+package dev.footfall.internal.model;
+
+import dev.footfall.internal.diagnostics.Text;
+import org.jspecify.annotations.Nullable;
+
+/** The binary, kernel or JIT that some code belongs to. */
+public record CodeFile(String path, @Nullable String buildId, CodeKind kind) {
+  /** The path's last part, or a bracketed name such as {@code [vdso]} whole. */
+  public String shortName() {
+    return path.startsWith("[") ? path : Text.baseName(path);
+  }
+
+  /** What stands for a function of this file that has no name. */
+  public String placeholder() {
+    if (kind == CodeKind.JIT) {
+      return "[unknown]";
+    }
+    return path.startsWith("[") && path.endsWith("]") ? path : "[" + shortName() + "]";
+  }
+}

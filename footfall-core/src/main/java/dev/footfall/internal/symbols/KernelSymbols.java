@@ -1,0 +1,185 @@
+package dev.footfall.internal.symbols;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.elf.Note;
+import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.parallel.Lazy;
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names run-time addresses of a recorded kernel, from its vmlinux if one is found and otherwise
+ * from kallsyms. The running kernel's list is used only if it is the recorded kernel. Thread-safe.
+ */
+public final class KernelSymbols {
+  private static final Path RUNNING_LIST = Path.of("/proc/kallsyms");
+  private static final Path RUNNING_NOTES = Path.of("/sys/kernel/notes");
+
+  /** A vmlinux, and what to add to its link addresses to get the recording's. */
+  public record Vmlinux(Binary binary, long bias) {}
+
+  private final RecordedKernel kernel;
+  private final BinaryLocator locator;
+  private final Lazy<@Nullable Vmlinux> vmlinux = new Lazy<@Nullable Vmlinux>(this::findVmlinux);
+  private final Lazy<@Nullable Kallsyms> kallsyms =
+      new Lazy<@Nullable Kallsyms>(this::findKallsyms);
+
+  public KernelSymbols(RecordedKernel kernel, BinaryLocator locator) {
+    this.kernel = kernel;
+    this.locator = locator;
+  }
+
+  /** The build id of the kernel that is running here, or null. */
+  public static @Nullable String runningBuildId() {
+    List<Note> notes = new ArrayList<>();
+    try {
+      Note.readAll(readSpecialFile(RUNNING_NOTES).withOrder(ByteOrder.nativeOrder()), 4, notes);
+    } catch (FootfallException e) {
+      return null;
+    }
+    for (Note note : notes) {
+      if (note.isBuildId()) {
+        return HexFormat.of().formatHex(note.description().toArray(0, note.description().size()));
+      }
+    }
+    return null;
+  }
+
+  public @Nullable Vmlinux vmlinux() {
+    return vmlinux.get();
+  }
+
+  /** The function of the kernel proper at a run-time address, with its run-time bounds. */
+  public @Nullable Symbol functionAt(long address) {
+    Vmlinux image = vmlinux();
+    if (image != null) {
+      return moved(image.binary().functionAt(address - image.bias()), image.bias());
+    }
+    Kallsyms list = kallsyms.get();
+    if (list == null) {
+      return null;
+    }
+    Kallsyms.Entry entry = list.functionAt(address - bias(list));
+    return entry == null ? null : moved(entry.symbol(), bias(list));
+  }
+
+  public List<SourceFrame> frames(long address) {
+    Vmlinux image = vmlinux();
+    if (image != null) {
+      return image.binary().frames(address - image.bias());
+    }
+    Symbol function = functionAt(address);
+    return function == null ? List.of() : List.of(SourceFrame.named(function.name()));
+  }
+
+  /** Modules move by themselves at each boot, so only a list from the recorded boot names them. */
+  public @Nullable Symbol moduleFunctionAt(String module, long address) {
+    Kallsyms list = kallsyms.get();
+    Kallsyms.Entry entry = list == null || bias(list) != 0 ? null : list.functionAt(address);
+    return entry != null && module.equals(entry.module()) ? entry.symbol() : null;
+  }
+
+  /** Why an address has no name, with the cure. */
+  public String whyUnnamed() {
+    if (kallsyms.get() != null) {
+      return "the kernel's symbol list does not cover these addresses; record with --kcore";
+    }
+    return isRunning()
+        ? "the kernel hides its symbols; run as root, or set kernel.kptr_restrict=0"
+        : "recorded under another kernel; give a copy of its /proc/kallsyms with --kallsyms";
+  }
+
+  private static @Nullable Symbol moved(@Nullable Symbol symbol, long bias) {
+    return symbol == null
+        ? null
+        : new Symbol(symbol.name(), symbol.address() + bias, symbol.size());
+  }
+
+  private long bias(Kallsyms list) {
+    boolean known = kernel.anchorAddress() != 0 && list.anchorAddress() != 0;
+    return known ? kernel.anchorAddress() - list.anchorAddress() : 0;
+  }
+
+  private @Nullable Vmlinux findVmlinux() {
+    if (kernel.buildId() == null || kernel.kallsyms() != null) {
+      return null;
+    }
+    String release = String.valueOf(kernel.release());
+    for (String path :
+        List.of("/boot/vmlinux-" + release, "/lib/modules/" + release + "/vmlinux")) {
+      if (locator.find(path, kernel.buildId()) instanceof Lookup.Found(Binary binary)) {
+        long linked = binary.addressOf(kernel.anchor());
+        if (linked != -1 && kernel.anchorAddress() != 0) {
+          return new Vmlinux(binary, kernel.anchorAddress() - linked);
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Kallsyms findKallsyms() {
+    Kallsyms otherBoot = null;
+    for (Path place : kallsymsPlaces()) {
+      Kallsyms list = readKallsyms(place);
+      if (list == null || list.isEmpty()) {
+        continue;
+      }
+      if (bias(list) == 0 || place.equals(kernel.kallsyms())) {
+        return list;
+      }
+      // A recording that names no kernel is trusted only where the load address fits.
+      if (otherBoot == null && (kernel.buildId() != null || kernel.release() != null)) {
+        otherBoot = list;
+      }
+    }
+    return otherBoot;
+  }
+
+  private List<Path> kallsymsPlaces() {
+    List<Path> places = new ArrayList<>();
+    if (kernel.kallsyms() != null) {
+      places.add(kernel.kallsyms());
+    }
+    if (isRunning()) {
+      places.add(RUNNING_LIST);
+    }
+    places.addAll(locator.searchPath().ofKallsyms(kernel.buildId()));
+    return places;
+  }
+
+  private boolean isRunning() {
+    String running = kernel.buildId() == null ? null : runningBuildId();
+    if (kernel.buildId() != null && running != null) {
+      return BuildIds.matches(kernel.buildId(), running);
+    }
+    return kernel.release() == null
+        ? kernel.anchorAddress() != 0
+        : kernel.release().equals(System.getProperty("os.version"));
+  }
+
+  private @Nullable Kallsyms readKallsyms(Path file) {
+    try {
+      return Files.isRegularFile(file)
+          ? new Kallsyms(readSpecialFile(file), kernel.anchor())
+          : null;
+    } catch (FootfallException e) {
+      return null;
+    }
+  }
+
+  /** Files under /proc and /sys cannot be mapped, and do not know their size. */
+  private static Bytes readSpecialFile(Path file) {
+    try {
+      return Bytes.of(file.toString(), Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw new FootfallException(file.toString(), e);
+    }
+  }
+}
