@@ -8,5 +8,6 @@ module dev.footfall {
   requires tools.jackson.core;
 
   exports dev.footfall;
+  exports dev.footfall.profiles;
   exports dev.footfall.agent;
 }

@@ -1,0 +1,70 @@
+package dev.footfall.profiles;
+
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.export.ReportFormat;
+import dev.footfall.internal.export.ReportStyle;
+import dev.footfall.internal.model.CostTable;
+import dev.footfall.internal.model.SortKey;
+import dev.footfall.internal.model.StackReport;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The named stacks of one or more recordings. Immutable and thread-safe. */
+public final class Profile {
+  private final StackReport report;
+  private final ReportStyle style;
+
+  Profile(StackReport report, ReportStyle style) {
+    this.report = report;
+    this.style = style;
+  }
+
+  /** Reads and merges recordings, with the default options of {@link ProfileReader}. */
+  public static Profile read(Path... recordings) {
+    return new ProfileReader().read(recordings);
+  }
+
+  /** The name of the event that was sampled, such as {@code cycles}. */
+  public String event() {
+    return report.profile().metric().event();
+  }
+
+  /** What weights are counted in: {@code count}, {@code nanoseconds} or {@code bytes}. */
+  public String unit() {
+    return report.profile().metric().unit();
+  }
+
+  /** The number of samples that passed the filters. */
+  public long samples() {
+    return report.profile().totalSamples();
+  }
+
+  /** The weight of all those samples. */
+  public long weight() {
+    return report.profile().totalWeight();
+  }
+
+  /** Every function, inlined ones too, with the highest self cost first. */
+  public List<FunctionCost> functions() {
+    return CostTable.of(report.profile(), List.of(SortKey.FUNCTION, SortKey.FILE)).stream()
+        .map(FunctionCost::new)
+        .toList();
+  }
+
+  /** What was lost, damaged or left unnamed, each with its cure. The wording may change. */
+  public List<String> warnings() {
+    return report.remarks();
+  }
+
+  /** Writes a file, which appears whole or not at all. */
+  public void write(ProfileFormat format, Path file) {
+    OutputFile.write(file, out -> write(format, out));
+  }
+
+  /** Writes to a stream, and leaves it open. */
+  public void write(ProfileFormat format, OutputStream out) throws IOException {
+    ReportFormat.valueOf(format.name()).write(report, style, out);
+  }
+}

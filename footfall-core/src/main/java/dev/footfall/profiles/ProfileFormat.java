@@ -1,0 +1,15 @@
+package dev.footfall.profiles;
+
+/** The formats that a {@link Profile} can be written in. More may be added. */
+public enum ProfileFormat {
+  /** A table of self and total cost by function. */
+  TOP,
+  /** The call tree as indented text. */
+  TREE,
+  /** One line for each stack, as flame graph tools read it. */
+  FOLDED,
+  /** One offline page with a flame graph. */
+  HTML,
+  /** pprof's gzipped protocol buffer. */
+  PPROF
+}
