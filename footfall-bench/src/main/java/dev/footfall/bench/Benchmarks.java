@@ -11,6 +11,7 @@ public final class Benchmarks {
   private static Map<String, Benchmark> all() {
     Map<String, Benchmark> all = new LinkedHashMap<>();
     all.put("report", new ReportBenchmark());
+    all.put("jit", new JitBenchmark());
     return all;
   }
 

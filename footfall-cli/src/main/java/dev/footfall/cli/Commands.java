@@ -6,7 +6,7 @@ import picocli.CommandLine;
 
 /** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
 final class Commands {
-  static final List<String> NAMES = List.of("report", "info");
+  static final List<String> NAMES = List.of("report", "info", "jit");
 
   private Commands() {}
 
@@ -14,6 +14,7 @@ final class Commands {
     return switch (name) {
       case "report" -> new ReportCommand();
       case "info" -> new InfoCommand();
+      case "jit" -> new JitCommand();
       default -> null;
     };
   }

@@ -3,6 +3,7 @@ package dev.footfall.cli;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.ReadOptions;
 import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;
@@ -36,6 +37,15 @@ final class SourceFlags {
   @Nullable Path kallsyms;
 
   @Option(
+      names = "--jit",
+      paramLabel = "FILE",
+      description = "A JIT dump or perf map to use, instead of looking for one.")
+  List<Path> jitFiles = new ArrayList<>();
+
+  @Option(names = "--jit-tiers", description = "Keep the compilations of a JIT's function apart.")
+  boolean jitTiers;
+
+  @Option(
       names = "--threads",
       paramLabel = "N",
       description = "Work on N threads (default: one for each core).")
@@ -56,7 +66,8 @@ final class SourceFlags {
     if (kallsyms != null && !Files.isRegularFile(kallsyms)) {
       throw new FootfallException(kallsyms + ": no such file");
     }
-    return new RecordingReader(new ReadOptions(symbolPaths(), kallsyms, threads), diagnostics);
+    JitOptions jit = new JitOptions(jitFiles, jitTiers);
+    return new RecordingReader(new ReadOptions(symbolPaths(), kallsyms, jit, threads), diagnostics);
   }
 
   private static void requireDirectory(Path directory) {

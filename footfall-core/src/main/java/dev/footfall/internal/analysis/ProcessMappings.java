@@ -15,14 +15,10 @@ import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Feeds a recording's mmap, fork, exec and comm records to the code image and the thread names. */
 final class ProcessMappings {
-  private static final List<String> ANONYMOUS_PREFIXES =
-      List.of("//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "[heap]", "[stack", "[anon");
-
   private final PerfData data;
   private final CodeObjects objects;
   private final CodeImageBuilder image;
@@ -66,7 +62,7 @@ final class ProcessMappings {
     if (record.cpuMode() == CpuMode.KERNEL) {
       kernel.map(moment, mmap, buildId);
     } else if (!record.cpuMode().isGuest()) {
-      boolean anonymous = isAnonymous(mmap.path());
+      boolean anonymous = AnonymousMemory.isNamedBy(mmap.path());
       CodeObject object = anonymous ? anonymous(mmap) : objects.file(mmap.path(), buildId);
       long offset = anonymous ? mmap.start() : mmap.fileOffset();
       image.map(
@@ -74,15 +70,6 @@ final class ProcessMappings {
           moment,
           Mapping.of(mmap.start(), mmap.size(), object, offset, mmap.executable()));
     }
-  }
-
-  private static boolean isAnonymous(String path) {
-    for (String prefix : ANONYMOUS_PREFIXES) {
-      if (path.startsWith(prefix)) {
-        return true;
-      }
-    }
-    return path.isEmpty();
   }
 
   private AnonymousMemory anonymous(MmapRecord mmap) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis;
 
+import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
@@ -10,8 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kallsyms a copy of the recorded kernel's symbol list
  */
-public record ReadOptions(SymbolPaths symbols, @Nullable Path kallsyms, int threads) {
+public record ReadOptions(
+    SymbolPaths symbols, @Nullable Path kallsyms, JitOptions jit, int threads) {
   public static ReadOptions defaults() {
-    return new ReadOptions(SymbolPaths.DEFAULT, null, Parallel.defaultThreads());
+    return new ReadOptions(
+        SymbolPaths.DEFAULT, null, JitOptions.DEFAULT, Parallel.defaultThreads());
   }
 }

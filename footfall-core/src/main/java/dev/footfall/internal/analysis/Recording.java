@@ -8,13 +8,22 @@ import dev.footfall.internal.perfdata.Chunk;
 import dev.footfall.internal.perfdata.Damage;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A perf.data with the history of its processes, so that any sample can be resolved on its own. */
+/**
+ * A perf.data with the history of its processes, so that any sample can be resolved on its own.
+ *
+ * @param jitFiles the dumps and perf maps whose code is in the image
+ */
 public record Recording(
-    PerfData data, CodeImage image, ThreadNames threadNames, Diagnostics diagnostics) {
+    PerfData data,
+    CodeImage image,
+    ThreadNames threadNames,
+    List<Path> jitFiles,
+    Diagnostics diagnostics) {
   /** The first and last sample's time, in nanoseconds. Both are 0 if no sample has a time. */
   public record Times(long first, long last) {}
 

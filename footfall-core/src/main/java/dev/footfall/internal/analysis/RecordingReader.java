@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis;
 
+import dev.footfall.internal.analysis.jit.RecordedJitCode;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImageBuilder;
@@ -50,6 +51,11 @@ public final class RecordingReader {
     ProcessMappings processes = new ProcessMappings(data, objects, image, names, kernel);
     data.forEachSideband(processes::accept);
     kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
-    return new Recording(data, image.build(), names.build(), diagnostics);
+    RecordedJitCode jit =
+        RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), diagnostics);
+    Recording recording =
+        new Recording(data, image.build(), names.build(), jit.files(), diagnostics);
+    jit.reportDoubt(recording.image());
+    return recording;
   }
 }

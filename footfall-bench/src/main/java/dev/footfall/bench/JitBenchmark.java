@@ -1,0 +1,87 @@
+package dev.footfall.bench;
+
+import static dev.footfall.bench.Bench.entrant;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code report} on generated code: against {@code perf inject}, and as a dump grows. */
+final class JitBenchmark implements Benchmark {
+  private static final List<String> RECORD =
+      List.of("perf", "record", "-q", "-N", "-k", "mono", "-e", "cpu-clock", "-F", "4000", "-g");
+  private static final int FUNCTIONS = 200_000;
+  private static final int GROWTH = 4;
+
+  /** perf inject also copies every file that it writes into the build-id cache. */
+  private static final String INJECT_AND_SCRIPT =
+      "cd \"$0\" && export PERF_BUILDID_DIR=$PWD/cache"
+          + " && perf --buildid-dir cache inject --jit -i perf.data -o injected.data"
+          + " && perf --buildid-dir cache script -i injected.data";
+
+  @Override
+  public void run(Bench bench) throws IOException {
+    List<Object> report = List.of(bench.footfall(), "report", "--format", "folded");
+    compareWithInject(bench, report);
+    measureGrowth(bench, report);
+  }
+
+  private static void compareWithInject(Bench bench, List<Object> report) throws IOException {
+    Path typescript = bench.installed("typescript");
+    Path directory =
+        record(
+            bench,
+            "jit-tsc",
+            "node",
+            "--perf-prof",
+            typescript.resolve("tsc.js"),
+            List.of("--noEmit", "--lib", "esnext,dom,scripthost", "--target", "esnext"),
+            typescript.resolve("typescript.d.ts"));
+    List<Timing> times =
+        bench.race(
+            3,
+            entrant("footfall report, node running tsc", report, directory.resolve("perf.data")),
+            entrant(
+                "perf inject --jit, then perf script", "sh", "-c", INJECT_AND_SCRIPT, directory),
+            entrant(
+                "(removing its files, not counted)",
+                "sh",
+                "-c",
+                "cd \"$0\" && find . -name 'jitted-*.so' -prune -exec rm -r {} + && rm -r cache injected.data",
+                directory));
+    bench.atLeast(
+        "times as fast as perf inject and perf script",
+        times.get(1).wall() / times.get(0).wall(),
+        3);
+  }
+
+  private static void measureGrowth(Bench bench, List<Object> report) throws IOException {
+    Path program =
+        bench.cached(
+            "jit-many", file -> bench.run("gcc", "-O2", bench.fixture("jit/many.c"), "-o", file));
+    List<Integer> counts = List.of(1, FUNCTIONS, GROWTH * FUNCTIONS);
+    Bench.Entrant[] entrants = new Bench.Entrant[counts.size()];
+    for (int i = 0; i < entrants.length; i++) {
+      Path data =
+          record(bench, "jit-many-" + counts.get(i), program, counts.get(i)).resolve("perf.data");
+      entrants[i] =
+          entrant("footfall report, functions in the dump: " + counts.get(i), report, data);
+    }
+    List<Timing> times = bench.race(3, entrants);
+    double extra = times.get(1).wall() - times.get(0).wall();
+    bench.atMost("seconds more for 200,000 functions", extra, 2);
+    bench.atMost(
+        "cost of a function at 800,000, over that at 200,000",
+        (times.get(2).wall() - times.get(0).wall()) / (GROWTH * extra),
+        1.25);
+  }
+
+  /** Records in a directory of its own, where the dump goes too. */
+  private static Path record(Bench bench, String name, Object... command) throws IOException {
+    return bench.cached(
+        name,
+        directory ->
+            bench.run("env", "-C", Files.createDirectories(directory), RECORD, List.of(command)));
+  }
+}
