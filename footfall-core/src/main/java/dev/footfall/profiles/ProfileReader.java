@@ -7,6 +7,7 @@ import dev.footfall.internal.analysis.StackAnalysis;
 import dev.footfall.internal.analysis.StackOptions;
 import dev.footfall.internal.analysis.TimeRange;
 import dev.footfall.internal.analysis.Weight;
+import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.ReportStyle;
 import dev.footfall.internal.parallel.Parallel;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads recordings with options, which are named as {@code footfall report}'s. Not thread-safe. */
 public final class ProfileReader {
   private final List<Path> symbolDirs = new ArrayList<>();
+  private final List<Path> jitFiles = new ArrayList<>();
   private final Set<Integer> pids = new HashSet<>();
   private final Set<Integer> tids = new HashSet<>();
   private final Set<String> commands = new HashSet<>();
@@ -36,6 +38,7 @@ public final class ProfileReader {
   private boolean inline = true;
   private boolean demangle = true;
   private boolean lines;
+  private boolean jitTiers;
   private int threads = Parallel.defaultThreads();
 
   /** A reader of all samples of the first event that has any, with inlined frames. */
@@ -56,6 +59,20 @@ public final class ProfileReader {
   /** Names kernel code from this copy of the recorded machine's {@code /proc/kallsyms}. */
   public ProfileReader kallsyms(Path file) {
     kallsyms = file;
+    return this;
+  }
+
+  /**
+   * Uses this JIT dump or perf map for its process, instead of looking for one. May be repeated.
+   */
+  public ProfileReader jit(Path file) {
+    jitFiles.add(file);
+    return this;
+  }
+
+  /** Whether the compilations of a JIT's function are kept apart. The default is false. */
+  public ProfileReader jitTiers(boolean enabled) {
+    jitTiers = enabled;
     return this;
   }
 
@@ -143,7 +160,9 @@ public final class ProfileReader {
     if (recordings.length == 0) {
       throw new IllegalArgumentException("no recording was given");
     }
-    ReadOptions sources = new ReadOptions(new SymbolPaths(symfs, symbolDirs), kallsyms, threads);
+    JitOptions jit = new JitOptions(jitFiles, jitTiers);
+    ReadOptions sources =
+        new ReadOptions(new SymbolPaths(symfs, symbolDirs), kallsyms, jit, threads);
     SampleFilter filter = new SampleFilter(event, pids, tids, commands, times);
     StackOptions stacks = new StackOptions(filter, focus, ignore, weight, inline, demangle);
     return new Profile(
