@@ -39,6 +39,9 @@ final class Abbreviations {
       if (next <= 0 || next > count + CODE_SLACK) {
         throw unread.malformed("abbreviation " + Long.toUnsignedString(code) + " is not defined");
       }
+      if (next < byCode.length && byCode[(int) next] != null) {
+        throw unread.malformed("abbreviation " + next + " is defined twice");
+      }
       Abbreviation abbreviation = new Abbreviation(unread, encoding);
       if (next >= byCode.length) {
         byCode = Arrays.copyOf(byCode, 2 * (int) next);

@@ -128,16 +128,6 @@ public final class Die {
     return chain;
   }
 
-  /** The first of {@link #withOrigins} that has the attribute, or this entry if none has. */
-  public Die inheriting(int attribute) {
-    for (Die die : withOrigins()) {
-      if (die.has(attribute)) {
-        return die;
-      }
-    }
-    return this;
-  }
-
   /** The code that the entry covers, without any that the linker discarded. */
   public List<AddressRange> ranges() {
     List<AddressRange> ranges = new ArrayList<>();

@@ -2,11 +2,7 @@ package dev.footfall.internal.dwarf;
 
 /** The {@code DW_TAG} codes. */
 public final class Tag {
-  public static final int CLASS_TYPE = 0x02;
-  public static final int ENUMERATION_TYPE = 0x04;
   public static final int FORMAL_PARAMETER = 0x05;
-  public static final int STRUCTURE_TYPE = 0x13;
-  public static final int UNION_TYPE = 0x17;
   public static final int INLINED_SUBROUTINE = 0x1d;
   public static final int MODULE = 0x1e;
   public static final int SUBPROGRAM = 0x2e;

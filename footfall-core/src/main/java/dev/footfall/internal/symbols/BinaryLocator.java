@@ -18,6 +18,7 @@ public final class BinaryLocator {
   private static final String CURE = "; give the recorded build with --symbol-dir or --symfs";
 
   private final SearchPath searchPath;
+  private final boolean hasSymfs;
   private final DebugFiles debugFiles;
   private final Diagnostics diagnostics;
   private final Map<String, Lookup> lookups = new ConcurrentHashMap<>();
@@ -25,6 +26,7 @@ public final class BinaryLocator {
 
   public BinaryLocator(SymbolPaths paths, Diagnostics diagnostics) {
     this.searchPath = new SearchPath(paths);
+    this.hasSymfs = paths.symfs() != null;
     this.debugFiles = new DebugFiles(searchPath, diagnostics);
     this.diagnostics = diagnostics;
   }
@@ -85,16 +87,21 @@ public final class BinaryLocator {
     if (found == null && path.equals(OwnVdso.NAME)) {
       return ownVdso(buildId);
     }
-    if (found != null && deleted && buildId == null) {
-      diagnostics.warn(
-          path
-              + ": was deleted while it ran, and no build id was recorded, so names from "
-              + found.binary().path()
-              + " may be wrong; record with --buildid-mmap");
+    if (found == null) {
+      return new Lookup.Missing(search.failure() + CURE, search.rejection != null);
     }
-    return found != null
-        ? found
-        : new Lookup.Missing(search.failure() + CURE, search.rejection != null);
+    if (buildId == null && deleted) {
+      warnOfGuess(path, "was deleted while it ran", found.binary());
+    } else if (buildId == null && hasSymfs && found.binary().path().toString().equals(path)) {
+      warnOfGuess(path, "is not under --symfs", found.binary());
+    }
+    return found;
+  }
+
+  private void warnOfGuess(String path, String doubt, Binary used) {
+    diagnostics.warn(
+        (path + ": " + doubt + ", and no build id was recorded, so names from " + used.path())
+            + " may be wrong; record with --buildid-mmap");
   }
 
   private Set<Path> places(String path, @Nullable String buildId) {

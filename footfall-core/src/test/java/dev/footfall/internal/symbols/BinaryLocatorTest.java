@@ -98,7 +98,17 @@ class BinaryLocatorTest {
     Files.write(debug, new byte[1], StandardOpenOption.APPEND);
     createLocator();
     assertThat(found(program.toString(), null).debugFile()).isNull();
-    assertThat(diagnostics.messages()).singleElement().asString().contains("checksum differs");
+    assertThat(diagnostics.messages().toString()).contains("checksum differs");
+  }
+
+  @Test
+  void aFileThatCannotBeCheckedIsUsedWithAWarningWhereThereIsDoubt() {
+    String program = build(ID).toString();
+    found(program, ID);
+    assertThat(diagnostics.messages()).isEmpty();
+    found(program, null);
+    found(program + " (deleted)", null);
+    assertThat(diagnostics.messages().toString()).contains("not under --symfs", "was deleted");
   }
 
   @Test

@@ -7,14 +7,18 @@ import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
 import dev.footfall.internal.dwarf.DwarfFunction;
+import dev.footfall.internal.dwarf.LineTable;
 import dev.footfall.internal.dwarf.Tag;
+import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolizerOracle.Comparison;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,6 +106,17 @@ class SourceFramesTest {
   }
 
   @Test
+  void threadsThatShareABinaryGetTheSameAnswers() {
+    Path libc = Tools.installed("/usr/lib/x86_64-linux-gnu/libc.so.6");
+    Binary alone = Programs.open(libc, diagnostics);
+    Binary shared = Programs.open(libc, diagnostics);
+    List<Long> addresses = SymbolizerOracle.codeAddresses(alone, 97);
+    Object[] answers = new Object[addresses.size()];
+    Parallel.forEach(8, answers.length, i -> answers[i] = shared.frames(addresses.get(i)));
+    assertThat(List.of(answers)).isEqualTo(addresses.stream().map(alone::frames).toList());
+  }
+
+  @Test
   void unitsThatArangesLeavesOutAreFound() {
     Run.output(directory, Tools.require("gcc"), "-O2", "-g", "-c", Programs.source("main.c"));
     Path program = directory.resolve("mixed");
@@ -181,6 +196,43 @@ class SourceFramesTest {
         .filteredOn(die -> die.tag() == Tag.FORMAL_PARAMETER)
         .map(die -> die.locationAt(Attribute.LOCATION, entry).u8(0))
         .containsExactly(rdi, rsi);
+  }
+
+  @Test
+  void lineRowsAreThoseThatLlvmDwarfdumpLists() {
+    Path program = Programs.build(directory, "clang-19 -g");
+    List<String> expected = new ArrayList<>();
+    for (String row :
+        Run.output(directory, Tools.llvm("llvm-dwarfdump"), "--debug-line", program)
+            .lines()
+            .toList()) {
+      if (row.startsWith("0x") && !row.contains("end_sequence")) {
+        String[] fields = row.split(" +", -1);
+        expected.add(
+            Long.decode(fields[0])
+                + " "
+                + fields[1]
+                + " "
+                + row.contains("is_stmt")
+                + " "
+                + row.contains("prologue_end"));
+      }
+    }
+    List<String> actual = new ArrayList<>();
+    for (Unit unit : Programs.open(program, diagnostics).dwarf().units()) {
+      LineTable lines = unit.lines();
+      for (int row = 0; row < lines.size(); row++) {
+        actual.add(
+            lines.address(row)
+                + " "
+                + lines.line(row)
+                + " "
+                + lines.isStatement(row)
+                + " "
+                + lines.isPrologueEnd(row));
+      }
+    }
+    assertThat(actual).isNotEmpty().isEqualTo(expected);
   }
 
   private void deleteSplitFiles() throws IOException {
