@@ -34,6 +34,12 @@ public enum CpuMode {
     };
   }
 
+  /** The inverse of {@link #of}. */
+  @SuppressWarnings("EnumOrdinal") // the constants are declared in the order of their values
+  int misc() {
+    return ordinal();
+  }
+
   public static boolean isMarker(long callChainEntry) {
     return callChainEntry < 0 && callChainEntry >= FIRST_MARKER;
   }

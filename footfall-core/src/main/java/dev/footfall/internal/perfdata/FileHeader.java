@@ -14,6 +14,10 @@ final class FileHeader {
   static final long MAGIC = 0x32454c4946524550L; // "PERFILE2"
   static final int PIPE_SIZE = 16;
   static final int FILE_SIZE = 104;
+
+  /** Our writer keeps this in the unused offset of the event types until it has finished. */
+  static final long UNFINISHED = 0x48534e49464e55L; // "UNFINSH"
+
   private static final long MAGIC_OF_VERSION_1 = 0x454c494646524550L; // "PERFFILE"
   private static final int ATTR_ENTRY_SIZE = 16;
   private static final int ATTRS = 24;
@@ -53,6 +57,11 @@ final class FileHeader {
       throw file.malformed(file.size(), "the recording is cut short before its first record");
     }
     long present = file.size() - start;
+    if (file.u64(EVENT_TYPES) == UNFINISHED) {
+      damage(
+          EVENT_TYPES, "it is marked unfinished, so the recorder was killed or is still running");
+      return file.slice(start, present);
+    }
     if (size == 0 && !startsFeatureTable(start)) {
       damage(DATA + 8, "the data size is 0, so the recorder was killed or is still running");
       return file.slice(start, present);
