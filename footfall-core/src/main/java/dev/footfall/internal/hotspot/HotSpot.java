@@ -81,7 +81,34 @@ public final class HotSpot implements AutoCloseable {
     return release;
   }
 
-  /** Whether an address is in the space that is reserved for the code cache. */
+  /** The lowest address that is reserved for the code cache. */
+  public long codeCacheStart() {
+    return heaps.low();
+  }
+
+  public long codeCacheEnd() {
+    return heaps.high();
+  }
+
+  /** Whether the compilers record scopes between safepoints too ({@code DebugNonSafepoints}). */
+  public boolean recordsAllInlining() {
+    return inliningFlag().isSet();
+  }
+
+  /** Changes that flag in the JVM, for the methods that it compiles from now on. */
+  public void setRecordsAllInlining(boolean value) {
+    inliningFlag().set(process.pid(), value);
+  }
+
+  private VmFlag inliningFlag() {
+    return new VmFlag(memory, structs, "DebugNonSafepoints");
+  }
+
+  /** Makes {@link #stillHolds} and {@link #methodAt}, which cache, see the JVM as it is now. */
+  public void refresh() {
+    memory.refresh();
+  }
+
   public boolean isInCodeCache(long address) {
     return address >= heaps.low() && address < heaps.high();
   }
@@ -107,11 +134,10 @@ public final class HotSpot implements AutoCloseable {
     return blob != null && blob.contains(address) ? blob : null;
   }
 
-  /** Whether a blob that was found earlier has not been freed. */
+  /** Whether a blob that was found earlier was still there at the last {@link #refresh}. */
   public boolean stillHolds(Blob blob) {
-    memory.refresh();
-    long header = heaps.headerOfBlobAt(blob.start());
     try {
+      long header = heaps.headerOfBlobAt(blob.start());
       return header != CodeHeaps.NO_BLOB && blobs.stillHolds(header, blob);
     } catch (StaleException reused) {
       return false;
@@ -124,8 +150,10 @@ public final class HotSpot implements AutoCloseable {
    * @throws StaleException if the JVM has freed it
    */
   public BlobCode copy(Blob blob) {
+    memory.refresh();
     if (stillHolds(blob)) {
       BlobCode code = read(heaps.headerOfBlobAt(blob.start()), blob);
+      memory.refresh();
       if (stillHolds(code.blob())) {
         return code;
       }

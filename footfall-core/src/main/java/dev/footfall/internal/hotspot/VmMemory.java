@@ -54,6 +54,11 @@ final class VmMemory {
     return new String(cached(address, length), UTF_8);
   }
 
+  /** Whether {@code address}, which may be 0, has this ASCII text. */
+  boolean isCString(long address, String text) {
+    return address != 0 && u8(address) == text.charAt(0) && cString(address).equals(text);
+  }
+
   byte[] cached(long address, int length) {
     byte[] copy = new byte[length];
     for (int done = 0; done < length; ) {

@@ -21,11 +21,6 @@ final class ProcessAccess {
               + " `sysctl kernel.yama.ptrace_scope=0`");
     }
     // The kernel answers ENOENT for a process that was reaped and ESRCH for one that is exiting.
-    return gone(pid);
-  }
-
-  static FootfallException gone(int pid) {
-    return new FootfallException(
-        "process " + pid + ": no such process; it has exited, or the id is wrong");
+    return new ProcessGoneException(pid);
   }
 }

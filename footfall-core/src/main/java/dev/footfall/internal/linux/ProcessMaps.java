@@ -73,7 +73,7 @@ public record ProcessMaps(int pid, List<Region> regions) {
       throw ProcessAccess.failure(pid, "mappings", e);
     }
     if (text.isEmpty()) {
-      throw ProcessAccess.gone(pid);
+      throw new ProcessGoneException(pid);
     }
     List<Region> regions = new ArrayList<>();
     for (String line : text.split("\n", 0)) {

@@ -1,5 +1,8 @@
 package dev.footfall.internal.linux;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Text;
@@ -7,6 +10,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
+import java.nio.file.OpenOption;
 
 /**
  * Reads the memory of a running process without stopping it. It goes through {@code /proc/PID/mem}
@@ -26,8 +30,17 @@ public final class ProcessMemory implements AutoCloseable {
 
   /** Fails, with the cure, if the process is gone or may not be read. */
   public static ProcessMemory open(int pid) {
+    return open(pid, READ);
+  }
+
+  /** As {@link #open}, for {@link #write} too. */
+  public static ProcessMemory openWritable(int pid) {
+    return open(pid, READ, WRITE);
+  }
+
+  private static ProcessMemory open(int pid, OpenOption... options) {
     try {
-      return new ProcessMemory(pid, FileChannel.open(ProcessAccess.file(pid, "mem")));
+      return new ProcessMemory(pid, FileChannel.open(ProcessAccess.file(pid, "mem"), options));
     } catch (IOException e) {
       throw ProcessAccess.failure(pid, "memory", e);
     }
@@ -67,7 +80,7 @@ public final class ProcessMemory implements AutoCloseable {
     while (count < length && address >= 0 && address + length >= 0) {
       try {
         if (channel.read(buffer, address + count) < 0) {
-          throw ProcessAccess.gone(pid);
+          throw new ProcessGoneException(pid);
         }
       } catch (ClosedChannelException e) {
         throw new FootfallException("process " + pid + ": its memory was closed before this read");
@@ -77,6 +90,17 @@ public final class ProcessMemory implements AutoCloseable {
       count = buffer.position() - at;
     }
     return count;
+  }
+
+  /** Changes the process, so it is only for what the user has asked for by name. */
+  public void write(long address, byte[] bytes) {
+    try {
+      if (channel.write(ByteBuffer.wrap(bytes), address) == 0) {
+        throw new ProcessGoneException(pid);
+      }
+    } catch (IOException e) {
+      throw new FootfallException("process " + pid + ": cannot write at " + Text.hex(address), e);
+    }
   }
 
   /** The error, to be thrown, for a read of an address at which nothing is mapped. */

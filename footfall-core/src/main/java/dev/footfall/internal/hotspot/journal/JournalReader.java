@@ -1,0 +1,178 @@
+package dev.footfall.internal.hotspot.journal;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.bytes.MalformedException;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.hotspot.Blob;
+import dev.footfall.internal.hotspot.BlobCode;
+import dev.footfall.internal.hotspot.Bytecodes;
+import dev.footfall.internal.hotspot.Compilation;
+import dev.footfall.internal.hotspot.Compilation.Landmarks;
+import dev.footfall.internal.hotspot.Compilation.State;
+import dev.footfall.internal.hotspot.JavaMethod;
+import dev.footfall.internal.hotspot.JavaMethod.Line;
+import dev.footfall.internal.hotspot.Scope;
+import dev.footfall.internal.hotspot.ScopeTable;
+import dev.footfall.internal.hotspot.journal.RecordedJvms.Load;
+import dev.footfall.internal.image.CodeObject.Extent;
+import dev.footfall.internal.image.Mapping;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Decodes what {@link JournalWriter} encodes. */
+final class JournalReader {
+
+  private final Diagnostics diagnostics;
+  private final List<JavaMethod> methods = new ArrayList<>();
+  private final List<Load> loads = new ArrayList<>();
+
+  private JournalReader(Diagnostics diagnostics) {
+    this.diagnostics = diagnostics;
+  }
+
+  /** The entries before the first damage. Those of a kind that is not known are skipped. */
+  static List<Load> read(Bytes journal, Diagnostics diagnostics) {
+    JournalReader reader = new JournalReader(diagnostics);
+    try {
+      for (Cursor in = journal.cursor(0); in.hasRemaining(); ) {
+        int kind = integer(in);
+        reader.entry(kind, in.slice(in.sleb128()).cursor(0));
+      }
+    } catch (MalformedException e) {
+      diagnostics.damage(e.getMessage() + "; Java frames in later code are left unnamed");
+    }
+    return reader.loads;
+  }
+
+  private void entry(int kind, Cursor in) {
+    switch (kind) {
+      case Entry.JVM -> loads.add(new Load(integer(in), in.sleb128(), codeCache(in)));
+      case Entry.REFUSAL -> diagnostics.warn("Java frames are left unnamed: " + text(in));
+      case Entry.METHOD -> methods.add(method(in));
+      case Entry.BYTECODES ->
+          loads.add(new Load(integer(in), in.sleb128(), bytecodes(in).mapping()));
+      case Entry.CODE -> loads.add(new Load(integer(in), in.sleb128(), code(in).mapping()));
+      default -> {}
+    }
+  }
+
+  private Mapping codeCache(Cursor in) {
+    long start = in.sleb128();
+    long end = in.sleb128();
+    if (integer(in) == 0) {
+      diagnostics.note(
+          "a JVM ran without -XX:+DebugNonSafepoints, so its inlined frames and lines are those of"
+              + " the next call or safepoint; --debug-non-safepoints turns it on when recording");
+    }
+    return Mapping.of(start, end - start, new UnreadCode(), start, true);
+  }
+
+  private static JavaMethod method(Cursor in) {
+    String name = text(in);
+    String descriptor = text(in);
+    String file = text(in);
+    List<Line> lines = new ArrayList<>();
+    for (int left = count(in); left > 0; left--) {
+      lines.add(new Line(integer(in), integer(in)));
+    }
+    return new JavaMethod(name, descriptor, file.isEmpty() ? null : file, List.copyOf(lines));
+  }
+
+  private Bytecodes bytecodes(Cursor in) {
+    return new Bytecodes(element(in, methods), in.sleb128(), in.sleb128(), size(in));
+  }
+
+  private BlobCode code(Cursor in) {
+    long start = in.sleb128();
+    int frameSize = size(in);
+    boolean torn = integer(in) != 0;
+    int size = count(in);
+    BlobCode.Text text = new BlobCode.Text(in.slice(size).toArray(0, size), torn);
+    int method = integer(in);
+    Compilation compilation =
+        method == Compilation.NONE ? null : compilation(in, element(in, methods, method));
+    String name = compilation == null ? text(in) : compilation.method().name();
+    ScopeTable scopes = scopes(in);
+    List<Extent> routines = new ArrayList<>();
+    for (int left = count(in); left > 0; left--) {
+      routines.add(new Extent(text(in), size(in), size(in)));
+    }
+    List<Integer> catchOffsets = new ArrayList<>();
+    for (int left = count(in); left > 0; left--) {
+      catchOffsets.add(size(in));
+    }
+    Blob blob = new Blob(name, start, size, frameSize, compilation);
+    return new BlobCode(blob, text, scopes, List.copyOf(routines), List.copyOf(catchOffsets));
+  }
+
+  private static Compilation compilation(Cursor in, JavaMethod method) {
+    int id = integer(in);
+    int tier = integer(in);
+    State state = integer(in) != 0 ? State.IN_USE : State.NOT_ENTRANT;
+    int osrBci = integer(in);
+    int savedPcOffset = integer(in);
+    Landmarks landmarks =
+        new Landmarks(
+            integer(in),
+            integer(in),
+            integer(in),
+            integer(in),
+            integer(in),
+            integer(in),
+            integer(in),
+            integer(in));
+    return new Compilation(id, tier, state, method, osrBci, landmarks, savedPcOffset);
+  }
+
+  private ScopeTable scopes(Cursor in) {
+    List<Scope> distinct = new ArrayList<>();
+    for (int left = count(in); left > 0; left--) {
+      JavaMethod method = element(in, methods);
+      int bci = integer(in);
+      int caller = integer(in);
+      distinct.add(
+          new Scope(
+              method, bci, caller == Compilation.NONE ? null : element(in, distinct, caller)));
+    }
+    int[] ends = new int[count(in)];
+    Scope[] scopes = new Scope[ends.length];
+    for (int i = 0; i < ends.length; i++) {
+      ends[i] = size(in) + (i == 0 ? 0 : ends[i - 1]);
+      scopes[i] = element(in, distinct);
+    }
+    return new ScopeTable(ends, scopes);
+  }
+
+  private static <T> T element(Cursor in, List<T> defined) {
+    return element(in, defined, integer(in));
+  }
+
+  private static <T> T element(Cursor in, List<T> defined, int number) {
+    if (number < 0 || number >= defined.size()) {
+      throw in.malformed("number " + number + " refers to nothing");
+    }
+    return defined.get(number);
+  }
+
+  private static String text(Cursor in) {
+    int length = count(in);
+    return in.slice(length).string(0, length);
+  }
+
+  private static int count(Cursor in) {
+    return in.count(in.sleb128(), 1);
+  }
+
+  private static int size(Cursor in) {
+    int size = integer(in);
+    if (size < 0) {
+      throw in.malformed("a size is negative");
+    }
+    return size;
+  }
+
+  private static int integer(Cursor in) {
+    return (int) in.sleb128();
+  }
+}

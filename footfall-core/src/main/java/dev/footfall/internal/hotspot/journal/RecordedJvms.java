@@ -1,0 +1,57 @@
+package dev.footfall.internal.hotspot.journal;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.hotspot.Bytecodes;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.perfdata.PerfData;
+import java.util.List;
+
+/** The code that the JVMs of a recording had, and when. Immutable. */
+public final class RecordedJvms {
+  record Load(int pid, long time, Mapping mapping) {}
+
+  private final List<Load> loads;
+
+  private RecordedJvms(List<Load> loads) {
+    this.loads = loads;
+  }
+
+  public static RecordedJvms of(PerfData recording, Diagnostics diagnostics) {
+    return read(JournalRecords.unwrap(recording, diagnostics), diagnostics);
+  }
+
+  /** Reads what a {@link JournalWriter} wrote. */
+  public static RecordedJvms read(Bytes journal, Diagnostics diagnostics) {
+    return new RecordedJvms(JournalReader.read(journal, diagnostics));
+  }
+
+  public boolean isEmpty() {
+    return loads.isEmpty();
+  }
+
+  /** Adds the compiled code and the bytecode, so that frames in them get names. */
+  public void addTo(CodeImageBuilder image) {
+    for (Load load : loads) {
+      image.load(load.pid, load.time, load.mapping);
+    }
+  }
+
+  /**
+   * An image for unwinding. It has the JVMs' code alone, so that a JIT dump of the same process
+   * hides nothing, and it maps each {@link Bytecodes#handle} to its method.
+   */
+  public CodeImage unwindingImage() {
+    CodeImageBuilder image = new CodeImageBuilder();
+    for (Load load : loads) {
+      Mapping mapping =
+          load.mapping.object() instanceof Bytecodes method
+              ? Mapping.of(method.handle(), 1, method, 0, false)
+              : load.mapping;
+      image.load(load.pid, load.time, mapping);
+    }
+    return image.build();
+  }
+}

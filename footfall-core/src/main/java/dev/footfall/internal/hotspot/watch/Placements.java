@@ -1,0 +1,70 @@
+package dev.footfall.internal.hotspot.watch;
+
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the journal says is at each address of one JVM, and when that was last found true.
+ *
+ * <p>Nobody says when the JVM frees something. If an address turns out to have a new owner, the old
+ * one keeps the samples up to the time that it was last seen, and the new one gets all later ones.
+ */
+final class Placements<T> {
+  /** Something at {@code [start, end)}. */
+  static final class Placed<T> {
+    final T value;
+    final long start;
+    final long end;
+
+    /** The time from which the journal has it. */
+    final long from;
+
+    long seenAt;
+
+    private Placed(T value, long start, long end, long from, long seenAt) {
+      this.value = value;
+      this.start = start;
+      this.end = end;
+      this.from = from;
+      this.seenAt = seenAt;
+    }
+  }
+
+  private final TreeMap<Long, Placed<T>> byStart = new TreeMap<>();
+  private final long earliest;
+
+  Placements(long earliest) {
+    this.earliest = earliest;
+  }
+
+  @Nullable Placed<T> at(long address) {
+    Map.Entry<Long, Placed<T>> entry = byStart.floorEntry(address);
+    return entry != null && address < entry.getValue().end ? entry.getValue() : null;
+  }
+
+  Placed<T> place(T value, long start, long end, long now) {
+    long from = earliest;
+    for (Placed<T> old = below(end); old != null && old.end > start; old = below(old.start)) {
+      from = Math.max(from, old.seenAt);
+      byStart.remove(old.start);
+      keepRemainder(old, old.start, start);
+      keepRemainder(old, end, old.end);
+    }
+    Placed<T> placed = new Placed<>(value, start, end, from, now);
+    byStart.put(start, placed);
+    return placed;
+  }
+
+  /** Whatever comes to the rest of the old place must not claim its past either. */
+  private void keepRemainder(Placed<T> old, long start, long end) {
+    if (start < end) {
+      byStart.put(start, new Placed<>(old.value, start, end, old.from, old.seenAt));
+    }
+  }
+
+  private @Nullable Placed<T> below(long address) {
+    Map.Entry<Long, Placed<T>> entry = byStart.lowerEntry(address);
+    return entry == null ? null : entry.getValue();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.footfall.internal.hotspot.watch;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.perfdata.Sample;
+
+/** What is kept of a sample until the code that it points to has been copied. */
+final class Sighting {
+  // perf's numbers for x86-64's registers.
+  private static final int RBX = 1;
+  private static final int RSP = 7;
+  private static final int RIP = 8;
+
+  final long pc;
+  final long sp;
+  final long enteredMethod;
+
+  /** The stack from {@link #sp} up, and after it the call chain that the kernel found. */
+  final long[] words;
+
+  final int stackWords;
+
+  Sighting(Sample sample) {
+    pc = sample.hasUserRegisters() ? sample.userRegister(RIP) : sample.ip();
+    sp = sample.userRegister(RSP);
+    enteredMethod = sample.userRegister(RBX);
+    Bytes stack = sample.userStack();
+    stackWords = (int) (stack.size() / Long.BYTES);
+    words = new long[stackWords + sample.callChainLength()];
+    stack.copy(0, words, 0, stackWords);
+    for (int i = stackWords; i < words.length; i++) {
+      words[i] = sample.callChain(i - stackWords);
+    }
+  }
+
+  /** The word of the stack at an address, or 0. */
+  long wordAt(long address) {
+    long index = (address - sp) / Long.BYTES;
+    return index >= 0 && index < stackWords ? words[(int) index] : 0;
+  }
+}
