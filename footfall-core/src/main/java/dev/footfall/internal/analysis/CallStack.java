@@ -2,17 +2,39 @@ package dev.footfall.internal.analysis;
 
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.unwind.Unwinder;
+import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The run-time addresses of one sample's frames, leaf first. Each lies inside the instruction that
  * was running, so for a caller it is one byte before the return address. A reusable buffer.
  */
 public final class CallStack {
+  /** The default of {@code kernel.perf_event_max_stack}, at which the kernel ends a chain. */
+  private static final int LONGEST_CHAIN = 127;
+
+  private final PerfData data;
+  private final @Nullable Unwinder unwinder;
+
+  private End end = End.WHOLE;
   private long[] addresses = new long[256];
   private CpuMode[] modes = new CpuMode[256];
   private int depth;
+
+  public CallStack(Recording recording) {
+    data = recording.data();
+    unwinder = recording.unwinding().newUnwinder();
+  }
+
+  /** Whether the last frame is the stack's root, and if not, why. */
+  public End end() {
+    return end;
+  }
 
   public int depth() {
     return depth;
@@ -26,20 +48,44 @@ public final class CallStack {
     return modes[level];
   }
 
-  /** Takes the sample's address, call chain and, for {@code --call-graph lbr}, branch stack. */
+  /**
+   * Takes the sample's address and call chain. The user part comes from the branch stack for {@code
+   * --call-graph lbr}, and from the copy of the stack for {@code --call-graph dwarf}.
+   */
   public void read(Sample sample) {
     depth = 0;
     add(sample.ip(), sample.cpuMode());
     readChain(sample);
     if ((sample.event().attr().branchSampleType() & EventAttr.BRANCH_CALL_STACK) != 0) {
       readBranchCalls(sample);
+    } else if (unwinder != null
+        && sample.hasUserRegisters()
+        && sample.event().attr().samples(SampleField.STACK_USER)) {
+      unwind(unwinder, sample);
     }
+  }
+
+  private void unwind(Unwinder unwinder, Sample sample) {
+    depth = firstUserLevel();
+    end = unwinder.unwind(sample, data.momentOf(sample), address -> add(address, CpuMode.USER));
+    if (depth == 0) {
+      add(sample.ip(), sample.cpuMode());
+    }
+  }
+
+  private int firstUserLevel() {
+    int level = 0;
+    while (level < depth && modes[level] != CpuMode.USER) {
+      level++;
+    }
+    return level;
   }
 
   private void readChain(Sample sample) {
     CpuMode mode = sample.cpuMode();
     boolean isProgramCounter = true;
     boolean leafSeen = false;
+    int frames = 0;
     for (int i = 0; i < sample.callChainLength(); i++) {
       long entry = sample.callChain(i);
       if (CpuMode.isMarker(entry)) {
@@ -55,7 +101,9 @@ public final class CallStack {
         add(isProgramCounter ? entry : entry - 1, mode);
       }
       isProgramCounter = false;
+      frames++;
     }
+    end = frames == LONGEST_CHAIN ? End.TRUNCATED : End.WHOLE;
   }
 
   /** The hardware keeps the calls that have not returned, which replace the chain's user part. */
@@ -63,10 +111,7 @@ public final class CallStack {
     if (sample.branchCount() == 0) {
       return;
     }
-    int firstUser = 0;
-    while (firstUser < depth && modes[firstUser] != CpuMode.USER) {
-      firstUser++;
-    }
+    int firstUser = firstUserLevel();
     if (firstUser < depth) {
       depth = firstUser + 1;
     } else {

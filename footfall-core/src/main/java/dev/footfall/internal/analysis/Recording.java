@@ -23,6 +23,7 @@ public record Recording(
     CodeImage image,
     ThreadNames threadNames,
     List<Path> jitFiles,
+    Unwinding unwinding,
     Diagnostics diagnostics) {
   /** The first and last sample's time, in nanoseconds. Both are 0 if no sample has a time. */
   public record Times(long first, long last) {}

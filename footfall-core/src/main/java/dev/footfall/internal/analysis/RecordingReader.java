@@ -3,9 +3,11 @@ package dev.footfall.internal.analysis;
 import dev.footfall.internal.analysis.jit.RecordedJitCode;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.unwind.FrameStepper;
 import java.nio.file.Path;
 
 /** Opens the recordings of one job. They share their binaries, so each is parsed once. */
@@ -53,8 +55,10 @@ public final class RecordingReader {
     kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
     RecordedJitCode jit =
         RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), diagnostics);
+    CodeImage code = image.build();
+    Unwinding unwinding = new Unwinding(data, code, () -> FrameStepper.NONE, diagnostics);
     Recording recording =
-        new Recording(data, image.build(), names.build(), jit.files(), diagnostics);
+        new Recording(data, code, names.build(), jit.files(), unwinding, diagnostics);
     jit.reportDoubt(recording.image());
     return recording;
   }

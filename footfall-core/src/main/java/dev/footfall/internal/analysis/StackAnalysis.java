@@ -55,11 +55,13 @@ public final class StackAnalysis {
     Predicate<Sample> inTime = options.samples().timeTest(recording);
     List<StackCounts> shares = new ArrayList<>();
     long missingUserChains = 0;
+    CutStacks cut = new CutStacks();
     for (StackCounter counter :
         recording.forEachSample(
             EventWeights.usableThreads(recording.data(), reader.options().threads()),
             () -> new StackCounter(recording, events, options, inTime, places))) {
       shares.add(counter.counts);
+      cut.add(counter.cut);
       missingUserChains += counter.missingUserChains;
     }
     if (missingUserChains > 0) {
@@ -68,6 +70,9 @@ public final class StackAnalysis {
               + ": the deferred user stack of "
               + Text.count(missingUserChains, "sample")
               + " never arrived, so only kernel frames are shown for them");
+    }
+    if (!events.isEmpty()) {
+      cut.report(recording.name(), events.getFirst().attr(), diagnostics);
     }
     profiler.add(places, shares);
   }

@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -12,6 +13,7 @@ final class StackCounter implements Consumer<Sample> {
   private static final int FILTERED_OUT = -1;
 
   final StackCounts counts = new StackCounts();
+  final CutStacks cut = new CutStacks();
   long missingUserChains;
 
   private final Recording recording;
@@ -19,7 +21,8 @@ final class StackCounter implements Consumer<Sample> {
   private final Predicate<Sample> inTime;
   private final EventWeights weights;
   private final PlaceResolver resolver;
-  private final CallStack callStack = new CallStack();
+  private final CallStack callStack;
+  private final Places places;
   private int[] stack = new int[256];
   private ThreadLabel lastThread = new ThreadLabel(Integer.MIN_VALUE, 0, "");
   private int lastThreadNumber = FILTERED_OUT;
@@ -33,6 +36,8 @@ final class StackCounter implements Consumer<Sample> {
     this.recording = recording;
     this.options = options;
     this.inTime = inTime;
+    this.places = places;
+    this.callStack = new CallStack(recording);
     this.weights = new EventWeights(recording.data(), events);
     this.resolver = new PlaceResolver(recording.image(), places);
   }
@@ -50,13 +55,17 @@ final class StackCounter implements Consumer<Sample> {
     }
     callStack.read(sample);
     int depth = callStack.depth();
-    if (stack.length <= depth) {
+    if (stack.length <= depth + 1) {
       stack = new int[2 * depth];
     }
     stack[0] = thread;
     for (int level = 0; level < depth; level++) {
       stack[level + 1] =
           resolver.resolve(sample.pid(), callStack.mode(level), moment, callStack.address(level));
+    }
+    cut.count(callStack.end());
+    if (callStack.end() != End.WHOLE) {
+      stack[++depth] = places.intern(CutStacks.markerOf(callStack.end()), 0);
     }
     counts.add(
         stack, depth + 1, 1, options.weight() == Weight.SAMPLES ? 1 : weight, sample.position());

@@ -8,12 +8,6 @@ import dev.footfall.internal.bytes.Cursor;
  * @param lsda the address of the code's {@link ExceptionTable}, or 0
  */
 public record Fde(Cie cie, long start, long size, long lsda, PlacedBytes instructions) {
-  private static final int DEF_CFA = 0x0c;
-  private static final int DEF_CFA_REGISTER = 0x0d;
-  private static final int DEF_CFA_OFFSET = 0x0e;
-  private static final int DEF_CFA_EXPRESSION = 0x0f;
-  private static final int PRIMARY_MASK = 0xc0;
-  private static final int OFFSET = 0x80;
 
   /** Parses an entry from its start address on. */
   static Fde parse(Cie cie, PlacedBytes entry) {
@@ -47,8 +41,12 @@ public record Fde(Cie cie, long start, long size, long lsda, PlacedBytes instruc
     }
     int first = instructions.bytes().u8(0);
     return switch (first) {
-      case DEF_CFA, DEF_CFA_REGISTER, DEF_CFA_OFFSET, DEF_CFA_EXPRESSION -> true;
-      default -> (first & PRIMARY_MASK) == OFFSET;
+      case CfaProgram.DEF_CFA,
+          CfaProgram.DEF_CFA_REGISTER,
+          CfaProgram.DEF_CFA_OFFSET,
+          CfaProgram.DEF_CFA_EXPRESSION ->
+          true;
+      default -> (first & CfaProgram.PRIMARY_MASK) == CfaProgram.OFFSET;
     };
   }
 }

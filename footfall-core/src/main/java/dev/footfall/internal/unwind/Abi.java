@@ -1,0 +1,69 @@
+package dev.footfall.internal.unwind;
+
+import dev.footfall.internal.elf.ElfFile;
+import org.jspecify.annotations.Nullable;
+
+/** The registers of a processor, as DWARF and the kernel number them. */
+public enum Abi {
+  X86_64(ElfFile.X86_64, 6, 7, 16, 16),
+  AARCH64(ElfFile.AARCH64, 29, 31, 30, 32);
+
+  /** The kernel's number of each of DWARF's rax, rdx, rcx, rbx, rsi, rdi, rbp, rsp, r8.., rip. */
+  private static final byte[] X86_KERNEL_NUMBERS = {
+    0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8
+  };
+
+  /** The general registers and the flags, as perf takes them. */
+  private static final long X86_SAMPLED = 0xff0fffL;
+
+  private static final long AARCH64_SAMPLED = (1L << 33) - 1;
+
+  /** The bits above these hold a return address's signature. */
+  private static final long AARCH64_ADDRESS_BITS = (1L << 48) - 1;
+
+  final int elfMachine;
+  final int fp;
+  final int sp;
+  final int returnAddress;
+  final int pc;
+
+  Abi(int elfMachine, int fp, int sp, int returnAddress, int pc) {
+    this.elfMachine = elfMachine;
+    this.fp = fp;
+    this.sp = sp;
+    this.returnAddress = returnAddress;
+    this.pc = pc;
+  }
+
+  /** By the name that {@code uname -m} prints. Null for a processor that is not supported. */
+  public static @Nullable Abi named(String machine) {
+    return switch (machine) {
+      case "x86_64", "amd64" -> X86_64;
+      case "aarch64", "arm64" -> AARCH64;
+      default -> null;
+    };
+  }
+
+  /** For a recording that does not name its processor: by the registers that it samples. */
+  public static @Nullable Abi sampling(long registerMask) {
+    for (Abi abi : values()) {
+      if (registerMask == abi.sampledRegisters()) {
+        return abi;
+      }
+    }
+    return null;
+  }
+
+  /** The {@code sample_regs_user} that unwinding needs. */
+  public long sampledRegisters() {
+    return this == X86_64 ? X86_SAMPLED : AARCH64_SAMPLED;
+  }
+
+  int kernelNumber(int register) {
+    return this == X86_64 ? X86_KERNEL_NUMBERS[register] : register;
+  }
+
+  long withoutSignature(long address) {
+    return this == X86_64 ? address : address & AARCH64_ADDRESS_BITS;
+  }
+}

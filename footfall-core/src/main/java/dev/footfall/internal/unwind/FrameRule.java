@@ -1,0 +1,179 @@
+package dev.footfall.internal.unwind;
+
+import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
+
+import dev.footfall.internal.dwarf.cfi.Row;
+import dev.footfall.internal.dwarf.cfi.Rule;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** How to leave the frame of one instruction. Immutable. */
+sealed interface FrameRule {
+  Step apply(StackFrame frame);
+
+  /** The quickest rule that does what a row says. */
+  static FrameRule of(Abi abi, Row row, int returnRegister, boolean signalFrame) {
+    boolean onlySaves = true;
+    for (Row.Column column : row.registers()) {
+      if (column.register() == returnRegister && column.rule() instanceof Rule.Undefined) {
+        return Fixed.OUTERMOST;
+      }
+      onlySaves &= column.rule() instanceof Rule.SavedAt && column.register() != abi.sp;
+    }
+    if (onlySaves && !signalFrame && row.cfa() instanceof Rule.RegisterPlus cfa) {
+      return new Offsets(cfa, row.registers(), returnRegister);
+    }
+    return new General(row, returnRegister, signalFrame);
+  }
+
+  /** The rules that need no table. */
+  enum Fixed implements FrameRule {
+    OUTERMOST {
+      @Override
+      public Step apply(StackFrame frame) {
+        return Step.OUTERMOST;
+      }
+    },
+
+    /** An AArch64 prologue has pushed a frame of unknown size, and not yet linked it. */
+    LINK_REGISTER {
+      @Override
+      public Step apply(StackFrame frame) {
+        frame.enter(frame.register(frame.abi.returnAddress), frame.sp(), false);
+        frame.spIsExact = false;
+        return Step.RETURNED;
+      }
+    },
+
+    /** The frame pointer points to its caller's, which lies below the return address. */
+    FRAME_POINTER {
+      @Override
+      public Step apply(StackFrame frame) {
+        long fp = frame.fp();
+        if (fp == 0 && frame.followedFramePointer) {
+          return Step.OUTERMOST;
+        }
+        if (fp == UNKNOWN || fp < frame.sp() || fp % Long.BYTES != 0) {
+          return Step.STUCK;
+        }
+        frame.set(frame.abi.fp, frame.load(fp));
+        frame.enter(frame.load(fp + Long.BYTES), fp + 2 * Long.BYTES, false);
+        frame.spIsExact = frame.abi == Abi.X86_64;
+        frame.followedFramePointer = true;
+        return Step.RETURNED;
+      }
+    }
+  }
+
+  /** Nearly every frame: the CFA is a register plus an offset, with registers saved near it. */
+  final class Offsets implements FrameRule {
+    private final int cfaRegister;
+    private final long cfaOffset;
+    private final int returnRegister;
+    private final int[] saved;
+    private final long[] offsets;
+    private final boolean savesReturnAddress;
+
+    private Offsets(Rule.RegisterPlus cfa, List<Row.Column> columns, int returnRegister) {
+      this.cfaRegister = cfa.register();
+      this.cfaOffset = cfa.offset();
+      this.returnRegister = returnRegister;
+      saved = new int[columns.size()];
+      offsets = new long[saved.length];
+      boolean found = false;
+      for (int i = 0; i < saved.length; i++) {
+        saved[i] = columns.get(i).register();
+        offsets[i] = ((Rule.SavedAt) columns.get(i).rule()).offset();
+        found |= saved[i] == returnRegister;
+      }
+      savesReturnAddress = found;
+    }
+
+    @Override
+    public Step apply(StackFrame frame) {
+      long cfa = cfa(frame);
+      // A function that has made a call cannot still have its return address in the link register.
+      boolean stale =
+          !savesReturnAddress
+              && returnRegister == frame.abi.returnAddress
+              && !frame.isInterrupted();
+      if (cfa == UNKNOWN || stale) {
+        return Step.STUCK;
+      }
+      for (int i = 0; i < saved.length; i++) {
+        frame.setSavedAt(saved[i], cfa + offsets[i]);
+      }
+      frame.enter(frame.register(returnRegister), cfa, false);
+      return Step.RETURNED;
+    }
+
+    private long cfa(StackFrame frame) {
+      if (frame.spIsExact || cfaRegister != frame.abi.sp) {
+        return plus(frame.register(cfaRegister), cfaOffset);
+      }
+      // The frame pointer points to where the function saved its caller's.
+      for (int i = 0; i < saved.length; i++) {
+        if (saved[i] == frame.abi.fp) {
+          return plus(frame.fp(), -offsets[i]);
+        }
+      }
+      return UNKNOWN;
+    }
+  }
+
+  /** Any row, expressions included. */
+  record General(Row row, int returnRegister, boolean signalFrame) implements FrameRule {
+    @Override
+    public Step apply(StackFrame frame) {
+      long cfa =
+          row.cfa() instanceof Rule.Computed computed
+              ? computed.expression().evaluate(frame, OptionalLong.empty())
+              : valueOf(row.cfa(), frame, UNKNOWN);
+      if (cfa == UNKNOWN) {
+        return Step.STUCK;
+      }
+      // Every rule reads the callee's registers, so none is changed until all have been read.
+      List<Row.Column> columns = row.registers();
+      long[] values = new long[columns.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = valueOf(columns.get(i).rule(), frame, cfa);
+      }
+      if (signalFrame) {
+        // The kernel made the return address up: no call precedes it.
+        frame.showAs(frame.pc());
+      }
+      frame.set(frame.abi.sp, cfa);
+      for (int i = 0; i < values.length; i++) {
+        Row.Column column = columns.get(i);
+        if (isSaved(column.rule()) && values[i] != UNKNOWN) {
+          frame.setSavedAt(column.register(), values[i]);
+        } else {
+          frame.set(column.register(), values[i]);
+        }
+      }
+      frame.enter(frame.register(returnRegister), frame.register(frame.abi.sp), signalFrame);
+      return Step.RETURNED;
+    }
+
+    private static boolean isSaved(Rule rule) {
+      return rule instanceof Rule.SavedAt || rule instanceof Rule.SavedAtExpression;
+    }
+
+    /** For a saved register, its address. */
+    private static long valueOf(Rule rule, StackFrame frame, long cfa) {
+      return switch (rule) {
+        case Rule.Undefined _ -> UNKNOWN;
+        case Rule.SavedAt saved -> plus(cfa, saved.offset());
+        case Rule.CfaPlus sum -> plus(cfa, sum.offset());
+        case Rule.RegisterPlus sum -> plus(frame.register(sum.register()), sum.offset());
+        case Rule.SavedAtExpression saved ->
+            saved.expression().evaluate(frame, OptionalLong.of(cfa));
+        case Rule.Computed computed -> computed.expression().evaluate(frame, OptionalLong.of(cfa));
+      };
+    }
+  }
+
+  private static long plus(long base, long offset) {
+    return base == UNKNOWN ? UNKNOWN : base + offset;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.footfall.internal.unwind;
+
+import dev.footfall.internal.bytes.MalformedException;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.dwarf.cfi.CfaProgram;
+import dev.footfall.internal.dwarf.cfi.Fde;
+import dev.footfall.internal.dwarf.cfi.FrameTable;
+import dev.footfall.internal.dwarf.cfi.PlacedBytes;
+import dev.footfall.internal.dwarf.cfi.Row;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.GeneratedCode;
+import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.jitdump.JitFunction;
+import dev.footfall.internal.jitdump.JitRecord;
+import dev.footfall.internal.symbols.Binary;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rule for any instruction, and runs each function's call-frame instructions only once.
+ * Thread-safe, so that the unwinders of one recording share it.
+ */
+public final class RuleBook {
+  /** Generated code is taken to lie here, since an entry at address 0 counts as discarded. */
+  private static final long GENERATED_BASE = 1L << 32;
+
+  final Abi abi;
+  private final Diagnostics diagnostics;
+  private final BareCode bareCode;
+  private final Map<CodeObject, ConcurrentSkipListMap<Long, FunctionRules>> functions =
+      new ConcurrentHashMap<>();
+
+  public RuleBook(Abi abi, Diagnostics diagnostics) {
+    this.abi = abi;
+    this.diagnostics = diagnostics;
+    this.bareCode = new BareCode(abi);
+  }
+
+  /**
+   * @param offset of the next instruction to run
+   * @param interrupted false if that instruction follows a call
+   */
+  FrameRule find(CodeObject object, long offset, boolean interrupted) {
+    // AArch64's vDSO describes its trampoline wrongly or not at all, and so does musl.
+    FrameRule rule = bareCode.signalReturn(object, offset);
+    long inside = interrupted ? offset : offset - 1;
+    if (rule == null && object instanceof MappedFile file) {
+      rule = inFile(file, inside);
+    } else if (rule == null && object instanceof GeneratedCode code) {
+      rule = inGenerated(code, inside);
+    }
+    if (rule != null) {
+      return rule;
+    }
+    return interrupted ? bareCode.interruptedAt(object, offset) : FrameRule.Fixed.FRAME_POINTER;
+  }
+
+  private @Nullable FrameRule inFile(MappedFile file, long offset) {
+    Binary binary = file.binary();
+    long address = binary == null ? -1 : binary.linkAddress(offset);
+    if (binary == null || address == -1 || binary.elf().machine() != abi.elfMachine) {
+      return null;
+    }
+    FunctionRules function = known(file, address);
+    if (function == null) {
+      function = learn(file, binary.callFrames().find(address));
+    }
+    return function != null ? function.at(address) : bareCode.linkerCode(binary.elf(), address);
+  }
+
+  private @Nullable FrameRule inGenerated(GeneratedCode code, long offset) {
+    JitFunction generated = code.function();
+    JitRecord.Unwind record = generated.unwind();
+    if (record == null || record.ehFrame().size() == 0) {
+      return null;
+    }
+    long address = GENERATED_BASE + offset;
+    FunctionRules function = known(code, address);
+    if (function == null) {
+      long frameAddress = GENERATED_BASE + generated.ehFrameOffset();
+      PlacedBytes frames = new PlacedBytes(record.ehFrame(), frameAddress, Long.BYTES);
+      function = learn(code, FrameTable.ofEhFrame(frames, null, diagnostics).find(address));
+    }
+    return function == null ? null : function.at(address);
+  }
+
+  private @Nullable FunctionRules known(CodeObject object, long address) {
+    ConcurrentSkipListMap<Long, FunctionRules> byStart = functions.get(object);
+    Map.Entry<Long, FunctionRules> below = byStart == null ? null : byStart.floorEntry(address);
+    return below != null && below.getValue().fde.contains(address) ? below.getValue() : null;
+  }
+
+  private @Nullable FunctionRules learn(CodeObject object, @Nullable Fde fde) {
+    if (fde == null) {
+      return null;
+    }
+    try {
+      FunctionRules function = new FunctionRules(fde);
+      functions
+          .computeIfAbsent(object, _ -> new ConcurrentSkipListMap<>())
+          .put(fde.start(), function);
+      return function;
+    } catch (MalformedException e) {
+      diagnostics.damage(
+          object.path() + ": some call-frame instructions are damaged; frame pointers stand in");
+      return null;
+    }
+  }
+
+  private final class FunctionRules {
+    final Fde fde;
+    private final List<Row> rows;
+    private final @Nullable FrameRule[] rules;
+
+    FunctionRules(Fde fde) {
+      this.fde = fde;
+      rows = CfaProgram.rows(fde);
+      rules = new FrameRule[rows.size()];
+    }
+
+    FrameRule at(long address) {
+      int low = 0;
+      int high = rows.size();
+      while (high - low > 1) {
+        int middle = (low + high) >>> 1;
+        if (rows.get(middle).start() - address <= 0) {
+          low = middle;
+        } else {
+          high = middle;
+        }
+      }
+      // Two threads may both make the rule, which is immutable.
+      FrameRule rule = rules[low];
+      if (rule == null) {
+        rule =
+            FrameRule.of(abi, rows.get(low), fde.cie().returnRegister(), fde.cie().signalFrame());
+        rules[low] = rule;
+      }
+      return rule;
+    }
+  }
+}

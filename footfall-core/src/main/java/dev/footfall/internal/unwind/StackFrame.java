@@ -1,0 +1,155 @@
+package dev.footfall.internal.unwind;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.dwarf.cfi.CfaProgram;
+import dev.footfall.internal.dwarf.cfi.Expression;
+import dev.footfall.internal.perfdata.Sample;
+import java.util.Arrays;
+
+/** The frame that an unwinder has reached: its registers, and the sample's copy of the stack. */
+public final class StackFrame implements Expression.Machine {
+  static final long HIDDEN = 0;
+
+  final Abi abi;
+
+  /** A register's value, or its address if it is in {@link #inMemory}. Few are ever loaded. */
+  private final long[] registers = new long[CfaProgram.REGISTERS];
+
+  private long inMemory;
+  private Bytes stack = Bytes.EMPTY;
+  private long stackStart;
+  private int pid;
+  private long time;
+  private long pc;
+  private boolean interrupted;
+  private long place;
+  private boolean readPastCopy;
+
+  /** False above an AArch64 frame record, which does not tell how large its frame is. */
+  boolean spIsExact;
+
+  /** Whether the frame pointer was read from a chain of them, in which 0 is the end. */
+  boolean followedFramePointer;
+
+  StackFrame(Abi abi) {
+    this.abi = abi;
+  }
+
+  void start(Sample sample, long moment) {
+    long sampled = sample.event().attr().userRegisterMask();
+    for (int register = 0; register <= abi.pc; register++) {
+      int number = abi.kernelNumber(register);
+      registers[register] = (sampled >>> number & 1) == 0 ? UNKNOWN : sample.userRegister(number);
+    }
+    inMemory = 0;
+    stack = sample.userStack();
+    stackStart = sp();
+    pid = sample.pid();
+    time = moment;
+    pc = registers[abi.pc] == UNKNOWN ? sample.ip() : registers[abi.pc];
+    interrupted = true;
+    spIsExact = true;
+    followedFramePointer = false;
+  }
+
+  public int pid() {
+    return pid;
+  }
+
+  /** The moment at which to ask the code image. */
+  public long time() {
+    return time;
+  }
+
+  public long pc() {
+    return pc;
+  }
+
+  /** Whether {@link #pc} is the next instruction to run. Otherwise it is a return address. */
+  public boolean isInterrupted() {
+    return interrupted;
+  }
+
+  public long sp() {
+    return registers[abi.sp];
+  }
+
+  public long fp() {
+    return register(abi.fp);
+  }
+
+  /** In a caller's frame, only the registers that callees preserve mean anything. */
+  @Override
+  public long register(int number) {
+    if (number < 0 || number > abi.pc) {
+      return UNKNOWN;
+    }
+    return (inMemory >>> number & 1) == 0 ? registers[number] : load(registers[number]);
+  }
+
+  /** The word of the stack at an address, or {@link #UNKNOWN} if that was not copied. */
+  @Override
+  public long load(long address) {
+    long offset = address - stackStart;
+    if (offset >= 0 && offset <= stack.size() - Long.BYTES) {
+      return stack.u64(offset);
+    }
+    readPastCopy |= offset >= 0 && offset < Unwinder.MAX_STACK_SIZE;
+    return UNKNOWN;
+  }
+
+  /** Has the frame named by another address than its instruction's, such as a bytecode's. */
+  public void showAs(long address) {
+    place = address;
+  }
+
+  /** Leaves the frame out of the stack. */
+  public void hide() {
+    place = HIDDEN;
+  }
+
+  /** Moves to the caller, whose other registers are not known. */
+  public void returnTo(long returnAddress, long sp, long fp) {
+    Arrays.fill(registers, UNKNOWN);
+    inMemory = 0;
+    registers[abi.fp] = fp;
+    enter(returnAddress, sp, false);
+  }
+
+  void enter(long address, long sp, boolean wasInterrupted) {
+    pc = address == UNKNOWN ? UNKNOWN : abi.withoutSignature(address);
+    set(abi.pc, pc);
+    set(abi.sp, sp);
+    interrupted = wasInterrupted;
+    spIsExact = true;
+    followedFramePointer = false;
+  }
+
+  void set(int register, long value) {
+    registers[register] = value;
+    inMemory &= ~(1L << register);
+  }
+
+  /** An epilogue that has popped a register still says that it is saved, below the stack. */
+  void setSavedAt(int register, long address) {
+    if (address - stackStart >= 0) {
+      registers[register] = address;
+      inMemory |= 1L << register;
+    }
+  }
+
+  /** Forgets what the last step found out. */
+  void beginStep() {
+    place = interrupted ? pc : pc - 1;
+    readPastCopy = false;
+  }
+
+  long place() {
+    return place;
+  }
+
+  /** Whether this step wanted a part of the stack that was not copied. */
+  boolean hasReadPastCopy() {
+    return readPastCopy;
+  }
+}

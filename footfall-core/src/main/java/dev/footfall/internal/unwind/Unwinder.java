@@ -1,0 +1,139 @@
+package dev.footfall.internal.unwind;
+
+import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
+
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.image.Span;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.perfdata.Sample;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the user stacks of samples. One thread's own. */
+public final class Unwinder {
+  /** How a walk ended. */
+  public enum End {
+    WHOLE,
+    /** The stack goes on beyond what was recorded of it. */
+    TRUNCATED,
+    /** A frame's caller was not found. */
+    FAILED
+  }
+
+  /** An address further than this above the stack pointer is not taken for the stack's. */
+  static final long MAX_STACK_SIZE = 64 << 20;
+
+  /** The largest copy holds no more return addresses. It ends a walk that goes in circles. */
+  private static final int MAX_FRAMES = 8192;
+
+  private static final int SLOT_BITS = 14;
+
+  private final CodeImage image;
+  private final RuleBook rules;
+  private final FrameStepper runtime;
+  private final StackFrame frame;
+  private final @Nullable Site[] sites = new Site[1 << SLOT_BITS];
+
+  /**
+   * What is known of an instruction in one process, during {@code [from, until)}.
+   *
+   * @param rule null where no code is mapped
+   */
+  private record Site(
+      int pid,
+      long pc,
+      boolean interrupted,
+      long from,
+      long until,
+      boolean inFile,
+      @Nullable FrameRule rule) {}
+
+  public Unwinder(CodeImage image, RuleBook rules, FrameStepper runtime) {
+    this.image = image;
+    this.rules = rules;
+    this.runtime = runtime;
+    this.frame = new StackFrame(rules.abi);
+  }
+
+  /**
+   * Gives the address of each user frame, leaf first. A caller's is one byte before its return
+   * address, unless the {@link FrameStepper} says otherwise.
+   *
+   * @param sample one that has user registers
+   */
+  public End unwind(Sample sample, long moment, LongConsumer frames) {
+    frame.start(sample, moment);
+    if (sample.isUser32Bit()) {
+      frames.accept(frame.pc());
+      return End.FAILED;
+    }
+    for (int depth = 0; depth < MAX_FRAMES; depth++) {
+      long sp = frame.sp();
+      Step step = step(depth == 0);
+      if (frame.place() != StackFrame.HIDDEN) {
+        frames.accept(frame.place());
+      }
+      if (step == Step.OUTERMOST || (step == Step.RETURNED && frame.pc() == 0)) {
+        return End.WHOLE;
+      }
+      if (step != Step.RETURNED || frame.pc() == UNKNOWN || frame.sp() == UNKNOWN) {
+        return frame.hasReadPastCopy() ? End.TRUNCATED : End.FAILED;
+      }
+      // Only a signal leads to a lower address, from a stack of its own.
+      if (frame.sp() < sp && !frame.isInterrupted()) {
+        break;
+      }
+    }
+    return End.FAILED;
+  }
+
+  private Step step(boolean isLeaf) {
+    frame.beginStep();
+    Site site = site();
+    if (!site.inFile) {
+      Step step = runtime.step(frame);
+      if (step != Step.DECLINED) {
+        return step;
+      }
+    }
+    if (site.rule != null) {
+      return site.rule.apply(frame);
+    }
+    if (isLeaf) {
+      return FrameRule.Fixed.FRAME_POINTER.apply(frame);
+    }
+    // The last step went astray: this is no return address.
+    frame.hide();
+    return Step.STUCK;
+  }
+
+  private Site site() {
+    long pc = frame.pc();
+    long hash = (pc + ((long) frame.pid() << 40)) * 0x9e3779b97f4a7c15L;
+    int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS));
+    Site site = sites[slot];
+    if (site == null
+        || site.pc != pc
+        || site.pid != frame.pid()
+        || site.interrupted != frame.isInterrupted()
+        || frame.time() < site.from
+        || frame.time() >= site.until) {
+      site = find(frame.pid(), pc, frame.isInterrupted());
+      sites[slot] = site;
+    }
+    return site;
+  }
+
+  private Site find(int pid, long pc, boolean interrupted) {
+    Span span = image.resolve(pid, frame.time(), interrupted ? pc : pc - 1);
+    Mapping mapping = span.mapping();
+    if (mapping == null || !mapping.executable() || mapping.object().kind() == CodeKind.KERNEL) {
+      return new Site(pid, pc, interrupted, span.from(), span.until(), false, null);
+    }
+    FrameRule rule = rules.find(mapping.object(), mapping.offsetOf(pc), interrupted);
+    boolean inFile = mapping.object() instanceof MappedFile;
+    return new Site(pid, pc, interrupted, span.from(), span.until(), inFile, rule);
+  }
+}
