@@ -3,11 +3,12 @@ package dev.footfall.internal.analysis;
 import dev.footfall.internal.analysis.jit.RecordedJitCode;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.hotspot.journal.RecordedJvms;
+import dev.footfall.internal.hotspot.stack.JavaStepper;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.BinaryLocator;
-import dev.footfall.internal.unwind.FrameStepper;
 import java.nio.file.Path;
 
 /** Opens the recordings of one job. They share their binaries, so each is parsed once. */
@@ -53,10 +54,12 @@ public final class RecordingReader {
     ProcessMappings processes = new ProcessMappings(data, objects, image, names, kernel);
     data.forEachSideband(processes::accept);
     kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
+    RecordedJvms jvms = RecordedJvms.of(data, diagnostics);
+    jvms.addTo(image);
     RecordedJitCode jit =
         RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), diagnostics);
     CodeImage code = image.build();
-    Unwinding unwinding = new Unwinding(data, code, () -> FrameStepper.NONE, diagnostics);
+    Unwinding unwinding = new Unwinding(data, code, JavaStepper.supplier(jvms), diagnostics);
     Recording recording =
         new Recording(data, code, names.build(), jit.files(), unwinding, diagnostics);
     jit.reportDoubt(recording.image());

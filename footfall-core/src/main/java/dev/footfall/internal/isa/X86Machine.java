@@ -4,6 +4,7 @@ import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.Mnemonic;
 import com.github.icedland.iced.x86.OpKind;
 import com.github.icedland.iced.x86.Register;
+import dev.footfall.internal.dwarf.cfi.Expression;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * unwind tables: run it until it returns.
  */
 public final class X86Machine {
-  /** A value that could not be worked out. It is no address. */
-  public static final long UNKNOWN = 0xbad0_bad0_bad0_bad0L;
+  /** A value that could not be worked out. It is the one that the unwinder has for that. */
+  public static final long UNKNOWN = Expression.Machine.UNKNOWN;
 
   /** Registers are numbered as instructions encode them. */
   public static final int REGISTER_COUNT = 16;

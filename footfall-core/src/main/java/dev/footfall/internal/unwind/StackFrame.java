@@ -52,6 +52,10 @@ public final class StackFrame implements Expression.Machine {
     followedFramePointer = false;
   }
 
+  public Abi abi() {
+    return abi;
+  }
+
   public int pid() {
     return pid;
   }

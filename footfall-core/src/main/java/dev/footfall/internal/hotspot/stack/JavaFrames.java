@@ -24,7 +24,7 @@ public final class JavaFrames {
    *     #NO_PLACE} if the frame is not what it seemed
    * @param caller null if it was not found
    */
-  public record Step(long place, @Nullable Caller caller) {}
+  public record Finding(long place, @Nullable Caller caller) {}
 
   public static final long NO_PLACE = 0;
 
@@ -43,16 +43,16 @@ public final class JavaFrames {
    * @param registers as {@link X86Machine} numbers them
    * @param stack gives the word at an address, or {@link X86Machine#UNKNOWN}
    */
-  public @Nullable Step step(
+  public @Nullable Finding examine(
       int pid, long time, long pc, boolean interrupted, long[] registers, LongUnaryOperator stack) {
     view.moveTo(pid, time);
     long place = interrupted ? pc : pc - 1;
     BlobCode code = view.codeAt(pc);
     if (code == null) {
-      return view.isGenerated(pc) ? new Step(place, null) : null;
+      return view.isGenerated(pc) ? new Finding(place, null) : null;
     }
     if (!interrupted && !CodeView.isReturnAddress(code, pc)) {
-      return new Step(NO_PLACE, null);
+      return new Finding(NO_PLACE, null);
     }
     X86Machine machine = new X86Machine(registers, stack);
     if (code.isInterpreter()) {
@@ -60,16 +60,16 @@ public final class JavaFrames {
     }
     Compilation compilation = code.blob().compilation();
     if (compilation == null || compilation.tier() == 0) {
-      return new Step(place, callerOfStub(code, pc, interrupted, machine));
+      return new Finding(place, callerOfStub(code, pc, interrupted, machine));
     }
     if (CodeView.isDeoptHandler(code, pc) && !interrupted) {
       long original = machine.load(registers[RSP] + compilation.savedPcOffset());
-      return new Step(code.blob().contains(original) ? original - 1 : pc, bySize(code, machine));
+      return new Finding(code.blob().contains(original) ? original - 1 : pc, bySize(code, machine));
     }
     return compiled(code, compilation, pc, interrupted, machine);
   }
 
-  private Step compiled(
+  private Finding compiled(
       BlobCode code, Compilation compilation, long pc, boolean interrupted, X86Machine machine) {
     int offset = (int) (pc - code.blob().start());
     long place = interrupted ? pc : pc - 1;
@@ -77,13 +77,13 @@ public final class JavaFrames {
       // A call stub runs after the call, so the frame to show is the one that it returns to.
       Caller top = ExitRules.onTop(machine);
       boolean called = code.blob().contains(top.pc()) && view.isReturnAddress(top.pc());
-      return called ? new Step(NO_PLACE, top) : new Step(place, bySize(code, machine));
+      return called ? new Finding(NO_PLACE, top) : new Finding(place, bySize(code, machine));
     }
     Caller caller = null;
     if (interrupted || !code.scopes().hasEntryAt(offset)) {
       caller = search.find(code, pc, machine.fork(), new ExitRules.Compiled(view, code));
     }
-    return new Step(place, caller != null ? caller : bySize(code, machine));
+    return new Finding(place, caller != null ? caller : bySize(code, machine));
   }
 
   private @Nullable Caller callerOfStub(
@@ -116,13 +116,13 @@ public final class JavaFrames {
   }
 
   /** The method is in rbx until its frame has it, and the current bytecode is in r13. */
-  private Step runningInterpreter(BlobCode code, long pc, X86Machine machine) {
+  private Finding runningInterpreter(BlobCode code, long pc, X86Machine machine) {
     boolean entering = InterpreterFrame.isBeingEntered(code, pc);
     Bytecodes callee = entering ? view.methodAt(machine.register(RBX)) : null;
     long entry = callee == null ? pc : callee.entry();
     Caller caller = search.find(code, pc, machine.fork(), new ExitRules.FramelessInterpreter(view));
     if (caller != null) {
-      return new Step(entry, caller);
+      return new Finding(entry, caller);
     }
     long pushed = machine.register(RBP) - machine.register(RSP);
     if (entering && pushed >= 0 && pushed < -InterpreterFrame.METHOD) {
@@ -130,26 +130,27 @@ public final class JavaFrames {
           pushed == 0
               ? machine.register(R13)
               : machine.load(machine.register(RBP) + InterpreterFrame.CALLER_SP);
-      return new Step(entry, callerOfInterpreted(machine, callerSp));
+      return new Finding(entry, callerOfInterpreted(machine, callerSp));
     }
     return interpreted(pc, machine.register(R13), machine);
   }
 
-  private Step interpreted(long pc, long currentBytecode, X86Machine machine) {
+  private Finding interpreted(long pc, long currentBytecode, X86Machine machine) {
     long fp = machine.register(RBP);
     if (fp == UNKNOWN) {
-      return new Step(pc, null);
+      return new Finding(pc, null);
     }
     Caller caller = callerOfInterpreted(machine, machine.load(fp + InterpreterFrame.CALLER_SP));
     Bytecodes method = view.methodAt(machine.load(fp + InterpreterFrame.METHOD));
     if (method == null) {
-      return new Step(pc, caller);
+      // With neither, the frame lies beyond the copy of the stack, or is no frame at all.
+      return new Finding(caller == null ? NO_PLACE : pc, caller);
     }
     long bytecode =
         method.contains(currentBytecode)
             ? currentBytecode
             : machine.load(fp + InterpreterFrame.BYTECODE);
-    return new Step(method.contains(bytecode) ? bytecode : method.entry(), caller);
+    return new Finding(method.contains(bytecode) ? bytecode : method.entry(), caller);
   }
 
   private @Nullable Caller callerOfInterpreted(X86Machine machine, long callerSp) {

@@ -5,7 +5,7 @@ import dev.footfall.internal.perfdata.Sample;
 
 /** What is kept of a sample until the code that it points to has been copied. */
 final class Sighting {
-  // perf's numbers for x86-64's registers.
+  // perf's numbers for x86-64's registers. Elsewhere they only lead to addresses with no code.
   private static final int RBX = 1;
   private static final int RSP = 7;
   private static final int RIP = 8;
@@ -14,7 +14,10 @@ final class Sighting {
   final long sp;
   final long enteredMethod;
 
-  /** The stack from {@link #sp} up, and after it the call chain that the kernel found. */
+  /**
+   * The stack from {@link #sp} up, then the call chain that the kernel found, then the sampled
+   * address.
+   */
   final long[] words;
 
   final int stackWords;
@@ -25,11 +28,12 @@ final class Sighting {
     enteredMethod = sample.userRegister(RBX);
     Bytes stack = sample.userStack();
     stackWords = (int) (stack.size() / Long.BYTES);
-    words = new long[stackWords + sample.callChainLength()];
+    words = new long[stackWords + sample.callChainLength() + 1];
     stack.copy(0, words, 0, stackWords);
-    for (int i = stackWords; i < words.length; i++) {
-      words[i] = sample.callChain(i - stackWords);
+    for (int i = 0; i < sample.callChainLength(); i++) {
+      words[stackWords + i] = sample.callChain(i);
     }
+    words[words.length - 1] = sample.ip();
   }
 
   /** The word of the stack at an address, or 0. */

@@ -91,9 +91,10 @@ class JournalTest {
     for (Mapping mapping : image.mappings()) {
       long pc = mapping.start() + random.nextInt(64);
       long[] registers = random.longs(X86Machine.REGISTER_COUNT).toArray();
-      JavaFrames.Step step = frames.step(PID, 1, pc, random.nextBoolean(), registers, _ -> pc);
-      if (step != null) {
-        assertThat(step.place()).isIn(JavaFrames.NO_PLACE, pc - 1, pc);
+      JavaFrames.Finding found =
+          frames.examine(PID, 1, pc, random.nextBoolean(), registers, _ -> pc);
+      if (found != null) {
+        assertThat(found.place()).isIn(JavaFrames.NO_PLACE, pc - 1, pc);
       }
       assertThat(mapping.object().frames(mapping.offsetOf(pc))).doesNotContainNull();
     }

@@ -1,0 +1,59 @@
+package dev.footfall.internal.hotspot.stack;
+
+import dev.footfall.internal.hotspot.journal.RecordedJvms;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.isa.X86Machine;
+import dev.footfall.internal.unwind.Abi;
+import dev.footfall.internal.unwind.FrameStepper;
+import dev.footfall.internal.unwind.StackFrame;
+import dev.footfall.internal.unwind.Step;
+import java.util.function.Supplier;
+
+/** Lends {@link JavaFrames} to the unwinder, which numbers registers as DWARF does. */
+public final class JavaStepper implements FrameStepper {
+  private static final int[] DWARF_NUMBERS = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
+
+  private final JavaFrames frames;
+  private final long[] registers = new long[X86Machine.REGISTER_COUNT];
+
+  private JavaStepper(CodeImage image) {
+    frames = new JavaFrames(image);
+  }
+
+  /** Makes a stepper for each thread that unwinds a recording with these JVMs. */
+  public static Supplier<FrameStepper> supplier(RecordedJvms jvms) {
+    if (jvms.isEmpty()) {
+      return () -> FrameStepper.NONE;
+    }
+    CodeImage image = jvms.unwindingImage();
+    return () -> new JavaStepper(image);
+  }
+
+  @Override
+  public Step step(StackFrame frame) {
+    if (frame.abi() != Abi.X86_64) {
+      return Step.DECLINED;
+    }
+    for (int i = 0; i < registers.length; i++) {
+      registers[i] = frame.register(DWARF_NUMBERS[i]);
+    }
+    JavaFrames.Finding found =
+        frames.examine(
+            frame.pid(), frame.time(), frame.pc(), frame.isInterrupted(), registers, frame::load);
+    if (found == null) {
+      return Step.DECLINED;
+    }
+    if (found.place() == JavaFrames.NO_PLACE) {
+      frame.hide();
+    } else {
+      frame.showAs(found.place());
+    }
+    Caller caller = found.caller();
+    if (caller == null) {
+      return Step.STUCK;
+    }
+
+    frame.returnTo(caller.pc(), caller.sp(), caller.fp());
+    return Step.RETURNED;
+  }
+}
