@@ -1,0 +1,46 @@
+package dev.footfall.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import dev.footfall.testing.Tools;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Headless Chromium. Closing it checks that no page logged an error or used the network. */
+final class Browser implements AutoCloseable {
+  private final Playwright playwright;
+  private final com.microsoft.playwright.Browser chromium;
+  private final List<String> problems = new ArrayList<>();
+
+  Browser() {
+    Path program = Tools.require("chromium");
+    playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    chromium = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program));
+  }
+
+  Page open(Path file) {
+    Page page = chromium.newPage();
+    page.onPageError(problems::add);
+    page.onDialog(dialog -> problems.add("dialog " + dialog.message()));
+    page.onConsoleMessage(message -> problems.add("console " + message.text()));
+    page.onRequest(
+        request -> {
+          if (!request.url().startsWith("file:") && !request.url().startsWith("data:")) {
+            problems.add("request " + request.url());
+          }
+        });
+    page.navigate(file.toUri().toString());
+    return page;
+  }
+
+  @Override
+  public void close() {
+    playwright.close();
+    assertThat(problems).isEmpty();
+  }
+}
