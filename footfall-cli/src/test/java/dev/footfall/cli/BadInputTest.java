@@ -16,7 +16,9 @@ class BadInputTest {
   @TempDir Path directory;
 
   private Path truncated() throws IOException {
-    return Files.write(directory.resolve("cut.data"), Arrays.copyOf(Files.readAllBytes(Example.RECORDING), 100_001));
+    return Files.write(
+        directory.resolve("cut.data"),
+        Arrays.copyOf(Files.readAllBytes(Example.RECORDING), 400_001));
   }
 
   private static void assertOneLineFailure(Run run, int status, Object... parts) {
@@ -47,7 +49,11 @@ class BadInputTest {
 
   @Test
   void anEventThatIsNotThereListsThoseThatAre() {
-    assertOneLineFailure(Footfall.attempt("report", Example.RECORDING, "--event", "cycles"), 1, "cycles", "cpu-clock:u");
+    assertOneLineFailure(
+        Footfall.attempt("report", Example.RECORDING, "--event", "cycles"),
+        1,
+        "cycles",
+        "cpu-clock:u");
   }
 
   @Test
@@ -63,7 +69,8 @@ class BadInputTest {
   void strictMakesDamageAFailureThatLeavesTheOldOutput() throws IOException {
     Path output = Files.writeString(directory.resolve("out.folded"), "old");
 
-    assertThat(Footfall.attempt("report", truncated(), "--strict", "-o", output).status()).isEqualTo(1);
+    assertThat(Footfall.attempt("report", truncated(), "--strict", "-o", output).status())
+        .isEqualTo(1);
     assertThat(output).hasContent("old");
   }
 
@@ -77,7 +84,8 @@ class BadInputTest {
 
   @Test
   void aDamagedBinaryCostsOnlyItsOwnNames() throws IOException {
-    Files.write(directory.resolve("wordcount"), Arrays.copyOf(Files.readAllBytes(Example.BINARY), 30));
+    Files.write(
+        directory.resolve("wordcount"), Arrays.copyOf(Files.readAllBytes(Example.BINARY), 30));
 
     Run run = Footfall.attempt("report", Example.RECORDING, "--symbol-dir", directory);
 
@@ -88,7 +96,16 @@ class BadInputTest {
 
   @Test
   void aClosedPipeEndsQuietly() {
-    Run run = Run.attempt(directory, "sh", "-c", "\"$@\" | true", "sh", Footfall.process(), "report", Example.INPUT);
+    Run run =
+        Run.attempt(
+            directory,
+            "sh",
+            "-c",
+            "\"$@\" | true",
+            "sh",
+            Footfall.process(),
+            "report",
+            Example.INPUT);
 
     assertThat(run.err()).isEmpty();
   }
@@ -105,7 +122,9 @@ class BadInputTest {
       }
       Path file = Files.write(directory.resolve("flipped" + trial), damaged);
       for (String command : List.of("report", "info")) {
-        assertThat(Footfall.attempt(command, file, "-q", "--debug").err()).as("trial " + trial).doesNotContain("internal error");
+        assertThat(Footfall.attempt(command, file, "-q", "--debug").err())
+            .as("trial " + trial)
+            .doesNotContain("internal error");
       }
     }
   }

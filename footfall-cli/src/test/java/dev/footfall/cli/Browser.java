@@ -19,8 +19,11 @@ final class Browser implements AutoCloseable {
 
   Browser() {
     Path program = Tools.require("chromium");
-    playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    chromium = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program));
+    playwright =
+        Playwright.create(
+            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    chromium =
+        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program));
   }
 
   Page open(Path file) {
@@ -28,12 +31,11 @@ final class Browser implements AutoCloseable {
     page.onPageError(problems::add);
     page.onDialog(dialog -> problems.add("dialog " + dialog.message()));
     page.onConsoleMessage(message -> problems.add("console " + message.text()));
-    page.onRequest(
-        request -> {
-          if (!request.url().startsWith("file:") && !request.url().startsWith("data:")) {
-            problems.add("request " + request.url());
-          }
-        });
+    page.onRequest(request -> {
+      if (!request.url().startsWith("file:") && !request.url().startsWith("data:")) {
+        problems.add("request " + request.url());
+      }
+    });
     page.navigate(file.toUri().toString());
     return page;
   }

@@ -17,33 +17,41 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Public recordings from perf 3.2 to 6.12, on x86, Arm and 32-bit machines. */
 class CorpusTest {
-  private static Stream<DynamicTest> forEachRecording(BiConsumer<Path, Long> check) throws IOException {
+  private static Stream<DynamicTest> forEachRecording(BiConsumer<Path, Long> check)
+      throws IOException {
     Path table = Project.shared("corpus/perf-data/expected.tsv");
     return Files.readAllLines(table).stream()
         .skip(1)
         .map(line -> line.split("\t", -1))
-        .map(row -> dynamicTest(row[0], () -> check.accept(table.resolveSibling(row[0]), Long.valueOf(row[1]))));
+        .map(row ->
+            dynamicTest(
+                row[0], () -> check.accept(table.resolveSibling(row[0]), Long.valueOf(row[1]))));
   }
 
   @TestFactory
   Stream<DynamicTest> everySampleIsCountedAndNothingIsTakenForDamage() throws IOException {
-    return forEachRecording(
-        (file, expected) -> {
-          JsonText info = JsonText.parse(Footfall.output("info", file, "--json", "--strict"));
+    return forEachRecording((file, expected) -> {
+      JsonText info = JsonText.parse(Footfall.output("info", file, "--json", "--strict"));
 
-          assertThat(info.get("samples").number()).isEqualTo(expected);
-          assertThat(info.get("events").items().stream().mapToLong(event -> event.get("samples").number()).sum())
-              .isEqualTo(expected);
-        });
+      assertThat(info.get("samples").number()).isEqualTo(expected);
+      assertThat(
+              info.get("events").items().stream()
+                  .mapToLong(event -> event.get("samples").number())
+                  .sum())
+          .isEqualTo(expected);
+    });
   }
 
   @TestFactory
   Stream<DynamicTest> commandsAndFilesHaveTheSamplesThatPerfGivesThem() throws IOException {
-    return forEachRecording(
-        (file, _) -> {
-          assertThat(samplesBy("command", file)).as(file.toString()).isEqualTo(Perf.samplesBy("comm", file));
-          assertThat(samplesBy("file", file)).as(file.toString()).isEqualTo(Perf.samplesBy("dso", file));
-        });
+    return forEachRecording((file, _) -> {
+      assertThat(samplesBy("command", file))
+          .as(file.toString())
+          .isEqualTo(Perf.samplesBy("comm", file));
+      assertThat(samplesBy("file", file))
+          .as(file.toString())
+          .isEqualTo(Perf.samplesBy("dso", file));
+    });
   }
 
   private static Map<String, Long> samplesBy(String key, Path file) {

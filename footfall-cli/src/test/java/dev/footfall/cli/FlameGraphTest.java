@@ -44,7 +44,11 @@ class FlameGraphTest {
   void markupInANameStaysText() throws IOException {
     String name = "</script><img src=x onerror=alert(1)>";
     Path recording =
-        new RawRecording().comm(1, 1, name, true).mmap(1, 2, 0, 99, 0, "/<!--<script>").sample(1, 3, 8).writeTo(directory.resolve("names"));
+        new RawRecording()
+            .comm(1, 1, name, true)
+            .mmap(1, 2, 0, 99, 0, "/<!--<script>")
+            .sample(1, 3, 8)
+            .writeTo(directory.resolve("names"));
     Path file = directory.resolve("profile.html");
     Footfall.output("report", recording, "-o", file);
     try (Browser browser = new Browser()) {

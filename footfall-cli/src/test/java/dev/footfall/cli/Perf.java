@@ -13,7 +13,18 @@ final class Perf {
 
   /** Records cpu-clock into {@code file}, and leaves the user's build-id cache alone. */
   static Path record(Path file, Object... optionsAndCommand) {
-    Run.output(file.getParent(), Tools.recordingPerf(), "record", "-N", "-e", "cpu-clock", "-F", 5000, "-o", file, List.of(optionsAndCommand));
+    Run.output(
+        file.getParent(),
+        Tools.recordingPerf(),
+        "record",
+        "-N",
+        "-e",
+        "cpu-clock",
+        "-F",
+        5000,
+        "-o",
+        file,
+        List.of(optionsAndCommand));
     return file;
   }
 
@@ -21,11 +32,35 @@ final class Perf {
   static Map<String, Long> samplesBy(String key, Path recording) {
     String table =
         Run.output(
-            recording.getParent(), Tools.require("perf"), "report", "-f", "-i", recording, "--stdio", "--no-children",
-            "--no-group", "--no-branch-stack", "--no-itrace", "-g", "none", "-q", "-t", "\t", "-F", "sample," + key, "-s", key);
+            recording.getParent(),
+            Tools.require("perf"),
+            "report",
+            "-f",
+            "-i",
+            recording,
+            "--stdio",
+            "--no-children",
+            "--no-group",
+            "--no-branch-stack",
+            "--no-itrace",
+            "-g",
+            "none",
+            "-q",
+            "-w",
+            "20,200",
+            "-t",
+            "\t",
+            "-F",
+            "sample," + key,
+            "-s",
+            key);
     Map<String, Long> samples = new TreeMap<>();
-    table.lines().filter(line -> line.contains("\t")).map(line -> line.split("\t", 2))
-        .forEach(cells -> samples.merge(cells[1].strip(), Long.valueOf(cells[0].strip()), Long::sum));
+    table
+        .lines()
+        .filter(line -> line.contains("\t"))
+        .map(line -> line.split("\t", 2))
+        .forEach(
+            cells -> samples.merge(cells[1].strip(), Long.valueOf(cells[0].strip()), Long::sum));
     return samples;
   }
 }

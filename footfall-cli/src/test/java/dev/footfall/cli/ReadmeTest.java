@@ -21,14 +21,16 @@ class ReadmeTest {
     List<String> java = Footfall.process().subList(0, Footfall.process().size() - 1);
 
     assertThat(Project.root().resolve("README.md")).content().contains(Files.readString(example));
-    assertThat(Run.output(directory, java, example).lines()).containsExactly("43% compare_letters", "20% insert", "15% merge");
+    assertThat(Run.output(directory, java, example).lines())
+        .containsExactly("43% compare_letters", "20% insert", "15% merge");
     assertThat(directory.resolve("profile.html")).content().contains("sort_words");
   }
 
   @Test
   void withoutAJdk25BothScriptsSayHowToGetOneEvenThroughALink() throws IOException {
     for (String script : List.of("footfall", "build")) {
-      Path link = Files.createSymbolicLink(directory.resolve(script), Project.root().resolve(script));
+      Path link =
+          Files.createSymbolicLink(directory.resolve(script), Project.root().resolve(script));
 
       Run run = Run.attempt(directory, "env", "FOOTFALL_JDK=" + directory, link, "--version");
 

@@ -26,8 +26,15 @@ class RecordedProgramTest {
   private Path compile(String command) {
     List<String> words = List.of(command.split(" ", -1));
     Run.output(
-        directory, Tools.require(words.getFirst()), words.subList(1, words.size()), "-O2", "-fno-omit-frame-pointer",
-        "-Wl,--build-id", Project.fixture("report/work.c"), "-o", "work");
+        directory,
+        Tools.require(words.getFirst()),
+        words.subList(1, words.size()),
+        "-O2",
+        "-fno-omit-frame-pointer",
+        "-Wl,--build-id",
+        Project.fixture("report/work.c"),
+        "-o",
+        "work");
     return directory.resolve("work");
   }
 
@@ -37,15 +44,19 @@ class RecordedProgramTest {
 
   private static Map<String, Long> leavesWithoutSuffix(Object... args) {
     Map<String, Long> leaves = new TreeMap<>();
-    Footfall.leaves(List.of(args), "--no-inline").forEach((name, count) -> leaves.merge(name.replace("_[k]", ""), count, Long::sum));
+    Footfall.leaves(List.of(args), "--no-inline")
+        .forEach((name, count) -> leaves.merge(name.replace("_[k]", ""), count, Long::sum));
     return leaves;
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "gcc -gdwarf-5", "gcc -gdwarf-4 -flto -no-pie", "g++ -x c++ -gdwarf-5 -flto",
-        "clang-19 -gdwarf-5 -flto -fuse-ld=lld", "clang++-19 -x c++ -gdwarf-4"
+        "gcc -gdwarf-5",
+        "gcc -gdwarf-4 -flto -no-pie",
+        "g++ -x c++ -gdwarf-5 -flto",
+        "clang-19 -gdwarf-5 -flto -fuse-ld=lld",
+        "clang++-19 -x c++ -gdwarf-4"
       })
   void everyStackHasTheInlineChainsAndLinesOfLlvmSymbolizer(String compiler) {
     Path program = compile(compiler);
@@ -61,13 +72,19 @@ class RecordedProgramTest {
   }
 
   private static String framesInProgram(String stack) {
-    return List.of(stack.split(";", -1)).stream().filter(frame -> frame.contains("work.c:")).collect(Collectors.joining(";"));
+    return List.of(stack.split(";", -1)).stream()
+        .filter(frame -> frame.contains("work.c:"))
+        .collect(Collectors.joining(";"));
   }
 
   /** perf gives each frame's file offset, and llvm-symbolizer what it is. */
   private Map<String, Long> expectedStacks(Path program, Path recording) {
-    String script = Run.output(directory, "perf", "script", "-i", recording, "-F", "ip,dso", "--no-inline");
-    String[] text = Run.output(directory, "objdump", "-hj.text", program).replaceAll("(?s).*\\.text +", "").split(" +", -1);
+    String script =
+        Run.output(directory, "perf", "script", "-i", recording, "-F", "ip,dso", "--no-inline");
+    String[] text =
+        Run.output(directory, "objdump", "-hj.text", program)
+            .replaceAll("(?s).*\\.text +", "")
+            .split(" +", -1);
     long offsetToAddress = Long.parseLong(text[1], 16) - Long.parseLong(text[3], 16);
     Map<Long, String> chains = new TreeMap<>();
     Map<String, Long> stacks = new TreeMap<>();
@@ -76,8 +93,11 @@ class RecordedProgramTest {
       List<String> lines = sample.strip().lines().toList();
       for (int i = 0; i < lines.size(); i++) {
         if (lines.get(i).endsWith("/work)")) {
-          long offset = Long.parseLong(lines.get(i).strip().split(" ", -1)[0], 16) - (i == 0 ? 0 : 1);
-          frames.addFirst(chains.computeIfAbsent(offset + offsetToAddress, address -> symbolize(program, address)));
+          long offset =
+              Long.parseLong(lines.get(i).strip().split(" ", -1)[0], 16) - (i == 0 ? 0 : 1);
+          frames.addFirst(
+              chains.computeIfAbsent(
+                  offset + offsetToAddress, address -> symbolize(program, address)));
         }
       }
       stacks.merge(framesInProgram(String.join(";", frames)), 1L, Long::sum);
@@ -87,7 +107,12 @@ class RecordedProgramTest {
   }
 
   private String symbolize(Path program, long address) {
-    List<String> lines = Run.output(directory, Tools.llvm("llvm-symbolizer"), "--no-demangle", "-e", program, address).strip().lines().toList();
+    List<String> lines =
+        Run.output(
+                directory, Tools.llvm("llvm-symbolizer"), "--no-demangle", "-e", program, address)
+            .strip()
+            .lines()
+            .toList();
     List<String> frames = new ArrayList<>();
     for (int i = 0; i < lines.size(); i += 2) {
       String position = lines.get(i + 1).replaceFirst(":\\d+$", "");
@@ -97,7 +122,8 @@ class RecordedProgramTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-g", "-z", "--threads", "--buildid-mmap", "--per-thread", "--no-timestamp"})
+  @ValueSource(
+      strings = {"-g", "-z", "--threads", "--buildid-mmap", "--per-thread", "--no-timestamp"})
   void everyKindOfRecordingGivesPerfsSamplesForEachFunction(String option) {
     Path recording = record(option);
     Map<String, Long> perf = Perf.samplesBy("sym", recording);
@@ -111,18 +137,32 @@ class RecordedProgramTest {
 
   @Test
   void aPipeFromPerfIsReadFromStandardInput() {
-    String pipeline = "\"$0\" record -N -q -g -e cpu-clock -o - ./work | \"$@\" report - --format folded";
+    String pipeline =
+        "\"$0\" record -N -q -g -e cpu-clock -o - ./work | \"$@\" report - --format folded";
     compile("gcc -g");
 
-    assertThat(Run.output(directory, "sh", "-c", pipeline, Tools.recordingPerf(), Footfall.process())).contains(";main;drive;step_[i];churn");
+    assertThat(
+            Run.output(directory, "sh", "-c", pipeline, Tools.recordingPerf(), Footfall.process()))
+        .contains(";main;drive;step_[i];churn");
   }
 
   @Test
   void kernelFunctionsHavePerfsNames() throws IOException {
-    assumeTrue(!Files.readAllLines(Path.of("/proc/kallsyms")).getFirst().startsWith("00000000"), "needs the kernel's addresses");
-    Path recording = Perf.record(directory.resolve("perf.data"), "dd", "if=/dev/urandom", "of=/dev/null", "bs=4k", "count=10000");
+    assumeTrue(
+        !Files.readAllLines(Path.of("/proc/kallsyms")).getFirst().startsWith("00000000"),
+        "needs the kernel's addresses");
+    Path recording =
+        Perf.record(
+            directory.resolve("perf.data"),
+            "dd",
+            "if=/dev/urandom",
+            "of=/dev/null",
+            "bs=4k",
+            "count=10000");
     Map<String, Long> perf = new TreeMap<>();
-    Perf.samplesBy("sym", recording).forEach((name, count) -> perf.put(name.startsWith("[k] ") ? name.substring(4) + "_[k]" : "", count));
+    Perf.samplesBy("sym", recording)
+        .forEach((name, count) ->
+            perf.put(name.startsWith("[k] ") ? name.substring(4) + "_[k]" : "", count));
     perf.keySet().removeIf(name -> name.isEmpty() || name.startsWith("0x"));
 
     assumeTrue(!perf.isEmpty(), "needs the right to sample the kernel");
@@ -146,15 +186,27 @@ class RecordedProgramTest {
   @Test
   void theFirstEventIsShownAndAGroupMemberIsWeighedByItsCounter() {
     Path recording = directory.resolve("group.data");
-    Run.output(directory, Tools.recordingPerf(), "record", "-N", "-e", "{cpu-clock,page-faults}:S", "-o", recording, compile("gcc -g"));
+    Run.output(
+        directory,
+        Tools.recordingPerf(),
+        "record",
+        "-N",
+        "-e",
+        "{cpu-clock,page-faults}:S",
+        "-o",
+        recording,
+        compile("gcc -g"));
     long faults =
-        Run.output(directory, "perf", "script", "-i", recording, "-F", "period,event").lines()
+        Run.output(directory, "perf", "script", "-i", recording, "-F", "period,event")
+            .lines()
             .filter(line -> line.contains("page-faults"))
             .mapToLong(line -> Long.parseLong(line.strip().split(" ", -1)[0]))
             .sum();
 
-    assertThat(Footfall.attempt("report", recording).err()).contains("showing cpu-clock", "page-faults");
-    assertThat(Footfall.output("report", recording, "--event", "page-faults")).contains("page-faults, " + faults + " events");
+    assertThat(Footfall.attempt("report", recording).err())
+        .contains("showing cpu-clock", "page-faults");
+    assertThat(Footfall.output("report", recording, "--event", "page-faults"))
+        .contains("page-faults, " + faults + " events");
   }
 
   @Test

@@ -50,13 +50,15 @@ class ReportTest {
   void aSampleGetsTheMappingAndNameOfItsMomentInEitherByteOrder() throws IOException {
     for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
       assertThat(Footfall.folded(family(order)))
-          .containsOnly(entry("child;[new]", 1L), entry("parent;[old]", 2L), entry("parent;[over]", 1L));
+          .containsOnly(
+              entry("child;[new]", 1L), entry("parent;[old]", 2L), entry("parent;[over]", 1L));
     }
   }
 
   @Test
   void perfReadsTheBigEndianFileAsWeDo() throws IOException {
-    assertThat(Perf.samplesBy("dso", family(ByteOrder.BIG_ENDIAN))).containsOnly(entry("new", 1L), entry("old", 2L), entry("over", 1L));
+    assertThat(Perf.samplesBy("dso", family(ByteOrder.BIG_ENDIAN)))
+        .containsOnly(entry("new", 1L), entry("old", 2L), entry("over", 1L));
   }
 
   @Test
@@ -64,11 +66,13 @@ class ReportTest {
     Path family = family(ByteOrder.LITTLE_ENDIAN);
 
     assertThat(Footfall.folded(family, "--pid", 2)).containsOnlyKeys("child;[new]", "parent;[old]");
-    assertThat(Footfall.folded(family, "--tid", 1)).containsOnlyKeys("parent;[over]", "parent;[old]");
+    assertThat(Footfall.folded(family, "--tid", 1))
+        .containsOnlyKeys("parent;[over]", "parent;[old]");
     assertThat(Footfall.folded(family, "--comm", "child,other")).containsOnlyKeys("child;[new]");
     assertThat(Footfall.folded(family, "--time", "4.5,")).containsOnlyKeys("child;[new]");
     assertThat(sum(Footfall.folded(family, "--time", "50%/1"))).isEqualTo(3);
-    assertThat(Footfall.attempt("report", family, "--pid", 9).err()).contains("none of the 4 samples passes");
+    assertThat(Footfall.attempt("report", family, "--pid", 9).err())
+        .contains("none of the 4 samples passes");
   }
 
   @Test
@@ -108,7 +112,11 @@ class ReportTest {
             .sample(1, 3, 0x1000)
             .writeTo(directory.resolve("recursive"));
 
-    assertThat(Footfall.output("report", file, "--sort", "dso").lines().skip(2).map(row -> row.strip().replaceAll(" +", " ")))
+    assertThat(
+            Footfall.output("report", file, "--sort", "dso")
+                .lines()
+                .skip(2)
+                .map(row -> row.strip().replaceAll(" +", " ")))
         .containsExactly("50.00% 100.00% 1 a", "50.00% 50.00% 1 b");
   }
 
@@ -123,10 +131,17 @@ class ReportTest {
     Path kallsyms =
         Files.writeString(
             directory.resolve("kallsyms"),
-            "\ufeffffffffffc0000000 t play\t[snd_pcm]\r\n\r\nffffffff81000000 T _text\r\n"
-                + "ffffffff81000100 T caller\r\nffffffff81000200 T next\r\n");
+            """
+            \ufeffffffffffc0000000 t play\t[snd_pcm]
 
-    assertThat(Footfall.folded(file, "--kallsyms", kallsyms)).containsOnlyKeys(":1;[unknown];caller_[k];play_[k]");
+            ffffffff81000000 T _text
+            ffffffff81000100 T caller
+            ffffffff81000200 T next
+            """
+                .replace("\n", "\r\n"));
+
+    assertThat(Footfall.folded(file, "--kallsyms", kallsyms))
+        .containsOnlyKeys(":1;[unknown];caller_[k];play_[k]");
   }
 
   @Test
@@ -137,7 +152,9 @@ class ReportTest {
             .mmap(-1, 0, moved, 0x100000, moved, "[kernel.kallsyms]_text")
             .sample(1, 1, moved + 0x104)
             .writeTo(directory.resolve("kernel"));
-    Path kallsyms = Files.writeString(directory.resolve("kallsyms"), "ffffffff81000000 T _text\nffffffff81000100 T hot\n");
+    Path kallsyms =
+        Files.writeString(
+            directory.resolve("kallsyms"), "ffffffff81000000 T _text\nffffffff81000100 T hot\n");
 
     assertThat(Footfall.folded(file, "--kallsyms", kallsyms)).containsOnlyKeys(":1;hot_[k]");
   }
@@ -145,7 +162,10 @@ class ReportTest {
   @Test
   void namesStayTextInFoldedStacksAndTables() throws IOException {
     Path file =
-        new RawRecording().comm(1, 1, "a;b\n\033[2J", true).sample(1, 2, 0x10).writeTo(directory.resolve("names"));
+        new RawRecording()
+            .comm(1, 1, "a;b\n\033[2J", true)
+            .sample(1, 2, 0x10)
+            .writeTo(directory.resolve("names"));
 
     assertThat(Footfall.folded(file)).containsOnlyKeys("a:b??[2J;[unknown]");
     assertThat(Footfall.output("report", file, "--sort", "comm")).contains("a;b??[2J");
@@ -157,7 +177,14 @@ class ReportTest {
     Path profile = directory.resolve("profile.pb.gz");
     Footfall.output("report", Example.INPUT, "-o", profile);
 
-    String top = Run.output(directory, Tools.installed("go/bin/pprof"), "-top", "-nodefraction=0", "-sample_index=samples", profile);
+    String top =
+        Run.output(
+            directory,
+            Tools.installed("pprof/pprof"),
+            "-top",
+            "-nodefraction=0",
+            "-sample_index=samples",
+            profile);
 
     Map<String, Long> flat = new TreeMap<>();
     Matcher row = Pattern.compile("(?m)^ +([1-9]\\d*) .*%  (\\w+)( \\(inline\\))?$").matcher(top);

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 
 /**
  * Lays out a recording of one event byte by byte, for the shapes that neither perf here nor our own
- * writer can make. Unless {@link #attr} says otherwise, samples have an address, a thread, a time, a
- * period and a call chain.
+ * writer can make. Unless {@link #attr} says otherwise, samples have an address, a thread, a time,
+ * a period and a call chain.
  */
 public final class RawRecording {
   public static final int KERNEL = 1;
@@ -25,7 +25,11 @@ public final class RawRecording {
   private final ByteOrder order;
   private final ByteSink records;
   private long sampleType =
-      SampleField.IP | SampleField.TID | SampleField.TIME | SampleField.PERIOD | SampleField.CALLCHAIN;
+      SampleField.IP
+          | SampleField.TID
+          | SampleField.TIME
+          | SampleField.PERIOD
+          | SampleField.CALLCHAIN;
   private long readFormat;
   private long branchKinds;
   private long registerMask;
@@ -60,17 +64,30 @@ public final class RawRecording {
   }
 
   public RawRecording comm(int pid, long time, String name, boolean exec) {
-    return sideband(RecordType.COMM, exec ? 1 << 13 : 0, pid, time, body -> body.u32(pid).u32(pid).cString(name));
+    return sideband(
+        RecordType.COMM,
+        exec ? 1 << 13 : 0,
+        pid,
+        time,
+        body -> body.u32(pid).u32(pid).cString(name));
   }
 
   public RawRecording fork(int parent, int pid, long time) {
-    return sideband(RecordType.FORK, 0, parent, time, body -> body.u32(pid).u32(parent).u32(pid).u32(parent).u64(time));
+    return sideband(
+        RecordType.FORK,
+        0,
+        parent,
+        time,
+        body -> body.u32(pid).u32(parent).u32(pid).u32(parent).u64(time));
   }
 
   /** With process -1, a mapping of the kernel's. */
   public RawRecording mmap(int pid, long time, long start, long size, long offset, String path) {
     return sideband(
-        RecordType.MMAP, pid == -1 ? KERNEL : USER, pid, time,
+        RecordType.MMAP,
+        pid == -1 ? KERNEL : USER,
+        pid,
+        time,
         body -> body.u32(pid).u32(pid).u64(start).u64(size).u64(offset).cString(path));
   }
 
@@ -105,7 +122,8 @@ public final class RawRecording {
   }
 
   public byte[] asPipe() {
-    ByteSink pipe = new ByteSink(order).u64(magic()).u64(16).u32(RecordType.ATTR).u16(0).u16(8 + 128 + 8);
+    ByteSink pipe =
+        new ByteSink(order).u64(magic()).u64(16).u32(RecordType.ATTR).u16(0).u16(8 + 128 + 8);
     return writeAttr(pipe).u64(1).bytes(records).toArray();
   }
 
@@ -114,13 +132,21 @@ public final class RawRecording {
   }
 
   private static long magic() {
-    return java.nio.ByteBuffer.wrap("PERFILE2".getBytes(UTF_8)).order(ByteOrder.LITTLE_ENDIAN).getLong();
+    return java.nio.ByteBuffer.wrap("PERFILE2".getBytes(UTF_8))
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .getLong();
   }
 
   private ByteSink writeAttr(ByteSink sink) {
     long flags = EventAttr.SAMPLE_ID_ALL;
     sink.u32(EventAttr.TYPE_SOFTWARE).u32(128);
-    words(sink, 0, 1000, sampleType, readFormat, order.equals(ByteOrder.BIG_ENDIAN) ? Long.reverse(flags) : flags);
+    words(
+        sink,
+        0,
+        1000,
+        sampleType,
+        readFormat,
+        order.equals(ByteOrder.BIG_ENDIAN) ? Long.reverse(flags) : flags);
     return words(sink, 0, 0, 0, branchKinds, registerMask, 0, registerMask, 0, 0, 0);
   }
 }

@@ -17,7 +17,8 @@ class BytesTest {
   @Property(seed = "1")
   void whatASinkWroteACursorReads(@ForAll long value, @ForAll boolean bigEndian) {
     ByteOrder order = bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-    ByteSink sink = new ByteSink(order).uleb128(value).sleb128(value).u16(value).u32(value).u64(value);
+    ByteSink sink =
+        new ByteSink(order).uleb128(value).sleb128(value).u16(value).u32(value).u64(value);
     Cursor in = Bytes.of("test", sink.toArray()).withOrder(order).cursor(0);
 
     assertThat(new long[] {in.uleb128(), in.sleb128(), in.u16(), in.u32(), in.u64()})
@@ -29,21 +30,22 @@ class BytesTest {
   void anErrorInASliceNamesTheOffsetInTheWholeFile() {
     Bytes slice = Bytes.of("file", new byte[64]).slice(32, 8);
 
-    assertThatThrownBy(() -> slice.u64(4)).isInstanceOf(MalformedException.class).hasMessageStartingWith("file: at offset 0x24");
+    assertThatThrownBy(() -> slice.u64(4))
+        .isInstanceOf(MalformedException.class)
+        .hasMessageStartingWith("file: at offset 0x24");
   }
 
   @Test
   void aFailedWriteLeavesTheOldFileAndNothingElse(@TempDir Path directory) throws IOException {
     Path file = Files.writeString(directory.resolve("out"), "old");
 
-    assertThatThrownBy(
-            () ->
-                OutputFile.write(
-                    file,
-                    out -> {
-                      out.write(new byte[1 << 20]);
-                      throw new IOException("No space left on device");
-                    }))
+    assertThatThrownBy(() ->
+            OutputFile.write(
+                file,
+                out -> {
+                  out.write(new byte[1 << 20]);
+                  throw new IOException("No space left on device");
+                }))
         .isInstanceOf(FootfallException.class)
         .hasMessage(file + ": No space left on device");
     assertThat(file).hasContent("old");

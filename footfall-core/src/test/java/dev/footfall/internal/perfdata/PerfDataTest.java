@@ -38,12 +38,11 @@ class PerfDataTest {
   private static <T> List<T> samples(PerfData data, Function<Sample, T> field) {
     List<T> values = new ArrayList<>();
     Sample sample = data.newSample();
-    data.forEachInTimeOrder(
-        record -> {
-          if (record.type() == RecordType.SAMPLE) {
-            values.add(field.apply(sample.read(record)));
-          }
-        });
+    data.forEachInTimeOrder(record -> {
+      if (record.type() == RecordType.SAMPLE) {
+        values.add(field.apply(sample.read(record)));
+      }
+    });
     return values;
   }
 
@@ -66,17 +65,24 @@ class PerfDataTest {
     long mispredictedAfter9Cycles = bigEndian ? 1L << 63 | 9L << 44 : 1 | 9 << 4;
     RawRecording recording =
         new RawRecording(order)
-            .attr(SampleField.WEIGHT_STRUCT - 1, 0x1f, EventAttr.BRANCH_HW_INDEX | EventAttr.BRANCH_COUNTERS, 0b1010)
+            .attr(
+                SampleField.WEIGHT_STRUCT - 1,
+                0x1f,
+                EventAttr.BRANCH_HW_INDEX | EventAttr.BRANCH_COUNTERS,
+                0b1010)
             .record(
                 RecordType.SAMPLE,
                 RawRecording.USER,
                 body -> {
                   words(body, 1, 0x400).u32(2).u32(3);
                   words(body, 4, 5, 1, 6).u32(7).u32(0).u64(8);
-                  words(body, /* counters */ 1, 100, 90, 9, 1, 0, /* chain */ 2, 10, 11).u32(4).u32(12);
+                  words(body, /* counters */ 1, 100, 90, 9, 1, 0, /* chain */ 2, 10, 11)
+                      .u32(4)
+                      .u32(12);
                   words(body, /* branches */ 1, 0, 13, 14, mispredictedAfter9Cycles, 0);
                   words(body, /* registers */ 2, 15, 16, /* stack */ 16, 17, 0, 8);
-                  words(body, 18, 19, 20, /* registers */ 2, 21, 22, 23, 24, 25, 26, /* aux */ 8, 27);
+                  words(
+                      body, 18, 19, 20, /* registers */ 2, 21, 22, 23, 24, 25, 26, /* aux */ 8, 27);
                 });
 
     for (byte[] content : List.of(recording.asFile(), recording.asPipe())) {
@@ -89,12 +95,36 @@ class PerfDataTest {
 
   private static String allFields(Sample s) {
     return List.<Object>of(
-            s.ip(), s.pid(), s.tid(), s.time(), s.dataAddress(), s.streamId(), s.cpu(), s.period(),
-            s.counterValue(0), s.counterId(0), s.callChain(0), s.callChain(1), s.raw().u32(0),
-            s.branchFrom(0), s.branchTo(0), s.branchFlags(0).mispredicted(), s.branchFlags(0).cycles(),
-            s.userRegister(1), s.userRegister(3), s.userStack().size(), s.userStack().u64(0),
-            s.weight(), s.dataSource(), s.transaction(), s.interruptRegister(3), s.physicalAddress(),
-            s.cgroup(), s.dataPageSize(), s.codePageSize(), s.aux().u64(0))
+            s.ip(),
+            s.pid(),
+            s.tid(),
+            s.time(),
+            s.dataAddress(),
+            s.streamId(),
+            s.cpu(),
+            s.period(),
+            s.counterValue(0),
+            s.counterId(0),
+            s.callChain(0),
+            s.callChain(1),
+            s.raw().u32(0),
+            s.branchFrom(0),
+            s.branchTo(0),
+            s.branchFlags(0).mispredicted(),
+            s.branchFlags(0).cycles(),
+            s.userRegister(1),
+            s.userRegister(3),
+            s.userStack().size(),
+            s.userStack().u64(0),
+            s.weight(),
+            s.dataSource(),
+            s.transaction(),
+            s.interruptRegister(3),
+            s.physicalAddress(),
+            s.cgroup(),
+            s.dataPageSize(),
+            s.codePageSize(),
+            s.aux().u64(0))
         .toString()
         .replaceAll("[\\[\\],]", "");
   }
@@ -115,10 +145,17 @@ class PerfDataTest {
       outer.record(
           type,
           0,
-          body -> body.bytes(type == RecordType.COMPRESSED ? part : new ByteSink().u64(part.length).bytes(part).align(8).toArray()));
+          body ->
+              body.bytes(
+                  type == RecordType.COMPRESSED
+                      ? part
+                      : new ByteSink().u64(part.length).bytes(part).align(8).toArray()));
     }
 
-    assertThat(samples(read(outer.asFile()), Sample::ip)).hasSize(40_000).isSorted().endsWith(40_000L);
+    assertThat(samples(read(outer.asFile()), Sample::ip))
+        .hasSize(40_000)
+        .isSorted()
+        .endsWith(40_000L);
     assertThat(messages()).isEmpty();
   }
 
@@ -130,17 +167,21 @@ class PerfDataTest {
             .sample(7, 1, -9000, CpuMode.MARKER_KERNEL, -9000, deferred, 55)
             .sample(7, 2, -9001, CpuMode.MARKER_KERNEL, -9001, deferred, 55)
             .sample(8, 3, -9002, CpuMode.MARKER_KERNEL, -9002, deferred, 55)
-            .sideband(RecordType.CALLCHAIN_DEFERRED, 0, 7, 4, body -> words(body, 55, 2, 0x10, 0x20));
+            .sideband(
+                RecordType.CALLCHAIN_DEFERRED, 0, 7, 4, body -> words(body, 55, 2, 0x10, 0x20));
 
     List<List<Long>> userParts =
-        samples(read(recording.asFile()), s -> IntStream.range(3, s.callChainLength()).mapToObj(s::callChain).toList());
+        samples(
+            read(recording.asFile()),
+            s -> IntStream.range(3, s.callChainLength()).mapToObj(s::callChain).toList());
 
     assertThat(userParts).containsExactly(List.of(0x10L, 0x20L), List.of(0x10L, 0x20L), List.of());
   }
 
   @Test
   void unknownRecordsAreSkippedCountedAndTold() {
-    PerfData data = read(numberedSamples(1).record(200, 0, body -> body.u64(0)).sample(7, 2, 2).asFile());
+    PerfData data =
+        read(numberedSamples(1).record(200, 0, body -> body.u64(0)).sample(7, 2, 2).asFile());
 
     assertThat(samples(data, Sample::ip)).containsExactly(1L, 2L);
     assertThat(messages()).containsExactly("test.data: skipped 1 unknown record (type 200)");
@@ -179,7 +220,8 @@ class PerfDataTest {
   void aKilledRecorderLeavesItsWholeRecords() {
     RawRecording recording = numberedSamples(3);
     byte[] records = recording.records();
-    byte[] file = new ByteSink().bytes(recording.header(0)).bytes(records, 0, records.length - 5).toArray();
+    byte[] file =
+        new ByteSink().bytes(recording.header(0)).bytes(records, 0, records.length - 5).toArray();
 
     assertThat(samples(read(file), Sample::ip)).containsExactly(1L, 2L);
     assertThat(messages().get(0)).contains("test.data", "killed");
@@ -189,16 +231,22 @@ class PerfDataTest {
   @Test
   void aSampleThatClaimsTooLongAChainCostsOnlyItself() {
     RawRecording recording =
-        numberedSamples(1).record(RecordType.SAMPLE, 2, body -> words(body, 9, 7, 2, 1, 1L << 61)).sample(7, 3, 3);
+        numberedSamples(1)
+            .record(RecordType.SAMPLE, 2, body -> words(body, 9, 7, 2, 1, 1L << 61))
+            .sample(7, 3, 3);
 
     assertThat(samples(read(recording.asFile()), Sample::ip)).containsExactly(1L, 3L);
-    assertThat(messages()).singleElement().asString().contains("at offset 0x130", "1 record skipped");
+    assertThat(messages())
+        .singleElement()
+        .asString()
+        .contains("at offset 0x130", "1 record skipped");
   }
 
   @Test
   void recordsPastFourGigabytesAreRead(@TempDir Path directory) throws IOException {
     long hole = 5L << 30;
-    RawRecording before = numberedSamples(1).record(RecordType.AUXTRACE, 0, body -> words(body, hole, 0, 0, 0, 0));
+    RawRecording before =
+        numberedSamples(1).record(RecordType.AUXTRACE, 0, body -> words(body, hole, 0, 0, 0, 0));
     byte[] after = new RawRecording().sample(7, 2, 2).records();
     Path path = directory.resolve("sparse.data");
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
@@ -224,7 +272,9 @@ class PerfDataTest {
       }
     }
 
-    assertThat(samples(read(recording.asFile()), s -> s.time() * 1000 + s.ip())).hasSize(count).isSorted();
+    assertThat(samples(read(recording.asFile()), s -> s.time() * 1000 + s.ip()))
+        .hasSize(count)
+        .isSorted();
   }
 
   @Property(seed = "1", tries = 100)
@@ -236,6 +286,7 @@ class PerfDataTest {
     PerfData data = read(Arrays.copyOf(whole, RawRecording.DATA_OFFSET + kept));
 
     assertThat(data.census().samples()).isEqualTo(kept / recordSize);
-    assertThat(diagnostics.messages()).anyMatch(message -> message.severity() == Diagnostics.Severity.DAMAGE);
+    assertThat(diagnostics.messages())
+        .anyMatch(message -> message.severity() == Diagnostics.Severity.DAMAGE);
   }
 }
