@@ -10,4 +10,5 @@ module dev.footfall {
   exports dev.footfall;
   exports dev.footfall.profiles;
   exports dev.footfall.agent;
+  exports dev.footfall.inspect;
 }

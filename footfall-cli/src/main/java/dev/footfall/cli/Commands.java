@@ -6,7 +6,7 @@ import picocli.CommandLine;
 
 /** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
 final class Commands {
-  static final List<String> NAMES = List.of("report", "info", "jit");
+  static final List<String> NAMES = List.of("report", "info", "jit", "inspect", "annotate");
 
   private Commands() {}
 
@@ -15,6 +15,8 @@ final class Commands {
       case "report" -> new ReportCommand();
       case "info" -> new InfoCommand();
       case "jit" -> new JitCommand();
+      case "inspect" -> new InspectCommand();
+      case "annotate" -> new AnnotateCommand();
       default -> null;
     };
   }

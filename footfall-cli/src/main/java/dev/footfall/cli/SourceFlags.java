@@ -70,7 +70,7 @@ final class SourceFlags {
     return new RecordingReader(new ReadOptions(symbolPaths(), kallsyms, jit, threads), diagnostics);
   }
 
-  private static void requireDirectory(Path directory) {
+  static void requireDirectory(Path directory) {
     if (!Files.isDirectory(directory)) {
       throw new FootfallException(directory + ": no such directory");
     }

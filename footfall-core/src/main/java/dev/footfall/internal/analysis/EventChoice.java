@@ -14,6 +14,29 @@ import org.jspecify.annotations.Nullable;
 public final class EventChoice {
   private EventChoice() {}
 
+  /**
+   * The events that were asked for. If none was, the first with samples, and a note names the rest.
+   */
+  public static List<Event> chosen(Recording recording, @Nullable String asked) {
+    if (asked != null) {
+      return required(recording.data(), asked);
+    }
+    Event shown = first(recording.data());
+    List<Event> others = sampled(recording.data());
+    others.removeIf(event -> event.index() == shown.index());
+    if (!others.isEmpty()) {
+      recording
+          .diagnostics()
+          .note(
+              recording.name()
+                  + ": showing "
+                  + shown.name()
+                  + "; --event also takes "
+                  + names(others));
+    }
+    return List.of(shown);
+  }
+
   /** The first event that has samples, or else the first. */
   public static Event first(PerfData data) {
     List<Event> sampled = sampled(data);

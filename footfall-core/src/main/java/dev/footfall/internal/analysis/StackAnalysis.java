@@ -81,21 +81,8 @@ public final class StackAnalysis {
   private List<Event> choose(Recording recording) {
     String asked = options.samples().event();
     if (shown == null) {
-      List<Event> events =
-          asked == null
-              ? List.of(EventChoice.first(recording.data()))
-              : EventChoice.required(recording.data(), asked);
+      List<Event> events = EventChoice.chosen(recording, asked);
       shown = events.getFirst();
-      List<Event> others = EventChoice.sampled(recording.data());
-      others.removeIf(event -> event.index() == events.getFirst().index());
-      if (asked == null && !others.isEmpty()) {
-        diagnostics.note(
-            recording.name()
-                + ": showing "
-                + shown.name()
-                + "; --event also takes "
-                + EventChoice.names(others));
-      }
       return events;
     }
     String name = asked == null ? shown.name() : asked;

@@ -4,6 +4,7 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +107,27 @@ public final class BlobCode implements CodeObject {
     }
     Extent routine = isInterpreter() ? null : routineAt(offset);
     return routine != null ? routine : new Extent(blob.name(), 0, blob.size());
+  }
+
+  @Override
+  public List<Long> entryOffsets() {
+    List<Integer> offsets = new ArrayList<>(catchOffsets);
+    Compilation compilation = blob.compilation();
+    if (compilation != null) {
+      Compilation.Landmarks marks = compilation.landmarks();
+      offsets.addAll(
+          List.of(
+              marks.entry(),
+              marks.verifiedEntry(),
+              marks.osrEntry(),
+              marks.exceptionHandler(),
+              marks.deoptHandler(),
+              marks.methodHandleDeoptHandler()));
+    }
+    return offsets.stream()
+        .filter(offset -> offset != Compilation.NONE)
+        .map(Integer::longValue)
+        .toList();
   }
 
   @Override

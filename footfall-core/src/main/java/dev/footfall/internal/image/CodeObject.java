@@ -38,6 +38,11 @@ public interface CodeObject {
     return function == null ? List.of() : List.of(SourceFrame.named(function.name()));
   }
 
+  /** Where generated code is entered other than by its own branches: handlers, second entries. */
+  default List<Long> entryOffsets() {
+    return List.of();
+  }
+
   /** Why {@link #frames} found no name, and the cure, in one line that does not repeat the path. */
   default String whyUnnamed() {
     return "no symbol covers these addresses";

@@ -8,8 +8,10 @@ final class Aarch64Decoder extends InstructionDecoder {
   static final int LENGTH = 4;
 
   private static final int NOP = 0xd503201f;
+  private static final long PAGE_SIZE = 4096;
 
   private int word;
+  private long address;
   private long target;
 
   @Override
@@ -17,6 +19,7 @@ final class Aarch64Decoder extends InstructionDecoder {
     if (limit - offset < LENGTH) {
       return Flow.TRUNCATED;
     }
+    this.address = address;
     // Instructions are little-endian even where data is not.
     word =
         (code[offset] & 0xff)
@@ -28,13 +31,13 @@ final class Aarch64Decoder extends InstructionDecoder {
       return word < 0 ? Flow.CALL : Flow.JUMP;
     }
     if (isConditionalBranch() || matches(0x7e000000, 0x34000000)) { // or cbz, cbnz
-      return conditional(address, 19);
+      return conditional(19);
     }
     if (matches(0x7e000000, 0x36000000)) { // tbz, tbnz
-      return conditional(address, 14);
+      return conditional(14);
     }
     if (matches(0x7e000000, 0x74000000)) { // cb<cc>, which compares and branches
-      return conditional(address, 9);
+      return conditional(9);
     }
     if (matches(0xfe000000, 0xd6000000)) {
       return throughRegister();
@@ -63,6 +66,36 @@ final class Aarch64Decoder extends InstructionDecoder {
     return word == NOP || word == 0;
   }
 
+  @Override
+  public long mentionedAddress() {
+    return formsAddress() && word >= 0 ? formedAddress() : 0;
+  }
+
+  @Override
+  public long slot() {
+    return 0;
+  }
+
+  @Override
+  public Term indirectTarget() {
+    return new Term.Register(field(5, 5));
+  }
+
+  @Override
+  public Effect effect(Flow flow) {
+    return new Aarch64Effects(this).describe(flow);
+  }
+
+  /** Whether this is adr or adrp. */
+  boolean formsAddress() {
+    return matches(0x1f000000, 0x10000000);
+  }
+
+  long formedAddress() {
+    long distance = signed(5, 19) << 2 | field(29, 2);
+    return word < 0 ? (address & -PAGE_SIZE) + distance * PAGE_SIZE : address + distance;
+  }
+
   int word() {
     return word;
   }
@@ -84,7 +117,7 @@ final class Aarch64Decoder extends InstructionDecoder {
     return matches(0xff000000, 0x54000000);
   }
 
-  private Flow conditional(long address, int offsetWidth) {
+  private Flow conditional(int offsetWidth) {
     target = address + signed(5, offsetWidth) * LENGTH;
     return Flow.CONDITIONAL;
   }

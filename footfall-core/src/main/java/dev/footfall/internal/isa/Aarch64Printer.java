@@ -10,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  * Spells AArch64 through libLLVM. Without it, an instruction is its word and its kind of branch.
  */
 final class Aarch64Printer implements InstructionPrinter {
-  private static final long PAGE_MASK = -4096;
-
   private final Aarch64Decoder decoder = new Aarch64Decoder();
   private final @Nullable LlvmDisassembler llvm;
 
@@ -37,11 +35,10 @@ final class Aarch64Printer implements InstructionPrinter {
     if (flow.hasTarget()) {
       return withAddress(text, decoder.target(), names);
     }
-    if (decoder.matches(0x1f000000, 0x10000000)) { // adr, adrp
-      long distance = decoder.signed(5, 19) << 2 | decoder.field(29, 2);
-      return decoder.word() < 0
-          ? withAddress(text, (address & PAGE_MASK) + distance * -PAGE_MASK, _ -> null)
-          : withAddress(text, address + distance, names);
+    if (decoder.formsAddress()) {
+      // The page that adrp forms is not the symbol that happens to lie there.
+      return withAddress(
+          text, decoder.formedAddress(), decoder.mentionedAddress() == 0 ? _ -> null : names);
     }
     return text;
   }

@@ -34,4 +34,16 @@ public abstract sealed class InstructionDecoder permits X86Decoder, Aarch64Decod
 
   /** Whether this is a filler that compilers put between blocks and functions. */
   public abstract boolean isPadding();
+
+  /** The fixed address that the instruction reads, writes or forms, or 0. */
+  public abstract long mentionedAddress();
+
+  /** For an indirect call or jump, the fixed address that its target is loaded from, or 0. */
+  public abstract long slot();
+
+  /** For an indirect call or jump, what gives its target. This allocates. */
+  public abstract Term indirectTarget();
+
+  /** What the instruction does. This allocates. */
+  public abstract Effect effect(Flow flow);
 }

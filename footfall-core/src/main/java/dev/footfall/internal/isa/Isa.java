@@ -28,9 +28,15 @@ public enum Isa {
 
   /** The set that this JVM runs on, or null for one that is not decoded here. */
   public static @Nullable Isa ofHost() {
-    return switch (System.getProperty("os.arch")) {
+    return named(System.getProperty("os.arch"));
+  }
+
+  /** The set that {@code uname -m} or Java calls so, or null for one that is not decoded here. */
+  public static @Nullable Isa named(String architecture) {
+    return switch (architecture) {
+      case "i386", "i686" -> X86_32;
       case "amd64", "x86_64" -> X86_64;
-      case "aarch64" -> AARCH64;
+      case "aarch64", "arm64" -> AARCH64;
       default -> null;
     };
   }

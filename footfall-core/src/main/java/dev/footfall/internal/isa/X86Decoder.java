@@ -8,6 +8,7 @@ import com.github.icedland.iced.x86.Register;
 import com.github.icedland.iced.x86.dec.CodeReader;
 import com.github.icedland.iced.x86.dec.Decoder;
 import com.github.icedland.iced.x86.dec.DecoderError;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes x86 in one mode. */
 public final class X86Decoder extends InstructionDecoder {
@@ -21,6 +22,7 @@ public final class X86Decoder extends InstructionDecoder {
   private final ArrayReader reader = new ArrayReader();
   private final Instruction instruction = new Instruction();
   private final Decoder decoder;
+  private @Nullable X86Effects effects;
 
   public X86Decoder(Isa mode) {
     decoder = new Decoder(mode.pointerSize() * Byte.SIZE, reader);
@@ -58,6 +60,43 @@ public final class X86Decoder extends InstructionDecoder {
               && instruction.getMemoryDisplacement32() == 0;
       default -> false;
     };
+  }
+
+  @Override
+  public long mentionedAddress() {
+    if (instruction.isIPRelativeMemoryOperand()) {
+      return instruction.ipRelativeMemoryAddress();
+    }
+    if (instruction.getOp1Kind() == OpKind.IMMEDIATE64) {
+      return instruction.getImmediate64();
+    }
+    return instruction.getMemoryBase() == Register.NONE ? instruction.getMemoryDisplacement64() : 0;
+  }
+
+  @Override
+  public long slot() {
+    boolean fixed =
+        instruction.getOp0Kind() == OpKind.MEMORY
+            && instruction.getMemoryIndex() == Register.NONE
+            && !instruction.hasSegmentPrefix();
+    return fixed ? mentionedAddress() : 0;
+  }
+
+  @Override
+  public Term indirectTarget() {
+    return effects().operand(0);
+  }
+
+  @Override
+  public Effect effect(Flow flow) {
+    return effects().describe(flow);
+  }
+
+  private X86Effects effects() {
+    if (effects == null) {
+      effects = new X86Effects(instruction);
+    }
+    return effects;
   }
 
   /** The last instruction with its operands, for this package and its subpackages. It is reused. */

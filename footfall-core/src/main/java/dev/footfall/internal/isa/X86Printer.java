@@ -50,7 +50,10 @@ final class X86Printer implements InstructionPrinter {
       long data = instruction.ipRelativeMemoryAddress();
       return named(text + "  # " + Text.hex(data), names.apply(data));
     }
-    return text;
+    long absolute = decoder.mentionedAddress();
+    return absolute == 0 || instruction.hasSegmentPrefix()
+        ? text
+        : named(text, names.apply(absolute));
   }
 
   static String named(String text, @Nullable String name) {

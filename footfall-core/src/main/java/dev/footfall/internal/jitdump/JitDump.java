@@ -42,6 +42,16 @@ public record JitDump(String name, DumpHeader header, List<JitRecord> records) {
     return PerfMapReader.read(bytes, diagnostics);
   }
 
+  /** Whether some bytes start as a dump does. A perf map does not. */
+  public static boolean hasMagic(Bytes bytes) {
+    int word = bytes.size() < Integer.BYTES ? 0 : bytes.i32(0);
+    return isMagic(word) || isMagic(Integer.reverseBytes(word));
+  }
+
+  private static boolean isMagic(int word) {
+    return word == PerfLayout.MAGIC || word == OprofileLayout.MAGIC;
+  }
+
   /** The time of the first record, or 0. */
   public long firstTime() {
     return records.isEmpty() ? 0 : records.getFirst().time();

@@ -1,0 +1,239 @@
+package dev.footfall.inspect;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.code.Candidate;
+import dev.footfall.internal.analysis.code.Catalog;
+import dev.footfall.internal.analysis.code.Disassembler;
+import dev.footfall.internal.analysis.code.FileCatalogs;
+import dev.footfall.internal.analysis.code.ProcessCatalogs;
+import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.flow.graph.Function;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.SymbolPaths;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some code and the functions in it: those that are known from symbols or from a JVM, and those
+ * that were {@linkplain #register registered}. Not thread-safe.
+ *
+ * <p>Bad input, such as an unmapped address, an unknown name, a missing permission or a process
+ * that has exited, is a {@link FootfallException}.
+ */
+public final class CodeInspector implements AutoCloseable {
+  /** The addresses at which functions may be registered. */
+  private record Range(long start, long size) {
+    static final Range ALL = new Range(0, -1);
+
+    boolean holds(long address, long length) {
+      return Long.compareUnsigned(address - start, size) < 0
+          && Long.compareUnsigned(length, size - (address - start)) <= 0;
+    }
+  }
+
+  private final Supplier<Catalog> snapshots;
+  private final Range range;
+  private final @Nullable ProcessCatalogs process;
+  private final Diagnostics diagnostics;
+  private final Map<Long, Function> registered = new LinkedHashMap<>();
+  private Catalog catalog;
+
+  private CodeInspector(
+      Supplier<Catalog> snapshots,
+      Range range,
+      @Nullable ProcessCatalogs process,
+      Diagnostics diagnostics) {
+    this.snapshots = snapshots;
+    this.range = range;
+    this.process = process;
+    this.diagnostics = diagnostics;
+    catalog = snapshots.get();
+  }
+
+  /** Opens this process: its libraries, and the methods that its JVM has compiled. */
+  public static CodeInspector ofOwnProcess() {
+    return ofProcess(ProcessHandle.current().pid());
+  }
+
+  /** Opens a running process. Every lookup sees what it has loaded and compiled by then. */
+  public static CodeInspector ofProcess(long pid) {
+    return open(pid, Range.ALL);
+  }
+
+  /** Opens a region of this process's memory. It has no functions until they are registered. */
+  public static CodeInspector ofOwnMemory(long address, long size) {
+    return ofMemory(ProcessHandle.current().pid(), address, size);
+  }
+
+  /**
+   * Opens a region of a running process's memory. It has no functions until they are registered.
+   * Jump tables and the names of callees are also found outside it.
+   */
+  public static CodeInspector ofMemory(long pid, long address, long size) {
+    return open(pid, new Range(address, requirePositive(size)));
+  }
+
+  /** Opens an ELF file, at its link-time addresses, or a JIT dump. */
+  public static CodeInspector ofFile(Path file) {
+    Diagnostics diagnostics = new Diagnostics();
+    Catalog catalog =
+        FileCatalogs.open(file, new BinaryLocator(SymbolPaths.DEFAULT, diagnostics), diagnostics);
+    return new CodeInspector(() -> catalog, Range.ALL, null, diagnostics);
+  }
+
+  /**
+   * Opens a copy of some bytes. They have no functions until these are registered.
+   *
+   * @param address where the first byte is taken to lie
+   */
+  public static CodeInspector ofBytes(InstructionSet instructionSet, long address, byte[] code) {
+    Diagnostics diagnostics = new Diagnostics();
+    Catalog catalog =
+        FileCatalogs.of(
+            Bytes.of("bytes", code), address, Isa.valueOf(instructionSet.name()), diagnostics);
+    return new CodeInspector(() -> catalog, new Range(address, code.length), null, diagnostics);
+  }
+
+  private static CodeInspector open(long pid, Range range) {
+    if (pid <= 0 || pid > Integer.MAX_VALUE) {
+      throw new FootfallException("process " + pid + ": no such process");
+    }
+    Diagnostics diagnostics = new Diagnostics();
+    ProcessCatalogs process =
+        new ProcessCatalogs(
+            (int) pid, new BinaryLocator(SymbolPaths.DEFAULT, diagnostics), diagnostics);
+    try {
+      if (range.equals(Range.ALL)) {
+        return new CodeInspector(() -> process.snapshot(true), range, process, diagnostics);
+      }
+      process.requireMapped(range.start, range.size);
+      Catalog region = process.snapshot(false).withoutFunctions();
+      return new CodeInspector(() -> region, range, process, diagnostics);
+    } catch (RuntimeException e) {
+      process.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Declares a function, which hides any other at its addresses. From now on it can be looked up,
+   * and branches to it bear its name.
+   *
+   * @throws IllegalArgumentException if the size is not positive
+   * @throws FootfallException if the function does not lie wholly in this code
+   */
+  public CodeFunction register(String name, long address, long size) {
+    if (!range.holds(address, requirePositive(size))) {
+      throw new FootfallException(
+          (Text.printable(name) + ": its " + Text.count(size, "byte") + " at " + Text.hex(address))
+              + (" lie outside the "
+                  + Long.toUnsignedString(range.size)
+                  + " at "
+                  + Text.hex(range.start)));
+    }
+    if (catalog.space().mappingAt(address) == null
+        || catalog.space().mappingAt(address + size - 1) == null) {
+      refresh();
+    }
+    catalog.requireMapped(address + size - 1);
+    Function function = new Function(name, address, size, Function.Origin.SYMBOL);
+    Candidate candidate = catalog.define(function);
+    registered.put(address, function);
+    return new CodeFunction(candidate);
+  }
+
+  /** Every function: the registered ones, a JIT's from newest to oldest, and those of files. */
+  public List<CodeFunction> functions() {
+    return wrap(refresh().functions());
+  }
+
+  /**
+   * The functions that a name stands for, the likeliest first. Of a Java method's compiled
+   * versions, that is the live one with the highest tier.
+   *
+   * @param name a symbol, a demangled name with or without its scope and parameters, {@code
+   *     pkg.Class.method} with or without its descriptor, or a glob with {@code *} and {@code ?}
+   * @throws FootfallException with the nearest names, if there is none
+   */
+  public List<CodeFunction> find(String name) {
+    Catalog current = refresh();
+    try {
+      return wrap(current.find(name));
+    } catch (FootfallException e) {
+      // A JVM that was refused, or symbols that were lost, may be the real cause.
+      throw warnings().isEmpty()
+          ? e
+          : new FootfallException(e.getMessage() + "; also, " + warnings().getFirst());
+    }
+  }
+
+  /** The function that holds an address. */
+  public CodeFunction functionAt(long address) {
+    return new CodeFunction(refresh().at(address, 0));
+  }
+
+  /** Disassembles the first function that {@link #find} gives, in Intel syntax. */
+  public Disassembly disassemble(String name) {
+    return disassemble(find(name).getFirst());
+  }
+
+  /** Disassembles one of this inspector's functions, in Intel syntax. */
+  public Disassembly disassemble(CodeFunction function) {
+    return disassemble(function, Syntax.INTEL);
+  }
+
+  /** Disassembles one of this inspector's functions. The result outlives the inspector. */
+  public Disassembly disassemble(CodeFunction function, Syntax syntax) {
+    Disassembler disassembler =
+        new Disassembler(
+            dev.footfall.internal.isa.Syntax.valueOf(syntax.name()),
+            new SourceFiles(List.of()),
+            diagnostics);
+    return new Disassembly(function, disassembler.list(function.candidate()));
+  }
+
+  /** What could not be read or named so far, and the cure, one line each. */
+  public List<String> warnings() {
+    return diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
+  }
+
+  /** Lets go of the process, if there is one. */
+  @Override
+  public void close() {
+    if (process != null) {
+      process.close();
+    }
+  }
+
+  private Catalog refresh() {
+    Catalog fresh = snapshots.get();
+    if (!fresh.equals(catalog)) {
+      catalog = fresh;
+      for (Function function : registered.values()) {
+        if (fresh.space().mappingAt(function.address()) != null) {
+          fresh.define(function);
+        }
+      }
+    }
+    return catalog;
+  }
+
+  private static List<CodeFunction> wrap(List<Candidate> candidates) {
+    return candidates.stream().map(CodeFunction::new).toList();
+  }
+
+  private static long requirePositive(long size) {
+    if (size <= 0) {
+      throw new IllegalArgumentException("a size must be positive, not " + size);
+    }
+    return size;
+  }
+}

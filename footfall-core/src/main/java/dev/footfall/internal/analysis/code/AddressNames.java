@@ -1,0 +1,99 @@
+package dev.footfall.internal.analysis.code;
+
+import dev.footfall.internal.demangle.Demangler;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.flow.graph.CodeSpace;
+import dev.footfall.internal.flow.graph.Function;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.isa.Flow;
+import dev.footfall.internal.isa.InstructionDecoder;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.model.code.Call;
+import dev.footfall.internal.model.code.ControlFlowGraph;
+import dev.footfall.internal.symbols.Symbol;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Names the addresses that the instructions of one function refer to. */
+final class AddressNames {
+  private final CodeSpace space;
+  private final Function function;
+  private final @Nullable LiveBlob blob;
+  private final Map<Long, String> labels = new HashMap<>();
+
+  AddressNames(CodeSpace space, Function function, ControlFlowGraph graph) {
+    this.space = space;
+    this.function = function;
+    Mapping mapping = space.mappingAt(function.address());
+    blob = mapping != null && mapping.object() instanceof LiveBlob live ? live : null;
+    for (int i = 0; i < graph.blocks().size(); i++) {
+      labels.put(graph.blocks().get(i).address(), label(i));
+    }
+  }
+
+  static String label(int block) {
+    return "B" + block;
+  }
+
+  /** The label of a block, or else the name of what lies at an address. */
+  @Nullable String of(long address) {
+    String label = labels.get(address);
+    return label != null ? label : outside(address);
+  }
+
+  @Nullable String calleeOf(Call call) {
+    return switch (call.kind()) {
+      case DIRECT -> directCallee(call.target());
+      case THROUGH_SLOT -> pointee(call.target());
+      case INDIRECT -> null;
+    };
+  }
+
+  private @Nullable String directCallee(long target) {
+    String method = blob != null && function.contains(target) ? calleeOfStub(target) : null;
+    return method != null ? method : outside(target);
+  }
+
+  /** HotSpot calls an interpreted method through a stub that first loads the method's handle. */
+  private @Nullable String calleeOfStub(long stub) {
+    byte[] code = new byte[Isa.MAX_INSTRUCTION_LENGTH];
+    InstructionDecoder decoder = space.isa().newDecoder();
+    Flow flow = decoder.decode(code, 0, space.read(stub, code, 0, code.length), stub);
+    return flow == Flow.PLAIN ? javaMethod(decoder.mentionedAddress()) : null;
+  }
+
+  private @Nullable String javaMethod(long handle) {
+    return blob == null || handle == 0 ? null : blob.methodNamedBy(handle);
+  }
+
+  /** The name of a function, of a variable or of what a GOT slot points to. */
+  private @Nullable String outside(long address) {
+    Function code = function.contains(address) ? function : space.functionAt(address);
+    if (code != null) {
+      // Generated code has several entries, and which one a call takes is of little interest.
+      boolean whole = code.origin() == Function.Origin.GENERATED && !function.contains(address);
+      return withOffset(code.name(), whole ? 0 : address - code.address());
+    }
+    Symbol data = space.dataAt(address);
+    if (data != null) {
+      return withOffset(data.name(), address - data.address());
+    }
+    return blob != null ? javaMethod(address) : pointee(address);
+  }
+
+  private @Nullable String pointee(long slot) {
+    String imported = space.importAt(slot);
+    if (imported != null) {
+      return Demangler.functionName(imported);
+    }
+    long pointer = space.pointerAt(slot);
+    Function code = pointer == 0 ? null : space.functionAt(pointer);
+    return code != null && code.address() == pointer ? Demangler.functionName(code.name()) : null;
+  }
+
+  private static String withOffset(String symbol, long offset) {
+    String name = Demangler.functionName(symbol);
+    return offset == 0 ? name : name + "+" + Text.hex(offset);
+  }
+}

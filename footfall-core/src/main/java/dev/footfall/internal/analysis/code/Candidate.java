@@ -1,0 +1,43 @@
+package dev.footfall.internal.analysis.code;
+
+import dev.footfall.internal.demangle.Demangler;
+import dev.footfall.internal.flow.graph.CodeSpace;
+import dev.footfall.internal.flow.graph.Function;
+import dev.footfall.internal.hotspot.Compilation;
+import dev.footfall.internal.model.code.FunctionInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function together with the memory that it lies in.
+ *
+ * @param compilation null unless it is a method in a running JVM
+ */
+public record Candidate(
+    CodeSpace space, Function function, String file, @Nullable Compilation compilation) {
+  String symbol() {
+    return function.name();
+  }
+
+  String name() {
+    return Demangler.functionName(symbol());
+  }
+
+  String signature() {
+    return compilation == null
+        ? Demangler.demangle(symbol())
+        : symbol().concat(compilation.method().descriptor());
+  }
+
+  public FunctionInfo describe() {
+    FunctionInfo.Compiled compiled =
+        compilation == null
+            ? null
+            : new FunctionInfo.Compiled(
+                compilation.id(),
+                compilation.tier(),
+                compilation.state() == Compilation.State.IN_USE,
+                compilation.isOsr());
+    return new FunctionInfo(
+        name(), signature(), symbol(), function.address(), function.size(), file, compiled);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.footfall.internal.flow.graph;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.Relocations;
+import dev.footfall.internal.elf.Section;
+import dev.footfall.internal.elf.SymbolTable;
+import org.jspecify.annotations.Nullable;
+
+/** What the dynamic linker puts into the pointers of a file. Addresses are link-time addresses. */
+final class Slots {
+  private static final int R_X86_64_RELATIVE = 8;
+  private static final int R_AARCH64_RELATIVE = 1027;
+
+  private final LongLongHashMap pointers = new LongLongHashMap();
+  private final LongObjectHashMap<String> imports = new LongObjectHashMap<>();
+
+  Slots(ElfFile elf, Diagnostics diagnostics) {
+    try {
+      for (Section section : elf.sections()) {
+        if (section.isLoaded()
+            && (section.type() == Section.RELA || section.type() == Section.REL)) {
+          add(elf, elf.relocations(section), section.type() == Section.RELA);
+        }
+      }
+    } catch (FootfallException e) {
+      diagnostics.damage(e.getMessage() + "; some relocations are lost");
+    }
+  }
+
+  private void add(ElfFile elf, Relocations relocations, boolean hasAddends) {
+    int relative = elf.machine() == ElfFile.AARCH64 ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
+    SymbolTable symbols = elf.dynamicSymbols();
+    for (int i = 0; i < relocations.size(); i++) {
+      if (relocations.symbol(i) != 0) {
+        imports.put(relocations.address(i), symbols.name(relocations.symbol(i)));
+      } else if (hasAddends && relocations.type(i) == relative) {
+        pointers.put(relocations.address(i), relocations.addend(i));
+      }
+    }
+  }
+
+  /** The address in this file that a slot is given, or 0 if the file's own bytes say it. */
+  long pointerAt(long slot) {
+    return pointers.get(slot);
+  }
+
+  @Nullable String importAt(long slot) {
+    return imports.get(slot);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.footfall.internal.model.code;
+
+import dev.footfall.internal.model.SourceFrame;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function as people read it.
+ *
+ * @param blocks those of the graph, in its order
+ * @param callees the names of the graph's calls that have one, by their site
+ * @param source the text of the lines whose files were found
+ * @param others further functions or compiled versions that have the name which was asked for
+ * @param heat null unless it comes from a recording
+ */
+public record Listing(
+    FunctionInfo function,
+    ControlFlowGraph graph,
+    List<ListedBlock> blocks,
+    Map<Long, String> callees,
+    Map<SourceLine, String> source,
+    List<FunctionInfo> others,
+    @Nullable Heat heat) {
+  /** A block with its label, such as {@code B3}, and its instructions. */
+  public record ListedBlock(Block block, String label, List<Instruction> instructions) {}
+
+  /**
+   * One instruction.
+   *
+   * @param bytes in hexadecimal
+   * @param frames innermost first, with demangled names; empty if nothing is known
+   */
+  public record Instruction(long address, String bytes, String text, List<SourceFrame> frames) {
+    public int length() {
+      return bytes.length() / 2;
+    }
+  }
+
+  public Listing withOthers(List<FunctionInfo> more) {
+    return new Listing(function, graph, blocks, callees, source, more, heat);
+  }
+
+  public Listing withHeat(Heat recorded) {
+    return new Listing(function, graph, blocks, callees, source, others, recorded);
+  }
+
+  public long weightOf(ListedBlock block) {
+    long weight = 0;
+    for (Instruction instruction : block.instructions) {
+      weight += heat == null ? 0 : heat.weightAt(instruction.address);
+    }
+    return weight;
+  }
+
+  /** The source lines that have samples, heaviest first. Inlined code counts for its own line. */
+  public Map<SourceLine, Long> lineWeights() {
+    Map<SourceLine, Long> weights = new LinkedHashMap<>();
+    for (ListedBlock block : blocks) {
+      for (Instruction instruction : block.instructions) {
+        SourceLine line = SourceLine.of(instruction.frames);
+        if (heat != null && line != null && heat.weightAt(instruction.address) != 0) {
+          weights.merge(line, heat.weightAt(instruction.address), Long::sum);
+        }
+      }
+    }
+    List<Map.Entry<SourceLine, Long>> entries = new ArrayList<>(weights.entrySet());
+    entries.sort(Map.Entry.<SourceLine, Long>comparingByValue().reversed());
+    Map<SourceLine, Long> sorted = new LinkedHashMap<>();
+    entries.forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
+    return sorted;
+  }
+}
