@@ -1,15 +1,19 @@
 package dev.footfall.internal.analysis;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.Frame;
 import dev.footfall.internal.model.Location;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives places their names, as the user wants them shown. Thread-safe. */
@@ -32,6 +36,7 @@ public final class Symbolizer {
   /** Names every place once. */
   public Location[] locate(Places places, int threads) {
     Location[] locations = new Location[places.size()];
+    loadSymbols(places, threads);
     Parallel.forEach(
         threads,
         Math.ceilDiv(locations.length, PLACES_PER_TASK),
@@ -42,6 +47,23 @@ public final class Symbolizer {
           }
         });
     return locations;
+  }
+
+  /**
+   * Gives each file to one thread first. Otherwise all would meet it together, and wait for one.
+   */
+  private static void loadSymbols(Places places, int threads) {
+    Set<CodeObject> seen = new HashSet<>();
+    IntArrayList firstPlaces = new IntArrayList();
+    for (int place = 0; place < places.size(); place++) {
+      if (places.object(place).kind() != CodeKind.JIT && seen.add(places.object(place))) {
+        firstPlaces.add(place);
+      }
+    }
+    Parallel.forEach(
+        threads,
+        firstPlaces.size(),
+        task -> places.object(firstPlaces.get(task)).frames(places.offset(firstPlaces.get(task))));
   }
 
   public Location locate(CodeObject object, long offset) {

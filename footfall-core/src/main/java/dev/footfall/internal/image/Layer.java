@@ -1,7 +1,6 @@
 package dev.footfall.internal.image;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,21 +20,25 @@ final class Layer {
   private final int[] firstOfNode;
   private final int[] pieceIndices;
 
-  Layer(List<Piece> unsorted) {
-    pieces = unsorted.toArray(new Piece[0]);
-    Arrays.sort(pieces, Comparator.comparingLong(Piece::from));
+  Layer(List<Piece> oldestFirst) {
+    pieces = oldestFirst.toArray(new Piece[0]);
     edges = edgesOf(pieces);
     leaves = edges.length;
     firstOfNode = new int[2 * leaves + 1];
-    for (Piece piece : pieces) {
-      visitNodes(piece, null, 0);
+    int[] low = new int[pieces.length];
+    int[] high = new int[pieces.length];
+    for (int i = 0; i < pieces.length; i++) {
+      low[i] = Arrays.binarySearch(edges, flip(pieces[i].start()));
+      long end = flip(pieces[i].end());
+      high[i] = edges[low[i] + 1] == end ? low[i] + 1 : Arrays.binarySearch(edges, end);
+      visitNodes(low[i] + leaves, high[i] + leaves, null, i);
     }
     for (int node = 1; node < firstOfNode.length; node++) {
       firstOfNode[node] += firstOfNode[node - 1];
     }
     pieceIndices = new int[firstOfNode[2 * leaves]];
     for (int i = pieces.length - 1; i >= 0; i--) {
-      visitNodes(pieces[i], pieceIndices, i);
+      visitNodes(low[i] + leaves, high[i] + leaves, pieceIndices, i);
     }
   }
 
@@ -81,9 +84,7 @@ final class Layer {
   }
 
   /** Counts the piece in each of its nodes or, given the lists, files it there from the back. */
-  private void visitNodes(Piece piece, int @Nullable [] lists, int index) {
-    int low = Arrays.binarySearch(edges, flip(piece.start())) + leaves;
-    int high = Arrays.binarySearch(edges, flip(piece.end())) + leaves;
+  private void visitNodes(int low, int high, int @Nullable [] lists, int index) {
     for (; low < high; low >>= 1, high >>= 1) {
       if ((low & 1) == 1) {
         visit(low++, lists, index);

@@ -16,39 +16,52 @@ import java.util.function.Predicate;
  * </pre>
  */
 final class LayerBuilder {
-  private final TreeMap<Long, Piece> live = new TreeMap<>(Long::compareUnsigned);
-  private final List<Piece> ended = new ArrayList<>();
+  /** In the order they began. One that was hidden as it began stays, with no duration. */
+  private final List<Piece> pieces = new ArrayList<>();
+
+  /** For the start of each visible piece, its place in {@link #pieces}. */
+  private final TreeMap<Long, Integer> live = new TreeMap<>(Long::compareUnsigned);
 
   void add(long time, Mapping mapping) {
     if (mapping.start() != mapping.end()) {
-      hide(time, mapping.start(), mapping.end(), _ -> true);
+      hide(time, mapping.start(), mapping.end(), _ -> true, true);
       open(mapping, mapping.start(), mapping.end(), time);
     }
   }
 
   /** Ends what is visible of the chosen mappings in {@code [start, end)}. */
   void hide(long time, long start, long end, Predicate<Mapping> chosen) {
-    Map.Entry<Long, Piece> entry = start == end ? null : live.lowerEntry(end);
-    while (entry != null && Long.compareUnsigned(entry.getValue().end(), start) > 0) {
-      Piece piece = entry.getValue();
-      if (chosen.test(piece.mapping())) {
-        cut(piece, time, start, end);
-      }
-      entry = live.lowerEntry(piece.start());
-    }
+    hide(time, start, end, chosen, false);
   }
 
   Layer build() {
-    List<Piece> pieces = new ArrayList<>(ended);
-    pieces.addAll(live.values());
-    return new Layer(pieces);
+    List<Piece> seen = new ArrayList<>(pieces);
+    seen.removeIf(piece -> piece.from() == piece.until());
+    return new Layer(seen);
   }
 
-  private void cut(Piece piece, long time, long start, long end) {
-    live.remove(piece.start());
-    if (piece.from() < time) {
-      ended.add(new Piece(piece.mapping(), piece.start(), piece.end(), piece.from(), time));
+  /**
+   * If a piece is about to be opened at {@code start}, the entry there is left for it to replace.
+   */
+  private void hide(long time, long start, long end, Predicate<Mapping> chosen, boolean replacing) {
+    for (long below = end; Long.compareUnsigned(below, start) > 0; ) {
+      Map.Entry<Long, Integer> entry = live.lowerEntry(below);
+      if (entry == null || Long.compareUnsigned(pieces.get(entry.getValue()).end(), start) <= 0) {
+        return;
+      }
+      below = entry.getKey();
+      if (chosen.test(pieces.get(entry.getValue()).mapping())) {
+        if (!replacing || below != start) {
+          live.remove(entry.getKey());
+        }
+        cut(entry.getValue(), time, start, end);
+      }
     }
+  }
+
+  private void cut(int index, long time, long start, long end) {
+    Piece piece = pieces.get(index);
+    pieces.set(index, new Piece(piece.mapping(), piece.start(), piece.end(), piece.from(), time));
     if (Long.compareUnsigned(piece.start(), start) < 0) {
       open(piece.mapping(), piece.start(), start, time);
     }
@@ -58,6 +71,7 @@ final class LayerBuilder {
   }
 
   private void open(Mapping mapping, long start, long end, long time) {
-    live.put(start, new Piece(mapping, start, end, time, Long.MAX_VALUE));
+    live.put(start, pieces.size());
+    pieces.add(new Piece(mapping, start, end, time, Long.MAX_VALUE));
   }
 }

@@ -5,9 +5,8 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record CodeHistory(JitDump dump, List<CodeEvent> events) {
   public static CodeHistory of(JitDump dump, Diagnostics diagnostics) {
-    Map<JitRecord.Load, JitRecord.LineInfo> lines = pairLines(dump);
-    Replay replay = new Replay(lines, new LineDecoder(dump, lines, diagnostics));
-    for (JitRecord record : dump.records()) {
-      replay.accept(record);
-    }
+    List<LineDecoder.Table> tables = pairLines(dump);
+    Replay replay = new Replay(dump, tables, new LineDecoder(dump, tables, diagnostics));
+    dump.records().forEach(replay::accept);
     if (replay.strays > 0) {
       diagnostics.warn(
           dump.name()
@@ -46,11 +43,12 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
 
   /**
    * perf's line records precede their loads and OProfile's follow them. They are paired by address,
-   * because LLVM's ORC writes all the line records of a batch before all its loads.
+   * because LLVM's ORC writes all the line records of a batch before all its loads. The pairs are
+   * in the order of their loads.
    */
-  private static Map<JitRecord.Load, JitRecord.LineInfo> pairLines(JitDump dump) {
+  private static List<LineDecoder.Table> pairLines(JitDump dump) {
     boolean linesFirst = dump.header().format() == DumpFormat.PERF;
-    IdentityHashMap<JitRecord.Load, JitRecord.LineInfo> pairs = new IdentityHashMap<>();
+    List<LineDecoder.Table> pairs = new ArrayList<>();
     LongObjectHashMap<JitRecord.LineInfo> waiting = new LongObjectHashMap<>();
     for (JitRecord record : linesFirst ? dump.records() : dump.records().reversed()) {
       if (record instanceof JitRecord.LineInfo lines) {
@@ -60,32 +58,43 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
       } else if (record instanceof JitRecord.Load load && !waiting.isEmpty()) {
         JitRecord.LineInfo lines = waiting.remove(load.codeAddress());
         if (lines != null) {
-          pairs.put(load, lines);
+          pairs.add(new LineDecoder.Table(load, lines));
         }
       }
     }
-    return pairs;
+    return linesFirst ? pairs : pairs.reversed();
   }
 
   private static final class Replay {
-    final Map<JitRecord.Load, JitRecord.LineInfo> lines;
+    final List<LineDecoder.Table> tables;
+    final boolean tracksPlaces;
     final LineDecoder decoder;
     final List<CodeEvent> events = new ArrayList<>();
     final LongObjectHashMap<CodeEvent> latestByAddress = new LongObjectHashMap<>();
     final LongObjectHashMap<CodeEvent> latestByIndex = new LongObjectHashMap<>();
     JitRecord.@Nullable Unwind unwind;
+    int nextTable;
     long strays;
 
-    Replay(Map<JitRecord.Load, JitRecord.LineInfo> lines, LineDecoder decoder) {
-      this.lines = lines;
+    Replay(JitDump dump, List<LineDecoder.Table> tables, LineDecoder decoder) {
+      this.tables = tables;
       this.decoder = decoder;
+      tracksPlaces = dump.movesOrUnloads();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // two loads may have equal fields
+    @Nullable Supplier<LineTable> linesOf(JitRecord.Load load) {
+      if (nextTable == tables.size() || tables.get(nextTable).load() != load) {
+        return null;
+      }
+      LineDecoder.Table table = tables.get(nextTable++);
+      LineDecoder lines = decoder; // so that the function does not keep this replay alive
+      return () -> lines.decode(table.load(), table.info());
     }
 
     void accept(JitRecord record) {
       if (record instanceof JitRecord.Load load) {
-        JitRecord.LineInfo info = lines.get(load);
-        JitFunction function =
-            new JitFunction(load, unwind, info == null ? null : () -> decoder.decode(load, info));
+        JitFunction function = new JitFunction(load, unwind, linesOf(load));
         unwind = null;
         place(new CodeEvent.Loaded(load.time(), function, load.address()));
       } else if (record instanceof JitRecord.Unwind next) {
@@ -125,6 +134,9 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
 
     void place(CodeEvent event) {
       events.add(event);
+      if (!tracksPlaces) {
+        return;
+      }
       latestByIndex.put(event.function().load().index(), event);
       if (event.function().size() != 0 || !latestByAddress.containsKey(event.address())) {
         latestByAddress.put(event.address(), event);

@@ -68,6 +68,16 @@ public record JitDump(String name, DumpHeader header, List<JitRecord> records) {
     return firstTime() >= EARLIEST_WALL_TIME ? Clock.WALL : Clock.MONOTONIC;
   }
 
+  /** If not, nothing refers back to a load, and a reader need not remember where code is. */
+  public boolean movesOrUnloads() {
+    for (JitRecord record : records) {
+      if (record instanceof JitRecord.Move || record instanceof JitRecord.Unload) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether a record's time gives only the second in which it was written. */
   public boolean hasWholeSeconds() {
     for (JitRecord record : records) {

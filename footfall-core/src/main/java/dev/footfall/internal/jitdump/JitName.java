@@ -34,6 +34,9 @@ public final class JitName {
    * {@code JS:sum a.js:2:13} for {@code JS:*sum a.js:2:13}.
    */
   public static String withoutTier(String name) {
+    if (name.indexOf(':') < 0 && name.indexOf('-') < 0 && !name.endsWith("]")) {
+      return name;
+    }
     for (String kind : V8_KINDS) {
       if (name.startsWith(kind)) {
         int end = endOfV8Tier(name, kind.length());

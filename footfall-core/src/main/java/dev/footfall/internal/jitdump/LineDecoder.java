@@ -7,11 +7,13 @@ import dev.footfall.internal.jitdump.LineTable.Row;
 import dev.footfall.internal.parallel.Lazy;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Decodes the line records of one dump, and corrects what its writer is known to get wrong. */
 final class LineDecoder {
+  /** A line record and the function that it is for. */
+  record Table(JitRecord.Load load, JitRecord.LineInfo info) {}
+
   /** V8 and LLVM add the size of an ELF header to each address, which old perf needed. */
   private static final int ELF_HEADER_BIAS = 0x40;
 
@@ -24,8 +26,7 @@ final class LineDecoder {
   private final ScriptNames scripts;
   private final AtomicBoolean reportedDamage = new AtomicBoolean();
 
-  LineDecoder(
-      JitDump dump, Map<JitRecord.Load, JitRecord.LineInfo> tables, Diagnostics diagnostics) {
+  LineDecoder(JitDump dump, List<Table> tables, Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
     header = dump.header();
     fixedSize = isPerf() ? PerfLayout.LINE_ENTRY_SIZE : addressSize() + Integer.BYTES;
@@ -66,14 +67,14 @@ final class LineDecoder {
    * LLVM does not sign its dumps, so the tables must tell: with the bias none starts within the
    * first 0x40 bytes of its function, and most start exactly there or some end past the function.
    */
-  private boolean isBiased(Map<JitRecord.Load, JitRecord.LineInfo> tables) {
+  private boolean isBiased(List<Table> tables) {
     if (!isPerf() || header.signature() == DumpHeader.OWN_SIGNATURE) {
       return false;
     }
     int atBias = 0;
-    for (Map.Entry<JitRecord.Load, JitRecord.LineInfo> table : tables.entrySet()) {
-      if (table.getValue().count() > 0) {
-        long first = table.getValue().entries().u64(0) - table.getKey().address();
+    for (Table table : tables) {
+      if (table.info().count() > 0) {
+        long first = table.info().entries().u64(0) - table.load().address();
         if (first >= 0 && first < ELF_HEADER_BIAS) {
           return false;
         }
@@ -82,7 +83,7 @@ final class LineDecoder {
     }
     return header.signature() == DumpHeader.V8_SIGNATURE
         || 2 * atBias > tables.size()
-        || tables.entrySet().stream().anyMatch(table -> overruns(table.getKey(), table.getValue()));
+        || tables.stream().anyMatch(table -> overruns(table.load(), table.info()));
   }
 
   private boolean overruns(JitRecord.Load load, JitRecord.LineInfo info) {

@@ -9,6 +9,23 @@ import java.util.List;
  * @param frames innermost first, and never empty
  */
 public record Location(CodeFile file, long offset, List<Frame> frames) {
+  /**
+   * Spelled out, since a record's own goes through method handles, which are slow until compiled.
+   */
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(offset) + frames.getLast().function().hashCode();
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Location that
+        && offset == that.offset
+        && frames.getLast().function().equals(that.frames.getLast().function())
+        && file.equals(that.file)
+        && frames.equals(that.frames);
+  }
+
   public boolean isNamed() {
     return frames.getFirst().symbol() != null;
   }

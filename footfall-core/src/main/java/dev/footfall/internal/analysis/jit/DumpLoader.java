@@ -17,6 +17,7 @@ final class DumpLoader {
   private final JitTraces traces;
   private final CodeImageBuilder image;
   private final boolean separateTiers;
+  private final boolean tracksPlaces;
   private final Map<String, Integer> compilations = new HashMap<>();
   private final Map<JitFunction, Mapping> places = new HashMap<>();
 
@@ -25,6 +26,7 @@ final class DumpLoader {
     this.traces = traces;
     this.image = image;
     this.separateTiers = separateTiers;
+    tracksPlaces = found.dump().movesOrUnloads();
   }
 
   void load(List<CodeEvent> events) {
@@ -107,7 +109,9 @@ final class DumpLoader {
             old != null
                 ? old.object()
                 : new GeneratedCode(found.dump().name(), nameOf(function), function));
-    places.put(function, mapping);
+    if (tracksPlaces) {
+      places.put(function, mapping);
+    }
     return mapping;
   }
 
