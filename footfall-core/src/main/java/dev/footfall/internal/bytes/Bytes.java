@@ -17,50 +17,45 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable, named run of bytes with a byte order. A read outside it throws {@link
  * MalformedException}. Thread-safe; the memory is released when nothing refers to it.
  *
- * <p>The bytes always lie off the heap: reads are several times slower once their call sites have
- * seen heap segments too.
+ * <p>The bytes lie off the heap, and single values are read through buffers over them. A segment is
+ * as quick once it is fully compiled, but costs the JIT several times as much to get there, and
+ * most runs are over in a second.
  */
 public final class Bytes {
-  private static final ValueLayout.OfShort SHORT =
-      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
-  private static final ValueLayout.OfInt INT =
-      ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
   private static final ValueLayout.OfLong LONG =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
 
-  private static final int SMALL_SOURCE_SIZE = 64 << 20;
+  /** A buffer starts at each gigabyte, and overlaps the next so that no value straddles two. */
+  private static final int WINDOW_BITS = 30;
+
+  private static final int WINDOW_MASK = (1 << WINDOW_BITS) - 1;
 
   public static final Bytes EMPTY = of("empty", new byte[0]);
 
   private final String name;
-  private final MemorySegment segment;
-  private final long size;
+  private final MemorySegment source;
+  private final ByteBuffer[] windows;
   private final long origin;
+  private final long size;
   private final boolean bigEndian;
-
-  /**
-   * The whole source again, indexed from {@code origin}, if it is small. A buffer is much quicker
-   * than a segment until the JIT has done its work, and a little slower after that.
-   */
-  private final @Nullable ByteBuffer source;
 
   private Bytes(
       String name,
-      MemorySegment segment,
-      @Nullable ByteBuffer source,
+      MemorySegment source,
+      ByteBuffer[] windows,
       long origin,
+      long size,
       boolean bigEndian) {
     this.name = name;
     this.source = source;
-    this.segment = segment;
-    this.size = segment.byteSize();
+    this.windows = windows;
     this.origin = origin;
+    this.size = size;
     this.bigEndian = bigEndian;
   }
 
@@ -106,11 +101,14 @@ public final class Bytes {
 
   /** Wraps an off-heap segment without copying it. */
   public static Bytes of(String name, MemorySegment offHeap) {
-    ByteBuffer source =
-        offHeap.byteSize() <= SMALL_SOURCE_SIZE
-            ? offHeap.asByteBuffer().order(LITTLE_ENDIAN)
-            : null;
-    return new Bytes(name, offHeap, source, 0, false);
+    long size = offHeap.byteSize();
+    ByteBuffer[] windows = new ByteBuffer[(int) (size >>> WINDOW_BITS) + 1];
+    for (int i = 0; i < windows.length; i++) {
+      long start = (long) i << WINDOW_BITS;
+      long length = Math.min(size - start, WINDOW_MASK + (long) Long.BYTES);
+      windows[i] = offHeap.asSlice(start, length).asByteBuffer().order(LITTLE_ENDIAN);
+    }
+    return new Bytes(name, offHeap, windows, 0, size, false);
   }
 
   /** The file or other source that error messages name. */
@@ -128,13 +126,13 @@ public final class Bytes {
 
   /** The same bytes in another order. New instances are little-endian. */
   public Bytes withOrder(ByteOrder order) {
-    return new Bytes(name, segment, source, origin, order.equals(ByteOrder.BIG_ENDIAN));
+    return new Bytes(name, source, windows, origin, size, order.equals(ByteOrder.BIG_ENDIAN));
   }
 
   /** A part of these bytes. Its errors still give offsets in the whole source. */
   public Bytes slice(long offset, long length) {
     check(offset, length);
-    return new Bytes(name, segment.asSlice(offset, length), source, origin + offset, bigEndian);
+    return new Bytes(name, source, windows, origin + offset, length, bigEndian);
   }
 
   public Cursor cursor(long offset) {
@@ -152,14 +150,13 @@ public final class Bytes {
 
   public int u16(long offset) {
     check(offset, 2);
-    short value =
-        source == null ? segment.get(SHORT, offset) : source.getShort((int) (origin + offset));
+    short value = window(offset).getShort(index(offset));
     return (bigEndian ? Short.reverseBytes(value) : value) & 0xffff;
   }
 
   public int i32(long offset) {
     check(offset, 4);
-    int value = source == null ? segment.get(INT, offset) : source.getInt((int) (origin + offset));
+    int value = window(offset).getInt(index(offset));
     return bigEndian ? Integer.reverseBytes(value) : value;
   }
 
@@ -169,8 +166,7 @@ public final class Bytes {
 
   public long u64(long offset) {
     check(offset, 8);
-    long value =
-        source == null ? segment.get(LONG, offset) : source.getLong((int) (origin + offset));
+    long value = window(offset).getLong(index(offset));
     return bigEndian ? Long.reverseBytes(value) : value;
   }
 
@@ -221,7 +217,7 @@ public final class Bytes {
 
   public void copy(long offset, byte[] target, int at, int length) {
     check(offset, length);
-    MemorySegment.copy(segment, JAVA_BYTE, offset, target, at, length);
+    MemorySegment.copy(source, JAVA_BYTE, origin + offset, target, at, length);
   }
 
   /** Copies as many of {@code length} bytes as there are, and returns how many. */
@@ -237,7 +233,7 @@ public final class Bytes {
   /** Reads {@code count} 64-bit words at once, which is cheaper than one at a time. */
   public void copy(long offset, long[] target, int at, int count) {
     check(offset, 8L * count);
-    MemorySegment.copy(segment, LONG, offset, target, at, count);
+    MemorySegment.copy(source, LONG, origin + offset, target, at, count);
     if (bigEndian) {
       for (int i = at; i < at + count; i++) {
         target[i] = Long.reverseBytes(target[i]);
@@ -275,7 +271,15 @@ public final class Bytes {
   }
 
   private byte byteAt(long offset) {
-    return source == null ? segment.get(JAVA_BYTE, offset) : source.get((int) (origin + offset));
+    return window(offset).get(index(offset));
+  }
+
+  private ByteBuffer window(long offset) {
+    return windows[(int) ((origin + offset) >>> WINDOW_BITS)];
+  }
+
+  private int index(long offset) {
+    return (int) (origin + offset) & WINDOW_MASK;
   }
 
   void check(long offset, long length) {

@@ -12,6 +12,7 @@ public final class PerfRecord {
   public static final long NO_TIME = -1;
 
   private final EventTable events;
+  private final WordWindow window = new WordWindow();
   private Bytes bytes = Bytes.EMPTY;
   private long base;
   private long offset;
@@ -27,9 +28,11 @@ public final class PerfRecord {
     bytes = stream.bytes();
     base = stream.base();
     offset = newOffset;
-    type = bytes.i32(offset);
-    misc = bytes.u16(offset + 4);
-    size = bytes.u16(offset + 6);
+    long header = window.wordAt(bytes, offset);
+    type = window.firstHalf(header);
+    int miscAndSize = window.secondHalf(header);
+    misc = window.isBigEndian() ? miscAndSize >>> 16 : miscAndSize & 0xffff;
+    size = window.isBigEndian() ? miscAndSize & 0xffff : miscAndSize >>> 16;
   }
 
   /** A {@link RecordType}. */
@@ -68,13 +71,13 @@ public final class PerfRecord {
     EventAttr attr = events.first().attr();
     long field = attr.samples(SampleField.IDENTIFIER) ? SampleField.IDENTIFIER : SampleField.ID;
     long at = locate(attr, field);
-    return at < 0 ? events.first() : events.byId(bytes.u64(at));
+    return at < 0 ? events.first() : events.byId(window.wordAt(bytes, at));
   }
 
   /** In nanoseconds, or {@link #NO_TIME}. What the recorder made up at its start has time 0. */
   public long time() {
     long at = locate(SampleField.TIME);
-    return at < 0 ? NO_TIME : bytes.u64(at);
+    return at < 0 ? NO_TIME : window.wordAt(bytes, at);
   }
 
   /** The process that was running, or -1. */
@@ -102,6 +105,10 @@ public final class PerfRecord {
 
   Bytes bytes() {
     return bytes;
+  }
+
+  WordWindow window() {
+    return window;
   }
 
   long offset() {

@@ -28,6 +28,7 @@ public final class Sample {
   private final DeferredChains deferredChains;
   private Event event;
   private Bytes bytes = Bytes.EMPTY;
+  private WordWindow window = new WordWindow();
   private long start;
   private long next;
   private long end;
@@ -80,6 +81,7 @@ public final class Sample {
     boolean hadRareFields = event.attr().samples(RARE_FIELDS);
     event = owner;
     bytes = record.bytes();
+    window = record.window();
     start = record.offset();
     next = start + PerfRecord.HEADER_SIZE;
     end = start + record.size();
@@ -265,13 +267,14 @@ public final class Sample {
     EventAttr attr = event.attr();
     id = word(SampleField.IDENTIFIER, 0);
     ip = word(SampleField.IP, 0);
-    pid = attr.samples(SampleField.TID) ? bytes.i32(take(4)) : -1;
-    tid = attr.samples(SampleField.TID) ? bytes.i32(take(4)) : -1;
+    long thread = word(SampleField.TID, -1);
+    pid = window.firstHalf(thread);
+    tid = window.secondHalf(thread);
     time = word(SampleField.TIME, PerfRecord.NO_TIME);
     dataAddress = word(SampleField.ADDR, 0);
     id = word(SampleField.ID, id);
     streamId = word(SampleField.STREAM_ID, 0);
-    cpu = attr.samples(SampleField.CPU) ? bytes.i32(take(8)) : -1;
+    cpu = window.firstHalf(word(SampleField.CPU, -1));
     period =
         word(SampleField.PERIOD, attr.has(EventAttr.FREQ) ? 1 : Math.max(1, attr.samplePeriod()));
   }
@@ -281,7 +284,7 @@ public final class Sample {
     if (!attr.samples(SampleField.READ)) {
       counters.size = 0;
     } else if (attr.reads(EventAttr.READ_GROUP)) {
-      long count = bytes.u64(take(8));
+      long count = window.wordAt(bytes, take(8));
       take(timesSize());
       take(counters, count, counterSize());
     } else {
@@ -303,26 +306,30 @@ public final class Sample {
   }
 
   private void readCallChain() {
-    callChainLength = 0;
     userChainMissing = false;
     int count = items(word(SampleField.CALLCHAIN, 0), 8);
-    if (count > 0) {
-      appendToCallChain(bytes, take(8L * count), count);
-    }
+    reserveCallChain(count);
+    window.copy(bytes, take(8L * count), callChain, count);
     if (count >= 2 && callChain[count - 2] == CpuMode.MARKER_USER_DEFERRED) {
-      Bytes userPart = deferredChains.find(tid, callChain[--callChainLength]);
-      callChain[count - 2] = CpuMode.MARKER_USER;
-      userChainMissing = userPart.size() == 0;
-      appendToCallChain(userPart, 0, (int) (userPart.size() / 8));
+      appendDeferredChain();
     }
   }
 
-  private void appendToCallChain(Bytes source, long offset, int count) {
-    if (callChainLength + count > callChain.length) {
-      callChain = Arrays.copyOf(callChain, 2 * (callChainLength + count));
+  private void appendDeferredChain() {
+    int cookieIndex = callChainLength - 1;
+    Bytes userPart = deferredChains.find(tid, callChain[cookieIndex]);
+    int count = (int) (userPart.size() / 8);
+    callChain[cookieIndex - 1] = CpuMode.MARKER_USER;
+    userChainMissing = count == 0;
+    reserveCallChain(cookieIndex + count);
+    userPart.copy(0, callChain, cookieIndex, count);
+  }
+
+  private void reserveCallChain(int length) {
+    if (length > callChain.length) {
+      callChain = Arrays.copyOf(callChain, 2 * length);
     }
-    source.copy(offset, callChain, callChainLength, count);
-    callChainLength += count;
+    callChainLength = length;
   }
 
   private void readRareFields() {
@@ -333,7 +340,7 @@ public final class Sample {
     take(userRegisters, userRegisterAbi == 0 ? 0 : Long.bitCount(attr.userRegisterMask()), 8);
     take(userStack, word(SampleField.STACK_USER, 0), 1);
     if (userStack.size > 0) {
-      userStack.size = Math.clamp(bytes.u64(take(8)), 0, userStack.size);
+      userStack.size = Math.clamp(window.wordAt(bytes, take(8)), 0, userStack.size);
     }
     weight = word(SampleField.WEIGHT | SampleField.WEIGHT_STRUCT, 0);
     if (attr.samples(SampleField.WEIGHT_STRUCT)) {
@@ -356,7 +363,7 @@ public final class Sample {
     branches.size = 0;
     if (event.attr().samples(SampleField.BRANCH_STACK)) {
       long kinds = event.attr().branchSampleType();
-      long count = bytes.u64(take(8));
+      long count = window.wordAt(bytes, take(8));
       take((kinds & EventAttr.BRANCH_HW_INDEX) == 0 ? 0 : 8);
       take(branches, count, BRANCH_ENTRY_SIZE);
       take((kinds & EventAttr.BRANCH_COUNTERS) == 0 ? 0 : 8 * count);
@@ -371,7 +378,7 @@ public final class Sample {
   }
 
   private long word(long field, long ifAbsent) {
-    return event.attr().samples(field) ? bytes.u64(take(8)) : ifAbsent;
+    return event.attr().samples(field) ? window.wordAt(bytes, take(8)) : ifAbsent;
   }
 
   private void take(Part part, long count, long itemSize) {

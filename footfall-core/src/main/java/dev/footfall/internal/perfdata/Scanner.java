@@ -86,11 +86,11 @@ final class Scanner {
     if (record.size() < PerfRecord.HEADER_SIZE || !bytes.contains(offset, record.size())) {
       return false;
     }
-    if (record.type() != RecordType.AUXTRACE && record.type() != RecordType.TRACING_DATA) {
-      return true;
-    }
-    return bytes.contains(offset, PerfRecord.HEADER_SIZE + 8)
-        && bytes.contains(offset + record.size(), record.payloadSize());
+    boolean hasPayload =
+        record.type() == RecordType.AUXTRACE || record.type() == RecordType.TRACING_DATA;
+    return !hasPayload
+        || (bytes.contains(offset, PerfRecord.HEADER_SIZE + 8)
+            && bytes.contains(offset + record.size(), record.payloadSize()));
   }
 
   private void reportBrokenFrame(Bytes bytes, long offset) {
