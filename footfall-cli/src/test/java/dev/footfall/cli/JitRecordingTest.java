@@ -95,14 +95,25 @@ class JitRecordingTest {
   }
 
   @Test
-  void pythonsTrampolinesAreNamedFromItsDumpInTmp() throws IOException {
+  void pythonsTrampolinesAreNamedAsByPerfInject() throws IOException {
     String program =
-        "import os\ndef hot():\n  return sum(i * i for i in range(2000000))\nhot()\nprint(os.getpid(), file=open('pid', 'w'))";
+        "import os\ndef hot():\n  return sum(i * i for i in range(10000000))\nhot()\nprint(os.getpid(), file=open('pid', 'w'))";
     Path data =
         record(
             MONOTONIC, Tools.installed("python313/bin/python3"), "-X", "perf_jit", "-c", program);
     leftInTmp = Path.of("/tmp/jit-" + Files.readString(directory.resolve("pid")).strip() + ".dump");
-    assertThat(jitLeaves(data)).containsKey("py::hot.<locals>.<genexpr>:<string>");
+    try {
+      assertThat(jitLeaves(data))
+          .containsKey("py::hot.<locals>.<genexpr>:<string>")
+          .isEqualTo(perfJitLeaves(inject(data)));
+    } finally {
+      String written = "jitted-" + recordedPid(data) + "-*.so"; // by perf, beside the dump
+      try (DirectoryStream<Path> files = Files.newDirectoryStream(Path.of("/tmp"), written)) {
+        for (Path file : files) {
+          Files.delete(file);
+        }
+      }
+    }
   }
 
   @Test

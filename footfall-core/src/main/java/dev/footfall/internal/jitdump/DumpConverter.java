@@ -22,6 +22,7 @@ public final class DumpConverter {
     LINES("line table", "cannot be held"),
     COLUMNS("line table", "lost the columns"),
     UNWIND("unwind record", "cannot be held"),
+    UNKNOWN("record", "of a kind that footfall does not know got left out"),
     OVERSIZED("function", "had too large a size, and got left out");
 
     final String noun;
@@ -79,6 +80,7 @@ public final class DumpConverter {
   }
 
   private void write(List<CodeEvent> events, OutputStream out) throws IOException {
+    dump.records().forEach(record -> count(Loss.UNKNOWN, record instanceof JitRecord.Unknown));
     encoder.open(sink);
     for (CodeEvent event : events) {
       if (Long.compareUnsigned(event.function().size(), DumpEncoder.MAX_FUNCTION_SIZE) > 0) {
