@@ -12,6 +12,7 @@ public final class Benchmarks {
     Map<String, Benchmark> all = new LinkedHashMap<>();
     all.put("report", new ReportBenchmark());
     all.put("jit", new JitBenchmark());
+    all.put("inspect", new InspectBenchmark());
     return all;
   }
 

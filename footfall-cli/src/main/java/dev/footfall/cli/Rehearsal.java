@@ -23,6 +23,10 @@ public final class Rehearsal {
       rehearse(List.of("report", recording, "--symbol-dir", example), "--format", format);
     }
     rehearse(List.of("info", recording), "--json");
+    String program = Path.of(example, "wordcount").toString();
+    rehearse(List.of("inspect", program), "--graphs");
+    rehearse(List.of("inspect", program), "--all", "--format", "json");
+    rehearse(List.of("annotate", recording, "--symbol-dir", example));
   }
 
   private static void rehearse(List<String> command, String... options) {

@@ -38,7 +38,7 @@ final class ListingLayout {
    * One row. Its strings are not yet escaped.
    *
    * @param address that of an instruction or a gap; else 0
-   * @param weight that of an instruction, a block, or a source line in the whole function
+   * @param weight that of an instruction or of a whole block
    */
   record Row(Kind kind, long address, String bytes, String text, String remark, long weight) {}
 
@@ -46,15 +46,16 @@ final class ListingLayout {
   final List<String> margins;
 
   private final Listing listing;
-  private final Map<SourceLine, Long> lineWeights;
+
   private final Map<Long, String> labels = new HashMap<>();
   private final Map<Long, Integer> rowOfInstruction = new HashMap<>();
   private final Map<Long, Loop> loopsByHeader = new HashMap<>();
   private final Deque<Gap> gaps;
+  private List<SourceFrame> shown = List.of();
 
   ListingLayout(Listing listing) {
     this.listing = listing;
-    lineWeights = listing.lineWeights();
+
     gaps = new ArrayDeque<>(listing.graph().gaps());
     listing.blocks().forEach(block -> labels.put(block.block().address(), block.label()));
     listing.graph().loops().forEach(loop -> loopsByHeader.put(loop.header(), loop));
@@ -176,7 +177,7 @@ final class ListingLayout {
             listed.label(),
             listed.instructions().isEmpty() ? exitRemark(block.exit()) : remark,
             listing.weightOf(listed)));
-    List<SourceFrame> shown = List.of();
+
     for (Instruction instruction : listed.instructions()) {
       if (!instruction.frames().equals(shown)) {
         shown = instruction.frames();
@@ -211,14 +212,7 @@ final class ListingLayout {
         line == null
             ? ""
             : (line.shortName() + "  " + listing.source().getOrDefault(line, "")).strip();
-    rows.add(
-        new Row(
-            Kind.SOURCE,
-            0,
-            "",
-            text,
-            inlining.toString(),
-            line == null ? 0 : lineWeights.getOrDefault(line, 0L)));
+    rows.add(new Row(Kind.SOURCE, 0, "", text, inlining.toString(), 0));
   }
 
   private String remark(Block block, long instruction) {

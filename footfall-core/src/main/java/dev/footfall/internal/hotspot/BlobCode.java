@@ -123,6 +123,9 @@ public final class BlobCode implements CodeObject {
               marks.exceptionHandler(),
               marks.deoptHandler(),
               marks.methodHandleDeoptHandler()));
+      if (compilation.state() == Compilation.State.NOT_ENTRANT) {
+        offsets.add(marks.frameComplete()); // The entry has been overwritten with a jump away.
+      }
     }
     return offsets.stream()
         .filter(offset -> offset != Compilation.NONE)

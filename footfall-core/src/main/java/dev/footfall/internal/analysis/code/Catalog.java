@@ -99,7 +99,9 @@ public final class Catalog {
   public List<Candidate> wholeFunctions() {
     Wholes wholes = new Wholes(fileAliases::get);
     List<Candidate> all = functions();
-    all.removeIf(candidate -> wholes.wholeOf(candidate) != null);
+    // A plain .cold is always such a part, which saves building its function's graph here too.
+    all.removeIf(
+        candidate -> candidate.symbol().endsWith(".cold") || wholes.wholeOf(candidate) != null);
     return all;
   }
 

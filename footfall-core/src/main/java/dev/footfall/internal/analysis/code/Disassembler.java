@@ -71,27 +71,21 @@ public final class Disassembler {
                 batch * FUNCTIONS_PER_BATCH,
                 Math.min(candidates.size(), (batch + 1) * FUNCTIONS_PER_BATCH)))
         .flatMap(batch -> mapReadable(batch, threads, this::list).stream())
-        .filter(Objects::nonNull)
         .iterator();
   }
 
   /** Describes functions, and measures their graphs if asked to. */
   public List<FunctionRow> rows(List<Candidate> candidates, boolean withGraphs, int threads) {
-    List<FunctionRow.@Nullable Shape> shapes =
-        withGraphs
-            ? mapReadable(
-                candidates,
-                threads,
-                each -> FunctionRow.Shape.of(each.space().graphOf(each.function())))
-            : List.of();
-    List<FunctionRow> rows = new ArrayList<>();
-    for (int i = 0; i < candidates.size(); i++) {
-      rows.add(new FunctionRow(candidates.get(i).describe(), withGraphs ? shapes.get(i) : null));
-    }
-    return rows;
+    return mapReadable(
+        candidates,
+        threads,
+        each ->
+            new FunctionRow(
+                each.describe(),
+                withGraphs ? FunctionRow.Shape.of(each.space().graphOf(each.function())) : null));
   }
 
-  private <T> List<@Nullable T> mapReadable(
+  private <T> List<T> mapReadable(
       List<Candidate> candidates, int threads, Function<Candidate, T> job) {
     List<@Nullable T> results = new ArrayList<>();
     candidates.forEach(_ -> results.add(null));
@@ -111,7 +105,13 @@ public final class Disassembler {
       diagnostics.damage(
           lost.getFirst() + "; " + Text.count(lost.size(), "function") + " could not be read");
     }
-    return results;
+    List<T> read = new ArrayList<>();
+    for (T result : results) {
+      if (result != null) {
+        read.add(result);
+      }
+    }
+    return read;
   }
 
   /** The listing of one function in the making. */

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class Parts {
   private static final int MAX_PARTS = 4096;
 
+  /** What HotSpot fills with. */
+  private static final byte HLT = (byte) 0xf4;
+
   private final CodeSpace space;
   private final List<Body> bodies = new ArrayList<>();
 
@@ -121,7 +124,7 @@ final class Parts {
 
   private static boolean isFiller(Body body, int from, int to, InstructionDecoder decoder) {
     int offset = body.skipPadding(decoder, from, to);
-    while (offset < to && body.code[offset] == 0) {
+    while (offset < to && (body.code[offset] == 0 || body.code[offset] == HLT)) {
       offset++;
     }
     return offset == to;

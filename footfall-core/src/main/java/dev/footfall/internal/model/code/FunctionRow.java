@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One line of a list of functions.
  *
- * @param shape null unless graphs were asked for and this one could be built
+ * @param shape null unless graphs were asked for
  */
 public record FunctionRow(FunctionInfo function, @Nullable Shape shape) {
   /** The size of a graph. */
