@@ -6,12 +6,14 @@ import picocli.CommandLine;
 
 /** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
 final class Commands {
-  static final List<String> NAMES = List.of("report", "info", "jit", "inspect", "annotate");
+  static final List<String> NAMES =
+      List.of("record", "report", "info", "jit", "inspect", "annotate");
 
   private Commands() {}
 
   static @Nullable Subcommand create(String name) {
     return switch (name) {
+      case "record" -> new RecordCommand();
       case "report" -> new ReportCommand();
       case "info" -> new InfoCommand();
       case "jit" -> new JitCommand();

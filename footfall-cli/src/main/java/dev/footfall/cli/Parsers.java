@@ -2,6 +2,7 @@ package dev.footfall.cli;
 
 import dev.footfall.internal.diagnostics.Text;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Sets picocli up in the same way for every command. */
 final class Parsers {
@@ -11,6 +12,15 @@ final class Parsers {
     // Each of these would load classes of other JDK modules for converters that nothing here uses.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.setProperty("picocli.disable.closures", "true");
+  }
+
+  /** For a command line that ends in another program's, whose options are not ours. */
+  static final class EndsInCommand implements CommandLine.IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec spec) {
+      spec.parser().stopAtPositional(true);
+      return spec;
+    }
   }
 
   private Parsers() {}

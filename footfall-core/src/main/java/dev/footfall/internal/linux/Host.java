@@ -1,6 +1,7 @@
 package dev.footfall.internal.linux;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The machine, process and thread that this code runs in. */
@@ -15,6 +16,9 @@ public final class Host {
   private static final String PROCESSOR = System.getProperty("os.arch");
   private static final @Nullable Architecture ARCHITECTURE = detect();
 
+  /** The key of the page size in the auxiliary vector. */
+  private static final int AT_PAGESZ = 6;
+
   private Host() {}
 
   /** Fails with a message for the user on anything but Linux on a known processor. */
@@ -24,6 +28,17 @@ public final class Host {
           "this needs Linux on x86-64 or AArch64, not " + SYSTEM + " on " + PROCESSOR);
     }
     return ARCHITECTURE;
+  }
+
+  public static int pageSize() {
+    byte[] vector = KernelFiles.bytes("/proc/self/auxv");
+    Bytes pairs = vector == null ? Bytes.EMPTY : Bytes.of("auxv", vector);
+    for (long at = 0; pairs.contains(at, 2 * Long.BYTES); at += 2 * Long.BYTES) {
+      if (pairs.u64(at) == AT_PAGESZ) {
+        return (int) pairs.u64(at + Long.BYTES);
+      }
+    }
+    throw new FootfallException("/proc/self/auxv: cannot be read; is /proc mounted?");
   }
 
   public static int processId() {

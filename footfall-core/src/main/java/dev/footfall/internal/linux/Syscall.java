@@ -23,13 +23,22 @@ public enum Syscall {
   CLOSE(3, 57),
   MMAP(9, 222),
   MUNMAP(11, 215),
+  RT_SIGACTION(13, 134),
   IOCTL(16, 29),
   PWRITE(18, 68),
+  WAIT4(61, 260),
+  KILL(62, 129),
   FTRUNCATE(77, 46),
   GETTID(186, 178),
   CLOCK_GETTIME(228, 113),
   OPENAT(257, 56),
-  PERF_EVENT_OPEN(298, 241);
+  MKNODAT(259, 33),
+  FACCESSAT(269, 48),
+  PPOLL(271, 73),
+  EVENTFD(290, 19),
+  PERF_EVENT_OPEN(298, 241),
+  PRLIMIT(302, 261),
+  PIDFD_OPEN(434, 434);
 
   private static final int MAX_ARGUMENTS = 6;
   private static final int MAX_ERRNO = 4095;

@@ -39,6 +39,14 @@ public final class AttrBuilder {
     attr.u32(type).u32(SIZE).u64(config).zeros(SIZE - attr.size());
   }
 
+  /** Another builder that starts as this one is now. */
+  public AttrBuilder copy() {
+    AttrBuilder copy = new AttrBuilder(0, 0).flags(flags).samples(sampleType);
+    copy.attr.clear();
+    copy.attr.bytes(attr);
+    return copy;
+  }
+
   /** Adds to the flags: those of this class and of {@link EventAttr}. */
   public AttrBuilder flags(long more) {
     flags |= more;

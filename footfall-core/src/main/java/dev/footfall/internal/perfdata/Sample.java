@@ -230,6 +230,10 @@ public final class Sample {
     return slice(userStack);
   }
 
+  long userStackOffset() {
+    return userStack.offset;
+  }
+
   /** The cost of the sampled operation, such as a load's latency. */
   public long weight() {
     return weight;

@@ -1,0 +1,81 @@
+package dev.footfall.cli;
+
+import dev.footfall.internal.capture.CallGraph;
+import dev.footfall.internal.capture.Caller;
+import dev.footfall.internal.capture.Sampler;
+import dev.footfall.internal.capture.SamplingOptions;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options that {@code record} and {@code profile} share. */
+final class SamplingFlags {
+  @Parameters(
+      paramLabel = "COMMAND",
+      description = "The program to run and its arguments, after --.")
+  List<String> command = new ArrayList<>();
+
+  @Mixin TargetFlags target = new TargetFlags();
+
+  @Option(
+      names = {"-e", "--event"},
+      paramLabel = "EVENT",
+      description = "What to sample (default: cycles, or cpu-clock where there is no PMU).")
+  List<String> events = new ArrayList<>();
+
+  @Option(
+      names = {"-F", "--freq"},
+      paramLabel = "HZ",
+      description = "Samples a second on each running thread (default: 999).")
+  long frequency = SamplingOptions.DEFAULT_FREQUENCY;
+
+  @Option(
+      names = {"-c", "--count"},
+      paramLabel = "N",
+      description = "Sample every Nth event instead.")
+  @Nullable Long period;
+
+  @Option(
+      names = "--call-graph",
+      paramLabel = "METHOD",
+      description = "How callers are found: fp, dwarf[,BYTES], lbr or none.")
+  @Nullable String callGraph;
+
+  @Option(names = "-g", description = "The same as --call-graph fp.")
+  boolean framePointers;
+
+  @Option(
+      names = {"-b", "--branches", "--branch-any"},
+      description = "Record the last branches with each sample, for 'footfall pgo'.")
+  boolean branches;
+
+  @Option(
+      names = "--no-runtime-options",
+      description = "Add no options to java, node or python to improve their profiles.")
+  boolean leaveRuntimeAlone;
+
+  /** Where no call graph is asked for it is {@code usual}, and null has the target decide. */
+  SamplingOptions options(@Nullable CallGraph usual) {
+    if (frequency < 1 || (period != null && period < 1)) {
+      throw new UsageException((frequency < 1 ? "-F" : "-c") + " must be at least 1");
+    }
+    CallGraph chosen = framePointers ? CallGraph.FRAME_POINTERS : usual;
+    try {
+      chosen = callGraph == null ? chosen : CallGraph.parse(callGraph);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("--call-graph: " + e.getMessage());
+    }
+    return new SamplingOptions(
+        events, frequency, period == null ? 0 : period, chosen, branches, !leaveRuntimeAlone);
+  }
+
+  TargetFlags.Result record(Sampler sampler, Console console) {
+    Integer pid = target.pid;
+    return TargetFlags.run(
+        () -> pid == null ? sampler.launch(command, Caller.ofCommandLine()) : sampler.attach(pid),
+        console);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.footfall.cli;
+
+import dev.footfall.internal.capture.Child;
+import dev.footfall.internal.capture.Destination;
+import dev.footfall.internal.capture.Outcome;
+import dev.footfall.internal.capture.Recorder;
+import dev.footfall.internal.linux.Signal;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say what is recorded and for how long, and the running of that recording. */
+final class TargetFlags {
+  private static final int MAX_RING_PAGES = 1 << 14;
+  private static final double NANOS_PER_SECOND = 1e9;
+
+  /** A finished recording, and the status to exit with. */
+  record Result(Outcome outcome, int exitStatus) {}
+
+  @Option(
+      names = {"-p", "--pid"},
+      paramLabel = "PID",
+      description = "Record a running process, with its threads and children.")
+  @Nullable Integer pid;
+
+  @Option(
+      names = {"-d", "--duration"},
+      paramLabel = "SECONDS",
+      description = "Stop after this time, such as 2.5, 300ms or 1m. A command then gets SIGTERM.")
+  @Nullable String duration;
+
+  @Option(
+      names = {"-m", "--mmap-pages"},
+      paramLabel = "PAGES",
+      description = "The size of each CPU's ring buffer (default: by the rate of data).")
+  @Nullable Integer ringPages;
+
+  /** Checks that there is a command or a process, and not both. */
+  Destination destination(String subcommand, Path file, List<String> command) {
+    if (command.isEmpty() == (pid == null)) {
+      throw new UsageException("give either -p PID or -- COMMAND");
+    }
+    if (pid != null && pid < 1) {
+      throw new UsageException("-p: " + pid + " is no process id");
+    }
+    if (ringPages != null && (ringPages < 1 || ringPages > MAX_RING_PAGES)) {
+      throw new UsageException("-m must be from 1 to " + MAX_RING_PAGES);
+    }
+    List<String> line = new ArrayList<>(List.of("footfall", subcommand));
+    line.addAll(pid == null ? List.of("--") : List.of("-p", pid.toString()));
+    line.addAll(command);
+    int pages = ringPages == null ? 0 : Integer.highestOneBit(2 * ringPages - 1);
+    return new Destination(file, line, duration == null ? null : parse(duration), pages);
+  }
+
+  /** Runs a recording to its end, with the signals seen to, and waits for its command. */
+  static Result run(Supplier<Recorder> start, Console console) {
+    try (Interrupts interrupts = new Interrupts()) {
+      Recorder recorder = start.get();
+      interrupts.direct(recorder);
+      if (!(recorder.target() instanceof Child child)) {
+        return new Result(recorder.run(), Main.DONE);
+      }
+      Outcome outcome;
+      try {
+        outcome = recorder.run();
+      } catch (RuntimeException e) {
+        console.status("recording has failed; the command runs on");
+        child.waitFor();
+        throw e;
+      }
+      if (outcome.reason() != Outcome.Reason.TIME_IS_UP) {
+        return new Result(outcome, child.waitFor());
+      }
+      child.signal(Signal.TERM);
+      int status = child.waitFor();
+      return new Result(outcome, status == Signal.TERM.exitStatus() ? Main.DONE : status);
+    }
+  }
+
+  private static Duration parse(String text) {
+    String unit =
+        text.endsWith("ms") ? "ms" : text.endsWith("s") ? "s" : text.endsWith("m") ? "m" : "";
+    double seconds;
+    try {
+      double number =
+          new BigDecimal(text.substring(0, text.length() - unit.length())).doubleValue();
+      seconds = unit.equals("ms") ? number / 1000 : unit.equals("m") ? number * 60 : number;
+    } catch (NumberFormatException e) {
+      seconds = 0;
+    }
+    if (seconds <= 0) {
+      throw new UsageException("--duration: '" + text + "' is not a time such as 2.5, 300ms or 1m");
+    }
+    return Duration.ofNanos((long) (seconds * NANOS_PER_SECOND));
+  }
+}

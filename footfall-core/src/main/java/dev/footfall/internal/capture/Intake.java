@@ -1,0 +1,99 @@
+package dev.footfall.internal.capture;
+
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.perfdata.DeclaredEvent;
+import dev.footfall.internal.perfdata.LiveRecords;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.RecordEncoder;
+import dev.footfall.internal.perfdata.RecordType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/** Takes each record to the file and to the observers, and counts it. */
+final class Intake implements ObjLongConsumer<Bytes> {
+  long samples;
+  long lost;
+  long throttles;
+
+  private final DeclaredEvent firstEvent;
+  private final RecordingFile file;
+  private final LiveRecords records;
+  private final List<RecordObserver> observers;
+  private final List<RecordObserver> wantingSamples = new ArrayList<>();
+  private final ByteSink additions = new ByteSink();
+
+  Intake(List<DeclaredEvent> events, RecordingFile file, List<RecordObserver> observers) {
+    this.firstEvent = events.getFirst();
+    this.file = file;
+    this.records = new LiveRecords(events);
+    this.observers = new ArrayList<>(observers);
+  }
+
+  /** Makes up records that take the same way as the kernel's. */
+  RecordEncoder encoder() {
+    return new RecordEncoder(firstEvent, made -> accept(Bytes.of("record", made.toArray()), 0));
+  }
+
+  /** Returns whether anyone wants the round's samples. */
+  boolean beginRound() {
+    wantingSamples.clear();
+    for (RecordObserver observer : observers) {
+      if (observer.wantsSamples()) {
+        wantingSamples.add(observer);
+      }
+    }
+    return !wantingSamples.isEmpty();
+  }
+
+  @Override
+  public void accept(Bytes bytes, long offset) {
+    PerfRecord record = records.moveTo(bytes, offset);
+    file.copyCurrent(records);
+    if (record.type() == RecordType.SAMPLE) {
+      samples++;
+      for (int i = 0; i < wantingSamples.size(); i++) {
+        wantingSamples.get(i).sample(records.sample());
+      }
+      return;
+    }
+    if (record.type() == RecordType.LOST) {
+      lost += record.body().u64(Long.BYTES);
+    } else if (record.type() == RecordType.THROTTLE) {
+      throttles++;
+    }
+    for (RecordObserver observer : observers) {
+      observer.sideband(record);
+    }
+    beginRound();
+  }
+
+  void endRound() {
+    for (RecordObserver observer : observers) {
+      observer.endRound(additions);
+    }
+    writeAdditions();
+  }
+
+  /** The kernel tells of a loss only before its next record, so the last ones may be untold. */
+  void recordUntoldLosses(long total, long time) {
+    if (total > lost) {
+      ByteSink body = new ByteSink().u64(firstEvent.ids().getFirst()).u64(total - lost);
+      encoder().at(time).other(RecordType.LOST, 0, -1, -1, body);
+    }
+  }
+
+  /** Finishes each observer that has not been finished. */
+  void dismissObservers() {
+    while (!observers.isEmpty()) {
+      observers.removeFirst().finish(additions);
+    }
+  }
+
+  void writeAdditions() {
+    file.write(additions);
+    additions.clear();
+    file.finishRound();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.footfall.internal.capture;
+
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.Sample;
+
+/**
+ * Sees records as they are recorded, and may add its own. One thread at a time calls it, and does
+ * not empty the rings meanwhile. Records come in order of time only within one CPU. They are
+ * flyweights over the kernel's ring, so copy whatever is kept.
+ */
+public interface RecordObserver {
+  /** Called before any record, while a {@link Child} is still held. */
+  default void start(RecordingFile file) {}
+
+  /** Any record but a sample, those that describe a running process included. */
+  default void sideband(PerfRecord record) {}
+
+  /** Asked before each round. While it is true, rounds come more often. */
+  default boolean wantsSamples() {
+    return false;
+  }
+
+  default void sample(Sample sample) {}
+
+  /** Every ring has been emptied once. Whole records may be appended to {@code additions}. */
+  default void endRound(ByteSink additions) {}
+
+  /** The last call. It comes after a failure too, when {@code additions} are dropped. */
+  default void finish(ByteSink additions) {}
+}

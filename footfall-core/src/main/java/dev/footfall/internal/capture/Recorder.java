@@ -1,0 +1,184 @@
+package dev.footfall.internal.capture;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.linux.Clock;
+import dev.footfall.internal.linux.PollSet;
+import dev.footfall.internal.perfdata.DeclaredEvent;
+import dev.footfall.internal.perfdata.EventAttr;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** One recording of a target: {@link #start} it, and then {@link #run} it to its end. */
+public final class Recorder {
+  /** How much is lost at most if the recorder is killed. */
+  private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final long OBSERVED_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  private final Target target;
+  private final Destination destination;
+  private final Diagnostics diagnostics;
+  private final Counters counters;
+  private final RecordingFile file;
+  private final Intake intake;
+  private final Ending ending;
+
+  private Recorder(
+      Target target,
+      Counters counters,
+      Destination destination,
+      List<RecordObserver> observers,
+      Diagnostics diagnostics) {
+    this.target = target;
+    this.counters = counters;
+    this.destination = destination;
+    this.diagnostics = diagnostics;
+    file = new RecordingFile(destination.file(), counters.declared());
+    List<RecordObserver> all = new ArrayList<>(observers);
+    all.add(new BuildIdCollector(file.features()));
+    intake = new Intake(counters.declared(), file, all);
+    ending = new Ending(target.pid());
+  }
+
+  /**
+   * Opens the events and the file, and releases a {@link Child}. After a failure the child has not
+   * run, and an older recording is in its place.
+   *
+   * @param events at least one that is not made up
+   */
+  public static Recorder start(
+      Target target,
+      List<SampledEvent> events,
+      Destination destination,
+      List<RecordObserver> observers,
+      Diagnostics diagnostics) {
+    Counters counters = null;
+    Recorder recorder = null;
+    try {
+      int pages = destination.ringPages();
+      int ringSize = pages == 0 ? RingSizes.fitting(events) : pages * Ring.PAGE_SIZE;
+      counters = Attachment.open(target, events, ringSize, diagnostics);
+      recorder = new Recorder(target, counters, destination, observers, diagnostics);
+      recorder.begin(observers);
+      return recorder;
+    } catch (RuntimeException e) {
+      if (target instanceof Child child) {
+        child.abandon();
+      }
+      if (recorder != null) {
+        recorder.release();
+        recorder.file.discard();
+      } else if (counters != null) {
+        counters.close();
+      }
+      throw e;
+    }
+  }
+
+  private void begin(List<RecordObserver> observers) {
+    Surroundings.describeMachine(file.features(), destination.commandLine());
+    for (RecordObserver observer : observers) {
+      observer.start(file);
+    }
+    if (samplesKernel()) {
+      Surroundings.describeKernel(intake.encoder());
+    }
+    if (target instanceof Target.Running) {
+      Surroundings.describeFamily(target.pid(), intake.encoder(), diagnostics);
+    }
+    intake.endRound();
+    if (target instanceof Child child) {
+      child.release();
+    }
+  }
+
+  private boolean samplesKernel() {
+    for (DeclaredEvent event : counters.declared()) {
+      if (!event.attr().toAttr().has(EventAttr.EXCLUDE_KERNEL)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  /** Has {@link #run} end after a delay, unless it ends sooner. Any thread may call it. */
+  public void stopAfter(Duration delay) {
+    ending.stopAfter(delay, Outcome.Reason.STOPPED);
+  }
+
+  /**
+   * Records until the target ends, the time is up or it is stopped, and finishes the file. The
+   * target is left as it is, also after a failure, when the file has the records up to then.
+   */
+  public Outcome run() {
+    try {
+      Outcome outcome = finish(recordRounds());
+      tell(outcome);
+      return outcome;
+    } finally {
+      release();
+      file.close();
+    }
+  }
+
+  private Outcome.Reason recordRounds() {
+    if (destination.duration() != null) {
+      ending.stopAfter(destination.duration(), Outcome.Reason.TIME_IS_UP);
+    }
+    PollSet poll = new PollSet(counters.ringCount() + Ending.SLOTS);
+    Outcome.Reason reason = null;
+    while (reason == null) {
+      long round = intake.beginRound() ? OBSERVED_ROUND_NANOS : ROUND_NANOS;
+      counters.watch(poll);
+      reason = ending.await(poll, counters.ringCount(), round);
+      if (reason == null) {
+        counters.drain(intake);
+        intake.endRound();
+      }
+    }
+    return reason;
+  }
+
+  private Outcome finish(Outcome.Reason reason) {
+    List<Long> counts = new ArrayList<>();
+    long lost = 0;
+    for (Counter.Totals totals : counters.stop()) {
+      counts.add(totals.events());
+      lost += totals.lost();
+    }
+    counters.drain(intake);
+    intake.recordUntoldLosses(lost, Clock.MONOTONIC.nanoseconds());
+    intake.dismissObservers();
+    intake.writeAdditions();
+    return new Outcome(reason, intake.samples, intake.lost, List.copyOf(counts));
+  }
+
+  private void release() {
+    try (Counters _ = counters;
+        Ending _ = ending) {
+      intake.dismissObservers();
+    }
+  }
+
+  private void tell(Outcome outcome) {
+    if (outcome.lost() > 0) {
+      long all = outcome.samples() + outcome.lost();
+      diagnostics.warn(
+          ("lost " + Text.count(outcome.lost(), "sample"))
+              + (" (" + Text.percent(outcome.lost(), all) + ") because the rings were full;")
+              + " lower -F, copy less with --call-graph dwarf,8192, or raise -m and `ulimit -l`");
+    }
+    if (intake.throttles > 0) {
+      diagnostics.warn(
+          ("the kernel paused sampling " + Text.count(intake.throttles, "time"))
+              + "; lower -F, or raise kernel.perf_event_max_sample_rate");
+    }
+  }
+}

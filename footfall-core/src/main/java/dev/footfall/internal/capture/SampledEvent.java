@@ -1,0 +1,16 @@
+package dev.footfall.internal.capture;
+
+import dev.footfall.internal.perfdata.AttrBuilder;
+
+/**
+ * An event to record. Its attributes say what to count, how often, and what a sample holds; the
+ * recorder adds the thread, the time, inheritance and the tracking of processes.
+ *
+ * @param madeUp whether a {@link RecordObserver} writes its samples, and the kernel does not know
+ *     it
+ */
+public record SampledEvent(String name, AttrBuilder attr, boolean madeUp) {
+  public SampledEvent(String name, AttrBuilder attr) {
+    this(name, attr, false);
+  }
+}

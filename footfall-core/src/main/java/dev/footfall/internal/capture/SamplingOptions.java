@@ -1,0 +1,24 @@
+package dev.footfall.internal.capture;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a user asked to have sampled.
+ *
+ * @param events names, or lists of names, as perf spells them; none for the best clock there is
+ * @param frequency samples a second on each running thread, unless there is a period
+ * @param period how many events make a sample, or 0
+ * @param callGraph null to have it chosen by the target
+ * @param tuneRuntime whether a runtime that we start gets the options that improve its profile
+ */
+public record SamplingOptions(
+    List<String> events,
+    long frequency,
+    long period,
+    @Nullable CallGraph callGraph,
+    boolean branches,
+    boolean tuneRuntime) {
+  /** Just off a round number, so that samples do not keep step with a program's timers. */
+  public static final int DEFAULT_FREQUENCY = 999;
+}

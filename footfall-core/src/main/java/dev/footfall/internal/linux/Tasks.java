@@ -1,0 +1,71 @@
+package dev.footfall.internal.linux;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The threads and children of running processes. One that has gone has none. */
+public final class Tasks {
+  private Tasks() {}
+
+  /** The process of a thread. Fails if there is no such thread. */
+  public static int processOf(int tid) {
+    String pid = KernelFiles.field("/proc/" + tid + "/status", "Tgid");
+    if (pid == null || hasEnded(Integer.parseInt(pid))) {
+      throw new ProcessGoneException(tid);
+    }
+    return Integer.parseInt(pid);
+  }
+
+  /** Whether no thread is left, although the parent may not have collected the exit status. */
+  public static boolean hasEnded(int pid) {
+    String state = KernelFiles.field("/proc/" + pid + "/status", "State");
+    return state == null || (state.startsWith("Z") && threads(pid).size() <= 1);
+  }
+
+  /** In ascending order. */
+  public static List<Integer> threads(int pid) {
+    return numbersIn("/proc/" + pid + "/task");
+  }
+
+  /** The processes that one thread has started. Null if the kernel does not list them. */
+  public static @Nullable List<Integer> children(int pid, int tid) {
+    String list = KernelFiles.text("/proc/" + pid + "/task/" + tid + "/children");
+    if (list == null) {
+      return null;
+    }
+    List<Integer> children = new ArrayList<>();
+    for (String child : list.isEmpty() ? new String[0] : list.split(" ", -1)) {
+      children.add(Integer.valueOf(child));
+    }
+    return children;
+  }
+
+  /** A process and all its descendants, parents first. */
+  public static List<Integer> family(int pid) {
+    List<Integer> family = new ArrayList<>(List.of(pid));
+    for (int i = 0; i < family.size(); i++) {
+      for (int tid : threads(family.get(i))) {
+        List<Integer> children = children(family.get(i), tid);
+        family.addAll(children == null ? List.of() : children);
+      }
+    }
+    return family;
+  }
+
+  public static @Nullable String name(int pid, int tid) {
+    return KernelFiles.text("/proc/" + pid + "/task/" + tid + "/comm");
+  }
+
+  static List<Integer> numbersIn(String directory) {
+    String[] names = new File(directory).list();
+    List<Integer> numbers = new ArrayList<>();
+    for (String name : names == null ? new String[0] : names) {
+      numbers.add(Integer.valueOf(name));
+    }
+    Collections.sort(numbers);
+    return numbers;
+  }
+}
