@@ -25,6 +25,11 @@ public final class RecordingReader {
     this.objects = new CodeObjects(locator);
   }
 
+  /** Whether {@link #read} takes this content. */
+  public static boolean isRecording(Bytes content) {
+    return PerfData.hasMagic(content);
+  }
+
   public ReadOptions options() {
     return options;
   }
