@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * event does not sample is 0, empty, or -1 for the process, thread, CPU and time.
  */
 public final class Sample {
-  private static final int BRANCH_ENTRY_SIZE = 24;
+  /** In {@link #branches}, an entry is its source, its target and its flags. */
+  public static final int BRANCH_WORDS = 3;
+
+  /** A bit of the flags, in a little-endian recording. */
+  public static final long MISPREDICTED = 1;
+
+  private static final int BRANCH_ENTRY_SIZE = BRANCH_WORDS * Long.BYTES;
   private static final int REGISTER_ABI_32 = 1;
 
   /** The fields that few recordings have, and that are skipped with one test. */
@@ -46,6 +52,7 @@ public final class Sample {
   private long period;
   private final Part counters = new Part();
   private long[] callChain = new long[128];
+  private long[] branchWords = {};
   private int callChainLength;
   private boolean userChainMissing;
   private final Part raw = new Part();
@@ -200,6 +207,16 @@ public final class Sample {
 
   public long branchTo(int index) {
     return bytes.u64(branches.offset + (long) index * BRANCH_ENTRY_SIZE + 8);
+  }
+
+  /** All {@link #branchCount} entries at once, in an array that the next call overwrites. */
+  public long[] branches() {
+    int words = branchCount() * BRANCH_WORDS;
+    if (words > branchWords.length) {
+      branchWords = new long[words];
+    }
+    bytes.copy(words == 0 ? 0 : branches.offset, branchWords, 0, words);
+    return branchWords;
   }
 
   public BranchFlags branchFlags(int index) {

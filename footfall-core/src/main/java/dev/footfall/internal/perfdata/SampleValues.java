@@ -16,9 +16,8 @@ public final class SampleValues {
           | SampleField.WEIGHT
           | SampleField.DATA_SRC;
 
-  private static final int MISPREDICTED = 1;
   private static final int PREDICTED = 2;
-  private static final int BRANCH_SIZE = 24;
+  private static final int BRANCH_SIZE = Sample.BRANCH_WORDS * Long.BYTES;
 
   private final ByteSink callChain = new ByteSink();
   private final ByteSink branches = new ByteSink();
@@ -72,7 +71,7 @@ public final class SampleValues {
 
   /** Adds a taken branch, newest first. */
   public SampleValues branch(long from, long to, boolean mispredicted) {
-    branches.u64(from).u64(to).u64(mispredicted ? MISPREDICTED : PREDICTED);
+    branches.u64(from).u64(to).u64(mispredicted ? Sample.MISPREDICTED : PREDICTED);
     return this;
   }
 

@@ -1,0 +1,98 @@
+package dev.footfall.internal.perfdata.script;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Lines;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.parallel.Parallel;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** An opened text. Opening finds the mmap and task events; the samples are read on request. */
+public final class PerfScript {
+  private static final int PART_SIZE = 1 << 21;
+  private static final int MAX_SEARCH_FOR_CUT = 1 << 16;
+
+  private final Bytes text;
+  private final int threads;
+  private final Diagnostics diagnostics;
+  private final List<Sideband> sideband = new ArrayList<>();
+  private final boolean isDump;
+
+  public PerfScript(Bytes content, int threads, Diagnostics diagnostics) {
+    this.text = new Lines(content).bytes();
+    this.threads = threads;
+    this.diagnostics = diagnostics;
+    BadLines bad = new BadLines();
+    boolean dumped = false;
+    for (SidebandScan scan :
+        Parallel.accumulate(
+            threads,
+            (int) Math.ceilDiv(text.size(), PART_SIZE),
+            () -> new SidebandScan(text),
+            (scan, part) ->
+                scan.scan((long) part * PART_SIZE, Math.min(text.size(), (part + 1L) * PART_SIZE)))) {
+      sideband.addAll(scan.events);
+      bad.addAll(scan.bad);
+      dumped |= scan.sawDumpedSample;
+    }
+    isDump = dumped;
+    sideband.sort(Comparator.comparingLong(Sideband::moment));
+    bad.report(text, "event", diagnostics);
+  }
+
+  public String name() {
+    return text.name();
+  }
+
+  /** In the order of the text. */
+  public List<Sideband> sideband() {
+    return sideband;
+  }
+
+  /** Hands every sample to one of several consumers, and returns those. Bad lines are reported. */
+  public <C extends Consumer<ScriptSample>> List<C> forEachSample(Supplier<C> newConsumer) {
+    LongArrayList cuts = cuts();
+    BadLines bad = new BadLines();
+    List<C> consumers = new ArrayList<>();
+    for (SampleParser<C> parser :
+        Parallel.accumulate(
+            threads,
+            cuts.size() - 1,
+            () -> new SampleParser<>(text, isDump, newConsumer.get()),
+            (parser, part) -> parser.parse(cuts.get(part), cuts.get(part + 1)))) {
+      consumers.add(parser.consumer);
+      bad.addAll(parser.bad);
+      if (parser.sawDumpedBranches) {
+        diagnostics.warn(
+            name() + ": branch stacks are not read from `perf report -D`; give the perf.data");
+      }
+    }
+    bad.report(text, "sample", diagnostics);
+    return consumers;
+  }
+
+  /** Places where no sample is under way: the ends of lines that have branches. */
+  private LongArrayList cuts() {
+    LongArrayList cuts = LongArrayList.from(0);
+    TextWindow window = new TextWindow(text);
+    SampleHeader header = new SampleHeader(window);
+    for (long near = PART_SIZE; near + MAX_SEARCH_FOR_CUT < text.size(); near += PART_SIZE) {
+      long end = near + MAX_SEARCH_FOR_CUT;
+      long lineEnd = text.indexOf('\n', near, end);
+      for (window.open(lineEnd < 0 ? end : lineEnd + 1, end); window.hasLine(); ) {
+        boolean hasBranches = window.peek() != '#' && header.read() && !window.atLineEnd();
+        window.nextLine();
+        if (hasBranches && window.offset() < end) {
+          cuts.add(window.offset());
+          break;
+        }
+      }
+    }
+    cuts.add(text.size());
+    return cuts;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.footfall.internal.perfdata.script;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Lines;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the {@code PERF_RECORD_} lines of a text without framing the lines between them. */
+final class SidebandScan {
+  static final String MARK = "PERF_RECORD_";
+
+  private static final int MARK_UNDERSCORE = MARK.indexOf('_');
+  private static final int WORDS_AT_A_TIME = 1 << 13;
+  private static final int MAX_LINE_LENGTH = 1 << 13;
+  private static final long ONES = 0x0101010101010101L;
+
+  final List<Sideband> events = new ArrayList<>();
+  final BadLines bad = new BadLines();
+  boolean sawDumpedSample;
+
+  private final Bytes text;
+  private final long[] words = new long[WORDS_AT_A_TIME];
+
+  SidebandScan(Bytes text) {
+    this.text = text;
+  }
+
+  /** Looks eight bytes at a time for an underscore, which branch stacks do not have. */
+  void scan(long start, long end) {
+    for (long at = start; end - at >= Long.BYTES; ) {
+      int count = (int) Math.min(words.length, (end - at) / Long.BYTES);
+      text.copy(at, words, 0, count);
+      for (int i = nextUnderscore(0, count); i < count; i = nextUnderscore(i + 1, count)) {
+        for (int b = 0; b < Long.BYTES; b++) {
+          if ((byte) (words[i] >>> (Byte.SIZE * b)) == '_') {
+            inspect(at + (long) Long.BYTES * i + b - MARK_UNDERSCORE);
+          }
+        }
+      }
+      at += (long) Long.BYTES * count;
+    }
+  }
+
+  private int nextUnderscore(int from, int count) {
+    for (int i = from; i < count; i++) {
+      long zeroIfFound = words[i] ^ (ONES * '_');
+      if (((zeroIfFound - ONES) & ~zeroIfFound & (ONES << 7)) != 0) {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  private void inspect(long offset) {
+    if (offset < 0 || !has(offset, MARK)) {
+      return;
+    }
+    long kind = offset + MARK.length();
+    if (has(kind, "SAMPLE(")) {
+      sawDumpedSample = true;
+      return;
+    }
+    Lines line = new Lines(text.slice(offset, Math.min(MAX_LINE_LENGTH, text.size() - offset)));
+    line.next();
+    line.skip(MARK);
+    Sideband event = Sideband.read(line, offset);
+    if (event != null) {
+      events.add(event);
+    } else if (line.failed()) {
+      bad.add(offset);
+    }
+  }
+
+  private boolean has(long offset, String expected) {
+    for (int i = 0; i < expected.length(); i++) {
+      if (!text.contains(offset + i, 1) || text.u8(offset + i) != expected.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
