@@ -1,0 +1,158 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.Recording;
+import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Lines;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.script.PerfScript;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Adds inputs of every kind up to the {@link Counts} of one binary. Not thread-safe. */
+public final class CountReader {
+  private static final int BYTES_TO_RECOGNIZE = 512;
+
+  private final Target target;
+  private final RecordingReader reader;
+  private final SampleFilter filter;
+  private final Counts counts = new Counts();
+
+  /** For each input that added nothing, why. */
+  private final List<String> barren = new ArrayList<>();
+
+  public CountReader(Target target, RecordingReader reader, SampleFilter filter) {
+    this.target = target;
+    this.reader = reader;
+    this.filter = filter;
+  }
+
+  /** Adds a recording, a {@code perf script} text or a text of counts. */
+  public void add(Path input, CountsBase base) {
+    read(input, base);
+  }
+
+  /** Adds the load samples of a recording or of a {@code perf report -D} text, and nothing else. */
+  public void addLoads(Path input) {
+    read(input, null);
+  }
+
+  public void add(Recording recording) {
+    add(recording, false);
+  }
+
+  /** Adds counts that need no checking, such as a trace's, in link-time addresses. */
+  public void add(BranchCounts exact) {
+    counts.branches.addAll(exact);
+  }
+
+  /** The sum of the inputs. Fails with the cause if none of them ran the binary's code. */
+  public Counts finish() {
+    if (counts.branches.isEmpty() && counts.hits.size() == 0 && counts.loads.size() == 0) {
+      throw new FootfallException(
+          barren.isEmpty()
+              ? target.name() + ": there are no samples in it"
+              : barren.getFirst() + (barren.size() > 1 ? " (no other input has any either)" : ""));
+    }
+    barren.forEach(reader.diagnostics()::warn);
+    return counts;
+  }
+
+  /** With no {@code base}, only loads are wanted. */
+  private void read(Path input, @Nullable CountsBase base) {
+    boolean loadsOnly = base == null;
+    if (Files.isDirectory(input)) {
+      add(reader.open(input), loadsOnly);
+      return;
+    }
+    Bytes content = Bytes.open(input);
+    if (PerfData.hasMagic(content)) {
+      add(reader.read(input, content), loadsOnly);
+      return;
+    }
+    Bytes text = requireText(content);
+    if (base != null && CountsText.recognizes(text)) {
+      addCounts(text, base);
+    } else {
+      PerfScript script = new PerfScript(text, reader.options().threads(), reader.diagnostics());
+      ScriptSamples samples = new ScriptSamples(script, target, reader, filter);
+      MappedTarget mapped = new MappedTarget(target, text.name(), samples.image());
+      merge(samples.count(counters(mapped, samples.image())), mapped, loadsOnly);
+    }
+  }
+
+  private void add(Recording recording, boolean loadsOnly) {
+    MappedTarget mapped = new MappedTarget(target, recording.name(), recording.image());
+    RecordedSamples samples = new RecordedSamples(recording, filter, loadsOnly);
+    merge(
+        samples.count(reader.options().threads(), counters(mapped, recording.image())),
+        mapped,
+        loadsOnly);
+  }
+
+  private Supplier<SampleCounter> counters(MappedTarget mapped, CodeImage image) {
+    return () -> new SampleCounter(target, image, mapped.trustsUnmapped());
+  }
+
+  private void merge(List<SampleCounter> counters, MappedTarget mapped, boolean loadsOnly) {
+    SampleCounter all = counters.getFirst();
+    counters.subList(1, counters.size()).forEach(all::addAll);
+    Counts input = new Counts();
+    input.loads.addAll(all.loads);
+    input.loadSamples = all.loadSamples;
+    if (!loadsOnly) {
+      all.checkInto(input, target.code());
+    }
+    if (input.branches.isEmpty() && input.hits.size() == 0 && input.loads.size() == 0) {
+      barren.add(mapped.whyNothing(input, loadsOnly));
+    } else {
+      mapped.warnOfDoubts(input, reader.diagnostics());
+    }
+    counts.addAll(input);
+  }
+
+  /** These were checked when they were counted, so only what is not in the binary is dropped. */
+  private void addCounts(Bytes text, CountsBase base) {
+    BranchCounts written = CountsText.read(text, reader.diagnostics());
+    long shift = base.shiftFor(written, target);
+    if (shift == 0 ? base == CountsBase.LIKELY_OFFSETS && target.codeBase() != 0 : base == CountsBase.LIKELY_LINK_TIME) {
+      reader.diagnostics().note(
+          text.name() + ": read as " + (shift == 0 ? "link-time addresses" : "offsets")
+              + ", which fit the code better; --use-offset=true or =false decides");
+    }
+    Counts input = new Counts();
+    BranchCheck.copyWithin(written.shifted(shift), target.code(), input);
+    if (input.branches.isEmpty() || BranchCheck.isMostlyBogus(input)) {
+      barren.add(text.name() + ": its counts do not fit the code of " + target.name()
+          + "; give the binary that was profiled");
+    } else {
+      counts.addAll(input);
+    }
+  }
+
+  private static Bytes requireText(Bytes content) {
+    if (content.size() == 0) {
+      throw new FootfallException(content.name() + ": is empty, so it has no samples");
+    }
+    Bytes text = new Lines(content).bytes();
+    if (text.indexOf(0, 0, Math.min(text.size(), BYTES_TO_RECOGNIZE)) >= 0) {
+      throw new FootfallException(
+          content.name()
+              + (ElfFile.isElf(content)
+                  ? ": is an ELF file, not a recording; name it with --binary"
+                  : ": is neither a perf.data nor text; if it is compressed, unpack it first"));
+    }
+    return text;
+  }
+}

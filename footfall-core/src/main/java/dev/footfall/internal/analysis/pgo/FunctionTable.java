@@ -1,0 +1,69 @@
+package dev.footfall.internal.analysis.pgo;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.dwarf.AddressRange;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.DwarfFunction;
+import dev.footfall.internal.dwarf.Unit;
+import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.parallel.Parallel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that DWARF knows. Those of one name are one function, as in a profile. */
+final class FunctionTable {
+  /** Beyond this many units, those in which nothing ran are not read for the sake of namesakes. */
+  private static final int MAX_UNITS_TO_READ_ALL = 256;
+
+  /** A function with all its code. */
+  record Entry(String name, List<AddressRange> ranges) {}
+
+  private final List<Entry> entries = new ArrayList<>();
+  private final RangeIndex index;
+
+  /** Holds at least the functions at {@code addresses}, which ascend. */
+  FunctionTable(Dwarf dwarf, long[] addresses, int threads) {
+    List<Unit> units = dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL ? dwarf.units() : unitsAt(dwarf, addresses);
+    List<List<DwarfFunction>> byUnit = new ArrayList<>(java.util.Collections.nCopies(units.size(), List.of()));
+    Parallel.forEach(threads, units.size(), i -> byUnit.set(i, units.get(i).definedFunctions()));
+    Map<String, Integer> numbers = new HashMap<>();
+    RangeIndex.Builder ranges = new RangeIndex.Builder();
+    // Backwards, so that of the functions that the linker folded into one, the first wins.
+    for (List<DwarfFunction> functions : byUnit.reversed()) {
+      for (DwarfFunction function : functions.reversed()) {
+        int number = numbers.computeIfAbsent(function.name(), this::add);
+        for (AddressRange range : function.ranges()) {
+          entries.get(number).ranges.add(range);
+          ranges.add(range.start(), range.end(), number);
+        }
+      }
+    }
+    index = ranges.build();
+  }
+
+  @Nullable Entry at(long address) {
+    long number = index.find(address);
+    return number == RangeIndex.NONE ? null : entries.get((int) number);
+  }
+
+  private int add(String name) {
+    entries.add(new Entry(name, new ArrayList<>(1)));
+    return entries.size() - 1;
+  }
+
+  private static List<Unit> unitsAt(Dwarf dwarf, long[] addresses) {
+    Set<Unit> units = new LinkedHashSet<>();
+    for (long address : addresses) {
+      Unit unit = dwarf.unitAt(address);
+      if (unit != null) {
+        units.add(unit);
+      }
+    }
+    return List.copyOf(units);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.model.BoltProfile;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.CompilerProfiles;
+import dev.footfall.internal.model.FunctionCounts;
+import dev.footfall.internal.model.SourceProfile;
+import dev.footfall.internal.model.VirtualCall;
+import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.symbols.Binary;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes profiles from counts, wherever those came from. Not thread-safe. */
+public final class ProfileBuilder implements CompilerProfiles {
+  private static final String FLOW_SENSITIVE_MARK = "__llvm_fs_discriminator__";
+  private static final String GCC_COMMENT = "GCC: (";
+  private static final int FIRST_GCC_WITH_DISCRIMINATORS = 13;
+  private static final String BUILD_WITH =
+      "build with -gline-tables-only -fdebug-info-for-profiling (clang) or -g (gcc)";
+
+  private final Target target;
+  private final Binary binary;
+  private final Counts counts;
+  private final int threads;
+  private final Diagnostics diagnostics;
+  private final Lazy<BranchCounts> executed = new Lazy<>(this::findExecuted);
+  private final Lazy<List<VtableLoad>> vtableLoads;
+  private final Lazy<SourceProfile> llvm = new Lazy<>(this::buildForLlvm);
+  private @Nullable SourceProfile latest;
+
+  public ProfileBuilder(Target target, Counts counts, int threads, Diagnostics diagnostics) {
+    this.target = target;
+    this.binary = target.binary();
+    this.counts = counts;
+    this.threads = threads;
+    this.diagnostics = diagnostics;
+    vtableLoads = new Lazy<>(() -> VtableLoad.among(counts.loads, binary));
+  }
+
+  @Override
+  public boolean isEstimated() {
+    return counts.hits.size() > 0;
+  }
+
+  @Override
+  public SourceProfile forLlvm() {
+    return llvm.get();
+  }
+
+  @Override
+  public SourceProfile forGcc() {
+    return build(gccDialect(), List.of());
+  }
+
+  @Override
+  public BoltProfile forBolt() {
+    requireCode();
+    if (binary.elf().symbols().count() == 0) {
+      throw target.failure("is stripped, and BOLT needs its symbols; give the unstripped binary");
+    }
+    BoltProfiler profiler = new BoltProfiler(target);
+    if (!counts.branches.isEmpty() && isEstimated()) {
+      diagnostics.warn("BOLT takes one kind of sample, so those without branches are left out");
+    }
+    BoltProfile profile =
+        counts.branches.isEmpty() ? profiler.ofHits(counts.hits) : profiler.ofBranches(counts.branches);
+    if (profile.edges().isEmpty() && profile.hits().isEmpty()) {
+      throw target.failure("no samples lie in a function that has a symbol");
+    }
+    return profile;
+  }
+
+  @Override
+  public BranchCounts counts() {
+    requireCode();
+    return executed.get();
+  }
+
+  @Override
+  public List<VirtualCall> virtualCalls() {
+    if (vtableLoads.get().isEmpty()) {
+      throw target.failure(
+          counts.loadSamples == 0
+              ? "there are no load samples to find its virtual calls in; give --data-access"
+              : "no load sample read one of its virtual tables");
+    }
+    return VirtualCalls.of(vtableLoads.get(), binary);
+  }
+
+  /** For a person: what was used, and whether it is enough for the profile that was made last. */
+  public List<String> verdict() {
+    return new Verdict(counts, vtableLoads.get(), binary).lines(latest, executed.get());
+  }
+
+  private BranchCounts findExecuted() {
+    BranchCounts all = new BranchCounts();
+    all.addAll(counts.branches);
+    BlockSpreader.spread(counts.hits, target, all);
+    return BranchCheck.withoutStubs(all, target.code());
+  }
+
+  private void requireCode() {
+    if (executed.get().isEmpty()) {
+      throw target.failure("no samples ran its code; load samples alone make no profile");
+    }
+  }
+
+  private SourceProfile buildForLlvm() {
+    if (binary.elf().section(".pseudo_probe") != null) {
+      diagnostics.warn(
+          target.name()
+              + ": has pseudo-probes, but the profile is line-based;"
+              + " use it without -fpseudo-probe-for-profiling");
+    }
+    boolean flowSensitive = binary.addressOf(FLOW_SENSITIVE_MARK) != -1;
+    return build(flowSensitive ? Dialect.LLVM_FLOW_SENSITIVE : Dialect.LLVM, vtableLoads.get());
+  }
+
+  private SourceProfile build(Dialect dialect, List<VtableLoad> loads) {
+    Dwarf dwarf = binary.dwarf();
+    if (dwarf == null) {
+      throw target.failure("has no debug information; " + BUILD_WITH + ", or give --debug-binary");
+    }
+    SourceProfile profile = new SourceProfiler(target, dwarf, dialect, counts(), threads).profile(loads);
+    if (profile.functions().isEmpty()) {
+      throw target.failure("has no debug information for the functions that were sampled; " + BUILD_WITH);
+    }
+    if (profile.functions().getFirst().total() == 0) {
+      throw target.failure("its samples cover no code; each needs at least two branches in a row");
+    }
+    latest = profile;
+    return profile;
+  }
+
+  /** Goes by the newest GCC that signed the binary, as in {@code GCC: (Debian 12.2.0-14) 12.2.0}. */
+  private Dialect gccDialect() {
+    Bytes comments = binary.elf().content(".comment");
+    for (String comment : comments.string(0, comments.size()).split("\0", -1)) {
+      String version = comment.substring(comment.lastIndexOf(") ") + 1).strip().split("\\.", -1)[0];
+      if (comment.startsWith(GCC_COMMENT)
+          && version.matches("[0-9]{1,3}")
+          && Integer.parseInt(version) >= FIRST_GCC_WITH_DISCRIMINATORS) {
+        return Dialect.GCC;
+      }
+    }
+    return Dialect.GCC_LINES;
+  }
+}

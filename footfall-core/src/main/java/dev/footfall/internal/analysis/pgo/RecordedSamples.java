@@ -1,0 +1,111 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.internal.analysis.EventChoice;
+import dev.footfall.internal.analysis.Recording;
+import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.perfdata.AttrBuilder;
+import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.SampleField;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Feeds the samples of a perf.data to counters. */
+final class RecordedSamples {
+  private final Recording recording;
+  private final SampleFilter filter;
+  private final Predicate<Sample> timeTest;
+  private final boolean filtersThreads;
+
+  /** By an event's index: whether its samples tell where the code ran. */
+  private final boolean[] chosen;
+
+  private final boolean[] hasWholeBranches;
+
+  RecordedSamples(Recording recording, SampleFilter filter, boolean loadsOnly) {
+    this.recording = recording;
+    this.filter = filter;
+    timeTest = filter.timeTest(recording);
+    filtersThreads =
+        !filter.pids().isEmpty() || !filter.tids().isEmpty() || !filter.commands().isEmpty();
+    chosen = new boolean[recording.data().events().size()];
+    hasWholeBranches = new boolean[chosen.length];
+    for (Event event : loadsOnly ? List.<Event>of() : choose()) {
+      chosen[event.index()] = true;
+      hasWholeBranches[event.index()] = hasWholeBranches(event.attr());
+      if (event.attr().samples(SampleField.BRANCH_STACK) && !hasWholeBranches(event.attr())) {
+        recording
+            .diagnostics()
+            .warn(
+                recording.name()
+                    + ": its branch stacks hold only some kinds of branch, and are not used;"
+                    + " record with -b or -j any");
+      }
+    }
+  }
+
+  List<SampleCounter> count(int threads, Supplier<SampleCounter> newCounter) {
+    List<SampleCounter> counters = new ArrayList<>();
+    Supplier<Consumer<Sample>> newConsumer =
+        () -> {
+          SampleCounter counter = newCounter.get();
+          counters.add(counter);
+          return sample -> count(sample, counter);
+        };
+    recording.forEachSample(threads, newConsumer);
+    return counters;
+  }
+
+  private void count(Sample sample, SampleCounter counter) {
+    if (!timeTest.test(sample) || (filtersThreads && !filter.accepts(recording.threadOf(sample)))) {
+      counter.filtered++;
+      return;
+    }
+    counter.moveTo(sample.pid(), recording.data().momentOf(sample));
+    int event = sample.event().index();
+    boolean isLoad = sample.dataAddress() != 0;
+    if (isLoad) {
+      counter.addLoad(sample.ip(), sample.dataAddress(), 1);
+    }
+    if (hasWholeBranches[event] && sample.branchCount() > 0) {
+      counter.addBranches(sample.branches(), sample.branchCount(), 1);
+    } else if (!isLoad && chosen[event]) {
+      counter.addHit(sample.ip(), 1);
+    } else if (!isLoad) {
+      counter.ofOtherEvents++;
+    }
+  }
+
+  /** The event that was named, else all with branches, else the first that is not about loads. */
+  private List<Event> choose() {
+    if (filter.event() != null) {
+      return EventChoice.required(recording.data(), filter.event());
+    }
+    List<Event> sampled = EventChoice.sampled(recording.data());
+    List<Event> withBranches = new ArrayList<>(sampled);
+    withBranches.removeIf(event -> !hasWholeBranches(event.attr()));
+    if (!withBranches.isEmpty() || sampled.isEmpty()) {
+      return withBranches;
+    }
+    Event first =
+        sampled.stream()
+            .filter(event -> !event.attr().samples(SampleField.ADDR))
+            .findFirst()
+            .orElse(sampled.getFirst());
+    List<Event> events = EventChoice.named(recording.data(), EventChoice.bare(first.name()));
+    events.add(first);
+    return events;
+  }
+
+  /** Between two calls, say, the code does not run straight. */
+  private static boolean hasWholeBranches(EventAttr attr) {
+    long kinds = attr.branchSampleType();
+    return attr.samples(SampleField.BRANCH_STACK)
+        && (kinds & EventAttr.BRANCH_CALL_STACK) == 0
+        && ((kinds & AttrBuilder.BRANCH_ANY) != 0 || kinds == 0);
+  }
+}

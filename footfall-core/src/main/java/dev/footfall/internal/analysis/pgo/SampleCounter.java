@@ -1,0 +1,93 @@
+package dev.footfall.internal.analysis.pgo;
+
+import static dev.footfall.internal.model.BranchCounts.EXTERNAL;
+
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.perfdata.Sample;
+
+/** Counts the samples of one input, as they are: nothing is checked yet. Keep one a thread. */
+final class SampleCounter {
+  final BranchCounts branches = new BranchCounts();
+  final PairCounts hits = new PairCounts();
+  final PairCounts loads = new PairCounts();
+  long branchSamples;
+  long branchSamplesInside;
+  long plainSamples;
+  long loadSamples;
+  long filtered;
+  long ofOtherEvents;
+
+  private final LinkAddresses code;
+  private final LinkAddresses data;
+  private int pid;
+  private long moment;
+
+  SampleCounter(Target target, CodeImage image, boolean trustsUnmapped) {
+    code = new LinkAddresses(target, image, true, trustsUnmapped);
+    data = new LinkAddresses(target, image, false, trustsUnmapped);
+  }
+
+  /** Says whose the next sample is. */
+  void moveTo(int newPid, long newMoment) {
+    pid = newPid;
+    moment = newMoment;
+    code.moveTo(pid, moment);
+  }
+
+  /** Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it. */
+  void addBranches(long[] entries, int count, long repeats) {
+    boolean inside = false;
+    long newerSource = EXTERNAL;
+    for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
+      long from = code.of(entries[at]);
+      long to = code.of(entries[at + 1]);
+      if (from == EXTERNAL && to == EXTERNAL) {
+        continue;
+      }
+      inside = true;
+      branches.addBranch(from, to, repeats);
+      if ((entries[at + 2] & Sample.MISPREDICTED) != 0) {
+        branches.addMispredictions(from, to, repeats);
+      }
+      if (to != EXTERNAL && newerSource != EXTERNAL) {
+        branches.addRange(to, newerSource, repeats);
+      }
+      newerSource = from;
+    }
+    branchSamples = PairCounts.sum(branchSamples, repeats);
+    branchSamplesInside = PairCounts.sum(branchSamplesInside, inside ? repeats : 0);
+  }
+
+  void addHit(long ip, long repeats) {
+    addLinkedHit(code.of(ip), repeats);
+  }
+
+  void addLinkedHit(long address, long repeats) {
+    plainSamples = PairCounts.sum(plainSamples, repeats);
+    if (address != EXTERNAL) {
+      hits.add(address, 0, repeats);
+    }
+  }
+
+  /**
+   * Counts a load. Where only one of its two addresses has a recorded mapping, the other is taken
+   * to have moved as far, since a loader moves a whole file at once.
+   */
+  void addLoad(long ip, long dataAddress, long repeats) {
+    loadSamples = PairCounts.sum(loadSamples, repeats);
+    data.moveTo(pid, moment);
+    long instruction = code.of(ip);
+    long read = data.of(dataAddress);
+    if (instruction == EXTERNAL && read != EXTERNAL && code.isUnmapped(ip)) {
+      instruction = ip + (read - dataAddress);
+    } else if (read == EXTERNAL && instruction != EXTERNAL) {
+      long guess = dataAddress + (instruction - ip);
+      read = data.isInTarget(guess) && data.isUnmapped(dataAddress) ? guess : EXTERNAL;
+    }
+    if (instruction != EXTERNAL && read != EXTERNAL) {
+      loads.add(instruction, read, repeats);
+    }
+  }
+}

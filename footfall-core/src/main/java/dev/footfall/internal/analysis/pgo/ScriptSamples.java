@@ -1,0 +1,128 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.ScriptMappings;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.perfdata.script.PerfScript;
+import dev.footfall.internal.perfdata.script.ScriptSample;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Feeds the samples of a {@code perf script} text to counters. */
+final class ScriptSamples {
+  private final PerfScript script;
+  private final Target target;
+  private final RecordingReader reader;
+  private final Set<Integer> pids;
+  private final ScriptMappings mappings;
+  private final AtomicBoolean sawNoProcess = new AtomicBoolean();
+
+  ScriptSamples(PerfScript script, Target target, RecordingReader reader, SampleFilter filter) {
+    if (!filter.tids().isEmpty()
+        || !filter.commands().isEmpty()
+        || !filter.times().isEmpty()
+        || filter.event() != null) {
+      throw new FootfallException(
+          script.name() + ": is text, which only --pid can filter; give the perf.data");
+    }
+    this.script = script;
+    this.target = target;
+    this.reader = reader;
+    this.pids = filter.pids();
+    mappings =
+        new ScriptMappings(
+            script, reader, (pid, mapping) -> isChosen(pid) && target.is(mapping.object()));
+  }
+
+  CodeImage image() {
+    return mappings.image();
+  }
+
+  List<SampleCounter> count(Supplier<SampleCounter> newCounter) {
+    List<SampleCounter> counters = new ArrayList<>();
+    Supplier<Consumer<ScriptSample>> newConsumer =
+        () -> {
+          SampleCounter counter = newCounter.get();
+          counters.add(counter);
+          return sample -> count(sample, counter);
+        };
+    script.forEachSample(newConsumer);
+    if (sawNoProcess.get()) {
+      warnOfSharedAddresses();
+    }
+    return counters;
+  }
+
+  private void count(ScriptSample sample, SampleCounter counter) {
+    int pid = mappings.processOf(sample.task());
+    if (pid == ScriptMappings.ANY_PROCESS) {
+      if (!sawNoProcess.get()) {
+        sawNoProcess.set(true);
+      }
+    } else if (!isChosen(pid)) {
+      counter.filtered += sample.repeats();
+      return;
+    }
+    counter.moveTo(pid, sample.moment());
+    if (sample.dataAddress() != 0) {
+      counter.addLoad(sample.ip(), sample.dataAddress(), sample.repeats());
+    }
+    if (sample.branchCount() > 0) {
+      counter.addBranches(sample.branches(), sample.branchCount(), sample.repeats());
+    } else if (sample.callChainLength() > 0) {
+      countLeaf(sample, counter);
+    } else if (sample.dataAddress() == 0) {
+      counter.addHit(sample.ip(), sample.repeats());
+    }
+  }
+
+  private void countLeaf(ScriptSample sample, SampleCounter counter) {
+    String file = sample.leafFile();
+    long leaf = sample.callChain(0);
+    if (file != null && target.hasName(file) && !counter.isInTarget(leaf)) {
+      long address = target.binary().linkAddress(leaf);
+      counter.addLinkedHit(address == -1 ? BranchCounts.EXTERNAL : address, sample.repeats());
+    } else {
+      counter.addHit(leaf, sample.repeats());
+    }
+  }
+
+  private boolean isChosen(int pid) {
+    return pids.isEmpty() || pids.contains(pid);
+  }
+
+  private void warnOfSharedAddresses() {
+    long start = Long.MAX_VALUE;
+    long end = 0;
+    List<Mapping> others = new ArrayList<>();
+    java.util.TreeMap<Long, Mapping> ours = new java.util.TreeMap<>();
+    for (Mapping mapping : image().mappings()) {
+      if (mapping.executable() && target.is(mapping.object())) {
+        ours.put(mapping.start(), mapping);
+      } else if (mapping.executable()) {
+        others.add(mapping);
+      }
+    }
+    for (Mapping other : others) {
+      java.util.Map.Entry<Long, Mapping> below = ours.lowerEntry(other.end());
+      if (below != null && below.getValue().end() > other.start()) {
+        reader
+            .diagnostics()
+            .warn(
+                script.name()
+                    + ": its samples name no process, and "
+                    + other.object().path()
+                    + " ran at the same addresses as the binary; add pid to perf script's -F");
+        return;
+      }
+    }
+  }
+}

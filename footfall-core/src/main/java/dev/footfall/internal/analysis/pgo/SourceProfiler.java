@@ -1,0 +1,161 @@
+package dev.footfall.internal.analysis.pgo;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.dwarf.AddressRange;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.FunctionCounts;
+import dev.footfall.internal.model.FunctionCounts.Site;
+import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.model.SourceProfile;
+import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.symbols.Symbol;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Charges the counts of addresses to source positions. For LLVM, the rules are llvm-profgen's. */
+final class SourceProfiler {
+  private static final long BYTES_A_TASK = 1 << 13;
+
+  private final Target target;
+  private final Dwarf dwarf;
+  private final Dialect dialect;
+  private final BranchCounts counts;
+  private final int threads;
+  private final FunctionTable table;
+
+  SourceProfiler(Target target, Dwarf dwarf, Dialect dialect, BranchCounts counts, int threads) {
+    this.target = target;
+    this.dwarf = dwarf;
+    this.dialect = dialect;
+    this.counts = counts;
+    this.threads = threads;
+    LongArrayList reached = new LongArrayList();
+    counts.ranges().forEach((first, _, _) -> reached.add(first));
+    counts.branches().forEach((_, to, _) -> reached.add(to));
+    table = new FunctionTable(dwarf, Addresses.ascending(reached), threads);
+  }
+
+  SourceProfile profile(List<VtableLoad> loads) {
+    SourceTree tree = countLines();
+    countCalls(tree);
+    boolean hasVtables = false;
+    for (VtableLoad load : loads) {
+      Site site = tree.siteAt(load.instruction());
+      if (site != null) {
+        site.addVtable(load.vtable(), load.count());
+        hasVtables = true;
+      }
+    }
+    tree.functions().forEach(SourceProfiler::raiseToCalls);
+    return SourceProfile.of(tree.functions(), dialect == Dialect.LLVM_FLOW_SENSITIVE, hasVtables);
+  }
+
+  private SourceTree countLines() {
+    Coverage coverage = new Coverage(counts.ranges());
+    List<AddressRange> pieces = codeToCount();
+    List<SourceTree> trees =
+        Parallel.accumulate(
+            threads,
+            pieces.size(),
+            () -> new SourceTree(dwarf, dialect),
+            (tree, i) ->
+                target
+                    .code()
+                    .forEach(
+                        pieces.get(i).start(),
+                        pieces.get(i).end(),
+                        (at, length, _) -> tree.addInstruction(at, length, coverage.at(at))));
+    trees.subList(1, trees.size()).forEach(trees.getFirst()::absorb);
+    return trees.getFirst();
+  }
+
+  /**
+   * What ran, and the rest of each function that ran: a compiler takes 0 to mean cold, and a missing
+   * count to mean unknown. No two pieces overlap.
+   */
+  private List<AddressRange> codeToCount() {
+    List<AddressRange> ranges = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    counts
+        .ranges()
+        .forEach(
+            (first, last, _) -> {
+              FunctionTable.Entry function = table.at(first);
+              if (function != null && seen.add(function.name())) {
+                ranges.addAll(function.ranges());
+              }
+              ranges.add(new AddressRange(first, last + 1));
+            });
+    ranges.sort((a, b) -> Long.compareUnsigned(a.start(), b.start()));
+    List<AddressRange> pieces = new ArrayList<>();
+    for (AddressRange range : ranges) {
+      AddressRange last = pieces.isEmpty() ? null : pieces.getLast();
+      if (last == null || Long.compareUnsigned(range.start(), last.end()) >= 0) {
+        pieces.add(range);
+      } else if (Long.compareUnsigned(range.end(), last.end()) > 0) {
+        pieces.set(pieces.size() - 1, new AddressRange(last.start(), range.end()));
+      }
+    }
+    return pieces;
+  }
+
+  private void countCalls(SourceTree tree) {
+    counts
+        .branches()
+        .forEach(
+            (from, to, count) -> {
+              String callee = calleeAt(to);
+              if (callee == null) {
+                return;
+              }
+              Site site = from == BranchCounts.EXTERNAL ? null : tree.siteAt(from);
+              if (site != null) {
+                site.addTarget(callee, count);
+              }
+              if (!dialect.isAmbiguous(callee)) {
+                tree.function(callee).addEntries(count);
+              }
+            });
+  }
+
+  /** The function that starts at an address. The cold part of a split one is no start. */
+  private @Nullable String calleeAt(long address) {
+    FunctionTable.Entry function = table.at(address);
+    if (function == null) {
+      return null;
+    }
+    for (AddressRange range : function.ranges()) {
+      if (range.start() == address && (function.ranges().size() == 1 || isEntry(function, address))) {
+        return dialect.canonical(function.name());
+      }
+    }
+    return null;
+  }
+
+  private boolean isEntry(FunctionTable.Entry function, long address) {
+    for (String symbol : target.code().symbolsAt(address)) {
+      // GCC's DWARF has only the short name of a function that other files cannot see.
+      if (dialect.isGcc() ? !symbol.contains(".cold") : dialect.canonical(symbol).equals(function.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The call at the new end of a branch stack is in no range, so a line can fall short of it. */
+  private static void raiseToCalls(FunctionCounts function) {
+    for (Site site : function.sites()) {
+      long calls = 0;
+      for (Map.Entry<String, Long> callee : site.targets()) {
+        calls = PairCounts.sum(calls, callee.getValue());
+        site.raiseTo(calls);
+      }
+    }
+  }
+}

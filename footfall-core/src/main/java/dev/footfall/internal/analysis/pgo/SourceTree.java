@@ -1,0 +1,84 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.DwarfFrame;
+import dev.footfall.internal.model.FunctionCounts;
+import dev.footfall.internal.model.FunctionCounts.Site;
+import dev.footfall.internal.model.PairCounts;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Functions and their inlined calls, in which an instruction finds its site. Not thread-safe. */
+final class SourceTree {
+  /** Deeper inlining is damage, and would overflow the stack of whoever walks the tree. */
+  private static final int MAX_DEPTH = 500;
+
+  private final Dwarf dwarf;
+  private final Dialect dialect;
+  private final Map<String, FunctionCounts> functions = new HashMap<>();
+
+  /** The function of the last site that was found, and the copies inlined in it on the way there. */
+  private final FunctionCounts[] path = new FunctionCounts[MAX_DEPTH];
+
+  private int depth;
+  private int duplication;
+
+  SourceTree(Dwarf dwarf, Dialect dialect) {
+    this.dwarf = dwarf;
+    this.dialect = dialect;
+  }
+
+  Collection<FunctionCounts> functions() {
+    return functions.values();
+  }
+
+  FunctionCounts function(String name) {
+    return functions.computeIfAbsent(name, FunctionCounts::new);
+  }
+
+  void addInstruction(long address, int length, long count) {
+    Site site = siteAt(address);
+    if (site != null) {
+      site.raiseTo(PairCounts.product(count, duplication));
+    }
+    for (int i = 0; i < depth && count > 0; i++) {
+      path[i].addToTotal(PairCounts.product(count, length));
+    }
+  }
+
+  /** Null if DWARF does not say whose an instruction is, or its function has no place here. */
+  @Nullable Site siteAt(long address) {
+    List<DwarfFrame> frames = dwarf.frames(address);
+    Site site = null;
+    depth = 0;
+    for (int i = frames.size() - 1; i >= 0 && depth < MAX_DEPTH; i--) {
+      DwarfFrame frame = frames.get(i);
+      if (frame.function() == null || frame.function().isEmpty()) {
+        break;
+      }
+      String name = dialect.canonical(frame.function());
+      if (dialect.isAmbiguous(name)) {
+        return null;
+      }
+      FunctionCounts function = site == null ? function(name) : site.inline(name);
+      path[depth++] = function;
+      int line = Dialect.lineOffset(frame.line(), frame.declarationLine());
+      site = function.site(line, dialect.discriminator(frame.discriminator()));
+      duplication = dialect.duplication(frame.discriminator());
+    }
+    return site;
+  }
+
+  /** Takes over the lines that another thread counted. */
+  void absorb(SourceTree other) {
+    for (FunctionCounts theirs : other.functions.values()) {
+      FunctionCounts ours = functions.putIfAbsent(theirs.name(), theirs);
+      if (ours != null) {
+        ours.absorbLines(theirs);
+      }
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.Segment;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.KernelCode;
+import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.BuildIds;
+import dev.footfall.internal.symbols.RecordedKernel;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The binary that a profile is made for. Thread-safe. */
+public final class Target {
+  private static final long PAGE_SIZE = 4096;
+  private static final String DELETED = " (deleted)";
+
+  private final Binary binary;
+  private final List<Segment> segments = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+  private final Map<String, Long> anchors = new ConcurrentHashMap<>();
+  private final Lazy<CodeMap> code;
+  private final long codeBase;
+
+  /** Fails unless the binary is linked, has its code, and can be decoded. */
+  public Target(Binary binary) {
+    this.binary = binary;
+    ElfFile elf = binary.elf();
+    Isa isa = Isa.ofElfMachine(elf.machine());
+    if (isa == null) {
+      throw failure("is for ELF machine " + elf.machine() + "; only x86 and AArch64 are supported");
+    }
+    if (elf.damage() != null) {
+      throw new FootfallException(elf.damage());
+    }
+    if (elf.isDebugOnly()) {
+      throw failure("has no code; give it as --debug-binary, and the program itself as --binary");
+    }
+    segments.addAll(elf.segments());
+    segments.removeIf(segment -> !segment.isLoad());
+    codeBase = firstCodeSegment().address() & -PAGE_SIZE;
+    names.add(Text.baseName(binary.path().toString()));
+    names.add(Text.baseName(resolved(binary.path()).toString()));
+    code = new Lazy<>(() -> new CodeMap(binary, isa));
+  }
+
+  public Binary binary() {
+    return binary;
+  }
+
+  /** What llvm-profgen's offsets count from: the page of the first executable segment. */
+  public long codeBase() {
+    return codeBase;
+  }
+
+  /** Whether this is the recorded file: by build id where one was recorded, else by name. */
+  public boolean is(CodeObject object) {
+    String recorded = object.buildId();
+    boolean isFileOrKernel = object instanceof MappedFile || object.path().equals(KernelCode.NAME);
+    return recorded == null || BuildIds.isZeroFrom(recorded, 0)
+        ? isNamed(object)
+        : isFileOrKernel && BuildIds.matches(recorded, binary.buildId());
+  }
+
+  boolean isNamed(CodeObject object) {
+    if (object instanceof KernelCode) {
+      return isKernel() && object.path().equals(KernelCode.NAME);
+    }
+    String name = Text.baseName(object.path());
+    int length = name.length() - (name.endsWith(DELETED) ? DELETED.length() : 0);
+    return object instanceof MappedFile && names.contains(name.substring(0, length));
+  }
+
+  boolean isKernel() {
+    return codeBase < 0;
+  }
+
+  /** Whether it always runs at its link-time addresses. */
+  boolean isFixed() {
+    return binary.elf().type() == ElfFile.EXECUTABLE && !isKernel();
+  }
+
+  /** How far above its link-time addresses a kernel was loaded. */
+  long biasOf(RecordedKernel kernel) {
+    long linked = anchors.computeIfAbsent(kernel.anchor(), binary::addressOf);
+    return linked == -1 || kernel.anchorAddress() == 0 ? 0 : kernel.anchorAddress() - linked;
+  }
+
+  /** The segments that are loaded. */
+  List<Segment> segments() {
+    return segments;
+  }
+
+  CodeMap code() {
+    return code.get();
+  }
+
+  String name() {
+    return binary.path().toString();
+  }
+
+  /** An error, to be thrown, about this binary. */
+  FootfallException failure(String problem) {
+    return new FootfallException(name() + ": " + problem);
+  }
+
+  private Segment firstCodeSegment() {
+    for (Segment segment : segments) {
+      if (segment.isExecutable()) {
+        return segment;
+      }
+    }
+    throw failure("is not a linked program or library; give the file that ran");
+  }
+
+  private static Path resolved(Path file) {
+    try {
+      return file.toRealPath();
+    } catch (IOException e) {
+      return file;
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.FunctionCounts;
+import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.model.SourceProfile;
+import dev.footfall.internal.model.VirtualCall;
+import dev.footfall.internal.symbols.Binary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says how much of the input went into a profile, and whether that was enough. */
+final class Verdict {
+  /** The mean count that the lines of hot functions should reach. It is llvm-profgen's figure. */
+  private static final double ENOUGH = 50;
+
+  private static final double HOT_SHARE = 0.99;
+  private static final int CALLS_TO_SHOW = 3;
+  private static final int TYPES_TO_SHOW = 3;
+
+  /** The sum of some counts, and how many they are. */
+  private record Weight(double sum, long items) {
+    double mean() {
+      return sum / items;
+    }
+  }
+
+  private final Counts counts;
+  private final List<VtableLoad> loads;
+  private final Binary binary;
+
+  Verdict(Counts counts, List<VtableLoad> loads, Binary binary) {
+    this.counts = counts;
+    this.loads = loads;
+    this.binary = binary;
+  }
+
+  List<String> lines(@Nullable SourceProfile profile, BranchCounts executed) {
+    List<String> lines = new ArrayList<>();
+    if (counts.samples > 0) {
+      lines.add(samples());
+    } else if (!counts.branches.isEmpty()) {
+      lines.add("used the counts of " + Text.count(counts.branches.ranges().size(), "range"));
+    }
+    if (counts.bogusRecords > 0) {
+      lines.add("dropped " + Text.count(counts.bogusRecords, "bogus record") + " that the code rules out");
+    }
+    if (counts.loadSamples > 0) {
+      addLoads(lines);
+    }
+    if (!executed.isEmpty()) {
+      lines.add(sufficiency(profile == null ? weights(executed) : weights(profile)));
+    }
+    return lines;
+  }
+
+  private String samples() {
+    StringBuilder text = new StringBuilder("used ").append(Text.grouped(counts.used()));
+    text.append(" of ").append(Text.count(counts.samples, "sample"));
+    text.append(" (").append(Text.percent(counts.used(), counts.samples)).append(')');
+    String separator = "; dropped ";
+    for (Counts.Drop why : Counts.Drop.values()) {
+      if (counts.dropped(why) > 0) {
+        text.append(separator).append(Text.grouped(counts.dropped(why)));
+        text.append(' ').append(why.reason);
+        separator = ", ";
+      }
+    }
+    return text.toString();
+  }
+
+  private void addLoads(List<String> lines) {
+    long read = 0;
+    for (VtableLoad load : loads) {
+      read = PairCounts.sum(read, load.count());
+    }
+    lines.add(
+        Text.grouped(read) + " of " + Text.count(counts.loadSamples, "load sample") + " read a vtable of the binary");
+    List<VirtualCall> calls = VirtualCalls.of(loads, binary);
+    for (VirtualCall call : calls.subList(0, Math.min(CALLS_TO_SHOW, calls.size()))) {
+      List<String> types = new ArrayList<>();
+      for (VirtualCall.Type type : call.types().subList(0, Math.min(TYPES_TO_SHOW, call.types().size()))) {
+        types.add(type.name() + " " + Text.percent(type.loads(), call.loads()));
+      }
+      lines.add("virtual call at " + Text.baseName(call.position()) + ": " + String.join(", ", types));
+    }
+  }
+
+  /** Goes by the sparsest of the functions that together have nearly all the counts. */
+  private static String sufficiency(List<Weight> weights) {
+    weights.removeIf(weight -> weight.sum == 0);
+    weights.sort(Comparator.comparingDouble(Weight::mean).reversed());
+    double left = 0;
+    for (Weight weight : weights) {
+      left += HOT_SHARE * weight.sum;
+    }
+    double density = 0;
+    for (int i = 0; i < weights.size() && left > 0; i++) {
+      left -= weights.get(i).sum;
+      density = weights.get(i).mean();
+    }
+    if (density >= ENOUGH) {
+      return "there are enough samples";
+    }
+    long factor = density == 0 ? (long) ENOUGH : (long) Math.ceil(ENOUGH / density);
+    return "there are too few samples for the best result; record about "
+        + Text.grouped(factor)
+        + " times as many";
+  }
+
+  private static List<Weight> weights(SourceProfile profile) {
+    List<Weight> weights = new ArrayList<>();
+    for (FunctionCounts function : profile.functions()) {
+      double[] sumAndItems = new double[2];
+      function.forEachInstance(
+          instance -> {
+            for (FunctionCounts.Site site : instance.sites()) {
+              if (site.hasCount()) {
+                sumAndItems[0] += (double) site.count();
+                sumAndItems[1]++;
+              }
+            }
+          });
+      weights.add(new Weight(sumAndItems[0], (long) sumAndItems[1]));
+    }
+    return weights;
+  }
+
+  /** Where no lines were looked up, each range stands for itself. */
+  private static List<Weight> weights(BranchCounts executed) {
+    List<Weight> weights = new ArrayList<>();
+    executed.ranges().forEach((_, _, count) -> weights.add(new Weight((double) count, 1)));
+    return weights;
+  }
+}

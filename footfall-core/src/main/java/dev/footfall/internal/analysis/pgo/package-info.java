@@ -1,0 +1,11 @@
+/**
+ * Makes compiler profiles in two steps, which share nothing but the counts.
+ *
+ * <pre>inputs -- CountReader --> Counts -- ProfileBuilder --> LLVM, GCC and BOLT profiles</pre>
+ *
+ * <p>Counts are in link-time addresses of one {@link dev.footfall.internal.analysis.pgo.Target}.
+ */
+@NullMarked
+package dev.footfall.internal.analysis.pgo;
+
+import org.jspecify.annotations.NullMarked;
