@@ -10,5 +10,6 @@ module dev.footfall {
   exports dev.footfall;
   exports dev.footfall.profiles;
   exports dev.footfall.agent;
+  exports dev.footfall.pgo;
   exports dev.footfall.inspect;
 }

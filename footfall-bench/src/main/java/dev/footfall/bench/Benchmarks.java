@@ -13,6 +13,7 @@ public final class Benchmarks {
     all.put("report", new ReportBenchmark());
     all.put("jit", new JitBenchmark());
     all.put("inspect", new InspectBenchmark());
+    all.put("pgo", new PgoBenchmark());
     return all;
   }
 

@@ -7,7 +7,7 @@ import picocli.CommandLine;
 /** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
 final class Commands {
   static final List<String> NAMES =
-      List.of("record", "report", "info", "jit", "inspect", "annotate");
+      List.of("record", "report", "info", "jit", "pgo", "inspect", "annotate");
 
   private Commands() {}
 
@@ -19,6 +19,7 @@ final class Commands {
       case "jit" -> new JitCommand();
       case "inspect" -> new InspectCommand();
       case "annotate" -> new AnnotateCommand();
+      case "pgo" -> new PgoCommand();
       default -> null;
     };
   }

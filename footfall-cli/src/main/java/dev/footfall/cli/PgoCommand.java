@@ -79,7 +79,8 @@ final class PgoCommand extends Subcommand {
     Target target = new Target(reader.locator().open(binary, debugBinary));
     CountReader counts = new CountReader(target, reader, filters.filter());
     read(counts);
-    ProfileBuilder profiles = new ProfileBuilder(target, counts.finish(), sources.threads, diagnostics);
+    ProfileBuilder profiles =
+        new ProfileBuilder(target, counts.finish(), sources.threads, diagnostics);
     OutputFile.Content content = kind.prepare(profiles, !noVtables);
     if (kind == PgoOutput.COUNTS && profgen.writesOffsets()) {
       BranchCounts offsets = profiles.counts().shifted(-target.codeBase());
@@ -127,7 +128,8 @@ final class PgoCommand extends Subcommand {
     if (profgen.skipSymbolization) {
       return PgoOutput.COUNTS;
     }
-    if (kind.isBinary() && (output == null || (isStandardOutput(output) && console.isOutputTerminal()))) {
+    if (kind.isBinary()
+        && (output == null || (isStandardOutput(output) && console.isOutputTerminal()))) {
       throw new UsageException("the profile is a binary file; give -o FILE");
     }
     return kind;

@@ -46,6 +46,7 @@ final class ProfgenFlags {
   }
 
   boolean writesOffsets() {
-    return base(skipSymbolization ? CountsBase.OFFSETS : CountsBase.LINK_TIME) == CountsBase.OFFSETS;
+    return base(skipSymbolization ? CountsBase.OFFSETS : CountsBase.LINK_TIME)
+        == CountsBase.OFFSETS;
   }
 }

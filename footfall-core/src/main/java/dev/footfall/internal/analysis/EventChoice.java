@@ -98,7 +98,7 @@ public final class EventChoice {
   /**
    * {@code cycles} for {@code cycles:u}, {@code cycles/period=5/} and {@code cpu_core/cycles/p}.
    */
-  static String bare(String name) {
+  public static String bare(String name) {
     String[] parts = name.split("/", -1);
     String core =
         parts.length == 3 && !parts[1].isEmpty() && !parts[1].contains("=") ? parts[1] : parts[0];

@@ -84,7 +84,7 @@ final class KernelMappings {
     loadGenerated();
   }
 
-  private static Mapping textMapping(MmapRecord mmap, KernelCode code) {
+  static Mapping textMapping(MmapRecord mmap, KernelCode code) {
     Mapping claimed = Mapping.ofCode(mmap.start(), mmap.size(), code);
     long earliest = mmap.fileOffset() & -TEXT_ALIGNMENT;
     boolean claimsTooMuch =

@@ -42,6 +42,10 @@ public final class RecordingReader {
     return locator;
   }
 
+  CodeObjects objects() {
+    return objects;
+  }
+
   /** Opens a file, a pipe, a recording's directory, or {@code -} for standard input. */
   public Recording open(Path input) {
     return assemble(input, PerfData.open(input, diagnostics));

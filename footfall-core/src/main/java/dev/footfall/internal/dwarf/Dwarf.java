@@ -44,6 +44,10 @@ public final class Dwarf {
     return functions;
   }
 
+  public int unitCount() {
+    return info.unitOffsets().length;
+  }
+
   /** The units whose headers are whole, with split units in the place of their skeletons. */
   public List<Unit> units() {
     List<Unit> units = new ArrayList<>();

@@ -4,6 +4,8 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.parallel.Lazy;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One compilation unit: a tree of entries and a line table. Thread-safe. */
@@ -50,6 +52,12 @@ public final class Unit {
   }
 
   /** The unit's lines. If they are damaged, the part before the damage. */
+  public List<DwarfFunction> definedFunctions() {
+    List<DwarfFunction> defined = new ArrayList<>();
+    functions().addAllTo(defined);
+    return defined;
+  }
+
   public LineTable lines() {
     return inBinary().lines.get();
   }

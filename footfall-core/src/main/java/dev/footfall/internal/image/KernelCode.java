@@ -3,6 +3,7 @@ package dev.footfall.internal.image;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.symbols.KernelSymbols;
+import dev.footfall.internal.symbols.RecordedKernel;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,10 @@ public final class KernelCode implements CodeObject {
     this.symbols = symbols;
     this.module = module;
     this.buildId = buildId;
+  }
+
+  public RecordedKernel recorded() {
+    return symbols.recorded();
   }
 
   @Override

@@ -33,6 +33,16 @@ public final class BranchCounts {
     mispredictions.addAll(other.mispredictions);
   }
 
+  /** The ranges and branches into the binary, with every address moved, {@link #EXTERNAL} too. */
+  public BranchCounts shifted(long distance) {
+    BranchCounts moved = new BranchCounts();
+    ranges.forEach(
+        (first, last, count) -> moved.addRange(first + distance, last + distance, count));
+    branches.forEach((from, to, count) ->
+        moved.addBranch(from + distance, to + distance, to == EXTERNAL ? 0 : count));
+    return moved;
+  }
+
   public PairCounts ranges() {
     return ranges;
   }

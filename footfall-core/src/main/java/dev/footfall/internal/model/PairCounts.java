@@ -32,6 +32,11 @@ public final class PairCounts {
     return a + b < 0 ? Long.MAX_VALUE : a + b;
   }
 
+  /** As {@link #sum}, for a product. */
+  public static long product(long a, long b) {
+    return Math.multiplyHigh(a, b) != 0 || a * b < 0 ? Long.MAX_VALUE : a * b;
+  }
+
   /** Adds {@code count}, which is not negative. */
   public void add(long first, long second, long count) {
     int at = find(first, second);

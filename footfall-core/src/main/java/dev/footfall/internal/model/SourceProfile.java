@@ -12,8 +12,10 @@ import java.util.function.Consumer;
  * @param functions hottest first, then by name
  * @param flowSensitive whether discriminators are LLVM's flow-sensitive ones
  */
-public record SourceProfile(List<FunctionCounts> functions, boolean flowSensitive, boolean hasVtables) {
-  public static SourceProfile of(Collection<FunctionCounts> functions, boolean flowSensitive, boolean hasVtables) {
+public record SourceProfile(
+    List<FunctionCounts> functions, boolean flowSensitive, boolean hasVtables) {
+  public static SourceProfile of(
+      Collection<FunctionCounts> functions, boolean flowSensitive, boolean hasVtables) {
     List<FunctionCounts> sorted = new ArrayList<>(functions);
     sorted.sort(
         Comparator.comparingLong(FunctionCounts::total)

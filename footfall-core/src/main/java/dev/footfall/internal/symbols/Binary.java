@@ -104,15 +104,22 @@ public final class Binary {
 
   /** The link-time address of a symbol of any type, or -1. It searches the whole table. */
   public long addressOf(String name) {
-    ElfFile debug = debugFile();
-    SymbolTable table =
-        elf.symbols().count() == 0 && debug != null ? debug.symbols() : elf.symbols();
+    SymbolTable table = fullestSymbols();
     for (int i = 0; i < table.count(); i++) {
       if (table.isDefined(i) && table.name(i).equals(name)) {
         return table.value(i);
       }
     }
     return -1;
+  }
+
+  /** The file's own symbol table, else its debug file's, else its dynamic one. */
+  public SymbolTable fullestSymbols() {
+    if (elf.symbols().count() > 0) {
+      return elf.symbols();
+    }
+    ElfFile debug = debugFile();
+    return debug != null && debug.symbols().count() > 0 ? debug.symbols() : elf.dynamicSymbols();
   }
 
   /** The variable, vtable or other object that holds an address. */

@@ -20,7 +20,7 @@ public final class BuildIds {
         && isZeroFrom(recorded, actual.length());
   }
 
-  static boolean isZeroFrom(String id, int from) {
+  public static boolean isZeroFrom(String id, int from) {
     for (int i = from; i < id.length(); i++) {
       if (id.charAt(i) != '0') {
         return false;

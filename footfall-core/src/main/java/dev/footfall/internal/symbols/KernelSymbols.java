@@ -52,6 +52,10 @@ public final class KernelSymbols {
     return null;
   }
 
+  public RecordedKernel recorded() {
+    return kernel;
+  }
+
   public @Nullable Vmlinux vmlinux() {
     return vmlinux.get();
   }

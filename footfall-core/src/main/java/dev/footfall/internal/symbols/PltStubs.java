@@ -15,7 +15,7 @@ import java.util.List;
  * Names PLT stubs by the GOT slot that each jumps through. Their size and order differ from linker
  * to linker, so the code is searched for the jumps.
  */
-final class PltStubs {
+public final class PltStubs {
   private static final int X86_JUMP_INDIRECT = 0x25ff;
   private static final int X86_JUMP_FROM_EBX = 0xa3ff;
   private static final int X86_JUMP_SIZE = 6;
@@ -43,7 +43,7 @@ final class PltStubs {
     this.elf = elf;
   }
 
-  static boolean holdsStubs(Section section) {
+  public static boolean holdsStubs(Section section) {
     return section.isExecutable()
         && (section.name().startsWith(".plt") || section.name().equals(".iplt"));
   }

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.BranchCounts;
 import dev.footfall.internal.model.PairCounts;
 import dev.footfall.internal.symbols.Symbol;
@@ -16,7 +17,7 @@ final class BlockSpreader {
 
   private BlockSpreader() {}
 
-  static void spread(PairCounts hits, Target target, BranchCounts result) {
+  static void spread(PairCounts hits, Target target, CodeSpace space, BranchCounts result) {
     List<PairCounts.Entry> sorted = hits.sorted();
     for (int next = 0; next < sorted.size(); ) {
       long address = sorted.get(next).first();
@@ -24,7 +25,7 @@ final class BlockSpreader {
       if (function == null || !function.contains(address)) {
         function = new Symbol("", address, 1);
       }
-      Blocks blocks = new Blocks(target, function, new LongArrayList());
+      Blocks blocks = new Blocks(space, function);
       long[] samples = new long[blocks.count()];
       for (; next < sorted.size() && function.contains(sorted.get(next).first()); next++) {
         int block = blocks.at(sorted.get(next).first());
@@ -45,7 +46,8 @@ final class BlockSpreader {
     if (instructions.isEmpty()) {
       return;
     }
-    long count = Math.ceilDiv(PairCounts.product(samples, INSTRUCTIONS_A_SAMPLE), instructions.size());
+    long count =
+        Math.ceilDiv(PairCounts.product(samples, INSTRUCTIONS_A_SAMPLE), instructions.size());
     result.addRange(instructions.get(0), instructions.get(instructions.size() - 1), count);
     if (block == 0) {
       result.addBranch(BranchCounts.EXTERNAL, blocks.start(0), count);

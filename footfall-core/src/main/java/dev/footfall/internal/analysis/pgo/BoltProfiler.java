@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.model.BoltProfile;
 import dev.footfall.internal.model.BoltProfile.Place;
@@ -17,12 +18,14 @@ final class BoltProfiler {
   private static final Place OUTSIDE = new Place("", 0);
 
   private final Target target;
+  private final CodeSpace space;
   private final BoltNames names;
   private final Map<Symbol, LongArrayList> jumpTargets = new HashMap<>();
   private final Map<Symbol, Blocks> blocks = new HashMap<>();
   private final PairCounts edges = new PairCounts();
 
-  BoltProfiler(Target target) {
+  BoltProfiler(Target target, CodeSpace space) {
+    this.space = space;
     this.target = target;
     this.names = new BoltNames(target.binary());
   }
@@ -74,7 +77,11 @@ final class BoltProfiler {
     Blocks graph =
         blocks.computeIfAbsent(
             function,
-            _ -> new Blocks(target, function, jumpTargets.getOrDefault(function, new LongArrayList())));
+            _ ->
+                new Blocks(
+                    space,
+                    function,
+                    jumpTargets.getOrDefault(function, new LongArrayList()).toArray()));
     int block = graph.at(first);
     if (block > 0 && graph.start(block) == first && isCall(lastOf(graph, block - 1))) {
       block--; // it came back from a call that ends the block before

@@ -1,12 +1,12 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongIntHashMap;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.elf.SymbolTable;
 import dev.footfall.internal.isa.Flow;
-import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.symbols.Binary;
@@ -31,6 +31,9 @@ final class CodeMap {
   private final Isa isa;
   private final List<Section> sections = new ArrayList<>();
   private final List<Section> stubs = new ArrayList<>();
+  private final SymbolTable symbols;
+  private final LongIntHashMap lastSymbolAt = new LongIntHashMap();
+  private final int[] previousAlias;
   private final long[] cuts;
   private final AtomicReferenceArray<@Nullable Sweep> sweeps;
 
@@ -47,18 +50,17 @@ final class CodeMap {
         }
       }
     }
-    SymbolTable symbols = binary.fullestSymbols();
+    symbols = binary.fullestSymbols();
+    previousAlias = new int[symbols.count()];
     for (int i = 0; i < symbols.count(); i++) {
       if (symbols.isDefined(i) && sectionAt(sections, symbols.value(i)) != null) {
         edges.add(symbols.value(i));
+        previousAlias[i] = lastSymbolAt.getOrDefault(symbols.value(i), -1);
+        lastSymbolAt.put(symbols.value(i), i);
       }
     }
     cuts = Addresses.ascending(edges);
     sweeps = new AtomicReferenceArray<>(cuts.length);
-  }
-
-  InstructionDecoder newDecoder() {
-    return isa.newDecoder();
   }
 
   boolean isInstruction(long address) {
@@ -76,6 +78,19 @@ final class CodeMap {
     return index < sweep.size() && sweep.address(index) == address
         ? sweep.flow(index)
         : Flow.INVALID;
+  }
+
+  boolean contains(long address) {
+    return sectionAt(sections, address) != null;
+  }
+
+  /** The names of all the symbols at an address. */
+  List<String> symbolsAt(long address) {
+    List<String> names = new ArrayList<>();
+    for (int i = lastSymbolAt.getOrDefault(address, -1); i >= 0; i = previousAlias[i]) {
+      names.add(symbols.name(i));
+    }
+    return names;
   }
 
   /** Whether an address is in the PLT. */
@@ -118,7 +133,8 @@ final class CodeMap {
       Bytes code = sectionAt(sections, start) == null ? Bytes.EMPTY : elf.contentAt(start);
       long size = piece + 1 < cuts.length ? cuts[piece + 1] - start : 0;
       int step = isa == Isa.AARCH64 ? Integer.BYTES : 1;
-      sweep = new Sweep(start, code.slice(0, Math.clamp(size, 0, code.size())), newDecoder(), step);
+      sweep =
+          new Sweep(start, code.slice(0, Math.clamp(size, 0, code.size())), isa.newDecoder(), step);
       sweeps.set(piece, sweep);
     }
     return sweep;

@@ -6,7 +6,6 @@ import dev.footfall.internal.analysis.RecordingReader;
 import dev.footfall.internal.analysis.SampleFilter;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
-import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.BranchCounts;
@@ -59,11 +58,10 @@ public final class CountReader {
 
   /** The sum of the inputs. Fails with the cause if none of them ran the binary's code. */
   public Counts finish() {
-    if (counts.branches.isEmpty() && counts.hits.size() == 0 && counts.loads.size() == 0) {
+    boolean ranCode = !counts.branches.isEmpty() || counts.hits.size() > 0;
+    if (counts.isEmpty() || (!ranCode && !barren.isEmpty())) {
       throw new FootfallException(
-          barren.isEmpty()
-              ? target.name() + ": there are no samples in it"
-              : barren.getFirst() + (barren.size() > 1 ? " (no other input has any either)" : ""));
+          barren.isEmpty() ? target.name() + ": there are no samples in it" : barren.getFirst());
     }
     barren.forEach(reader.diagnostics()::warn);
     return counts;
@@ -112,30 +110,41 @@ public final class CountReader {
     input.loads.addAll(all.loads);
     input.loadSamples = all.loadSamples;
     if (!loadsOnly) {
-      all.checkInto(input, target.code());
+      all.checkInto(input);
     }
-    if (input.branches.isEmpty() && input.hits.size() == 0 && input.loads.size() == 0) {
+    if (input.isEmpty() || input.isOfAnotherBuild()) {
       barren.add(mapped.whyNothing(input, loadsOnly));
+      counts.samples = PairCounts.sum(counts.samples, input.samples);
+      counts.drop(input.isEmpty() ? Counts.Drop.ELSEWHERE : Counts.Drop.MISFIT, input.samples);
     } else {
       mapped.warnOfDoubts(input, reader.diagnostics());
+      counts.addAll(input);
     }
-    counts.addAll(input);
   }
 
   /** These were checked when they were counted, so only what is not in the binary is dropped. */
   private void addCounts(Bytes text, CountsBase base) {
     BranchCounts written = CountsText.read(text, reader.diagnostics());
     long shift = base.shiftFor(written, target);
-    if (shift == 0 ? base == CountsBase.LIKELY_OFFSETS && target.codeBase() != 0 : base == CountsBase.LIKELY_LINK_TIME) {
-      reader.diagnostics().note(
-          text.name() + ": read as " + (shift == 0 ? "link-time addresses" : "offsets")
-              + ", which fit the code better; --use-offset=true or =false decides");
+    if (shift == 0
+        ? base == CountsBase.LIKELY_OFFSETS && target.codeBase() != 0
+        : base == CountsBase.LIKELY_LINK_TIME) {
+      reader
+          .diagnostics()
+          .note(
+              text.name()
+                  + ": read as "
+                  + (shift == 0 ? "link-time addresses" : "offsets")
+                  + ", which fit the code better; --use-offset=true or =false decides");
     }
     Counts input = new Counts();
     BranchCheck.copyWithin(written.shifted(shift), target.code(), input);
-    if (input.branches.isEmpty() || BranchCheck.isMostlyBogus(input)) {
-      barren.add(text.name() + ": its counts do not fit the code of " + target.name()
-          + "; give the binary that was profiled");
+    if (input.branches.isEmpty() || input.isOfAnotherBuild()) {
+      barren.add(
+          text.name()
+              + ": its counts do not fit the code of "
+              + target.name()
+              + "; give the binary that was profiled");
     } else {
       counts.addAll(input);
     }

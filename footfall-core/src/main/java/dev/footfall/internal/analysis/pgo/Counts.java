@@ -2,6 +2,8 @@ package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.model.BranchCounts;
 import dev.footfall.internal.model.PairCounts;
+import java.util.EnumMap;
+import java.util.Map;
 
 /** All that the inputs said about one binary, in its link-time addresses. Not thread-safe. */
 public final class Counts {
@@ -10,7 +12,8 @@ public final class Counts {
     ELSEWHERE("outside the binary"),
     FILTERED("left out by the filters"),
     OTHER_EVENT("of another event"),
-    NO_BRANCHES("without a branch stack");
+    NO_BRANCHES("without a branch stack"),
+    MISFIT("that do not fit the code");
 
     final String reason;
 
@@ -18,6 +21,8 @@ public final class Counts {
       this.reason = reason;
     }
   }
+
+  private static final int DOUBTFUL_ONE_IN = 20;
 
   final BranchCounts branches = new BranchCounts();
 
@@ -30,7 +35,13 @@ public final class Counts {
   long samples;
   long loadSamples;
   long bogusRecords;
-  private final java.util.Map<Drop, Long> dropped = new java.util.EnumMap<>(Drop.class);
+
+  /** The branches and hits that were checked, and those of them that lie between instructions. */
+  long checked;
+
+  long misplaced;
+
+  private final Map<Drop, Long> dropped = new EnumMap<>(Drop.class);
 
   long dropped(Drop why) {
     return dropped.getOrDefault(why, 0L);
@@ -47,6 +58,20 @@ public final class Counts {
       used -= count;
     }
     return used;
+  }
+
+  boolean isEmpty() {
+    return branches.isEmpty() && hits.size() == 0 && loads.size() == 0;
+  }
+
+  /** Hardware garbles a few records. Only another build of the binary misplaces this many. */
+  boolean isOfAnotherBuild() {
+    return misplaced > checked / 2;
+  }
+
+  /** Whether so many are misplaced that part of the binary has probably changed. */
+  boolean isDoubtful() {
+    return misplaced > checked / DOUBTFUL_ONE_IN;
   }
 
   void addAll(Counts other) {

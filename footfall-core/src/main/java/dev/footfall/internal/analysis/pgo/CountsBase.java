@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.pgo;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.model.BranchCounts;
 import dev.footfall.internal.model.PairCounts;
+import java.util.List;
 
 /** What the addresses in a text of counts start from. The text itself does not say. */
 public enum CountsBase {
@@ -13,6 +14,8 @@ public enum CountsBase {
   LIKELY_LINK_TIME,
   /** Offsets, unless link-time addresses fit the code better. */
   LIKELY_OFFSETS;
+
+  private static final int PAIRS_TO_TRY = 100;
 
   /** What to add to the addresses in {@code counts}. */
   long shiftFor(BranchCounts counts, Target target) {
@@ -31,19 +34,18 @@ public enum CountsBase {
     return matches(counts.ranges(), (first, last) -> code.isStraight(first + shift, last + shift))
         + matches(
             counts.branches(),
-            (from, to) -> code.isInstruction(to + shift) && code.flowAt(from + shift) != Flow.PLAIN);
+            (from, to) ->
+                code.isInstruction(to + shift) && code.flowAt(from + shift) != Flow.PLAIN);
   }
 
   private static int matches(PairCounts pairs, PairTest test) {
-    java.util.List<PairCounts.Entry> sorted = pairs.sorted();
+    List<PairCounts.Entry> sorted = pairs.sorted();
     int matches = 0;
     for (int i = 0; i < sorted.size(); i += Math.ceilDiv(sorted.size(), PAIRS_TO_TRY)) {
       matches += test.holds(sorted.get(i).first(), sorted.get(i).second()) ? 1 : 0;
     }
     return matches;
   }
-
-  private static final int PAIRS_TO_TRY = 100;
 
   @FunctionalInterface
   private interface PairTest {

@@ -47,7 +47,10 @@ final class CountsText {
     }
     if (text.problems > 0) {
       diagnostics.damage(
-          text.firstProblem + "; the whole lines are used (" + Text.count(text.problems, "problem") + ")");
+          text.firstProblem
+              + "; the whole lines are used ("
+              + Text.count(text.problems, "problem")
+              + ")");
     }
     return text.counts;
   }

@@ -14,11 +14,10 @@ final class Coverage {
     ranges.forEach((first, last, _) -> bounds.add(first, last + 1));
     edges = Addresses.ascending(bounds);
     counts = new long[edges.length];
-    ranges.forEach(
-        (first, last, count) -> {
-          counts[index(first)] += count;
-          counts[index(last + 1)] -= count;
-        });
+    ranges.forEach((first, last, count) -> {
+      counts[index(first)] += count;
+      counts[index(last + 1)] -= count;
+    });
     for (int i = 1; i < counts.length; i++) {
       counts[i] += counts[i - 1];
     }

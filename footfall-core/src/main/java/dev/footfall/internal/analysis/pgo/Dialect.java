@@ -23,7 +23,7 @@ enum Dialect {
   int discriminator(int stored) {
     return switch (this) {
       case LLVM -> isProbe(stored) ? ofProbe(stored) : component(stored);
-      case LLVM_FLOW_SENSITIVE -> isProbe(stored) ? ofProbe(stored) : stored;
+      case LLVM_FLOW_SENSITIVE -> stored;
       case GCC_LINES -> 0;
       case GCC -> stored & 0xffff;
     };
@@ -79,6 +79,8 @@ enum Dialect {
   }
 
   private static int ofProbe(int stored) {
-    return (stored & PROBE_HAS_DISCRIMINATOR) != 0 ? (stored >>> 16) & 0x7 : (stored >>> 3) & 0xffff;
+    return (stored & PROBE_HAS_DISCRIMINATOR) != 0
+        ? (stored >>> 16) & 0x7
+        : (stored >>> 3) & 0xffff;
   }
 }

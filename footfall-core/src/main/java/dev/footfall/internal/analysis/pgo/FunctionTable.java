@@ -1,6 +1,5 @@
 package dev.footfall.internal.analysis.pgo;
 
-import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFunction;
@@ -8,6 +7,7 @@ import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,8 +28,10 @@ final class FunctionTable {
 
   /** Holds at least the functions at {@code addresses}, which ascend. */
   FunctionTable(Dwarf dwarf, long[] addresses, int threads) {
-    List<Unit> units = dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL ? dwarf.units() : unitsAt(dwarf, addresses);
-    List<List<DwarfFunction>> byUnit = new ArrayList<>(java.util.Collections.nCopies(units.size(), List.of()));
+    List<Unit> units =
+        dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL ? dwarf.units() : unitsAt(dwarf, addresses);
+    List<List<DwarfFunction>> byUnit =
+        new ArrayList<>(Collections.nCopies(units.size(), List.of()));
     Parallel.forEach(threads, units.size(), i -> byUnit.set(i, units.get(i).definedFunctions()));
     Map<String, Integer> numbers = new HashMap<>();
     RangeIndex.Builder ranges = new RangeIndex.Builder();

@@ -17,7 +17,9 @@ final class LinkAddresses {
   private static final int WINDOWS_A_PROCESS = 16;
   private static final Window NONE = new Window(0, 0, 0, 0, false, 0);
 
-  /** Addresses that are all outside the target, or all {@code shift} away from their place in it. */
+  /**
+   * Addresses that are all outside the target, or all {@code shift} away from their place in it.
+   */
   private record Window(long start, long size, long from, long until, boolean inside, long shift) {
     boolean holds(long address) {
       return address - start + Long.MIN_VALUE < size + Long.MIN_VALUE;

@@ -47,11 +47,22 @@ final class MappedTarget {
   void warnOfDoubts(Counts counts, Diagnostics diagnostics) {
     if (!hasMappings && !target.isFixed()) {
       diagnostics.warn(
-          input + ": has no mmap events, so its addresses are taken as link-time ones;"
+          input
+              + ": has no mmap events, so its addresses are taken as link-time ones;"
               + " add --show-mmap-events to perf script");
     }
+    if (counts.isDoubtful()) {
+      diagnostics.warn(
+          input
+              + ": "
+              + Text.percent(counts.misplaced, counts.checked)
+              + " of its addresses are no instruction of "
+              + target.name()
+              + "; check that this is the build that ran");
+    }
     if (otherBuild != null) {
-      diagnostics.warn(input + ": also ran another build of " + otherBuild.path() + ", which is left out");
+      diagnostics.warn(
+          input + ": also ran another build of " + otherBuild.path() + ", which is left out");
     }
   }
 

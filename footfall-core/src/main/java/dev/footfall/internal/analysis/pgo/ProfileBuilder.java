@@ -3,10 +3,10 @@ package dev.footfall.internal.analysis.pgo;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.BoltProfile;
 import dev.footfall.internal.model.BranchCounts;
 import dev.footfall.internal.model.CompilerProfiles;
-import dev.footfall.internal.model.FunctionCounts;
 import dev.footfall.internal.model.SourceProfile;
 import dev.footfall.internal.model.VirtualCall;
 import dev.footfall.internal.parallel.Lazy;
@@ -62,12 +62,14 @@ public final class ProfileBuilder implements CompilerProfiles {
     if (binary.elf().symbols().count() == 0) {
       throw target.failure("is stripped, and BOLT needs its symbols; give the unstripped binary");
     }
-    BoltProfiler profiler = new BoltProfiler(target);
+    BoltProfiler profiler = new BoltProfiler(target, CodeSpace.of(binary, diagnostics));
     if (!counts.branches.isEmpty() && isEstimated()) {
       diagnostics.warn("BOLT takes one kind of sample, so those without branches are left out");
     }
     BoltProfile profile =
-        counts.branches.isEmpty() ? profiler.ofHits(counts.hits) : profiler.ofBranches(counts.branches);
+        counts.branches.isEmpty()
+            ? profiler.ofHits(counts.hits)
+            : profiler.ofBranches(counts.branches);
     if (profile.edges().isEmpty() && profile.hits().isEmpty()) {
       throw target.failure("no samples lie in a function that has a symbol");
     }
@@ -99,7 +101,9 @@ public final class ProfileBuilder implements CompilerProfiles {
   private BranchCounts findExecuted() {
     BranchCounts all = new BranchCounts();
     all.addAll(counts.branches);
-    BlockSpreader.spread(counts.hits, target, all);
+    if (isEstimated()) {
+      BlockSpreader.spread(counts.hits, target, CodeSpace.of(binary, diagnostics), all);
+    }
     return BranchCheck.withoutStubs(all, target.code());
   }
 
@@ -125,9 +129,11 @@ public final class ProfileBuilder implements CompilerProfiles {
     if (dwarf == null) {
       throw target.failure("has no debug information; " + BUILD_WITH + ", or give --debug-binary");
     }
-    SourceProfile profile = new SourceProfiler(target, dwarf, dialect, counts(), threads).profile(loads);
+    SourceProfile profile =
+        new SourceProfiler(target, dwarf, dialect, counts(), threads).profile(loads);
     if (profile.functions().isEmpty()) {
-      throw target.failure("has no debug information for the functions that were sampled; " + BUILD_WITH);
+      throw target.failure(
+          "has no debug information for the functions that were sampled; " + BUILD_WITH);
     }
     if (profile.functions().getFirst().total() == 0) {
       throw target.failure("its samples cover no code; each needs at least two branches in a row");
@@ -136,7 +142,9 @@ public final class ProfileBuilder implements CompilerProfiles {
     return profile;
   }
 
-  /** Goes by the newest GCC that signed the binary, as in {@code GCC: (Debian 12.2.0-14) 12.2.0}. */
+  /**
+   * Goes by the newest GCC that signed the binary, as in {@code GCC: (Debian 12.2.0-14) 12.2.0}.
+   */
   private Dialect gccDialect() {
     Bytes comments = binary.elf().content(".comment");
     for (String comment : comments.string(0, comments.size()).split("\0", -1)) {

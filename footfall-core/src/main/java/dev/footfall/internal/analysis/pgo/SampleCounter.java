@@ -9,22 +9,24 @@ import dev.footfall.internal.perfdata.Sample;
 
 /** Counts the samples of one input, as they are: nothing is checked yet. Keep one a thread. */
 final class SampleCounter {
-  final BranchCounts branches = new BranchCounts();
-  final PairCounts hits = new PairCounts();
+  private final BranchCounts branches = new BranchCounts();
+  private final PairCounts hits = new PairCounts();
   final PairCounts loads = new PairCounts();
-  long branchSamples;
-  long branchSamplesInside;
-  long plainSamples;
+  private long branchSamples;
+  private long branchSamplesInside;
+  private long plainSamples;
   long loadSamples;
   long filtered;
   long ofOtherEvents;
 
+  private final Target target;
   private final LinkAddresses code;
   private final LinkAddresses data;
   private int pid;
   private long moment;
 
   SampleCounter(Target target, CodeImage image, boolean trustsUnmapped) {
+    this.target = target;
     code = new LinkAddresses(target, image, true, trustsUnmapped);
     data = new LinkAddresses(target, image, false, trustsUnmapped);
   }
@@ -84,10 +86,45 @@ final class SampleCounter {
       instruction = ip + (read - dataAddress);
     } else if (read == EXTERNAL && instruction != EXTERNAL) {
       long guess = dataAddress + (instruction - ip);
-      read = data.isInTarget(guess) && data.isUnmapped(dataAddress) ? guess : EXTERNAL;
+      read = target.holds(guess) && data.isUnmapped(dataAddress) ? guess : EXTERNAL;
     }
     if (instruction != EXTERNAL && read != EXTERNAL) {
       loads.add(instruction, read, repeats);
+    }
+  }
+
+  boolean isInTarget(long ip) {
+    return code.of(ip) != EXTERNAL;
+  }
+
+  void addAll(SampleCounter other) {
+    branches.addAll(other.branches);
+    hits.addAll(other.hits);
+    loads.addAll(other.loads);
+    branchSamples = PairCounts.sum(branchSamples, other.branchSamples);
+    branchSamplesInside = PairCounts.sum(branchSamplesInside, other.branchSamplesInside);
+    plainSamples = PairCounts.sum(plainSamples, other.plainSamples);
+    loadSamples = PairCounts.sum(loadSamples, other.loadSamples);
+    filtered = PairCounts.sum(filtered, other.filtered);
+    ofOtherEvents += other.ofOtherEvents;
+  }
+
+  /**
+   * Adds the branches and hits that fit the code to {@code result}. Where an input has branch
+   * stacks, its samples without one are left out: they tell far less.
+   */
+  void checkInto(Counts result) {
+    long sampled = PairCounts.sum(branchSamples, plainSamples);
+    result.samples = PairCounts.sum(sampled, PairCounts.sum(filtered, ofOtherEvents));
+    result.drop(Counts.Drop.FILTERED, filtered);
+    result.drop(Counts.Drop.OTHER_EVENT, ofOtherEvents);
+    if (branchSamples > 0) {
+      result.drop(Counts.Drop.ELSEWHERE, branchSamples - branchSamplesInside);
+      result.drop(Counts.Drop.NO_BRANCHES, plainSamples);
+      BranchCheck.copy(branches, target.code(), result);
+    } else {
+      result.drop(Counts.Drop.ELSEWHERE, plainSamples - hits.total());
+      BranchCheck.copyHits(hits, target.code(), result);
     }
   }
 }

@@ -11,7 +11,9 @@ import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.perfdata.script.ScriptSample;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -100,10 +102,8 @@ final class ScriptSamples {
   }
 
   private void warnOfSharedAddresses() {
-    long start = Long.MAX_VALUE;
-    long end = 0;
     List<Mapping> others = new ArrayList<>();
-    java.util.TreeMap<Long, Mapping> ours = new java.util.TreeMap<>();
+    TreeMap<Long, Mapping> ours = new TreeMap<>();
     for (Mapping mapping : image().mappings()) {
       if (mapping.executable() && target.is(mapping.object())) {
         ours.put(mapping.start(), mapping);
@@ -112,7 +112,7 @@ final class ScriptSamples {
       }
     }
     for (Mapping other : others) {
-      java.util.Map.Entry<Long, Mapping> below = ours.lowerEntry(other.end());
+      Map.Entry<Long, Mapping> below = ours.lowerEntry(other.end());
       if (below != null && below.getValue().end() > other.start()) {
         reader
             .diagnostics()

@@ -1,7 +1,6 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.model.BranchCounts;
@@ -10,7 +9,6 @@ import dev.footfall.internal.model.FunctionCounts.Site;
 import dev.footfall.internal.model.PairCounts;
 import dev.footfall.internal.model.SourceProfile;
 import dev.footfall.internal.parallel.Parallel;
-import dev.footfall.internal.symbols.Symbol;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Charges the counts of addresses to source positions. For LLVM, the rules are llvm-profgen's. */
 final class SourceProfiler {
-  private static final long BYTES_A_TASK = 1 << 13;
-
   private final Target target;
   private final Dwarf dwarf;
   private final Dialect dialect;
@@ -76,22 +72,21 @@ final class SourceProfiler {
   }
 
   /**
-   * What ran, and the rest of each function that ran: a compiler takes 0 to mean cold, and a missing
-   * count to mean unknown. No two pieces overlap.
+   * What ran, and the rest of each function that ran: a compiler takes 0 to mean cold, and a
+   * missing count to mean unknown. No two pieces overlap.
    */
   private List<AddressRange> codeToCount() {
     List<AddressRange> ranges = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     counts
         .ranges()
-        .forEach(
-            (first, last, _) -> {
-              FunctionTable.Entry function = table.at(first);
-              if (function != null && seen.add(function.name())) {
-                ranges.addAll(function.ranges());
-              }
-              ranges.add(new AddressRange(first, last + 1));
-            });
+        .forEach((first, last, _) -> {
+          FunctionTable.Entry function = table.at(first);
+          if (function != null && seen.add(function.name())) {
+            ranges.addAll(function.ranges());
+          }
+          ranges.add(new AddressRange(first, last + 1));
+        });
     ranges.sort((a, b) -> Long.compareUnsigned(a.start(), b.start()));
     List<AddressRange> pieces = new ArrayList<>();
     for (AddressRange range : ranges) {
@@ -108,20 +103,19 @@ final class SourceProfiler {
   private void countCalls(SourceTree tree) {
     counts
         .branches()
-        .forEach(
-            (from, to, count) -> {
-              String callee = calleeAt(to);
-              if (callee == null) {
-                return;
-              }
-              Site site = from == BranchCounts.EXTERNAL ? null : tree.siteAt(from);
-              if (site != null) {
-                site.addTarget(callee, count);
-              }
-              if (!dialect.isAmbiguous(callee)) {
-                tree.function(callee).addEntries(count);
-              }
-            });
+        .forEach((from, to, count) -> {
+          String callee = calleeAt(to);
+          if (callee == null) {
+            return;
+          }
+          Site site = from == BranchCounts.EXTERNAL ? null : tree.siteAt(from);
+          if (site != null) {
+            site.addTarget(callee, count);
+          }
+          if (!dialect.isAmbiguous(callee)) {
+            tree.function(callee).addEntries(count);
+          }
+        });
   }
 
   /** The function that starts at an address. The cold part of a split one is no start. */
@@ -131,7 +125,8 @@ final class SourceProfiler {
       return null;
     }
     for (AddressRange range : function.ranges()) {
-      if (range.start() == address && (function.ranges().size() == 1 || isEntry(function, address))) {
+      if (range.start() == address
+          && (function.ranges().size() == 1 || isEntry(function, address))) {
         return dialect.canonical(function.name());
       }
     }
@@ -141,7 +136,9 @@ final class SourceProfiler {
   private boolean isEntry(FunctionTable.Entry function, long address) {
     for (String symbol : target.code().symbolsAt(address)) {
       // GCC's DWARF has only the short name of a function that other files cannot see.
-      if (dialect.isGcc() ? !symbol.contains(".cold") : dialect.canonical(symbol).equals(function.name())) {
+      if (dialect.isGcc()
+          ? !symbol.contains(".cold")
+          : dialect.canonical(symbol).equals(function.name())) {
         return true;
       }
     }

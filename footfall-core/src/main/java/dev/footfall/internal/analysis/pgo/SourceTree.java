@@ -20,7 +20,9 @@ final class SourceTree {
   private final Dialect dialect;
   private final Map<String, FunctionCounts> functions = new HashMap<>();
 
-  /** The function of the last site that was found, and the copies inlined in it on the way there. */
+  /**
+   * The function of the last site that was found, and the copies inlined in it on the way there.
+   */
   private final FunctionCounts[] path = new FunctionCounts[MAX_DEPTH];
 
   private int depth;

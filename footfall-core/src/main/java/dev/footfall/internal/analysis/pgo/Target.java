@@ -66,7 +66,7 @@ public final class Target {
   public boolean is(CodeObject object) {
     String recorded = object.buildId();
     boolean isFileOrKernel = object instanceof MappedFile || object.path().equals(KernelCode.NAME);
-    return recorded == null || BuildIds.isZeroFrom(recorded, 0)
+    return (recorded == null || BuildIds.isZeroFrom(recorded, 0))
         ? isNamed(object)
         : isFileOrKernel && BuildIds.matches(recorded, binary.buildId());
   }
@@ -75,9 +75,13 @@ public final class Target {
     if (object instanceof KernelCode) {
       return isKernel() && object.path().equals(KernelCode.NAME);
     }
-    String name = Text.baseName(object.path());
+    return object instanceof MappedFile && hasName(object.path());
+  }
+
+  boolean hasName(String recordedPath) {
+    String name = Text.baseName(recordedPath);
     int length = name.length() - (name.endsWith(DELETED) ? DELETED.length() : 0);
-    return object instanceof MappedFile && names.contains(name.substring(0, length));
+    return names.contains(name.substring(0, length));
   }
 
   boolean isKernel() {
@@ -93,6 +97,11 @@ public final class Target {
   long biasOf(RecordedKernel kernel) {
     long linked = anchors.computeIfAbsent(kernel.anchor(), binary::addressOf);
     return linked == -1 || kernel.anchorAddress() == 0 ? 0 : kernel.anchorAddress() - linked;
+  }
+
+  /** Whether the file has bytes for a link-time address. */
+  boolean holds(long address) {
+    return binary.fileOffset(address) != -1;
   }
 
   /** The segments that are loaded. */

@@ -46,7 +46,10 @@ final class Verdict {
       lines.add("used the counts of " + Text.count(counts.branches.ranges().size(), "range"));
     }
     if (counts.bogusRecords > 0) {
-      lines.add("dropped " + Text.count(counts.bogusRecords, "bogus record") + " that the code rules out");
+      lines.add(
+          "dropped "
+              + Text.count(counts.bogusRecords, "bogus record")
+              + " that the code rules out");
     }
     if (counts.loadSamples > 0) {
       addLoads(lines);
@@ -78,14 +81,19 @@ final class Verdict {
       read = PairCounts.sum(read, load.count());
     }
     lines.add(
-        Text.grouped(read) + " of " + Text.count(counts.loadSamples, "load sample") + " read a vtable of the binary");
+        Text.grouped(read)
+            + " of "
+            + Text.count(counts.loadSamples, "load sample")
+            + " read a vtable of the binary");
     List<VirtualCall> calls = VirtualCalls.of(loads, binary);
     for (VirtualCall call : calls.subList(0, Math.min(CALLS_TO_SHOW, calls.size()))) {
       List<String> types = new ArrayList<>();
-      for (VirtualCall.Type type : call.types().subList(0, Math.min(TYPES_TO_SHOW, call.types().size()))) {
+      for (VirtualCall.Type type :
+          call.types().subList(0, Math.min(TYPES_TO_SHOW, call.types().size()))) {
         types.add(type.name() + " " + Text.percent(type.loads(), call.loads()));
       }
-      lines.add("virtual call at " + Text.baseName(call.position()) + ": " + String.join(", ", types));
+      lines.add(
+          "virtual call at " + Text.baseName(call.position()) + ": " + String.join(", ", types));
     }
   }
 
@@ -115,15 +123,14 @@ final class Verdict {
     List<Weight> weights = new ArrayList<>();
     for (FunctionCounts function : profile.functions()) {
       double[] sumAndItems = new double[2];
-      function.forEachInstance(
-          instance -> {
-            for (FunctionCounts.Site site : instance.sites()) {
-              if (site.hasCount()) {
-                sumAndItems[0] += (double) site.count();
-                sumAndItems[1]++;
-              }
-            }
-          });
+      function.forEachInstance(instance -> {
+        for (FunctionCounts.Site site : instance.sites()) {
+          if (site.hasCount()) {
+            sumAndItems[0] += (double) site.count();
+            sumAndItems[1]++;
+          }
+        }
+      });
       weights.add(new Weight(sumAndItems[0], (long) sumAndItems[1]));
     }
     return weights;

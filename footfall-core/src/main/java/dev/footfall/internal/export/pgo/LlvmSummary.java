@@ -48,14 +48,13 @@ final class LlvmSummary {
 
   private static long[] ascendingCounts(SourceProfile profile) {
     LongArrayList counts = new LongArrayList();
-    profile.forEachInstance(
-        function -> {
-          for (FunctionCounts.Site site : function.sites()) {
-            if (site.hasCount()) {
-              counts.add(site.count());
-            }
-          }
-        });
+    profile.forEachInstance(function -> {
+      for (FunctionCounts.Site site : function.sites()) {
+        if (site.hasCount()) {
+          counts.add(site.count());
+        }
+      }
+    });
     long[] sorted = counts.toArray();
     Arrays.sort(sorted);
     return sorted;

@@ -16,16 +16,15 @@ final class NameTable {
   /** The table holds {@code reserved} too. */
   NameTable(SourceProfile profile, boolean withVtables, String... reserved) {
     List.of(reserved).forEach(this::add);
-    profile.forEachInstance(
-        function -> {
-          add(function.name());
-          for (Site site : function.sites()) {
-            site.targets().forEach(target -> add(target.getKey()));
-            if (withVtables) {
-              site.vtables().keySet().forEach(this::add);
-            }
-          }
-        });
+    profile.forEachInstance(function -> {
+      add(function.name());
+      for (Site site : function.sites()) {
+        site.targets().forEach(target -> add(target.getKey()));
+        if (withVtables) {
+          site.vtables().keySet().forEach(this::add);
+        }
+      }
+    });
     names = new ArrayList<>(numbers.keySet());
     names.sort(null);
     for (int i = 0; i < names.size(); i++) {

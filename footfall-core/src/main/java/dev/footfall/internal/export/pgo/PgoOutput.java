@@ -6,6 +6,7 @@ import dev.footfall.internal.model.CompilerProfiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The files that can be made from one binary's counts. */
@@ -43,8 +44,10 @@ public enum PgoOutput {
   /** Does all that can fail, and returns what is left: the writing. */
   public OutputFile.Content prepare(CompilerProfiles profiles, boolean withVtables) {
     return switch (this) {
-      case LLVM -> content(profiles.forLlvm(), (p, out) -> LlvmBinaryWriter.write(p, withVtables, out));
-      case LLVM_TEXT -> content(profiles.forLlvm(), (p, out) -> LlvmTextWriter.write(p, withVtables, out));
+      case LLVM ->
+          content(profiles.forLlvm(), (p, out) -> LlvmBinaryWriter.write(p, withVtables, out));
+      case LLVM_TEXT ->
+          content(profiles.forLlvm(), (p, out) -> LlvmTextWriter.write(p, withVtables, out));
       case GCC -> content(profiles.forGcc(), GccWriter::write);
       case BOLT -> content(profiles.forBolt(), BoltWriter::write);
       case COUNTS -> content(profiles.counts(), CountsWriter::write);
@@ -52,20 +55,30 @@ public enum PgoOutput {
     };
   }
 
-  /** How the file is put to use, or null if it is not for a compiler. */
-  public @Nullable String nextStep(CompilerProfiles profiles, String file, String binary) {
+  /** For a person: how the file is put to use. */
+  public List<String> advice(
+      CompilerProfiles profiles, boolean withVtables, String file, String binary) {
     return switch (this) {
-      case LLVM, LLVM_TEXT ->
-          "clang -O2 -gline-tables-only -fdebug-info-for-profiling -fprofile-sample-use="
-              + file
-              + (profiles.isEstimated() ? " -fsample-profile-use-profi" : "")
-              + (profiles.forLlvm().flowSensitive() ? " -mllvm -enable-fs-discriminator" : "");
-      case GCC -> "gcc -O2 -g -fauto-profile=" + file;
+      case LLVM, LLVM_TEXT -> adviceForClang(profiles, withVtables, file);
+      case GCC -> List.of("next: gcc -O2 -g -fauto-profile=" + file);
       case BOLT ->
-          String.join(" ", "llvm-bolt", binary, "-o", binary + ".bolt", "-data", file)
-              + " -reorder-blocks=ext-tsp -split-functions";
-      case COUNTS, VIRTUAL_CALLS -> null;
+          List.of(
+              String.join(" ", "next: llvm-bolt", binary, "-o", binary + ".bolt", "-data", file)
+                  + " -reorder-blocks=ext-tsp -split-functions");
+      case COUNTS, VIRTUAL_CALLS -> List.of();
     };
+  }
+
+  private static List<String> adviceForClang(
+      CompilerProfiles profiles, boolean withVtables, String file) {
+    String next =
+        "next: clang -O2 -gline-tables-only -fdebug-info-for-profiling -fprofile-sample-use="
+            + file
+            + (profiles.isEstimated() ? " -fsample-profile-use-profi" : "")
+            + (profiles.forLlvm().flowSensitive() ? " -mllvm -enable-fs-discriminator" : "");
+    return withVtables && profiles.forLlvm().hasVtables()
+        ? List.of(next, "the vtable counts need clang 22; --no-vtables leaves them out")
+        : List.of(next);
   }
 
   @FunctionalInterface

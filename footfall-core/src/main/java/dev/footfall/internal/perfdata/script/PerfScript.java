@@ -34,7 +34,8 @@ public final class PerfScript {
             (int) Math.ceilDiv(text.size(), PART_SIZE),
             () -> new SidebandScan(text),
             (scan, part) ->
-                scan.scan((long) part * PART_SIZE, Math.min(text.size(), (part + 1L) * PART_SIZE)))) {
+                scan.scan(
+                    (long) part * PART_SIZE, Math.min(text.size(), (part + 1L) * PART_SIZE)))) {
       sideband.addAll(scan.events);
       bad.addAll(scan.bad);
       dumped |= scan.sawDumpedSample;
@@ -46,6 +47,11 @@ public final class PerfScript {
 
   public String name() {
     return text.name();
+  }
+
+  /** Whether it is the output of {@code perf report -D}. */
+  boolean isDump() {
+    return isDump;
   }
 
   /** In the order of the text. */

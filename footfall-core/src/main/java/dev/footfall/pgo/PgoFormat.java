@@ -1,0 +1,17 @@
+package dev.footfall.pgo;
+
+/** A file that a {@link PgoProfile} can be written as. More may be added. */
+public enum PgoFormat {
+  /** LLVM's extensible binary format, for {@code clang -fprofile-sample-use}. */
+  LLVM,
+  /** The same profile as text. */
+  LLVM_TEXT,
+  /** GCC's AutoFDO file, for {@code gcc -fauto-profile}. */
+  GCC,
+  /** BOLT's profile, for {@code llvm-bolt -data}. */
+  BOLT,
+  /** llvm-profgen's unsymbolized counts, with link-time addresses. */
+  COUNTS,
+  /** A report for people: the hot virtual calls, and the types that arrive at each. */
+  VIRTUAL_CALLS
+}

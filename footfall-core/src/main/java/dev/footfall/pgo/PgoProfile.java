@@ -1,0 +1,55 @@
+package dev.footfall.pgo;
+
+import dev.footfall.internal.analysis.pgo.ProfileBuilder;
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.export.pgo.PgoOutput;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The counts of one binary, which can be written in any number of formats. Not thread-safe. */
+public final class PgoProfile {
+  private final ProfileBuilder profiles;
+  private final boolean vtables;
+  private final Diagnostics diagnostics;
+
+  PgoProfile(ProfileBuilder profiles, boolean vtables, Diagnostics diagnostics) {
+    this.profiles = profiles;
+    this.vtables = vtables;
+    this.diagnostics = diagnostics;
+  }
+
+  /**
+   * Writes a file, which appears whole or not at all.
+   *
+   * @throws dev.footfall.FootfallException if it would be empty, or cannot be written
+   */
+  public void write(PgoFormat format, Path file) {
+    OutputFile.write(file, content(format));
+  }
+
+  /**
+   * Writes to a stream, and leaves it open.
+   *
+   * @throws dev.footfall.FootfallException if the profile would be empty
+   */
+  public void write(PgoFormat format, OutputStream out) throws IOException {
+    content(format).writeTo(out);
+  }
+
+  /** Lines for a person: how many samples were used, why not the rest, and if they are enough. */
+  public List<String> verdict() {
+    return List.copyOf(profiles.verdict());
+  }
+
+  /** What was lost, guessed or left out so far, one line each. Writing may add to them. */
+  public List<String> warnings() {
+    return diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
+  }
+
+  private OutputFile.Content content(PgoFormat format) {
+    return PgoOutput.valueOf(format.name()).prepare(profiles, vtables);
+  }
+}
