@@ -1,5 +1,6 @@
 package dev.footfall.cli;
 
+import dev.footfall.internal.hotspot.watch.JvmWatcher;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class Rehearsal {
     rehearse(List.of("inspect", program), "--graphs");
     rehearse(List.of("inspect", program), "--all", "--format", "json");
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
+    JvmWatcher.rehearse();
   }
 
   private static void rehearse(List<String> command, String... options) {

@@ -57,6 +57,12 @@ final class SamplingFlags {
       description = "Add no options to java, node or python to improve their profiles.")
   boolean leaveRuntimeAlone;
 
+  @Option(
+      names = "--debug-non-safepoints",
+      description =
+          "Change a running JVM so that it records inlining everywhere, not only at calls.")
+  boolean debugNonSafepoints;
+
   /** Where no call graph is asked for it is {@code usual}, and null has the target decide. */
   SamplingOptions options(@Nullable CallGraph usual) {
     if (frequency < 1 || (period != null && period < 1)) {
@@ -73,6 +79,9 @@ final class SamplingFlags {
   }
 
   TargetFlags.Result record(Sampler sampler, Console console) {
+    if (debugNonSafepoints) {
+      sampler.setDebugNonSafepoints();
+    }
     Integer pid = target.pid;
     return TargetFlags.run(
         () -> pid == null ? sampler.launch(command, Caller.ofCommandLine()) : sampler.attach(pid),

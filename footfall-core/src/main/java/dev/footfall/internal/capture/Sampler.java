@@ -1,6 +1,7 @@
 package dev.footfall.internal.capture;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.hotspot.watch.JvmWatcher;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
@@ -13,6 +14,7 @@ public final class Sampler {
   private final Destination destination;
   private final Diagnostics diagnostics;
   private final List<RecordObserver> observers = new ArrayList<>();
+  private final JvmWatcher jvms = new JvmWatcher();
 
   /** Serves one recording. */
   public Sampler(SamplingOptions options, Destination destination, Diagnostics diagnostics) {
@@ -20,6 +22,12 @@ public final class Sampler {
     this.options = options;
     this.destination = destination;
     this.diagnostics = diagnostics;
+    observers.add(new JvmObserver(jvms));
+  }
+
+  /** Turns DebugNonSafepoints on in the memory of each JVM, for as long as it is recorded. */
+  public void setDebugNonSafepoints() {
+    jvms.setDebugNonSafepoints();
   }
 
   public Sampler observedBy(RecordObserver observer) {
@@ -33,6 +41,9 @@ public final class Sampler {
     ManagedRuntime runtime = ManagedRuntime.of(invocation);
     if (options.tuneRuntime()) {
       runtime.tune(invocation);
+    }
+    if (runtime == ManagedRuntime.JAVA || runtime == ManagedRuntime.JDK_TOOL) {
+      jvms.expectJvm();
     }
     List<SampledEvent> events = eventsFor(runtime);
     return Recorder.start(Child.hold(invocation), events, destination, observers, diagnostics);

@@ -39,6 +39,7 @@ public final class LiveRecords {
     if (!stream.bytes().equals(records)) {
       stream = new RecordStream(records, 0, stream.sideband());
     }
+    record.window().forget(); // it may have read ahead of what the kernel had written
     record.moveTo(stream, offset);
     return record;
   }

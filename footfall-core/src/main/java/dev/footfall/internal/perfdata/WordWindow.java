@@ -31,6 +31,11 @@ final class WordWindow {
     System.arraycopy(words, (int) (offset - start) >> 3, target, 0, length);
   }
 
+  /** For a source that changes, such as a ring. */
+  void forget() {
+    count = 0;
+  }
+
   boolean isBigEndian() {
     return bigEndian;
   }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes to the journal the code of one JVM that samples point to, unless it is there already. */
 final class CodeKeeper {
+  private static final int REHEARSED_BLOBS = 40;
+
   private final int pid;
   private final HotSpot jvm;
   private final JournalWriter journal;
@@ -54,6 +56,14 @@ final class CodeKeeper {
           keepCaller(sighting, i);
         }
       }
+    }
+  }
+
+  /** Keeps blobs of every kind, as no sample has asked for. */
+  void keepSome() {
+    List<Blob> all = jvm.blobs();
+    for (int i = 0; i < all.size(); i += 1 + all.size() / REHEARSED_BLOBS) {
+      keepBlob(all.get(i).start(), false);
     }
   }
 

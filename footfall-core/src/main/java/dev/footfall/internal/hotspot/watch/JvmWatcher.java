@@ -1,9 +1,12 @@
 package dev.footfall.internal.hotspot.watch;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.hotspot.HotSpot;
 import dev.footfall.internal.hotspot.journal.JournalRecords;
+import dev.footfall.internal.hotspot.journal.JournalWriter;
+import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.TaskRecord;
@@ -14,23 +17,36 @@ import org.jspecify.annotations.Nullable;
  * thread shows it the records. It costs nothing until a process loads a JVM.
  */
 public final class JvmWatcher {
-  private final boolean mayChangeFlag;
   private final IntObjectHashMap<WatchedJvm> byPid = new IntObjectHashMap<>();
   private final JournalRecords records = new JournalRecords();
   private @Nullable Copier copier;
+  private boolean mayChangeFlag;
+  private boolean expecting;
 
-  /**
-   * Starts with no JVM.
-   *
-   * @param mayChangeFlag whether to turn DebugNonSafepoints on in each JVM while it is recorded
-   */
-  public JvmWatcher(boolean mayChangeFlag) {
-    this.mayChangeFlag = mayChangeFlag;
+  /** Has DebugNonSafepoints turned on in each JVM that is found, and off again at the end. */
+  public void setDebugNonSafepoints() {
+    mayChangeFlag = true;
+  }
+
+  /** Gets ready for a JVM that is about to start, and that may be gone within milliseconds. */
+  public void expectJvm() {
+    expecting = true;
+    rehearse();
+  }
+
+  /** Reads the JVM that this runs in, so that the classes for that are loaded and compiled. */
+  public static void rehearse() {
+    int pid = Host.processId();
+    try (HotSpot own = HotSpot.open(pid)) {
+      new CodeKeeper(pid, 0, own, new JournalWriter()).keepSome();
+    } catch (FootfallException unreadable) {
+      // The recorded JVM may be of another kind, and says for itself what is wrong with it.
+    }
   }
 
   /** Whether a JVM is running. Its code can be copied only if samples come promptly. */
   public boolean isWatching() {
-    return !byPid.isEmpty();
+    return expecting || !byPid.isEmpty();
   }
 
   public void mapped(MmapRecord mapping, long time) {
