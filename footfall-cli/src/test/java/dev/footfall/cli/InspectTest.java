@@ -233,6 +233,36 @@ class InspectTest {
     assertThat(Footfall.attempt("inspect", branches, "--format", "dot").status()).isEqualTo(2);
   }
 
+  @Test
+  void aJvmThatIsNotHotSpotIsRefusedAndItsNativeCodeStillShown() throws IOException {
+    Run.outputFrom(
+        "int other_vm(void) { return 9; }",
+        directory,
+        Tools.require("gcc"),
+        "-xc",
+        "-shared",
+        "-fPIC",
+        "-",
+        "-o",
+        "libjvm.so");
+    ProcessBuilder cat = new ProcessBuilder(Tools.require("cat").toString());
+    cat.environment().put("LD_PRELOAD", directory.resolve("libjvm.so").toString());
+    Process process = cat.start();
+    try {
+      process.getOutputStream().write('x');
+      process.getOutputStream().flush();
+      assertThat(process.getInputStream().read()).isEqualTo('x');
+
+      Run run = Footfall.attempt("inspect", "--pid", process.pid(), "other_vm");
+      assertThat(run.err()).contains("not HotSpot");
+      assertThat(run.out()).contains("mov eax, 9");
+      assertThat(Footfall.attempt("inspect", "--pid", process.pid(), "--strict").status())
+          .isEqualTo(1);
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {17, 21, 25})
   void anotherJvmShowsItsHighestTierWithInlinedScopes(int release) throws IOException {

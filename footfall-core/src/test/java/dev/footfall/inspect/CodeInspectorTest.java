@@ -147,6 +147,17 @@ class CodeInspectorTest {
   }
 
   @Test
+  void anErratumVeneerIsPartOfItsFunction() {
+    // b veneer; ret. veneer: ldr x0, [x0]; b back.
+    byte[] code = HexFormat.of().parseHex("02000014" + "c0035fd6" + "000040f9" + "feffff17");
+    try (CodeInspector bytes = CodeInspector.ofBytes(InstructionSet.AARCH64, BASE, code)) {
+      assertThat(bytes.disassemble(bytes.register("f", BASE, 8)).blocks())
+          .map(BasicBlock::exit)
+          .containsExactly(Exit.JUMP, Exit.RETURN, Exit.JUMP);
+    }
+  }
+
+  @Test
   void whatCannotBeDecodedIsMarked() {
     try (CodeInspector bytes = x86("90" + "d51889c0" + "c3")) {
       Disassembly code = bytes.disassemble(bytes.register("f", BASE, 6));

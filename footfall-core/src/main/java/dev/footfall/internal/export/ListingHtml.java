@@ -142,7 +142,9 @@ final class ListingHtml {
       String svg =
           Graphviz.svg(
               ListingDot.linked(listing, instructions <= MAX_INSTRUCTIONS_DRAWN, anchorPrefix));
-      html.append("<figure>").append(svg).append("</figure>\n");
+      html.append("<figure><label><input type=\"checkbox\"> actual size</label>")
+          .append(svg)
+          .append("</figure>\n");
     } catch (FootfallException e) {
       String reason = String.valueOf(e.getMessage());
       diagnostics.note(reason);

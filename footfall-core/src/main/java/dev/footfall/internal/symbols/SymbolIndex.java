@@ -188,10 +188,13 @@ final class SymbolIndex {
   /** The preferences that perf has too: sized, typed, strong, global, few underscores, long. */
   private boolean isBetter(long entry, long other) {
     int order = Integer.compare(standing(entry), standing(other));
-    if (order == 0) {
-      order = Integer.compare(underscores(name(other)), underscores(name(entry)));
+    if (order != 0) {
+      return order > 0;
     }
-    return order == 0 ? name(entry).length() > name(other).length() : order > 0;
+    String name = name(entry);
+    String otherName = name(other);
+    order = Integer.compare(underscores(otherName), underscores(name));
+    return order == 0 ? name.length() > otherName.length() : order > 0;
   }
 
   private int standing(long entry) {

@@ -19,7 +19,12 @@ public record Candidate(
   }
 
   String name() {
-    return Demangler.functionName(symbol());
+    String symbol = symbol();
+    int version =
+        function.origin() == Function.Origin.SYMBOL && !symbol.endsWith("@plt")
+            ? symbol.indexOf('@')
+            : -1;
+    return Demangler.functionName(version > 0 ? symbol.substring(0, version) : symbol);
   }
 
   String signature() {

@@ -7,17 +7,16 @@ import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.model.code.CodePart;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** A copy of one part of a function, and what has been learnt about each of its bytes. */
 final class Body {
-  /** A block starts here. */
-  static final int LEADER = 1;
 
   /** The instruction here ends a block. */
-  static final int ENDING = 2;
+  static final int ENDING = 1;
 
-  static final int TABLE = 4;
+  static final int TABLE = 2;
 
   private static final int MAX_SIZE = 64 << 20;
   private static final int FIRST_READ = 1 << 16;
@@ -26,7 +25,11 @@ final class Body {
   final long address;
   final byte[] code;
   final byte[] lengths;
-  final byte[] marks;
+
+  /** Where blocks start. */
+  final BitSet leaders;
+
+  private final byte[] marks;
   private final List<CallSite> callSites;
 
   Body(CodeSpace space, Function function) {
@@ -39,6 +42,7 @@ final class Body {
     }
     lengths = new byte[code.length];
     marks = new byte[code.length];
+    leaders = new BitSet(code.length);
     callSites = space.callSites(function);
   }
 

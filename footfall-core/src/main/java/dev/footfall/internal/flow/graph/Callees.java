@@ -118,6 +118,9 @@ final class Callees {
     /** A sweep that stops at the first return is far cheaper than a graph. */
     private boolean hasNoWayOut(Function callee, int depth) {
       byte[] code = Body.read(space, callee);
+      if (endsLikeReturn(code, callee.address())) {
+        return false;
+      }
       boolean runsOut = true;
       for (int offset = 0; offset < code.length; ) {
         Flow flow = decoder.decode(code, offset, code.length, callee.address() + offset);
@@ -133,6 +136,12 @@ final class Callees {
         }
       }
       return !runsOut && code.length == callee.size();
+    }
+
+    /** Most functions do. Should the byte be the tail of something else, "may return" is safe. */
+    private boolean endsLikeReturn(byte[] code, long address) {
+      return code.length > 0
+          && decoder.decode(code, code.length - 1, code.length, address) == Flow.RETURN;
     }
 
     private static boolean mayReturn(Flow flow) {

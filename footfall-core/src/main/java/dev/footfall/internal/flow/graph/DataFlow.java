@@ -1,12 +1,13 @@
 package dev.footfall.internal.flow.graph;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.isa.Effect;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Term;
 import dev.footfall.internal.model.code.Block;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +23,16 @@ final class DataFlow {
   /** A term, to be evaluated at a point. */
   record Value(Term term, Point at) {}
 
+  private static final int EDGES_PER_STEP = 8;
+
+  /** What a variable holds when the function is entered, or when the budget has run out. */
+  private static final Value UNDEFINED = new Value(Term.UNKNOWN, new Point(0, -1));
+
   final BlockIndex graph;
   private final Parts parts;
   private final InstructionDecoder decoder;
   private final List<@Nullable List<Effect>> effects;
+  private final LongObjectHashMap<List<Value>> onEntry = new LongObjectHashMap<>();
   private long spent;
 
   DataFlow(BlockIndex graph, Parts parts, InstructionDecoder decoder, @Nullable DataFlow earlier) {
@@ -64,39 +71,65 @@ final class DataFlow {
   }
 
   /**
-   * The values that a variable may have been given last.
+   * The values that a variable may have been given last, looking through plain copies.
    *
    * @return null if none was found
    */
   @Nullable List<Value> definitions(Term variable, Point at) {
     List<Value> found = new ArrayList<>();
+    List<Value> copies = new ArrayList<>(List.of(new Value(variable, at)));
+    LongHashSet seen = new LongHashSet();
+    while (!copies.isEmpty()) {
+      Value copy = copies.removeLast();
+      for (Value value : directDefinitions(copy.term, copy.at)) {
+        if (seen.add(
+            (long) value.at.block << Integer.SIZE | Integer.toUnsignedLong(value.at.index))) {
+          (isVariable(value.term) ? copies : found).add(value);
+        }
+      }
+    }
+    return found.isEmpty() || !afford(seen.size()) ? null : found;
+  }
+
+  private List<Value> directDefinitions(Term variable, Point at) {
+    Value local = afford(at.index + 1) ? lastDefinition(variable, at.block, at.index) : UNDEFINED;
+    if (local != null) {
+      return List.of(local);
+    }
+    // The hundreds of jumps in an interpreter all ask for the register that holds its table.
+    int register = variable instanceof Term.Register(int number) ? number : -1;
+    long key = (long) at.block << Integer.SIZE | Integer.toUnsignedLong(register);
+    List<Value> found = register < 0 ? null : onEntry.get(key);
+    if (found == null) {
+      found = definitionsOnEntry(variable, at.block);
+      onEntry.put(key, found);
+    }
+    return found;
+  }
+
+  private List<Value> definitionsOnEntry(Term variable, int start) {
+    List<Value> found = new ArrayList<>(start == 0 ? List.of(UNDEFINED) : List.of());
     IntArrayList pending = new IntArrayList();
-    BitSet queued = new BitSet();
-    int block = at.block;
-    int from = at.index;
-    while (afford(from + 1)) {
-      Value value = lastDefinition(variable, block, from);
-      if (value != null) {
-        found.add(value);
-      } else if (block == 0) {
-        found.add(new Value(Term.UNKNOWN, at));
+    boolean[] queued = new boolean[graph.blocks.size()];
+    queuePredecessors(start, queued, pending);
+    while (!pending.isEmpty()) {
+      int block = pending.removeLast();
+      int size = effectsOf(block).size();
+      Value value = afford(size + 1) ? lastDefinition(variable, block, size) : UNDEFINED;
+      if (value != null || block == 0) {
+        found.add(value != null ? value : UNDEFINED);
       } else {
         queuePredecessors(block, queued, pending);
       }
-      if (pending.isEmpty()) {
-        return found.isEmpty() ? null : found;
-      }
-      block = pending.removeLast();
-      from = effectsOf(block).size();
     }
-    return null;
+    return found;
   }
 
-  private void queuePredecessors(int block, BitSet queued, IntArrayList pending) {
-    spent += graph.predecessors[block].length;
+  private void queuePredecessors(int block, boolean[] queued, IntArrayList pending) {
+    spent += graph.predecessors[block].length / EDGES_PER_STEP;
     for (int predecessor : graph.predecessors[block]) {
-      if (!queued.get(predecessor)) {
-        queued.set(predecessor);
+      if (!queued[predecessor]) {
+        queued[predecessor] = true;
         pending.add(predecessor);
       }
     }

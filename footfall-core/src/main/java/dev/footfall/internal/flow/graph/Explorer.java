@@ -55,8 +55,8 @@ final class Explorer {
   /** Queues an address as the start of a block. False if it is not in this function. */
   boolean reach(long address) {
     Body body = parts.adopt(address);
-    if (body != null && !body.has(body.offsetOf(address), Body.LEADER)) {
-      body.mark(body.offsetOf(address), Body.LEADER);
+    if (body != null && !body.leaders.get(body.offsetOf(address))) {
+      body.leaders.set(body.offsetOf(address));
       pending.add(address);
     }
     return body != null;
@@ -105,7 +105,7 @@ final class Explorer {
         offset < body.code.length;
         offset += body.lengths[offset]) {
       if (body.lengths[offset] != 0) {
-        body.mark(offset, Body.LEADER);
+        body.leaders.set(offset);
         return;
       }
       Flow flow = body.decode(decoder, offset);
@@ -226,7 +226,7 @@ final class Explorer {
       return new Call(address, slot, Call.Kind.THROUGH_SLOT, false);
     }
     if (function.origin() == Function.Origin.GENERATED
-        && !body.has(body.offsetOf(address), Body.LEADER)) {
+        && !body.leaders.get(body.offsetOf(address))) {
       Term callee = decoder.indirectTarget();
       Effect before = decoder.effect(body.decode(decoder, previous));
       if (DataFlow.valueGiven(before, callee) instanceof Term.Constant(long target)) {
@@ -267,10 +267,10 @@ final class Explorer {
   List<Block> blocks() {
     List<Block> blocks = new ArrayList<>();
     for (Body body : parts.all()) {
-      for (int offset = 0; offset < body.marks.length; offset++) {
-        if (body.has(offset, Body.LEADER)) {
-          blocks.add(blockAt(body, offset));
-        }
+      for (int offset = body.leaders.nextSetBit(0);
+          offset >= 0;
+          offset = body.leaders.nextSetBit(offset + 1)) {
+        blocks.add(blockAt(body, offset));
       }
     }
     return blocks;
@@ -291,7 +291,7 @@ final class Explorer {
       if (next == body.code.length) {
         return new Block(address, last, end, Exit.RUNS_OUT, List.of());
       }
-      if (body.has(next, Body.LEADER)) {
+      if (body.leaders.get(next)) {
         return new Block(
             address, last, end, Exit.FALL_THROUGH, List.of(new Edge(end, Edge.Kind.FALL_THROUGH)));
       }

@@ -48,7 +48,12 @@ final class GraphBuilder {
       checkRead(body, explorer.problems);
     }
     return new ControlFlowGraph(
-        parts, blocks, loops(blocks), calls, explorer.parts.gaps(decoder), explorer.problems);
+        parts,
+        blocks,
+        loops(blocks),
+        calls,
+        explorer.parts.gaps(blocks, decoder),
+        explorer.problems);
   }
 
   private static boolean enter(Explorer explorer, long[] entries) {

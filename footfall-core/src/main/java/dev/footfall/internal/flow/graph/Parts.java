@@ -1,6 +1,9 @@
 package dev.footfall.internal.flow.graph;
 
+import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Gap;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A function proper, and the split-off parts that its branches have led to. */
 final class Parts {
   private static final int MAX_PARTS = 4096;
+  private static final int VENEER_SIZE = 8;
 
   /** What HotSpot fills with. */
   private static final byte HLT = (byte) 0xf4;
@@ -66,6 +70,10 @@ final class Parts {
 
   /** The split-off part of a function that holds a branch target. */
   @Nullable Function splitPartAt(long target) {
+    Function veneer = space.isa() == Isa.AARCH64 ? veneerAt(target) : null;
+    if (veneer != null) {
+      return veneer;
+    }
     Function other = space.functionAt(target);
     if (other == null) {
       return null;
@@ -79,6 +87,20 @@ final class Parts {
     return split ? other : null;
   }
 
+  /** To avoid a Cortex-A53 erratum, linkers move one instruction away, followed by a jump back. */
+  private @Nullable Function veneerAt(long target) {
+    byte[] code = new byte[VENEER_SIZE];
+    int count = space.read(target, code, 0, code.length);
+    InstructionDecoder decoder = space.isa().newDecoder();
+    int second = VENEER_SIZE / 2;
+    boolean comesBack =
+        decoder.decode(code, 0, count, target) == Flow.PLAIN
+            && decoder.decode(code, second, count, target + second) == Flow.JUMP
+            && decoder.target() != bodies.getFirst().address
+            && at(decoder.target()) != null;
+    return comesBack ? new Function("veneer", target, VENEER_SIZE, Function.Origin.SYMBOL) : null;
+  }
+
   private boolean overlaps(Body candidate) {
     for (Body body : bodies) {
       if (body.contains(candidate.address) || candidate.contains(body.address)) {
@@ -88,19 +110,17 @@ final class Parts {
     return false;
   }
 
-  /** The bytes that no instruction covers. */
-  List<Gap> gaps(InstructionDecoder decoder) {
+  /** The bytes that no block covers. The blocks come part by part, in order of address. */
+  List<Gap> gaps(List<Block> blocks, InstructionDecoder decoder) {
     List<Gap> gaps = new ArrayList<>();
+    int next = 0;
     for (Body body : bodies) {
       int covered = 0;
-      for (int offset = 0; offset <= body.lengths.length; offset++) {
-        if (offset == body.lengths.length) {
-          explain(body, covered, offset, decoder, gaps);
-        } else if (body.lengths[offset] != 0) {
-          explain(body, covered, offset, decoder, gaps);
-          covered = Math.max(covered, offset + body.lengths[offset]);
-        }
+      for (; next < blocks.size() && body.contains(blocks.get(next).address()); next++) {
+        explain(body, covered, body.offsetOf(blocks.get(next).address()), decoder, gaps);
+        covered = Math.max(covered, body.offsetOf(blocks.get(next).end()));
       }
+      explain(body, covered, body.code.length, decoder, gaps);
     }
     return gaps;
   }
