@@ -7,7 +7,7 @@ import picocli.CommandLine;
 /** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
 final class Commands {
   static final List<String> NAMES =
-      List.of("record", "report", "info", "jit", "pgo", "inspect", "annotate");
+      List.of("record", "report", "info", "jit", "pgo", "inspect", "annotate", "trace");
 
   private Commands() {}
 
@@ -20,6 +20,7 @@ final class Commands {
       case "inspect" -> new InspectCommand();
       case "annotate" -> new AnnotateCommand();
       case "pgo" -> new PgoCommand();
+      case "trace" -> new TraceCommand();
       default -> null;
     };
   }

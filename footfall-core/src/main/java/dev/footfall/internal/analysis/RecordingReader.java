@@ -10,6 +10,7 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.BinaryLocator;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /** Opens the recordings of one job. They share their binaries, so each is parsed once. */
 public final class RecordingReader {
@@ -57,6 +58,11 @@ public final class RecordingReader {
   }
 
   private Recording assemble(Path input, PerfData data) {
+    return assemble(input, data, _ -> {});
+  }
+
+  /** {@code amendment} may add code that the recording does not tell of. */
+  Recording assemble(Path input, PerfData data, Consumer<CodeImageBuilder> amendment) {
     CodeImageBuilder image = new CodeImageBuilder();
     ThreadNames.Builder names = new ThreadNames.Builder();
     KernelMappings kernel = new KernelMappings(data, objects, image);
@@ -65,6 +71,7 @@ public final class RecordingReader {
     kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
     RecordedJvms jvms = RecordedJvms.of(data, diagnostics);
     jvms.addTo(image);
+    amendment.accept(image);
     RecordedJitCode jit =
         RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), diagnostics);
     CodeImage code = image.build();

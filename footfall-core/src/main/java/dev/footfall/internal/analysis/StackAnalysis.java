@@ -22,6 +22,7 @@ public final class StackAnalysis {
   private final Diagnostics diagnostics;
   private final StackProfiler profiler;
   private @Nullable Event shown;
+  private boolean traced;
   private long recordedSamples;
 
   private StackAnalysis(RecordingReader reader, StackOptions options) {
@@ -45,6 +46,27 @@ public final class StackAnalysis {
   }
 
   private void add(Recording recording) {
+    if (TraceInput.isChosen(recording, options.samples())) {
+      addTrace(recording);
+    } else if (traced) {
+      diagnostics.warn(recording.name() + ": left out, as its samples cannot be added to a trace");
+    } else {
+      addSamples(recording);
+    }
+  }
+
+  private void addTrace(Recording recording) {
+    if (shown != null) {
+      diagnostics.warn(recording.name() + ": left out, as its trace cannot be added to samples");
+      return;
+    }
+    traced = true;
+    Places places = new Places();
+    TraceInput trace = TraceInput.of(reader, recording);
+    profiler.add(places, List.of(TraceStacks.count(trace, options.samples(), places)));
+  }
+
+  private void addSamples(Recording recording) {
     if (recording.data().census().samples() == 0) {
       diagnostics.warn(recording.name() + ": has no samples");
       return;
@@ -105,7 +127,8 @@ public final class StackAnalysis {
     boolean isTime = shown != null && shown.isClock() && options.weight() == Weight.PERIOD;
     Metric metric =
         new Metric(
-            shown == null ? "events" : shown.name(), isTime ? Metric.NANOSECONDS : Metric.COUNT);
+            shown != null ? shown.name() : traced ? TraceInput.EVENT : "events",
+            isTime ? Metric.NANOSECONDS : Metric.COUNT);
     StackProfile profile = profiler.finish(metric, diagnostics);
     if (profile.stackCount() == 0 && recordedSamples > 0) {
       diagnostics.warn(

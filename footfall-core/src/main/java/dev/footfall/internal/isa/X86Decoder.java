@@ -99,6 +99,19 @@ public final class X86Decoder extends InstructionDecoder {
     return effects;
   }
 
+  /** Whether the last instruction was a move to CR3, which switches the address space. */
+  public boolean switchesPaging() {
+    return instruction.getMnemonic() == Mnemonic.MOV
+        && instruction.getOp0Kind() == OpKind.REGISTER
+        && instruction.getOp0Register() == Register.CR3;
+  }
+
+  /** Whether the last instruction was vmlaunch or vmresume. */
+  public boolean entersGuest() {
+    int mnemonic = instruction.getMnemonic();
+    return mnemonic == Mnemonic.VMLAUNCH || mnemonic == Mnemonic.VMRESUME;
+  }
+
   /** The last instruction with its operands, for this package and its subpackages. It is reused. */
   public Instruction instruction() {
     return instruction;
@@ -132,10 +145,7 @@ public final class X86Decoder extends InstructionDecoder {
   }
 
   private Flow privilegeChange() {
-    int mnemonic = instruction.getMnemonic();
-    return mnemonic == Mnemonic.VMLAUNCH || mnemonic == Mnemonic.VMRESUME
-        ? Flow.FAR_RETURN
-        : Flow.FAR_CALL;
+    return entersGuest() ? Flow.FAR_RETURN : Flow.FAR_CALL;
   }
 
   private Flow interrupt() {

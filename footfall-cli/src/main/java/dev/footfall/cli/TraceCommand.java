@@ -1,0 +1,167 @@
+package dev.footfall.cli;
+
+import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.trace.FlowLister;
+import dev.footfall.internal.analysis.trace.PacketWalk;
+import dev.footfall.internal.analysis.trace.TimelineBuilder;
+import dev.footfall.internal.analysis.trace.TraceCounts;
+import dev.footfall.internal.analysis.trace.TraceSummarizer;
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.export.CountsWriter;
+import dev.footfall.internal.export.PerfettoWriter;
+import dev.footfall.internal.export.TraceListingWriter;
+import dev.footfall.internal.export.TraceSummaryWriter;
+import dev.footfall.internal.isa.Syntax;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.TraceSummary;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "trace",
+    description =
+        "Decode an Intel PT trace: every instruction, exact counts, or a timeline of calls.",
+    footer = {
+      "  footfall trace perf.data -o calls.pftrace",
+      "  footfall trace app.pt --elf app --format instructions --names --disassemble",
+      "  footfall trace perf.data --format counts --binary app"
+    })
+final class TraceCommand extends Subcommand {
+  enum Format {
+    SUMMARY,
+    PACKETS,
+    INSTRUCTIONS,
+    BLOCKS,
+    COUNTS,
+    PERFETTO
+  }
+
+  private static final List<String> TIMELINE_EXTENSIONS =
+      List.of(".pftrace", ".perfetto-trace", ".perfetto");
+
+  @Parameters(
+      paramLabel = "INPUT",
+      arity = "0..1",
+      description = "A perf.data or raw packets; - is standard input (default: perf.data).")
+  Path input = SourceFlags.DEFAULT_INPUT;
+
+  @Option(
+      names = {"-i", "--input"},
+      hidden = true)
+  @Nullable Path perfInput;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description =
+          "summary, packets, instructions, blocks, counts or perfetto (default: perfetto if -o ends in .pftrace, else summary).")
+  @Nullable Format format;
+
+  @Option(names = "--json", description = "Write the summary as JSON.")
+  boolean json;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write to FILE.")
+  @Nullable Path output;
+
+  @Option(
+      names = "--binary",
+      paramLabel = "FILE",
+      description = "The binary whose counts to write.")
+  @Nullable Path binary;
+
+  @Option(names = "--names", description = "Name each instruction or block.")
+  boolean names;
+
+  @Option(names = "--disassemble", description = "Spell out each instruction.")
+  boolean disassemble;
+
+  @Option(names = "--syntax", paramLabel = "SYNTAX", description = "intel (the default) or att.")
+  Syntax syntax = Syntax.INTEL;
+
+  @Option(names = "--timestamps", description = "Show the time in listings, whenever it changes.")
+  boolean timestamps;
+
+  @Option(names = "--no-demangle", description = "Show names as the code has them.")
+  boolean noDemangle;
+
+  @Mixin TraceFlags traces = new TraceFlags();
+  @Mixin FilterFlags filters = new FilterFlags();
+  @Mixin SourceFlags sources = new SourceFlags();
+
+  @Override
+  int run(Console console) {
+    Format chosen = chooseFormat();
+    if (chosen == Format.PERFETTO && isStandardOutput(output) && console.isOutputTerminal()) {
+      throw new UsageException("perfetto is a binary format; give -o FILE");
+    }
+    SampleFilter filter = filters.filter();
+    Path file = perfInput != null ? perfInput : input;
+    TraceInput trace = TraceInput.open(sources.reader(diagnostics), file, traces.options());
+    OutputFile.Content content =
+        switch (chosen) {
+          case SUMMARY -> summary(TraceSummarizer.summarize(trace, filter));
+          case COUNTS -> counts(trace, filter);
+          case PERFETTO -> out -> writeTimeline(trace, filter, out);
+          case PACKETS, INSTRUCTIONS, BLOCKS -> out -> writeListing(trace, filter, chosen, out);
+        };
+    writeResult(console, output, List.of(file), content);
+    return Main.DONE;
+  }
+
+  private Format chooseFormat() {
+    Format chosen = format != null ? format : Format.SUMMARY;
+    for (String extension : TIMELINE_EXTENSIONS) {
+      if (format == null && output != null && output.toString().endsWith(extension)) {
+        chosen = Format.PERFETTO;
+      }
+    }
+    if (json && chosen != Format.SUMMARY) {
+      throw new UsageException("--json is for --format summary");
+    }
+    if (disassemble && chosen != Format.INSTRUCTIONS) {
+      throw new UsageException("--disassemble is for --format instructions");
+    }
+    return chosen;
+  }
+
+  private OutputFile.Content summary(TraceSummary summary) {
+    return json
+        ? out -> TraceSummaryWriter.json(summary, out)
+        : out -> TraceSummaryWriter.text(summary, out);
+  }
+
+  private OutputFile.Content counts(TraceInput trace, SampleFilter filter) {
+    BranchCounts counts = TraceCounts.count(trace, filter).ofOnlyBinary();
+    return out -> CountsWriter.write(counts, out);
+  }
+
+  private void writeTimeline(TraceInput trace, SampleFilter filter, OutputStream out) {
+    PerfettoWriter writer = new PerfettoWriter(out);
+    TimelineBuilder.build(trace, filter, !noDemangle, writer);
+    writer.flush();
+  }
+
+  private void writeListing(
+      TraceInput trace, SampleFilter filter, Format chosen, OutputStream out) {
+    TraceListingWriter writer = new TraceListingWriter(out);
+    if (chosen == Format.PACKETS) {
+      PacketWalk.list(trace.trace(), timestamps, writer, diagnostics);
+    } else {
+      FlowLister.Options options =
+          new FlowLister.Options(
+              chosen == Format.BLOCKS, names, !noDemangle, disassemble ? syntax : null, timestamps);
+      FlowLister.list(trace, filter, options, writer);
+    }
+    writer.flush();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.footfall.internal.analysis.trace;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.RangeCounter;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.symbols.Binary;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The exact range and branch counts of a trace, for each binary in its link-time addresses. */
+public final class TraceCounts implements RangeCounter.Totals {
+  private final String name;
+  private final Map<Binary, BranchCounts> byBinary = new HashMap<>();
+  private final Map<MappedFile, Binary> files = new HashMap<>();
+
+  /** Raw and generated code, which was never linked, at the addresses where it ran. */
+  private final BranchCounts unlinked = new BranchCounts();
+
+  private TraceCounts(String name) {
+    this.name = name;
+  }
+
+  public static TraceCounts count(TraceInput input, SampleFilter filter) {
+    TraceCounts counts = new TraceCounts(input.trace().name());
+    RangeCounter counter = new RangeCounter(counts);
+    input.decode(filter, counter);
+    counter.finish();
+    return counts;
+  }
+
+  /** The counts of the only binary that ran or, if none did, of the other code. */
+  public BranchCounts ofOnlyBinary() {
+    List<String> paths = new ArrayList<>();
+    BranchCounts only = unlinked;
+    for (Map.Entry<MappedFile, Binary> file : files.entrySet()) {
+      BranchCounts counts = countsOf(file.getKey());
+      if (!file.getKey().path().startsWith("[")
+          && counts.ranges().size() > 0
+          && !paths.contains(file.getValue().path().toString())) {
+        paths.add(file.getValue().path().toString());
+        only = counts;
+      }
+    }
+    if (paths.size() > 1) {
+      paths.sort(null);
+      throw new FootfallException(
+          name + ": several binaries ran; choose one with --binary: " + String.join(", ", paths));
+    }
+    return only;
+  }
+
+  @Override
+  public void range(Mapping mapping, long first, long last, long count) {
+    countsOf(mapping.object()).addRange(linked(mapping, first), linked(mapping, last), count);
+  }
+
+  @Override
+  public void branch(Block source, @Nullable Mapping targetMapping, long target, long count) {
+    BranchCounts home = countsOf(source.mapping().object());
+    BranchCounts away = targetMapping == null ? null : countsOf(targetMapping.object());
+    long from = linked(source.mapping(), source.last());
+    long to = targetMapping == null ? BranchCounts.EXTERNAL : linked(targetMapping, target);
+    home.addBranch(from, away == home ? to : BranchCounts.EXTERNAL, count);
+    if (away != null && away != home) {
+      away.addBranch(BranchCounts.EXTERNAL, to, count);
+    }
+  }
+
+  private BranchCounts countsOf(CodeObject object) {
+    Binary binary = object instanceof MappedFile file ? file.binary() : null;
+    if (binary == null) {
+      return unlinked;
+    }
+    files.put((MappedFile) object, binary);
+    return byBinary.computeIfAbsent(binary, _ -> new BranchCounts());
+  }
+
+  private static long linked(Mapping mapping, long address) {
+    Binary binary = mapping.object() instanceof MappedFile file ? file.binary() : null;
+    return binary == null ? address : binary.linkAddress(mapping.offsetOf(address));
+  }
+}

@@ -1,0 +1,146 @@
+package dev.footfall.internal.flow.trace;
+
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.image.Span;
+import dev.footfall.internal.isa.Flow;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.isa.X86Decoder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes blocks of one process and one mode from the code image. */
+final class BlockReader {
+  private static final int MOST_INSTRUCTIONS = 4096;
+  private static final int LONGEST = Isa.MAX_INSTRUCTION_LENGTH;
+
+  private final CodeImage image;
+  private final int pid;
+  private final Isa isa;
+  private final X86Decoder decoder;
+  private final byte[] bytes = new byte[LONGEST];
+  private final byte[] sizes = new byte[MOST_INSTRUCTIONS];
+
+  private long moment;
+  private long from;
+  private long until;
+
+  /** How far the block's mapping is known to be visible, and whether it stops there. */
+  private long limit;
+
+  private boolean limitIsFinal;
+
+  /** How many bytes of the last instruction decoded lie in the block's mapping, at most. */
+  private int ownBytes;
+
+  private String problem = "";
+
+  BlockReader(CodeImage image, int pid, Isa isa) {
+    this.image = image;
+    this.pid = pid;
+    this.isa = isa;
+    decoder = new X86Decoder(isa);
+  }
+
+  /** The block at an address and a time, or null: then {@link #problem} says why. */
+  @Nullable Block read(long time, long address) {
+    moment = time;
+    from = Long.MIN_VALUE;
+    until = Long.MAX_VALUE;
+    Span span = consult(address);
+    Mapping mapping = span.mapping();
+    if (mapping == null) {
+      problem = "no code is mapped at " + Text.hex(address);
+      return null;
+    }
+    limit = span.end();
+    limitIsFinal = false;
+    return read(mapping, address);
+  }
+
+  Span spanAt(long time, long address) {
+    return image.resolve(pid, time, address);
+  }
+
+  String problem() {
+    return problem;
+  }
+
+  private @Nullable Block read(Mapping mapping, long address) {
+    int count = 0;
+    for (long at = address; ; at += decoder.length()) {
+      Flow flow = decode(mapping, at);
+      if (!flow.isInstruction()) {
+        return count == 0 ? failure(mapping, address, flow) : endBefore(mapping, address, count);
+      }
+      sizes[count++] = (byte) decoder.length();
+      boolean isLast = decoder.length() > ownBytes || at + decoder.length() == limit;
+      boolean goesOn = flow == Flow.PLAIN || flow == Flow.HALT || flow == Flow.TRANSACTION;
+      if (!goesOn || isLast || decoder.switchesPaging() || count == MOST_INSTRUCTIONS) {
+        return endAt(mapping, address, count, goesOn ? Flow.PLAIN : flow, isLast);
+      }
+    }
+  }
+
+  private Block endAt(Mapping mapping, long address, int count, Flow flow, boolean isLast) {
+    byte[] split =
+        decoder.length() > ownBytes
+            ? Arrays.copyOf(bytes, decoder.length())
+            : Block.Source.NOT_SPLIT;
+    Block.Ending ending =
+        decoder.switchesPaging()
+            ? Block.Ending.SWITCHES_PAGING
+            : decoder.entersGuest() ? Block.Ending.ENTERS_GUEST : Block.Ending.ORDINARY;
+    long target = flow.hasTarget() ? decoder.target() : 0;
+    Block.Source source = new Block.Source(mapping, from, until, isLast, split);
+    return new Block(address, isa, Arrays.copyOf(sizes, count), flow, target, ending, source);
+  }
+
+  /** Ends a block before bytes that do not decode: the flow may never get to them. */
+  private Block endBefore(Mapping mapping, long address, int count) {
+    Block.Source source = new Block.Source(mapping, from, until, false, Block.Source.NOT_SPLIT);
+    return new Block(
+        address, isa, Arrays.copyOf(sizes, count), Flow.PLAIN, 0, Block.Ending.ORDINARY, source);
+  }
+
+  private @Nullable Block failure(Mapping mapping, long address, Flow flow) {
+    String path = Text.printable(mapping.object().path());
+    problem =
+        ownBytes == 0
+            ? "the code at " + Text.hex(address) + " in " + path + " is not available"
+            : flow.problem() + " is at " + Text.hex(address) + " in " + path;
+    return null;
+  }
+
+  private Flow decode(Mapping mapping, long at) {
+    int visible = visibleBytes(mapping, at);
+    ownBytes = mapping.object().read(mapping.offsetOf(at), bytes, 0, visible);
+    Flow flow = decoder.decode(bytes, 0, ownBytes, at);
+    if (flow.isInstruction() || ownBytes == LONGEST || ownBytes < visible) {
+      return flow;
+    }
+    // The image reads across mappings, but only its spans say for how long the bytes hold.
+    for (long next = limit; next - at < LONGEST && next - at > 0 && next != -1; ) {
+      next = consult(next).end();
+    }
+    return decoder.decode(bytes, 0, image.read(pid, moment, at, bytes, 0, LONGEST), at);
+  }
+
+  /** How many bytes of a mapping are visible from {@code at} on, up to an instruction's worth. */
+  private int visibleBytes(Mapping mapping, long at) {
+    while (!limitIsFinal && Long.compareUnsigned(limit - at, LONGEST) <= 0) {
+      Span next = consult(limit);
+      limitIsFinal = !mapping.equals(next.mapping()) || next.end() == limit;
+      limit = limitIsFinal ? limit : next.end();
+    }
+    return Long.compareUnsigned(limit - at, LONGEST) < 0 ? (int) (limit - at) : LONGEST;
+  }
+
+  private Span consult(long address) {
+    Span span = spanAt(moment, address);
+    from = Math.max(from, span.from());
+    until = Math.min(until, span.until());
+    return span;
+  }
+}

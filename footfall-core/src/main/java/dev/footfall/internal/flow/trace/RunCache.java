@@ -1,0 +1,162 @@
+package dev.footfall.internal.flow.trace;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.pt.Event;
+import java.util.Arrays;
+import java.util.PriorityQueue;
+
+/**
+ * The runs that one thread of the decoder has walked. The table holds only those whose code is in
+ * the image at the current moment, so that finding one takes no further check.
+ */
+final class RunCache {
+  /** The number of the run with no blocks. */
+  static final int EMPTY_RUN = 0;
+
+  /** The number of no place. Nothing in the table starts from it. */
+  static final int NOWHERE = 0;
+
+  private static final int[] NO_PUSHES = {};
+  private static final int MOST_RUNS = 1 << 19;
+  private static final int MOST_BLOCK_REFERENCES = 1 << 23;
+
+  /** A table entry that stops being true when time passes {@code bound}. */
+  private record Lease(long bound, int key, long operand, int run) implements Comparable<Lease> {
+    @Override
+    public int compareTo(Lease other) {
+      return Long.compare(bound, other.bound);
+    }
+  }
+
+  final RunTable table = new RunTable();
+
+  private final CodeImage image;
+  private final LongObjectHashMap<Context> contexts = new LongObjectHashMap<>();
+  private final LongArrayList addresses = LongArrayList.from(Event.NO_ADDRESS);
+
+  /** Bounds going forwards; and, complemented so that the latest is first, going backwards. */
+  private final PriorityQueue<Lease> ends = new PriorityQueue<>();
+
+  private final PriorityQueue<Lease> starts = new PriorityQueue<>();
+  private long validFrom = Long.MIN_VALUE;
+  private long validUntil = Long.MAX_VALUE;
+  private long moment;
+
+  private Run[] runs = new Run[1 << 10];
+  private int runCount = EMPTY_RUN + 1;
+  private int blockReferences;
+
+  RunCache(CodeImage image) {
+    this.image = image;
+  }
+
+  /** Whether it is time to start a new cache, which is what bounds the decoder's memory. */
+  boolean isFull() {
+    return runCount > MOST_RUNS
+        || addresses.size() > MOST_RUNS
+        || starts.size() + ends.size() > 2 * MOST_RUNS
+        || blockReferences > MOST_BLOCK_REFERENCES;
+  }
+
+  Context context(int pid, int bitness) {
+    long key = (long) pid << Integer.SIZE | bitness;
+    Context context = contexts.get(key);
+    if (context == null) {
+      Isa isa =
+          bitness == Long.SIZE ? Isa.X86_64 : bitness == Integer.SIZE ? Isa.X86_32 : Isa.X86_16;
+      context = new Context(new BlockReader(image, pid, isa));
+      contexts.put(key, context);
+    }
+    return context;
+  }
+
+  int place(Context context, long address) {
+    int place = context.places.getOrDefault(address, NOWHERE);
+    if (place == NOWHERE) {
+      place = addresses.size();
+      addresses.add(address);
+      context.places.put(address, place);
+    }
+    return place;
+  }
+
+  long addressOf(int place) {
+    return addresses.get(place);
+  }
+
+  /** Runs by number. Entries are never changed, so another thread may read those it was told of. */
+  Run[] runs() {
+    return runs;
+  }
+
+  /** Gives a number to what {@code walker} just walked. */
+  int number(Context context, Walker walker) {
+    if (walker.blocks.isEmpty()) {
+      return EMPTY_RUN;
+    }
+    if (runCount == runs.length) {
+      runs = Arrays.copyOf(runs, 2 * runCount);
+    }
+    int[] pushes = walker.calls.isEmpty() ? NO_PUSHES : new int[walker.calls.size()];
+    for (int i = 0; i < pushes.length; i++) {
+      pushes[i] = place(context, walker.calls.get(i));
+    }
+    runs[runCount] =
+        new Run(walker.blocks.toArray(new Block[0]), walker.end, walker.endMapping, pushes);
+    blockReferences += walker.blocks.size();
+    return runCount++;
+  }
+
+  /** Enters a successful walk into the table, and returns its slot. */
+  int add(int key, long operand, Context context, Walker walker) {
+    int run = number(context, walker);
+    if (walker.from != Long.MIN_VALUE) {
+      starts.add(new Lease(~walker.from, key, operand, run));
+      validFrom = Math.max(validFrom, walker.from);
+    }
+    if (walker.until != Long.MAX_VALUE) {
+      ends.add(new Lease(walker.until, key, operand, run));
+      validUntil = Math.min(validUntil, walker.until);
+    }
+    Goal next = walker.awaitsReturn ? Goal.RETURN_THEN_OUTCOMES : Goal.OUTCOMES;
+    int nextKey = RunTable.key(place(context, walker.end), next, walker.outcomes);
+    boolean defers = !walker.awaitsReturn && walker.outcomes != Walker.NO_OUTCOMES;
+    return table.add(key, operand, nextKey, run, walker.popsReturn, pushesOf(run), defers);
+  }
+
+  /** The return addresses, as places, of the calls that a run leaves open. */
+  int[] pushesOf(int run) {
+    return run == EMPTY_RUN ? NO_PUSHES : runs[run].pushes;
+  }
+
+  long moment() {
+    return moment;
+  }
+
+  void setMoment(long now) {
+    moment = now;
+    if (now < validFrom || now >= validUntil) {
+      validUntil = expire(ends, now);
+      validFrom = ~expire(starts, ~now);
+    }
+  }
+
+  /** Drops the entries whose bound is at or before {@code now}, and returns the next bound. */
+  private long expire(PriorityQueue<Lease> leases, long now) {
+    for (Lease lease = leases.peek(); lease != null; lease = leases.peek()) {
+      if (lease.bound > now) {
+        return lease.bound;
+      }
+      leases.remove();
+      int slot = table.find(lease.key, lease.operand);
+      if (slot != RunTable.ABSENT
+          && RunTable.run(table.slots()[slot + RunTable.EFFECT]) == lease.run) {
+        table.remove(slot);
+      }
+    }
+    return Long.MAX_VALUE;
+  }
+}

@@ -1,0 +1,22 @@
+package dev.footfall.internal.flow.trace;
+
+import dev.footfall.internal.perfdata.TimeConversion;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a trace's times are: nanoseconds on a recording's clock or, with no conversion, TSC ticks.
+ *
+ * @param datesCode whether the code image is on this axis. If not, its last state is used.
+ */
+public record TimeBase(@Nullable TimeConversion conversion, boolean datesCode) {
+  /** For a raw trace, whose generated code is dated in ticks too. */
+  public static final TimeBase TICKS = new TimeBase(null, true);
+
+  public boolean isNanoseconds() {
+    return conversion != null;
+  }
+
+  long timeOf(long tsc) {
+    return conversion == null ? tsc : conversion.nanoseconds(tsc);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.footfall.internal.flow.trace.calls;
+
+import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.Gap;
+import dev.footfall.internal.flow.trace.ThreadId;
+import org.jspecify.annotations.Nullable;
+
+/** Is told how call stacks change. In each thread, every frame that is entered is also left. */
+public interface CallListener {
+  /** What follows is about this thread's stack. */
+  void thread(ThreadId thread);
+
+  void time(long time);
+
+  /** {@code caller} ends in what led here from the frame below; null if that is not known. */
+  void enter(TracedFunction function, @Nullable Block caller);
+
+  void leave();
+
+  /** Code ran in the top frame. */
+  void ran(Stretch stretch);
+
+  default void gap(Gap gap) {}
+}

@@ -1,0 +1,125 @@
+package dev.footfall.internal.flow.trace.calls;
+
+import dev.footfall.internal.flow.trace.FlowListener;
+import dev.footfall.internal.flow.trace.Gap;
+import dev.footfall.internal.flow.trace.Run;
+import dev.footfall.internal.flow.trace.ThreadId;
+import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.EventType;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a flow into calls and returns, for each thread. */
+public final class CallTracker implements FlowListener {
+  private final CallListener listener;
+  private final Functions functions = new Functions();
+  private final Map<ThreadId, ThreadCalls> threads = new LinkedHashMap<>();
+  private ThreadCalls calls;
+
+  /** The last run, if nothing has come since. */
+  private @Nullable Run last;
+
+  private boolean aborting;
+
+  public CallTracker(CallListener listener) {
+    this.listener = listener;
+    calls = new ThreadCalls(listener);
+  }
+
+  @Override
+  public boolean wantsTime() {
+    return true;
+  }
+
+  @Override
+  public void time(long time) {
+    listener.time(time);
+  }
+
+  @Override
+  public void thread(ThreadId thread) {
+    pause();
+    ThreadCalls known = threads.get(thread);
+    calls = known != null ? known : new ThreadCalls(listener);
+    threads.put(thread, calls);
+    listener.thread(thread);
+  }
+
+  @Override
+  public void run(Run run) {
+    for (Stretch stretch : stretchesOf(run)) {
+      advance(run, stretch);
+      calls.stack.tell();
+      listener.ran(stretch);
+    }
+  }
+
+  /** The stack is kept up, but the listener does not see it. */
+  @Override
+  public void skipped(Run run) {
+    calls.stack.untell(0);
+    for (Stretch stretch : stretchesOf(run)) {
+      advance(run, stretch);
+    }
+  }
+
+  @Override
+  public void skipped(Event event) {
+    event(event);
+  }
+
+  @Override
+  public void event(Event event) {
+    pause();
+    if (event.type() == EventType.INTERRUPT && aborting) {
+      calls.lose(); // the stack is back as it was when the transaction began
+    } else if (event.type() == EventType.INTERRUPT) {
+      calls.interrupt();
+    } else if (event.type() == EventType.DISABLED && event.at() == Event.NO_ADDRESS) {
+      calls.leaveTracedCode();
+    }
+    aborting = event.type() == EventType.TRANSACTION_ABORT;
+  }
+
+  @Override
+  public void gap(Gap gap) {
+    pause();
+    calls.lose();
+    listener.gap(gap);
+  }
+
+  /** Leaves the frames that are still open. */
+  public void finish() {
+    for (Map.Entry<ThreadId, ThreadCalls> thread : threads.entrySet()) {
+      listener.thread(thread.getKey());
+      thread.getValue().stack.cut(0);
+    }
+  }
+
+  private void advance(Run run, Stretch stretch) {
+    if (last != null) {
+      calls.follow(stretch);
+    } else {
+      calls.resume(stretch);
+      aborting = false;
+    }
+    last = run;
+  }
+
+  private void pause() {
+    if (last != null) {
+      calls.pause(last.next(last.size() - 1));
+      last = null;
+    }
+  }
+
+  private Stretch[] stretchesOf(Run run) {
+    Stretch[] stretches = (Stretch[]) run.memo();
+    if (stretches == null) {
+      stretches = functions.split(run);
+      run.setMemo(stretches);
+    }
+    return stretches;
+  }
+}

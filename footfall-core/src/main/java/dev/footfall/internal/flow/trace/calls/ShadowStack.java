@@ -1,0 +1,143 @@
+package dev.footfall.internal.flow.trace.calls;
+
+import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+
+import dev.footfall.internal.flow.trace.Block;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's frames, and how many of them its listener has been told of. */
+final class ShadowStack {
+  static final int ABSENT = -1;
+
+  /** Calls deeper than this are counted, and shown as part of the deepest frame. */
+  private static final int MOST_FRAMES = 1 << 16;
+
+  /** Frames are reused. */
+  static final class Frame {
+    TracedFunction function;
+    @Nullable Block caller;
+    long returnAddress;
+
+    /** Where a longjmp to this frame would land. */
+    long landing;
+
+    /** Whether no call made this frame: an interrupt did, or the flow was found in it. */
+    boolean inferred;
+
+    /** What had just run when an interrupt made this frame, and is taken up again after it. */
+    @Nullable Stretch suspended;
+
+    Frame(TracedFunction function) {
+      this.function = function;
+    }
+  }
+
+  private final CallListener listener;
+  private Frame[] frames = new Frame[16];
+  private int depth;
+  private int told;
+  private long hidden;
+
+  ShadowStack(CallListener listener) {
+    this.listener = listener;
+  }
+
+  int depth() {
+    return depth;
+  }
+
+  Frame frame(int level) {
+    return frames[level];
+  }
+
+  boolean isIn(TracedFunction function) {
+    return depth > 0 && frames[depth - 1].function.number() == function.number();
+  }
+
+  /** Returns the new frame, or null if the stack is too deep for one. */
+  @Nullable Frame push(TracedFunction function, @Nullable Block caller, long returnAddress) {
+    if (depth == MOST_FRAMES) {
+      hidden++;
+      return null;
+    }
+    if (depth == frames.length) {
+      frames = Arrays.copyOf(frames, 2 * depth);
+    }
+    if (frames[depth] == null) {
+      frames[depth] = new Frame(function);
+    }
+    Frame frame = frames[depth++];
+    frame.function = function;
+    frame.caller = caller;
+    frame.returnAddress = returnAddress;
+    frame.landing = NO_ADDRESS;
+    frame.inferred = false;
+    frame.suspended = null;
+    return frame;
+  }
+
+  /** Returns whether there was a call too deep for a frame, which has now returned. */
+  boolean popHidden() {
+    if (hidden == 0) {
+      return false;
+    }
+    hidden--;
+    return true;
+  }
+
+  /** Leaves {@code newDepth} frames. */
+  void cut(int newDepth) {
+    untell(newDepth);
+    depth = newDepth;
+    hidden = 0;
+  }
+
+  /** Makes the top frame one of {@code function}, as a tail call does. */
+  void become(TracedFunction function) {
+    if (depth == 0) {
+      push(function, null, NO_ADDRESS);
+    } else if (!isIn(function)) {
+      untell(depth - 1);
+      frames[depth - 1].function = function;
+      frames[depth - 1].landing = NO_ADDRESS;
+    }
+  }
+
+  /** The level of the newest frame that returns to {@code address}, or {@link #ABSENT}. */
+  int returningTo(long address) {
+    int level = depth - 1;
+    while (level >= 0 && frames[level].returnAddress != address) {
+      level--;
+    }
+    return level;
+  }
+
+  /** The level below {@code limit} that an unwinding to a stretch means, or {@link #ABSENT}. */
+  int landingFor(Stretch target, int limit) {
+    int newest = ABSENT;
+    for (int level = limit - 1; level >= 0; level--) {
+      if (frames[level].landing == target.address) {
+        return level;
+      }
+      if (newest == ABSENT && frames[level].function.number() == target.function.number()) {
+        newest = level;
+      }
+    }
+    return newest;
+  }
+
+  /** Brings the listener up to date. */
+  void tell() {
+    for (; told < depth; told++) {
+      listener.enter(frames[told].function, told == 0 ? null : frames[told].caller);
+    }
+  }
+
+  /** Has the listener leave all frames above {@code kept}. */
+  void untell(int kept) {
+    for (; told > kept; told--) {
+      listener.leave();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.footfall.internal.flow.trace.calls;
+
+import static dev.footfall.internal.flow.trace.calls.ShadowStack.ABSENT;
+import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+
+import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.calls.ShadowStack.Frame;
+import dev.footfall.internal.flow.trace.calls.Stretch.Exit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one thread's stack true. A trace has no stack pointer, so these rules stand in for it:
+ *
+ * <ul>
+ *   <li>A return goes to the newest frame with that return address, however many lie above it.
+ *   <li>A jump to another function's entry is a tail call, which takes over the top frame.
+ *   <li>An indirect jump into the middle of a function that is on the stack unwinds to it: to the
+ *       frame that called setjmp from there, else to the newest.
+ *   <li>Where the flow turns up unannounced, it is back in a frame of that function, or else in a
+ *       new frame on top, which the first return that fits nothing replaces.
+ * </ul>
+ */
+final class ThreadCalls {
+  private static final String PROGRAM_ENTRY = "_start";
+
+  final ShadowStack stack;
+
+  /** The stretch before, if its exit has yet to take effect. */
+  private @Nullable Stretch previous;
+
+  private @Nullable Block lastBlock;
+  private long expected = NO_ADDRESS;
+  private boolean interrupted;
+
+  ThreadCalls(CallListener listener) {
+    stack = new ShadowStack(listener);
+  }
+
+  /** Moves on to a stretch that directly follows the last. */
+  void follow(Stretch next) {
+    Stretch before = previous;
+    if (before == null || before.exit != Exit.DIRECT || !stack.isIn(next.function)) {
+      arrive(before, next);
+    }
+    previous = next;
+  }
+
+  /** Notes where the flow would go on, for when something comes between two runs. */
+  void pause(long next) {
+    expected = next;
+    lastBlock = previous == null ? lastBlock : previous.last;
+  }
+
+  void interrupt() {
+    interrupted = true;
+  }
+
+  /** The last branch left the traced code. A call is expected back; a return ends its frame. */
+  void leaveTracedCode() {
+    if (previous != null && previous.exit == Exit.RETURN && stack.depth() > 0) {
+      stack.cut(stack.depth() - 1);
+    }
+    expected = previous != null && previous.exit == Exit.CALL ? previous.last.end() : NO_ADDRESS;
+    previous = null;
+  }
+
+  void lose() {
+    expected = NO_ADDRESS;
+    previous = null;
+    interrupted = false;
+  }
+
+  /** Moves on to the first stretch after a pause. */
+  void resume(Stretch next) {
+    if (next.address == expected) {
+      follow(next);
+    } else {
+      turnUp(next);
+      previous = next;
+    }
+    interrupted = false;
+  }
+
+  private void turnUp(Stretch next) {
+    if (next.atEntry && PROGRAM_ENTRY.equals(next.function.symbol())) {
+      stack.cut(0);
+    }
+    if (!interrupted && (returnTo(next) || (!next.atEntry && unwindTo(next, stack.depth())))) {
+      return;
+    }
+    Frame frame = stack.push(next.function, lastBlock, expected);
+    if (frame != null) {
+      frame.inferred = true;
+      frame.suspended = previous;
+    }
+  }
+
+  private void arrive(@Nullable Stretch before, Stretch next) {
+    if (before == null || before.exit == Exit.DIRECT) {
+      stack.become(next.function);
+    } else if (before.exit == Exit.CALL) {
+      stack.push(next.function, before.last, before.last.end());
+    } else if (before.exit == Exit.RETURN) {
+      if (!stack.popHidden() && !returnTo(next)) {
+        returnAstray(next);
+      }
+    } else if (!stack.isIn(next.function) && (next.atEntry || !unwindTo(next, stack.depth()))) {
+      stack.become(next.function);
+    }
+  }
+
+  private boolean returnTo(Stretch next) {
+    int level = stack.returningTo(next.address);
+    if (level == ABSENT) {
+      return false;
+    }
+    Frame ended = stack.frame(level);
+    if (ended.function.savesContext() && level > 0) {
+      stack.frame(level - 1).landing = next.address;
+    }
+    stack.cut(level);
+    arrive(ended.suspended, next);
+    return true;
+  }
+
+  /**
+   * A return that no call accounts for: an unwinder's, a retpoline's, or one from before the trace.
+   */
+  private void returnAstray(Stretch next) {
+    int top = stack.depth() - 1;
+    if (top >= 0 && (next.atEntry || !unwindTo(next, top))) {
+      stack.cut(stack.frame(top).inferred && top > 0 ? top + 1 : top);
+    }
+    stack.become(next.function);
+  }
+
+  private boolean unwindTo(Stretch next, int limit) {
+    int level = stack.landingFor(next, limit);
+    if (level != ABSENT) {
+      stack.cut(level + 1);
+    }
+    return level != ABSENT;
+  }
+}

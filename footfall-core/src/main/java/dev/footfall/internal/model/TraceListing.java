@@ -1,0 +1,15 @@
+package dev.footfall.internal.model;
+
+/** Takes a trace line by line. A failure to write is an {@link java.io.UncheckedIOException}. */
+public interface TraceListing {
+  void packet(long offset, String name, String fields);
+
+  /** The {@code remark} may be empty. */
+  void instruction(long address, String remark);
+
+  /** From the instruction at {@code first} to that at {@code last}. The remark may be empty. */
+  void block(long first, long last, int instructions, String remark);
+
+  /** Anything that is no packet, instruction or block. */
+  void event(String text);
+}

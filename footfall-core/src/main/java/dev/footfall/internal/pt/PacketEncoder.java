@@ -1,0 +1,135 @@
+package dev.footfall.internal.pt;
+
+import dev.footfall.internal.bytes.ByteSink;
+
+/** Writes packets, to make traces without the hardware. It compresses addresses as a CPU does. */
+public final class PacketEncoder {
+  private final ByteSink out = new ByteSink();
+  private long lastAddress;
+
+  public int size() {
+    return out.size();
+  }
+
+  public byte[] toArray() {
+    return out.toArray();
+  }
+
+  /** Any bytes, well-formed or not. */
+  public PacketEncoder raw(int... bytes) {
+    for (int value : bytes) {
+      out.u8(value);
+    }
+    return this;
+  }
+
+  /** A packet with no payload: PAD, PSB, PSBEND, STOP or OVF. */
+  public PacketEncoder packet(PacketType type) {
+    if (type == PacketType.PSB || type == PacketType.OVF) {
+      lastAddress = 0;
+    }
+    if (type == PacketType.PSB) {
+      out.u64(Fields.PSB_PATTERN).u64(Fields.PSB_PATTERN);
+      return this;
+    }
+    return packet(type, 0);
+  }
+
+  /** A packet of fixed size, with the payload as {@link PacketDecoder#payload} gives it. */
+  public PacketEncoder packet(PacketType type, long payload) {
+    if (type.size == 0) {
+      throw new IllegalArgumentException(type + " has no fixed size");
+    }
+    out.unsigned(type.opcode, type.headerSize).unsigned(payload, type.size - type.headerSize);
+    return this;
+  }
+
+  /** Branch outcomes, oldest first: {@code T} for taken and {@code N} for not. At most 47. */
+  public PacketEncoder tnt(String outcomes) {
+    if (outcomes.isEmpty() || outcomes.length() > Fields.LONG_TNT_CAPACITY) {
+      throw new IllegalArgumentException("no TNT holds " + outcomes.length() + " outcomes");
+    }
+    long bits = 1;
+    for (int i = 0; i < outcomes.length(); i++) {
+      bits = bits << 1 | (outcomes.charAt(i) == 'T' ? 1 : 0);
+    }
+    return outcomes.length() <= Fields.SHORT_TNT_CAPACITY
+        ? packet(PacketType.TNT, bits << 1)
+        : packet(PacketType.LONG_TNT, bits);
+  }
+
+  /** A TIP, TIP.PGE, TIP.PGD or FUP in the shortest form. */
+  public PacketEncoder address(PacketType type, long address) {
+    return address(type, AddressForm.shortest(address, lastAddress), address);
+  }
+
+  public PacketEncoder address(PacketType type, AddressForm form, long address) {
+    out.u8(type.opcode | form.code << Fields.VARIANT_SHIFT);
+    out.unsigned(address, AddressForm.size(form.code));
+    if (form != AddressForm.SUPPRESSED) {
+      lastAddress = address;
+    }
+    return this;
+  }
+
+  /** MODE.Exec for 16-, 32- or 64-bit code. */
+  public PacketEncoder mode(int bitness) {
+    int flags = bitness == 64 ? Fields.MODE_LONG : bitness == 32 ? Fields.MODE_DEFAULT_32 : 0;
+    return packet(PacketType.MODE_EXEC, flags);
+  }
+
+  public PacketEncoder transaction(boolean active, boolean aborted) {
+    int flags = (active ? Fields.TSX_ACTIVE : 0) | (aborted ? Fields.TSX_ABORT : 0);
+    return packet(PacketType.MODE_TSX, Fields.MODE_LEAF_TSX << Fields.VARIANT_SHIFT | flags);
+  }
+
+  public PacketEncoder tma(int crystalClock, int fastCounter) {
+    return packet(
+        PacketType.TMA, crystalClock | (long) fastCounter << Fields.TMA_FAST_COUNTER_SHIFT);
+  }
+
+  public PacketEncoder cyc(long cycles) {
+    long rest = cycles >>> Fields.CYC_FIRST_BITS;
+    int more = rest != 0 ? Fields.CYC_FIRST_MORE : 0;
+    out.u8(cycles << (Byte.SIZE - Fields.CYC_FIRST_BITS) | more | PacketType.CYC.opcode);
+    for (; rest != 0; rest >>>= Fields.CYC_NEXT_BITS) {
+      out.u8(rest << 1 | (rest >>> Fields.CYC_NEXT_BITS != 0 ? 1 : 0));
+    }
+    return this;
+  }
+
+  public PacketEncoder exstop(boolean fupFollows) {
+    return flagged(PacketType.EXSTOP, fupFlag(fupFollows));
+  }
+
+  public PacketEncoder ptw(long value, boolean wide, boolean fupFollows) {
+    flagged(PacketType.PTW, fupFlag(fupFollows) | (wide ? Fields.PTW_WIDE : 0));
+    out.unsigned(value, wide ? Long.BYTES : Integer.BYTES);
+    return this;
+  }
+
+  public PacketEncoder cfe(int type, int vector, boolean fupFollows) {
+    return packet(PacketType.CFE, type | fupFlag(fupFollows) | vector << Byte.SIZE);
+  }
+
+  public PacketEncoder evd(int type, long value) {
+    out.u16(PacketType.EVD.opcode).u8(type).u64(value);
+    return this;
+  }
+
+  /** A TRIG that fired {@code instructions} after the last packet that placed the flow. */
+  public PacketEncoder trig(int triggers, int instructions, boolean fupFollows) {
+    out.u8(PacketType.TRIG.opcode).u8(fupFlag(fupFollows) | Fields.TRIG_COUNTED);
+    out.u8(triggers).u16(instructions);
+    return this;
+  }
+
+  private PacketEncoder flagged(PacketType type, int flags) {
+    out.u16(type.opcode | flags << Byte.SIZE);
+    return this;
+  }
+
+  private static int fupFlag(boolean fupFollows) {
+    return fupFollows ? Fields.FUP_FOLLOWS : 0;
+  }
+}
