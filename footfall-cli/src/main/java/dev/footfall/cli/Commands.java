@@ -7,12 +7,13 @@ import picocli.CommandLine;
 /** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
 final class Commands {
   static final List<String> NAMES =
-      List.of("record", "report", "info", "jit", "pgo", "inspect", "annotate", "trace");
+      List.of("profile", "record", "report", "info", "jit", "pgo", "inspect", "annotate", "trace");
 
   private Commands() {}
 
   static @Nullable Subcommand create(String name) {
     return switch (name) {
+      case "profile" -> new ProfileCommand();
       case "record" -> new RecordCommand();
       case "report" -> new ReportCommand();
       case "info" -> new InfoCommand();

@@ -1,7 +1,9 @@
 package dev.footfall.cli;
 
 import dev.footfall.internal.hotspot.watch.JvmWatcher;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +16,7 @@ public final class Rehearsal {
   private Rehearsal() {}
 
   /** The one argument is the examples directory. */
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     String example = Path.of(args[0], "recording").toString();
     String recording = Path.of(example, "perf.data").toString();
     for (String command : Commands.NAMES) {
@@ -24,11 +26,24 @@ public final class Rehearsal {
       rehearse(List.of("report", recording, "--symbol-dir", example), "--format", format);
     }
     rehearse(List.of("info", recording), "--json");
+    rehearseRecording();
     String program = Path.of(example, "wordcount").toString();
     rehearse(List.of("inspect", program), "--graphs");
     rehearse(List.of("inspect", program), "--all", "--format", "json");
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     JvmWatcher.rehearse();
+  }
+
+  /** Where the kernel forbids recording, this fails as far on as it can. */
+  private static void rehearseRecording() throws IOException {
+    Path recording = Files.createTempFile("footfall-", ".data");
+    try {
+      rehearse(List.of("record", "-o", recording.toString()), "--", "true");
+      String busy = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
+      rehearse(List.of("profile", "-o", "-"), "--", "sh", "-c", busy);
+    } finally {
+      Files.deleteIfExists(recording);
+    }
   }
 
   private static void rehearse(List<String> command, String... options) {

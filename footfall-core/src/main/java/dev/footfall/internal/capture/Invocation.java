@@ -7,6 +7,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.Spawn;
 import dev.footfall.internal.linux.Syscall;
 import java.io.File;
@@ -23,11 +24,13 @@ import org.jspecify.annotations.Nullable;
 public final class Invocation {
   private static final String DEFAULT_PATH = "/bin:/usr/bin";
   private static final int MAY_EXECUTE = 1;
+  private static final int LONGEST_FIRST_LINE = 256;
 
   private final Caller caller;
   private final List<String> words = new ArrayList<>();
   private final List<String> environment = new ArrayList<>();
-  private final String program;
+  private String program;
+  private int firstOption = 1;
 
   /** Finds the program as a shell would, and fails if there is none. */
   public Invocation(List<String> command, Caller caller) {
@@ -61,19 +64,33 @@ public final class Invocation {
     return caller;
   }
 
-  /** Puts options before the command's own. */
+  /** Whether the text is in any word or variable. */
+  boolean mentions(String text) {
+    return String.join("\0", words).contains(text) || String.join("\0", environment).contains(text);
+  }
+
+  /** What follows {@code #!} in a script's first line; empty for any other program. */
+  String interpreterLine() {
+    byte[] head = KernelFiles.head(program().getPath(), LONGEST_FIRST_LINE);
+    String start = head == null ? "" : new String(head, ISO_8859_1);
+    return start.startsWith("#!") ? start.substring(2).split("\n", 2)[0].strip() : "";
+  }
+
+  /** Puts options before the command's own. Those of a script go to its interpreter. */
   void prependOptions(List<String> options) {
-    words.addAll(1, options);
+    String line = interpreterLine();
+    if (!line.isEmpty()) {
+      // As the kernel does it: the interpreter, at most one argument, and then the script.
+      List<String> interpreter = List.of(line.split("[ \t]+", 2));
+      words.set(0, program);
+      words.addAll(0, interpreter);
+      program = interpreter.getFirst();
+      firstOption = interpreter.size();
+    }
+    words.addAll(firstOption, options);
   }
 
-  /** Puts text before a variable's value, so that what the user has set there counts last. */
-  void prependToVariable(String name, String text) {
-    String value = variable(name);
-    environment.remove(name + "=" + value);
-    environment.add(name + "=" + (value == null ? text : text + " " + value));
-  }
-
-  @Nullable String variable(String name) {
+  private @Nullable String variable(String name) {
     String prefix = name + "=";
     for (String entry : environment) {
       if (entry.startsWith(prefix)) {

@@ -1,51 +1,41 @@
 package dev.footfall.internal.capture;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.hotspot.HotSpot;
-import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.ProcessMaps;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
 
-/** The runtimes that we know, and the options that improve their profiles. */
+/**
+ * The runtimes that we know, and the options that improve their profiles. In all of them a chain of
+ * frame pointers breaks, so they are recorded with copies of the stack.
+ */
 enum ManagedRuntime {
-  JAVA(true, "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"),
+  JAVA("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"),
   /** The JDK's other programs, such as javac. */
-  JDK_TOOL(true, "-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+DebugNonSafepoints"),
-  NODE(false, "--perf-prof", "--interpreted-frames-native-stack"),
-  /** 3.12 knows only the first option, later versions prefer the second, earlier ones neither. */
-  PYTHON(true, "-Xperf", "-Xperf_jit"),
-  NODE_SCRIPT(false) {
+  JDK_TOOL("-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+DebugNonSafepoints"),
+  NODE("--perf-prof", "--interpreted-frames-native-stack") {
     @Override
     void tune(Invocation invocation) {
-      invocation.prependToVariable("NODE_OPTIONS", String.join(" ", NODE.options));
-    }
-  },
-  PYTHON_SCRIPT(true) {
-    @Override
-    void tune(Invocation invocation) {
-      for (String variable : List.of("PYTHONPERFSUPPORT", "PYTHON_PERF_JIT_SUPPORT")) {
-        if (invocation.variable(variable) == null) {
-          invocation.prependToVariable(variable, "1");
-        }
+      // The dump goes to the working directory, and brings a log with it; + is a temporary file.
+      if (!new File(".").canWrite()) {
+        return;
       }
+      if (!invocation.mentions("--prof") && !invocation.mentions("--log")) {
+        invocation.prependOptions(List.of("--no-logfile-per-isolate", "--logfile=+"));
+      }
+      super.tune(invocation);
     }
   },
-  OTHER(false);
-
-  private static final int LONGEST_FIRST_LINE = 256;
-
-  /** Whether a chain of frame pointers would end at its first frame. */
-  final boolean needsStackCopies;
+  /** 3.12 knows only the first option, later versions prefer the second, earlier ones neither. */
+  PYTHON("-Xperf", "-Xperf_jit"),
+  OTHER;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
   private final List<String> options;
 
-  ManagedRuntime(boolean needsStackCopies, String... options) {
-    this.needsStackCopies = needsStackCopies;
+  ManagedRuntime(String... options) {
     this.options = List.of(options);
   }
 
@@ -53,13 +43,23 @@ enum ManagedRuntime {
     invocation.prependOptions(options);
   }
 
+  /** Whether a tuned command writes JIT dumps that its user has not asked for. */
+  boolean addsDumpsTo(Invocation invocation) {
+    boolean asked =
+        invocation.mentions("--perf-prof")
+            || invocation.mentions("perf_jit")
+            || invocation.mentions("PYTHON_PERF_JIT_SUPPORT=");
+    return !asked && this != JAVA && this != JDK_TOOL && this != OTHER;
+  }
+
   static ManagedRuntime of(Invocation invocation) {
-    File program = withoutLinks(invocation.program());
-    byte[] head = KernelFiles.head(program.getPath(), LONGEST_FIRST_LINE);
-    String start = head == null ? "" : new String(head, ISO_8859_1);
-    if (start.startsWith("#!")) {
-      return ofScript(start.substring(2).split("\n", 2)[0]);
+    for (String word : invocation.interpreterLine().split(" ", -1)) {
+      ManagedRuntime interpreter = named(Text.baseName(word));
+      if (interpreter != OTHER) {
+        return interpreter;
+      }
     }
+    File program = withoutLinks(invocation.program());
     if (new File(program.getParent(), "../lib/server/libjvm.so").isFile()) {
       return program.getName().equals("java") ? JAVA : JDK_TOOL;
     }
@@ -73,16 +73,6 @@ enum ManagedRuntime {
       }
     }
     return named(Text.baseName(process.regions().getFirst().path()));
-  }
-
-  private static ManagedRuntime ofScript(String interpreterLine) {
-    for (String word : interpreterLine.strip().split(" ", -1)) {
-      ManagedRuntime runtime = named(Text.baseName(word));
-      if (runtime != OTHER) {
-        return runtime == NODE ? NODE_SCRIPT : PYTHON_SCRIPT;
-      }
-    }
-    return OTHER;
   }
 
   private static ManagedRuntime named(String program) {

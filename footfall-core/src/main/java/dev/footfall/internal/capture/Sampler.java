@@ -15,6 +15,7 @@ public final class Sampler {
   private final Diagnostics diagnostics;
   private final List<RecordObserver> observers = new ArrayList<>();
   private final JvmWatcher jvms = new JvmWatcher();
+  private final JitDumpSweeper sweeper = new JitDumpSweeper();
 
   /** Serves one recording. */
   public Sampler(SamplingOptions options, Destination destination, Diagnostics diagnostics) {
@@ -30,9 +31,9 @@ public final class Sampler {
     jvms.setDebugNonSafepoints();
   }
 
-  public Sampler observedBy(RecordObserver observer) {
-    observers.add(observer);
-    return this;
+  /** Removes the JIT dumps that were written only because we asked, once nobody will read them. */
+  public void removeRequestedDumps() {
+    sweeper.sweep();
   }
 
   /** The recorder's target is a {@link Child}, which the caller must wait for. */
@@ -40,6 +41,9 @@ public final class Sampler {
     Invocation invocation = new Invocation(command, caller);
     ManagedRuntime runtime = ManagedRuntime.of(invocation);
     if (options.tuneRuntime()) {
+      if (runtime.addsDumpsTo(invocation)) {
+        observers.add(sweeper);
+      }
       runtime.tune(invocation);
     }
     if (runtime == ManagedRuntime.JAVA || runtime == ManagedRuntime.JDK_TOOL) {
@@ -61,7 +65,8 @@ public final class Sampler {
     if (callGraph == null && options.branches()) {
       callGraph = CallGraph.NONE;
     } else if (callGraph == null) {
-      callGraph = runtime.needsStackCopies ? CallGraph.WHOLE_STACKS : CallGraph.FRAME_POINTERS;
+      callGraph =
+          runtime == ManagedRuntime.OTHER ? CallGraph.FRAME_POINTERS : CallGraph.WHOLE_STACKS;
     }
     return Events.choose(options, callGraph, diagnostics);
   }

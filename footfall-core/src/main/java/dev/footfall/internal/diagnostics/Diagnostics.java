@@ -38,7 +38,7 @@ public final class Diagnostics {
     return List.copyOf(messages);
   }
 
-  private synchronized void add(Severity severity, String text) {
+  public synchronized void add(Severity severity, String text) {
     messages.add(new Message(severity, text));
   }
 }

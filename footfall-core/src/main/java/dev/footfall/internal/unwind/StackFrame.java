@@ -10,6 +10,8 @@ import java.util.Arrays;
 public final class StackFrame implements Expression.Machine {
   static final long HIDDEN = 0;
 
+  private static final int RED_ZONE = 128;
+
   final Abi abi;
 
   /** A register's value, or its address if it is in {@link #inMemory}. Few are ever loaded. */
@@ -98,7 +100,7 @@ public final class StackFrame implements Expression.Machine {
     if (offset >= 0 && offset <= stack.size() - Long.BYTES) {
       return stack.u64(offset);
     }
-    readPastCopy |= offset >= 0 && offset < Unwinder.MAX_STACK_SIZE;
+    readPastCopy |= Long.compareUnsigned(address - sp(), Unwinder.MAX_STACK_SIZE) < 0;
     return UNKNOWN;
   }
 
@@ -136,7 +138,8 @@ public final class StackFrame implements Expression.Machine {
 
   /** An epilogue that has popped a register still says that it is saved, below the stack. */
   void setSavedAt(int register, long address) {
-    if (address - stackStart >= 0) {
+    long below = stackStart - address;
+    if (below <= 0 || below > RED_ZONE) {
       registers[register] = address;
       inMemory |= 1L << register;
     }

@@ -71,6 +71,7 @@ public final class Unwinder {
     }
     for (int depth = 0; depth < MAX_FRAMES; depth++) {
       long sp = frame.sp();
+      long pc = frame.pc();
       Step step = step(depth == 0);
       if (frame.place() != StackFrame.HIDDEN) {
         frames.accept(frame.place());
@@ -82,7 +83,7 @@ public final class Unwinder {
         return frame.hasReadPastCopy() ? End.TRUNCATED : End.FAILED;
       }
       // Only a signal leads to a lower address, from a stack of its own.
-      if (frame.sp() < sp && !frame.isInterrupted()) {
+      if ((frame.sp() < sp && !frame.isInterrupted()) || (frame.sp() == sp && frame.pc() == pc)) {
         break;
       }
     }

@@ -1,0 +1,145 @@
+package dev.footfall.cli;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.StackAnalysis;
+import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.capture.CallGraph;
+import dev.footfall.internal.capture.Destination;
+import dev.footfall.internal.capture.RecordingForbiddenException;
+import dev.footfall.internal.capture.Sampler;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.export.ReportFormat;
+import dev.footfall.internal.export.ReportStyle;
+import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.StackReport;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "profile",
+    description = "Run a command, list its hottest functions and write its flame graph.",
+    modelTransformer = Parsers.EndsInCommand.class,
+    footer = {
+      "  footfall profile -- ./app input.txt",
+      "  footfall profile -o app.pb.gz -- java -jar app.jar",
+      "  footfall profile -p 1234 --duration 10 --keep server.data"
+    })
+final class ProfileCommand extends Subcommand {
+  private static final int ROWS = 20;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write to FILE (default: profile.html).")
+  Path output = Path.of("profile.html");
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "That of FILE, as in 'footfall report' (default: by its extension).")
+  @Nullable ReportFormat format;
+
+  @Option(
+      names = "--keep",
+      paramLabel = "FILE",
+      description = "Keep the recording as FILE, for 'footfall report' and 'footfall annotate'.")
+  @Nullable Path keep;
+
+  @Mixin SamplingFlags sampling = new SamplingFlags();
+  @Mixin StackFlags stacks = new StackFlags();
+  @Mixin SourceFlags sources = new SourceFlags();
+
+  @Override
+  int run(Console console) {
+    requireWritableOutput();
+    if (keep != null) {
+      return profile(console, keep);
+    }
+    File scratch = makeScratchDirectory();
+    File recording = new File(scratch, "perf.data");
+    // They are gone however we end, short of SIGKILL.
+    scratch.deleteOnExit();
+    recording.deleteOnExit();
+    return profile(console, recording.toPath());
+  }
+
+  private int profile(Console console, Path recording) {
+    // Mistakes in the options come out before the command has run.
+    StackOptions options = stacks.options(SampleFilter.ALL);
+    RecordingReader reader = sources.reader(new Diagnostics());
+    Destination destination = sampling.target.destination("profile", recording, sampling.command);
+    Sampler sampler =
+        new Sampler(sampling.options(CallGraph.WHOLE_STACKS), destination, diagnostics);
+    try {
+      int status = sampling.record(sampler, console).exitStatus();
+      StackProfile profile = StackAnalysis.report(reader, List.of(recording), options).profile();
+      show(console, describe(profile, reader.diagnostics(), recording), recording);
+      return status;
+    } catch (RecordingForbiddenException e) {
+      throw new FootfallException(
+          e.getMessage()
+              + ". To see a profile meanwhile, run this in footfall's checkout: ./footfall report"
+              + " examples/recording/perf.data --symbol-dir examples/recording -o profile.html");
+    } finally {
+      if (keep == null) {
+        sampler.removeRequestedDumps();
+      }
+    }
+  }
+
+  /** The user knows the target, and not the recording, so messages are made to name that. */
+  private StackReport describe(StackProfile profile, Diagnostics reading, Path recording) {
+    boolean attached = sampling.command.isEmpty();
+    String target = attached ? "process " + sampling.target.pid : sampling.command.getFirst();
+    for (Diagnostics.Message message : reading.messages()) {
+      diagnostics.add(message.severity(), message.text().replace(recording + ":", target + ":"));
+    }
+    List<String> remarks = diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
+    return new StackReport(
+        attached ? target : String.join(" ", sampling.command), profile, remarks);
+  }
+
+  private void show(Console console, StackReport report, Path recording) {
+    ReportFormat chosen = format != null ? format : ReportFormat.forFile(output);
+    ReportStyle style = ReportStyle.DEFAULT.withLines(stacks.lines);
+    writeResult(console, output, List.of(recording), out -> chosen.write(report, style, out));
+    if (!isStandardOutput(output)) {
+      ReportStyle brief = new ReportStyle(style.lines(), style.sort(), ROWS, null);
+      console.write(out -> ReportFormat.TOP.write(report, brief, out));
+      if (!isQuiet()) {
+        console.status("wrote " + output);
+      }
+    }
+  }
+
+  private void requireWritableOutput() {
+    if (isStandardOutput(output)) {
+      return;
+    }
+    Path directory = output.toAbsolutePath().getParent();
+    if (directory == null || Files.isDirectory(output)) {
+      throw new FootfallException(output + ": is a directory");
+    }
+    if (!Files.isWritable(output) && !Files.isWritable(directory)) {
+      throw new FootfallException(output + ": cannot be written; choose another place with -o");
+    }
+  }
+
+  private static File makeScratchDirectory() {
+    try {
+      return Files.createTempDirectory("footfall-").toFile();
+    } catch (IOException e) {
+      throw new FootfallException(
+          "cannot make a temporary recording (--keep FILE puts it elsewhere)", e);
+    }
+  }
+}
