@@ -60,7 +60,9 @@ public final class Invocation {
     return new File(asText(program));
   }
 
-  Caller caller() {
+  List<String> words() { return List.copyOf(words); }
+
+ Caller caller() {
     return caller;
   }
 

@@ -3,6 +3,8 @@ package dev.footfall.internal.capture;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.hotspot.HotSpot;
 import dev.footfall.internal.linux.ProcessMaps;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.footfall.internal.linux.KernelFiles;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -15,7 +17,9 @@ enum ManagedRuntime {
   JAVA("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"),
   /** The JDK's other programs, such as javac. */
   JDK_TOOL("-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+DebugNonSafepoints"),
-  NODE("--perf-prof", "--interpreted-frames-native-stack") {
+  /** A script or a wrapper that seems to start a JVM, such as mvn. It gets no options. */
+ JAVA_LAUNCHER,
+ NODE("--perf-prof", "--interpreted-frames-native-stack") {
     @Override
     void tune(Invocation invocation) {
       // The dump goes to the working directory, and brings a log with it; + is a temporary file.
@@ -32,7 +36,9 @@ enum ManagedRuntime {
   PYTHON("-Xperf", "-Xperf_jit"),
   OTHER;
 
-  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+ private static final int SCRIPT_HEAD = 16 << 10;
+
+ @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
   private final List<String> options;
 
   ManagedRuntime(String... options) {
@@ -49,8 +55,9 @@ enum ManagedRuntime {
         invocation.mentions("--perf-prof")
             || invocation.mentions("perf_jit")
             || invocation.mentions("PYTHON_PERF_JIT_SUPPORT=");
-    return !asked && this != JAVA && this != JDK_TOOL && this != OTHER;
-  }
+    return !asked && !runsJvm() && this != OTHER; }
+
+boolean runsJvm() { return this == JAVA || this == JDK_TOOL || this == JAVA_LAUNCHER; }
 
   static ManagedRuntime of(Invocation invocation) {
     for (String word : invocation.interpreterLine().split(" ", -1)) {
@@ -61,10 +68,20 @@ enum ManagedRuntime {
     }
     File program = withoutLinks(invocation.program());
     if (new File(program.getParent(), "../lib/server/libjvm.so").isFile()) {
-      return program.getName().equals("java") ? JAVA : JDK_TOOL;
-    }
-    return named(program.getName());
+      return program.getName().equals("java") ? JAVA : JDK_TOOL; }
+ManagedRuntime known = named(program.getName());
+return known == OTHER && seemsToStartJava(invocation) ? JAVA_LAUNCHER : known; }
+
+/** Only a guess. Any JVM is found once it runs, but later, and perhaps without stack copies. */
+private static boolean seemsToStartJava(Invocation invocation) {
+  String text = " " + String.join(" ", invocation.words()) + " ";
+  byte[] script = invocation.interpreterLine().isEmpty() ? null : KernelFiles.head(invocation.program().getPath(), SCRIPT_HEAD);
+  if (script != null) { text += new String(script, ISO_8859_1); }
+  for (String sign : List.of(" java ", "/java ", "\njava ", " javac ", "/javac ", "JAVA_HOME")) {
+    if (text.contains(sign)) { return true; }
   }
+  return false;
+}
 
   static ManagedRuntime of(ProcessMaps process) {
     for (ProcessMaps.Region region : process.regions()) {

@@ -46,7 +46,7 @@ public final class Sampler {
       }
       runtime.tune(invocation);
     }
-    if (runtime == ManagedRuntime.JAVA || runtime == ManagedRuntime.JDK_TOOL) {
+    if (runtime.runsJvm()) {
       jvms.expectJvm();
     }
     List<SampledEvent> events = eventsFor(runtime);

@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the address of a {@code Method} into its names and line numbers. */
 final class MethodReader {
-  /** A class can be unloaded and its memory reused, so what was read is trusted only this long. */
-  private static final long TRUST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  /**
+ * A class can be unloaded and its memory reused. That takes a garbage collection, so what was read is trusted
+ * until the next one starts, and no longer than this, as one may have been under way.
+ */
+  private static final long TRUST_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   private static final int HAS_LINE_TABLE = 1;
   private static final int END_OF_LINES = 0;
@@ -26,12 +29,13 @@ final class MethodReader {
   /** What tells a method from another that later takes its place. */
   private record Identity(long body, int size, long name, long descriptor, long holderName) {}
 
-  private record Known(Bytecodes bytecodes, Identity identity, long checkedAt) {}
+  private record Known(Bytecodes bytecodes, Identity identity, long checkedAt, int collections) {}
 
   private final VmMemory memory;
   private final int release;
   private final LongObjectHashMap<Known> known = new LongObjectHashMap<>();
-  private final int methodBody;
+  private final long collectionCount;
+ private final int methodBody;
   private final int bodyHeaderSize;
   private final int bodyPool;
   private final int bodyFlags;
@@ -49,7 +53,10 @@ final class MethodReader {
   MethodReader(VmMemory memory, VmStructs structs, int release) {
     this.memory = memory;
     this.release = release;
-    methodBody = structs.offset("Method::_constMethod");
+    long heap = memory.u64(structs.address("Universe::_collectedHeap"));
+memory.require(heap != 0, heap);
+collectionCount = heap + structs.offset("CollectedHeap::_total_collections");
+methodBody = structs.offset("Method::_constMethod");
     bodyHeaderSize = structs.size("ConstMethod");
     bodyPool = structs.offset("ConstMethod::_constants");
     bodyFlags = structs.offset("ConstMethod::_flags._flags", "ConstMethod::_flags");
@@ -68,8 +75,8 @@ final class MethodReader {
   /** The same instance for as long as the same method is there. */
   Bytecodes read(long handle) {
     long now = System.nanoTime();
-    Known before = known.get(handle);
-    if (before != null && now - before.checkedAt < TRUST_NANOS) {
+    int collections = memory.i32(collectionCount);
+Known before = known.get(handle); if (before != null && before.collections == collections && now - before.checkedAt < TRUST_NANOS) {
       return before.bytecodes;
     }
     long body = memory.u64(handle + methodBody);
@@ -79,7 +86,7 @@ final class MethodReader {
         before != null && isUnchanged(before, identity)
             ? before.bytecodes
             : new Bytecodes(describe(identity, pool), handle, body + bodyHeaderSize, identity.size);
-    known.put(handle, new Known(bytecodes, identity, now));
+    known.put(handle, new Known(bytecodes, identity, now, collections));
     return bytecodes;
   }
 

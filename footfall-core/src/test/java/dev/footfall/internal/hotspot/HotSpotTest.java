@@ -163,7 +163,7 @@ class HotSpotTest {
     return places;
   }
 
-  private static void assertInlinedCalleeHasItsLine(List<BlobCode> methods) throws IOException {
+  private static void assertInlinedCalleeHasItsLine(List<BlobCode> methods) {
     Set<List<SourceFrame>> chains = new HashSet<>();
     for (BlobCode code :
         methods.stream().filter(c -> c.blob().name().equals("Warm.outer")).toList()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.testing.Project;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,8 +30,8 @@ public final class JavaFixtures {
   }
 
   /** The number of the line that ends with a comment. */
-  public static int lineOf(String className, String comment) throws IOException {
-    List<String> lines = Files.readAllLines(source(className));
+  public static int lineOf(String className, String comment) { List<String> lines;
+try { lines = Files.readAllLines(source(className)); } catch (IOException e) { throw new UncheckedIOException(e); }
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).endsWith("// " + comment)) {
         return i + 1;

@@ -8,6 +8,8 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.perfdata.PerfData;
 import java.util.List;
+import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.SampleField;
 
 /** The code that the JVMs of a recording had, and when. Immutable. */
 public final class RecordedJvms {
@@ -20,8 +22,14 @@ public final class RecordedJvms {
   }
 
   public static RecordedJvms of(PerfData recording, Diagnostics diagnostics) {
-    return read(JournalRecords.unwrap(recording, diagnostics), diagnostics);
+    RecordedJvms jvms = read(JournalRecords.unwrap(recording, diagnostics), diagnostics);
+for (Event event : jvms.isEmpty() ? List.<Event>of() : recording.events()) {
+  if (event.attr().samples(SampleField.CALLCHAIN) && !event.attr().samples(SampleField.STACK_USER)) {
+    diagnostics.warn(recording.name() + ": frame pointers give no interpreted Java frames, and compiled ones only under"
+      + " -XX:+PreserveFramePointer; record with --call-graph dwarf");
   }
+}
+return jvms; }
 
   /** Reads what a {@link JournalWriter} wrote. */
   public static RecordedJvms read(Bytes journal, Diagnostics diagnostics) {

@@ -9,6 +9,7 @@ import dev.footfall.internal.hotspot.StaleException;
 import dev.footfall.internal.hotspot.journal.JournalWriter;
 import dev.footfall.internal.hotspot.stack.InterpreterFrame;
 import dev.footfall.internal.hotspot.watch.Placements.Placed;
+import dev.footfall.internal.hotspot.watch.Placements.Round;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class CodeKeeper {
   private final Placements<Bytecodes> bytecodes;
   private final Map<Blob, BlobCode> stubs = new HashMap<>();
   private final LongHashSet doneThisRound = new LongHashSet();
-  private long now;
+  private Round round = new Round(0, 0);
 
   CodeKeeper(int pid, long loadTime, HotSpot jvm, JournalWriter journal) {
     this.pid = pid;
@@ -41,7 +42,9 @@ final class CodeKeeper {
 
   /** One round, for samples that were all taken before {@code time}, which is the present. */
   void keep(List<Sighting> sightings, long time) {
-    now = time;
+    long firstSample = time;
+    for (Sighting sighting : sightings) { firstSample = Math.min(firstSample, sighting.time); }
+    round = new Round(firstSample, time);
     doneThisRound.clear();
     jvm.refresh();
     long start = jvm.codeCacheStart();
@@ -101,8 +104,8 @@ final class CodeKeeper {
 
   private @Nullable Blob keepBlob(long address, boolean running) {
     Placed<Blob> known = blobs.at(address);
-    if (known != null && (known.seenAt == now || jvm.stillHolds(known.value))) {
-      known.seenAt = now;
+    if (known != null && (known.seenAt == round.now() || jvm.stillHolds(known.value))) {
+      known.seenAt = round.now();
       return known.value;
     }
     Blob blob = jvm.blobAt(address);
@@ -130,7 +133,7 @@ final class CodeKeeper {
     }
     Placed<Blob> placed = earlier == null ? null : blobs.at(blob.start());
     if (placed == null) {
-      placed = blobs.place(blob, blob.start(), blob.end(), now);
+      placed = blobs.place(blob, blob.start(), blob.end(), round);
     }
     journal.code(pid, placed.from, code);
     if (blob.compilation() == null) {
@@ -146,13 +149,13 @@ final class CodeKeeper {
     Placed<Bytecodes> known = handles.at(handle);
     Placed<Bytecodes> body = bytecodes.at(method.entry());
     if (known != null && body != null && known.value == method && body.value == method) {
-      known.seenAt = now;
-      body.seenAt = now;
+      known.seenAt = round.now();
+      body.seenAt = round.now();
       return;
     }
     long end = method.start() + method.size();
-    long from = handles.place(method, handle, handle + 1, now).from;
-    from = Math.max(from, bytecodes.place(method, method.entry(), end, now).from);
+    long from = handles.place(method, handle, handle + 1, round).from;
+    from = Math.max(from, bytecodes.place(method, method.entry(), end, round).from);
     journal.bytecodes(pid, from, method);
   }
 }

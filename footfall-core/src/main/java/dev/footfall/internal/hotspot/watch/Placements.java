@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the journal says is at each address of one JVM, and when that was last found true.
  *
- * <p>Nobody says when the JVM frees something. If an address turns out to have a new owner, the old
- * one keeps the samples up to the time that it was last seen, and the new one gets all later ones.
+ * <p>Nobody says when the JVM frees something. If an address turns out to have a new owner, the new
+ * one gets the samples from the round that found it, but none from before the old one was last seen.
  */
 final class Placements<T> {
   /** Something at {@code [start, end)}. */
@@ -31,7 +31,10 @@ final class Placements<T> {
     }
   }
 
-  private final TreeMap<Long, Placed<T>> byStart = new TreeMap<>();
+  /** The time of the oldest sample that is being looked at, and the present. */
+ record Round(long firstSample, long now) {}
+
+ private final TreeMap<Long, Placed<T>> byStart = new TreeMap<>();
   private final long earliest;
 
   Placements(long earliest) {
@@ -43,15 +46,15 @@ final class Placements<T> {
     return entry != null && address < entry.getValue().end ? entry.getValue() : null;
   }
 
-  Placed<T> place(T value, long start, long end, long now) {
+  Placed<T> place(T value, long start, long end, Round round) {
     long from = earliest;
     for (Placed<T> old = below(end); old != null && old.end > start; old = below(old.start)) {
-      from = Math.max(from, old.seenAt);
+      from = Math.max(from, Math.max(old.seenAt, round.firstSample()));
       byStart.remove(old.start);
       keepRemainder(old, old.start, start);
       keepRemainder(old, end, old.end);
     }
-    Placed<T> placed = new Placed<>(value, start, end, from, now);
+    Placed<T> placed = new Placed<>(value, start, end, from, round.now());
     byStart.put(start, placed);
     return placed;
   }

@@ -10,7 +10,8 @@ final class Sighting {
   private static final int RSP = 7;
   private static final int RIP = 8;
 
-  final long pc;
+  final long time;
+ final long pc;
   final long sp;
   final long enteredMethod;
 
@@ -23,7 +24,8 @@ final class Sighting {
   final int stackWords;
 
   Sighting(Sample sample) {
-    pc = sample.hasUserRegisters() ? sample.userRegister(RIP) : sample.ip();
+    time = sample.time();
+ pc = sample.hasUserRegisters() ? sample.userRegister(RIP) : sample.ip();
     sp = sample.userRegister(RSP);
     enteredMethod = sample.userRegister(RBX);
     Bytes stack = sample.userStack();
