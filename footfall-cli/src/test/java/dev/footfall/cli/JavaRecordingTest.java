@@ -121,7 +121,8 @@ class JavaRecordingTest {
       recorder.destroyForcibly();
       target.destroyForcibly().waitFor();
     }
-    assertThat(Footfall.folded(file).keySet()).anyMatch(s -> s.matches(".*Shapes.main_.*Shapes.host_.*"));
+    assertThat(Footfall.folded(file).keySet())
+        .anyMatch(s -> s.matches(".*Shapes.main_.*Shapes.host_.*"));
   }
 
   /** A wrong step would show a method under one that never calls it. */

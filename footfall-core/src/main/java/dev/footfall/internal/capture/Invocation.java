@@ -60,9 +60,11 @@ public final class Invocation {
     return new File(asText(program));
   }
 
-  List<String> words() { return List.copyOf(words); }
+  List<String> words() {
+    return List.copyOf(words);
+  }
 
- Caller caller() {
+  Caller caller() {
     return caller;
   }
 

@@ -1,10 +1,11 @@
 package dev.footfall.internal.capture;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.hotspot.HotSpot;
-import dev.footfall.internal.linux.ProcessMaps;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.ProcessMaps;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -18,8 +19,8 @@ enum ManagedRuntime {
   /** The JDK's other programs, such as javac. */
   JDK_TOOL("-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+DebugNonSafepoints"),
   /** A script or a wrapper that seems to start a JVM, such as mvn. It gets no options. */
- JAVA_LAUNCHER,
- NODE("--perf-prof", "--interpreted-frames-native-stack") {
+  JAVA_LAUNCHER,
+  NODE("--perf-prof", "--interpreted-frames-native-stack") {
     @Override
     void tune(Invocation invocation) {
       // The dump goes to the working directory, and brings a log with it; + is a temporary file.
@@ -36,9 +37,9 @@ enum ManagedRuntime {
   PYTHON("-Xperf", "-Xperf_jit"),
   OTHER;
 
- private static final int SCRIPT_HEAD = 16 << 10;
+  private static final int SCRIPT_HEAD = 16 << 10;
 
- @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
   private final List<String> options;
 
   ManagedRuntime(String... options) {
@@ -55,9 +56,12 @@ enum ManagedRuntime {
         invocation.mentions("--perf-prof")
             || invocation.mentions("perf_jit")
             || invocation.mentions("PYTHON_PERF_JIT_SUPPORT=");
-    return !asked && !runsJvm() && this != OTHER; }
+    return !asked && !runsJvm() && this != OTHER;
+  }
 
-boolean runsJvm() { return this == JAVA || this == JDK_TOOL || this == JAVA_LAUNCHER; }
+  boolean runsJvm() {
+    return this == JAVA || this == JDK_TOOL || this == JAVA_LAUNCHER;
+  }
 
   static ManagedRuntime of(Invocation invocation) {
     for (String word : invocation.interpreterLine().split(" ", -1)) {
@@ -68,20 +72,29 @@ boolean runsJvm() { return this == JAVA || this == JDK_TOOL || this == JAVA_LAUN
     }
     File program = withoutLinks(invocation.program());
     if (new File(program.getParent(), "../lib/server/libjvm.so").isFile()) {
-      return program.getName().equals("java") ? JAVA : JDK_TOOL; }
-ManagedRuntime known = named(program.getName());
-return known == OTHER && seemsToStartJava(invocation) ? JAVA_LAUNCHER : known; }
-
-/** Only a guess. Any JVM is found once it runs, but later, and perhaps without stack copies. */
-private static boolean seemsToStartJava(Invocation invocation) {
-  String text = " " + String.join(" ", invocation.words()) + " ";
-  byte[] script = invocation.interpreterLine().isEmpty() ? null : KernelFiles.head(invocation.program().getPath(), SCRIPT_HEAD);
-  if (script != null) { text += new String(script, ISO_8859_1); }
-  for (String sign : List.of(" java ", "/java ", "\njava ", " javac ", "/javac ", "JAVA_HOME")) {
-    if (text.contains(sign)) { return true; }
+      return program.getName().equals("java") ? JAVA : JDK_TOOL;
+    }
+    ManagedRuntime known = named(program.getName());
+    return known == OTHER && seemsToStartJava(invocation) ? JAVA_LAUNCHER : known;
   }
-  return false;
-}
+
+  /** Only a guess. Any JVM is found once it runs, but later, and perhaps without stack copies. */
+  private static boolean seemsToStartJava(Invocation invocation) {
+    String text = " " + String.join(" ", invocation.words()) + " ";
+    byte[] script =
+        invocation.interpreterLine().isEmpty()
+            ? null
+            : KernelFiles.head(invocation.program().getPath(), SCRIPT_HEAD);
+    if (script != null) {
+      text += new String(script, ISO_8859_1);
+    }
+    for (String sign : List.of(" java ", "/java ", "\njava ", " javac ", "/javac ", "JAVA_HOME")) {
+      if (text.contains(sign)) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   static ManagedRuntime of(ProcessMaps process) {
     for (ProcessMaps.Region region : process.regions()) {

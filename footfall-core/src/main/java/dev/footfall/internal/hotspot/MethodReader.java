@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns the address of a {@code Method} into its names and line numbers. */
 final class MethodReader {
   /**
- * A class can be unloaded and its memory reused. That takes a garbage collection, so what was read is trusted
- * until the next one starts, and no longer than this, as one may have been under way.
- */
+   * A class can be unloaded and its memory reused. That takes a garbage collection, so what was
+   * read is trusted until the next one starts, and no longer than this, as one may have been under
+   * way.
+   */
   private static final long TRUST_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   private static final int HAS_LINE_TABLE = 1;
@@ -35,7 +36,7 @@ final class MethodReader {
   private final int release;
   private final LongObjectHashMap<Known> known = new LongObjectHashMap<>();
   private final long collectionCount;
- private final int methodBody;
+  private final int methodBody;
   private final int bodyHeaderSize;
   private final int bodyPool;
   private final int bodyFlags;
@@ -54,9 +55,9 @@ final class MethodReader {
     this.memory = memory;
     this.release = release;
     long heap = memory.u64(structs.address("Universe::_collectedHeap"));
-memory.require(heap != 0, heap);
-collectionCount = heap + structs.offset("CollectedHeap::_total_collections");
-methodBody = structs.offset("Method::_constMethod");
+    memory.require(heap != 0, heap);
+    collectionCount = heap + structs.offset("CollectedHeap::_total_collections");
+    methodBody = structs.offset("Method::_constMethod");
     bodyHeaderSize = structs.size("ConstMethod");
     bodyPool = structs.offset("ConstMethod::_constants");
     bodyFlags = structs.offset("ConstMethod::_flags._flags", "ConstMethod::_flags");
@@ -76,7 +77,10 @@ methodBody = structs.offset("Method::_constMethod");
   Bytecodes read(long handle) {
     long now = System.nanoTime();
     int collections = memory.i32(collectionCount);
-Known before = known.get(handle); if (before != null && before.collections == collections && now - before.checkedAt < TRUST_NANOS) {
+    Known before = known.get(handle);
+    if (before != null
+        && before.collections == collections
+        && now - before.checkedAt < TRUST_NANOS) {
       return before.bytecodes;
     }
     long body = memory.u64(handle + methodBody);

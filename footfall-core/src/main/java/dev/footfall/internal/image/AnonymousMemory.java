@@ -48,6 +48,6 @@ public final class AnonymousMemory implements CodeObject {
   public String whyUnnamed() {
     return "generated code that no JIT dump or perf map describes;"
         + " have the runtime write one (node --perf-prof, python -X perf_jit),"
- + " or record a JVM with footfall itself";
+        + " or record a JVM with footfall itself";
   }
 }

@@ -30,8 +30,13 @@ public final class JavaFixtures {
   }
 
   /** The number of the line that ends with a comment. */
-  public static int lineOf(String className, String comment) { List<String> lines;
-try { lines = Files.readAllLines(source(className)); } catch (IOException e) { throw new UncheckedIOException(e); }
+  public static int lineOf(String className, String comment) {
+    List<String> lines;
+    try {
+      lines = Files.readAllLines(source(className));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).endsWith("// " + comment)) {
         return i + 1;

@@ -6,10 +6,10 @@ import dev.footfall.internal.hotspot.Bytecodes;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.perfdata.PerfData;
-import java.util.List;
 import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.SampleField;
+import java.util.List;
 
 /** The code that the JVMs of a recording had, and when. Immutable. */
 public final class RecordedJvms {
@@ -23,13 +23,17 @@ public final class RecordedJvms {
 
   public static RecordedJvms of(PerfData recording, Diagnostics diagnostics) {
     RecordedJvms jvms = read(JournalRecords.unwrap(recording, diagnostics), diagnostics);
-for (Event event : jvms.isEmpty() ? List.<Event>of() : recording.events()) {
-  if (event.attr().samples(SampleField.CALLCHAIN) && !event.attr().samples(SampleField.STACK_USER)) {
-    diagnostics.warn(recording.name() + ": frame pointers give no interpreted Java frames, and compiled ones only under"
-      + " -XX:+PreserveFramePointer; record with --call-graph dwarf");
+    for (Event event : jvms.isEmpty() ? List.<Event>of() : recording.events()) {
+      if (event.attr().samples(SampleField.CALLCHAIN)
+          && !event.attr().samples(SampleField.STACK_USER)) {
+        diagnostics.warn(
+            recording.name()
+                + ": frame pointers give no interpreted Java frames, and compiled ones only under"
+                + " -XX:+PreserveFramePointer; record with --call-graph dwarf");
+      }
+    }
+    return jvms;
   }
-}
-return jvms; }
 
   /** Reads what a {@link JournalWriter} wrote. */
   public static RecordedJvms read(Bytes journal, Diagnostics diagnostics) {

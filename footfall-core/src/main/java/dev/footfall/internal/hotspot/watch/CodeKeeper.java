@@ -43,7 +43,9 @@ final class CodeKeeper {
   /** One round, for samples that were all taken before {@code time}, which is the present. */
   void keep(List<Sighting> sightings, long time) {
     long firstSample = time;
-    for (Sighting sighting : sightings) { firstSample = Math.min(firstSample, sighting.time); }
+    for (Sighting sighting : sightings) {
+      firstSample = Math.min(firstSample, sighting.time);
+    }
     round = new Round(firstSample, time);
     doneThisRound.clear();
     jvm.refresh();

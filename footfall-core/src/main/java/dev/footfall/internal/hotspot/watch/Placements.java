@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What the journal says is at each address of one JVM, and when that was last found true.
  *
  * <p>Nobody says when the JVM frees something. If an address turns out to have a new owner, the new
- * one gets the samples from the round that found it, but none from before the old one was last seen.
+ * one gets the samples from the round that found it, but none from before the old one was last
+ * seen.
  */
 final class Placements<T> {
   /** Something at {@code [start, end)}. */
@@ -32,9 +33,9 @@ final class Placements<T> {
   }
 
   /** The time of the oldest sample that is being looked at, and the present. */
- record Round(long firstSample, long now) {}
+  record Round(long firstSample, long now) {}
 
- private final TreeMap<Long, Placed<T>> byStart = new TreeMap<>();
+  private final TreeMap<Long, Placed<T>> byStart = new TreeMap<>();
   private final long earliest;
 
   Placements(long earliest) {

@@ -11,7 +11,7 @@ final class Sighting {
   private static final int RIP = 8;
 
   final long time;
- final long pc;
+  final long pc;
   final long sp;
   final long enteredMethod;
 
@@ -25,7 +25,7 @@ final class Sighting {
 
   Sighting(Sample sample) {
     time = sample.time();
- pc = sample.hasUserRegisters() ? sample.userRegister(RIP) : sample.ip();
+    pc = sample.hasUserRegisters() ? sample.userRegister(RIP) : sample.ip();
     sp = sample.userRegister(RSP);
     enteredMethod = sample.userRegister(RBX);
     Bytes stack = sample.userStack();

@@ -21,7 +21,8 @@ class PlacementsTest {
     placements.place("left", 100, 200, new Round(10, 50)).seenAt = 70;
     placements.place("right", 200, 300, new Round(20, 60));
     assertThat(placements.place("across", 150, 250, new Round(50, 90)).from).isEqualTo(70);
-    assertThat(placements.place("in what is left of right", 260, 280, new Round(55, 95)).from).isEqualTo(60);
+    assertThat(placements.place("in what is left of right", 260, 280, new Round(55, 95)).from)
+        .isEqualTo(60);
   }
 
   @Test
