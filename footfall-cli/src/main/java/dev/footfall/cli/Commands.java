@@ -7,7 +7,17 @@ import picocli.CommandLine;
 /** The list of commands. Only the one that is invoked is built, since each costs start-up time. */
 final class Commands {
   static final List<String> NAMES =
-      List.of("profile", "record", "report", "info", "jit", "pgo", "inspect", "annotate", "trace");
+      List.of(
+          "profile",
+          "record",
+          "report",
+          "info",
+          "diff",
+          "jit",
+          "pgo",
+          "inspect",
+          "annotate",
+          "trace");
 
   private Commands() {}
 
@@ -16,6 +26,7 @@ final class Commands {
       case "profile" -> new ProfileCommand();
       case "record" -> new RecordCommand();
       case "report" -> new ReportCommand();
+      case "diff" -> new DiffCommand();
       case "info" -> new InfoCommand();
       case "jit" -> new JitCommand();
       case "inspect" -> new InspectCommand();

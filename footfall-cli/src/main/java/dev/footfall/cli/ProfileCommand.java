@@ -3,8 +3,9 @@ package dev.footfall.cli;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.RecordingReader;
 import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.StackAnalysis;
 import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.analysis.report.ReportDetail;
+import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.capture.CallGraph;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.RecordingForbiddenException;
@@ -12,8 +13,7 @@ import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.ReportFormat;
 import dev.footfall.internal.export.ReportStyle;
-import dev.footfall.internal.model.StackProfile;
-import dev.footfall.internal.model.StackReport;
+import dev.footfall.internal.model.report.StackReport;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,6 +55,7 @@ final class ProfileCommand extends Subcommand {
   @Nullable Path keep;
 
   @Mixin SamplingFlags sampling = new SamplingFlags();
+  @Mixin ViewerFlags viewer = new ViewerFlags();
   @Mixin StackFlags stacks = new StackFlags();
   @Mixin SourceFlags sources = new SourceFlags();
 
@@ -76,13 +77,14 @@ final class ProfileCommand extends Subcommand {
     // Mistakes in the options come out before the command has run.
     StackOptions options = stacks.options(SampleFilter.ALL);
     RecordingReader reader = sources.reader(new Diagnostics());
+    ReportDetail detail = viewer.detailFor(chosenFormat());
     Destination destination = sampling.target.destination("profile", recording, sampling.command);
     Sampler sampler =
         new Sampler(sampling.options(CallGraph.WHOLE_STACKS), destination, diagnostics);
     try {
       int status = sampling.record(sampler, console).exitStatus();
-      StackProfile profile = StackAnalysis.report(reader, List.of(recording), options).profile();
-      show(console, describe(profile, reader.diagnostics(), recording), recording);
+      StackReport report = StackAnalysis.report(reader, List.of(recording), options, detail);
+      show(console, describe(report, reader.diagnostics(), recording), recording);
       return status;
     } catch (RecordingForbiddenException e) {
       throw new FootfallException(
@@ -97,19 +99,21 @@ final class ProfileCommand extends Subcommand {
   }
 
   /** The user knows the target, and not the recording, so messages are made to name that. */
-  private StackReport describe(StackProfile profile, Diagnostics reading, Path recording) {
+  private StackReport describe(StackReport report, Diagnostics reading, Path recording) {
     boolean attached = sampling.command.isEmpty();
     String target = attached ? "process " + sampling.target.pid : sampling.command.getFirst();
     for (Diagnostics.Message message : reading.messages()) {
       diagnostics.add(message.severity(), message.text().replace(recording + ":", target + ":"));
     }
-    List<String> remarks = diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
     return new StackReport(
-        attached ? target : String.join(" ", sampling.command), profile, remarks);
+        attached ? target : String.join(" ", sampling.command),
+        report.profiles(),
+        report.listings(),
+        diagnostics.texts());
   }
 
   private void show(Console console, StackReport report, Path recording) {
-    ReportFormat chosen = format != null ? format : ReportFormat.forFile(output);
+    ReportFormat chosen = chosenFormat();
     ReportStyle style = ReportStyle.DEFAULT.withLines(stacks.lines);
     writeResult(console, output, List.of(recording), out -> chosen.write(report, style, out));
     if (!isStandardOutput(output)) {
@@ -119,6 +123,10 @@ final class ProfileCommand extends Subcommand {
         console.status("wrote " + output);
       }
     }
+  }
+
+  private ReportFormat chosenFormat() {
+    return format != null ? format : ReportFormat.forFile(output);
   }
 
   private void requireWritableOutput() {

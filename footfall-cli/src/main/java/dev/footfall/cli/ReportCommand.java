@@ -1,11 +1,11 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.StackAnalysis;
 import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.export.ReportFormat;
 import dev.footfall.internal.export.ReportStyle;
 import dev.footfall.internal.model.SortKey;
-import dev.footfall.internal.model.StackReport;
+import dev.footfall.internal.model.report.StackReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,8 @@ final class ReportCommand extends Subcommand {
 
   @Parameters(
       paramLabel = "INPUT",
-      description = "Recordings to merge; - is standard input (default: perf.data).")
+      description =
+          "Recordings, packs, perf script text, folded stacks or pprof profiles to merge; - is standard input (default: perf.data).")
   List<Path> inputs = new ArrayList<>();
 
   @Option(
@@ -39,7 +40,8 @@ final class ReportCommand extends Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "top, tree, folded, html or pprof (default: by the extension of -o, else top).")
+      description =
+          "top, tree, folded, html, pprof or firefox (default: by the extension of -o, else top).")
   @Nullable ReportFormat format;
 
   @Option(
@@ -67,6 +69,7 @@ final class ReportCommand extends Subcommand {
       description = "Hide rows with a smaller total (default: 0.5 in tree, 0 in top).")
   @Nullable Double percentLimit;
 
+  @Mixin ViewerFlags viewer = new ViewerFlags();
   @Mixin StackFlags stacks = new StackFlags();
   @Mixin FilterFlags filters = new FilterFlags();
   @Mixin SourceFlags sources = new SourceFlags();
@@ -86,7 +89,9 @@ final class ReportCommand extends Subcommand {
     ReportStyle style =
         new ReportStyle(stacks.lines, sortKeys(), maxRows(onTerminal), percentLimit);
     StackOptions options = stacks.options(filters.filter());
-    StackReport report = StackAnalysis.report(sources.reader(diagnostics), inputs, options);
+    StackReport report =
+        StackAnalysis.report(
+            sources.reader(diagnostics), inputs, options, viewer.detailFor(chosen));
     writeResult(console, output, inputs, out -> chosen.write(report, style, out));
     return Main.DONE;
   }

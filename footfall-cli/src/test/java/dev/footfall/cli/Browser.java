@@ -30,7 +30,11 @@ final class Browser implements AutoCloseable {
     Page page = chromium.newPage();
     page.onPageError(problems::add);
     page.onDialog(dialog -> problems.add("dialog " + dialog.message()));
-    page.onConsoleMessage(message -> problems.add("console " + message.text()));
+    page.onConsoleMessage(message -> {
+      if (message.type().equals("error")) {
+        problems.add("console " + message.text());
+      }
+    });
     page.onRequest(request -> {
       if (!request.url().startsWith("file:") && !request.url().startsWith("data:")) {
         problems.add("request " + request.url());

@@ -71,8 +71,7 @@ class ReportTest {
     assertThat(Footfall.folded(family, "--comm", "child,other")).containsOnlyKeys("child;[new]");
     assertThat(Footfall.folded(family, "--time", "4.5,")).containsOnlyKeys("child;[new]");
     assertThat(sum(Footfall.folded(family, "--time", "50%/1"))).isEqualTo(3);
-    assertThat(Footfall.attempt("report", family, "--pid", 9).err())
-        .contains("none of the 4 samples passes");
+    assertThat(Footfall.attempt("report", family, "--pid", 9).err()).contains("no sample passes");
   }
 
   @Test

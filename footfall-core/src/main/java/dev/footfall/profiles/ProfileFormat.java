@@ -8,8 +8,13 @@ public enum ProfileFormat {
   TREE,
   /** One line for each stack, as flame graph tools read it. */
   FOLDED,
-  /** One offline page with a flame graph. */
+  /**
+   * One offline page with flame graphs, tables and a timeline. See {@link
+   * ProfileReader#keepHotCode}.
+   */
   HTML,
   /** pprof's gzipped protocol buffer. */
-  PPROF
+  PPROF,
+  /** The Firefox Profiler's JSON. See {@link ProfileReader#keepSampleTimes}. */
+  FIREFOX
 }

@@ -3,13 +3,15 @@ package dev.footfall.profiles;
 import dev.footfall.internal.analysis.ReadOptions;
 import dev.footfall.internal.analysis.RecordingReader;
 import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.StackAnalysis;
 import dev.footfall.internal.analysis.StackOptions;
 import dev.footfall.internal.analysis.TimeRange;
 import dev.footfall.internal.analysis.Weight;
 import dev.footfall.internal.analysis.jit.JitOptions;
+import dev.footfall.internal.analysis.report.ReportDetail;
+import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.ReportStyle;
+import dev.footfall.internal.model.TimeDetail;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
@@ -38,6 +40,8 @@ public final class ProfileReader {
   private boolean inline = true;
   private boolean demangle = true;
   private boolean lines;
+  private boolean keepSampleTimes;
+  private boolean keepHotCode;
   private boolean jitTiers;
   private int threads = Parallel.defaultThreads();
 
@@ -142,6 +146,24 @@ public final class ProfileReader {
     return this;
   }
 
+  /**
+   * Whether each sample keeps its own time, for {@link ProfileFormat#FIREFOX}. By default times are
+   * rounded to a few hundred slices, so that memory does not grow with the number of samples.
+   */
+  public ProfileReader keepSampleTimes(boolean enabled) {
+    keepSampleTimes = enabled;
+    return this;
+  }
+
+  /**
+   * Whether the hottest functions are disassembled, for {@link ProfileFormat#HTML}. The default is
+   * false.
+   */
+  public ProfileReader keepHotCode(boolean enabled) {
+    keepHotCode = enabled;
+    return this;
+  }
+
   /** Works on this many threads. The default is one for each core; the result is the same. */
   public ProfileReader threads(int count) {
     if (count < 1) {
@@ -165,9 +187,12 @@ public final class ProfileReader {
         new ReadOptions(new SymbolPaths(symfs, symbolDirs), kallsyms, jit, threads);
     SampleFilter filter = new SampleFilter(event, pids, tids, commands, times);
     StackOptions stacks = new StackOptions(filter, focus, ignore, weight, inline, demangle);
+    ReportDetail detail =
+        new ReportDetail(
+            keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES, false, keepHotCode, null);
     return new Profile(
         StackAnalysis.report(
-            new RecordingReader(sources, new Diagnostics()), List.of(recordings), stacks),
+            new RecordingReader(sources, new Diagnostics()), List.of(recordings), stacks, detail),
         ReportStyle.DEFAULT.withLines(lines));
   }
 }

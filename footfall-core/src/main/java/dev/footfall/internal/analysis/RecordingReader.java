@@ -7,10 +7,12 @@ import dev.footfall.internal.hotspot.journal.RecordedJvms;
 import dev.footfall.internal.hotspot.stack.JavaStepper;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.BinaryLocator;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the recordings of one job. They share their binaries, so each is parsed once. */
 public final class RecordingReader {
@@ -37,6 +39,11 @@ public final class RecordingReader {
 
   public Diagnostics diagnostics() {
     return diagnostics;
+  }
+
+  /** The one object for a file that an input names. */
+  public MappedFile file(String path, @Nullable String buildId) {
+    return objects.file(path, buildId);
   }
 
   public BinaryLocator locator() {

@@ -5,6 +5,7 @@ import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.Sample;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,20 +37,28 @@ public record SampleFilter(
     if (times.isEmpty()) {
       return _ -> true;
     }
-    Recording.Times whole = recording.findTimes();
-    if (whole.last() == 0) {
-      throw new FootfallException(
-          recording.name() + ": its samples have no times, so --time cannot apply");
+    LongPredicate inTime = timeTest(recording.name(), recording.findTimes());
+    return sample -> inTime.test(sample.time());
+  }
+
+  /** The test of a time, for an input whose samples span {@code whole}. */
+  public LongPredicate timeTest(String input, Recording.Times whole) {
+    if (!times.isEmpty() && whole.last() == 0) {
+      throw new FootfallException(input + ": its samples have no times, so --time cannot apply");
     }
     TimeRange[] ranges = times.stream().map(range -> range.within(whole)).toArray(TimeRange[]::new);
-    return sample -> {
+    return time -> {
       for (TimeRange range : ranges) {
-        if (sample.time() >= range.start() && sample.time() <= range.end()) {
+        if (time >= range.start() && time <= range.end()) {
           return true;
         }
       }
-      return false;
+      return ranges.length == 0;
     };
+  }
+
+  public SampleFilter withEvent(@Nullable String name) {
+    return new SampleFilter(name, pids, tids, commands, times);
   }
 
   private boolean acceptsCommand(String recorded) {

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 final class StackCounter implements Consumer<Sample> {
   private static final int FILTERED_OUT = -1;
 
-  final StackCounts counts = new StackCounts();
+  final StackCounts counts;
   final CutStacks cut = new CutStacks();
   long missingUserChains;
 
@@ -32,7 +32,9 @@ final class StackCounter implements Consumer<Sample> {
       List<Event> events,
       StackOptions options,
       Predicate<Sample> inTime,
-      Places places) {
+      Places places,
+      StackCounts counts) {
+    this.counts = counts;
     this.recording = recording;
     this.options = options;
     this.inTime = inTime;
@@ -67,8 +69,9 @@ final class StackCounter implements Consumer<Sample> {
     if (callStack.end() != End.WHOLE) {
       stack[++depth] = places.intern(CutStacks.markerOf(callStack.end()), 0);
     }
-    counts.add(
-        stack, depth + 1, 1, options.weight() == Weight.SAMPLES ? 1 : weight, sample.position());
+    long counted = options.weight() == Weight.SAMPLES ? 1 : weight;
+    counts.addTime(
+        counts.add(stack, depth + 1, 1, counted, sample.position()), sample.time(), 1, counted);
     if (sample.isUserChainMissing()) {
       missingUserChains++;
     }

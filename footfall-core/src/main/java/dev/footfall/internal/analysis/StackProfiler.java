@@ -6,6 +6,7 @@ import dev.footfall.internal.model.Frame;
 import dev.footfall.internal.model.Location;
 import dev.footfall.internal.model.Metric;
 import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.model.SampleTimes;
 import dev.footfall.internal.model.StackProfile;
 import java.util.Arrays;
 import java.util.List;
@@ -40,9 +41,24 @@ public final class StackProfiler {
         sharesAndStacks.add((long) share << 32 | stack);
       }
     }
+    int[][] numbers = new int[shares.size()][];
+    Arrays.setAll(numbers, share -> new int[shares.get(share).stacks.size()]);
     for (int index : RangeIndex.ascending(positions)) {
-      long entry = sharesAndStacks.get(index);
-      input.add(shares.get((int) (entry >>> 32)), (int) entry);
+      int share = (int) (sharesAndStacks.get(index) >>> 32);
+      int stack = (int) sharesAndStacks.get(index);
+      numbers[share][stack] = input.add(shares.get(share), stack);
+    }
+    for (int share = 0; share < shares.size(); share++) {
+      addTimes(shares.get(share).times, numbers[share]);
+    }
+  }
+
+  private void addTimes(SampleTimes times, int[] numbersInProfile) {
+    for (int entry = 0; entry < times.size(); entry++) {
+      int stack = numbersInProfile[times.stack(entry)];
+      if (stack != UNUSED) {
+        profile.addTime(times.time(entry), stack, times.samples(entry), times.weight(entry));
+      }
     }
   }
 
@@ -69,10 +85,11 @@ public final class StackProfiler {
       ignored = matches(options.ignore());
     }
 
-    void add(StackCounts counts, int stack) {
+    /** Returns the stack's number in the profile, unless it is filtered out. */
+    int add(StackCounts counts, int stack) {
       if ((options.focus() != null && !has(counts, stack, focused))
           || (options.ignore() != null && has(counts, stack, ignored))) {
-        return;
+        return UNUSED;
       }
       int length = counts.stacks.length(stack);
       if (translated.length < length) {
@@ -90,7 +107,7 @@ public final class StackProfiler {
           unnamed.add(places.object(place), i == 1);
         }
       }
-      profile.add(translated, length, counts.samples.get(stack), counts.weights.get(stack));
+      return profile.add(translated, length, counts.samples.get(stack), counts.weights.get(stack));
     }
 
     private static boolean has(StackCounts counts, int stack, boolean[] marked) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.diagnostics;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +37,13 @@ public final class Diagnostics {
   /** The messages so far, oldest first. */
   public synchronized List<Message> messages() {
     return List.copyOf(messages);
+  }
+
+  /** The text of each message so far. */
+  public synchronized List<String> texts() {
+    List<String> texts = new ArrayList<>();
+    messages.forEach(message -> texts.add(message.text()));
+    return List.copyOf(texts);
   }
 
   public synchronized void add(Severity severity, String text) {

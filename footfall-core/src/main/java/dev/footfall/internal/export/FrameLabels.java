@@ -10,7 +10,9 @@ import dev.footfall.internal.model.ThreadLabel;
 record FrameLabels(boolean lines) implements CallTree.Labeller<String> {
   @Override
   public String ofThread(ThreadLabel thread) {
-    return thread.command().isEmpty() ? ":" + thread.tid() : Text.printable(thread.command());
+    return thread.command().isEmpty() && thread.tid() >= 0
+        ? ":" + thread.tid()
+        : Text.printable(thread.command());
   }
 
   @Override

@@ -2,75 +2,106 @@ package dev.footfall.internal.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.footfall.internal.model.CallTree;
-import dev.footfall.internal.model.CodeFile;
-import dev.footfall.internal.model.Frame;
-import dev.footfall.internal.model.StackReport;
-import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.model.report.Comparison;
+import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.report.StackReport;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Comparator;
-import java.util.Locale;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
 
-/** Writes one offline page with a flame graph. Names reach the page only as JSON. */
+/**
+ * Writes the viewer: one offline page with its script and data. Names reach it only as JSON, whose
+ * shape is declared in {@code viewer/payload.js}.
+ */
 final class HtmlWriter {
-  private record Label(String name, String kind, String file) {}
-
-  private record Labels(boolean lines) implements CallTree.Labeller<Label> {
-    @Override
-    public Label ofThread(ThreadLabel thread) {
-      return new Label(thread.command(), "thread", "");
-    }
-
-    @Override
-    public Label ofFrame(CodeFile file, Frame frame) {
-      String position = lines ? frame.shortPosition() : null;
-      String kind = frame.inlined() ? "inlined" : file.kind().name().toLowerCase(Locale.ROOT);
-      return new Label(
-          position == null ? frame.function() : frame.function() + " (" + position + ")",
-          frame.symbol() == null ? "unnamed" : kind,
-          file.shortName());
-    }
-  }
+  /** The script's modules, each after those that it imports. */
+  private static final List<String> MODULES =
+      List.of(
+          "dom",
+          "format",
+          "payload",
+          "state",
+          "selection",
+          "branches",
+          "functions",
+          "colours",
+          "tooltip",
+          "flame",
+          "table",
+          "listing",
+          "details",
+          "timeline",
+          "main");
 
   private HtmlWriter() {}
 
   static void write(StackReport report, boolean lines, OutputStream out) throws IOException {
+    writePage(
+        out,
+        json -> {
+          writeHeading(json, report.title(), report.remarks()).writeArrayPropertyStart("profiles");
+          for (StackProfile profile : report.profiles()) {
+            new ViewerProfile(profile, lines, List.of()).write(json);
+          }
+          json.writeEndArray();
+          ViewerListings.write(report.listings(), json);
+          json.writeEndObject();
+        });
+  }
+
+  static void write(Comparison comparison, OutputStream out) throws IOException {
+    writePage(
+        out,
+        json -> {
+          String title = comparison.before().name() + " \u2192 " + comparison.after().name();
+          writeHeading(json, title, comparison.remarks()).writeArrayPropertyStart("profiles");
+          new ViewerProfile(comparison.profile(), false, comparison.baseline()).write(json);
+          json.writeEndArray();
+          ViewerListings.write(List.of(), json);
+          json.writeObjectPropertyStart("comparison");
+          Json.strings(json, "summary", DiffFormat.summary(comparison));
+          json.writeArrayPropertyStart("verdicts");
+          for (Comparison.Change change : comparison.changes()) {
+            if (change.self().real() || change.total().real()) {
+              json.writeStartArray()
+                  .writeString(change.function())
+                  .writeString(change.verdict())
+                  .writeEndArray();
+            }
+          }
+          json.writeEndArray().writeEndObject().writeEndObject();
+        });
+  }
+
+  private static JsonGenerator writeHeading(
+      JsonGenerator json, String title, List<String> remarks) {
+    return Json.strings(
+        json.writeStartObject().writeStringProperty("title", title), "remarks", remarks);
+  }
+
+  private static void writePage(OutputStream out, Consumer<JsonGenerator> payload)
+      throws IOException {
     String page =
         resource("page.html")
             .replace("/*STYLE*/", resource("style.css"))
-            .replace("/*SCRIPT*/", resource("flame.js"));
+            .replace("/*SCRIPT*/", script());
     String[] aroundData = page.split("/\\*DATA\\*/", -1);
     out.write(aroundData[0].getBytes(UTF_8));
-    Json.embedded(out, json -> writeData(report, lines, json));
+    Json.embedded(out, payload);
     out.write(aroundData[1].getBytes(UTF_8));
   }
 
-  private static void writeData(StackReport report, boolean lines, JsonGenerator json) {
-    CallTree<Label> tree = new CallTree<>(report.profile(), new Labels(lines));
-    json.writeStartObject()
-        .writeStringProperty("title", report.title())
-        .writeStringProperty("event", report.profile().metric().event())
-        .writeStringProperty("unit", report.profile().metric().unit())
-        .writeNumberProperty("samples", report.profile().totalSamples())
-        .writeArrayPropertyStart("remarks");
-    report.remarks().forEach(json::writeString);
-    json.writeEndArray().writeArrayPropertyStart("labels");
-    for (Label label : tree.labels()) {
-      json.writeArray(new String[] {label.name(), label.kind(), label.file()}, 0, 3);
+  /** A page cannot import from itself, so the modules are joined, and share one scope. */
+  private static String script() throws IOException {
+    StringBuilder script = new StringBuilder();
+    for (String module : MODULES) {
+      script.append(resource(module + ".js").replaceAll("(?m)^import .*;\\R|^export ", ""));
     }
-    json.writeEndArray().writeArrayPropertyStart("nodes");
-    tree.walk(
-        Comparator.comparing(Label::name).thenComparing(Label::kind).thenComparing(Label::file),
-        false,
-        (node, depth) -> {
-          json.writeNumber(depth).writeNumber(tree.label(node)).writeNumber(tree.self(node));
-          return true;
-        });
-    json.writeEndArray().writeEndObject();
+    return script.toString();
   }
 
   private static String resource(String name) throws IOException {

@@ -37,6 +37,13 @@ final class Json {
         json -> content.accept(json.setCharacterEscapes(new HtmlEscapes())));
   }
 
+  /** Writes a property that is an array of strings. */
+  static JsonGenerator strings(JsonGenerator json, String name, Iterable<String> values) {
+    json.writeArrayPropertyStart(name);
+    values.forEach(json::writeString);
+    return json.writeEndArray();
+  }
+
   private static void write(
       ObjectWriteContext context, OutputStream out, Consumer<JsonGenerator> content)
       throws IOException {

@@ -1,12 +1,22 @@
 package dev.footfall.internal.export;
 
+import static dev.footfall.internal.model.PprofFields.COMMENT;
+import static dev.footfall.internal.model.PprofFields.FUNCTION;
+import static dev.footfall.internal.model.PprofFields.LOCATION;
+import static dev.footfall.internal.model.PprofFields.MAPPING;
+import static dev.footfall.internal.model.PprofFields.PERIOD;
+import static dev.footfall.internal.model.PprofFields.PERIOD_TYPE;
+import static dev.footfall.internal.model.PprofFields.SAMPLE;
+import static dev.footfall.internal.model.PprofFields.SAMPLE_TYPE;
+import static dev.footfall.internal.model.PprofFields.STRING_TABLE;
+
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.Frame;
 import dev.footfall.internal.model.Interner;
 import dev.footfall.internal.model.Location;
 import dev.footfall.internal.model.Metric;
 import dev.footfall.internal.model.StackProfile;
-import dev.footfall.internal.model.StackReport;
+import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.ThreadLabel;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,15 +25,6 @@ import java.util.zip.GZIPOutputStream;
 
 /** Writes pprof's gzipped {@code profile.proto}, fully symbolized. Its ids count from 1. */
 final class PprofWriter {
-  private static final int SAMPLE_TYPE = 1;
-  private static final int SAMPLE = 2;
-  private static final int MAPPING = 3;
-  private static final int LOCATION = 4;
-  private static final int FUNCTION = 5;
-  private static final int STRING_TABLE = 6;
-  private static final int PERIOD_TYPE = 11;
-  private static final int PERIOD = 12;
-  private static final int COMMENT = 13;
   private static final int FLUSH_SIZE = 1 << 16;
 
   private record Function(String name, String symbol, String file) {}

@@ -1,6 +1,6 @@
 package dev.footfall.internal.export;
 
-import dev.footfall.internal.model.StackReport;
+import dev.footfall.internal.model.report.StackReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -12,7 +12,8 @@ public enum ReportFormat {
   TREE,
   FOLDED,
   HTML,
-  PPROF;
+  PPROF,
+  FIREFOX;
 
   /** The format that a file's extension asks for, or else {@link #TOP}. */
   public static ReportFormat forFile(Path file) {
@@ -23,6 +24,9 @@ public enum ReportFormat {
     if (name.endsWith(".pb.gz") || name.endsWith(".pprof")) {
       return PPROF;
     }
+    if (name.endsWith(".json")) {
+      return FIREFOX;
+    }
     return name.endsWith(".folded") ? FOLDED : TOP;
   }
 
@@ -32,6 +36,7 @@ public enum ReportFormat {
       case TREE -> TreeWriter.write(report, style, out);
       case FOLDED -> FoldedWriter.write(report.profile(), style.lines(), out);
       case HTML -> HtmlWriter.write(report, style.lines(), out);
+      case FIREFOX -> FirefoxWriter.write(report, out);
       case PPROF -> PprofWriter.write(report, out);
     }
   }

@@ -5,7 +5,7 @@ import dev.footfall.internal.model.CostTable;
 import dev.footfall.internal.model.Metric;
 import dev.footfall.internal.model.SortKey;
 import dev.footfall.internal.model.StackProfile;
-import dev.footfall.internal.model.StackReport;
+import dev.footfall.internal.model.report.StackReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

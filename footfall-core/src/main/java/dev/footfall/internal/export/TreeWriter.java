@@ -2,7 +2,7 @@ package dev.footfall.internal.export;
 
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.CallTree;
-import dev.footfall.internal.model.StackReport;
+import dev.footfall.internal.model.report.StackReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Comparator;

@@ -19,6 +19,7 @@ public final class CallTree<L> {
   private final IntArrayList parentOfNode = IntArrayList.from(-1);
   private final LongArrayList self = LongArrayList.from(0);
   private final long[] total;
+  private final int[] nodeOfStack;
 
   /** How the nodes of a tree are told apart. */
   public interface Labeller<L> {
@@ -40,6 +41,7 @@ public final class CallTree<L> {
     for (int i = 0; i < nodeOfThread.length; i++) {
       nodeOfThread[i] = child(0, labels.intern(labeller.ofThread(profile.threads().get(i))));
     }
+    nodeOfStack = new int[profile.stackCount()];
     for (int stack = 0; stack < profile.stackCount(); stack++) {
       add(profile, stack, nodeOfThread[profile.thread(stack)], labelsOfLocation);
     }
@@ -62,6 +64,15 @@ public final class CallTree<L> {
       }
     }
     return numbers;
+  }
+
+  public int size() {
+    return total.length;
+  }
+
+  /** The node of a stack's leaf. */
+  public int nodeOf(int stack) {
+    return nodeOfStack[stack];
   }
 
   public List<L> labels() {
@@ -118,6 +129,7 @@ public final class CallTree<L> {
       }
     }
     self.buffer[node] += profile.weight(stack);
+    nodeOfStack[stack] = node;
   }
 
   private int child(int parent, int label) {

@@ -14,6 +14,7 @@ public final class StackProfile {
   private final StackTable stacks;
   private final long[] samples;
   private final long[] weights;
+  private final SampleTimes times;
 
   private StackProfile(Metric metric, Builder builder) {
     this.metric = metric;
@@ -22,6 +23,7 @@ public final class StackProfile {
     stacks = builder.stacks;
     samples = builder.samples.toArray();
     weights = builder.weights.toArray();
+    times = builder.times.sorted();
   }
 
   public Metric metric() {
@@ -62,6 +64,11 @@ public final class StackProfile {
     return weights[stack];
   }
 
+  /** In order of time. Empty if they were not asked for, or the input has none. */
+  public SampleTimes times() {
+    return times;
+  }
+
   public long totalSamples() {
     return sum(samples);
   }
@@ -85,6 +92,7 @@ public final class StackProfile {
     private final StackTable stacks = new StackTable();
     private final LongArrayList samples = new LongArrayList();
     private final LongArrayList weights = new LongArrayList();
+    private final SampleTimes times = new SampleTimes();
 
     public int thread(ThreadLabel thread) {
       return threads.intern(thread);
@@ -106,6 +114,10 @@ public final class StackProfile {
       samples.buffer[number] += sampleCount;
       weights.buffer[number] += weight;
       return number;
+    }
+
+    public void addTime(long time, int stack, long sampleCount, long weight) {
+      times.add(time, stack, sampleCount, weight);
     }
 
     public StackProfile build(Metric metric) {

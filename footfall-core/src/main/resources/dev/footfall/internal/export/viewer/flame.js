@@ -1,133 +1,236 @@
+import { follow, pathTo } from './branches.js';
+import { changeColour, isDark, kindColour, matchColour } from './colours.js';
+import { byId, freshContext } from './dom.js';
+import { amount, percent, signedPercent } from './format.js';
+import { hideTooltip, showTooltip } from './tooltip.js';
+
+/** @import { Branch } from './branches.js' */
+/** @import { Profile } from './payload.js' */
+/** @import { Update } from './state.js' */
+/** @typedef {{branch: Branch, row: number, x: number, width: number}} Box */
+/** @typedef {{profile: Profile, root: Branch, zoom: string, marked: boolean[], isComparison: boolean}} Scene */
+
 const ROW = 18;
-const MIN_WIDTH = 0.3;
-const HUES = { native: 24, inlined: 190, jit: 110, kernel: 48 };
+const LEAST_WIDTH = 0.4;
+const TEXT_INSET = 3;
+/** Browsers refuse a canvas that is much taller. */
+const MAX_PIXELS = 30000;
 
-const element = (id) => document.getElementById(id);
-const data = JSON.parse(element('data').textContent);
-const canvas = element('flame');
-const root = buildTree();
-let zoomed = root;
-let matching = new Set();
-let boxes = [];
+/** The flame graph: draws it, and follows the pointer and the arrow keys. */
+export class Flame {
+  #canvas = byId('flame', HTMLCanvasElement);
+  #update;
+  /** @type {Scene | undefined} */
+  #scene;
+  /** @type {Box[]} */
+  #boxes = [];
+  /** @type {Box | undefined} */
+  #cursor;
 
-/** The nodes come parents first, as (depth, label, self weight). */
-function buildTree() {
-  const nodes = [{ label: ['all', 'thread', ''], self: 0, total: 0, children: [], parent: null }];
-  const path = [nodes[0]];
-  for (let i = 0; i < data.nodes.length; i += 3) {
-    const [depth, label, self] = data.nodes.slice(i, i + 3);
-    const node = { label: data.labels[label], self, total: self, children: [], parent: path[depth] };
-    path[depth].children.push(node);
-    path[depth + 1] = node;
-    nodes.push(node);
+  /** @param {Update} update */
+  constructor(update) {
+    this.#update = update;
+    this.#canvas.addEventListener('click', (event) => this.#open(this.#boxAt(event)));
+    this.#canvas.addEventListener('mousemove', (event) =>
+      this.#describe(this.#boxAt(event), event.clientX, event.clientY),
+    );
+    this.#canvas.addEventListener('mouseleave', hideTooltip);
+    this.#canvas.addEventListener('blur', () => {
+      hideTooltip();
+      this.#draw();
+    });
+    this.#canvas.addEventListener('focus', () => this.#draw());
+    this.#canvas.addEventListener('keydown', (event) => this.#onKey(event));
   }
-  for (let i = nodes.length - 1; i > 0; i--) nodes[i].parent.total += nodes[i].total;
-  return nodes[0];
+
+  /** @param {Scene | undefined} scene nothing to hide the graph */
+  show(scene) {
+    this.#scene = scene;
+    this.#canvas.hidden = !scene;
+    hideTooltip();
+    if (!scene) return;
+    const zoomed = follow(scene.root, scene.zoom);
+    this.#boxes = layOut(zoomed, this.#canvas.clientWidth);
+    this.#cursor = this.#boxes.find((box) => box.branch === zoomed);
+    this.#canvas.style.height = `${(this.#boxes[this.#boxes.length - 1].row + 1) * ROW}px`;
+    this.#draw();
+  }
+
+  #draw() {
+    if (!this.#scene) return;
+    const { profile, marked, isComparison } = this.#scene;
+    const dark = isDark();
+    const context = freshContext(this.#canvas);
+    context.font = `12px ${getComputedStyle(this.#canvas).fontFamily}`;
+    for (const { branch, row, x, width } of this.#boxes) {
+      const label = profile.labels[branch.label];
+      const plain = isComparison
+        ? changeColour(branch.before, branch.after, dark)
+        : kindColour(label, dark);
+      context.fillStyle = marked[branch.label] ? matchColour(dark) : plain;
+      context.fillRect(x, row * ROW, width > 2 ? width - 1 : width, ROW - 1);
+      if (width > 24) {
+        context.fillStyle = dark ? '#f2f3f5' : '#14161a';
+        context.fillText(
+          fitted(context, nameOf(profile, branch), width - 2 * TEXT_INSET),
+          x + TEXT_INSET,
+          row * ROW + 13,
+        );
+      }
+    }
+    if (this.#cursor && this.#canvas.matches(':focus-visible')) {
+      context.strokeStyle = dark ? '#fff' : '#000';
+      context.lineWidth = 2;
+      context.strokeRect(
+        this.#cursor.x + 1,
+        this.#cursor.row * ROW + 1,
+        Math.max(1, this.#cursor.width - 3),
+        ROW - 3,
+      );
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  #boxAt({ offsetX, offsetY }) {
+    const row = Math.floor(offsetY / ROW);
+    return this.#boxes.find(
+      (box) => box.row === row && offsetX >= box.x && offsetX < box.x + box.width,
+    );
+  }
+
+  /** @param {Box | undefined} box */
+  #open(box) {
+    if (!box || !this.#scene) return;
+    const label = this.#scene.profile.labels[box.branch.label];
+    const zoom = pathTo(box.branch)
+      .slice(1)
+      .map((branch) => branch.label)
+      .join('.');
+    this.#update({ zoom, function: label && label.kind !== 'thread' ? label.key : '' });
+  }
+
+  /**
+   * @param {Box | undefined} box
+   * @param {number} x
+   * @param {number} y
+   */
+  #describe(box, x, y) {
+    if (box && this.#scene) showTooltip(describeBranch(this.#scene, box.branch), x, y);
+    else hideTooltip();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const from = this.#cursor;
+    if (
+      !from ||
+      !['Enter', 'ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'].includes(event.key) ||
+      event.altKey
+    )
+      return;
+    event.preventDefault();
+    if (event.key === 'Enter') {
+      this.#open(from);
+      return;
+    }
+    const to = (this.#cursor = neighbourBox(this.#boxes, from, event.key) ?? from);
+    const scroller = /** @type {HTMLElement} */ (this.#canvas.parentElement);
+    scroller.scrollTop = Math.min(
+      to.row * ROW,
+      Math.max(scroller.scrollTop, (to.row + 3) * ROW - scroller.clientHeight),
+    );
+    this.#draw();
+    const corner = this.#canvas.getBoundingClientRect();
+    this.#describe(to, corner.left + to.x, corner.top + (to.row + 0.5) * ROW);
+  }
 }
 
-function colour(label) {
-  if (matching.has(label)) return 'hsl(300 90% 72%)';
-  const hash = [...label[0]].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 997, 0);
-  const hue = HUES[label[1]];
-  return hue === undefined ? 'hsl(0 0% 80%)' : `hsl(${hue - 8 + (hash % 16)} 75% ${66 + (hash % 11)}%)`;
-}
-
-function layOut(width) {
-  const ancestors = [];
-  for (let node = zoomed; node; node = node.parent) ancestors.unshift(node);
-  const placed = ancestors.map((node, row) => ({ node, row, x: 0, width }));
-  for (let i = placed.length - 1; i < placed.length; i++) {
-    let x = placed[i].x;
-    for (const node of placed[i].node.children) {
-      const share = (width * node.total) / zoomed.total;
-      if (share >= MIN_WIDTH) placed.push({ node, row: placed[i].row + 1, x, width: share });
+/**
+ * The boxes that are wide enough to see, row by row and from left to right.
+ * @param {Branch} zoomed
+ * @param {number} width
+ */
+function layOut(zoomed, width) {
+  /** @type {Box[]} */
+  const boxes = pathTo(zoomed).map((branch, row) => ({ branch, row, x: 0, width }));
+  for (
+    let i = boxes.length - 1;
+    i < boxes.length && (boxes[i].row + 2) * ROW * devicePixelRatio < MAX_PIXELS;
+    i++
+  ) {
+    let x = boxes[i].x;
+    for (const branch of boxes[i].branch.children()) {
+      const share = (width * branch.total) / zoomed.total;
+      if (share >= LEAST_WIDTH) boxes.push({ branch, row: boxes[i].row + 1, x, width: share });
       x += share;
     }
   }
-  return placed;
+  return boxes;
 }
 
-function draw() {
-  const width = canvas.clientWidth;
-  boxes = layOut(width);
-  const height = (boxes.at(-1).row + 1) * ROW;
-  canvas.style.height = `${height}px`;
-  canvas.width = width * devicePixelRatio;
-  canvas.height = height * devicePixelRatio;
-  const context = canvas.getContext('2d');
-  context.scale(devicePixelRatio, devicePixelRatio);
-  context.font = '12px monospace';
-  const letterWidth = context.measureText('m').width;
-  for (const box of boxes) {
-    context.fillStyle = colour(box.node.label);
-    context.fillRect(box.x, box.row * ROW, Math.max(box.width - 1, MIN_WIDTH), ROW - 1);
-    const room = Math.floor((box.width - 6) / letterWidth);
-    const name = box.node.label[0];
-    if (room >= 3) {
-      context.fillStyle = '#111';
-      context.fillText(name.length <= room ? name : `${name.slice(0, room - 1)}…`, box.x + 3, box.row * ROW + 13);
-    }
+/**
+ * @param {Box[]} boxes
+ * @param {Box} from
+ * @param {string} key
+ */
+function neighbourBox(boxes, from, key) {
+  if (key === 'ArrowUp') return boxes.find((box) => box.branch === from.branch.parent);
+  if (key === 'ArrowDown')
+    return boxes
+      .filter((box) => box.branch.parent === from.branch)
+      .sort((a, b) => b.width - a.width)[0];
+  const beside = boxes[boxes.indexOf(from) + (key === 'ArrowLeft' ? -1 : 1)];
+  return beside?.row === from.row ? beside : undefined;
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Branch} branch
+ */
+function nameOf(profile, branch) {
+  const label = profile.labels[branch.label];
+  return label ? label.name + (label.position && ` (${label.position})`) : 'all';
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ * @param {number} room
+ */
+function fitted(context, text, room) {
+  let shown = text;
+  for (
+    let length = text.length, width;
+    length > 0 && (width = context.measureText(shown).width) > room;
+
+  ) {
+    length = Math.min(length - 1, Math.floor((length * room) / width));
+    shown = `${text.slice(0, length)}…`;
   }
-  element('reset').disabled = zoomed === root;
+  return shown;
 }
 
-const percent = (weight) => `${((100 * weight) / (root.total || 1)).toFixed(2)}%`;
-
-function amount(weight) {
-  return data.unit === 'nanoseconds' ? `${(weight / 1e6).toLocaleString('en')} ms` : weight.toLocaleString('en');
-}
-
-function nodeAt({ offsetX, offsetY }) {
-  const row = Math.floor(offsetY / ROW);
-  return boxes.find((box) => box.row === row && offsetX >= box.x && offsetX < box.x + box.width)?.node;
-}
-
-function showTooltip(event) {
-  const node = nodeAt(event);
-  const tooltip = element('tooltip');
-  tooltip.hidden = !node;
-  if (!node) return;
-  const [name, kind, file] = node.label;
-  tooltip.textContent = [name, file && `${file}, ${kind}`, `total ${percent(node.total)} (${amount(node.total)})`, `self ${percent(node.self)}`].filter(Boolean).join('\n');
-  tooltip.style.left = `${Math.max(0, Math.min(event.clientX + 12, innerWidth - tooltip.offsetWidth - 20))}px`;
-  tooltip.style.top = `${Math.min(event.clientY + 16, innerHeight - tooltip.offsetHeight)}px`;
-}
-
-function search(text) {
-  let test;
-  try {
-    test = RegExp.prototype.test.bind(new RegExp(text));
-  } catch {
-    test = (name) => name.includes(text);
+/**
+ * @param {Scene} scene
+ * @param {Branch} branch
+ */
+function describeBranch({ profile, root, isComparison }, branch) {
+  const label = profile.labels[branch.label];
+  const heading = [nameOf(profile, branch), label?.file ? `${label.file}, ${label.kind}` : ''];
+  if (isComparison) {
+    const change = branch.after - branch.before;
+    const ofItself = branch.before ? `${signedPercent(change, branch.before)} of itself` : 'new';
+    return [
+      ...heading,
+      `${percent(branch.before, root.before)} → ${percent(branch.after, root.before)}`,
+      `${signedPercent(change, root.before)} of the whole, ${ofItself}`,
+    ];
   }
-  matching = new Set(text ? data.labels.filter((label) => test(label[0])) : []);
-  let weight = 0;
-  for (const pending = [root]; pending.length > 0; ) {
-    const node = pending.pop();
-    if (matching.has(node.label)) weight += node.total;
-    else node.children.forEach((child) => pending.push(child));
-  }
-  element('matched').textContent = text ? `Matched ${percent(weight)}` : '';
-  draw();
+  const figure = (/** @type {number} */ weight) =>
+    `${percent(weight, root.total)} (${amount(weight, profile.unit)})`;
+  return [
+    ...heading,
+    `total ${figure(branch.total)}`,
+    branch.self ? `self ${figure(branch.self)}` : '',
+  ];
 }
-
-function zoom(node) {
-  zoomed = node ?? zoomed;
-  draw();
-}
-
-document.title = `${data.title} - footfall`;
-element('title').textContent = data.title;
-element('summary').textContent = `${data.samples.toLocaleString('en')} samples of ${data.event}`;
-element('remarks').hidden = data.remarks.length === 0;
-for (const remark of data.remarks) {
-  element('remarks').lastChild.appendChild(document.createElement('li')).textContent = remark;
-}
-canvas.addEventListener('click', (event) => zoom(nodeAt(event)));
-canvas.addEventListener('mousemove', showTooltip);
-canvas.addEventListener('mouseleave', () => (element('tooltip').hidden = true));
-element('reset').addEventListener('click', () => zoom(root));
-element('search').addEventListener('input', (event) => search(event.target.value));
-addEventListener('keydown', (event) => event.key === 'Escape' && zoom(root));
-addEventListener('resize', draw);
-draw();

@@ -1,0 +1,108 @@
+package dev.footfall.cli;
+
+import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.analysis.report.ProfileDiff;
+import dev.footfall.internal.analysis.report.ReportDetail;
+import dev.footfall.internal.analysis.report.StackAnalysis;
+import dev.footfall.internal.export.DiffFormat;
+import dev.footfall.internal.model.report.Comparison;
+import dev.footfall.internal.model.report.StackReport;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "diff",
+    description = "Compare two recordings or profiles, and tell real changes from noise.",
+    footer = {
+      "  footfall diff before.data after.data",
+      "  footfall diff before.data after.data -o diff.html",
+      "  footfall diff main.folded branch.folded --fail-above 2"
+    })
+final class DiffCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "BEFORE", description = "Anything that report reads.")
+  Path before = SourceFlags.DEFAULT_INPUT;
+
+  @Parameters(index = "1", paramLabel = "AFTER", description = "The same work, after a change.")
+  Path after = SourceFlags.DEFAULT_INPUT;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "top, folded or html (default: by the extension of -o, else top).")
+  @Nullable DiffFormat format;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write to FILE.")
+  @Nullable Path output;
+
+  @Option(
+      names = "--fail-above",
+      paramLabel = "PERCENT",
+      description =
+          "Exit with 1 if a function, with or without its callees, really grew by more than PERCENT of the whole earlier profile.")
+  @Nullable String failAbove;
+
+  @Option(
+      names = "--no-normalize",
+      description = "Compare weights as they are, for equal work on one quiet machine.")
+  boolean noNormalize;
+
+  @Mixin StackFlags stacks = new StackFlags();
+  @Mixin FilterFlags filters = new FilterFlags();
+  @Mixin SourceFlags sources = new SourceFlags();
+
+  @Override
+  int run(Console console) {
+    double limit = limit();
+    StackOptions options = stacks.options(filters.filter());
+    RecordingReader reader = sources.reader(diagnostics);
+    StackReport earlier =
+        StackAnalysis.report(reader, List.of(before), options, ReportDetail.STACKS_ONLY);
+    StackReport later =
+        StackAnalysis.report(reader, List.of(after), options, ReportDetail.STACKS_ONLY);
+    Comparison comparison = ProfileDiff.of(earlier, later, !noNormalize, diagnostics);
+    DiffFormat chosen =
+        format != null ? format : output != null ? DiffFormat.forFile(output) : DiffFormat.TOP;
+    Comparison.Change worst =
+        comparison.changes().stream()
+            .filter(change -> change.realGrowth() > limit)
+            .max(Comparator.comparingDouble(change -> change.self().change()))
+            .orElse(null);
+    try {
+      writeResult(console, output, List.of(before, after), out -> chosen.write(comparison, out));
+    } catch (Console.ClosedPipe e) {
+      // A gate must not open because someone read only the head of its table.
+    }
+    if (worst == null) {
+      return Main.DONE;
+    }
+    console.error(
+        String.format(
+            Locale.ROOT,
+            "%s grew by %.2f%% of the whole, which is above --fail-above %s",
+            worst.function(),
+            worst.realGrowth(),
+            failAbove));
+    return Main.FAILED;
+  }
+
+  private double limit() {
+    if (failAbove == null) {
+      return Double.POSITIVE_INFINITY;
+    }
+    if (!failAbove.matches("[0-9]+(\\.[0-9]*)?%?")) {
+      throw new UsageException("--fail-above: '" + failAbove + "' is no percentage");
+    }
+    return Double.parseDouble(failAbove.replace("%", ""));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.footfall.internal.analysis;
+
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.model.Metric;
+import dev.footfall.internal.model.TimeDetail;
+import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.Sample;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The stacks of a recording's samples. */
+public final class SampledStacks implements StackSource {
+  private final Recording recording;
+  private final int threads;
+
+  public SampledStacks(Recording recording, int threads) {
+    this.recording = recording;
+    this.threads = EventWeights.usableThreads(recording.data(), threads);
+  }
+
+  @Override
+  public String name() {
+    return recording.name();
+  }
+
+  @Override
+  public List<String> events() {
+    List<String> names = new ArrayList<>();
+    for (Event event : EventChoice.sampled(recording.data())) {
+      if (!names.contains(event.name())) {
+        names.add(event.name());
+      }
+    }
+    return names;
+  }
+
+  @Override
+  public @Nullable Counted count(String event, StackOptions options, TimeDetail detail) {
+    List<Event> events = EventChoice.named(recording.data(), event);
+    if (events.isEmpty()) {
+      return null;
+    }
+    Places places = new Places();
+    Predicate<Sample> inTime = options.samples().timeTest(recording);
+    Recording.Times times =
+        detail == TimeDetail.NONE ? new Recording.Times(0, 0) : recording.findTimes();
+    List<StackCounter> counters =
+        recording.forEachSample(
+            threads,
+            () ->
+                new StackCounter(
+                    recording, events, options, inTime, places, new StackCounts(detail, times)));
+    reportGaps(events.getFirst(), counters);
+    List<StackCounts> shares = new ArrayList<>();
+    counters.forEach(counter -> shares.add(counter.counts));
+    boolean isTime = events.getFirst().isClock() && options.weight() == Weight.PERIOD;
+    return new Counted(
+        new Metric(events.getFirst().name(), isTime ? Metric.NANOSECONDS : Metric.COUNT),
+        places,
+        shares);
+  }
+
+  private void reportGaps(Event event, List<StackCounter> counters) {
+    long missingUserChains = 0;
+    CutStacks cut = new CutStacks();
+    for (StackCounter counter : counters) {
+      cut.add(counter.cut);
+      missingUserChains += counter.missingUserChains;
+    }
+    cut.report(name(), event.attr(), recording.diagnostics());
+    if (missingUserChains > 0) {
+      recording
+          .diagnostics()
+          .warn(
+              name()
+                  + ": the deferred user stack of "
+                  + Text.count(missingUserChains, "sample")
+                  + " never arrived, so only kernel frames are shown for them");
+    }
+  }
+}

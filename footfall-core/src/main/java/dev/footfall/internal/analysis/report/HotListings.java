@@ -1,0 +1,66 @@
+package dev.footfall.internal.analysis.report;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.EventChoice;
+import dev.footfall.internal.analysis.Recording;
+import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.code.Annotator;
+import dev.footfall.internal.analysis.code.Candidate;
+import dev.footfall.internal.analysis.code.Disassembler;
+import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.isa.Syntax;
+import dev.footfall.internal.model.code.Heat;
+import dev.footfall.internal.model.code.Listing;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Annotates the hottest functions of a recording, for a report that carries their code. */
+final class HotListings {
+  private static final int MAX_FUNCTIONS = 40;
+
+  /** A function with less than one part in this many of the weight is not hot. */
+  private static final int COLD = 500;
+
+  private HotListings() {}
+
+  static List<Listing> of(
+      Recording recording, SampleFilter filter, @Nullable SourceFiles sources, int threads) {
+    String event =
+        filter.event() != null || TraceInput.isChosen(recording, filter)
+            ? filter.event()
+            : EventChoice.first(recording.data()).name();
+    Annotator annotator;
+    List<Candidate> hottest;
+    try {
+      Disassembler disassembler = new Disassembler(Syntax.INTEL, sources, new Diagnostics());
+      annotator = new Annotator(recording, filter.withEvent(event), disassembler, threads);
+      hottest = annotator.hottest();
+    } catch (FootfallException noKnownFunction) {
+      return List.of(); // the report itself says why nothing has a name
+    }
+    List<Listing> listings = new ArrayList<>();
+    for (Candidate function : hottest.subList(0, Math.min(hottest.size(), MAX_FUNCTIONS))) {
+      Listing listing = annotate(annotator, function);
+      Heat heat = listing == null ? null : listing.heat();
+      if (listing != null && heat != null) {
+        if (heat.weight() < heat.recordedWeight() / COLD) {
+          break;
+        }
+        listings.add(listing);
+      }
+    }
+    return List.copyOf(listings);
+  }
+
+  /** Null for a function whose bytes are not at hand, as with a perf map or kallsyms. */
+  private static @Nullable Listing annotate(Annotator annotator, Candidate function) {
+    try {
+      return annotator.annotate(function);
+    } catch (FootfallException noCode) {
+      return null;
+    }
+  }
+}

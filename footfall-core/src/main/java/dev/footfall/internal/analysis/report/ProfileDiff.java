@@ -1,0 +1,207 @@
+package dev.footfall.internal.analysis.report;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.EventChoice;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.report.Comparison;
+import dev.footfall.internal.model.CostTable;
+import dev.footfall.internal.model.Frame;
+import dev.footfall.internal.model.Location;
+import dev.footfall.internal.model.SortKey;
+import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.ThreadLabel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** Compares two profiles, function by function and stack by stack. */
+public final class ProfileDiff {
+  /** A smaller change, in percent of the whole, is not worth a look even if it is certain. */
+  private static final double LEAST_CHANGE = 0.5;
+
+  private static final CostTable.Row ABSENT = new CostTable.Row(List.of(), 0, 0, 0);
+
+  private final Map<String, Location> locationsByName = new HashMap<>();
+  private final StackProfile before;
+  private final StackProfile after;
+  private final Map<String, CostTable.Row> rowsBefore;
+  private final Map<String, CostTable.Row> rowsAfter;
+  private final TreeSet<String> names = new TreeSet<>();
+  private final NoiseModel noise;
+
+  private ProfileDiff(StackProfile earlier, StackProfile later, boolean normalize) {
+    // A renamed binary must not make every stack new.
+    String command =
+        Collections.disjoint(commands(earlier), commands(later)) ? commands(later).getFirst() : "";
+    after = byName(later, command);
+    before = byName(earlier, command);
+    rowsBefore = rows(before);
+    rowsAfter = rows(after);
+    names.addAll(rowsBefore.keySet());
+    names.addAll(rowsAfter.keySet());
+    List<NoiseModel.Counts> self =
+        names.stream().map(name -> counts(rowBefore(name).self(), rowAfter(name).self())).toList();
+    noise = new NoiseModel(self, period(before) / period(after), normalize);
+  }
+
+  /**
+   * Compares the first profile of each report.
+   *
+   * @param normalize whether to factor out a change in the length of the run or the speed of the
+   *     machine, that is, one that all functions share
+   */
+  public static Comparison of(
+      StackReport before, StackReport after, boolean normalize, Diagnostics diagnostics) {
+    for (StackReport side : List.of(before, after)) {
+      if (side.profile().totalWeight() == 0) {
+        throw new FootfallException(side.title() + ": has no samples to compare");
+      }
+    }
+    String earlier = before.profile().metric().event();
+    String later = after.profile().metric().event();
+    if (!EventChoice.bare(earlier).equals(EventChoice.bare(later))) {
+      diagnostics.warn(
+          "comparing "
+              + earlier
+              + " with "
+              + later
+              + ", which may not measure the same; --event chooses");
+    }
+    return new ProfileDiff(before.profile(), after.profile(), normalize)
+        .compare(before.title(), after.title(), diagnostics);
+  }
+
+  private Comparison compare(String earlierName, String laterName, Diagnostics diagnostics) {
+    double scale = noise.scale() * period(after) / period(before);
+    List<Comparison.Change> changes = new ArrayList<>();
+    for (String name : names) {
+      changes.add(
+          new Comparison.Change(
+              name,
+              shift(rowBefore(name).self(), rowAfter(name).self()),
+              shift(rowBefore(name).total(), rowAfter(name).total())));
+    }
+    changes.sort(Comparator.comparingDouble(change -> -Math.abs(change.self().change())));
+    StackProfile.Builder both = new StackProfile.Builder();
+    for (int stack = 0; stack < after.stackCount(); stack++) {
+      copy(after, stack, both, after.samples(stack), after.weight(stack));
+    }
+    LongArrayList baseline = new LongArrayList();
+    baseline.resize(after.stackCount());
+    for (int stack = 0; stack < before.stackCount(); stack++) {
+      int number = copy(before, stack, both, 0, 0);
+      baseline.resize(Math.max(baseline.size(), number + 1));
+      baseline.set(number, Math.round(before.weight(stack) * scale));
+    }
+    return new Comparison(
+        new Comparison.Side(earlierName, before.totalSamples(), before.totalWeight()),
+        new Comparison.Side(laterName, after.totalSamples(), after.totalWeight()),
+        both.build(after.metric()),
+        Arrays.stream(baseline.toArray()).boxed().toList(),
+        scale,
+        List.copyOf(changes),
+        diagnostics.texts());
+  }
+
+  private Comparison.Shift shift(long earlier, long later) {
+    NoiseModel.Counts counts = counts(earlier, later);
+    double percentBefore = 100.0 * earlier / before.totalWeight();
+    double percentAfter = 100.0 * counts.after() / (noise.scale() * before.totalSamples());
+    return new Comparison.Shift(
+        percentBefore,
+        percentAfter,
+        Math.abs(percentAfter - percentBefore) >= LEAST_CHANGE && noise.isReal(counts));
+  }
+
+  private NoiseModel.Counts counts(long earlier, long later) {
+    return new NoiseModel.Counts(earlier / period(before), later / period(after));
+  }
+
+  private static double period(StackProfile profile) {
+    return (double) profile.totalWeight() / profile.totalSamples();
+  }
+
+  private CostTable.Row rowBefore(String name) {
+    return rowsBefore.getOrDefault(name, ABSENT);
+  }
+
+  private CostTable.Row rowAfter(String name) {
+    return rowsAfter.getOrDefault(name, ABSENT);
+  }
+
+  private static Map<String, CostTable.Row> rows(StackProfile profile) {
+    Map<String, CostTable.Row> rows = new HashMap<>();
+    CostTable.of(profile, List.of(SortKey.FUNCTION))
+        .forEach(row -> rows.put(row.values().getFirst(), row));
+    return rows;
+  }
+
+  private static List<String> commands(StackProfile profile) {
+    return CostTable.of(profile, List.of(SortKey.COMMAND)).stream()
+        .map(row -> row.values().getFirst())
+        .toList();
+  }
+
+  /**
+   * The profile with nothing left of a frame but its stable name, so that inlining is no change.
+   */
+  private StackProfile byName(StackProfile profile, String command) {
+    StackProfile.Builder renamed = new StackProfile.Builder();
+    int[][] chains = new int[profile.locations().size()][];
+    for (int i = 0; i < chains.length; i++) {
+      Location location = profile.locations().get(i);
+      chains[i] =
+          location.frames().stream()
+              .mapToInt(frame -> renamed.location(locationOf(location.file(), frame)))
+              .toArray();
+    }
+    for (int stack = 0; stack < profile.stackCount(); stack++) {
+      String own = profile.threads().get(profile.thread(stack)).command();
+      IntArrayList elements =
+          IntArrayList.from(
+              renamed.thread(new ThreadLabel(-1, -1, command.isEmpty() ? own : command)));
+      for (int level = 0; level < profile.depth(stack); level++) {
+        elements.add(chains[profile.location(stack, level)]);
+      }
+      renamed.add(elements.buffer, elements.size(), profile.samples(stack), profile.weight(stack));
+    }
+    return renamed.build(profile.metric());
+  }
+
+  private Location locationOf(CodeFile file, Frame frame) {
+    Location known = locationsByName.get(frame.function());
+    if (known == null) {
+      String name = FunctionNames.stable(frame.function());
+      known =
+          locationsByName.computeIfAbsent(
+              name,
+              _ ->
+                  new Location(
+                      file,
+                      0,
+                      List.of(
+                          new Frame(name, frame.symbol() == null ? null : name, null, 0, false))));
+      locationsByName.put(frame.function(), known);
+    }
+    return known;
+  }
+
+  private static int copy(
+      StackProfile source, int stack, StackProfile.Builder target, long samples, long weight) {
+    int[] elements = new int[source.depth(stack) + 1];
+    elements[0] = target.thread(source.threads().get(source.thread(stack)));
+    for (int level = 0; level < source.depth(stack); level++) {
+      elements[level + 1] = target.location(source.locations().get(source.location(stack, level)));
+    }
+    return target.add(elements, elements.length, samples, weight);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.footfall.internal.analysis.report;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.EventChoice;
+import dev.footfall.internal.analysis.Recording;
+import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.analysis.SampledStacks;
+import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.analysis.StackProfiler;
+import dev.footfall.internal.analysis.StackSource;
+import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.TracedStacks;
+import dev.footfall.internal.analysis.imported.Imports;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.model.Metric;
+import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.code.Listing;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** From inputs to a report: counts first, then names each distinct address once. */
+public final class StackAnalysis {
+  private static final int MAX_TITLED_INPUTS = 3;
+  private static final int MAX_EVENTS = 16;
+
+  /** One event, summed over the inputs. */
+  private record Lane(String event, Metric metric, StackProfiler profiler) {}
+
+  private final RecordingReader reader;
+  private final StackOptions options;
+  private final ReportDetail detail;
+  private final Diagnostics diagnostics;
+  private final List<Lane> lanes = new ArrayList<>();
+  private List<Listing> listings = List.of();
+
+  private StackAnalysis(RecordingReader reader, StackOptions options, ReportDetail detail) {
+    this.reader = reader;
+    this.options = options;
+    this.detail = detail;
+    this.diagnostics = reader.diagnostics();
+  }
+
+  /** Merges the inputs, which are opened one at a time. */
+  public static StackReport report(
+      RecordingReader reader, List<Path> inputs, StackOptions options, ReportDetail detail) {
+    StackAnalysis analysis = new StackAnalysis(reader, options, detail);
+    List<String> names = new ArrayList<>();
+    for (Path input : inputs) {
+      StackSource source = analysis.open(input, inputs.size() == 1);
+      names.add(source.name());
+      analysis.add(source);
+    }
+    return analysis.finish(names);
+  }
+
+  private StackSource open(Path input, boolean isOnlyInput) {
+    Bytes content = Files.isDirectory(input) ? null : Bytes.open(input);
+    StackSource imported = content == null ? null : Imports.read(content, reader);
+    if (imported != null) {
+      return imported;
+    }
+    Recording recording = content == null ? reader.open(input) : reader.read(input, content);
+    if (detail.hotCode() && isOnlyInput) {
+      listings =
+          HotListings.of(
+              recording, options.samples(), detail.sources(), reader.options().threads());
+    }
+    return TraceInput.isChosen(recording, options.samples())
+        ? new TracedStacks(reader, recording)
+        : new SampledStacks(recording, reader.options().threads());
+  }
+
+  private void add(StackSource source) {
+    if (source.events().isEmpty()) {
+      diagnostics.warn(source.name() + ": has no samples");
+    } else if (lanes.isEmpty()) {
+      begin(source);
+    } else {
+      lanes.forEach(lane -> merge(source, lane));
+    }
+  }
+
+  /** The first input with samples decides the events, so that unlike weights are never summed. */
+  private void begin(StackSource source) {
+    String asked = options.samples().event();
+    List<String> available = source.events();
+    int shown = Math.min(available.size(), detail.allEvents() ? MAX_EVENTS : 1);
+    if (asked == null && shown < available.size()) {
+      diagnostics.note(
+          (source.name() + ": showing " + String.join(", ", available.subList(0, shown)))
+              + ("; --event also takes "
+                  + String.join(", ", available.subList(shown, available.size()))));
+    }
+    for (String event : asked == null ? available.subList(0, shown) : List.of(asked)) {
+      StackSource.Counted counted = source.count(event, options, detail.times());
+      if (counted == null) {
+        throw new FootfallException(source.name() + ": " + lacks(source, event));
+      }
+      lanes.add(
+          new Lane(
+              event, counted.metric(), new StackProfiler(options, reader.options().threads())));
+      lanes.getLast().profiler().add(counted.places(), counted.shares());
+    }
+  }
+
+  private void merge(StackSource source, Lane lane) {
+    StackSource.Counted counted = source.count(lane.event(), options, detail.times());
+    if (counted == null) {
+      counted = source.count(EventChoice.bare(lane.event()), options, detail.times());
+    }
+    if (counted == null) {
+      diagnostics.warn(source.name() + ": left out, as it " + lacks(source, lane.event()));
+    } else {
+      lane.profiler().add(counted.places(), counted.shares());
+    }
+  }
+
+  private static String lacks(StackSource source, String event) {
+    return "has no event " + event + "; it has " + String.join(", ", source.events());
+  }
+
+  private StackReport finish(List<String> names) {
+    List<StackProfile> profiles = new ArrayList<>();
+    for (Lane lane : lanes) {
+      // What could not be named is told once, for the event that is shown first.
+      profiles.add(
+          lane.profiler()
+              .finish(lane.metric(), profiles.isEmpty() ? diagnostics : new Diagnostics()));
+    }
+    if (profiles.isEmpty()) {
+      profiles.add(new StackProfile.Builder().build(new Metric("events", Metric.COUNT)));
+    } else if (profiles.getFirst().stackCount() == 0) {
+      diagnostics.warn("no sample passes the filters");
+    }
+    String title =
+        names.size() <= MAX_TITLED_INPUTS
+            ? String.join(", ", names)
+            : names.getFirst() + " and " + (names.size() - 1) + " more";
+    return new StackReport(title, List.copyOf(profiles), listings, diagnostics.texts());
+  }
+}

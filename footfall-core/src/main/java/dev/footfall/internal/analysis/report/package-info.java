@@ -1,0 +1,5 @@
+/** Merges inputs of any kind into the reports that people look at, and compares two of them. */
+@NullMarked
+package dev.footfall.internal.analysis.report;
+
+import org.jspecify.annotations.NullMarked;

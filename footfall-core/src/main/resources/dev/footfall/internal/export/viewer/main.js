@@ -1,0 +1,189 @@
+import { bottomUp, topDown } from './branches.js';
+import { isDark, legend } from './colours.js';
+import { showDetails } from './details.js';
+import { byId, make } from './dom.js';
+import { Flame } from './flame.js';
+import { amount, grouped, percent } from './format.js';
+import { functionCosts } from './functions.js';
+import { unpack } from './payload.js';
+import { markedWeight, nameTest, select } from './selection.js';
+import { readState, writeState } from './state.js';
+import { showTable } from './table.js';
+import { Timeline } from './timeline.js';
+
+/** @import { Payload } from './payload.js' */
+/** @import { Selection } from './selection.js' */
+/** @import { State } from './state.js' */
+
+const VIEWS = ['flame', 'inverted', 'table'];
+
+/** @type {Payload} */
+const payload = JSON.parse(byId('data', HTMLScriptElement).text);
+const profiles = await Promise.all(payload.profiles.map(unpack));
+const verdicts = payload.comparison && new Map(payload.comparison.verdicts);
+const searchBox = byId('search', HTMLInputElement);
+const eventChoice = byId('event', HTMLSelectElement);
+const viewButtons = [...document.querySelectorAll('nav button')];
+const flame = new Flame(update);
+
+/** @type {Map<string, {key: string, value: unknown}>} */
+const remembered = new Map();
+
+/**
+ * Computes a value again only when what it depends on has changed, so that a zoom only redraws.
+ * @template T
+ * @param {string} name
+ * @param {string[]} inputs
+ * @param {() => T} compute
+ */
+function remember(name, inputs, compute) {
+  const key = JSON.stringify(inputs);
+  if (remembered.get(name)?.key !== key) remembered.set(name, { key, value: compute() });
+  return /** @type {T} */ (remembered.get(name)?.value);
+}
+
+/** @param {Partial<State>} change */
+function update(change) {
+  writeState(change);
+  render();
+}
+
+function render() {
+  const state = readState();
+  document.documentElement.dataset.theme = state.theme;
+  const profile = profiles.find((candidate) => candidate.event === state.event) ?? profiles[0];
+  const scope = [profile.event, state.time, state.thread, state.side];
+  const selection = remember('selection', scope, () => select(profile, state));
+  const marked = remember('marked', [profile.event, state.search], () => {
+    const matches = nameTest(state.search);
+    return profile.labels.map((label) => state.search !== '' && matches(label.name));
+  });
+  const costs = () => remember('costs', scope, () => functionCosts(selection));
+
+  showHeader(state, selection, marked);
+  remember('timeline', [profile.event], () => new Timeline(profile, update)).show(state);
+  remember('details', [...scope, state.function], () =>
+    showDetails(
+      payload,
+      selection,
+      state.function ? costs().get(state.function) : undefined,
+      update,
+    ),
+  );
+  byId('empty', HTMLElement).hidden = selection.total[0] > 0;
+  byId('functions', HTMLElement).hidden = state.view !== 'table';
+  if (state.view === 'table') {
+    flame.show(undefined);
+    showTable(selection, costs(), verdicts, state, update);
+  } else {
+    const root = remember('root', [...scope, state.view], () =>
+      state.view === 'inverted' ? bottomUp(selection) : topDown(selection),
+    );
+    flame.show({ profile, root, zoom: state.zoom, marked, isComparison: Boolean(verdicts) });
+  }
+}
+
+/**
+ * @param {State} state
+ * @param {Selection} selection
+ * @param {boolean[]} marked
+ */
+function showHeader(state, selection, marked) {
+  const { profile, samples, total } = selection;
+  const weight = total[0] === samples ? '' : `, ${amount(total[0], profile.unit)}`;
+  const scope = state.time || state.thread ? ' selected' : '';
+  byId('summary', HTMLElement).textContent =
+    payload.comparison?.summary.join('\n') ??
+    `${grouped(samples)} samples of ${profile.event}${scope}${weight}`;
+  byId('matched', HTMLElement).textContent = state.search
+    ? `Matched ${percent(markedWeight(selection, marked), total[0])}`
+    : '';
+  byId('reset', HTMLButtonElement).disabled = !(
+    state.zoom ||
+    state.time ||
+    state.thread ||
+    state.function
+  );
+  byId('side', HTMLElement).textContent = `Widths: ${state.side || 'after'}`;
+  searchBox.value = state.search;
+  eventChoice.value = profile.event;
+  viewButtons.forEach(
+    (button, i) => (button.ariaPressed = String(VIEWS[i] === (state.view || VIEWS[0]))),
+  );
+  const swatches = legend(Boolean(verdicts), isDark()).map(({ name, colour }) => {
+    const item = make('li', '', name);
+    item.style.setProperty('--swatch', colour);
+    return item;
+  });
+  byId('legend', HTMLElement).replaceChildren(...swatches);
+}
+
+function fillPage() {
+  document.title = `${payload.title} - footfall`;
+  byId('title', HTMLElement).textContent = payload.comparison ? 'Comparison' : payload.title;
+  byId('side', HTMLElement).hidden = !payload.comparison;
+  eventChoice.append(...profiles.map(({ event }) => new Option(event, event)));
+  eventChoice.hidden = profiles.length < 2;
+  const remarks = byId('remarks', HTMLElement);
+  remarks.hidden = payload.remarks.length === 0;
+  remarks.querySelector('ul')?.append(...payload.remarks.map((remark) => make('li', '', remark)));
+  const carried = payload.hasSource
+    ? 'disassembly and source text'
+    : 'disassembly, but no source text,';
+  byId('embedded', HTMLElement).textContent =
+    payload.listings.length > 0
+      ? `This file holds the ${carried} of ${payload.listings.length} hot functions. Click one to see it.`
+      : '';
+}
+
+/** @param {number} index */
+function chooseView(index) {
+  update({ view: index === 0 ? '' : VIEWS[index], zoom: '' });
+}
+
+function reset() {
+  update({ zoom: '', time: '', thread: '', function: '' });
+}
+
+/** @param {KeyboardEvent} event */
+function onPageKey(event) {
+  if (
+    event.target instanceof HTMLInputElement ||
+    event.target instanceof HTMLSelectElement ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  )
+    return;
+  if (event.key === '/') {
+    event.preventDefault();
+    searchBox.focus();
+  } else if (event.key === 'Escape') {
+    reset();
+  } else if (VIEWS[Number(event.key) - 1]) {
+    chooseView(Number(event.key) - 1);
+  }
+}
+
+function listen() {
+  viewButtons.forEach((button, i) => button.addEventListener('click', () => chooseView(i)));
+  searchBox.addEventListener('input', () => update({ search: searchBox.value }));
+  eventChoice.addEventListener('change', () =>
+    update({ event: eventChoice.value, zoom: '', time: '' }),
+  );
+  byId('reset', HTMLElement).addEventListener('click', reset);
+  byId('side', HTMLElement).addEventListener('click', () =>
+    update({ side: readState().side ? '' : 'before' }),
+  );
+  byId('theme', HTMLElement).addEventListener('click', () =>
+    update({ theme: isDark() ? 'light' : 'dark' }),
+  );
+  addEventListener('keydown', onPageKey);
+  addEventListener('popstate', render);
+  addEventListener('resize', render);
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', render);
+}
+
+fillPage();
+listen();
+render();

@@ -1,0 +1,131 @@
+/**
+ * What footfall wrote into the page.
+ * @typedef {object} Payload
+ * @property {string} title
+ * @property {string[]} remarks
+ * @property {PackedProfile[]} profiles one for each event
+ * @property {Listing[]} listings
+ * @property {boolean} hasSource
+ * @property {{summary: string[], verdicts: [string, string][]}} [comparison]
+ *
+ * @typedef {object} PackedProfile
+ * @property {string} event
+ * @property {string} unit
+ * @property {number} period the mean weight of a sample
+ * @property {number} sliceNanos
+ * @property {number} sliceCount
+ * @property {number} nodeCount
+ * @property {number} cellCount
+ * @property {number} entryCount
+ * @property {[string, number, number][]} threads command, process id and thread id
+ * @property {(string | number)[]} labels for each a name, then file, kind and position as `words`
+ * @property {string[]} words
+ * @property {string} numbers the columns that `unpack` reads, deflated and in base 64
+ *
+ * @typedef {object} Listing
+ * @property {string} name
+ * @property {number} weight
+ * @property {string[]} summary
+ * @property {string[]} functions itself, and those inlined in it
+ * @property {[number, string, string][]} lines weight, position and text
+ * @property {[string, number, string, string, string, string][]} rows kind, weight, address, arrows, text, remark
+ *
+ * @typedef {{name: string, file: string, kind: string, position: string, key: string}} Label
+ * @typedef {Awaited<ReturnType<typeof unpack>>} Profile
+ */
+
+const LABEL_FIELDS = 4;
+
+/**
+ * Unpacks one event. Nodes are its call tree, parents first, with the root at 0. A cell is a node
+ * in one thread, and has an entry for each slice of time in which it was sampled.
+ * @param {PackedProfile} packed
+ */
+export async function unpack(packed) {
+  const column = columnReader(await inflate(packed.numbers));
+  const depths = column(packed.nodeCount - 1);
+  const nodes = { label: new Int32Array(packed.nodeCount).fill(-1), ...linkNodes(depths) };
+  nodes.label.set(column(packed.nodeCount - 1), 1);
+  const cells = {
+    node: column(packed.cellCount),
+    thread: column(packed.cellCount),
+    length: column(packed.cellCount),
+    baseline: column(packed.cellCount),
+  };
+  const entries = {
+    slice: column(packed.entryCount),
+    samples: column(packed.entryCount),
+    weight: column(packed.entryCount),
+  };
+  for (let cell = 0, entry = 0; cell < packed.cellCount; cell++) {
+    if (cell > 0) cells.node[cell] += cells.node[cell - 1];
+    for (let i = 0; i < cells.length[cell]; i++, entry++) {
+      if (i > 0) entries.slice[entry] += entries.slice[entry - 1];
+      const zigzag = entries.weight[entry];
+      entries.weight[entry] =
+        entries.samples[entry] * packed.period + (zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2);
+    }
+  }
+  return { ...packed, labels: readLabels(packed), nodes, cells, entries };
+}
+
+/** @param {PackedProfile} packed */
+function readLabels({ labels, words }) {
+  /** @type {Label[]} */
+  const read = [];
+  for (let i = 0; i < labels.length; i += LABEL_FIELDS) {
+    const [name, file] = [String(labels[i]), words[Number(labels[i + 1])]];
+    read.push({
+      name,
+      file,
+      kind: words[Number(labels[i + 2])],
+      position: words[Number(labels[i + 3])],
+      key: `${name}\n${file}`,
+    });
+  }
+  return read;
+}
+
+/**
+ * Each node's parent, and the node that follows its last descendant.
+ * @param {Float64Array} depths of the nodes after the root
+ */
+function linkNodes(depths) {
+  const parent = new Int32Array(depths.length + 1);
+  const end = Int32Array.from(parent, (_, node) => node + 1);
+  const path = [0];
+  depths.forEach((depth, i) => {
+    parent[i + 1] = path[depth];
+    path[depth + 1] = i + 1;
+  });
+  for (let node = depths.length; node > 0; node--)
+    end[parent[node]] = Math.max(end[parent[node]], end[node]);
+  return { parent, end };
+}
+
+/** @param {string} base64 */
+async function inflate(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+/**
+ * Reads LEB128 numbers. They can pass 32 bits, so it multiplies rather than shifts.
+ * @param {Uint8Array} bytes
+ */
+function columnReader(bytes) {
+  let at = 0;
+  return (/** @type {number} */ count) => {
+    const values = new Float64Array(count);
+    for (let i = 0; i < count; i++) {
+      for (let scale = 1, more = true; more; scale *= 128) {
+        values[i] += (bytes[at] & 127) * scale;
+        more = bytes[at++] > 127;
+      }
+    }
+    return values;
+  };
+}
