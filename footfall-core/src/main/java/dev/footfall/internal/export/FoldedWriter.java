@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.footfall.internal.model.CallTree;
-import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.report.Comparison;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;

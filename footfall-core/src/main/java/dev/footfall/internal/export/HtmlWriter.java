@@ -2,8 +2,8 @@ package dev.footfall.internal.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.report.StackReport;
 import java.io.IOException;
 import java.io.InputStream;

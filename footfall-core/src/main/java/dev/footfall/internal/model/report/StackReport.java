@@ -1,7 +1,6 @@
 package dev.footfall.internal.model.report;
 
 import dev.footfall.internal.model.StackProfile;
-
 import dev.footfall.internal.model.code.Listing;
 import java.util.List;
 
