@@ -77,6 +77,9 @@ final class PgoCommand extends Subcommand {
     PgoOutput kind = kind(console);
     RecordingReader reader = sources.reader(diagnostics);
     Target target = new Target(reader.locator().open(binary, debugBinary));
+    if (kind.needsDebugInformation() && sources.threads > 1) {
+      target.readAhead();
+    }
     CountReader counts = new CountReader(target, reader, filters.filter());
     read(counts);
     ProfileBuilder profiles =

@@ -30,6 +30,11 @@ public final class Rehearsal {
     String program = Path.of(example, "wordcount").toString();
     rehearse(List.of("inspect", program), "--graphs");
     rehearse(List.of("inspect", program), "--all", "--format", "json");
+    String branches = Path.of(example, "branches.txt").toString();
+    for (String format : List.of("llvm", "llvm-text", "gcc", "bolt", "counts")) {
+      rehearse(
+          List.of("pgo", recording, branches, "--binary", program, "-o", "-"), "--format", format);
+    }
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     JvmWatcher.rehearse();
   }

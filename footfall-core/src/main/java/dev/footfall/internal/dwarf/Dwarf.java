@@ -35,6 +35,12 @@ public final class Dwarf {
     return unit == null ? List.of() : unit.functions().frames(address);
   }
 
+  /** Within a function, {@link #frames} is the same from an address up to the one returned. */
+  public long sameFramesUntil(long address) {
+    Unit unit = unitAt(address);
+    return unit == null ? address + 1 : unit.functions().sameFramesUntil(address);
+  }
+
   /** Every named function that has code, in the order of the entries. This reads every unit. */
   public List<DwarfFunction> functions() {
     List<DwarfFunction> functions = new ArrayList<>();

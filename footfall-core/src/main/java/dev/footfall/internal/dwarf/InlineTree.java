@@ -95,6 +95,15 @@ final class InlineTree {
     return frames;
   }
 
+  /** The next address at which the scope or the line may be another. */
+  long sameFramesUntil(long address) {
+    long rowEnd = unit.lines().rowEnd(address);
+    int next = RangeIndex.floor(edges, 0, edges.length, address) + 1;
+    return next < edges.length && Long.compareUnsigned(edges[next], rowEnd) < 0
+        ? edges[next]
+        : rowEnd;
+  }
+
   /** The innermost frame, whose position comes from the line table. */
   static DwarfFrame leaf(LineTable lines, long address, Declaration function) {
     int row = lines.rowAt(address);

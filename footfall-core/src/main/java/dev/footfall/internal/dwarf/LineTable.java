@@ -54,6 +54,17 @@ public final class LineTable {
             rows.addresses, sequenceRows[sequence], sequenceRows[sequence + 1], address);
   }
 
+  /** An address after {@code address}, up to which {@link #rowAt} is sure to stay the same. */
+  long rowEnd(long address) {
+    int sequence = (int) sequences.find(address);
+    if (sequence == RangeIndex.NONE) {
+      return address + 1;
+    }
+    int end = sequenceRows[sequence + 1];
+    int next = RangeIndex.floor(rows.addresses, sequenceRows[sequence], end, address) + 1;
+    return next < end ? rows.addresses[next] : address + 1;
+  }
+
   public long address(int row) {
     return rows.addresses[row];
   }

@@ -51,13 +51,21 @@ public final class Unit {
     return root.walk();
   }
 
-  /** The unit's lines. If they are damaged, the part before the damage. */
+  /** The functions at these addresses, and any others that cost nothing more to find. */
+  public List<DwarfFunction> functionsAt(long[] addresses) {
+    List<DwarfFunction> found = new ArrayList<>();
+    functions().addThoseAt(addresses, found);
+    return found;
+  }
+
+  /** Every named function that has code. */
   public List<DwarfFunction> definedFunctions() {
     List<DwarfFunction> defined = new ArrayList<>();
     functions().addAllTo(defined);
     return defined;
   }
 
+  /** The unit's lines. If they are damaged, the part before the damage. */
   public LineTable lines() {
     return inBinary().lines.get();
   }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.dwarf;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.parallel.Lazy;
@@ -7,15 +8,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a unit's functions by address. Nearly all are at the top or in namespaces, so the first
  * scan jumps over the insides of types and functions. A miss brings a scan of everything.
  */
 final class UnitFunctions {
+  /** The offsets of the entries that were found, in order and by address. */
+  private record Scan(LongArrayList offsets, RangeIndex index) {}
+
   private final Unit unit;
-  private final Lazy<RangeIndex> outermost = new Lazy<>(() -> index(false));
-  private final Lazy<RangeIndex> everywhere = new Lazy<>(() -> index(true));
+  private final Lazy<Scan> outermost = new Lazy<>(() -> index(false));
+  private final Lazy<Scan> everywhere = new Lazy<>(() -> index(true));
   private final Map<Long, InlineTree> trees = new ConcurrentHashMap<>();
 
   UnitFunctions(Unit unit) {
@@ -23,24 +28,37 @@ final class UnitFunctions {
   }
 
   List<DwarfFrame> frames(long address) {
-    long offset = outermost.get().find(address);
-    if (offset == RangeIndex.NONE) {
-      offset = everywhere.get().find(address);
-    }
-    if (offset == RangeIndex.NONE) {
+    InlineTree tree = treeAt(address);
+    if (tree == null) {
       DwarfFrame frame = InlineTree.leaf(unit.lines(), address, Declaration.UNKNOWN);
       return frame.file() == null ? List.of() : List.of(frame);
-    }
-    InlineTree tree = trees.get(offset);
-    if (tree == null) {
-      tree = new InlineTree(unit.die(offset));
-      trees.put(offset, tree);
     }
     return tree.frames(address);
   }
 
+  long sameFramesUntil(long address) {
+    InlineTree tree = treeAt(address);
+    return tree == null ? address + 1 : tree.sameFramesUntil(address);
+  }
+
   void addAllTo(List<DwarfFunction> functions) {
-    for (Die function : scan(true)) {
+    addTo(functions, everywhere.get());
+  }
+
+  /** Adds those at the addresses, and whatever else the cheapest scan that finds them finds. */
+  void addThoseAt(long[] addresses, List<DwarfFunction> functions) {
+    for (long address : addresses) {
+      if (outermost.get().index.find(address) == RangeIndex.NONE) {
+        addAllTo(functions);
+        return;
+      }
+    }
+    addTo(functions, outermost.get());
+  }
+
+  private void addTo(List<DwarfFunction> functions, Scan scan) {
+    for (long offset : scan.offsets.toArray()) {
+      Die function = unit.die(offset);
       List<AddressRange> ranges = ranges(function);
       String name = ranges.isEmpty() ? null : Declaration.of(function).name();
       if (name != null) {
@@ -49,14 +67,32 @@ final class UnitFunctions {
     }
   }
 
-  private RangeIndex index(boolean thorough) {
+  private @Nullable InlineTree treeAt(long address) {
+    long offset = outermost.get().index.find(address);
+    if (offset == RangeIndex.NONE) {
+      offset = everywhere.get().index.find(address);
+    }
+    if (offset == RangeIndex.NONE) {
+      return null;
+    }
+    InlineTree tree = trees.get(offset);
+    if (tree == null) {
+      tree = new InlineTree(unit.die(offset));
+      trees.put(offset, tree);
+    }
+    return tree;
+  }
+
+  private Scan index(boolean thorough) {
     RangeIndex.Builder index = new RangeIndex.Builder();
+    LongArrayList offsets = new LongArrayList();
     for (Die function : scan(thorough)) {
+      offsets.add(function.offset());
       for (AddressRange range : ranges(function)) {
         index.add(range.start(), range.end(), function.offset());
       }
     }
-    return index.build();
+    return new Scan(offsets, index.build());
   }
 
   private List<Die> scan(boolean thorough) {

@@ -3,6 +3,7 @@ package dev.footfall.internal.parallel;
 import dev.footfall.FootfallException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -47,6 +48,13 @@ public final class Parallel {
       case Error error -> throw error;
       case Throwable exception -> throw (RuntimeException) exception;
     };
+  }
+
+  /**
+   * Starts work that only fills a cache. Its failure is dropped: whoever asks will meet it again.
+   */
+  public static void inBackground(Runnable work) {
+    Thread.ofPlatform().daemon().name("footfall-ahead").start(new FutureTask<>(work, true));
   }
 
   private static <S> void drain(

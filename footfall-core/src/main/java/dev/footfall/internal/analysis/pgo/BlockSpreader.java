@@ -42,7 +42,7 @@ final class BlockSpreader {
   private static void addBlock(
       CodeMap code, Blocks blocks, int block, long samples, BranchCounts result) {
     LongArrayList instructions = new LongArrayList();
-    code.forEach(blocks.start(block), blocks.end(block), (at, _, _) -> instructions.add(at));
+    code.forEach(blocks.start(block), blocks.end(block), (at, _) -> instructions.add(at));
     if (instructions.isEmpty()) {
       return;
     }

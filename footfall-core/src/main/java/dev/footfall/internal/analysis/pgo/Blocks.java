@@ -7,6 +7,7 @@ import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.symbols.Symbol;
+import java.util.List;
 
 /** The basic blocks of a function, in the order of their addresses. A call does not end one. */
 final class Blocks {
@@ -20,8 +21,12 @@ final class Blocks {
         new Function(symbol.name(), symbol.address(), symbol.size(), Function.Origin.SYMBOL);
     LongArrayList leaders = LongArrayList.from(entered);
     leaders.add(symbol.address());
-    for (Block block : space.graphOf(function, entered).blocks()) {
-      boolean runsOn = block.exit() == Block.Exit.FALL_THROUGH;
+    List<Block> blocks = space.graphOf(function, entered).blocks();
+    for (int i = 0; i < blocks.size(); i++) {
+      Block block = blocks.get(i);
+      boolean runsOn =
+          block.exit() == Block.Exit.FALL_THROUGH
+              || (i + 1 < blocks.size() && isTwoWayBranch(block, blocks.get(i + 1)));
       if (!runsOn) {
         leaders.add(block.end());
       }
@@ -50,5 +55,12 @@ final class Blocks {
   /** The block that holds an address of the function. */
   int at(long address) {
     return RangeIndex.floor(starts, 0, starts.length, address);
+  }
+
+  /** BOLT takes a conditional branch and the jump right after it as the end of one block. */
+  private static boolean isTwoWayBranch(Block block, Block next) {
+    return block.exit() == Block.Exit.BRANCH
+        && next.exit() == Block.Exit.JUMP
+        && next.last() == block.end();
   }
 }

@@ -6,18 +6,14 @@ import dev.footfall.internal.elf.SymbolTable;
 import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
- * The names that BOLT gives to functions. A local one is {@code name/file/N}, or {@code name/N} if
- * its file is unknown, where N numbers the namesakes in the order of their addresses.
+ * The names that BOLT gives to functions. A local one is {@code name/N}, where N numbers the
+ * namesakes in the order of their addresses.
  */
 final class BoltNames {
-  private static final int FILE_SYMBOL = 4;
-  private static final String LTO_FILE = "ld-temp.o";
   private static final String STUB_SUFFIX = "@plt";
 
   private final LongObjectHashMap<String> names = new LongObjectHashMap<>();
@@ -25,24 +21,17 @@ final class BoltNames {
   BoltNames(Binary binary) {
     SymbolTable table = binary.fullestSymbols();
     LongArrayList addresses = new LongArrayList();
-    List<String> stems = new ArrayList<>();
-    String file = "";
     for (int i = 0; i < table.count(); i++) {
-      if (table.type(i) == FILE_SYMBOL && !table.name(i).equals(LTO_FILE)) {
-        file = table.name(i);
-      } else if (table.isDefined(i) && isFunction(table.type(i))) {
-        boolean local = table.binding(i) == SymbolTable.LOCAL;
-        addresses.add(table.value(i));
-        stems.add(table.name(i) + (!local ? "" : file.isEmpty() ? "/" : "/" + file + "/"));
-      }
+      addresses.add(table.value(i));
     }
     Map<String, Integer> namesakes = new HashMap<>();
     for (int i : RangeIndex.ascending(addresses)) {
-      String stem = stems.get(i);
-      String name = stem.endsWith("/") ? stem + namesakes.merge(stem, 1, Integer::sum) : stem;
-      String earlier = names.get(addresses.get(i));
-      if (earlier == null || (!hasFile(earlier) && hasFile(name))) {
-        names.put(addresses.get(i), name);
+      if (table.isDefined(i) && isFunction(table.type(i))) {
+        String name = table.name(i);
+        if (table.binding(i) == SymbolTable.LOCAL) {
+          name += "/" + namesakes.merge(name, 1, Integer::sum);
+        }
+        names.putIfAbsent(table.value(i), name);
       }
     }
   }
@@ -57,9 +46,5 @@ final class BoltNames {
 
   private static boolean isFunction(int type) {
     return type == SymbolTable.FUNCTION || type == SymbolTable.INDIRECT_FUNCTION;
-  }
-
-  private static boolean hasFile(String name) {
-    return name.indexOf('/') != name.lastIndexOf('/');
   }
 }

@@ -82,18 +82,9 @@ final class BoltProfiler {
                     space,
                     function,
                     jumpTargets.getOrDefault(function, new LongArrayList()).toArray()));
-    int block = graph.at(first);
-    if (block > 0 && graph.start(block) == first && isCall(lastOf(graph, block - 1))) {
-      block--; // it came back from a call that ends the block before
-    }
-    for (int end = graph.at(last); block < end; block++) {
+    for (int block = graph.at(first), end = graph.at(last); block < end; block++) {
       edges.add(lastOf(graph, block), graph.end(block), count);
     }
-  }
-
-  private boolean isCall(long address) {
-    Flow flow = target.code().flowAt(address);
-    return flow == Flow.CALL || flow == Flow.INDIRECT_CALL;
   }
 
   private long lastOf(Blocks graph, int block) {

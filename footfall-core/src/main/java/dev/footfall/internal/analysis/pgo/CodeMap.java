@@ -24,7 +24,7 @@ final class CodeMap {
   /** Receives instructions. */
   @FunctionalInterface
   interface Visitor {
-    void visit(long address, int length, Flow flow);
+    void visit(long address, int length);
   }
 
   private final ElfFile elf;
@@ -116,7 +116,7 @@ final class CodeMap {
     for (int piece = Math.max(0, pieceAt(from)), end = pieceAt(to - 1); piece <= end; piece++) {
       Sweep sweep = sweep(piece);
       for (int i = sweep.ceiling(from), stop = sweep.ceiling(to); i < stop; i++) {
-        visitor.visit(sweep.address(i), sweep.length(i), sweep.flow(i));
+        visitor.visit(sweep.address(i), sweep.length(i));
       }
     }
   }

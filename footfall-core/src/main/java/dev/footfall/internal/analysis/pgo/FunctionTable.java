@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.pgo;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFunction;
@@ -9,10 +10,9 @@ import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that DWARF knows. Those of one name are one function, as in a profile. */
@@ -28,11 +28,20 @@ final class FunctionTable {
 
   /** Holds at least the functions at {@code addresses}, which ascend. */
   FunctionTable(Dwarf dwarf, long[] addresses, int threads) {
-    List<Unit> units =
-        dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL ? dwarf.units() : unitsAt(dwarf, addresses);
+    boolean readsAll = dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL;
+    Map<Unit, LongArrayList> reached = readsAll ? Map.of() : unitsAt(dwarf, addresses);
+    List<Unit> units = readsAll ? dwarf.units() : List.copyOf(reached.keySet());
     List<List<DwarfFunction>> byUnit =
         new ArrayList<>(Collections.nCopies(units.size(), List.of()));
-    Parallel.forEach(threads, units.size(), i -> byUnit.set(i, units.get(i).definedFunctions()));
+    Parallel.forEach(
+        threads,
+        units.size(),
+        i -> {
+          Unit unit = units.get(i);
+          LongArrayList wanted = reached.get(unit);
+          byUnit.set(
+              i, wanted == null ? unit.definedFunctions() : unit.functionsAt(wanted.toArray()));
+        });
     Map<String, Integer> numbers = new HashMap<>();
     RangeIndex.Builder ranges = new RangeIndex.Builder();
     // Backwards, so that of the functions that the linker folded into one, the first wins.
@@ -58,14 +67,14 @@ final class FunctionTable {
     return entries.size() - 1;
   }
 
-  private static List<Unit> unitsAt(Dwarf dwarf, long[] addresses) {
-    Set<Unit> units = new LinkedHashSet<>();
+  private static Map<Unit, LongArrayList> unitsAt(Dwarf dwarf, long[] addresses) {
+    Map<Unit, LongArrayList> units = new LinkedHashMap<>();
     for (long address : addresses) {
       Unit unit = dwarf.unitAt(address);
       if (unit != null) {
-        units.add(unit);
+        units.computeIfAbsent(unit, _ -> new LongArrayList()).add(address);
       }
     }
-    return List.copyOf(units);
+    return units;
   }
 }

@@ -60,13 +60,7 @@ final class SourceProfiler {
             threads,
             pieces.size(),
             () -> new SourceTree(dwarf, dialect),
-            (tree, i) ->
-                target
-                    .code()
-                    .forEach(
-                        pieces.get(i).start(),
-                        pieces.get(i).end(),
-                        (at, length, _) -> tree.addInstruction(at, length, coverage.at(at))));
+            (tree, i) -> tree.addCode(pieces.get(i), target.code(), coverage));
     trees.subList(1, trees.size()).forEach(trees.getFirst()::absorb);
     return trees.getFirst();
   }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.pgo;
 
+import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFrame;
 import dev.footfall.internal.model.FunctionCounts;
@@ -27,6 +28,8 @@ final class SourceTree {
 
   private int depth;
   private int duplication;
+  private @Nullable Site current;
+  private long siteEnd;
 
   SourceTree(Dwarf dwarf, Dialect dialect) {
     this.dwarf = dwarf;
@@ -41,10 +44,20 @@ final class SourceTree {
     return functions.computeIfAbsent(name, FunctionCounts::new);
   }
 
-  void addInstruction(long address, int length, long count) {
-    Site site = siteAt(address);
-    if (site != null) {
-      site.raiseTo(PairCounts.product(count, duplication));
+  /** Charges each instruction of a piece of one function to its site. */
+  void addCode(AddressRange piece, CodeMap code, Coverage coverage) {
+    siteEnd = piece.start();
+    code.forEach(
+        piece.start(), piece.end(), (at, length) -> addInstruction(at, length, coverage.at(at)));
+  }
+
+  private void addInstruction(long address, int length, long count) {
+    if (Long.compareUnsigned(address, siteEnd) >= 0) {
+      current = siteAt(address);
+      siteEnd = dwarf.sameFramesUntil(address);
+    }
+    if (current != null) {
+      current.raiseTo(PairCounts.product(count, duplication));
     }
     for (int i = 0; i < depth && count > 0; i++) {
       path[i].addToTotal(PairCounts.product(count, length));

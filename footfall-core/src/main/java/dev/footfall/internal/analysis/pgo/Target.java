@@ -9,6 +9,7 @@ import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BuildIds;
 import dev.footfall.internal.symbols.RecordedKernel;
@@ -17,11 +18,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The binary that a profile is made for. Thread-safe. */
 public final class Target {
   private static final long PAGE_SIZE = 4096;
+  private static final List<String> DEBUG_SECTIONS =
+      List.of(".debug_abbrev", ".debug_str", ".debug_rnglists", ".debug_line");
   private static final String DELETED = " (deleted)";
 
   private final Binary binary;
@@ -55,6 +59,15 @@ public final class Target {
 
   public Binary binary() {
     return binary;
+  }
+
+  /** Starts to read the debug information, whose expansion can take longer than the samples. */
+  public void readAhead() {
+    Parallel.inBackground(binary::dwarf);
+    Parallel.inBackground(() -> {
+      ElfFile holder = Objects.requireNonNullElse(binary.debugFile(), binary.elf());
+      DEBUG_SECTIONS.forEach(holder::content);
+    });
   }
 
   /** What llvm-profgen's offsets count from: the page of the first executable segment. */

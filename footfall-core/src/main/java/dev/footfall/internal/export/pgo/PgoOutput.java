@@ -37,6 +37,10 @@ public enum PgoOutput {
     return name.endsWith(".fdata") ? BOLT : name.endsWith(".gcov") ? GCC : LLVM;
   }
 
+  public boolean needsDebugInformation() {
+    return this != BOLT && this != COUNTS;
+  }
+
   public boolean isBinary() {
     return this == LLVM || this == GCC;
   }

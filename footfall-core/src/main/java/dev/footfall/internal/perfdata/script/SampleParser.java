@@ -100,7 +100,9 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
       return false;
     }
     if (followsBlank && sample.callChainLength > 0) {
-      finishSample();
+      // With no header between them, this chain has the process and repeat count of the last.
+      consumer.accept(sample);
+      sample.callChainLength = 0;
     }
     if (sample.callChainLength == 0) {
       sample.moment = offset;
