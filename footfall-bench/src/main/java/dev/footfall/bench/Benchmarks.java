@@ -11,6 +11,8 @@ public final class Benchmarks {
   private static Map<String, Benchmark> all() {
     Map<String, Benchmark> all = new LinkedHashMap<>();
     all.put("report", new ReportBenchmark());
+    all.put("record", new RecordBenchmark());
+    all.put("unwind", new UnwindBenchmark());
     all.put("jit", new JitBenchmark());
     all.put("inspect", new InspectBenchmark());
     all.put("pgo", new PgoBenchmark());

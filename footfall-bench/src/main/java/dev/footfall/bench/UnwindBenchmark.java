@@ -1,0 +1,58 @@
+package dev.footfall.bench;
+
+import static dev.footfall.bench.Bench.entrant;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code report} against perf and samply, on 400 MB of SQLite's copied stacks. */
+final class UnwindBenchmark implements Benchmark {
+  static Path sqlite(Bench bench) throws IOException {
+    return bench.sqlite("sqlbench-no-fp", "gcc", "-O2", "-g", "-fomit-frame-pointer");
+  }
+
+  @Override
+  public void run(Bench bench) throws IOException {
+    Path sqlite = sqlite(bench);
+    Path recording =
+        bench.cached(
+            "unwind.data",
+            file ->
+                bench.run(
+                    List.of("perf", "record", "-e", "cpu-clock", "-F", 10_000, "-m", 8192),
+                    List.of("--call-graph", "dwarf", "-o", file),
+                    List.of("sh", "-c", "ulimit -t 5; \"$0\" 100000 1 99999; true", sqlite)));
+    bench.print("%,d MB", Files.size(recording) / 1_000_000);
+    bench.atLeast("percent of SQLite's samples that reach main", reachingMain(bench, recording), 99);
+
+    List<Object> perf = List.of("perf", "report", "--stdio", "-i", recording);
+    Path samply = bench.installed("samply/bin/samply");
+    List<Timing> times =
+        bench.race(
+            3,
+            entrant("footfall report", bench.footfall(), "report", recording),
+            entrant("perf report --stdio", perf),
+            entrant("perf report --stdio --no-inline", perf, "--no-inline"),
+            entrant(
+                "samply import --save-only (no symbols)",
+                List.of(samply, "import", "--save-only", "-o", "samply.json", recording)));
+    double ours = times.getFirst().wall();
+    bench.atLeast("times as fast as perf report", times.get(1).wall() / ours, 3);
+    bench.print("times as fast as samply: %.2f", times.getLast().wall() / ours);
+  }
+
+  private static double reachingMain(Bench bench, Path recording) throws IOException {
+    String folded =
+        bench.run(bench.footfall(), "report", "--format", "folded", "--weight", "samples", recording);
+    double all = 0;
+    double reaching = 0;
+    for (String line : folded.lines().filter(stack -> stack.startsWith("sqlbench")).toList()) {
+      long samples = Long.parseLong(line.substring(line.lastIndexOf(' ') + 1));
+      all += samples;
+      reaching += line.contains(";main;") || line.contains(";main ") ? samples : 0;
+    }
+    return 100 * reaching / all;
+  }
+}
