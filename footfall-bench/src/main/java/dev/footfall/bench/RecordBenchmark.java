@@ -18,7 +18,17 @@ final class RecordBenchmark implements Benchmark {
     Path sqlite = UnwindBenchmark.sqlite(bench);
     for (String callGraph : List.of("fp", "dwarf,8192")) {
       List<Object> options =
-          List.of("record", "-e", "cpu-clock", "-F", 1000, "--call-graph", callGraph, "-o", "overhead.data", "--");
+          List.of(
+              "record",
+              "-e",
+              "cpu-clock",
+              "-F",
+              1000,
+              "--call-graph",
+              callGraph,
+              "-o",
+              "overhead.data",
+              "--");
       List<List<Object>> recorders =
           List.of(List.of(), List.of("perf", options), List.of(bench.footfall(), options));
       List<List<Timing>> runs = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());

@@ -25,7 +25,8 @@ final class UnwindBenchmark implements Benchmark {
                     List.of("--call-graph", "dwarf", "-o", file),
                     List.of("sh", "-c", "ulimit -t 5; \"$0\" 100000 1 99999; true", sqlite)));
     bench.print("%,d MB", Files.size(recording) / 1_000_000);
-    bench.atLeast("percent of SQLite's samples that reach main", reachingMain(bench, recording), 99);
+    bench.atLeast(
+        "percent of SQLite's samples that reach main", reachingMain(bench, recording), 99);
 
     List<Object> perf = List.of("perf", "report", "--stdio", "-i", recording);
     Path samply = bench.installed("samply/bin/samply");
@@ -45,7 +46,8 @@ final class UnwindBenchmark implements Benchmark {
 
   private static double reachingMain(Bench bench, Path recording) throws IOException {
     String folded =
-        bench.run(bench.footfall(), "report", "--format", "folded", "--weight", "samples", recording);
+        bench.run(
+            bench.footfall(), "report", "--format", "folded", "--weight", "samples", recording);
     double all = 0;
     double reaching = 0;
     for (String line : folded.lines().filter(stack -> stack.startsWith("sqlbench")).toList()) {

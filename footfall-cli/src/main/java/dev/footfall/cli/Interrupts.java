@@ -50,7 +50,14 @@ final class Interrupts implements AutoCloseable {
     if (early != null) {
       received(early);
     }
-    if (started.target() instanceof Child && witness == null) {
+    if (started.target() instanceof Child) {
+      // On another thread, since the rings are already filling.
+      Thread.ofPlatform().daemon().start(this::summonWitness);
+    }
+  }
+
+  private synchronized void summonWitness() {
+    if (recorder != null && witness == null) {
       witness = startWitness();
     }
   }

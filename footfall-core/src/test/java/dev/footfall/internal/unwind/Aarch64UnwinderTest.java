@@ -65,7 +65,8 @@ class Aarch64UnwinderTest {
     Random random = new Random(1);
     for (int round = 0; round < 300; round++) {
       List<Long> damaged = new ArrayList<>(stack);
-      damaged.replaceAll(word -> random.nextInt(8) > 0 ? word : stack.get(random.nextInt(stack.size())));
+      damaged.replaceAll(
+          word -> random.nextInt(8) > 0 ? word : stack.get(random.nextInt(stack.size())));
       List<Long> found = new ArrayList<>();
       unwinder.unwind(sample(damaged), 0, found::add);
       assertThat(found).hasSizeLessThan(stack.size()).startsWith(values("f").getFirst());
@@ -81,8 +82,13 @@ class Aarch64UnwinderTest {
 
     Diagnostics diagnostics = new Diagnostics();
     MappedFile file =
-        new MappedFile(program.toString(), null, new BinaryLocator(SymbolPaths.DEFAULT, diagnostics));
-    Segment text = ElfFile.open(program).segments().stream().filter(Segment::isExecutable).findFirst().orElseThrow();
+        new MappedFile(
+            program.toString(), null, new BinaryLocator(SymbolPaths.DEFAULT, diagnostics));
+    Segment text =
+        ElfFile.open(program).segments().stream()
+            .filter(Segment::isExecutable)
+            .findFirst()
+            .orElseThrow();
     CodeImageBuilder image = new CodeImageBuilder();
     image.map(PID, CodeImage.ALWAYS, Mapping.ofCode(text.address(), text.fileSize(), file));
     for (long caller : values("f")) {

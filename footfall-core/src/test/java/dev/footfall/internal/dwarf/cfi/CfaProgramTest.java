@@ -39,7 +39,8 @@ class CfaProgramTest {
       };
 
   @ParameterizedTest
-  @ValueSource(strings = {"/usr/lib/x86_64-linux-gnu/libc.so.6", "/usr/aarch64-linux-gnu/lib/libc.so.6"})
+  @ValueSource(
+      strings = {"/usr/lib/x86_64-linux-gnu/libc.so.6", "/usr/aarch64-linux-gnu/lib/libc.so.6"})
   void everyRowOfTheCLibraryIsAsReadelfShowsIt(String name) {
     Path library = Tools.installed(name);
     Map<Long, Row> rows = new HashMap<>();
@@ -62,7 +63,10 @@ class CfaProgramTest {
                 .map(column -> "c" + signed(((Rule.SavedAt) column.rule()).offset()))
                 .toList();
         // Vector registers, which we leave out, come last.
-        assertThat(fields.stream().filter(f -> f.startsWith("c")).limit(name.contains("aarch64") ? saved.size() : Long.MAX_VALUE))
+        assertThat(
+                fields.stream()
+                    .filter(f -> f.startsWith("c"))
+                    .limit(name.contains("aarch64") ? saved.size() : Long.MAX_VALUE))
             .as(line)
             .containsExactlyElementsOf(saved);
         compared++;
