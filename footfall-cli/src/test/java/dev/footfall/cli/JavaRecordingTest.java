@@ -44,7 +44,7 @@ class JavaRecordingTest {
     Path recording = record(java(release), "Shapes", 120);
     Map<String, Long> stacks = Footfall.folded(recording);
 
-    long whole = count(stacks, s -> s.matches(".*;JavaCalls::call_helper;.*Shapes.main_\\[j];.*"));
+    long whole = count(stacks, s -> s.matches(".*;JavaMain;.*;Shapes.main_\\[j];.*"));
     assertThat(whole).isGreaterThan(500);
     assertThat(count(stacks, s -> s.contains("Shapes.repeat_") && !s.contains("Shapes.main_")))
         .isLessThan(whole / 50);

@@ -22,15 +22,11 @@ final class CodeHeaps {
   private final int blockHeaderSize;
   private final int blockUsed;
 
-  /** Throws {@link StaleException} if the JVM has not made its code cache yet. */
   CodeHeaps(VmMemory memory, VmStructs structs) {
     this.memory = memory;
     blockHeaderSize = structs.size("HeapBlock");
     blockUsed = structs.offset("HeapBlock::_header") + structs.offset("HeapBlock::Header::_used");
-    // The JVM makes its heaps one by one, and its first stub only after the last.
-    long firstStub = structs.address("StubRoutines::_call_stub_return_address");
-    memory.require(memory.u64(firstStub) != 0, firstStub);
-    memory.refresh();
+
     low = memory.u64(structs.address("CodeCache::_low_bound"));
     high = memory.u64(structs.address("CodeCache::_high_bound"));
     long list = memory.u64(structs.address("CodeCache::_heaps"));

@@ -34,9 +34,9 @@ public final class HotSpot implements AutoCloseable {
     this.library = library;
     String owner = "process " + process.pid();
     memory = new VmMemory(process);
-    structs = new VmStructs(memory, library::addressOf, owner);
+    structs = VmStructs.ofStartedJvm(memory, library::addressOf, owner);
     release = memory.i32(structs.address("Abstract_VM_Version::_vm_major_version"));
-    memory.require(release != 0, structs.address("Abstract_VM_Version::_vm_major_version"));
+
     if (!KNOWN_RELEASES.contains(release)) {
       throw new FootfallException(
           (owner + " runs JDK " + release + ", and only the code of JDK 17, 21 and 25 can be read")

@@ -9,6 +9,9 @@ import java.util.function.ToLongFunction;
 final class VmStructs {
   static final String FIELD_TABLE = "gHotSpotVMStructs";
 
+  /** Set once the code cache has all its heaps. */
+  private static final String FIRST_STUB = "StubRoutines::_call_stub_return_address";
+
   private static final int MAX_ENTRIES = 1 << 14;
 
   private final VmMemory memory;
@@ -18,12 +21,20 @@ final class VmStructs {
   private final Map<String, Long> sizes = new HashMap<>();
 
   /**
-   * Reads the tables.
+   * Reads the tables, or throws {@link StaleException} if the JVM has no code cache yet.
    *
    * @param symbols gives the address of one of libjvm's symbols
    * @param owner what messages call the JVM
    */
-  VmStructs(VmMemory memory, ToLongFunction<String> symbols, String owner) {
+  static VmStructs ofStartedJvm(VmMemory memory, ToLongFunction<String> symbols, String owner) {
+    // libjvm fills in the tables as it is loaded, so a first reading may be of half of them.
+    long firstStub = new VmStructs(memory, symbols, owner).fields.getOrDefault(FIRST_STUB, 0L);
+    memory.require(firstStub != 0 && memory.u64(firstStub) != 0, firstStub);
+    memory.refresh();
+    return new VmStructs(memory, symbols, owner);
+  }
+
+  private VmStructs(VmMemory memory, ToLongFunction<String> symbols, String owner) {
     this.memory = memory;
     this.symbols = symbols;
     this.owner = owner;
