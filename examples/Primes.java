@@ -5,7 +5,7 @@ import java.util.List;
 /** Something to profile: {@code ./footfall profile -- java examples/Primes.java}. */
 public class Primes {
   public static void main(String[] args) {
-    int limit = 12_000_000;
+    int limit = 5_000_000;
     System.out.println(byDivision(limit).size() + " primes by trial division");
     System.out.println(bySieve(limit).cardinality() + " primes by the sieve");
   }
