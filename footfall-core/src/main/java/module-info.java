@@ -9,6 +9,7 @@ module dev.footfall {
 
   exports dev.footfall;
   exports dev.footfall.profiles;
+  exports dev.footfall.trace;
   exports dev.footfall.agent;
   exports dev.footfall.pgo;
   exports dev.footfall.inspect;

@@ -16,6 +16,7 @@ public final class Benchmarks {
     all.put("jit", new JitBenchmark());
     all.put("inspect", new InspectBenchmark());
     all.put("pgo", new PgoBenchmark());
+    all.put("trace", new TraceBenchmark());
     return all;
   }
 

@@ -86,7 +86,7 @@ final class PgoCommand extends Subcommand {
         new ProfileBuilder(target, counts.finish(), sources.threads, diagnostics);
     OutputFile.Content content = kind.prepare(profiles, !noVtables);
     if (kind == PgoOutput.COUNTS && profgen.writesOffsets()) {
-      BranchCounts offsets = profiles.counts().shifted(-target.codeBase());
+      BranchCounts offsets = profiles.countsToWrite().shifted(-target.codeBase());
       content = out -> CountsWriter.write(offsets, out);
     }
     writeResult(console, output, filesRead(binary), content);

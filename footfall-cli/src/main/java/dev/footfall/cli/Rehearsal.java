@@ -36,6 +36,7 @@ public final class Rehearsal {
           List.of("pgo", recording, branches, "--binary", program, "-o", "-"), "--format", format);
     }
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
+    TraceRehearsal.run(Path.of(program));
     JvmWatcher.rehearse();
   }
 
@@ -51,7 +52,7 @@ public final class Rehearsal {
     }
   }
 
-  private static void rehearse(List<String> command, String... options) {
+  static void rehearse(List<String> command, String... options) {
     List<String> args = new ArrayList<>(command);
     args.addAll(List.of(options));
     Main.run(args.toArray(String[]::new), OutputStream.nullOutputStream(), System.err);

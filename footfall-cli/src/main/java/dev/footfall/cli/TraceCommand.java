@@ -1,7 +1,10 @@
 package dev.footfall.cli;
 
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.RecordingReader;
 import dev.footfall.internal.analysis.SampleFilter;
 import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.pgo.Target;
 import dev.footfall.internal.analysis.trace.FlowLister;
 import dev.footfall.internal.analysis.trace.PacketWalk;
 import dev.footfall.internal.analysis.trace.TimelineBuilder;
@@ -106,11 +109,12 @@ final class TraceCommand extends Subcommand {
     }
     SampleFilter filter = filters.filter();
     Path file = perfInput != null ? perfInput : input;
-    TraceInput trace = TraceInput.open(sources.reader(diagnostics), file, traces.options());
+    RecordingReader reader = sources.reader(diagnostics);
+    TraceInput trace = TraceInput.open(reader, file, traces.options().orElse(binary));
     OutputFile.Content content =
         switch (chosen) {
           case SUMMARY -> summary(TraceSummarizer.summarize(trace, filter));
-          case COUNTS -> counts(trace, filter);
+          case COUNTS -> counts(reader, trace, filter);
           case PERFETTO -> out -> writeTimeline(trace, filter, out);
           case PACKETS, INSTRUCTIONS, BLOCKS -> out -> writeListing(trace, filter, chosen, out);
         };
@@ -140,8 +144,16 @@ final class TraceCommand extends Subcommand {
         : out -> TraceSummaryWriter.text(summary, out);
   }
 
-  private OutputFile.Content counts(TraceInput trace, SampleFilter filter) {
-    BranchCounts counts = TraceCounts.count(trace, filter).ofOnlyBinary();
+  private OutputFile.Content counts(RecordingReader reader, TraceInput trace, SampleFilter filter) {
+    Target target = binary == null ? null : new Target(reader.locator().open(binary, null));
+    BranchCounts counts =
+        target == null
+            ? TraceCounts.count(trace, filter).ofOnlyBinary()
+            : TraceCounts.of(target.binary(), target::is, trace, filter);
+    if (target != null && counts.isEmpty()) {
+      throw new FootfallException(
+          trace.trace().name() + ": none of its decoded flow lies in " + binary);
+    }
     return out -> CountsWriter.write(counts, out);
   }
 

@@ -83,7 +83,7 @@ final class TraceFlags {
       long[] ends = numbers("--filter", filter, "-", 2, -1);
       ranges.add(new TraceConfig.AddressRange(ends[0], ends[1]));
     }
-    return new TraceOptions(code, errata(), rates(), ranges);
+    return new TraceOptions(code, errata(), rates(), ranges, null);
   }
 
   private @Nullable Set<Erratum> errata() {

@@ -5,6 +5,7 @@ import dev.footfall.internal.analysis.jit.TracedJitCode;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.trace.FlowListener;
 import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.flow.trace.Schedule;
@@ -31,16 +32,20 @@ public final class TraceInput {
   /** What the weights of a trace's profile count. */
   public static final String EVENT = "instructions";
 
+  private static final int BYTES_TO_RECOGNIZE = 1 << 16;
   private static final String PMU = "intel_pt";
 
   private final Trace trace;
   private final @Nullable ThreadNames names;
-  private final RecordingReader reader;
+  private final Diagnostics diagnostics;
+  private final int threads;
 
-  private TraceInput(Trace trace, @Nullable ThreadNames names, RecordingReader reader) {
+  private TraceInput(
+      Trace trace, @Nullable ThreadNames names, Diagnostics diagnostics, int threads) {
     this.trace = trace;
     this.names = names;
-    this.reader = reader;
+    this.diagnostics = diagnostics;
+    this.threads = threads;
   }
 
   /** Whether to read a recording's trace: it has no samples, or the user asks for the trace. */
@@ -73,9 +78,16 @@ public final class TraceInput {
         : raw(reader, content, options);
   }
 
-  public static TraceInput of(RecordingReader reader, Recording recording) {
-    Trace trace = PerfTrace.read(recording.data(), recording.image(), reader.diagnostics());
-    return new TraceInput(trace, recording.threadNames(), reader);
+  public static TraceInput of(Recording recording, int threads) {
+    Trace trace = PerfTrace.read(recording.data(), recording.image(), recording.diagnostics());
+    return new TraceInput(trace, recording.threadNames(), recording.diagnostics(), threads);
+  }
+
+  /** Whether some content that is no perf.data looks like raw packets. */
+  public static boolean isRaw(Bytes content) {
+    Bytes start = content.slice(0, Math.min(content.size(), BYTES_TO_RECOGNIZE));
+    return !ElfFile.isElf(content)
+        && new SyncPoints(new TraceBytes(List.of(start))).atOrAfter(0) != SyncPoints.NONE;
   }
 
   public Trace trace() {
@@ -83,7 +95,7 @@ public final class TraceInput {
   }
 
   public Diagnostics diagnostics() {
-    return reader.diagnostics();
+    return diagnostics;
   }
 
   /** Whether it is bare packets, which have one thread and no ids. */
@@ -98,15 +110,19 @@ public final class TraceInput {
       String program = code.isEmpty() ? trace.name() : code.getFirst().object().path();
       return new ThreadLabel(thread.pid(), thread.tid(), Text.baseName(program));
     }
-    long moment = trace.timeBase().datesCode() ? time : Long.MAX_VALUE;
-    return new ThreadLabel(thread.pid(), thread.tid(), names.at(thread.tid(), moment));
+    return new ThreadLabel(thread.pid(), thread.tid(), names.at(thread.tid(), momentOf(time)));
+  }
+
+  /** Where a time of the trace lies on the code image's axis. */
+  public long momentOf(long time) {
+    return trace.timeBase().momentOf(time);
   }
 
   /** Tells {@code listener} the flow that passes the filter, and the user what was missing. */
   public GapLog decode(SampleFilter filter, FlowListener listener) {
     FlowListener filtered = TraceSelection.of(this, filter, listener);
-    GapLog gaps = new TraceDecoder(trace, reader.options().threads()).decode(filtered);
-    gaps.report(trace.name(), reader.diagnostics());
+    GapLog gaps = new TraceDecoder(trace, threads).decode(filtered);
+    gaps.report(trace.name(), diagnostics);
     return gaps;
   }
 
@@ -118,7 +134,8 @@ public final class TraceInput {
     return new TraceInput(
         trace.with(options.applyTo(trace.config()), trace.image()),
         recording.threadNames(),
-        reader);
+        reader.diagnostics(),
+        reader.options().threads());
   }
 
   private static TraceInput raw(RecordingReader reader, Bytes content, TraceOptions options) {
@@ -144,10 +161,11 @@ public final class TraceInput {
     CodeImageBuilder image = new CodeImageBuilder();
     CodeImage empty = image.build();
     Trace trace = new Trace(content.name(), List.of(stream), config, TimeBase.TICKS, empty);
-    new GivenCode(options.code(), reader.locator()).addTo(image, ThreadId.SOLE.pid());
+    new GivenCode(options.codeOfRawTrace(), reader.locator()).addTo(image, ThreadId.SOLE.pid());
     for (Path dump : reader.options().jit().files()) {
       TracedJitCode.addTo(image, dump, trace, reader.diagnostics());
     }
-    return new TraceInput(trace.with(config, image.build()), null, reader);
+    return new TraceInput(
+        trace.with(config, image.build()), null, reader.diagnostics(), reader.options().threads());
   }
 }

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param code later entries lie over earlier ones, and all over a recording's own mappings
  * @param errata null to go by the recording's processor
  * @param rates null to go by the recording
+ * @param program an ELF file to use for a raw trace for which no other code is given
  */
 public record TraceOptions(
     List<Code> code,
     @Nullable Set<Erratum> errata,
     TraceConfig.@Nullable Rates rates,
-    List<TraceConfig.AddressRange> filters) {
-  public static final TraceOptions NONE = new TraceOptions(List.of(), null, null, List.of());
+    List<TraceConfig.AddressRange> filters,
+    @Nullable Path program) {
+  public static final TraceOptions NONE = new TraceOptions(List.of(), null, null, List.of(), null);
 
   /** Some code, and where it ran. */
   public sealed interface Code {}
@@ -33,6 +35,14 @@ public record TraceOptions(
 
   /** Code that appears at a time, in the trace's units, in one process or, for null, in all. */
   public record Dated(Mapping mapping, @Nullable Integer pid, long time) implements Code {}
+
+  public TraceOptions orElse(@Nullable Path file) {
+    return new TraceOptions(code, errata, rates, filters, file);
+  }
+
+  List<Code> codeOfRawTrace() {
+    return code.isEmpty() && program != null ? List.of(new Elf(program, 0)) : code;
+  }
 
   TraceConfig applyTo(TraceConfig recorded) {
     return new TraceConfig(

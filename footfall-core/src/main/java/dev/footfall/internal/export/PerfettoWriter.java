@@ -45,13 +45,19 @@ public final class PerfettoWriter implements Timeline {
   /** Above the ids of thread tracks, which are small so that events are short. */
   private static final long PROCESS_TRACKS = 1L << 40;
 
-  private static final int DRAIN_SIZE = 1 << 16;
+  private static final long NO_ID = 0;
+private static final int LONGEST_EVENT = 64;
+private static final int WIRE_TYPE_BITS = 3;
+private static final int LENGTH_DELIMITED = 2;
+private static final int VARINT_MORE = 0x80;
 
   private final OutputStream out;
   private final Protobuf trace = new Protobuf();
   private final Protobuf packet = new Protobuf();
   private final Protobuf inner = new Protobuf();
   private final Set<Integer> processes = new HashSet<>();
+private final byte[] events = new byte[1 << 16];
+private int size;
 
   public PerfettoWriter(OutputStream out) {
     this.out = out;
@@ -82,38 +88,59 @@ public final class PerfettoWriter implements Timeline {
 
   @Override
   public void begin(int track, long time, int name) {
-    named(SLICE_BEGIN, track, time, name);
+    event(SLICE_BEGIN, track, time, id(name));
   }
 
   @Override
   public void end(int track, long time) {
-    inner.clear();
-    event(SLICE_END, track, time);
+    event(SLICE_END, track, time, NO_ID);
   }
 
   @Override
   public void instant(int track, long time, int name) {
-    named(INSTANT, track, time, name);
+    event(INSTANT, track, time, id(name));
   }
 
   /** Writes what is still buffered. */
   public void flush() {
     try {
+      out.write(events, 0, size);
+      size = 0;
       trace.drainTo(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  private void named(int type, int track, long time, int name) {
-    inner.clear().varint(EVENT_NAME_ID, id(name));
-    packet.varint(PACKET_SEQUENCE_FLAGS, NEEDS_STATE);
-    event(type, track, time);
+  /** Events come by the hundred million, so they are encoded in place. Their lengths fit a byte. */
+  private void event(int type, int track, long time, long name) {
+    if (size > events.length - LONGEST_EVENT) {
+      flush();
+    }
+    int packetStart = open(size, TRACE_PACKET);
+    int at = varint(varint(packetStart, PACKET_TIMESTAMP, time), PACKET_SEQUENCE, SEQUENCE);
+    at = name == NO_ID ? at : varint(at, PACKET_SEQUENCE_FLAGS, NEEDS_STATE);
+    int eventStart = open(at, PACKET_TRACK_EVENT);
+    at = name == NO_ID ? eventStart : varint(eventStart, EVENT_NAME_ID, name);
+    size = varint(varint(at, EVENT_TYPE, type), EVENT_TRACK, id(track));
+    events[eventStart - 1] = (byte) (size - eventStart);
+    events[packetStart - 1] = (byte) (size - packetStart);
   }
 
-  private void event(int type, int track, long time) {
-    inner.varint(EVENT_TYPE, type).varint(EVENT_TRACK, id(track));
-    send(packet.varint(PACKET_TIMESTAMP, time).message(PACKET_TRACK_EVENT, inner));
+  /** Starts a message, and returns where its content goes: after a byte for its length. */
+  private int open(int at, int field) {
+    events[at] = (byte) (field << WIRE_TYPE_BITS | LENGTH_DELIMITED);
+    return at + 2;
+  }
+
+  private int varint(int start, int field, long value) {
+    int at = start;
+    events[at++] = (byte) (field << WIRE_TYPE_BITS);
+    for (; (value & -VARINT_MORE) != 0; value >>>= Byte.SIZE - 1) {
+      events[at++] = (byte) (value | VARINT_MORE);
+    }
+    events[at] = (byte) value;
+    return at + 1;
   }
 
   private void describe(long uuid, int field, Protobuf descriptor) {
@@ -124,12 +151,10 @@ public final class PerfettoWriter implements Timeline {
   private void send(Protobuf message) {
     trace.message(TRACE_PACKET, message.varint(PACKET_SEQUENCE, SEQUENCE));
     message.clear();
-    if (trace.size() >= DRAIN_SIZE) {
-      flush();
-    }
+    flush();
   }
 
-  /** Perfetto takes 0 for no id. */
+  
   private static long id(int number) {
     return number + 1L;
   }

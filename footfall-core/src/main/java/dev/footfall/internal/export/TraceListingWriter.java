@@ -9,7 +9,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 
 /** Writes a trace as text. Lines start with 16 hexadecimal digits, or are in square brackets. */
-public final class TraceListingWriter implements TraceListing {
+public final class TraceListingWriter implements TraceListing, TraceListing.Packets {
   private static final int DIGITS = 16;
   private static final int BITS_A_DIGIT = 4;
   private static final byte[] HEX = "0123456789abcdef".getBytes(UTF_8);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class MappedFile implements CodeObject {
   private final String path;
   private final @Nullable String buildId;
-  private final Lazy<Lookup> lookup;
+  private volatile Lazy<Lookup> lookup;
 
   /** A file that a recording names. It is looked for when it is first needed. */
   public MappedFile(String path, @Nullable String buildId, BinaryLocator locator) {
@@ -28,6 +28,11 @@ public final class MappedFile implements CodeObject {
     this.path = binary.path().toString();
     this.buildId = binary.buildId();
     this.lookup = new Lazy<>(() -> new Lookup.Found(binary));
+  }
+
+  /** Makes it {@code given}, which the user says that it is, in place of what would be found. */
+  public void identifyAs(Binary given) {
+    lookup = new Lazy<>(() -> new Lookup.Found(given));
   }
 
   /** Null if the file was not found, or is not the recorded one. */

@@ -18,6 +18,9 @@ public interface CompilerProfiles {
 
   BranchCounts counts();
 
+  /** As {@link #counts}, but a trace's keep their PLT stubs, so that they add up to what ran. */
+  BranchCounts countsToWrite();
+
   /** Hottest first. */
   List<VirtualCall> virtualCalls();
 }

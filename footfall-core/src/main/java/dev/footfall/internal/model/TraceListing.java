@@ -2,7 +2,14 @@ package dev.footfall.internal.model;
 
 /** Takes a trace line by line. A failure to write is an {@link java.io.UncheckedIOException}. */
 public interface TraceListing {
-  void packet(long offset, String name, String fields);
+  /** Takes a trace's packets. */
+  @FunctionalInterface
+  interface Packets {
+    void packet(long offset, String name, String fields);
+
+    /** Anything that is no packet. */
+    default void event(String text) {}
+  }
 
   /** The {@code remark} may be empty. */
   void instruction(long address, String remark);
@@ -10,6 +17,6 @@ public interface TraceListing {
   /** From the instruction at {@code first} to that at {@code last}. The remark may be empty. */
   void block(long first, long last, int instructions, String remark);
 
-  /** Anything that is no packet, instruction or block. */
+  /** Anything that is no instruction or block. */
   void event(String text);
 }

@@ -6,6 +6,7 @@ import dev.footfall.internal.analysis.EventChoice;
 import dev.footfall.internal.analysis.Places;
 import dev.footfall.internal.analysis.Recording;
 import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.TraceInput;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.image.CodeObject;
@@ -43,9 +44,14 @@ public final class Annotator {
       Recording recording, SampleFilter filter, Disassembler disassembler, int threads) {
     this.recording = recording;
     this.disassembler = disassembler;
-    List<Event> events = EventChoice.chosen(recording, filter.event());
-    event = events.getFirst().name();
-    hits = Hits.count(recording, events, filter, places, threads);
+    if (TraceInput.isChosen(recording, filter)) {
+      event = TraceInput.EVENT;
+      hits = TraceHits.count(TraceInput.of(recording, threads), filter, places);
+    } else {
+      List<Event> events = EventChoice.chosen(recording, filter.event());
+      event = events.getFirst().name();
+      hits = Hits.count(recording, events, filter, places, threads);
+    }
     List<Integer> order = new ArrayList<>();
     for (IntObjectCursor<Hits.Sighting> sighting : hits.sightings) {
       order.add(sighting.key);

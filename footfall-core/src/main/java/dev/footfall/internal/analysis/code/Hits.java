@@ -34,8 +34,6 @@ final class Hits {
   /** Straight runs between two branches, by the places of their first and last instruction. */
   final PairCounts runs = new PairCounts();
 
-  private Hits() {}
-
   static Hits count(
       Recording recording, List<Event> events, SampleFilter filter, Places places, int threads) {
     Predicate<Sample> inTime = filter.timeTest(recording);

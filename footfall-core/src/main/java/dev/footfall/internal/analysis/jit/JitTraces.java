@@ -44,6 +44,8 @@ final class JitTraces {
       case RecordType.COMM -> named(CommRecord.read(record), time);
       case RecordType.EXIT -> exited(TaskRecord.read(record), time);
       case RecordType.TIME_CONV -> cycles = TimeConversion.read(record);
+      case RecordType.AUXTRACE_INFO ->
+          cycles = cycles != null ? cycles : TimeConversion.ofTrace(record.body());
       default -> {}
     }
   }

@@ -4,6 +4,9 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.Recording;
 import dev.footfall.internal.analysis.RecordingReader;
 import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.TraceOptions;
+import dev.footfall.internal.analysis.trace.TraceCounts;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.elf.ElfFile;
@@ -79,6 +82,12 @@ public final class CountReader {
       add(reader.read(input, content), loadsOnly);
       return;
     }
+    if (!loadsOnly && TraceInput.isRaw(content)) {
+      addTrace(
+          TraceInput.read(
+              reader, input, content, TraceOptions.NONE.orElse(target.binary().path())));
+      return;
+    }
     Bytes text = requireText(content);
     if (base != null && CountsText.recognizes(text)) {
       addCounts(text, base);
@@ -90,7 +99,20 @@ public final class CountReader {
     }
   }
 
+  private void addTrace(TraceInput trace) {
+    BranchCounts exact = TraceCounts.of(target.binary(), target::is, trace, filter);
+    if (exact.isEmpty()) {
+      barren.add(trace.trace().name() + ": none of its decoded flow lies in " + target.name());
+    }
+    counts.traced = true;
+    add(exact);
+  }
+
   private void add(Recording recording, boolean loadsOnly) {
+    if (!loadsOnly && TraceInput.isChosen(recording, filter)) {
+      addTrace(TraceInput.of(recording, reader.options().threads()));
+      return;
+    }
     MappedTarget mapped = new MappedTarget(target, recording.name(), recording.image());
     RecordedSamples samples = new RecordedSamples(recording, filter, loadsOnly);
     merge(

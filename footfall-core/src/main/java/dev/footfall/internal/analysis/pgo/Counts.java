@@ -32,6 +32,9 @@ public final class Counts {
   /** Load samples: an instruction, and the address that it read. */
   final PairCounts loads = new PairCounts();
 
+  /** Whether a processor trace added to {@link #branches}. */
+  boolean traced;
+
   long samples;
   long loadSamples;
   long bogusRecords;

@@ -107,6 +107,11 @@ public final class ProfileBuilder implements CompilerProfiles {
     return BranchCheck.withoutStubs(all, target.code());
   }
 
+  @Override
+  public BranchCounts countsToWrite() {
+    return counts.traced && counts.samples == 0 ? counts.branches : counts();
+  }
+
   private void requireCode() {
     if (executed.get().isEmpty()) {
       throw target.failure("no samples ran its code; load samples alone make no profile");

@@ -17,10 +17,10 @@ import dev.footfall.internal.pt.TraceBytes;
 public final class PacketWalk {
   private final Trace trace;
   private final boolean withTimes;
-  private final TraceListing listing;
+  private final TraceListing.Packets listing;
   private final GapLog gaps = new GapLog();
 
-  private PacketWalk(Trace trace, boolean withTimes, TraceListing listing) {
+  private PacketWalk(Trace trace, boolean withTimes, TraceListing.Packets listing) {
     this.trace = trace;
     this.withTimes = withTimes;
     this.listing = listing;
@@ -28,7 +28,7 @@ public final class PacketWalk {
 
   /** With {@code withTimes}, each change of the estimated TSC follows the packet that caused it. */
   public static void list(
-      Trace trace, boolean withTimes, TraceListing listing, Diagnostics diagnostics) {
+      Trace trace, boolean withTimes, TraceListing.Packets listing, Diagnostics diagnostics) {
     PacketWalk walk = new PacketWalk(trace, withTimes, listing);
     for (Trace.Stream stream : trace.streams()) {
       for (Trace.Segment segment : stream.segments()) {

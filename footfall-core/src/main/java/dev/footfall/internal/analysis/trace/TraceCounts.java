@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The exact range and branch counts of a trace, for each binary in its link-time addresses. */
@@ -35,6 +36,19 @@ public final class TraceCounts implements RangeCounter.Totals {
     input.decode(filter, counter);
     counter.finish();
     return counts;
+  }
+
+  /**
+   * The counts of one binary, whose code is read from it wherever {@code isIt} says that it ran.
+   */
+  public static BranchCounts of(
+      Binary binary, Predicate<CodeObject> isIt, TraceInput input, SampleFilter filter) {
+    for (Mapping mapping : input.trace().image().mappings()) {
+      if (mapping.object() instanceof MappedFile file && isIt.test(file)) {
+        file.identifyAs(binary);
+      }
+    }
+    return count(input, filter).byBinary.getOrDefault(binary, new BranchCounts());
   }
 
   /** The counts of the only binary that ran or, if none did, of the other code. */

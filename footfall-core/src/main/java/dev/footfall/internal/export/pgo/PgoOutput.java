@@ -54,7 +54,7 @@ public enum PgoOutput {
           content(profiles.forLlvm(), (p, out) -> LlvmTextWriter.write(p, withVtables, out));
       case GCC -> content(profiles.forGcc(), GccWriter::write);
       case BOLT -> content(profiles.forBolt(), BoltWriter::write);
-      case COUNTS -> content(profiles.counts(), CountsWriter::write);
+      case COUNTS -> content(profiles.countsToWrite(), CountsWriter::write);
       case VIRTUAL_CALLS -> content(profiles.virtualCalls(), VirtualCallsWriter::write);
     };
   }

@@ -20,7 +20,7 @@ import java.util.Objects;
  */
 final class FlowDecoder {
   private static final int MOST_HELD = 64;
-  private static final long LAST_MOMENT = Long.MAX_VALUE - 1;
+
   private static final long UNKNOWN_MODE = -1;
 
   private final Trace trace;
@@ -65,7 +65,7 @@ final class FlowDecoder {
     this.tape = tape;
     events = new EventDecoder(chunk.segment().data(), trace.config(), chunk.start());
     follower = new Follower(trace.config(), cache, tape);
-    cache.setMoment(LAST_MOMENT);
+    cache.setMoment(TimeBase.LAST_MOMENT);
   }
 
   RunCache cache() {
@@ -392,9 +392,7 @@ final class FlowDecoder {
     time = trace.timeBase().timeOf(highTscBits + tsc);
     timed = true;
     unsettled |= time >= turnEnd;
-    if (trace.timeBase().datesCode()) {
-      cache.setMoment(Math.min(time, LAST_MOMENT));
-    }
+    cache.setMoment(trace.timeBase().momentOf(time));
     recordTime();
   }
 

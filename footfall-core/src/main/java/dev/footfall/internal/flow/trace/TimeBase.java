@@ -12,6 +12,14 @@ public record TimeBase(@Nullable TimeConversion conversion, boolean datesCode) {
   /** For a raw trace, whose generated code is dated in ticks too. */
   public static final TimeBase TICKS = new TimeBase(null, true);
 
+  /** The moment at which the code image is in its last state. */
+  static final long LAST_MOMENT = Long.MAX_VALUE - 1;
+
+  /** Where a time lies on the code image's axis. */
+  public long momentOf(long time) {
+    return datesCode ? Math.min(time, LAST_MOMENT) : LAST_MOMENT;
+  }
+
   public boolean isNanoseconds() {
     return conversion != null;
   }

@@ -8,6 +8,7 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.TimeConversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the trace from a recording's records. */
 public final class PerfTrace implements Consumer<PerfRecord> {
-  private static final int TYPE_INTEL_PT = 1;
+
   private static final long AUX_TRUNCATED = 1;
 
   private final Map<Long, AuxStream> streams = new TreeMap<>();
@@ -59,7 +60,7 @@ public final class PerfTrace implements Consumer<PerfRecord> {
   public void accept(PerfRecord record) {
     switch (record.type()) {
       case RecordType.AUXTRACE_INFO -> {
-        if (record.body().i32(0) == TYPE_INTEL_PT) {
+        if (record.body().i32(0) == TimeConversion.INTEL_PT) {
           info = record.body();
         }
       }

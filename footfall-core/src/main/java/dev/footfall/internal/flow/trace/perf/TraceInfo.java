@@ -21,10 +21,6 @@ import java.util.regex.Pattern;
 /** What an AUXTRACE_INFO record says. Older recordings lack the later words, which read as 0. */
 final class TraceInfo {
   private static final int PMU_TYPE = 0;
-  private static final int TIME_SHIFT = 1;
-  private static final int TIME_MULTIPLIER = 2;
-  private static final int TIME_ZERO = 3;
-  private static final int HAS_TIME_ZERO = 4;
   private static final int SWITCH_SOURCE = 7;
   private static final int SNAPSHOT = 8;
   private static final int PER_CPU = 9;
@@ -60,12 +56,8 @@ final class TraceInfo {
   }
 
   TimeBase timeBase() {
-    if (word(HAS_TIME_ZERO) == 0 || word(TIME_MULTIPLIER) == 0) {
-      return new TimeBase(null, false);
-    }
-    return new TimeBase(
-        new TimeConversion((int) word(TIME_SHIFT), word(TIME_MULTIPLIER), word(TIME_ZERO)),
-        data.isTimed());
+    TimeConversion conversion = TimeConversion.ofTrace(body);
+    return new TimeBase(conversion, conversion != null && data.isTimed());
   }
 
   TraceConfig config(CodeImage image) {

@@ -1,0 +1,69 @@
+package dev.footfall.trace;
+
+import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.image.CodeObject;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Instructions that lie one after another and ran in a row. They all start in one section of code,
+ * and only the last can be a branch. Immutable.
+ */
+public final class TraceBlock {
+  private final Block block;
+
+  TraceBlock(Block block) {
+    this.block = block;
+  }
+
+  /** The address of the first instruction. */
+  public long address() {
+    return block.address();
+  }
+
+  /** How many instructions there are; at least one. */
+  public int instructionCount() {
+    return block.instructions();
+  }
+
+  /** The address of each instruction. */
+  public long[] addresses() {
+    long[] addresses = new long[block.instructions()];
+    long address = block.address();
+    for (int i = 0; i < addresses.length; address += block.sizeOf(i++)) {
+      addresses[i] = address;
+    }
+    return addresses;
+  }
+
+  /** The bytes of an instruction as it ran, whole even if it is split over sections. */
+  public byte[] bytes(int instruction) {
+    long address = block.address();
+    for (int i = 0; i < Objects.checkIndex(instruction, block.instructions()); i++) {
+      address += block.sizeOf(i);
+    }
+    return block.bytesOf(instruction, address);
+  }
+
+  /** Whether the last instruction runs on from this block's section into another. */
+  public boolean isTruncated() {
+    return block.isTruncated();
+  }
+
+  /** Whether this is 16-, 32- or 64-bit code. */
+  public int bitness() {
+    return block.isa().pointerSize() * Byte.SIZE;
+  }
+
+  /** The file, dump or named memory that the section comes from. */
+  public String source() {
+    return block.mapping().object().path();
+  }
+
+  /** The symbol of the function that the first instruction lies in, not demangled. */
+  public Optional<String> function() {
+    long offset = block.mapping().offsetOf(block.address());
+    return Optional.ofNullable(block.mapping().object().functionAt(offset))
+        .map(CodeObject.Extent::name);
+  }
+}
