@@ -26,7 +26,7 @@ class TraceOracleTest {
   @TempDir static Path work;
 
   @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-private record Traced(Path program, Path raw, Path recording, long[] flow) {}
+  private record Traced(Path program, Path raw, Path recording, long[] flow) {}
 
   @BeforeAll
   static void build() {

@@ -17,17 +17,17 @@ final class TraceHits implements FlowListener {
 
   /** A run's count, with the process and the time in which it first ran. */
   private static final class Tally {
-final Run run;
-final int pid;
-final long time;
-long count = 1;
+    final Run run;
+    final int pid;
+    final long time;
+    long count = 1;
 
-Tally(Run run, int pid, long time) {
-this.run = run;
-this.pid = pid;
-this.time = time;
-}
-}
+    Tally(Run run, int pid, long time) {
+      this.run = run;
+      this.pid = pid;
+      this.time = time;
+    }
+  }
 
   private final TraceInput input;
   private final Places places;
