@@ -24,7 +24,8 @@ public record TracedStacks(RecordingReader reader, Recording recording) implemen
     }
     Places places = new Places();
     StackCounts counts =
-        TraceStacks.count(TraceInput.of(recording, reader.options().threads()), options.samples(), places);
+        TraceStacks.count(
+            TraceInput.of(recording, reader.options().threads()), options.samples(), places);
     return new Counted(new Metric(TraceInput.EVENT, Metric.COUNT), places, List.of(counts));
   }
 }

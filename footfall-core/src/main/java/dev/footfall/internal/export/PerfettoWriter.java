@@ -46,18 +46,18 @@ public final class PerfettoWriter implements Timeline {
   private static final long PROCESS_TRACKS = 1L << 40;
 
   private static final long NO_ID = 0;
-private static final int LONGEST_EVENT = 64;
-private static final int WIRE_TYPE_BITS = 3;
-private static final int LENGTH_DELIMITED = 2;
-private static final int VARINT_MORE = 0x80;
+  private static final int LONGEST_EVENT = 64;
+  private static final int WIRE_TYPE_BITS = 3;
+  private static final int LENGTH_DELIMITED = 2;
+  private static final int VARINT_MORE = 0x80;
 
   private final OutputStream out;
   private final Protobuf trace = new Protobuf();
   private final Protobuf packet = new Protobuf();
   private final Protobuf inner = new Protobuf();
   private final Set<Integer> processes = new HashSet<>();
-private final byte[] events = new byte[1 << 16];
-private int size;
+  private final byte[] events = new byte[1 << 16];
+  private int size;
 
   public PerfettoWriter(OutputStream out) {
     this.out = out;
@@ -154,7 +154,6 @@ private int size;
     flush();
   }
 
-  
   private static long id(int number) {
     return number + 1L;
   }
