@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -22,14 +21,11 @@ import java.util.Objects;
  * An immutable, named run of bytes with a byte order. A read outside it throws {@link
  * MalformedException}. Thread-safe; the memory is released when nothing refers to it.
  *
- * <p>The bytes lie off the heap, and single values are read through buffers over them. A segment is
- * as quick once it is fully compiled, but costs the JIT several times as much to get there, and
- * most runs are over in a second.
+ * <p>The bytes lie off the heap, and are read through buffers over them. A segment is as quick once
+ * it is fully compiled, but costs the JIT several times as much to get there, and most runs are
+ * over in a second.
  */
 public final class Bytes {
-  private static final ValueLayout.OfLong LONG =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
-
   /** A buffer starts at each gigabyte, and overlaps the next so that no value straddles two. */
   private static final int WINDOW_BITS = 30;
 
@@ -38,21 +34,15 @@ public final class Bytes {
   public static final Bytes EMPTY = of("empty", new byte[0]);
 
   private final String name;
-  private final MemorySegment source;
+
   private final ByteBuffer[] windows;
   private final long origin;
   private final long size;
   private final boolean bigEndian;
 
-  private Bytes(
-      String name,
-      MemorySegment source,
-      ByteBuffer[] windows,
-      long origin,
-      long size,
-      boolean bigEndian) {
+  private Bytes(String name, ByteBuffer[] windows, long origin, long size, boolean bigEndian) {
     this.name = name;
-    this.source = source;
+
     this.windows = windows;
     this.origin = origin;
     this.size = size;
@@ -108,7 +98,7 @@ public final class Bytes {
       long length = Math.min(size - start, WINDOW_MASK + (long) Long.BYTES);
       windows[i] = offHeap.asSlice(start, length).asByteBuffer().order(LITTLE_ENDIAN);
     }
-    return new Bytes(name, offHeap, windows, 0, size, false);
+    return new Bytes(name, windows, 0, size, false);
   }
 
   /** The file or other source that error messages name. */
@@ -126,13 +116,13 @@ public final class Bytes {
 
   /** The same bytes in another order. New instances are little-endian. */
   public Bytes withOrder(ByteOrder order) {
-    return new Bytes(name, source, windows, origin, size, order.equals(ByteOrder.BIG_ENDIAN));
+    return new Bytes(name, windows, origin, size, order.equals(ByteOrder.BIG_ENDIAN));
   }
 
   /** A part of these bytes. Its errors still give offsets in the whole source. */
   public Bytes slice(long offset, long length) {
     check(offset, length);
-    return new Bytes(name, source, windows, origin + offset, length, bigEndian);
+    return new Bytes(name, windows, origin + offset, length, bigEndian);
   }
 
   public Cursor cursor(long offset) {
@@ -217,7 +207,12 @@ public final class Bytes {
 
   public void copy(long offset, byte[] target, int at, int length) {
     check(offset, length);
-    MemorySegment.copy(source, JAVA_BYTE, origin + offset, target, at, length);
+    for (int done = 0; done < length; ) {
+      int index = index(offset + done);
+      int count = Math.min(length - done, WINDOW_MASK + 1 - index);
+      window(offset + done).get(index, target, at + done, count);
+      done += count;
+    }
   }
 
   /** Copies as many of {@code length} bytes as there are, and returns how many. */
@@ -233,11 +228,15 @@ public final class Bytes {
   /** Reads {@code count} 64-bit words at once, which is cheaper than one at a time. */
   public void copy(long offset, long[] target, int at, int count) {
     check(offset, 8L * count);
-    MemorySegment.copy(source, LONG, origin + offset, target, at, count);
-    if (bigEndian) {
-      for (int i = at; i < at + count; i++) {
-        target[i] = Long.reverseBytes(target[i]);
-      }
+    for (int done = 0; done < count; ) {
+      long start = offset + 8L * done;
+      int words = Math.min(count - done, (WINDOW_MASK - index(start)) / 8 + 1);
+      window(start)
+          .slice(index(start), 8 * words)
+          .order(order())
+          .asLongBuffer()
+          .get(target, at + done, words);
+      done += words;
     }
   }
 

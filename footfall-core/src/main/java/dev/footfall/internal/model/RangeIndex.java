@@ -55,6 +55,15 @@ public final class RangeIndex {
   /** The indexes of {@code addresses} in unsigned order. Equal ones keep their order. */
   public static int[] ascending(LongArrayList addresses) {
     long[] keys = addresses.buffer;
+    int[] order = new int[addresses.size()];
+    boolean isSorted = true;
+    for (int i = 0; i < order.length; i++) {
+      order[i] = i;
+      isSorted &= i == 0 || Long.compareUnsigned(keys[i - 1], keys[i]) <= 0;
+    }
+    if (isSorted) {
+      return order;
+    }
     return IndirectSort.mergesort(
         0, addresses.size(), (a, b) -> Long.compareUnsigned(keys[a], keys[b]));
   }

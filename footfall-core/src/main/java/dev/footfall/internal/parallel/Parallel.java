@@ -43,11 +43,14 @@ public final class Parallel {
     }
     drain(states.getFirst(), task, next, tasks, failure);
     helpers.forEach(Parallel::join);
-    return switch (failure.get()) {
-      case null -> states;
-      case Error error -> throw error;
-      case Throwable exception -> throw (RuntimeException) exception;
-    };
+    Throwable thrown = failure.get();
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    if (thrown != null) {
+      throw (RuntimeException) thrown;
+    }
+    return states;
   }
 
   /**

@@ -1,14 +1,19 @@
 package dev.footfall.internal.symbols;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.model.RangeIndex;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The kernel's symbol list, with lines such as {@code ffffffffc0a01000 t name [module]}. It has
- * some hundred thousand of them, so a name is read only when its address is asked for.
+ * some hundred thousand of them and most runs need a few, so only the addresses are read at first,
+ * and straight from an array.
  */
 public final class Kallsyms {
   /** How far the last function may reach, since no symbol ends it. */
@@ -23,29 +28,29 @@ public final class Kallsyms {
    */
   public record Entry(Symbol symbol, @Nullable String module) {}
 
-  private final Bytes text;
+  private final byte[] text;
   private final long[] addresses;
-  private final long[] typeOffsets;
-  private final long[] lineEnds;
+  private final int[] typeOffsets;
   private long anchorAddress;
 
   /** Reads a list, and notes where the symbol {@code anchor} is. */
   public Kallsyms(Bytes content, String anchor) {
-    Lines lines = new Lines(content);
-    text = lines.bytes();
+    Bytes utf8 = new Lines(content).bytes();
+    text = utf8.toArray(0, utf8.size());
     LongArrayList found = new LongArrayList();
-    LongArrayList places = new LongArrayList();
-    while (lines.next()) {
-      readLine(lines, anchor, found, places);
+    IntArrayList offsets = new IntArrayList();
+    for (int at = 0; at < text.length; ) {
+      at = readLine(at, found, offsets);
     }
     int[] order = RangeIndex.ascending(found);
     addresses = new long[order.length];
-    typeOffsets = new long[order.length];
-    lineEnds = new long[order.length];
+    typeOffsets = new int[order.length];
     for (int i = 0; i < order.length; i++) {
       addresses[i] = found.buffer[order[i]];
-      typeOffsets[i] = places.buffer[2 * order[i]];
-      lineEnds[i] = places.buffer[2 * order[i] + 1];
+      typeOffsets[i] = offsets.buffer[order[i]];
+    }
+    for (int i = 0; i < order.length && anchorAddress == 0 && !anchor.isEmpty(); i++) {
+      anchorAddress = entry(i, 0).symbol().name().equals(anchor) ? addresses[i] : 0;
     }
   }
 
@@ -65,7 +70,7 @@ public final class Kallsyms {
     for (int i = last; i >= 0 && addresses[i] == addresses[last]; i--) {
       long size =
           last + 1 < addresses.length ? addresses[last + 1] - addresses[i] : LAST_FUNCTION_SIZE;
-      if (FUNCTION_TYPES.indexOf(text.u8(typeOffsets[i])) >= 0
+      if (FUNCTION_TYPES.indexOf(text[typeOffsets[i]]) >= 0
           && Long.compareUnsigned(address - addresses[i], size) < 0) {
         return entry(i, size);
       }
@@ -73,21 +78,39 @@ public final class Kallsyms {
     return null;
   }
 
-  private void readLine(Lines line, String anchor, LongArrayList found, LongArrayList places) {
-    long address = line.hex();
-    if (!line.failed() && address != 0 && line.skipSpace() && line.end() - line.position() > 2) {
-      found.add(address);
-      places.add(line.position(), line.end());
-      line.seek(line.position() + 1);
-      if (anchorAddress == 0 && line.skipSpace() && line.skip(anchor) && !line.hasRemaining()) {
-        anchorAddress = address;
-      }
+  /** Notes a line's address, if it has one, and returns where the next line starts. */
+  private int readLine(int start, LongArrayList found, IntArrayList offsets) {
+    int at = start;
+    while (at < text.length && text[at] <= ' ') { // also a byte-order mark, which is negative
+      at++;
     }
+    long address = 0;
+    for (; at < text.length && HexFormat.isHexDigit(text[at]); at++) {
+      address = address << 4 | HexFormat.fromHexDigit(text[at]);
+    }
+    int type = at;
+    while (type < text.length && (text[type] == ' ' || text[type] == '\t')) {
+      type++;
+    }
+    int end = lineEnd(type);
+    if (address != 0 && type > at && end - type > 2 && text[type + 1] <= ' ') {
+      found.add(address);
+      offsets.add(type);
+    }
+    return end + 1;
+  }
+
+  private int lineEnd(int from) {
+    int end = from;
+    while (end < text.length && text[end] != '\n' && text[end] != '\r') {
+      end++;
+    }
+    return end;
   }
 
   private Entry entry(int index, long size) {
-    long start = typeOffsets[index] + 1;
-    String rest = text.string(start, lineEnds[index] - start).strip();
+    int start = typeOffsets[index] + 1;
+    String rest = new String(text, start, lineEnd(start) - start, UTF_8).strip();
     int bracket = rest.endsWith("]") ? rest.lastIndexOf('[') : -1;
     String name = bracket < 0 ? rest : rest.substring(0, bracket).strip();
     return new Entry(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.footfall.FootfallException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,24 @@ class BytesTest {
     assertThat(new long[] {in.uleb128(), in.sleb128(), in.u16(), in.u32(), in.u64()})
         .containsExactly(value, value, value & 0xffff, value & 0xffffffffL, value);
     assertThat(in.hasRemaining()).isFalse();
+  }
+
+  @Test
+  void readsStraddleTheGigabyteMark(@TempDir Path directory) throws IOException {
+    long start = (1L << 30) - 11;
+    byte[] words = new ByteSink().u64(1).u64(2).u64(3).toArray();
+    Path path = directory.resolve("sparse");
+    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+      file.seek(start);
+      file.write(words);
+    }
+    Bytes bytes = Bytes.map(path);
+    long[] copied = new long[3];
+    bytes.copy(start, copied, 0, 3);
+
+    assertThat(copied).containsExactly(1, 2, 3);
+    assertThat(bytes.u64(start + 8)).isEqualTo(2);
+    assertThat(bytes.toArray(start, 24)).isEqualTo(words);
   }
 
   @Test

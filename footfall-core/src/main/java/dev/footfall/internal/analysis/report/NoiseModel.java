@@ -19,13 +19,13 @@ final class NoiseModel {
   private static final int LEAST_SAMPLES = 100;
 
   private static final int LEAST_FUNCTIONS_FOR_SPREAD = 8;
-  private static final double LEAST_SPREAD = 0.015;
+  private static final double LEAST_SPREAD = 0.017;
 
   /** Turns a median absolute deviation into a standard deviation. */
   private static final double DEVIATIONS_PER_MEDIAN = 1.4826;
 
   /** Machine noise has long tails, so a change must be this many times the typical spread. */
-  private static final double SPREADS = 4;
+  private static final double SPREADS = 3.5;
 
   private static final double FALSE_ALARM_RATE = 0.002;
 
