@@ -13,4 +13,5 @@ module dev.footfall {
   exports dev.footfall.agent;
   exports dev.footfall.pgo;
   exports dev.footfall.inspect;
+  exports dev.footfall.probes;
 }

@@ -17,6 +17,7 @@ public final class Benchmarks {
     all.put("inspect", new InspectBenchmark());
     all.put("pgo", new PgoBenchmark());
     all.put("trace", new TraceBenchmark());
+    all.put("probes", new ProbeBenchmark());
     return all;
   }
 

@@ -17,7 +17,7 @@ final class Commands {
           "pgo",
           "inspect",
           "annotate",
-          "trace");
+          "trace", "probe");
 
   private Commands() {}
 
@@ -33,6 +33,7 @@ final class Commands {
       case "annotate" -> new AnnotateCommand();
       case "pgo" -> new PgoCommand();
       case "trace" -> new TraceCommand();
+      case "probe" -> new ProbeCommand();
       default -> null;
     };
   }

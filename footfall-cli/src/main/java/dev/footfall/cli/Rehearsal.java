@@ -37,6 +37,7 @@ public final class Rehearsal {
     }
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     TraceRehearsal.run(Path.of(program));
+    rehearse(List.of("probe", program, "main argc"), "--latency", "--print");
     JvmWatcher.rehearse();
   }
 

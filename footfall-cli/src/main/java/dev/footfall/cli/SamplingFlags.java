@@ -69,13 +69,17 @@ final class SamplingFlags {
       throw new UsageException((frequency < 1 ? "-F" : "-c") + " must be at least 1");
     }
     CallGraph chosen = framePointers ? CallGraph.FRAME_POINTERS : usual;
+    chosen = callGraph == null ? chosen : parseCallGraph(callGraph);
+    return new SamplingOptions(
+        events, frequency, period == null ? 0 : period, chosen, branches, !leaveRuntimeAlone);
+  }
+
+  static CallGraph parseCallGraph(String text) {
     try {
-      chosen = callGraph == null ? chosen : CallGraph.parse(callGraph);
+      return CallGraph.parse(text);
     } catch (IllegalArgumentException e) {
       throw new UsageException("--call-graph: " + e.getMessage());
     }
-    return new SamplingOptions(
-        events, frequency, period == null ? 0 : period, chosen, branches, !leaveRuntimeAlone);
   }
 
   TargetFlags.Result record(Sampler sampler, Console console) {

@@ -25,7 +25,8 @@ final class StackFlags {
   @Option(
       names = "--weight",
       paramLabel = "KIND",
-      description = "What a sample counts for: period (default) or samples.")
+      description =
+          "What a sample counts for: period (default), samples, or bytes for allocations.")
   Weight weight = Weight.PERIOD;
 
   @Option(names = "--lines", description = "Tell frames apart by source line.")

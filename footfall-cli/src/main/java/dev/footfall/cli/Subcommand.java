@@ -77,17 +77,21 @@ abstract class Subcommand {
       console.write(content);
       return;
     }
-    for (Path input : inputs) {
-      if (isSameFile(input, file)) {
-        throw new FootfallException(file + ": is an input, and would be overwritten");
-      }
-    }
+    requireNoInput(file, inputs);
     OutputFile.write(
         file,
         out -> {
           content.writeTo(out);
           failIfStrictAndDamaged();
         });
+  }
+
+  static void requireNoInput(Path output, List<Path> inputs) {
+    for (Path input : inputs) {
+      if (isSameFile(input, output)) {
+        throw new FootfallException(output + ": is an input, and would be overwritten");
+      }
+    }
   }
 
   static boolean isStandardOutput(@Nullable Path file) {

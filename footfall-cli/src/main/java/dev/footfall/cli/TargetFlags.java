@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -60,15 +61,20 @@ final class TargetFlags {
 
   /** Runs a recording to its end, with the signals seen to, and waits for its command. */
   static Result run(Supplier<Recorder> start, Console console) {
+    return run(start, Recorder::run, console);
+  }
+
+  /** With {@code record} in the place of {@link Recorder#run}, so that no signal cuts it short. */
+  static Result run(Supplier<Recorder> start, Function<Recorder, Outcome> record, Console console) {
     try (Interrupts interrupts = new Interrupts()) {
       Recorder recorder = start.get();
       interrupts.direct(recorder);
       if (!(recorder.target() instanceof Child child)) {
-        return new Result(recorder.run(), Main.DONE);
+        return new Result(record.apply(recorder), Main.DONE);
       }
       Outcome outcome;
       try {
-        outcome = recorder.run();
+        outcome = record.apply(recorder);
       } catch (RuntimeException e) {
         console.status("recording has failed; the command runs on");
         child.waitFor();

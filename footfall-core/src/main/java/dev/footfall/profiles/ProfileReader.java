@@ -128,6 +128,15 @@ public final class ProfileReader {
     return this;
   }
 
+  /**
+   * Weighs every sample of a Dart allocation profile by the size of its object. Reading any other
+   * recording then fails.
+   */
+  public ProfileReader weighByBytes() {
+    weight = Weight.BYTES;
+    return this;
+  }
+
   /** Whether inlined functions are frames of their own. The default is true. */
   public ProfileReader inline(boolean enabled) {
     inline = enabled;

@@ -2,6 +2,9 @@ package dev.footfall.testing;
 
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.footfall.FootfallException;
+import dev.footfall.internal.capture.Events;
+import dev.footfall.internal.probe.Tracefs;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +54,15 @@ public final class Tools {
     Path perf = require("perf");
     Run trial = Run.attempt(Project.root(), perf, "stat", "-e", "cpu-clock", "true");
     return trial.status() == 0 ? perf : abort("the kernel does not let perf record here");
+  }
+
+  /** Skips where this user cannot place uprobes, in CI too. */
+  public static void assumeUprobes() {
+    try (Tracefs _ = Tracefs.open()) {
+      Events.requirePermission();
+    } catch (FootfallException e) {
+      abort(e.getMessage());
+    }
   }
 
   private static Path missing(String what) {

@@ -43,6 +43,7 @@ public final class SampledStacks implements StackSource {
       return null;
     }
     Places places = new Places();
+    DartAllocations allocations = DartAllocations.find(recording, events, options.weight(), places);
     Predicate<Sample> inTime = options.samples().timeTest(recording);
     Recording.Times times =
         detail == TimeDetail.NONE ? new Recording.Times(0, 0) : recording.findTimes();
@@ -51,13 +52,14 @@ public final class SampledStacks implements StackSource {
             threads,
             () ->
                 new StackCounter(
-                    recording, events, options, inTime, places, new StackCounts(detail, times)));
+                    recording, events, options, inTime, places, new StackCounts(detail, times), allocations));
     reportGaps(events.getFirst(), counters);
     List<StackCounts> shares = new ArrayList<>();
     counters.forEach(counter -> shares.add(counter.counts));
     boolean isTime = events.getFirst().isClock() && options.weight() == Weight.PERIOD;
+    String unit = options.weight() == Weight.BYTES ? Metric.BYTES : isTime ? Metric.NANOSECONDS : Metric.COUNT;
     return new Counted(
-        new Metric(events.getFirst().name(), isTime ? Metric.NANOSECONDS : Metric.COUNT),
+        new Metric(events.getFirst().name(), unit),
         places,
         shares);
   }

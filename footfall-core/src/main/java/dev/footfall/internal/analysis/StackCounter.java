@@ -7,6 +7,7 @@ import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Counts one thread's share of a recording's samples by stack. */
 final class StackCounter implements Consumer<Sample> {
@@ -23,6 +24,7 @@ final class StackCounter implements Consumer<Sample> {
   private final PlaceResolver resolver;
   private final CallStack callStack;
   private final Places places;
+  private final @Nullable DartAllocations allocations;
   private int[] stack = new int[256];
   private ThreadLabel lastThread = new ThreadLabel(Integer.MIN_VALUE, 0, "");
   private int lastThreadNumber = FILTERED_OUT;
@@ -33,8 +35,10 @@ final class StackCounter implements Consumer<Sample> {
       StackOptions options,
       Predicate<Sample> inTime,
       Places places,
-      StackCounts counts) {
+      StackCounts counts,
+      @Nullable DartAllocations allocations) {
     this.counts = counts;
+    this.allocations = allocations;
     this.recording = recording;
     this.options = options;
     this.inTime = inTime;
@@ -57,13 +61,17 @@ final class StackCounter implements Consumer<Sample> {
     }
     callStack.read(sample);
     int depth = callStack.depth();
-    if (stack.length <= depth + 1) {
+    if (stack.length <= depth + 2) {
       stack = new int[2 * depth];
     }
     stack[0] = thread;
     for (int level = 0; level < depth; level++) {
       stack[level + 1] =
           resolver.resolve(sample.pid(), callStack.mode(level), moment, callStack.address(level));
+    }
+    if (allocations != null) {
+      depth = allocations.putClassAsLeaf(sample, stack, depth);
+      weight = options.weight() == Weight.BYTES ? allocations.bytesOf(sample) : weight;
     }
     cut.count(callStack.end());
     if (callStack.end() != End.WHOLE) {

@@ -22,6 +22,9 @@ public record TracedStacks(RecordingReader reader, Recording recording) implemen
     if (!TraceInput.isChosen(recording, options.samples().withEvent(event))) {
       return null;
     }
+    if (options.weight() == Weight.BYTES) {
+      throw DartAllocations.absentFrom(recording, TraceInput.EVENT);
+    }
     Places places = new Places();
     StackCounts counts =
         TraceStacks.count(

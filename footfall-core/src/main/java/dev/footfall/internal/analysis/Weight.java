@@ -5,5 +5,7 @@ public enum Weight {
   /** The number of events that it stands for. */
   PERIOD,
   /** One. */
-  SAMPLES
+  SAMPLES,
+  /** The size of the object whose allocation it records. */
+  BYTES
 }

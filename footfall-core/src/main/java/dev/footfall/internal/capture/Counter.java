@@ -22,6 +22,7 @@ record Counter(Descriptor descriptor) {
   private static final long ENABLE = 0x2400;
   private static final long DISABLE = 0x2401;
   private static final long SET_OUTPUT = 0x2405;
+  private static final long SET_FILTER = 0x40082406L;
   private static final long GET_ID = 0x80082407L;
 
   /** What a counter has seen. The kernel counts {@code lost} only if it was asked to. */
@@ -62,6 +63,12 @@ record Counter(Descriptor descriptor) {
 
   void shareRingOf(Counter owner) {
     descriptor.ioctl("cannot share a ring", SET_OUTPUT, owner.descriptor.number());
+  }
+
+  void filter(String expression) {
+    try (Arena arena = Arena.ofConfined()) {
+      descriptor.ioctl("cannot set a filter", SET_FILTER, arena.allocateFrom(expression).address());
+    }
   }
 
   void enable() {

@@ -47,9 +47,11 @@ final class Counters implements AutoCloseable {
   private static final class Opened {
     final DeclaredEvent declared;
     final byte @Nullable [] attr;
+    final @Nullable String filter;
     final List<Counter> counters = new ArrayList<>();
 
-    Opened(DeclaredEvent declared, byte @Nullable [] attr) {
+    Opened(DeclaredEvent declared, byte @Nullable [] attr, @Nullable String filter) {
+      this.filter = filter;
       this.declared = declared;
       this.attr = attr;
     }
@@ -98,7 +100,7 @@ final class Counters implements AutoCloseable {
         // Older readers refuse a recording that declares this format, and no sample depends on it.
         forKernel = attr.copy().readFormat(countsLost ? EventAttr.READ_LOST : 0).toArray();
       }
-      events.add(new Opened(new DeclaredEvent(event.name(), attr, ids), forKernel));
+      events.add(new Opened(new DeclaredEvent(event.name(), attr, ids), forKernel, event.filter()));
     }
   }
 
@@ -164,6 +166,9 @@ final class Counters implements AutoCloseable {
   private void add(Opened event, Cpu cpu, Counter counter) {
     event.counters.add(counter);
     event.declared.ids().add(counter.id());
+    if (event.filter != null) {
+      counter.filter(event.filter);
+    }
     if (cpu.owner == null) {
       try {
         cpu.ring = new Ring(counter.descriptor(), ringSize, arena);

@@ -50,6 +50,10 @@ final class Intake implements ObjLongConsumer<Bytes> {
   @Override
   public void accept(Bytes bytes, long offset) {
     PerfRecord record = records.moveTo(bytes, offset);
+    for (int i = 0; record.type() == RecordType.SAMPLE && i < wantingSamples.size(); i++) {
+      Bytes amended = wantingSamples.get(i).amend(record, records.sample());
+      record = amended == null ? record : records.moveTo(amended, 0);
+    }
     file.copyCurrent(records);
     if (record.type() == RecordType.SAMPLE) {
       samples++;

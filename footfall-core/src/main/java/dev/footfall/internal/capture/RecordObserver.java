@@ -1,8 +1,10 @@
 package dev.footfall.internal.capture;
 
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sees records as they are recorded, and may add its own. One thread at a time calls it, and does
@@ -19,6 +21,11 @@ public interface RecordObserver {
   /** Asked before each round. While it is true, rounds come more often. */
   default boolean wantsSamples() {
     return false;
+  }
+
+  /** A whole record that is to be written and seen in the place of a sample, or null. */
+  default @Nullable Bytes amend(PerfRecord record, Sample sample) {
+    return null;
   }
 
   default void sample(Sample sample) {}

@@ -104,6 +104,10 @@ public final class Recorder {
     return false;
   }
 
+  private boolean isTracing() {
+    return counters.declared().getFirst().attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT;
+  }
+
   public Target target() {
     return target;
   }
@@ -173,7 +177,8 @@ public final class Recorder {
       diagnostics.warn(
           ("lost " + Text.count(outcome.lost(), "sample"))
               + (" (" + Text.percent(outcome.lost(), all) + ") because the rings were full;")
-              + " lower -F, copy less with --call-graph dwarf,8192, or raise -m and `ulimit -l`");
+              + (isTracing() ? " " : " lower -F, ")
+              + "copy less with --call-graph dwarf,8192, or raise -m and `ulimit -l`");
     }
     if (intake.throttles > 0) {
       diagnostics.warn(

@@ -71,6 +71,15 @@ final class AddressList {
   }
 
   boolean next() {
+    while (nextEvenIfEmpty()) {
+      if (start != end) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean nextEvenIfEmpty() {
     boolean tagged = modern || (locations && unit.section.skeleton != null);
     do {
       start = 0;
@@ -78,7 +87,7 @@ final class AddressList {
       if (!(tagged ? readTaggedEntry() : readPair())) {
         return false;
       }
-    } while (Long.compareUnsigned(start, end) >= 0 || !unit.context().isCode(start));
+    } while (Long.compareUnsigned(start, end) > 0 || end == 0 || !unit.context().isCode(start));
     return true;
   }
 

@@ -162,6 +162,48 @@ public final class Die {
     return list.defaultExpression();
   }
 
+  /**
+   * As {@link #locationAt}, for the first of the statements that share an address. What holds only
+   * until the next of them has an empty range.
+   */
+  public @Nullable Bytes firstLocationAt(int attribute, long address) {
+    int index = shape.indexOf(attribute);
+    if (index >= 0 && !Form.isBlock(forms[index])) {
+      AddressList list = AddressList.locations(unit, forms[index], values[index]);
+      while (list.nextEvenIfEmpty()) {
+        if (list.range().start() == address) {
+          return list.expression();
+        }
+      }
+    }
+    return locationAt(attribute, address);
+  }
+
+  /** This entry or the nearest of its origins that has an attribute; this one if none does. */
+  public Die holderOf(int attribute) {
+    for (Die die : withOrigins()) {
+      if (die.has(attribute)) {
+        return die;
+      }
+    }
+    return this;
+  }
+
+  /** The name in the source, which may be an origin's. */
+  public @Nullable String name() {
+    return holderOf(Attribute.NAME).string(Attribute.NAME);
+  }
+
+  /** Whether one of its {@link #ranges} holds an address. */
+  public boolean covers(long address) {
+    for (AddressRange range : ranges()) {
+      if (range.contains(address)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Visits every entry below this one. */
   public DieWalker walk() {
     return new DieWalker(unit, end, shape.hasChildren);

@@ -135,7 +135,7 @@ final class FirefoxWriter {
         .writeNullProperty("unregisterTime");
     json.writeArrayPropertyStart("pausedRanges").writeEndArray();
     FirefoxThread tables = new FirefoxThread(profile);
-    boolean isBytes = profile.metric().unit().equals("bytes");
+    boolean isBytes = profile.metric().unit().equals(Metric.BYTES);
     new FirefoxThread.Table(json, "samples", entries.size())
         .numbers("stack", row -> tables.nodeOf(times.stack(entries.get(row))))
         .numbers(

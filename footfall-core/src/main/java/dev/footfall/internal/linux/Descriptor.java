@@ -17,6 +17,7 @@ public final class Descriptor implements AutoCloseable {
   public static final int O_RDWR = 2;
   public static final int O_CREAT = 0x40;
   public static final int O_EXCL = 0x80;
+  public static final int O_APPEND = 0x400;
 
   public static final int PROT_READ = 1;
   public static final int PROT_WRITE = 2;
@@ -79,6 +80,14 @@ public final class Descriptor implements AutoCloseable {
             Syscall.PWRITE.call(
                 name + ": cannot write", number, address + done, data.length - done, offset + done);
       }
+    }
+  }
+
+  /** Writes with one call, as the kernel's control files want it. */
+  public void writeOnce(String operation, byte[] data) {
+    try (Arena arena = Arena.ofConfined()) {
+      Syscall.WRITE.call(
+          operation, number, arena.allocateFrom(JAVA_BYTE, data).address(), data.length);
     }
   }
 

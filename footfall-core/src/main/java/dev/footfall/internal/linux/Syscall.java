@@ -38,6 +38,9 @@ public enum Syscall {
   EVENTFD(290, 19),
   PERF_EVENT_OPEN(298, 241),
   PRLIMIT(302, 261),
+  FSOPEN(430, 430),
+  FSCONFIG(431, 431),
+  FSMOUNT(432, 432),
   PIDFD_OPEN(434, 434);
 
   private static final int MAX_ARGUMENTS = 6;

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The threads and children of running processes. One that has gone has none. */
 public final class Tasks {
+  private static final int START_TIME_AFTER_NAME = 20;
+
   private Tasks() {}
 
   /** The process of a thread. Fails if there is no such thread. */
@@ -53,6 +55,18 @@ public final class Tasks {
       }
     }
     return family;
+  }
+
+  /**
+   * When a process began, in ticks since boot. With its id, that tells it from any other. -1 if
+   * gone.
+   */
+  public static long startTime(int pid) {
+    String stat = KernelFiles.text("/proc/" + pid + "/stat");
+    return stat == null || stat.isEmpty()
+        ? -1
+        : Long.parseLong(
+            stat.substring(stat.lastIndexOf(')')).split(" ", -1)[START_TIME_AFTER_NAME]);
   }
 
   public static @Nullable String name(int pid, int tid) {

@@ -7,6 +7,7 @@ package dev.footfall.internal.model;
  * @param unit as pprof spells it: {@code count}, {@code nanoseconds} or {@code bytes}
  */
 public record Metric(String event, String unit) {
+  public static final String BYTES = "bytes";
   public static final String COUNT = "count";
   public static final String NANOSECONDS = "nanoseconds";
 }

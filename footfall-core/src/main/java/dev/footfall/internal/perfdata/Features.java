@@ -30,6 +30,10 @@ public final class Features {
   public static final int CLOCK_ID = 23;
   public static final int DIR_FORMAT = 24;
   public static final int CLOCK_DATA = 29;
+
+  /** Our own, at the far end of the numbers, where perf ignores it. */
+  public static final int DART_CLASSES = 255;
+
   private static final int LAST_KNOWN = 31;
 
   /** One moment as the wall clock and as the recording's clock gave it, in nanoseconds. */
@@ -82,7 +86,9 @@ public final class Features {
     List<Integer> unknown = new ArrayList<>();
     for (Map.Entry<Integer, Bytes> section : sections.entrySet()) {
       // A pipe ends its features with an empty one whose number is one past the last.
-      if (section.getKey() > LAST_KNOWN && section.getValue().size() > 0) {
+      if (section.getKey() > LAST_KNOWN
+          && section.getKey() != DART_CLASSES
+          && section.getValue().size() > 0) {
         unknown.add(section.getKey());
       }
     }

@@ -1,10 +1,14 @@
 package dev.footfall.internal.analysis.code;
 
 /** Patterns in which {@code *} stands for any text and {@code ?} for any one character. */
-final class Glob {
+public final class Glob {
   private Glob() {}
 
-  static boolean matches(String pattern, String text) {
+  public static boolean isGlob(String text) {
+    return text.contains("*") || text.contains("?");
+  }
+
+  public static boolean matches(String pattern, String text) {
     int p = 0;
     int t = 0;
     int star = -1;

@@ -9,16 +9,16 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Finds what a user means by a function's name, or else the names that come nearest. */
-final class NameMatcher {
+public final class NameMatcher {
   private static final int SUGGESTIONS = 5;
   private static final int LONGEST_COMPARED = 200;
 
   private NameMatcher() {}
 
   /** The functions that match in the most exact way that any of them does. */
-  static List<Candidate> matches(List<Candidate> functions, String query) {
+  public static List<Candidate> matches(List<Candidate> functions, String query) {
     List<Candidate> found = exact(functions, query);
-    if (found.isEmpty() && (query.contains("*") || query.contains("?"))) {
+    if (found.isEmpty() && Glob.isGlob(query)) {
       return filter(
           functions,
           f ->
@@ -81,7 +81,7 @@ final class NameMatcher {
   }
 
   /** A clause for a message, which starts with a semicolon. Empty if there are no functions. */
-  static String suggestion(List<Candidate> functions, String query) {
+  public static String suggestion(List<Candidate> functions, String query) {
     record Scored(String name, int distance) {}
     String wanted = comparable(query.replace("*", ""));
     List<Scored> scored = new ArrayList<>();

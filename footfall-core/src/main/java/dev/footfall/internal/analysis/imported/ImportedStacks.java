@@ -47,9 +47,7 @@ record ImportedStacks(
     if (profile == null) {
       return null;
     }
-    if (options.weight() != Weight.SAMPLES
-        && options.weight() != Weight.PERIOD
-        && !profile.metric().unit().equals("bytes")) {
+    if (options.weight() == Weight.BYTES && !profile.metric().unit().equals(Metric.BYTES)) {
       throw new FootfallException(name + ": its event " + event + " does not count bytes");
     }
     SampleTimes times = profile.times();

@@ -1,0 +1,41 @@
+package dev.footfall.internal.probe.plan;
+
+import dev.footfall.internal.probe.fetch.Fetch;
+import dev.footfall.internal.probe.fetch.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/** A value that comes with each hit: an argument, or one of those that footfall itself needs. */
+public record Field(String name, ValueType type) {
+  private static final String OWN = "ff_";
+
+  /** The number of the site, if there are several. */
+  public static final String SITE = OWN + "site";
+
+  /** The canonical frame address, which tells one call from another. */
+  public static final String FRAME = OWN + "frame";
+
+  /** Go moves stacks, so a call is known by its goroutine and its distance from the stack's end. */
+  public static final String GOROUTINE = OWN + "goroutine";
+
+  public static final String STACK_END = OWN + "stack";
+
+  /** The return address, where the chain of frame pointers would skip it. */
+  public static final String CALLER = OWN + "caller";
+
+  static final String FLAGS = OWN + "flags";
+
+  static boolean isOwn(String name) {
+    return name.startsWith(OWN);
+  }
+
+  public boolean isArgument() {
+    return !isOwn(name);
+  }
+
+  /** Every site of an event must fetch every field, so one without a value fetches a blank. */
+  String definition(@Nullable Fetch fetch) {
+    String blank =
+        type.kind() == ValueType.Kind.STRING ? "\\\"\"" : type.elements() > 0 ? "+0(%sp)" : "\\0";
+    return name + "=" + (fetch == null ? blank : fetch.kernelSyntax()) + ":" + type.kernelSyntax();
+  }
+}

@@ -1,0 +1,326 @@
+package dev.footfall.internal.probe.plan;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.code.Candidate;
+import dev.footfall.internal.analysis.code.Glob;
+import dev.footfall.internal.analysis.code.NameMatcher;
+import dev.footfall.internal.demangle.Demangler;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.dwarf.Attribute;
+import dev.footfall.internal.dwarf.Die;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.SymbolTable;
+import dev.footfall.internal.elf.SymbolVersion;
+import dev.footfall.internal.flow.graph.Function;
+import dev.footfall.internal.probe.fetch.Point.Stage;
+import dev.footfall.internal.symbols.Symbol;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds every place at which a function of some name is entered. */
+final class FunctionNames {
+  private static final int MAX_LISTED = 20;
+
+  /** The suffixes of the specialised copies that a compiler calls in the place of a function. */
+  private static final Pattern CLONE =
+      Pattern.compile(
+          "(\\.(isra|constprop|lto_priv|llvm|specialized|__uniq|argprom|localalias|abi0)(\\.\\d+)*)+$");
+
+  /** The suffixes of code that is only reached from within its function. */
+  private static final Pattern FRAGMENT = Pattern.compile(".*\\.(part|cold|warm|resolver)(\\..*)?");
+
+  /** A function symbol, with the version kept apart from its name. */
+  private record Definition(
+      String symbol, long address, @Nullable SymbolVersion version, boolean isIndirect) {}
+
+  /** All that goes by one name. */
+  private record Family(
+      String name, List<Definition> definitions, List<InlinedCalls.Copy> copies) {}
+
+  private final ProbedCode code;
+  private final Scopes scopes;
+  private final Map<String, Family> families = new LinkedHashMap<>();
+  private final List<Candidate> candidates = new ArrayList<>();
+
+  FunctionNames(ProbedCode code, Scopes scopes) {
+    this.code = code;
+    this.scopes = scopes;
+    for (Definition definition : definitions()) {
+      family(definition.symbol).definitions.add(definition);
+      String original =
+          definition.symbol.contains(".") ? CLONE.matcher(definition.symbol).replaceFirst("") : "";
+      if (!original.isEmpty() && !original.equals(definition.symbol) && !isFragment(original)) {
+        family(original).definitions.add(definition);
+      }
+    }
+    InlinedCalls.byName(code).forEach((name, copies) -> family(name).copies.addAll(copies));
+  }
+
+  static String shown(String symbol) {
+    return Demangler.functionName(symbol);
+  }
+
+  /** Empty if nothing has that name. Fails if it is no glob, and several functions have it. */
+  List<Spot> entries(String query) {
+    int at = families.containsKey(query) ? -1 : query.indexOf('@');
+    String name = at < 0 ? query : query.substring(0, at);
+    String version = at < 0 ? null : query.substring(query.lastIndexOf('@') + 1);
+    List<Family> found = matching(name);
+    boolean isGlob =
+        Glob.isGlob(name) && found.stream().noneMatch(family -> isSpelled(family, name));
+    List<Family> chosen = new ArrayList<>();
+    for (Family family : found) {
+      List<Definition> definitions = inVersion(family.definitions, version, isGlob);
+      List<InlinedCalls.Copy> copies = version == null ? family.copies : List.of();
+      if (!definitions.isEmpty() || !copies.isEmpty()) {
+        chosen.add(new Family(family.name, definitions, copies));
+      }
+    }
+    if (chosen.isEmpty() && !found.isEmpty() && version != null) {
+      throw code.failure(name + " has no version " + version + "; there are " + listed(found));
+    }
+    if (!isGlob && isAmbiguous(chosen)) {
+      throw code.failure(
+          query
+              + " is ambiguous: "
+              + listed(chosen)
+              + "; give a full name or an address, or a glob for all");
+    }
+    List<Spot> spots = new ArrayList<>();
+    chosen.forEach(family -> addSpots(family, spots));
+    return spots;
+  }
+
+  FootfallException notFound(String query) {
+    for (Symbol stub : code.binary.functions()) {
+      if (stub.name().endsWith("@plt") && shown(stub.name()).equals(query + "@plt")) {
+        return code.failure(query + " is only imported; probe the library that defines it");
+      }
+    }
+    String stripped =
+        code.binary.elf().symbols().count() == 0 && code.binary.debugFile() == null
+            ? " (it is stripped; install its debug package, or use --symbol-dir)"
+            : "";
+    return code.failure(
+        "no function is named " + query + stripped + NameMatcher.suggestion(candidates, query));
+  }
+
+  private List<Family> matching(String name) {
+    List<Candidate> matches = new ArrayList<>(NameMatcher.matches(candidates, name));
+    if (families.containsKey(name) && !isMangled(name)) {
+      // Where it is inlined, a static C++ function has its plain name, and elsewhere a mangled one.
+      matches.addAll(
+          candidates.stream().filter(each -> isOverloadOf(name, each.function().name())).toList());
+    }
+    List<Family> found = new ArrayList<>();
+    for (Candidate match : matches) {
+      Family family = family(match.function().name());
+      if (family.name.equals(name) || !isFragment(family.name)) {
+        found.add(family);
+      }
+    }
+    // The destructor that also frees calls the plain one, and one destruction is one hit.
+    if (found.size() > 1) {
+      found.removeIf(family -> family.name.endsWith("D0Ev") && shown(family.name).contains("~"));
+    }
+    return found;
+  }
+
+  private static boolean isOverloadOf(String name, String symbol) {
+    return isMangled(symbol)
+        && symbol.contains(name.substring(name.lastIndexOf(':') + 1))
+        && shown(symbol).equals(name);
+  }
+
+  private static boolean isSpelled(Family family, String name) {
+    return family.name.equals(name)
+        || shown(family.name).equals(name)
+        || Demangler.demangle(family.name).equals(name);
+  }
+
+  private static boolean isMangled(String symbol) {
+    return symbol.startsWith("_Z") || symbol.startsWith("_R");
+  }
+
+  private static boolean isFragment(String symbol) {
+    return symbol.contains(".") && FRAGMENT.matcher(symbol).matches();
+  }
+
+  /** A bare name means the version that a new link would bind to, if there is one. */
+  private static List<Definition> inVersion(
+      List<Definition> all, @Nullable String version, boolean isGlob) {
+    if (version != null) {
+      return all.stream()
+          .filter(each -> each.version != null && each.version.name().equals(version))
+          .toList();
+    }
+    List<Definition> current =
+        all.stream().filter(each -> each.version == null || each.version.isDefault()).toList();
+    return isGlob || current.isEmpty() ? all : current;
+  }
+
+  /** Copies of one function share a signature and a place in the source. */
+  private boolean isAmbiguous(List<Family> chosen) {
+    Set<String> signatures = new HashSet<>();
+    Set<String> places = new HashSet<>();
+    for (Family family : chosen) {
+      Set<String> symbols = new HashSet<>();
+      for (Definition definition : family.definitions) {
+        signatures.add(Demangler.demangle(CLONE.matcher(family.name).replaceFirst("")));
+        String place = definition.isIndirect ? null : placeOf(definition);
+        if (place != null) {
+          places.add(place);
+        } else if (!symbols.add(definition.symbol)) {
+          return true;
+        }
+      }
+      if (!family.copies.isEmpty() && isMangled(family.name)) {
+        signatures.add(Demangler.demangle(family.name));
+      }
+      family.copies.forEach(copy -> places.add(placeOf(copy.call())));
+    }
+    return signatures.size() > 1 || places.size() > 1;
+  }
+
+  /** Null if unknown, as for an alias, whose debug information is another name's. */
+  private @Nullable String placeOf(Definition definition) {
+    List<Die> found = scopes.ofFunctionAt(definition.address);
+    String name = found.isEmpty() ? null : found.getFirst().name();
+    return name != null && shown(definition.symbol).contains(name)
+        ? placeOf(found.getFirst())
+        : null;
+  }
+
+  private static String placeOf(Die function) {
+    Die declared = function.withOrigins().getLast();
+    String file = declared.unit().lines().path(declared.number(Attribute.DECL_FILE, -1));
+    return (file == null ? "" : Text.baseName(file))
+        + ":"
+        + declared.number(Attribute.DECL_LINE, 0);
+  }
+
+  private String listed(List<Family> matches) {
+    Set<String> lines = new LinkedHashSet<>();
+    for (Family family : matches) {
+      for (Definition each : family.definitions) {
+        String place = placeOf(each);
+        lines.add(
+            Demangler.demangle(each.symbol)
+                + (each.version == null
+                    ? ""
+                    : (each.version.isDefault() ? "@@" : "@") + each.version.name())
+                + " at "
+                + Text.hex(each.address)
+                + (place == null ? "" : " (" + place + ")"));
+      }
+      family.copies.forEach(copy ->
+          lines.add(Demangler.demangle(family.name) + " inlined (" + placeOf(copy.call()) + ")"));
+    }
+    String more = lines.size() > MAX_LISTED ? " and " + (lines.size() - MAX_LISTED) + " more" : "";
+    return String.join(", ", lines.stream().limit(MAX_LISTED).toList()) + more;
+  }
+
+  private void addSpots(Family family, List<Spot> spots) {
+    for (Definition definition : family.definitions) {
+      if (!definition.isIndirect) {
+        spots.add(entry(definition.address, shown(family.name)));
+        continue;
+      }
+      Set<Long> implementations = IndirectFunctions.implementations(code, definition.address);
+      if (implementations.isEmpty()) {
+        throw code.failure(
+            family.name
+                + " is an ifunc whose implementations cannot be told from its resolver; probe them by name");
+      }
+      implementations.forEach(address -> spots.add(entry(address, code.describe(address))));
+    }
+    for (InlinedCalls.Copy copy : family.copies) {
+      Set<Long> entries = InlinedCalls.entries(copy.call());
+      entries.removeIf(address -> !copy.host().covers(address)); // The linker discarded it.
+      if (!copy.call().has(Attribute.ENTRY_PC)) {
+        List<Long> pieces = copy.call().ranges().stream().map(range -> range.end() - 1).toList();
+        Unrolling.warnIfLikely(code, shown(family.name), pieces, copy.call()::covers);
+      }
+      for (long address : entries) {
+        Stage stage = code.startsFunction(address) ? Stage.ENTRY : Stage.BODY;
+        spots.add(
+            Spot.of(
+                address,
+                Spot.Kind.INLINED,
+                stage,
+                shown(family.name),
+                List.of(copy.host(), copy.call())));
+      }
+    }
+  }
+
+  private Spot entry(long address, String label) {
+    return Spot.of(address, Spot.Kind.FUNCTION, Stage.ENTRY, label, scopes.ofFunctionAt(address));
+  }
+
+  private Family family(String name) {
+    return families.computeIfAbsent(
+        name,
+        _ -> {
+          candidates.add(
+              new Candidate(
+                  code.space, new Function(name, 0, 0, Function.Origin.SYMBOL), "", null));
+          return new Family(name, new ArrayList<>(), new ArrayList<>());
+        });
+  }
+
+  /** The binary's index has the names. Only the tables know versions, and which is an ifunc. */
+  private List<Definition> definitions() {
+    Map<Symbol, Definition> found = new LinkedHashMap<>();
+    for (Symbol symbol : code.binary.functionsWithAliases()) {
+      if (!symbol.name().endsWith("@plt")) {
+        keep(definition(symbol.name(), symbol.address(), null, false), found);
+      }
+    }
+    ElfFile elf = code.binary.elf();
+    ElfFile debug = code.binary.debugFile();
+    for (SymbolTable table :
+        List.of((debug == null ? elf : debug).symbols(), elf.dynamicSymbols())) {
+      for (int i = 0; i < table.count(); i++) {
+        boolean isIndirect = table.type(i) == SymbolTable.INDIRECT_FUNCTION;
+        if (table.isDefined(i)
+            && (isIndirect
+                || (table.type(i) == SymbolTable.FUNCTION && table.version(i) != null))) {
+          keep(definition(table.name(i), table.value(i), table.version(i), isIndirect), found);
+        }
+      }
+    }
+    return List.copyOf(found.values());
+  }
+
+  /** One address may have a name in several versions, and then stands once for each. */
+  private static void keep(Definition definition, Map<Symbol, Definition> found) {
+    Symbol bare = new Symbol(definition.symbol, definition.address, 0);
+    if (definition.version == null) {
+      found.put(bare, definition);
+    } else {
+      found.remove(bare);
+      found.put(
+          new Symbol(definition.symbol + "@" + definition.version.name(), definition.address, 0),
+          definition);
+    }
+  }
+
+  private static Definition definition(
+      String name, long address, @Nullable SymbolVersion version, boolean isIndirect) {
+    int at = name.indexOf('@');
+    if (at <= 0) {
+      return new Definition(name, address, version, isIndirect);
+    }
+    SymbolVersion spelled =
+        new SymbolVersion(name.substring(name.lastIndexOf('@') + 1), name.startsWith("@@", at));
+    return new Definition(name.substring(0, at), address, spelled, isIndirect);
+  }
+}

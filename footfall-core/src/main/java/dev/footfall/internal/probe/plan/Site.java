@@ -1,0 +1,26 @@
+package dev.footfall.internal.probe.plan;
+
+import dev.footfall.internal.probe.fetch.Fetch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One probed instruction.
+ *
+ * @param address a link-time address
+ * @param semaphore the file offset of a USDT probe's counter of listeners, or 0
+ * @param function what was asked for, demangled
+ * @param entry the link-time address of the function whose entry or exit this is
+ * @param restarts whether a loop leads back here, so that one call may hit it again
+ * @param condition an event filter that holds when a conditional tail call is taken
+ * @param fetches one for each field of the probe; null where the field has no value here
+ */
+public record Site(
+    long address,
+    long fileOffset,
+    long semaphore,
+    String function,
+    long entry,
+    boolean restarts,
+    @Nullable String condition,
+    List<@Nullable Fetch> fetches) {}

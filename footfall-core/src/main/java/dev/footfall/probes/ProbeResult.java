@@ -1,0 +1,73 @@
+package dev.footfall.probes;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.model.Histogram;
+import dev.footfall.internal.model.ProbeSummary;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What a session's probes saw. A name that is no probe's is an {@link IllegalArgumentException}.
+ * Immutable.
+ */
+public final class ProbeResult {
+  private final List<ProbeSummary> probes;
+  private final long lost;
+  private final OptionalInt exitStatus;
+  private final List<String> warnings;
+
+  ProbeResult(
+      List<ProbeSummary> probes, long lost, OptionalInt exitStatus, Diagnostics diagnostics) {
+    this.probes = probes;
+    this.lost = lost;
+    this.exitStatus = exitStatus;
+    warnings = diagnostics.texts();
+  }
+
+  /** How often a probe fired. This is exact even if hits were lost. */
+  public long hits(String probe) {
+    return named(probe).hits();
+  }
+
+  /** How many hits reached neither the listener nor the recording. */
+  public long lost() {
+    return lost;
+  }
+
+  /**
+   * The time within which {@code percentile} percent of a function's calls returned, to within 1%.
+   * Empty if no call was timed.
+   *
+   * @param percentile from 0, for the shortest call, to 100, for the longest
+   */
+  public Optional<Duration> latency(String probe, double percentile) {
+    if (!(percentile >= 0 && percentile <= 100)) {
+      throw new IllegalArgumentException(percentile + " is no percentile");
+    }
+    Histogram times = named(probe).latency();
+    return times == null || times.count() == 0
+        ? Optional.empty()
+        : Optional.of(Duration.ofNanos(times.percentile(percentile)));
+  }
+
+  /** As a shell gives it, if the session launched the command and lasted to its end. */
+  public OptionalInt exitStatus() {
+    return exitStatus;
+  }
+
+  /** What was lost or left undone, one line each. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  private ProbeSummary named(String name) {
+    for (ProbeSummary probe : probes) {
+      if (probe.name().equals(name)) {
+        return probe;
+      }
+    }
+    throw new IllegalArgumentException("no probe is named " + name);
+  }
+}
