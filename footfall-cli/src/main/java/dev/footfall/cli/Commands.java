@@ -17,7 +17,8 @@ final class Commands {
           "pgo",
           "inspect",
           "annotate",
-          "trace", "probe");
+          "trace",
+          "probe");
 
   private Commands() {}
 

@@ -52,16 +52,22 @@ public final class SampledStacks implements StackSource {
             threads,
             () ->
                 new StackCounter(
-                    recording, events, options, inTime, places, new StackCounts(detail, times), allocations));
+                    recording,
+                    events,
+                    options,
+                    inTime,
+                    places,
+                    new StackCounts(detail, times),
+                    allocations));
     reportGaps(events.getFirst(), counters);
     List<StackCounts> shares = new ArrayList<>();
     counters.forEach(counter -> shares.add(counter.counts));
     boolean isTime = events.getFirst().isClock() && options.weight() == Weight.PERIOD;
-    String unit = options.weight() == Weight.BYTES ? Metric.BYTES : isTime ? Metric.NANOSECONDS : Metric.COUNT;
-    return new Counted(
-        new Metric(events.getFirst().name(), unit),
-        places,
-        shares);
+    String unit =
+        options.weight() == Weight.BYTES
+            ? Metric.BYTES
+            : isTime ? Metric.NANOSECONDS : Metric.COUNT;
+    return new Counted(new Metric(events.getFirst().name(), unit), places, shares);
   }
 
   private void reportGaps(Event event, List<StackCounter> counters) {
