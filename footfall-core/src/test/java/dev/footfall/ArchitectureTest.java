@@ -18,7 +18,7 @@ class ArchitectureTest {
   private static final List<Set<String>> LAYERS =
       List.of(
           Set.of("bytes", "diagnostics", "model", "parallel"),
-          Set.of("demangle", "dwarf", "elf", "isa", "jitdump", "linux", "perfdata", "pt"),
+          Set.of("demangle", "dwarf", "elf", "isa", "jitdump", "linux", "pack", "perfdata", "pt"),
           Set.of("flow", "hotspot", "image", "symbols", "unwind"),
           Set.of("analysis", "capture", "probe"),
           Set.of("export"));

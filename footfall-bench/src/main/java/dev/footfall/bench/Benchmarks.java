@@ -13,6 +13,7 @@ public final class Benchmarks {
     all.put("report", new ReportBenchmark());
     all.put("record", new RecordBenchmark());
     all.put("unwind", new UnwindBenchmark());
+    all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());
     all.put("inspect", new InspectBenchmark());
     all.put("pgo", new PgoBenchmark());

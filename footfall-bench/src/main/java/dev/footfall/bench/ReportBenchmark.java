@@ -17,10 +17,9 @@ final class ReportBenchmark implements Benchmark {
 
   @Override
   public void run(Bench bench) throws IOException {
-    Path sqlite = bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
-    Path small = record(bench, sqlite, "report-small.data", 20_000);
-    Path usual = record(bench, sqlite, "report-1m.data", MILLION);
-    Path large = record(bench, sqlite, "report-10m.data", 10 * MILLION);
+    Path small = record(bench, "report-small.data", 20_000);
+    Path usual = millionSamples(bench);
+    Path large = record(bench, "report-10m.data", 10 * MILLION);
     List<Object> folded = List.of(bench.footfall(), "report", "--format", "folded");
 
     describe(bench, small);
@@ -53,9 +52,13 @@ final class ReportBenchmark implements Benchmark {
     bench.atLeast("times as fast as perf script", times.get(1).wall() / times.get(0).wall(), 6);
   }
 
+  static Path millionSamples(Bench bench) throws IOException {
+    return record(bench, "report-1m.data", MILLION);
+  }
+
   /** Two processes run until they have used the CPU time that the samples take, and 5% more. */
-  private static Path record(Bench bench, Path sqlite, String name, int samples)
-      throws IOException {
+  private static Path record(Bench bench, String name, int samples) throws IOException {
+    Path sqlite = bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
     int secondsEach = Math.ceilDiv(samples + samples / 20, 2 * HERTZ);
     String script =
         "ulimit -t " + secondsEach + "; \"$0\" 100000 1 99999 & \"$0\" 100000 2 99999 & wait";
@@ -80,7 +83,7 @@ final class ReportBenchmark implements Benchmark {
                 sqlite));
   }
 
-  private static void describe(Bench bench, Path recording) {
+  static void describe(Bench bench, Path recording) {
     bench.print("%,d samples", PerfData.open(recording, new Diagnostics()).census().samples());
   }
 }

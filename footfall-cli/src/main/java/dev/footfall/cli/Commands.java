@@ -13,12 +13,15 @@ final class Commands {
           "report",
           "info",
           "diff",
+          "script",
+          "pack",
           "jit",
           "pgo",
           "inspect",
           "annotate",
           "trace",
-          "probe");
+          "probe",
+          "completion");
 
   private Commands() {}
 
@@ -29,6 +32,9 @@ final class Commands {
       case "report" -> new ReportCommand();
       case "diff" -> new DiffCommand();
       case "info" -> new InfoCommand();
+      case "script" -> new ScriptCommand();
+      case "pack" -> new PackCommand();
+      case "completion" -> new CompletionCommand();
       case "jit" -> new JitCommand();
       case "inspect" -> new InspectCommand();
       case "annotate" -> new AnnotateCommand();

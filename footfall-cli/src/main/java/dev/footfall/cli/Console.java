@@ -8,6 +8,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -22,17 +23,32 @@ final class Console {
     private static final long serialVersionUID = 1L;
   }
 
+  private static final Path OUTPUT = Path.of("/proc/self/fd/1");
+  private static final Path ERROR = Path.of("/proc/self/fd/2");
+
   private final OutputStream out;
   private final PrintStream err;
+  private final boolean isProcessError;
+  private final StatusLine statusLine;
 
   Console(OutputStream out, OutputStream err) {
     this.out = out;
     this.err = new PrintStream(err, true, UTF_8);
+    this.isProcessError = err instanceof FileOutputStream;
+    this.statusLine = new StatusLine(this.err);
   }
 
   boolean isOutputTerminal() {
-    String target = outputTarget();
-    return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");
+    return isTerminal(outputTarget());
+  }
+
+  /** Whether standard error is a terminal that can rewrite a line. */
+  boolean showsProgress() {
+    return isProcessError && isTerminal(targetOf(ERROR)) && !"dumb".equals(System.getenv("TERM"));
+  }
+
+  StatusLine statusLine() {
+    return statusLine;
   }
 
   /** Whether standard output is a terminal whose user has not turned colour off. */
@@ -43,7 +59,7 @@ final class Console {
 
   void write(OutputFile.Content content) {
     try {
-      OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
+      OutputStream buffered = new BufferedOutputStream(resultStream(), 1 << 16);
       content.writeTo(buffered);
       buffered.flush();
     } catch (IOException e) {
@@ -58,12 +74,12 @@ final class Console {
   }
 
   void printToError(String text) {
-    err.print(text);
+    statusLine.replaceWith(text);
   }
 
   /** Tells what is going on, in one line. */
   void status(String text) {
-    err.println("footfall: " + Text.printable(text));
+    printToError("footfall: " + Text.printable(text) + "\n");
   }
 
   void remark(Diagnostics.Message message) {
@@ -89,11 +105,31 @@ final class Console {
     return new FootfallException("standard output", cause);
   }
 
+  /** What goes down a pipe may reach the terminal too, so only a file lets progress go on. */
+  private OutputStream resultStream() {
+    if (!showsProgress() || Files.isRegularFile(OUTPUT)) {
+      return out;
+    }
+    return new FilterOutputStream(out) {
+      @Override
+      public void write(byte[] data, int from, int length) throws IOException {
+        statusLine.retire();
+        this.out.write(data, from, length);
+      }
+    };
+  }
+
   private String outputTarget() {
+    return out instanceof FileOutputStream ? targetOf(OUTPUT) : "";
+  }
+
+  private static boolean isTerminal(String target) {
+    return target.startsWith("/dev/pts/") || target.startsWith("/dev/tty");
+  }
+
+  private static String targetOf(Path descriptor) {
     try {
-      return out instanceof FileOutputStream
-          ? Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString()
-          : "";
+      return Files.readSymbolicLink(descriptor).toString();
     } catch (IOException e) {
       return "";
     }

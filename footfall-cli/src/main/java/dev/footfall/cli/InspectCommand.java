@@ -73,6 +73,7 @@ final class InspectCommand extends Subcommand {
     }
     String function = operands.size() > functionIndex ? operands.getLast() : null;
     checkOptions(function);
+    diagnostics.begin("reading code");
     BinaryLocator locator = sources.reader(diagnostics).locator();
     if (pid == null) {
       Path file = Path.of(operands.getFirst());

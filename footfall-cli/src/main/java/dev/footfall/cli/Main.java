@@ -41,7 +41,7 @@ public final class Main {
     switch (args[0]) {
       case "help", "--help", "-h" -> {
         if (rest.length > 0) {
-          return execute(rest[0], new String[] {"--help"}, console);
+          return execute(rest[0], withHelp(rest), console);
         }
         console.print(Commands.overview());
       }
@@ -53,6 +53,13 @@ public final class Main {
     return DONE;
   }
 
+  /** {@code help jit list} is {@code jit list --help}. */
+  private static String[] withHelp(String[] command) {
+    String[] args = Arrays.copyOfRange(command, 1, command.length + 1);
+    args[args.length - 1] = "--help";
+    return args;
+  }
+
   private static String version() {
     String packaged = Main.class.getPackage().getImplementationVersion();
     return packaged == null ? "(not packaged)" : packaged;
@@ -61,7 +68,12 @@ public final class Main {
   private static int execute(String name, String[] args, Console console) {
     Subcommand command = Commands.create(name);
     if (command == null) {
-      console.error("there is no command '" + name + "'; 'footfall help' lists them");
+      console.error(
+          "there is no command '"
+              + name
+              + "'; "
+              + Suggestions.forCommand(name)
+              + "'footfall help' lists them");
       return WRONG_USAGE;
     }
     CommandLine parser = Parsers.of(command);
@@ -77,7 +89,9 @@ public final class Main {
       }
       return ((Subcommand) parsed.commandSpec().userObject()).execute(console);
     } catch (CommandLine.ParameterException | UsageException e) {
-      console.error(e.getMessage() + "; see 'footfall " + name + " --help'");
+      String guess =
+          e instanceof CommandLine.ParameterException wrong ? Suggestions.forArgument(wrong) : "";
+      console.error(e.getMessage() + "; " + guess + "see 'footfall " + name + " --help'");
       return WRONG_USAGE;
     }
   }

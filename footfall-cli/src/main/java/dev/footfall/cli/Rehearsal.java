@@ -25,6 +25,7 @@ public final class Rehearsal {
     for (String format : List.of("top", "tree", "folded", "html", "pprof")) {
       rehearse(List.of("report", recording, "--symbol-dir", example), "--format", format);
     }
+    rehearse(List.of("script", recording, "--symbol-dir", example));
     rehearse(List.of("info", recording), "--json");
     rehearseRecording();
     String program = Path.of(example, "wordcount").toString();

@@ -3,24 +3,12 @@ package dev.footfall.cli;
 import dev.footfall.internal.analysis.SampleFilter;
 import dev.footfall.internal.analysis.StackOptions;
 import dev.footfall.internal.analysis.Weight;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that shape stacks. */
 final class StackFlags {
-  @Option(
-      names = "--focus",
-      paramLabel = "REGEX",
-      description = "Only stacks with a function that matches.")
-  @Nullable String focus;
-
-  @Option(
-      names = "--ignore",
-      paramLabel = "REGEX",
-      description = "No stacks with a function that matches.")
-  @Nullable String ignore;
+  @Mixin FunctionFlags functions = new FunctionFlags();
 
   @Option(
       names = "--weight",
@@ -32,28 +20,7 @@ final class StackFlags {
   @Option(names = "--lines", description = "Tell frames apart by source line.")
   boolean lines;
 
-  @Option(names = "--no-inline", description = "Count inlined code as the function that it is in.")
-  boolean noInline;
-
-  @Option(names = "--no-demangle", description = "Leave C++ and Rust names as the binary has them.")
-  boolean noDemangle;
-
   StackOptions options(SampleFilter samples) {
-    return new StackOptions(
-        samples,
-        compile("--focus", focus),
-        compile("--ignore", ignore),
-        weight,
-        !noInline,
-        !noDemangle);
-  }
-
-  private static @Nullable Pattern compile(String option, @Nullable String regex) {
-    try {
-      return regex == null ? null : Pattern.compile(regex);
-    } catch (PatternSyntaxException e) {
-      throw new UsageException(
-          option + ": '" + regex + "' is no regular expression (" + e.getDescription() + ")");
-    }
+    return functions.options(samples, weight);
   }
 }

@@ -25,7 +25,7 @@ abstract class Subcommand {
   @Option(
       names = {"-q", "--quiet"},
       order = LAST + 1,
-      description = "Print no warnings.")
+      description = "Print no warnings and no progress.")
   private boolean quiet;
 
   @Option(names = "--debug", order = LAST + 2, description = "Print a stack trace with an error.")
@@ -49,7 +49,7 @@ abstract class Subcommand {
 
   final int execute(Console console) {
     try {
-      int status = run(console);
+      int status = runWithProgress(console);
       failIfStrictAndDamaged();
       tell(console);
       return status;
@@ -62,6 +62,15 @@ abstract class Subcommand {
         console.stackTrace(e);
       }
       return Main.FAILED;
+    }
+  }
+
+  private int runWithProgress(Console console) {
+    if (quiet || !console.showsProgress()) {
+      return run(console);
+    }
+    try (Progress _ = new Progress(console, diagnostics)) {
+      return run(console);
     }
   }
 

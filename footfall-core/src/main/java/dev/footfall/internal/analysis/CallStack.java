@@ -56,13 +56,24 @@ public final class CallStack {
     depth = 0;
     add(sample.ip(), sample.cpuMode());
     readChain(sample);
-    if ((sample.event().attr().branchSampleType() & EventAttr.BRANCH_CALL_STACK) != 0) {
+    if (hasBranchCalls(sample)) {
       readBranchCalls(sample);
-    } else if (unwinder != null
-        && sample.hasUserRegisters()
-        && sample.event().attr().samples(SampleField.STACK_USER)) {
+    } else if (unwinder != null && hasStackCopy(sample)) {
       unwind(unwinder, sample);
     }
+  }
+
+  /** Whether {@link #read} works the user frames out, instead of taking the recorded chain's. */
+  public boolean rebuildsUserPart(Sample sample) {
+    return hasBranchCalls(sample) || (unwinder != null && hasStackCopy(sample));
+  }
+
+  private static boolean hasBranchCalls(Sample sample) {
+    return (sample.event().attr().branchSampleType() & EventAttr.BRANCH_CALL_STACK) != 0;
+  }
+
+  private static boolean hasStackCopy(Sample sample) {
+    return sample.hasUserRegisters() && sample.event().attr().samples(SampleField.STACK_USER);
   }
 
   private void unwind(Unwinder unwinder, Sample sample) {

@@ -10,7 +10,7 @@ import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.unwind.Unwinder.End;
 
 /** Counts the stacks that do not reach their root, and has the frames that mark them. */
-final class CutStacks {
+public final class CutStacks {
   private static final CodeObject TRUNCATED = marker("[truncated]");
   private static final CodeObject FAILED = marker("[unwinding failed]");
   private static final int LARGEST_COPY = 65528;
@@ -27,7 +27,7 @@ final class CutStacks {
     return end == End.TRUNCATED ? TRUNCATED : FAILED;
   }
 
-  void count(End end) {
+  public void count(End end) {
     stacks++;
     truncated += end == End.TRUNCATED ? 1 : 0;
     failed += end == End.FAILED ? 1 : 0;
@@ -39,7 +39,7 @@ final class CutStacks {
     failed += other.failed;
   }
 
-  void report(String recording, EventAttr attr, Diagnostics diagnostics) {
+  public void report(String recording, EventAttr attr, Diagnostics diagnostics) {
     tell(recording, truncated, TRUNCATED, whyTruncated(attr), diagnostics);
     tell(
         recording,

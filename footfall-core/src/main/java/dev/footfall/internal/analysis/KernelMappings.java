@@ -75,7 +75,8 @@ final class KernelMappings {
     }
     for (Module module : modules) {
       MmapRecord mmap = module.mmap();
-      KernelCode code = new KernelCode(symbols, moduleName(mmap.path()), module.buildId());
+      KernelCode code =
+          new KernelCode(symbols, KernelCode.moduleName(mmap.path()), module.buildId());
       image.map(
           CodeImage.KERNEL,
           module.moment(),
@@ -132,15 +133,5 @@ final class KernelMappings {
         text != null && anchored ? text.path().substring(KernelCode.NAME.length()) : "_text",
         text == null ? 0 : text.fileOffset(),
         kallsyms);
-  }
-
-  /** As the kernel spells it: {@code snd_pcm} for {@code /lib/modules/.../snd-pcm.ko.xz}. */
-  private static String moduleName(String path) {
-    if (path.startsWith("[")) {
-      return path.substring(1, Math.max(1, path.length() - 1));
-    }
-    String file = Text.baseName(path);
-    int extension = file.lastIndexOf(".ko");
-    return (extension < 0 ? file : file.substring(0, extension)).replace('-', '_');
   }
 }

@@ -74,10 +74,10 @@ final class ProcessMappings {
 
   private AnonymousMemory anonymous(MmapRecord mmap) {
     if (!mmap.executable()) {
-      return new AnonymousMemory(mmap.path().startsWith("[") ? mmap.path() : "[anon]");
+      return new AnonymousMemory(mmap.path().startsWith("[") ? mmap.path() : AnonymousMemory.DATA);
     }
     if (!generatedCode.containsKey(mmap.pid())) {
-      generatedCode.put(mmap.pid(), new AnonymousMemory("[JIT] tid " + mmap.pid()));
+      generatedCode.put(mmap.pid(), new AnonymousMemory(AnonymousMemory.codeOf(mmap.pid())));
     }
     return generatedCode.get(mmap.pid());
   }

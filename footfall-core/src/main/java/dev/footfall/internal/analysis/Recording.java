@@ -1,6 +1,8 @@
 package dev.footfall.internal.analysis;
 
+import dev.footfall.internal.analysis.jit.JitFile;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Stage;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.parallel.Parallel;
@@ -8,7 +10,6 @@ import dev.footfall.internal.perfdata.Chunk;
 import dev.footfall.internal.perfdata.Damage;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -22,7 +23,7 @@ public record Recording(
     PerfData data,
     CodeImage image,
     ThreadNames threadNames,
-    List<Path> jitFiles,
+    List<JitFile> jitFiles,
     Unwinding unwinding,
     Diagnostics diagnostics) {
   /** The first and last sample's time, in nanoseconds. Both are 0 if no sample has a time. */
@@ -44,18 +45,21 @@ public record Recording(
   public <C extends Consumer<Sample>> List<C> forEachSample(int threads, Supplier<C> newConsumer) {
     List<Chunk> chunks = data.chunks();
     Damage damage = new Damage();
-    List<C> consumers =
-        Parallel.accumulate(
-            threads,
-            chunks.size(),
-            newConsumer,
-            (consumer, chunk) -> {
-              Sample sample = data.newSample();
-              data.forEachSample(
-                  chunks.get(chunk), damage, record -> consumer.accept(sample.read(record)));
-            });
-    damage.report(diagnostics);
-    return consumers;
+    try (Stage stage = diagnostics.begin("reading the samples of " + name(), chunks.size())) {
+      List<C> consumers =
+          Parallel.accumulate(
+              threads,
+              chunks.size(),
+              newConsumer,
+              (consumer, chunk) -> {
+                Sample sample = data.newSample();
+                data.forEachSample(
+                    chunks.get(chunk), damage, record -> consumer.accept(sample.read(record)));
+                stage.advance(1);
+              });
+      damage.report(diagnostics);
+      return consumers;
+    }
   }
 
   /** Takes a pass over the samples. */

@@ -84,7 +84,8 @@ public final class Symbolizer {
     return new Location(file, offset, List.copyOf(frames));
   }
 
-  private String nameOf(String symbol) {
+  /** A symbol as the user wants it shown. */
+  public String nameOf(String symbol) {
     return demangle ? demangled.computeIfAbsent(symbol, Demangler::functionName) : symbol;
   }
 }

@@ -25,6 +25,7 @@ import dev.footfall.internal.pt.TraceConfig;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An opened processor trace: raw packets, or those in a perf.data. */
@@ -66,15 +67,15 @@ public final class TraceInput {
   /** Opens a file, a pipe, a recording's directory, or {@code -} for standard input. */
   public static TraceInput open(RecordingReader reader, Path input, TraceOptions options) {
     return Files.isDirectory(input)
-        ? recorded(reader, input, PerfData.open(input, reader.diagnostics()), options)
+        ? recorded(reader, reader.open(input, givenCode(reader, options)), options)
         : read(reader, input, Bytes.open(input), options);
   }
 
   /** As {@link #open}, for a caller that has the input's content. */
   public static TraceInput read(
       RecordingReader reader, Path input, Bytes content, TraceOptions options) {
-    return PerfData.hasMagic(content)
-        ? recorded(reader, input, PerfData.read(content, reader.diagnostics()), options)
+    return RecordingReader.isRecording(content)
+        ? recorded(reader, reader.read(input, content, givenCode(reader, options)), options)
         : raw(reader, content, options);
   }
 
@@ -126,11 +127,14 @@ public final class TraceInput {
     return gaps;
   }
 
+  private static BiConsumer<CodeImageBuilder, PerfData> givenCode(
+      RecordingReader reader, TraceOptions options) {
+    return new GivenCode(options.code(), reader.locator())::addOver;
+  }
+
   private static TraceInput recorded(
-      RecordingReader reader, Path input, PerfData data, TraceOptions options) {
-    GivenCode given = new GivenCode(options.code(), reader.locator());
-    Recording recording = reader.assemble(input, data, image -> given.addOver(image, data));
-    Trace trace = PerfTrace.read(data, recording.image(), reader.diagnostics());
+      RecordingReader reader, Recording recording, TraceOptions options) {
+    Trace trace = PerfTrace.read(recording.data(), recording.image(), reader.diagnostics());
     return new TraceInput(
         trace.with(options.applyTo(trace.config()), trace.image()),
         recording.threadNames(),

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Sums up the frames that have no name, by file and cause, and tells the user the cure. */
-final class UnnamedAccount {
+public final class UnnamedAccount {
   private static final int MAX_LINES = 6;
 
   private static final class Gap {
@@ -36,14 +36,14 @@ final class UnnamedAccount {
   private long stackSamples;
   private long totalSamples;
 
-  void beginStack(long samples) {
+  public void beginStack(long samples) {
     stackNumber++;
     stackSamples = samples;
     totalSamples += samples;
   }
 
   /** The current stack has an unnamed frame in {@code object}. */
-  void add(CodeObject object, boolean isLeaf) {
+  public void add(CodeObject object, boolean isLeaf) {
     Gap gap = gapByObject.computeIfAbsent(object, this::gapOf);
     gap.leafSamples += isLeaf ? stackSamples : 0;
     if (gap.lastStack != stackNumber) {
@@ -53,7 +53,7 @@ final class UnnamedAccount {
   }
 
   /** Tells the largest gaps, and every file that was found but could not be used. */
-  void report(Diagnostics diagnostics) {
+  public void report(Diagnostics diagnostics) {
     List<Gap> gaps = new ArrayList<>(gapByText.values());
     gaps.sort(UnnamedAccount::largestFirst);
     int untold = 0;

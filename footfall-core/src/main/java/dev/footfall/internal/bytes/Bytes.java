@@ -125,6 +125,11 @@ public final class Bytes {
     return new Bytes(name, windows, origin + offset, length, bigEndian);
   }
 
+  /** These bytes as a source of their own, whose errors count offsets from here. */
+  public Bytes named(String newName) {
+    return of(newName, source.asSlice(origin, size));
+  }
+
   public Cursor cursor(long offset) {
     return new Cursor(this, offset);
   }

@@ -1,9 +1,12 @@
 package dev.footfall.internal.diagnostics;
 
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what a job lost, guessed or left out. Thread-safe; a repeated message is kept once. */
 public final class Diagnostics {
@@ -21,6 +24,8 @@ public final class Diagnostics {
   public record Message(Severity severity, String text) {}
 
   private final Set<Message> messages = new LinkedHashSet<>();
+  private final Deque<Stage> stages = new ConcurrentLinkedDeque<>();
+  private volatile Runnable onIdle = () -> {};
 
   public void note(String text) {
     add(Severity.NOTE, text);
@@ -44,6 +49,35 @@ public final class Diagnostics {
     List<String> texts = new ArrayList<>();
     messages.forEach(message -> texts.add(message.text()));
     return List.copyOf(texts);
+  }
+
+  /** Begins a step whose length is unknown. It lasts until it is closed, or the job ends. */
+  public Stage begin(String activity) {
+    return begin(activity, 0);
+  }
+
+  /** Begins a step that will {@link Stage#advance} by {@code total}. */
+  public Stage begin(String activity, long total) {
+    Stage stage = new Stage(activity, total, this::end);
+    stages.addLast(stage);
+    return stage;
+  }
+
+  /** The latest step that has not ended. */
+  public @Nullable Stage stage() {
+    return stages.peekLast();
+  }
+
+  /** The action runs when the last open step ends, before the job goes on. */
+  public void whenIdle(Runnable action) {
+    onIdle = action;
+  }
+
+  private void end(Stage stage) {
+    stages.remove(stage);
+    if (stages.isEmpty()) {
+      onIdle.run();
+    }
   }
 
   public synchronized void add(Severity severity, String text) {

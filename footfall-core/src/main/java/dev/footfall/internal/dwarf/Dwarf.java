@@ -66,6 +66,16 @@ public final class Dwarf {
     return units;
   }
 
+  /** Asks for every split and shared file now, instead of when an address needs it. */
+  public void openRelatedFiles() {
+    units();
+    try {
+      context.supplement();
+    } catch (FootfallException e) {
+      context.damaged(e);
+    }
+  }
+
   /** The unit that covers an address, or null. */
   public @Nullable Unit unitAt(long address) {
     long offset = unitMap.unitAt(address);

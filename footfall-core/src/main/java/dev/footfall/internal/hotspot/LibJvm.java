@@ -80,7 +80,8 @@ final class LibJvm {
 
   @Nullable String functionAt(long address) {
     if (binary == null) {
-      binary = new BinaryLocator(SymbolPaths.DEFAULT, new Diagnostics()).open(elf, file);
+      // With no environment, a recording never waits for a symbol server.
+      binary = new BinaryLocator(SymbolPaths.DEFAULT, Map.of(), new Diagnostics()).open(elf, file);
     }
     Symbol function = binary.functionAt(address - bias);
     return function == null ? null : function.name();

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Memory with no file behind it, where a JIT puts its code. Its offsets are addresses. */
 public final class AnonymousMemory implements CodeObject {
+  /** The name of such memory that holds no code, and that the kernel gave no name. */
+  public static final String DATA = "[anon]";
+
   /** The last two are how .NET and Erlang map their code twice, to write it and to run it. */
   private static final List<String> PREFIXES =
       List.of(
@@ -22,6 +25,11 @@ public final class AnonymousMemory implements CodeObject {
 
   public AnonymousMemory(String path) {
     this.path = path;
+  }
+
+  /** The name of all of a process's executable memory of this kind. */
+  public static String codeOf(int pid) {
+    return "[JIT] tid " + pid;
   }
 
   /** Whether a recorded mapping of this path is such memory. */

@@ -1,5 +1,6 @@
 package dev.footfall.internal.image;
 
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.symbols.KernelSymbols;
@@ -26,6 +27,20 @@ public final class KernelCode implements CodeObject {
 
   public RecordedKernel recorded() {
     return symbols.recorded();
+  }
+
+  public KernelSymbols symbols() {
+    return symbols;
+  }
+
+  /** As the kernel spells it: {@code snd_pcm} for {@code /lib/modules/.../snd-pcm.ko.xz}. */
+  public static String moduleName(String path) {
+    if (path.startsWith("[")) {
+      return path.substring(1, Math.max(1, path.length() - 1));
+    }
+    String file = Text.baseName(path);
+    int extension = file.lastIndexOf(".ko");
+    return (extension < 0 ? file : file.substring(0, extension)).replace('-', '_');
   }
 
   @Override

@@ -53,7 +53,7 @@ abstract sealed class DumpReader permits PerfDumpReader, OprofileDumpReader {
     if (firstBad != null) {
       diagnostics.damage(firstBad.getMessage() + "; skipped " + Text.count(bad, "damaged record"));
     }
-    return new JitDump(bytes.name(), header, records);
+    return new JitDump(bytes, header, records);
   }
 
   /** The header's bytes, once its version and size are found to be sound. */

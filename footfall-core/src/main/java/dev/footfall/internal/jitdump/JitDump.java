@@ -8,9 +8,9 @@ import java.util.List;
 /**
  * The whole records of a dump or perf map, in the file's order.
  *
- * @param name the file, for messages
+ * @param content the whole file
  */
-public record JitDump(String name, DumpHeader header, List<JitRecord> records) {
+public record JitDump(Bytes content, DumpHeader header, List<JitRecord> records) {
   /** The clock that the records' times come from. */
   public enum Clock {
     MONOTONIC,
@@ -50,6 +50,10 @@ public record JitDump(String name, DumpHeader header, List<JitRecord> records) {
 
   private static boolean isMagic(int word) {
     return word == PerfLayout.MAGIC || word == OprofileLayout.MAGIC;
+  }
+
+  public String name() {
+    return content.name();
   }
 
   /** The time of the first record, or 0. */

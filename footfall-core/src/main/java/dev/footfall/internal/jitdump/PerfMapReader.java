@@ -41,6 +41,6 @@ final class PerfMapReader {
     DumpHeader header =
         new DumpHeader(
             DumpFormat.PERF_MAP, Target.UNKNOWN, ByteOrder.LITTLE_ENDIAN, pid, 0, false, 0);
-    return new JitDump(bytes.name(), header, loads);
+    return new JitDump(bytes, header, loads);
   }
 }

@@ -14,4 +14,8 @@ public record BranchFlags(
     return new BranchFlags(
         (bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0, (bits & 8) != 0, cycles);
   }
+
+  static int kindOf(long word, boolean bigEndian) {
+    return (int) (word >>> (bigEndian ? 40 : 20)) & 0xf;
+  }
 }

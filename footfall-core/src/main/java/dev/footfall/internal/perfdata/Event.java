@@ -8,10 +8,19 @@ package dev.footfall.internal.perfdata;
 public record Event(int index, String name, EventAttr attr) {
   private static final int CPU_CLOCK = 0;
   private static final int TASK_CLOCK = 1;
+  private static final int PAGE_FAULTS = 2;
+  private static final int MINOR_FAULTS = 5;
+  private static final int MAJOR_FAULTS = 6;
 
   /** Whether periods are nanoseconds. */
   public boolean isClock() {
     return attr.type() == EventAttr.TYPE_SOFTWARE
         && (attr.config() == CPU_CLOCK || attr.config() == TASK_CLOCK);
+  }
+
+  public boolean isPageFault() {
+    long config = attr.config();
+    return attr.type() == EventAttr.TYPE_SOFTWARE
+        && (config == PAGE_FAULTS || config == MINOR_FAULTS || config == MAJOR_FAULTS);
   }
 }

@@ -21,6 +21,29 @@ public record MmapRecord(
   public static final int MISC_DATA = 1 << 13;
   public static final int MISC_BUILD_ID = 1 << 14;
 
+  /**
+   * What only an MMAP2 record has. Device and inode mean nothing where there is a build id.
+   *
+   * @param permissions such as {@code r-xp}
+   */
+  public record Detail(long major, long minor, long inode, long generation, String permissions) {
+    private static final int PROT_READ = 1;
+    private static final int PROT_WRITE = 2;
+    private static final int PROT_EXEC = 4;
+    private static final int MAP_SHARED = 1;
+
+    public static Detail read(PerfRecord record) {
+      Bytes body = record.body();
+      int protection = body.i32(56);
+      String permissions =
+          ((protection & PROT_READ) == 0 ? "-" : "r")
+              + ((protection & PROT_WRITE) == 0 ? "-" : "w")
+              + ((protection & PROT_EXEC) == 0 ? "-" : "x")
+              + ((body.i32(60) & MAP_SHARED) == 0 ? "p" : "s");
+      return new Detail(body.u32(32), body.u32(36), body.u64(40), body.u64(48), permissions);
+    }
+  }
+
   public static MmapRecord read(PerfRecord record) {
     Bytes body = record.body();
     boolean second = record.type() == RecordType.MMAP2;

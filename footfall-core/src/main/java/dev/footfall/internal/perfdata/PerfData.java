@@ -7,6 +7,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,16 +20,18 @@ public final class PerfData {
   private static final int MAX_LISTED_KINDS_LENGTH = 80;
 
   private final String name;
+  private final List<Bytes> files;
   private final Scanner scanned;
   private final List<Event> events;
   private final Diagnostics diagnostics;
   private final boolean timed;
 
-  private PerfData(String name, Scanner scanned, Diagnostics diagnostics) {
+  private PerfData(String name, List<Bytes> files, Scanner scanned, Diagnostics diagnostics) {
     if (scanned.events.isEmpty()) {
       throw new FootfallException(name + ": the recording ends before it declares any event");
     }
     this.name = name;
+    this.files = List.copyOf(files);
     this.scanned = scanned;
     this.diagnostics = diagnostics;
     nameEvents();
@@ -51,23 +54,34 @@ public final class PerfData {
       throw new FootfallException(
           input + ": is a directory that holds no recording (no file 'data')");
     }
-    Scanner scanner = new Scanner(diagnostics);
-    FileHeader header = new FileHeader(Bytes.map(input.resolve("data")), diagnostics);
-    Bytes records = header.read(scanner.events, scanner.features);
-    scanner.scanFile(records);
-    for (Path part : DataFiles.in(input, diagnostics)) {
-      scanner.scanFile(Bytes.map(part).withOrder(records.order()));
-    }
-    return new PerfData(input.toString(), scanner, diagnostics);
+    List<Bytes> files = new ArrayList<>(List.of(Bytes.map(input.resolve("data"))));
+    DataFiles.in(input, diagnostics).forEach(part -> files.add(Bytes.map(part)));
+    return read(input.toString(), files, diagnostics);
   }
 
   public static PerfData read(Bytes content, Diagnostics diagnostics) {
-    Scanner scanner = new Scanner(diagnostics);
-    scanner.scanFile(new FileHeader(content, diagnostics).read(scanner.events, scanner.features));
-    if (scanner.features.section(Features.DIR_FORMAT) != null) {
+    PerfData data = read(content.name(), List.of(content), diagnostics);
+    if (data.features().section(Features.DIR_FORMAT) != null) {
       diagnostics.warn(content.name() + ": is one part of a recording; name its directory instead");
     }
-    return new PerfData(content.name(), scanner, diagnostics);
+    return data;
+  }
+
+  /** Reads what {@link #files} gave. */
+  public static PerfData read(String name, List<Bytes> files, Diagnostics diagnostics) {
+    Scanner scanner = new Scanner(diagnostics);
+    Bytes records =
+        new FileHeader(files.getFirst(), diagnostics).read(scanner.events, scanner.features);
+    scanner.scanFile(records);
+    for (Bytes part : files.subList(1, files.size())) {
+      scanner.scanFile(part.withOrder(records.order()));
+    }
+    return new PerfData(name, files, scanner, diagnostics);
+  }
+
+  /** The recording as it is stored: the file with the header, then the parts of a directory. */
+  public List<Bytes> files() {
+    return files;
   }
 
   public String name() {

@@ -224,6 +224,12 @@ public final class Sample {
     return BranchFlags.of(word, bytes.order().equals(ByteOrder.BIG_ENDIAN));
   }
 
+  /** The kernel's number, below 16, for a call, a return and so on; 0 if it was not recorded. */
+  public int branchKind(int index) {
+    long word = bytes.u64(branches.offset + (long) index * BRANCH_ENTRY_SIZE + 16);
+    return BranchFlags.kindOf(word, bytes.order().equals(ByteOrder.BIG_ENDIAN));
+  }
+
   /** False for a kernel thread, and where the event does not sample them. */
   public boolean hasUserRegisters() {
     return userRegisters.size > 0;

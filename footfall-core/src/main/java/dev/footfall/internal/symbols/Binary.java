@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Binary {
   private final ElfFile elf;
   private final Path path;
+  private final Function<ElfFile, RelatedFiles> relatedFiles;
+  private final Diagnostics diagnostics;
   private final @Nullable String buildId;
   private final Lazy<@Nullable ElfFile> debugFile;
   private final Lazy<CallFrames> callFrames;
@@ -39,6 +41,8 @@ public final class Binary {
       Diagnostics diagnostics) {
     this.elf = elf;
     this.path = path;
+    this.relatedFiles = relatedFiles;
+    this.diagnostics = diagnostics;
     buildId = elf.buildId();
     debugFile = new Lazy<@Nullable ElfFile>(findDebugFile);
     callFrames = new Lazy<>(() -> new CallFrames(elf, debugFile::get, diagnostics));
@@ -160,5 +164,13 @@ public final class Binary {
       }
     }
     return frames;
+  }
+
+  RelatedFiles relatedFiles(ElfFile holder) {
+    return relatedFiles.apply(holder);
+  }
+
+  Diagnostics diagnostics() {
+    return diagnostics;
   }
 }

@@ -3,10 +3,11 @@ package dev.footfall.internal.symbols;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.pack.Pack;
+import dev.footfall.internal.symbols.debuginfod.Debuginfod;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,17 +19,41 @@ public final class BinaryLocator {
   private static final String CURE = "; give the recorded build with --symbol-dir or --symfs";
 
   private final SearchPath searchPath;
-  private final boolean hasSymfs;
+  private final SymbolPaths paths;
+  private final @Nullable PackedFiles pack;
+  private final Downloads downloads;
   private final DebugFiles debugFiles;
   private final Diagnostics diagnostics;
   private final Map<String, Lookup> lookups = new ConcurrentHashMap<>();
   private final Map<String, Binary> binaries = new ConcurrentHashMap<>();
 
+  /** It asks symbol servers if {@code DEBUGINFOD_URLS} names any. */
   public BinaryLocator(SymbolPaths paths, Diagnostics diagnostics) {
+    this(paths, System.getenv(), diagnostics);
+  }
+
+  /** Takes the debuginfod variables from {@code environment}. */
+  public BinaryLocator(
+      SymbolPaths paths, Map<String, String> environment, Diagnostics diagnostics) {
+    this(paths, null, new Downloads(Debuginfod.of(environment, diagnostics)), diagnostics);
+  }
+
+  private BinaryLocator(
+      SymbolPaths paths, @Nullable PackedFiles pack, Downloads downloads, Diagnostics diagnostics) {
+    this.paths = paths;
     this.searchPath = new SearchPath(paths);
-    this.hasSymfs = paths.symfs() != null;
-    this.debugFiles = new DebugFiles(searchPath, diagnostics);
+    this.pack = pack;
+    this.downloads = downloads;
+    this.debugFiles = new DebugFiles(searchPath, pack, downloads, diagnostics);
     this.diagnostics = diagnostics;
+  }
+
+  /**
+   * A locator for the recording in a pack. What the pack lacks comes from elsewhere only if an id
+   * proves it the same file, or it is in a directory that the user gave.
+   */
+  public BinaryLocator preferring(Pack files) {
+    return new BinaryLocator(paths, new PackedFiles(files, diagnostics), downloads, diagnostics);
   }
 
   /**
@@ -37,11 +62,14 @@ public final class BinaryLocator {
    * @param buildIdHex null, empty or all zeros if none was recorded
    */
   public Lookup find(String recordedPath, @Nullable String buildIdHex) {
-    String buildId =
-        buildIdHex == null || BuildIds.isZeroFrom(buildIdHex, 0)
-            ? null
-            : buildIdHex.toLowerCase(Locale.ROOT);
-    return lookups.computeIfAbsent(key(recordedPath, buildId), _ -> search(recordedPath, buildId));
+    String buildId = BuildIds.normalized(buildIdHex);
+    return lookups.computeIfAbsent(
+        key(recordedPath, buildId), _ -> search(recordedPath, buildId, downloads));
+  }
+
+  /** As {@link #find}, without asking a symbol server. */
+  Lookup findAtHand(String recordedPath, String buildIdHex) {
+    return search(recordedPath, BuildIds.normalized(buildIdHex), Downloads.NONE);
   }
 
   /**
@@ -65,7 +93,7 @@ public final class BinaryLocator {
         elf,
         file,
         () -> debug,
-        holder -> debugFiles.relatedTo(holder, file, file.toString()),
+        holder -> debugFiles.relatedTo(elf.name(), holder, file, file.toString()),
         diagnostics);
   }
 
@@ -78,21 +106,50 @@ public final class BinaryLocator {
     return searchPath;
   }
 
-  private Lookup search(String recordedPath, @Nullable String buildId) {
+  @Nullable PackedFiles pack() {
+    return pack;
+  }
+
+  private Lookup search(String recordedPath, @Nullable String buildId, Downloads servers) {
+    ElfFile packed = pack == null ? null : pack.binary(recordedPath, buildId);
+    if (packed != null) {
+      return found(packed, recordedPath);
+    }
+    Lookup local = searchLocally(recordedPath, buildId);
+    if (buildId == null
+        || (local instanceof Lookup.Found(Binary whole) && !whole.elf().isDebugOnly())) {
+      return local;
+    }
+    ElfFile fetched = servers.executable(buildId);
+    if (fetched == null && local instanceof Lookup.Missing) {
+      fetched = servers.debugFile(buildId);
+    }
+    return fetched == null ? local : found(fetched, recordedPath);
+  }
+
+  private Lookup.Found found(ElfFile elf, String recordedPath) {
+    return new Lookup.Found(binary(elf, SearchPath.nameAsPath(elf.name()), recordedPath));
+  }
+
+  private Lookup searchLocally(String recordedPath, @Nullable String buildId) {
     boolean deleted = recordedPath.endsWith(DELETED);
     String path =
         recordedPath.substring(0, recordedPath.length() - (deleted ? DELETED.length() : 0));
     Search search = new Search(path, buildId);
     Lookup.Found found = search.among(places(path, buildId));
-    if (found == null && path.equals(OwnVdso.NAME)) {
+    if (found == null && path.equals(OwnVdso.NAME) && (pack == null || buildId != null)) {
       return ownVdso(buildId);
     }
     if (found == null) {
       return new Lookup.Missing(search.failure() + CURE, search.rejection != null);
     }
-    if (buildId == null && deleted) {
+    if (buildId == null && pack != null) {
+      warnOfGuess(path, "is not in " + pack.name(), found.binary());
+    } else if (buildId == null && deleted) {
       warnOfGuess(path, "was deleted while it ran", found.binary());
-    } else if (buildId == null && hasSymfs && found.binary().path().toString().equals(path)) {
+    } else if (buildId == null
+        && paths.symfs() != null
+        && found.binary().path().toString().equals(path)) {
       warnOfGuess(path, "is not under --symfs", found.binary());
     }
     return found;
@@ -108,6 +165,9 @@ public final class BinaryLocator {
     Set<Path> places = new LinkedHashSet<>();
     if (!path.startsWith("[")) {
       places.addAll(searchPath.byPath(path));
+    }
+    if (buildId == null && pack != null) {
+      places.remove(SearchPath.nameAsPath(path));
     }
     if (buildId != null) {
       places.addAll(searchPath.byBuildId(buildId));
@@ -137,7 +197,7 @@ public final class BinaryLocator {
         elf,
         file,
         () -> debugFiles.find(elf, file, recordedPath),
-        holder -> debugFiles.relatedTo(holder, file, recordedPath),
+        holder -> debugFiles.relatedTo(elf.name(), holder, file, recordedPath),
         diagnostics);
   }
 
@@ -167,7 +227,7 @@ public final class BinaryLocator {
         }
         best = best == null ? elf : best;
       }
-      return best == null ? null : new Lookup.Found(binary(best, Path.of(best.name()), path));
+      return best == null ? null : found(best, path);
     }
 
     private @Nullable ElfFile accept(Path place) {
@@ -198,7 +258,8 @@ public final class BinaryLocator {
       if (rejection != null) {
         return rejection;
       }
-      return path + ": not found" + (buildId == null ? "" : " (build id " + buildId + ")");
+      String where = pack == null ? "" : " in " + pack.name();
+      return path + ": not found" + where + (buildId == null ? "" : " (build id " + buildId + ")");
     }
   }
 }

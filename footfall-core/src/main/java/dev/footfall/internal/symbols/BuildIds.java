@@ -1,5 +1,6 @@
 package dev.footfall.internal.symbols;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Compares build ids, in hexadecimal, with the 20-byte fields that recordings keep them in. */
@@ -18,6 +19,11 @@ public final class BuildIds {
     }
     return recorded.regionMatches(true, 0, actual, 0, actual.length())
         && isZeroFrom(recorded, actual.length());
+  }
+
+  /** In lower case; null for one that is empty or all zeros, which means none. */
+  static @Nullable String normalized(@Nullable String id) {
+    return id == null || isZeroFrom(id, 0) ? null : id.toLowerCase(Locale.ROOT);
   }
 
   public static boolean isZeroFrom(String id, int from) {

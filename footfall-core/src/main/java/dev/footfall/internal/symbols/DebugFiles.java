@@ -8,6 +8,7 @@ import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.RelatedFiles;
 import dev.footfall.internal.elf.DebugLink;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.pack.PackEntry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -29,9 +30,17 @@ final class DebugFiles {
   private static final int MINI_DEBUG_INFO_LIMIT = 128 << 20;
 
   private final SearchPath searchPath;
+  private final @Nullable PackedFiles pack;
+  private final Downloads downloads;
   private final Diagnostics diagnostics;
 
-  DebugFiles(SearchPath searchPath, Diagnostics diagnostics) {
+  DebugFiles(
+      SearchPath searchPath,
+      @Nullable PackedFiles pack,
+      Downloads downloads,
+      Diagnostics diagnostics) {
+    this.pack = pack;
+    this.downloads = downloads;
     this.searchPath = searchPath;
     this.diagnostics = diagnostics;
   }
@@ -41,6 +50,21 @@ final class DebugFiles {
     if (Dwarf.isIn(binary)) {
       return null;
     }
+    if (pack != null) {
+      for (ElfFile packed : pack.files(PackEntry.Role.DEBUG, binary.name())) {
+        if (belongs(packed, binary, debugLink(binary))) {
+          return packed;
+        }
+      }
+    }
+    ElfFile local = findLocal(binary, file, recordedPath);
+    String buildId = binary.buildId();
+    boolean wanting = local == null || !Dwarf.isIn(local);
+    ElfFile fetched = wanting && buildId != null ? downloads.debugFile(buildId) : null;
+    return fetched == null ? local : fetched;
+  }
+
+  private @Nullable ElfFile findLocal(ElfFile binary, Path file, String recordedPath) {
     String buildId = binary.buildId();
     DebugLink link = debugLink(binary);
     ElfFile symbolsOnly = null;
@@ -99,9 +123,15 @@ final class DebugFiles {
   /**
    * Looks for split and shared DWARF, for the binary {@code file} whose DWARF is in {@code holder}.
    */
-  RelatedFiles relatedTo(ElfFile holder, Path file, String recordedPath) {
+  RelatedFiles relatedTo(String binaryName, ElfFile holder, Path file, String recordedPath) {
+    RelatedFiles local = locallyRelatedTo(holder, file, recordedPath);
+    return pack == null ? local : pack.relatedTo(binaryName, local);
+  }
+
+  private RelatedFiles locallyRelatedTo(ElfFile holder, Path file, String recordedPath) {
     String binaryPath = realPath(file);
-    String holderPath = holder.isDebugOnly() ? realPath(Path.of(holder.name())) : binaryPath;
+    String holderPath =
+        holder.isDebugOnly() ? realPath(SearchPath.nameAsPath(holder.name())) : binaryPath;
     return new RelatedFiles() {
       @Override
       public List<ElfFile> packages() {
@@ -127,9 +157,20 @@ final class DebugFiles {
                 : searchPath.byDebugName(holderPath, path);
         places.addAll(searchPath.byBuildId(idHex));
         places.addAll(searchPath.byDebugName(holderPath, Text.baseName(path)));
-        return openAll(places);
+        return orDownloaded(openAll(places), idHex);
       }
     };
+  }
+
+  /** A supplement without a build id has its id in {@code .debug_sup}, which the reader checks. */
+  private List<ElfFile> orDownloaded(List<ElfFile> supplements, String idHex) {
+    for (ElfFile supplement : supplements) {
+      if (supplement.buildId() == null || idHex.equals(supplement.buildId())) {
+        return supplements;
+      }
+    }
+    ElfFile fetched = downloads.debugFile(idHex);
+    return fetched == null ? supplements : List.of(fetched);
   }
 
   private List<ElfFile> openAll(Set<Path> places) {

@@ -54,6 +54,10 @@ public final class Kallsyms {
     }
   }
 
+  Bytes text() {
+    return text;
+  }
+
   /** True where {@code kptr_restrict} turned every address into 0. */
   public boolean isEmpty() {
     return addresses.length == 0;

@@ -4,6 +4,8 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.elf.Note;
 import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.pack.PackEntry;
+import dev.footfall.internal.pack.PackWriter;
 import dev.footfall.internal.parallel.Lazy;
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * from kallsyms. The running kernel's list is used only if it is the recorded kernel. Thread-safe.
  */
 public final class KernelSymbols {
+  private static final String VMLINUX = "/boot/vmlinux";
   private static final Path RUNNING_LIST = Path.of("/proc/kallsyms");
   private static final Path RUNNING_NOTES = Path.of("/sys/kernel/notes");
 
@@ -90,6 +93,19 @@ public final class KernelSymbols {
     return entry != null && module.equals(entry.module()) ? entry.symbol() : null;
   }
 
+  /** Adds the files that name the kernel's code to a pack, and tells whether there are any. */
+  public boolean addTo(PackWriter pack) {
+    Vmlinux image = vmlinux();
+    if (image != null) {
+      PackedFiles.add(pack, VMLINUX, kernel.buildId(), image.binary());
+    }
+    Kallsyms list = kallsyms.get();
+    if (list != null) {
+      pack.add(PackEntry.Role.KALLSYMS, "", null, list.text());
+    }
+    return image != null || list != null;
+  }
+
   /** Why an address has no name, with the cure. */
   public String whyUnnamed() {
     if (kallsyms.get() != null) {
@@ -118,17 +134,31 @@ public final class KernelSymbols {
     String release = String.valueOf(kernel.release());
     for (String path :
         List.of("/boot/vmlinux-" + release, "/lib/modules/" + release + "/vmlinux")) {
-      if (locator.find(path, kernel.buildId()) instanceof Lookup.Found(Binary binary)) {
-        long linked = binary.addressOf(kernel.anchor());
-        if (linked != -1 && kernel.anchorAddress() != 0) {
-          return new Vmlinux(binary, kernel.anchorAddress() - linked);
-        }
+      Vmlinux image = placed(locator.findAtHand(path, kernel.buildId()));
+      if (image != null) {
+        return image;
       }
+    }
+    // A server's vmlinux has hundreds of megabytes, so it is the last resort.
+    return kallsyms.get() == null ? placed(locator.find(VMLINUX, kernel.buildId())) : null;
+  }
+
+  private @Nullable Vmlinux placed(Lookup lookup) {
+    if (kernel.anchorAddress() != 0 && lookup instanceof Lookup.Found(Binary binary)) {
+      long linked = binary.addressOf(kernel.anchor());
+      return linked == -1 ? null : new Vmlinux(binary, kernel.anchorAddress() - linked);
     }
     return null;
   }
 
   private @Nullable Kallsyms findKallsyms() {
+    PackedFiles pack = locator.pack();
+    if (pack != null && kernel.kallsyms() == null) {
+      Bytes packed = pack.kallsyms();
+      if (packed != null || kernel.buildId() == null) {
+        return packed == null ? null : new Kallsyms(packed, kernel.anchor());
+      }
+    }
     Kallsyms otherBoot = null;
     for (Path place : kallsymsPlaces()) {
       Kallsyms list = readKallsyms(place);

@@ -4,6 +4,7 @@ import dev.footfall.internal.diagnostics.Text;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -107,6 +108,11 @@ public final class SearchPath {
     return places;
   }
 
+  /** An id as its file has it. */
+  static String unpadded(String id) {
+    return spellings(id).stream().min(Comparator.comparingInt(String::length)).orElse(id);
+  }
+
   /** A short id may be filed with or without its padding. */
   private static List<String> spellings(String id) {
     List<String> spellings = new ArrayList<>();
@@ -128,6 +134,12 @@ public final class SearchPath {
     if (place != null) {
       places.add(place);
     }
+  }
+
+  /** The name of an opened file, which may have come from a pack and be no legal path here. */
+  static Path nameAsPath(String name) {
+    Path path = pathOf("", name);
+    return path == null ? Path.of(name.replaceAll("[^ -~]", "?")) : path;
   }
 
   /** Null if the name, which came from an input, is not a legal path here. */

@@ -6,6 +6,8 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.JitDump;
+import dev.footfall.internal.pack.Pack;
+import dev.footfall.internal.pack.PackEntry;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,8 +28,40 @@ final class DumpFinder {
     this.diagnostics = diagnostics;
   }
 
-  List<FoundDump> find(List<Path> given) {
+  List<FoundDump> find(List<Path> given, @Nullable Pack pack) {
     given.forEach(this::addGiven);
+    if (pack == null) {
+      search();
+    } else {
+      addPacked(pack);
+    }
+    return found;
+  }
+
+  /** Files on this machine are not considered: their names say nothing of another's processes. */
+  private void addPacked(Pack pack) {
+    for (JitProcess process : traces.processes.values()) {
+      if (hasAny(process)) {
+        continue;
+      }
+      for (Bytes content : pack.contents(PackEntry.Role.JIT, String.valueOf(process.pid))) {
+        try {
+          found.add(tie(Path.of(pack.name()), JitDump.read(content, diagnostics), process));
+        } catch (FootfallException e) {
+          diagnostics.damage(pack.name() + ": " + e.getMessage() + "; its code stays unnamed");
+        }
+      }
+      if (!process.markers.isEmpty() && !hasAny(process)) {
+        diagnostics.warn(
+            process.markers.getFirst().path()
+                + ": is not in "
+                + pack.name()
+                + "; give it with --jit");
+      }
+    }
+  }
+
+  private void search() {
     List<JitProcess> wanting = new ArrayList<>();
     for (JitProcess process : traces.processes.values()) {
       if (hasAny(process)) {
@@ -44,7 +78,6 @@ final class DumpFinder {
     if (!wanting.isEmpty()) {
       adoptStrays(wanting);
     }
-    return found;
   }
 
   private void addGiven(Path file) {

@@ -6,22 +6,23 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.pack.Pack;
 import dev.footfall.internal.perfdata.Chunk;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Damage;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.symbols.SymbolPaths;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The generated code of one recording. */
 public final class RecordedJitCode {
   private final PerfData recording;
   private final Diagnostics diagnostics;
-  private final List<Path> files = new ArrayList<>();
+  private final List<JitFile> files = new ArrayList<>();
   private final List<Doubt> doubts = new ArrayList<>();
 
   private RecordedJitCode(PerfData recording, Diagnostics diagnostics) {
@@ -29,22 +30,23 @@ public final class RecordedJitCode {
     this.diagnostics = diagnostics;
   }
 
-  /** Finds the recording's dumps and perf maps, and adds their code to {@code image}. */
+  /** Finds the recording's dumps and perf maps, in its pack if it has one, and adds their code. */
   public static RecordedJitCode addTo(
       CodeImageBuilder image,
       PerfData recording,
       JitOptions options,
       SymbolPaths paths,
+      @Nullable Pack pack,
       Diagnostics diagnostics) {
     RecordedJitCode code = new RecordedJitCode(recording, diagnostics);
     JitTraces traces = new JitTraces(recording);
-    List<FoundDump> dumps = new DumpFinder(traces, paths, diagnostics).find(options.files());
+    List<FoundDump> dumps = new DumpFinder(traces, paths, diagnostics).find(options.files(), pack);
     // Maps come first, so that a dump, which knows more, lies over a map of the same code.
     dumps.sort(Comparator.comparing(each -> each.dump().header().format() != DumpFormat.PERF_MAP));
     for (FoundDump found : dumps) {
       CodeHistory history = CodeHistory.of(found.dump(), diagnostics);
       new DumpLoader(found, traces, image, options.separateTiers()).load(history.events());
-      code.files.add(found.file());
+      code.files.add(new JitFile(found.process().pid, found.dump().content()));
       Doubt doubt = Doubt.of(found, history.events());
       if (doubt != null) {
         code.doubts.add(doubt);
@@ -53,8 +55,8 @@ public final class RecordedJitCode {
     return code;
   }
 
-  /** The dumps and perf maps that were used. A copy beside the recording is found by its name. */
-  public List<Path> files() {
+  /** The dumps and perf maps that were used. */
+  public List<JitFile> files() {
     return List.copyOf(files);
   }
 

@@ -13,7 +13,6 @@ import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.BranchCounts;
 import dev.footfall.internal.model.PairCounts;
-import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +77,7 @@ public final class CountReader {
       return;
     }
     Bytes content = Bytes.open(input);
-    if (PerfData.hasMagic(content)) {
+    if (RecordingReader.isRecording(content)) {
       add(reader.read(input, content), loadsOnly);
       return;
     }
