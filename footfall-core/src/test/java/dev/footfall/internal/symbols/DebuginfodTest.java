@@ -73,7 +73,10 @@ class DebuginfodTest {
 
   private static Answer reply(int status, long announced, byte[] body) {
     return out -> {
-      out.write("HTTP/1.1 %d x\r\nContent-Length: %d\r\nConnection: close\r\n\r\n".formatted(status, announced).getBytes(UTF_8));
+      out.write(
+          "HTTP/1.1 %d x\r\nContent-Length: %d\r\nConnection: close\r\n\r\n"
+              .formatted(status, announced)
+              .getBytes(UTF_8));
       out.write(body);
     };
   }

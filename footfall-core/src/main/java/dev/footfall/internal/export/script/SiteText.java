@@ -13,12 +13,11 @@ final class SiteText {
 
   private static final String INLINED = " (inlined)";
 
-  private record Printed(long address, byte[] text) {}
-
   private final ListedEvent event;
   private final LineBuffer out;
   private final boolean fileOffsets;
-  private @Nullable Printed[] printed = new Printed[0];
+  private byte[] @Nullable [] printed = new byte[0][];
+  private long[] printedAddresses = new long[0];
 
   SiteText(ListedEvent event, boolean runTimeAddresses, LineBuffer out) {
     this.event = event;
@@ -31,10 +30,11 @@ final class SiteText {
     long address = fileOffsets && site.fileOffset() != -1 ? site.fileOffset() : runTimeAddress;
     if (site.number() >= printed.length) {
       printed = Arrays.copyOf(printed, 2 * site.number() + 1);
+      printedAddresses = Arrays.copyOf(printedAddresses, printed.length);
     }
-    Printed before = printed[site.number()];
-    if (before != null && before.address() == address) {
-      out.add(before.text());
+    byte[] before = printed[site.number()];
+    if (before != null && printedAddresses[site.number()] == address) {
+      out.add(before);
       return;
     }
     int start = out.size();
@@ -45,7 +45,8 @@ final class SiteText {
       functionAndFile(site);
       source(site.levels().getFirst());
     }
-    printed[site.number()] = new Printed(address, out.since(start));
+    printed[site.number()] = out.since(start);
+    printedAddresses[site.number()] = address;
   }
 
   void functionAndFile(Site site) {
