@@ -125,9 +125,9 @@ public final class Bytes {
     return new Bytes(name, windows, origin + offset, length, bigEndian);
   }
 
-  /** These bytes as a source of their own, whose errors count offsets from here. */
+  /** The same bytes under another name, and little-endian as a newly opened file is. */
   public Bytes named(String newName) {
-    return of(newName, source.asSlice(origin, size));
+    return new Bytes(newName, windows, origin, size, false);
   }
 
   public Cursor cursor(long offset) {

@@ -55,7 +55,7 @@ public final class Kallsyms {
   }
 
   Bytes text() {
-    return text;
+    return Bytes.of("kallsyms", text);
   }
 
   /** True where {@code kptr_restrict} turned every address into 0. */
