@@ -96,7 +96,7 @@ final class Sites {
     return new Site(
         number,
         fileNames.of(object),
- function,
+        function,
         object instanceof MappedFile ? shown : -1,
         symbol == null ? 0 : shown - symbol.offset(),
         use != Use.DATA && (inline || sourceLines)

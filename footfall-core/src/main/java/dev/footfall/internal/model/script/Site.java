@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param levels innermost first, and never empty; all but the last are inlined
  */
 public record Site(
-    int number, String file, @Nullable String function, long fileOffset, long symbolOffset, List<Level> levels) {
+    int number,
+    String file,
+    @Nullable String function,
+    long fileOffset,
+    long symbolOffset,
+    List<Level> levels) {
   /**
    * One function at a site.
    *
