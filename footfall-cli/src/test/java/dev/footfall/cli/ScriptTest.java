@@ -1,6 +1,7 @@
 package dev.footfall.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.footfall.testing.Project;
@@ -139,6 +140,29 @@ class ScriptTest {
   void theCountersOfAGroupAreListedOneByOne() {
     Path data = recording("group.data", "-e", "{task-clock,page-faults}:S");
     assertThat(ownCode(ours(data))).contains("page-faults").isEqualTo(ownCode(perf(data)));
+  }
+
+  @Test
+  void aTracepointsFieldsArePrintedAsItsFormatSays() {
+    String events =
+        "sched:sched_switch,sched:sched_process_exec,raw_syscalls:sys_enter,kmem:kmalloc";
+    Path data = directory.resolve("trace.data");
+    Run run =
+        Run.attempt(
+            directory,
+            Tools.recordingPerf(),
+            "record",
+            "-N",
+            "-e",
+            events,
+            "-o",
+            data,
+            "sleep",
+            "0.01");
+    assumeTrue(run.status() == 0, "needs tracefs");
+    assertThat(ours(data))
+        .contains("prev_state=S ==> ", "filename=", "gfp_flags=GFP_")
+        .isEqualTo(perf(data));
   }
 
   @Test

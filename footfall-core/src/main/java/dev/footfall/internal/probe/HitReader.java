@@ -96,7 +96,7 @@ final class HitReader {
     int size = slot.size() / type.elements();
     List<Object> elements = new ArrayList<>();
     for (int i = 0; i < type.elements(); i++) {
-      elements.add(number(type, new Slot(slot.offset() + i * size, size).number(raw)));
+      elements.add(number(type, slot.element(i, size).number(raw)));
     }
     return List.copyOf(elements);
   }

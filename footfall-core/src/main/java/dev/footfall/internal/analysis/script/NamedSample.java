@@ -2,9 +2,11 @@ package dev.footfall.internal.analysis.script;
 
 import dev.footfall.internal.analysis.CallStack;
 import dev.footfall.internal.analysis.Recording;
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.script.ListedEvent;
 import dev.footfall.internal.model.script.ListedSample;
 import dev.footfall.internal.model.script.Site;
+import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.BranchFlags;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
@@ -39,6 +41,7 @@ final class NamedSample implements ListedSample {
   private final Sample sample;
   private final Sites sites;
   private final CallStack callStack;
+  private final Lazy<Traces> traces;
   private ListedEvent event;
   private long period;
   private long moment;
@@ -52,6 +55,7 @@ final class NamedSample implements ListedSample {
     this.sample = sample;
     this.sites = sites;
     this.callStack = new CallStack(recording);
+    this.traces = new Lazy<>(() -> new Traces(recording.data(), recording.diagnostics()));
     this.event = first;
   }
 
@@ -149,7 +153,12 @@ final class NamedSample implements ListedSample {
 
   @Override
   public String trace() {
-    return "";
+    return traces.get().of(sample, this::kernelFunction);
+  }
+
+  private @Nullable String kernelFunction(long address) {
+    Site site = sites.at(sample.pid(), CpuMode.KERNEL, moment, address, Sites.Use.INSTRUCTION);
+    return site.function() == null ? null : site.function() + "+" + Text.hex(site.symbolOffset());
   }
 
   @Override
