@@ -19,6 +19,9 @@ public final class Benchmarks {
     all.put("pgo", new PgoBenchmark());
     all.put("trace", new TraceBenchmark());
     all.put("probes", new ProbeBenchmark());
+    all.put("branches-sqlite", new EmulationGainBenchmark(TrainedProgram::sqlite, true));
+    all.put("branches-duktape", new EmulationGainBenchmark(TrainedProgram::duktape, false));
+    all.put("branches-cost", new EmulationCostBenchmark());
     return all;
   }
 

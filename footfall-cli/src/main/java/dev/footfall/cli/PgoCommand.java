@@ -22,6 +22,7 @@ import picocli.CommandLine.Parameters;
     name = "pgo",
     description = "Make a profile for clang, GCC or BOLT from samples.",
     footer = {
+      "  footfall pgo --binary app -o app.prof -- ./app input.txt",
       "  footfall pgo perf.data --binary server -o server.prof",
       "  footfall pgo perf.data --data-access loads.data --binary server --format virtual-calls",
       "  footfall pgo a.data b.data --binary server --format bolt -o server.fdata",
@@ -32,7 +33,10 @@ import picocli.CommandLine.Parameters;
 final class PgoCommand extends Subcommand {
   @Parameters(
       paramLabel = "INPUT",
-      description = "Recordings, perf script text or counts, to merge (default: perf.data).")
+      description = {
+        "Recordings, perf script text or counts, to merge (default: perf.data).",
+        "After --, a command to run and record."
+      })
   List<Path> inputs = new ArrayList<>();
 
   @Option(
@@ -65,6 +69,7 @@ final class PgoCommand extends Subcommand {
   @Option(names = "--no-vtables", description = "Leave out vtable counts, for clang before 22.")
   boolean noVtables;
 
+  @Mixin TrainingFlags training = new TrainingFlags();
   @Mixin ProfgenFlags profgen = new ProfgenFlags();
   @Mixin FilterFlags filters = new FilterFlags();
   @Mixin SourceFlags sources = new SourceFlags();
@@ -81,6 +86,14 @@ final class PgoCommand extends Subcommand {
       target.readAhead();
     }
     CountReader counts = new CountReader(target, reader, filters.filter());
+    List<String> command = training.takeCommand(inputs);
+    int status = Main.DONE;
+    if (!command.isEmpty()) {
+      requireWritable(output);
+      Path recording = training.recording();
+      status = training.record(command, recording, diagnostics, console);
+      inputs.add(recording);
+    }
     read(counts);
     ProfileBuilder profiles =
         new ProfileBuilder(target, counts.finish(), sources.threads, diagnostics);
@@ -95,7 +108,7 @@ final class PgoCommand extends Subcommand {
       String file = isStandardOutput(output) ? "FILE" : String.valueOf(output);
       kind.advice(profiles, !noVtables, file, binary.toString()).forEach(console::status);
     }
-    return Main.DONE;
+    return status;
   }
 
   private void read(CountReader counts) {

@@ -14,9 +14,6 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.ReportFormat;
 import dev.footfall.internal.export.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,16 +58,8 @@ final class ProfileCommand extends Subcommand {
 
   @Override
   int run(Console console) {
-    requireWritableOutput();
-    if (keep != null) {
-      return profile(console, keep);
-    }
-    File scratch = makeScratchDirectory();
-    File recording = new File(scratch, "perf.data");
-    // They are gone however we end, short of SIGKILL.
-    scratch.deleteOnExit();
-    recording.deleteOnExit();
-    return profile(console, recording.toPath());
+    requireWritable(output);
+    return profile(console, keep != null ? keep : ScratchRecording.create());
   }
 
   private int profile(Console console, Path recording) {
@@ -127,27 +116,5 @@ final class ProfileCommand extends Subcommand {
 
   private ReportFormat chosenFormat() {
     return format != null ? format : ReportFormat.forFile(output);
-  }
-
-  private void requireWritableOutput() {
-    if (isStandardOutput(output)) {
-      return;
-    }
-    Path directory = output.toAbsolutePath().getParent();
-    if (directory == null || Files.isDirectory(output)) {
-      throw new FootfallException(output + ": is a directory");
-    }
-    if (!Files.isWritable(output) && !Files.isWritable(directory)) {
-      throw new FootfallException(output + ": cannot be written; choose another place with -o");
-    }
-  }
-
-  private static File makeScratchDirectory() {
-    try {
-      return Files.createTempDirectory("footfall-").toFile();
-    } catch (IOException e) {
-      throw new FootfallException(
-          "cannot make a temporary recording (--keep FILE puts it elsewhere)", e);
-    }
   }
 }

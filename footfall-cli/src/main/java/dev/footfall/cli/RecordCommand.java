@@ -15,6 +15,7 @@ import picocli.CommandLine.Option;
     footer = {
       "  footfall record -- ./app input.txt",
       "  footfall record --call-graph dwarf -F 4000 -o app.data -- ./app",
+      "  footfall record --branches -- ./app input.txt",
       "  footfall record -p 1234 --duration 10"
     })
 final class RecordCommand extends Subcommand {

@@ -26,11 +26,7 @@ final class SamplingFlags {
       description = "What to sample (default: cycles, or cpu-clock where there is no PMU).")
   List<String> events = new ArrayList<>();
 
-  @Option(
-      names = {"-F", "--freq"},
-      paramLabel = "HZ",
-      description = "Samples a second on each running thread (default: 999).")
-  long frequency = SamplingOptions.DEFAULT_FREQUENCY;
+  @Mixin RateFlags rate = new RateFlags();
 
   @Option(
       names = {"-c", "--count"},
@@ -49,7 +45,7 @@ final class SamplingFlags {
 
   @Option(
       names = {"-b", "--branches", "--branch-any"},
-      description = "Record the last branches with each sample, for 'footfall pgo'.")
+      description = "Record taken branches for 'footfall pgo', by emulation where hardware lacks.")
   boolean branches;
 
   @Option(
@@ -65,13 +61,13 @@ final class SamplingFlags {
 
   /** Where no call graph is asked for it is {@code usual}, and null has the target decide. */
   SamplingOptions options(@Nullable CallGraph usual) {
-    if (frequency < 1 || (period != null && period < 1)) {
-      throw new UsageException((frequency < 1 ? "-F" : "-c") + " must be at least 1");
+    if (period != null && period < 1) {
+      throw new UsageException("-c must be at least 1");
     }
     CallGraph chosen = framePointers ? CallGraph.FRAME_POINTERS : usual;
     chosen = callGraph == null ? chosen : parseCallGraph(callGraph);
     return new SamplingOptions(
-        events, frequency, period == null ? 0 : period, chosen, branches, !leaveRuntimeAlone);
+        events, rate.frequency(), period == null ? 0 : period, chosen, branches, rate.slowdown(), !leaveRuntimeAlone);
   }
 
   static CallGraph parseCallGraph(String text) {

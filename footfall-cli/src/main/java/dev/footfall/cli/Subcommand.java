@@ -100,6 +100,20 @@ abstract class Subcommand {
       if (isSameFile(input, output)) {
         throw new FootfallException(output + ": is an input, and would be overwritten");
       }
+}
+}
+
+  /** For a command that would otherwise find out only after a long run. */
+  static void requireWritable(@Nullable Path output) {
+    if (output == null || isStandardOutput(output)) {
+      return;
+    }
+    Path directory = output.toAbsolutePath().getParent();
+    if (directory == null || Files.isDirectory(output)) {
+      throw new FootfallException(output + ": is a directory");
+    }
+    if (!Files.isWritable(output) && !Files.isWritable(directory)) {
+      throw new FootfallException(output + ": cannot be written; choose another place with -o");
     }
   }
 

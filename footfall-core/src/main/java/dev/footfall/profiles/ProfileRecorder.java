@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProfileRecorder {
   private final List<String> events = new ArrayList<>();
-  private long frequency = SamplingOptions.DEFAULT_FREQUENCY;
+  private long frequency = SamplingOptions.USUAL_RATE;
+  private double slowdown = SamplingOptions.DEFAULT_SLOWDOWN;
   private long period;
   private @Nullable CallGraph callGraph;
   private @Nullable Duration duration;
@@ -86,9 +87,26 @@ public final class ProfileRecorder {
     return this;
   }
 
-  /** Whether each sample has the last branches that were taken. The default is false. */
+  /**
+   * Whether each sample has a run of taken branches. The default is false. On x86-64 without branch
+   * hardware they are emulated, which needs ptrace and a target that is neither this JVM nor a
+   * {@link Process} of its own.
+   */
   public ProfileRecorder branches(boolean enabled) {
     branches = enabled;
+    return this;
+  }
+
+  /**
+   * The share by which emulating branches may slow the target, above 0 and at most 1. The default
+   * is 0.05. A frequency or a period overrides it.
+   */
+  public ProfileRecorder slowdown(double share) {
+    if (!(share > 0 && share <= 1)) {
+      throw new IllegalArgumentException(
+          "the slow-down must be above 0 and at most 1, not " + share);
+    }
+    slowdown = share;
     return this;
   }
 
@@ -139,7 +157,8 @@ public final class ProfileRecorder {
     List<String> commandLine = new ArrayList<>(List.of("footfall", "record"));
     commandLine.addAll(target);
     return new Sampler(
-        new SamplingOptions(events, frequency, period, callGraph, branches, runtimeOptions),
+        new SamplingOptions(
+            events, frequency, period, callGraph, branches, slowdown, runtimeOptions),
         new Destination(file, commandLine, duration, 0),
         diagnostics);
   }

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.linux.ResourceLimit;
 import dev.footfall.internal.linux.Signal;
 import dev.footfall.internal.linux.Spawn;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Child implements Target {
   private static final long RETRY_NANOS = 200_000;
+  private static final long END_CHECK_NANOS = 100_000_000;
   private static final int SIGNAL_BITS = 0x7f;
 
   private final Spawner spawner;
@@ -136,6 +138,7 @@ public final class Child implements Target {
   public synchronized int waitFor() {
     Integer known = exitStatus;
     if (known == null) {
+      awaitEnd();
       try (Arena arena = Arena.ofConfined()) {
         MemorySegment word = arena.allocate(JAVA_INT);
         Syscall.WAIT4.call(spawner.name + ": cannot wait for it", pid, word.address());
@@ -146,5 +149,16 @@ public final class Child implements Target {
       exitStatus = known;
     }
     return known;
+  }
+
+  /** {@code wait4} alone would also return, and take the stop away, when we trace the child. */
+  private void awaitEnd() {
+    try (Ending ending = new Ending(pid)) {
+      PollSet poll = new PollSet(Ending.SLOTS);
+      Outcome.Reason reason = null;
+      while (reason == null) {
+        reason = ending.await(poll, 0, END_CHECK_NANOS);
+      }
+    }
   }
 }

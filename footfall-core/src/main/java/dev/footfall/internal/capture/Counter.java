@@ -1,11 +1,9 @@
 package dev.footfall.internal.capture;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Errno;
-import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import java.lang.foreign.Arena;
@@ -16,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 record Counter(Descriptor descriptor) {
   private static final int ANY_CPU = -1;
   private static final int OWN_THREAD = 0;
-  private static final int NO_GROUP = -1;
-  private static final int CLOSE_ON_EXEC = 8;
 
   private static final long ENABLE = 0x2400;
   private static final long DISABLE = 0x2401;
@@ -29,13 +25,7 @@ record Counter(Descriptor descriptor) {
   record Totals(long events, long lost) {}
 
   static Counter open(String name, byte[] attr, int tid, int cpu) {
-    try (Arena arena = Arena.ofConfined()) {
-      long address = arena.allocateFrom(JAVA_BYTE, attr).address();
-      long number =
-          Syscall.PERF_EVENT_OPEN.call(
-              "cannot record " + name, address, tid, cpu, NO_GROUP, CLOSE_ON_EXEC);
-      return new Counter(new Descriptor(name, (int) number));
-    }
+    return new Counter(Descriptor.openPerfEvent(name, attr, tid, cpu));
   }
 
   /** Why the kernel would not open an event on this thread, or null if it would. */

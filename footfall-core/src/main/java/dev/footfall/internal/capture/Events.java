@@ -31,8 +31,8 @@ public final class Events {
     this.callGraph = callGraph;
     maySeeKernel = accepts(software("dummy"));
     long limit = KernelFiles.setting("perf_event_max_sample_rate", Long.MAX_VALUE);
-    frequency = Math.min(options.frequency(), limit);
-    if (frequency < options.frequency() && options.period() == 0) {
+    frequency = Math.min(options.kernelFrequency(), limit);
+    if (frequency < options.kernelFrequency() && options.period() == 0) {
       diagnostics.warn(
           "sampling at "
               + limit

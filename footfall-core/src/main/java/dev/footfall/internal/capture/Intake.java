@@ -91,7 +91,9 @@ final class Intake implements ObjLongConsumer<Bytes> {
   /** Finishes each observer that has not been finished. */
   void dismissObservers() {
     while (!observers.isEmpty()) {
-      observers.removeFirst().finish(additions);
+      RecordObserver observer = observers.removeFirst();
+      observer.finish(additions);
+      samples += observer.madeUpSamples();
     }
   }
 

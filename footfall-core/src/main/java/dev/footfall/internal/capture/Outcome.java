@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What a recording came to.
  *
- * @param samples those that the kernel wrote
+ * @param samples those that the kernel wrote, or that were emulated
  * @param counts how often each event happened, whatever was sampled or lost
  */
 public record Outcome(Reason reason, long samples, long lost, List<Long> counts) {

@@ -15,6 +15,9 @@ public interface RecordObserver {
   /** Called before any record, while a {@link Child} is still held. */
   default void start(RecordingFile file) {}
 
+  /** Called once a {@link Child} has been released. */
+  default void targetRuns() {}
+
   /** Any record but a sample, those that describe a running process included. */
   default void sideband(PerfRecord record) {}
 
@@ -35,4 +38,9 @@ public interface RecordObserver {
 
   /** The last call. It comes after a failure too, when {@code additions} are dropped. */
   default void finish(ByteSink additions) {}
+
+  /** How many samples of its own count towards the outcome. Asked after {@link #finish}. */
+  default long madeUpSamples() {
+    return 0;
+  }
 }

@@ -46,8 +46,6 @@ public final class Recorder {
   /**
    * Opens the events and the file, and releases a {@link Child}. After a failure the child has not
    * run, and an older recording is in its place.
-   *
-   * @param events at least one that is not made up
    */
   public static Recorder start(
       Target target,
@@ -93,6 +91,7 @@ public final class Recorder {
     if (target instanceof Child child) {
       child.release();
     }
+    observers.forEach(RecordObserver::targetRuns);
   }
 
   private boolean samplesKernel() {

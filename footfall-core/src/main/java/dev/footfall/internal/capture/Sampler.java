@@ -7,6 +7,7 @@ import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Starts the recordings of {@code record}, {@code profile} and the library. */
 public final class Sampler {
@@ -49,18 +50,40 @@ public final class Sampler {
     if (runtime.runsJvm()) {
       jvms.expectJvm();
     }
-    List<SampledEvent> events = eventsFor(runtime);
-    return Recorder.start(Child.hold(invocation), events, destination, observers, diagnostics);
+    return start(runtime, () -> Child.hold(invocation));
   }
 
   /** The id may be that of any of the process's threads. */
   public Recorder attach(int id) {
     int pid = Tasks.processOf(id);
-    List<SampledEvent> events = eventsFor(ManagedRuntime.of(ProcessMaps.read(pid)));
-    return Recorder.start(new Target.Running(pid), events, destination, observers, diagnostics);
+    return start(ManagedRuntime.of(ProcessMaps.read(pid)), () -> new Target.Running(pid));
   }
 
-  private List<SampledEvent> eventsFor(ManagedRuntime runtime) {
+  private Recorder start(ManagedRuntime runtime, Supplier<Target> source) {
+    boolean lacksHardware =
+        options.branches() && options.events().isEmpty() && !Events.hasBranchStacks();
+    if (lacksHardware && Host.architecture() == Host.Architecture.X86_64) {
+      return emulateBranches(source.get());
+    }
+    if (lacksHardware) {
+      diagnostics.warn(
+          "this machine has no branch hardware, and only x86-64 can be emulated; recording instruction addresses instead, which make a poorer profile");
+    }
+    List<SampledEvent> events =
+        eventsFor(runtime, lacksHardware ? options.withoutBranches() : options);
+    return Recorder.start(source.get(), events, destination, observers, diagnostics);
+  }
+
+  private Recorder emulateBranches(Target target) {
+    if (options.callGraph() != null && !options.callGraph().equals(CallGraph.NONE)) {
+      diagnostics.warn("emulated branch samples have no callers; record stacks without --branches");
+    }
+    EmulatedBranches emulation = new EmulatedBranches(target, options, diagnostics);
+    observers.addFirst(emulation);
+    return Recorder.start(target, emulation.events(), destination, observers, diagnostics);
+  }
+
+  private List<SampledEvent> eventsFor(ManagedRuntime runtime, SamplingOptions possible) {
     CallGraph callGraph = options.callGraph();
     if (callGraph == null && options.branches()) {
       callGraph = CallGraph.NONE;
@@ -68,6 +91,6 @@ public final class Sampler {
       callGraph =
           runtime == ManagedRuntime.OTHER ? CallGraph.FRAME_POINTERS : CallGraph.WHOLE_STACKS;
     }
-    return Events.choose(options, callGraph, diagnostics);
+    return Events.choose(possible, callGraph, diagnostics);
   }
 }

@@ -91,23 +91,27 @@ final class Surroundings {
   /** The threads and the code of a process and of its descendants. */
   static void describeFamily(int root, RecordEncoder out, Diagnostics diagnostics) {
     for (int pid : Tasks.family(root)) {
-      for (int tid : Tasks.threads(pid)) {
-        String name = Tasks.name(pid, tid);
-        if (name != null) {
-          out.comm(new CommRecord(pid, tid, name, false));
-        }
-      }
-      List<MmapRecord> code;
-      try {
-        code = codeOf(ProcessMaps.read(pid));
-      } catch (ProcessGoneException e) {
-        continue;
-      } catch (FootfallException e) {
-        diagnostics.warn(e.getMessage() + "; its code will have no names");
-        continue;
-      }
-      code.forEach(out::mmap);
+      describeProcess(pid, out, diagnostics);
     }
+  }
+
+  static void describeProcess(int pid, RecordEncoder out, Diagnostics diagnostics) {
+    for (int tid : Tasks.threads(pid)) {
+      String name = Tasks.name(pid, tid);
+      if (name != null) {
+        out.comm(new CommRecord(pid, tid, name, false));
+      }
+    }
+    List<MmapRecord> code;
+    try {
+      code = codeOf(ProcessMaps.read(pid));
+    } catch (ProcessGoneException e) {
+      return;
+    } catch (FootfallException e) {
+      diagnostics.warn(e.getMessage() + "; its code will have no names");
+      return;
+    }
+    code.forEach(out::mmap);
   }
 
   private static List<MmapRecord> codeOf(ProcessMaps maps) {

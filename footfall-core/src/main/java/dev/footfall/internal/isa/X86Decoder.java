@@ -184,7 +184,7 @@ public final class X86Decoder extends InstructionDecoder {
             || (code[at + 2] & EVEX_NOT_X4) == 0);
   }
 
-  private static boolean isLegacyPrefix(int value) {
+  public static boolean isLegacyPrefix(int value) {
     return switch (value) {
       case 0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x66, 0x67, 0xf0, 0xf2, 0xf3 -> true;
       default -> false;

@@ -31,6 +31,8 @@ public final class Descriptor implements AutoCloseable {
   private static final int S_IFIFO = 0x1000;
   private static final int OWNER_ONLY = 0600;
   private static final int CLOSED = -1;
+  private static final int NO_GROUP = -1;
+  private static final int PERF_FLAG_FD_CLOEXEC = 8;
 
   private final String name;
   private int number;
@@ -57,6 +59,17 @@ public final class Descriptor implements AutoCloseable {
     try (Arena arena = Arena.ofConfined()) {
       long path = arena.allocateFrom(file.toString()).address();
       Syscall.MKNODAT.call(file + ": cannot create", AT_FDCWD, path, S_IFIFO | OWNER_ONLY);
+    }
+  }
+
+  /** Opens a perf event on a thread and a CPU. It is closed on exec. */
+  public static Descriptor openPerfEvent(String name, byte[] attr, int tid, int cpu) {
+    try (Arena arena = Arena.ofConfined()) {
+      long address = arena.allocateFrom(JAVA_BYTE, attr).address();
+      long number =
+          Syscall.PERF_EVENT_OPEN.call(
+              "cannot record " + name, address, tid, cpu, NO_GROUP, PERF_FLAG_FD_CLOEXEC);
+      return new Descriptor(name, (int) number);
     }
   }
 

@@ -48,7 +48,12 @@ public final class KernelFiles {
 
   /** What follows the colon in the first line that starts with {@code key}. */
   public static @Nullable String field(String file, String key) {
-    String content = "\n" + text(file) + "\n";
+    return fieldIn(String.valueOf(text(file)), key);
+  }
+
+  /** As {@link #field}, in the text of a file. */
+  public static @Nullable String fieldIn(String text, String key) {
+    String content = "\n" + text + "\n";
     int line = content.indexOf("\n" + key);
     int colon = line < 0 ? -1 : content.indexOf(':', line);
     return colon < 0 ? null : content.substring(colon + 1, content.indexOf('\n', colon)).strip();
