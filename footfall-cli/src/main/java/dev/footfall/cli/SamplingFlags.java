@@ -67,7 +67,13 @@ final class SamplingFlags {
     CallGraph chosen = framePointers ? CallGraph.FRAME_POINTERS : usual;
     chosen = callGraph == null ? chosen : parseCallGraph(callGraph);
     return new SamplingOptions(
-        events, rate.frequency(), period == null ? 0 : period, chosen, branches, rate.slowdown(), !leaveRuntimeAlone);
+        events,
+        rate.frequency(),
+        period == null ? 0 : period,
+        chosen,
+        branches,
+        rate.slowdown(),
+        !leaveRuntimeAlone);
   }
 
   static CallGraph parseCallGraph(String text) {

@@ -100,8 +100,8 @@ abstract class Subcommand {
       if (isSameFile(input, output)) {
         throw new FootfallException(output + ": is an input, and would be overwritten");
       }
-}
-}
+    }
+  }
 
   /** For a command that would otherwise find out only after a long run. */
   static void requireWritable(@Nullable Path output) {

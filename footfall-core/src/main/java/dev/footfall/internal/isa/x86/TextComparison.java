@@ -58,7 +58,8 @@ record TextComparison(Decoded decoded, boolean explicit, boolean givesIndex) imp
   private boolean matches(Lanes pattern, int patternLength, Lanes text, int textLength, int at) {
     int mode = decoded.immediate() >>> MODE_SHIFT & 3;
     if (mode == EACH) {
-      return (at < patternLength && at < textLength) ? character(pattern, at) == character(text, at)
+      return (at < patternLength && at < textLength)
+          ? character(pattern, at) == character(text, at)
           : (at >= patternLength && at >= textLength);
     } else if (mode == ANY || mode == RANGES) {
       return at < textLength

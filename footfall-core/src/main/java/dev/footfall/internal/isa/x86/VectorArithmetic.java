@@ -36,7 +36,8 @@ final class VectorArithmetic {
       case "pmuldq" -> Lanewise.pairs(decoded, Bits.QWORD, (a, b) -> (long) (int) a * (int) b);
       case "pmulhuw" -> Lanewise.pairs(decoded, Bits.WORD, (a, b) -> (a * b) >>> Short.SIZE);
       case "pmulhw" ->
-          Lanewise.pairs(decoded, Bits.WORD, (a, b) -> ((long) (short) a * (short) b) >> Short.SIZE);
+          Lanewise.pairs(
+              decoded, Bits.WORD, (a, b) -> ((long) (short) a * (short) b) >> Short.SIZE);
       case "pmaddwd" -> Lanewise.pairs(decoded, Bits.DWORD, VectorArithmetic::sumOfWordProducts);
       case "pmaddubsw" -> Lanewise.pairs(decoded, Bits.WORD, VectorArithmetic::sumOfByteProducts);
       case "psadbw" -> Lanewise.pairs(decoded, Bits.QWORD, VectorArithmetic::sumOfDifferences);
