@@ -50,8 +50,7 @@ final class ProbeBenchmark implements Benchmark {
     List<Timing> times;
     try {
       times =
-          bench.race(
-              5,
+          bench.race(3,
               entrant("footfall probe -o, no hits", ours, 0),
               entrant("perf record -g, no hits", perf, 0),
               entrant("footfall probe -o, a million hits", ours, HITS),

@@ -227,6 +227,15 @@ class ProbeHitsTest {
     }
   }
 
+  @Test
+  void theExitOfOneProcessCostsAnotherNoHits() {
+    Path program = Probes.build(directory, "gcc -O2 -pthread", "crowd.c", "crowd");
+    // On one CPU, related tasks switch to each other, which is when the kernel would swap events.
+    String script = "for i in $(seq 20); do \"$0\" 5 nap; done";
+    Run run = Probes.run(program, "work", "--", "taskset", "-c", 0, "sh", "-c", script, program);
+    assertThat(Probes.hits(run)).containsExactly(entry("work", 1200L));
+  }
+
   private static double milliseconds(String number, String unit) {
     return Double.parseDouble(number) * Map.of("ms", 1, "s", 1000).getOrDefault(unit, 0);
   }

@@ -119,50 +119,23 @@ class ProbeSafetyTest {
 
   @Test
   void mountsTracefsWhereNobodySeesIt() {
-    assumeTrue(
-        Run.attempt(directory, "unshare", "-m", "true").status() == 0, "needs a mount namespace");
-    String script = "umount -a -t tracefs; \"$@\" && ! grep tracefs /proc/mounts";
-    String out =
-        Run.output(
-            directory,
-            "unshare",
-            "-m",
-            "sh",
-            "-c",
-            script,
-            "-",
-            Footfall.process(),
-            "probe",
-            program,
-            "hit",
-            "--",
-            program,
-            3);
-    assertThat(out).containsPattern(" 3  hit");
+    Run run = probeWithoutTracefs("\"$@\" && ! grep tracefs /proc/mounts");
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).containsPattern(" 3  hit");
   }
 
   @Test
   void namesTheMissingPrivilege() {
-    assumeTrue(
-        Run.attempt(directory, "unshare", "-m", "true").status() == 0, "needs a mount namespace");
-    String script = "umount -a -t tracefs; exec setpriv --bounding-set -all \"$@\"";
-    Run run =
-        Run.attempt(
-            directory,
-            "unshare",
-            "-m",
-            "sh",
-            "-c",
-            script,
-            "-",
-            Footfall.process(),
-            "probe",
-            program,
-            "hit",
-            "--",
-            program);
+    Run run = probeWithoutTracefs("exec setpriv --bounding-set -all \"$@\"");
     assertThat(run.status()).isEqualTo(Main.FAILED);
     assertThat(run.err()).contains("needs root", "use sudo, or --print");
+  }
+
+  /** The script runs in a mount namespace of its own, and gets the command as its arguments. */
+  private Run probeWithoutTracefs(String script) {
+    assumeTrue(Run.attempt(directory, "unshare", "-m", "true").status() == 0, "needs a mount namespace");
+    List<String> probe = Run.words(Footfall.process(), "probe", program, "hit", "--", program, 3);
+    return Run.attempt(directory, "unshare", "-m", "sh", "-c", "umount -a -t tracefs; " + script, "-", probe);
   }
 
   private Process startAndAwaitHits() throws IOException, InterruptedException {

@@ -39,6 +39,7 @@ final class Counters implements AutoCloseable {
 
   private final Arena arena = Arena.ofShared();
   private final List<Opened> events = new ArrayList<>();
+  private final List<Counter> anchors = new ArrayList<>();
   private final List<Cpu> cpus = new ArrayList<>();
   private final boolean startAtExec;
   private final int ringSize;
@@ -142,6 +143,9 @@ final class Counters implements AutoCloseable {
 
   /** Adds a thread and whatever it starts from now on. False if it has ended. */
   boolean follow(int tid) {
+    if (events.getFirst().declared.attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT) {
+      anchor(tid);
+    }
     for (Opened event : events) {
       for (Cpu cpu : cpus) {
         try {
@@ -161,6 +165,24 @@ final class Counters implements AutoCloseable {
       }
     }
     return true;
+  }
+
+  /**
+   * To save time, the kernel swaps the inherited events of related tasks. A uprobe still goes by an
+   * event's first task, so one process's exit can take the breakpoints from another. Since Linux
+   * 6.12 there is no swap where an inherited event samples its own count; older kernels refuse one.
+   */
+  private void anchor(int tid) {
+    AttrBuilder attr = Events.dummy().flags(AttrBuilder.DISABLED | EventAttr.INHERIT).samples(SampleField.READ | SampleField.TID);
+    if (Events.accepts(attr)) {
+      try {
+        anchors.add(Counter.open("the threads", attr.toArray(), tid, cpus.getFirst().number));
+      } catch (SystemCallException e) {
+        if (!e.is(Errno.ESRCH)) {
+          throw e;
+        }
+      }
+    }
   }
 
   private void add(Opened event, Cpu cpu, Counter counter) {
@@ -249,6 +271,7 @@ final class Counters implements AutoCloseable {
     if (arena.scope().isAlive()) {
       arena.close();
     }
+    anchors.forEach(anchor -> anchor.descriptor().close());
     for (Opened event : events) {
       for (Counter counter : event.counters) {
         counter.descriptor().close();
