@@ -50,7 +50,8 @@ final class ProbeBenchmark implements Benchmark {
     List<Timing> times;
     try {
       times =
-          bench.race(3,
+          bench.race(
+              3,
               entrant("footfall probe -o, no hits", ours, 0),
               entrant("perf record -g, no hits", perf, 0),
               entrant("footfall probe -o, a million hits", ours, HITS),

@@ -133,9 +133,11 @@ class ProbeSafetyTest {
 
   /** The script runs in a mount namespace of its own, and gets the command as its arguments. */
   private Run probeWithoutTracefs(String script) {
-    assumeTrue(Run.attempt(directory, "unshare", "-m", "true").status() == 0, "needs a mount namespace");
+    assumeTrue(
+        Run.attempt(directory, "unshare", "-m", "true").status() == 0, "needs a mount namespace");
     List<String> probe = Run.words(Footfall.process(), "probe", program, "hit", "--", program, 3);
-    return Run.attempt(directory, "unshare", "-m", "sh", "-c", "umount -a -t tracefs; " + script, "-", probe);
+    return Run.attempt(
+        directory, "unshare", "-m", "sh", "-c", "umount -a -t tracefs; " + script, "-", probe);
   }
 
   private Process startAndAwaitHits() throws IOException, InterruptedException {

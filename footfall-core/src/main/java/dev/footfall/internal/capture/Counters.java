@@ -173,7 +173,10 @@ final class Counters implements AutoCloseable {
    * 6.12 there is no swap where an inherited event samples its own count; older kernels refuse one.
    */
   private void anchor(int tid) {
-    AttrBuilder attr = Events.dummy().flags(AttrBuilder.DISABLED | EventAttr.INHERIT).samples(SampleField.READ | SampleField.TID);
+    AttrBuilder attr =
+        Events.dummy()
+            .flags(AttrBuilder.DISABLED | EventAttr.INHERIT)
+            .samples(SampleField.READ | SampleField.TID);
     if (Events.accepts(attr)) {
       try {
         anchors.add(Counter.open("the threads", attr.toArray(), tid, cpus.getFirst().number));
