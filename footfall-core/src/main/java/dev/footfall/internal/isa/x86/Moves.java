@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class Moves {
   private static final int LOW_FLAGS = Flags.STATUS & ~Flags.OVERFLOW;
   private static final int ALWAYS_SET_FLAG = 2;
+  private static final int PAUSE_LENGTH = 2;
   private static final Operand AH =
       new Operand(Operand.Kind.HIGH_BYTE, Bits.BYTE, Cpu.RAX, 0, Address.NONE);
 
@@ -37,7 +38,12 @@ final class Moves {
   private static @Nullable Action implicit(Decoded decoded) {
     int stackBytes = Math.abs(decoded.instruction().getStackPointerIncrement());
     return switch (decoded.name()) {
-      case "nop", "endbr64", "pause", "lfence", "mfence", "sfence" -> _ -> {};
+      case "nop", "endbr64", "lfence", "mfence", "sfence" -> _ -> {};
+      // With a REX prefix, some processors take it for an exchange.
+      case "pause" ->
+          decoded.instruction().getLength() == PAUSE_LENGTH
+              ? _ -> {}
+              : Halt.always(Ending.UNSUPPORTED);
       case "push" -> push(decoded.target(), stackBytes);
       case "pop" -> pop(decoded.target(), stackBytes);
       case "pushf", "pushfq" -> cpu -> pushUnknown(cpu, stackBytes);

@@ -32,8 +32,8 @@ final class Shifts {
       case "sar" -> shift(to, by, Shifts::arithmeticRight);
       case "rol" -> shift(to, by, Shifts::rotateLeft);
       case "ror" -> shift(to, by, Shifts::rotateRight);
-      case "rcl" -> shift(to, by, Shifts::rotateLeftThroughCarry);
-      case "rcr" -> shift(to, by, Shifts::rotateRightThroughCarry);
+      case "rcl" -> shift(to, by, Shifts::rotateThroughCarry);
+      case "rcr" -> shift(to, by, (cpu, value, n, _) -> rotateThroughCarry(cpu, value, -n, size));
       case "shlx" -> cpu -> cpu.write(to, cpu.read(from) << count(cpu, by, size));
       case "shrx" -> cpu -> cpu.write(to, cpu.read(from) >>> count(cpu, by, size));
       case "sarx" ->
@@ -98,40 +98,22 @@ final class Shifts {
     return result;
   }
 
-  private static long rotateLeftThroughCarry(Cpu cpu, long value, int count, int size) {
-    if (isWholeTurn(count, size)) {
+  /** The carry is one more bit of the ring. Rotates left, or for a negative count right. */
+  private static long rotateThroughCarry(Cpu cpu, long value, int count, int size) {
+    int steps = Math.floorMod(count, size * Byte.SIZE + 1);
+    if (steps == 0) {
       cpu.unknownFlags |= Flags.OVERFLOW;
       return value;
     }
     long result = value;
     boolean carry = cpu.flag(Flags.CARRY);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < steps; i++) {
       boolean out = Bits.isNegative(result, size);
       result = result << 1 | (carry ? 1 : 0);
       carry = out;
     }
     setRotationFlags(cpu, carry, Bits.isNegative(value ^ result, size));
     return result;
-  }
-
-  private static long rotateRightThroughCarry(Cpu cpu, long value, int count, int size) {
-    if (isWholeTurn(count, size)) {
-      cpu.unknownFlags |= Flags.OVERFLOW;
-      return value;
-    }
-    long result = value;
-    boolean carry = cpu.flag(Flags.CARRY);
-    for (int i = 0; i < count; i++) {
-      boolean out = Bits.isSet(result, 0);
-      result = result >>> 1 | (carry ? 1L << (size * Byte.SIZE - 1) : 0);
-      carry = out;
-    }
-    setRotationFlags(cpu, carry, Bits.isNegative(value ^ result, size));
-    return result;
-  }
-
-  private static boolean isWholeTurn(int count, int size) {
-    return count % (size * Byte.SIZE + 1) == 0;
   }
 
   /** Rotates left, or for a negative count right. */
