@@ -1,5 +1,6 @@
 package dev.footfall.bench;
 
+import java.nio.file.Files;
 import static dev.footfall.bench.Bench.entrant;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -38,7 +39,11 @@ final class ReportBenchmark implements Benchmark {
     bench.atLeast("times as fast as perf script", times.get(1).wall() / times.get(0).wall(), 3);
     bench.atLeast("times as fast as perf report", times.get(2).wall() / times.get(0).wall(), 5);
 
-    describe(bench, large);
+    Path page = bench.work().resolve("report.html");
+    bench.race(1, entrant("footfall report -o report.html", bench.footfall(), "report", usual, "-o", page));
+    bench.atMost("megabytes of HTML", Files.size(page) / 1e6, 5);
+
+describe(bench, large);
     times =
         bench.race(
             1,
