@@ -1,11 +1,11 @@
 package dev.footfall.bench;
 
-import java.nio.file.Files;
 import static dev.footfall.bench.Bench.entrant;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.perfdata.PerfData;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -40,10 +40,12 @@ final class ReportBenchmark implements Benchmark {
     bench.atLeast("times as fast as perf report", times.get(2).wall() / times.get(0).wall(), 5);
 
     Path page = bench.work().resolve("report.html");
-    bench.race(1, entrant("footfall report -o report.html", bench.footfall(), "report", usual, "-o", page));
+    bench.race(
+        1,
+        entrant("footfall report -o report.html", bench.footfall(), "report", usual, "-o", page));
     bench.atMost("megabytes of HTML", Files.size(page) / 1e6, 5);
 
-describe(bench, large);
+    describe(bench, large);
     times =
         bench.race(
             1,

@@ -57,7 +57,7 @@ public final class CutStacks {
     return "the sample's copy of the stack ends there"
         + (attr.userStackSize() < LARGEST_COPY
             ? "; record with --call-graph dwarf," + LARGEST_COPY
-            : "; for deeper stacks, keep frame pointers and record with --call-graph fp");
+            : "; for deeper stacks of native code, keep frame pointers and record with --call-graph fp");
   }
 
   private void tell(

@@ -1,11 +1,12 @@
 package dev.footfall.internal.export;
 
-import com.carrotsearch.hppc.sorting.IndirectSort;
+import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.model.CallTree;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.Frame;
 import dev.footfall.internal.model.Interner;
+import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.model.SampleTimes;
 import dev.footfall.internal.model.StackProfile;
 import dev.footfall.internal.model.ThreadLabel;
@@ -132,13 +133,14 @@ final class ViewerProfile {
 
   /** A cell is a node in one thread. It has one entry for each slice in which it was sampled. */
   private void addCells() {
-    long[] cells = new long[entries.size()];
-    for (int entry = 0; entry < cells.length; entry++) {
+    LongArrayList keys = new LongArrayList(entries.size());
+    keys.resize(entries.size());
+    long[] cells = keys.buffer;
+    for (int entry = 0; entry < entries.size(); entry++) {
       int stack = entries.stack(entry);
       cells[entry] = (long) preorder[tree.nodeOf(stack)] << 32 | profile.thread(stack);
     }
-    int[] order =
-        IndirectSort.mergesort(0, cells.length, (a, b) -> Long.compare(cells[a], cells[b]));
+    int[] order = RangeIndex.ascending(keys);
     long previousNode = 0;
     for (int start = 0, end = 0; start < order.length; start = end, cellCount++) {
       long cell = cells[order[start]];

@@ -1,7 +1,6 @@
 package dev.footfall.internal.model;
 
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.sorting.IndirectSort;
 
 /**
  * Finds the range of unsigned addresses that holds an address. Where ranges overlap, the one that
@@ -54,18 +53,7 @@ public final class RangeIndex {
 
   /** The indexes of {@code addresses} in unsigned order. Equal ones keep their order. */
   public static int[] ascending(LongArrayList addresses) {
-    long[] keys = addresses.buffer;
-    int[] order = new int[addresses.size()];
-    boolean isSorted = true;
-    for (int i = 0; i < order.length; i++) {
-      order[i] = i;
-      isSorted &= i == 0 || Long.compareUnsigned(keys[i - 1], keys[i]) <= 0;
-    }
-    if (isSorted) {
-      return order;
-    }
-    return IndirectSort.mergesort(
-        0, addresses.size(), (a, b) -> Long.compareUnsigned(keys[a], keys[b]));
+    return RadixOrder.of(addresses.buffer, addresses.size());
   }
 
   /** The last index in {@code [from, to)} whose element is at most {@code key}, or from - 1. */

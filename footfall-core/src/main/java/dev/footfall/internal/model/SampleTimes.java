@@ -1,7 +1,7 @@
 package dev.footfall.internal.model;
 
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.sorting.IndirectSort;
+import java.util.Arrays;
 
 /**
  * When a profile's stacks were sampled, as entries of (time, stack, samples, weight). Times are
@@ -57,7 +57,12 @@ public final class SampleTimes {
   /** The same samples in order of time and then stack, with one entry for each pair of those. */
   SampleTimes sorted() {
     SampleTimes sorted = new SampleTimes();
-    for (int entry : IndirectSort.mergesort(0, size(), this::compare)) {
+    long[] keys = new long[size()];
+    Arrays.setAll(keys, this::stack);
+    int[] byStack = RadixOrder.of(keys, keys.length);
+    Arrays.setAll(keys, i -> time(byStack[i]));
+    for (int index : RadixOrder.of(keys, keys.length)) {
+      int entry = byStack[index];
       int last = sorted.size() - 1;
       if (last >= 0 && sorted.time(last) == time(entry) && sorted.stack(last) == stack(entry)) {
         sorted.addTo(last, samples(entry), weight(entry));
@@ -66,11 +71,5 @@ public final class SampleTimes {
       }
     }
     return sorted;
-  }
-
-  private int compare(int a, int b) {
-    return time(a) != time(b)
-        ? Long.compare(time(a), time(b))
-        : Integer.compare(stack(a), stack(b));
   }
 }
