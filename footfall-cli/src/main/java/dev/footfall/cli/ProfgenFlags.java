@@ -37,8 +37,10 @@ final class ProfgenFlags {
   boolean[] implied = {};
 
   CountsBase base(CountsBase unlessTold) {
+    if (useOffset == null) {
+      return unlessTold;
+    }
     return switch (useOffset) {
-      case null -> unlessTold;
       case "true", "1" -> CountsBase.OFFSETS;
       case "false", "0" -> CountsBase.LINK_TIME;
       default -> throw new UsageException("--use-offset takes true or false");

@@ -164,7 +164,9 @@ class PgoCommandTest {
 
   @Test
   void bogusRecordsAreDroppedAndCounted() throws IOException {
-    String[] entry = text.lines().toList().getLast().strip().split("[ /]+", -1);
+    // The last samples can be of the C library, as the program exits.
+    List<String> lines = text.lines().toList();
+    String[] entry = lines.get(lines.size() * 3 / 4).strip().split("[ /]+", -1);
     long target = Long.decode(entry[2]);
     Path bogus =
         file(text + " 1 %#x/%#x/P/-/-/0 0x1/%#x/P/-/-/0\n".formatted(target, target, target + 1));

@@ -27,22 +27,21 @@ public final class ScriptMappings {
   /** {@link #ANY_PROCESS} gets the mappings that {@code shared} accepts, each with its process. */
   public ScriptMappings(
       PerfScript script, RecordingReader reader, BiPredicate<Integer, Mapping> shared) {
+    // A pattern switch would be linked at run time, which a short run feels.
     for (Sideband event : script.sideband()) {
-      switch (event) {
-        case Sideband.Mmap(long moment, MmapRecord mmap) -> {
-          if (mmap.path().startsWith(KernelCode.NAME)) {
-            mapKernel(mmap, reader.objects());
-          } else {
-            map(moment, mmap, reader.objects(), shared);
-          }
+      if (event instanceof Sideband.Mmap(long moment, MmapRecord mmap)) {
+        if (mmap.path().startsWith(KernelCode.NAME)) {
+          mapKernel(mmap, reader.objects());
+        } else {
+          map(moment, mmap, reader.objects(), shared);
         }
-        case Sideband.Comm comm -> {
-          processOfTask.put(comm.comm().tid(), comm.comm().pid());
-          if (comm.comm().exec()) {
-            builder.exec(comm.comm().pid(), comm.moment());
-          }
+      } else if (event instanceof Sideband.Comm comm) {
+        processOfTask.put(comm.comm().tid(), comm.comm().pid());
+        if (comm.comm().exec()) {
+          builder.exec(comm.comm().pid(), comm.moment());
         }
-        case Sideband.Fork(long moment, TaskRecord task) -> fork(moment, task);
+      } else if (event instanceof Sideband.Fork(long moment, TaskRecord task)) {
+        fork(moment, task);
       }
     }
     image = builder.build();

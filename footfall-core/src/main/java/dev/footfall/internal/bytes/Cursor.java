@@ -1,13 +1,36 @@
 package dev.footfall.internal.bytes;
 
+import java.nio.ByteOrder;
+
 /** Reads {@link Bytes} field by field. Not thread-safe. */
 public final class Cursor {
+  private static final byte[] NOTHING = {};
+  private static final int LEAST_AHEAD = 1 << 8;
+  private static final int MOST_AHEAD = 1 << 12;
+
   private final Bytes bytes;
   private long position;
+
+  private boolean readsAhead;
+
+  /** A copy of the bytes from {@link #aheadStart} to {@link #aheadEnd}. */
+  private byte[] ahead = NOTHING;
+
+  private long aheadStart;
+  private long aheadEnd;
 
   Cursor(Bytes bytes, long position) {
     this.bytes = bytes;
     this.position = position;
+  }
+
+  /**
+   * Makes this read single bytes through a copy on the heap, which is several times as quick until
+   * the code is fully compiled. It is for long runs of small fields. Returns this.
+   */
+  public Cursor readingAhead() {
+    readsAhead = true;
+    return this;
   }
 
   public Bytes bytes() {
@@ -36,7 +59,8 @@ public final class Cursor {
   }
 
   public int u8() {
-    return bytes.u8(advance(1));
+    long at = position++;
+    return at >= aheadStart && at < aheadEnd ? ahead[(int) (at - aheadStart)] & 0xff : fetch(at);
   }
 
   public int u16() {
@@ -48,7 +72,18 @@ public final class Cursor {
   }
 
   public long u32() {
-    return bytes.u32(advance(4));
+    long at = advance(4);
+    if (at < aheadStart || at > aheadEnd - 4) {
+      return bytes.u32(at);
+    }
+    int i = (int) (at - aheadStart);
+    int value =
+        (ahead[i] & 0xff)
+            | (ahead[i + 1] & 0xff) << 8
+            | (ahead[i + 2] & 0xff) << 16
+            | ahead[i + 3] << 24;
+    return Integer.toUnsignedLong(
+        bytes.order().equals(ByteOrder.BIG_ENDIAN) ? Integer.reverseBytes(value) : value);
   }
 
   public long u64() {
@@ -67,6 +102,11 @@ public final class Cursor {
   }
 
   public long uleb128() {
+    long at = position;
+    if (at >= aheadStart && at < aheadEnd && ahead[(int) (at - aheadStart)] >= 0) {
+      position++;
+      return ahead[(int) (at - aheadStart)];
+    }
     long value = 0;
     for (int shift = 0; ; shift = Math.min(shift + 7, Long.SIZE)) {
       int next = u8();
@@ -92,6 +132,12 @@ public final class Cursor {
   }
 
   public void skipCString() {
+    for (long at = position; at >= aheadStart && at < aheadEnd; at++) {
+      if (ahead[(int) (at - aheadStart)] == 0) {
+        position = at + 1;
+        return;
+      }
+    }
     position += bytes.cStringLength(position) + 1;
   }
 
@@ -114,6 +160,17 @@ public final class Cursor {
   /** An error, to be thrown, at the current position. */
   public MalformedException malformed(String problem) {
     return bytes.malformed(position, problem);
+  }
+
+  private int fetch(long offset) {
+    if (readsAhead && bytes.contains(offset, 1)) {
+      if (ahead.length < MOST_AHEAD) {
+        ahead = new byte[Math.clamp(4L * ahead.length, LEAST_AHEAD, MOST_AHEAD)];
+      }
+      aheadStart = offset;
+      aheadEnd = offset + bytes.copyUpTo(offset, ahead, 0, ahead.length);
+    }
+    return bytes.u8(offset);
   }
 
   private long advance(long length) {

@@ -20,6 +20,9 @@ final class Abbreviation {
   /** The size of each value, or {@link Form#VARIABLE_SIZE}. */
   private final int[] sizes;
 
+  /** The size of all values, or {@link Form#VARIABLE_SIZE}. */
+  private final long totalSize;
+
   private final Encoding encoding;
 
   Abbreviation(Cursor in, Encoding encoding) {
@@ -43,12 +46,32 @@ final class Abbreviation {
     forms = formList.toArray();
     constants = constantList.toArray();
     sizes = new int[forms.length];
+    long total = 0;
+    boolean fixed = true;
     for (int i = 0; i < forms.length; i++) {
       sizes[i] = Form.size(forms[i], encoding);
+      fixed &= sizes[i] != Form.VARIABLE_SIZE;
+      total += sizes[i];
     }
+    totalSize = fixed ? total : Form.VARIABLE_SIZE;
     int sibling = indexOf(Attribute.SIBLING);
     siblingIndex = sibling >= 0 && Form.isUnitReference(forms[sibling]) ? sibling : -1;
     hasCode = indexOf(Attribute.LOW_PC) >= 0 || indexOf(Attribute.RANGES) >= 0;
+  }
+
+  /** Moves past what the constructor would read. */
+  static void skipDefinition(Cursor in) {
+    in.uleb128();
+    in.u8();
+    while (true) {
+      int attribute = (int) in.uleb128();
+      int form = (int) in.uleb128();
+      if (form == Form.IMPLICIT_CONST) {
+        in.sleb128();
+      } else if (attribute == 0 && form == 0) {
+        return;
+      }
+    }
   }
 
   int indexOf(int attribute) {
@@ -60,13 +83,34 @@ final class Abbreviation {
     return -1;
   }
 
+  /** Moves past an entry's values. */
+  void skipAll(Cursor in) {
+    if (totalSize == Form.VARIABLE_SIZE) {
+      skip(in, forms.length);
+    } else {
+      in.seek(in.position() + totalSize);
+    }
+  }
+
+  /** The value at {@link #siblingIndex} of an entry whose values lie in {@code [start, end)}. */
+  long sibling(Cursor in, long start, long end) {
+    // GCC always writes it so.
+    if (siblingIndex == forms.length - 1 && forms[siblingIndex] == Form.REF4) {
+      in.seek(end - Integer.BYTES);
+      return in.u32();
+    }
+    in.seek(start);
+    skip(in, siblingIndex);
+    return Form.read(in, forms[siblingIndex], encoding);
+  }
+
   /** Moves past the first {@code count} values. Those of a fixed size are not even read. */
-  void skip(Cursor in, int count) {
+  private void skip(Cursor in, int count) {
     long position = in.position();
     for (int i = 0; i < count; i++) {
       if (sizes[i] == Form.VARIABLE_SIZE) {
         in.seek(position);
-        Form.read(in, forms[i], encoding);
+        Form.readVariable(in, forms[i], encoding);
         position = in.position();
       } else {
         position += sizes[i];

@@ -11,7 +11,7 @@ final class Abbreviations {
   private static final int CODE_SLACK = 1 << 12;
 
   private final Cursor unread;
-  private final Encoding encoding;
+  private final AbbreviationPool pool;
 
   /** Read without a lock: an abbreviation is immutable, and a miss takes the lock. */
   private @Nullable Abbreviation[] byCode = new Abbreviation[0];
@@ -19,10 +19,10 @@ final class Abbreviations {
   private long resumeAt;
   private int count;
 
-  Abbreviations(Bytes section, long offset, Encoding encoding) {
-    this.unread = section.cursor(offset);
+  Abbreviations(Bytes section, long offset, AbbreviationPool pool) {
+    this.unread = section.cursor(offset).readingAhead();
     this.resumeAt = offset;
-    this.encoding = encoding;
+    this.pool = pool;
   }
 
   Abbreviation get(long code) {
@@ -42,7 +42,7 @@ final class Abbreviations {
       if (next < byCode.length && byCode[(int) next] != null) {
         throw unread.malformed("abbreviation " + next + " is defined twice");
       }
-      Abbreviation abbreviation = new Abbreviation(unread, encoding);
+      Abbreviation abbreviation = pool.read(unread);
       if (next >= byCode.length) {
         byCode = Arrays.copyOf(byCode, 2 * (int) next);
       }

@@ -16,6 +16,13 @@ record Declaration(@Nullable String name, int line) {
     }
   }
 
+  static boolean isAllInherited(Die function) {
+    return !function.has(Attribute.NAME)
+        && !function.has(Attribute.LINKAGE_NAME)
+        && !function.has(Attribute.MIPS_LINKAGE_NAME)
+        && !function.has(Attribute.DECL_LINE);
+  }
+
   private static Declaration gather(Die function) {
     String linkageName = null;
     Die named = null;

@@ -113,6 +113,12 @@ public final class Die {
     };
   }
 
+  /** The offset in this unit that an attribute refers to, or -1 if it is no such reference. */
+  long localReference(int attribute) {
+    int index = shape.indexOf(attribute);
+    return index >= 0 && Form.isUnitReference(forms[index]) ? values[index] : -1;
+  }
+
   /** The entry that this one is an instance or the definition of, or null. */
   public @Nullable Die origin() {
     return reference(

@@ -19,7 +19,7 @@ public final class DieWalker {
 
   DieWalker(Unit unit, long firstChild, boolean hasChildren) {
     this.unit = unit;
-    in = unit.bytes.cursor(firstChild);
+    in = unit.bytes.cursor(firstChild).readingAhead();
     nextOffset = firstChild;
     nextDepth = hasChildren ? 1 : 0;
   }
@@ -39,7 +39,7 @@ public final class DieWalker {
         shape = found;
         depth = nextDepth;
         valuesOffset = in.position();
-        found.skip(in, found.forms.length);
+        found.skipAll(in);
         nextOffset = in.position();
         nextDepth += found.hasChildren ? 1 : 0;
         return true;
@@ -85,10 +85,7 @@ public final class DieWalker {
     if (nextDepth == depth || current.siblingIndex < 0) {
       return nextDepth == depth;
     }
-    in.seek(valuesOffset);
-    current.skip(in, current.siblingIndex);
-    long sibling =
-        unit.header.offset() + Form.read(in, current.forms[current.siblingIndex], unit.encoding);
+    long sibling = unit.header.offset() + current.sibling(in, valuesOffset, nextOffset);
     if (sibling < nextOffset) {
       return false;
     }

@@ -35,10 +35,9 @@ public final class Dwarf {
     return unit == null ? List.of() : unit.functions().frames(address);
   }
 
-  /** Within a function, {@link #frames} is the same from an address up to the one returned. */
-  public long sameFramesUntil(long address) {
-    Unit unit = unitAt(address);
-    return unit == null ? address + 1 : unit.functions().sameFramesUntil(address);
+  /** As {@link #frames}, for a reader that goes through code in order. */
+  public FrameWalker walkFrames() {
+    return new FrameWalker(this);
   }
 
   /** Every named function that has code, in the order of the entries. This reads every unit. */

@@ -96,7 +96,8 @@ final class Form {
     };
   }
 
-  private static long readVariable(Cursor in, int form, Encoding encoding) {
+  /** As {@link #read}, for a form of {@link #VARIABLE_SIZE}. */
+  static long readVariable(Cursor in, int form, Encoding encoding) {
     long start = in.position();
     switch (form) {
       case UDATA, REF_UDATA, STRX, ADDRX, LOCLISTX, RNGLISTX, GNU_ADDR_INDEX, GNU_STR_INDEX -> {

@@ -9,6 +9,7 @@ import dev.footfall.internal.model.RangeIndex;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code .debug_info} section, its units, and the sections that they point into. Thread-safe. */
@@ -20,9 +21,11 @@ final class InfoSection {
   final @Nullable Unit skeleton;
 
   private final ElfFile file;
-  private final Map<DebugSection, Bytes> sections = new ConcurrentHashMap<>();
+  private final AtomicReferenceArray<@Nullable Bytes> sections =
+      new AtomicReferenceArray<>(DebugSection.values().length);
   private final Map<Long, Unit> units = new ConcurrentHashMap<>();
   private final Map<String, Abbreviations> abbreviations = new HashMap<>();
+  private final Map<String, AbbreviationPool> pools = new HashMap<>();
   private long @Nullable [] unitOffsets;
 
   InfoSection(Context context, ElfFile file, Bytes bytes, @Nullable Unit skeleton) {
@@ -33,15 +36,17 @@ final class InfoSection {
   }
 
   /** Narrows a section to one unit's share of a package file. */
+  @SuppressWarnings("EnumOrdinal") // a map is too slow for a look-up with every name
   void narrow(DebugSection section, long offset, long size) {
-    sections.put(section, section(section).slice(offset, size));
+    sections.set(section.ordinal(), section(section).slice(offset, size));
   }
 
+  @SuppressWarnings("EnumOrdinal") // as above
   Bytes section(DebugSection section) {
-    Bytes content = sections.get(section);
+    Bytes content = sections.get(section.ordinal());
     if (content == null) {
       content = context.content(file, section.sectionName(skeleton != null));
-      sections.put(section, content);
+      sections.set(section.ordinal(), content);
     }
     return content;
   }
@@ -51,10 +56,12 @@ final class InfoSection {
     char[] sizes = {
       (char) encoding.version(), (char) encoding.addressSize(), (char) encoding.offsetSize()
     };
-    String key = new String(sizes).concat(Long.toString(offset));
+    String kind = new String(sizes);
+    String key = kind.concat(Long.toString(offset));
     Abbreviations table = abbreviations.get(key);
     if (table == null) {
-      table = new Abbreviations(section(DebugSection.ABBREV), offset, encoding);
+      AbbreviationPool pool = pools.computeIfAbsent(kind, _ -> new AbbreviationPool(encoding));
+      table = new Abbreviations(section(DebugSection.ABBREV), offset, pool);
       abbreviations.put(key, table);
     }
     return table;

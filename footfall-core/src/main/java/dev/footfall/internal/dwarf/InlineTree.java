@@ -84,7 +84,7 @@ final class InlineTree {
     int piece = RangeIndex.floor(edges, 0, edges.length, address);
     int index = piece < 0 ? 0 : innermost[piece];
     List<DwarfFrame> frames = new ArrayList<>();
-    frames.add(leaf(unit.lines(), address, scope(index).declaration));
+    frames.add(unit.lines().frameAt(address, scope(index).declaration));
     for (; index > 0; index = parents.get(index)) {
       Scope call = scope(index);
       Declaration caller = scope(parents.get(index)).declaration;
@@ -104,28 +104,13 @@ final class InlineTree {
         : rowEnd;
   }
 
-  /** The innermost frame, whose position comes from the line table. */
-  static DwarfFrame leaf(LineTable lines, long address, Declaration function) {
-    int row = lines.rowAt(address);
-    if (row < 0) {
-      return new DwarfFrame(function.name(), function.line(), null, 0, 0, 0);
-    }
-    return new DwarfFrame(
-        function.name(),
-        function.line(),
-        lines.file(row),
-        lines.line(row),
-        lines.column(row),
-        lines.discriminator(row));
-  }
-
   private Scope scope(int index) {
     Scope scope = scopes[index];
     if (scope == null) {
       Die die = unit.die(offsets.get(index));
       scope =
           new Scope(
-              Declaration.of(die),
+              unit.functions().declarationOf(die),
               unit.lines().path(die.number(Attribute.CALL_FILE, -1)),
               (int) die.number(Attribute.CALL_LINE, 0),
               (int) die.number(Attribute.CALL_COLUMN, 0),

@@ -1,8 +1,9 @@
 package dev.footfall.internal.dwarf;
 
+import dev.footfall.internal.model.RangeIndex;
 import java.util.Arrays;
 
-/** The rows that a line program has made so far, a column an array. */
+/** Rows of a line program, a column an array. */
 final class LineRows {
   static final int STATEMENT = 1;
   static final int PROLOGUE_END = 2;
@@ -27,6 +28,11 @@ final class LineRows {
     lines[size] = line;
     columnsAndFlags[size] = columnAndFlags;
     discriminators[size++] = discriminator;
+  }
+
+  /** The last row that starts at or before an address. */
+  int floor(long address) {
+    return RangeIndex.floor(addresses, 0, size, address);
   }
 
   void resize(int capacity) {

@@ -23,6 +23,9 @@ final class UnitFunctions {
   private final Lazy<Scan> everywhere = new Lazy<>(() -> index(true));
   private final Map<Long, InlineTree> trees = new ConcurrentHashMap<>();
 
+  /** By the offset of the abstract entry that inlined calls refer to. */
+  private final Map<Long, Declaration> inlinedFunctions = new ConcurrentHashMap<>();
+
   UnitFunctions(Unit unit) {
     this.unit = unit;
   }
@@ -30,15 +33,24 @@ final class UnitFunctions {
   List<DwarfFrame> frames(long address) {
     InlineTree tree = treeAt(address);
     if (tree == null) {
-      DwarfFrame frame = InlineTree.leaf(unit.lines(), address, Declaration.UNKNOWN);
+      DwarfFrame frame = unit.lines().frameAt(address, Declaration.UNKNOWN);
       return frame.file() == null ? List.of() : List.of(frame);
     }
     return tree.frames(address);
   }
 
-  long sameFramesUntil(long address) {
-    InlineTree tree = treeAt(address);
-    return tree == null ? address + 1 : tree.sameFramesUntil(address);
+  /** The function of an entry of this unit. Its many inlined copies share one answer. */
+  Declaration declarationOf(Die function) {
+    long origin = function.localReference(Attribute.ABSTRACT_ORIGIN);
+    if (origin < 0 || !Declaration.isAllInherited(function)) {
+      return Declaration.of(function);
+    }
+    Declaration declaration = inlinedFunctions.get(origin);
+    if (declaration == null) {
+      declaration = Declaration.of(function);
+      inlinedFunctions.put(origin, declaration);
+    }
+    return declaration;
   }
 
   void addAllTo(List<DwarfFunction> functions) {
@@ -67,7 +79,7 @@ final class UnitFunctions {
     }
   }
 
-  private @Nullable InlineTree treeAt(long address) {
+  @Nullable InlineTree treeAt(long address) {
     long offset = outermost.get().index.find(address);
     if (offset == RangeIndex.NONE) {
       offset = everywhere.get().index.find(address);

@@ -12,6 +12,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Expands sections that are compressed with zlib or zstd. */
 final class CompressedSections {
@@ -27,6 +28,12 @@ final class CompressedSections {
 
   /** A size that claims more than this may be damage, and so must not size a buffer. */
   private static final long USUAL_RATIO = 100;
+
+  /** From this size on, linking to libdeflate costs less than it saves. */
+  private static final long WORTH_LIBDEFLATE = 16 << 20;
+
+  /** libdeflate needs the whole section in memory, and may have one in this many bytes of it. */
+  private static final int HEAP_LIMIT_SHARE = 8;
 
   private CompressedSections() {}
 
@@ -53,15 +60,14 @@ final class CompressedSections {
       throw stored.malformed(0, section.name() + " has the unknown compression method " + method);
     }
     String name = stored.name() + "(" + section.name() + ")";
-    InputStream packed = in.slice(in.remaining()).stream();
-    try (Inflater inflater = new Inflater();
-        InputStream plain =
-            method == ZLIB
-                ? new InflaterInputStream(packed, inflater, BUFFER_SIZE)
-                : Zstd.open(packed)) {
-      boolean fitsInMemory =
-          size >= 0 && size <= Math.min(MEMORY_LIMIT, stored.size() * USUAL_RATIO);
-      Bytes content = fitsInMemory ? Bytes.of(name, read(plain, size)) : Spool.drain(name, plain);
+    Bytes packed = in.slice(in.remaining());
+    boolean isPlausible = size >= 0 && size <= stored.size() * USUAL_RATIO;
+    try {
+      MemorySegment whole = method == ZLIB && isPlausible ? expandAtOnce(packed, size) : null;
+      Bytes content =
+          whole != null
+              ? Bytes.of(name, whole)
+              : expandAsStream(name, packed.stream(), method, isPlausible ? size : -1);
       if (content.size() != size) {
         throw new IOException("its size is not the one in its header");
       }
@@ -71,8 +77,36 @@ final class CompressedSections {
     }
   }
 
-  private static MemorySegment read(InputStream in, long size) throws IOException {
-    MemorySegment target = Arena.ofAuto().allocate(size);
+  /** The size is negative if it cannot be trusted. */
+  private static Bytes expandAsStream(String name, InputStream packed, int method, long size)
+      throws IOException {
+    try (Inflater inflater = new Inflater();
+        InputStream plain =
+            method == ZLIB
+                ? new InflaterInputStream(packed, inflater, BUFFER_SIZE)
+                : Zstd.open(packed)) {
+      return size >= 0 && size <= MEMORY_LIMIT
+          ? Bytes.of(name, read(plain, size, Arena.ofAuto()))
+          : Spool.drain(name, plain);
+    }
+  }
+
+  /** Null if libdeflate would not pay, is missing, or finds damage, which the JDK can describe. */
+  private static @Nullable MemorySegment expandAtOnce(Bytes packed, long size) throws IOException {
+    if (size < WORTH_LIBDEFLATE
+        || size > Runtime.getRuntime().maxMemory() / HEAP_LIMIT_SHARE
+        || Libdeflate.INSTANCE == null) {
+      return null;
+    }
+    try (Arena briefly = Arena.ofConfined()) {
+      MemorySegment source = read(packed.stream(), packed.size(), briefly);
+      MemorySegment target = Arena.ofAuto().allocate(size);
+      return Libdeflate.INSTANCE.expand(source, target) ? target : null;
+    }
+  }
+
+  private static MemorySegment read(InputStream in, long size, Arena arena) throws IOException {
+    MemorySegment target = arena.allocate(size);
     byte[] buffer = new byte[BUFFER_SIZE];
     for (long done = 0; done < size; ) {
       int count = in.read(buffer, 0, (int) Math.min(buffer.length, size - done));

@@ -52,6 +52,17 @@ public final class SymbolTable {
     return names.cString(entries.u32(index * entrySize));
   }
 
+  /** Whether the name is {@code utf8}. This is much cheaper than reading it. */
+  public boolean isNamed(int index, byte[] utf8) {
+    long start = entries.u32(index * entrySize);
+    for (int i = 0; i < utf8.length; i++) {
+      if (names.u8(start + i) != (utf8[i] & 0xff) || utf8[i] == 0) {
+        return false;
+      }
+    }
+    return names.u8(start + utf8.length) == 0;
+  }
+
   /** The first byte of the name, 0 if it is empty. Where this succeeds, so does {@link #name}. */
   public int initial(int index) {
     return names.u8(entries.u32(index * entrySize));

@@ -1,7 +1,6 @@
 package dev.footfall.internal.model;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,7 @@ public final class FunctionCounts {
     private long count = NO_CODE;
     private @Nullable SortedMap<String, Long> targets;
     private @Nullable SortedMap<String, Long> vtables;
-    private @Nullable SortedMap<String, FunctionCounts> inlined;
+    private List<FunctionCounts> inlined = List.of();
 
     private Site(long key) {
       this.key = key;
@@ -59,7 +58,7 @@ public final class FunctionCounts {
         return List.of();
       }
       List<Map.Entry<String, Long>> sorted = new ArrayList<>(targets.entrySet());
-      sorted.sort(Map.Entry.comparingByValue(Collections.reverseOrder()));
+      sorted.sort((a, b) -> Long.compare(b.getValue(), a.getValue()));
       return sorted;
     }
 
@@ -78,16 +77,29 @@ public final class FunctionCounts {
     }
 
     /** The calls that were inlined here, by name. */
-    public Collection<FunctionCounts> inlined() {
-      return inlined == null ? List.of() : inlined.values();
+    public List<FunctionCounts> inlined() {
+      return inlined;
     }
 
     /** The inlined copy of a function, which is added if it is new. */
     public FunctionCounts inline(String callee) {
-      if (inlined == null) {
-        inlined = new TreeMap<>();
+      int low = 0;
+      for (int high = inlined.size(); low < high; ) {
+        int middle = (low + high) >>> 1;
+        int order = inlined.get(middle).name.compareTo(callee);
+        if (order == 0) {
+          return inlined.get(middle);
+        } else if (order < 0) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
       }
-      return inlined.computeIfAbsent(callee, FunctionCounts::new);
+      if (inlined.isEmpty()) {
+        inlined = new ArrayList<>(1);
+      }
+      inlined.add(low, new FunctionCounts(callee));
+      return inlined.get(low);
     }
 
     private static SortedMap<String, Long> add(
@@ -180,11 +192,10 @@ public final class FunctionCounts {
   /** Visits this and every copy that is inlined in it. */
   public void forEachInstance(Consumer<FunctionCounts> action) {
     action.accept(this);
-    for (Site site : sites) {
-      if (site.inlined != null) {
-        for (FunctionCounts callee : site.inlined.values()) {
-          callee.forEachInstance(action);
-        }
+    for (int i = 0; i < sites.size(); i++) {
+      List<FunctionCounts> callees = sites.get(i).inlined;
+      for (int j = 0; j < callees.size(); j++) {
+        callees.get(j).forEachInstance(action);
       }
     }
   }

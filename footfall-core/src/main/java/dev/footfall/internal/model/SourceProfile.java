@@ -2,7 +2,6 @@ package dev.footfall.internal.model;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -17,10 +16,8 @@ public record SourceProfile(
   public static SourceProfile of(
       Collection<FunctionCounts> functions, boolean flowSensitive, boolean hasVtables) {
     List<FunctionCounts> sorted = new ArrayList<>(functions);
-    sorted.sort(
-        Comparator.comparingLong(FunctionCounts::total)
-            .reversed()
-            .thenComparing(FunctionCounts::name));
+    sorted.sort((a, b) ->
+        a.total() != b.total() ? Long.compare(b.total(), a.total()) : a.name().compareTo(b.name()));
     return new SourceProfile(sorted, flowSensitive, hasVtables);
   }
 

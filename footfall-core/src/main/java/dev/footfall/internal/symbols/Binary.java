@@ -1,5 +1,7 @@
 package dev.footfall.internal.symbols;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFrame;
@@ -109,8 +111,9 @@ public final class Binary {
   /** The link-time address of a symbol of any type, or -1. It searches the whole table. */
   public long addressOf(String name) {
     SymbolTable table = fullestSymbols();
+    byte[] utf8 = name.getBytes(UTF_8);
     for (int i = 0; i < table.count(); i++) {
-      if (table.isDefined(i) && table.name(i).equals(name)) {
+      if (table.isDefined(i) && table.isNamed(i, utf8)) {
         return table.value(i);
       }
     }

@@ -15,7 +15,8 @@ class AbbreviationsTest {
     table.u8(1).u8(Tag.NAMESPACE).zeros(3);
     table.u8(2).u8(Tag.MODULE).zeros(3);
     Abbreviations abbreviations =
-        new Abbreviations(Bytes.of("table", table.toArray()), 0, new Encoding(5, 8, 4));
+        new Abbreviations(
+            Bytes.of("table", table.toArray()), 0, new AbbreviationPool(new Encoding(5, 8, 4)));
 
     assertThatThrownBy(() -> abbreviations.get(2)).hasMessageContaining("1 is defined twice");
     assertThat(abbreviations.get(1).tag).isEqualTo(Tag.SUBPROGRAM);

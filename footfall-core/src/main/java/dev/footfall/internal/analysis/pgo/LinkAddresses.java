@@ -72,9 +72,11 @@ final class LinkAddresses {
   }
 
   long of(long address) {
-    if (lastInside.holds(address)) {
-      return address + lastInside.shift;
-    }
+    Window inside = lastInside;
+    return inside.holds(address) ? address + inside.shift : ofOther(address);
+  }
+
+  private long ofOther(long address) {
     return lastOutside.holds(address) ? BranchCounts.EXTERNAL : lookUp(address);
   }
 

@@ -3,13 +3,12 @@ package dev.footfall.internal.analysis.pgo;
 import static dev.footfall.internal.model.BranchCounts.EXTERNAL;
 
 import dev.footfall.internal.image.CodeImage;
-import dev.footfall.internal.model.BranchCounts;
 import dev.footfall.internal.model.PairCounts;
 import dev.footfall.internal.perfdata.Sample;
 
 /** Counts the samples of one input, as they are: nothing is checked yet. Keep one a thread. */
 final class SampleCounter {
-  private final BranchCounts branches = new BranchCounts();
+  private final StackTally branches = new StackTally();
   private final PairCounts hits = new PairCounts();
   final PairCounts loads = new PairCounts();
   private long branchSamples;
@@ -49,12 +48,9 @@ final class SampleCounter {
         continue;
       }
       inside = true;
-      branches.addBranch(from, to, repeats);
+      branches.add(from, to, newerSource, repeats);
       if ((entries[at + 2] & Sample.MISPREDICTED) != 0) {
         branches.addMispredictions(from, to, repeats);
-      }
-      if (to != EXTERNAL && newerSource != EXTERNAL) {
-        branches.addRange(to, newerSource, repeats);
       }
       newerSource = from;
     }
@@ -98,7 +94,7 @@ final class SampleCounter {
   }
 
   void addAll(SampleCounter other) {
-    branches.addAll(other.branches);
+    branches.counts().addAll(other.branches.counts());
     hits.addAll(other.hits);
     loads.addAll(other.loads);
     branchSamples = PairCounts.sum(branchSamples, other.branchSamples);
@@ -121,7 +117,7 @@ final class SampleCounter {
     if (branchSamples > 0) {
       result.drop(Counts.Drop.ELSEWHERE, branchSamples - branchSamplesInside);
       result.drop(Counts.Drop.NO_BRANCHES, plainSamples);
-      BranchCheck.copy(branches, target.code(), result);
+      BranchCheck.copy(branches.counts(), target.code(), result);
     } else {
       result.drop(Counts.Drop.ELSEWHERE, plainSamples - hits.total());
       BranchCheck.copyHits(hits, target.code(), result);

@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.pgo;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFrame;
+import dev.footfall.internal.dwarf.FrameWalker;
 import dev.footfall.internal.model.FunctionCounts;
 import dev.footfall.internal.model.FunctionCounts.Site;
 import dev.footfall.internal.model.PairCounts;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Functions and their inlined calls, in which an instruction finds its site. Not thread-safe. */
@@ -17,7 +19,7 @@ final class SourceTree {
   /** Deeper inlining is damage, and would overflow the stack of whoever walks the tree. */
   private static final int MAX_DEPTH = 500;
 
-  private final Dwarf dwarf;
+  private final FrameWalker walker;
   private final Dialect dialect;
   private final Map<String, FunctionCounts> functions = new HashMap<>();
 
@@ -26,13 +28,18 @@ final class SourceTree {
    */
   private final FunctionCounts[] path = new FunctionCounts[MAX_DEPTH];
 
+  /** For each function on the path, its name in DWARF and the site that it is inlined at. */
+  private final @Nullable String[] names = new String[MAX_DEPTH];
+
+  private final @Nullable Site[] callers = new Site[MAX_DEPTH];
+
   private int depth;
   private int duplication;
   private @Nullable Site current;
   private long siteEnd;
 
   SourceTree(Dwarf dwarf, Dialect dialect) {
-    this.dwarf = dwarf;
+    walker = dwarf.walkFrames();
     this.dialect = dialect;
   }
 
@@ -54,7 +61,7 @@ final class SourceTree {
   private void addInstruction(long address, int length, long count) {
     if (Long.compareUnsigned(address, siteEnd) >= 0) {
       current = siteAt(address);
-      siteEnd = dwarf.sameFramesUntil(address);
+      siteEnd = walker.sameUntil();
     }
     if (current != null) {
       current.raiseTo(PairCounts.product(count, duplication));
@@ -66,7 +73,7 @@ final class SourceTree {
 
   /** Null if DWARF does not say whose an instruction is, or its function has no place here. */
   @Nullable Site siteAt(long address) {
-    List<DwarfFrame> frames = dwarf.frames(address);
+    List<DwarfFrame> frames = walker.moveTo(address);
     Site site = null;
     depth = 0;
     for (int i = frames.size() - 1; i >= 0 && depth < MAX_DEPTH; i--) {
@@ -74,17 +81,30 @@ final class SourceTree {
       if (frame.function() == null || frame.function().isEmpty()) {
         break;
       }
-      String name = dialect.canonical(frame.function());
-      if (dialect.isAmbiguous(name)) {
+      if (!enter(frame.function(), site)) {
         return null;
       }
-      FunctionCounts function = site == null ? function(name) : site.inline(name);
-      path[depth++] = function;
+      FunctionCounts function = path[depth++];
       int line = Dialect.lineOffset(frame.line(), frame.declarationLine());
       site = function.site(line, dialect.discriminator(frame.discriminator()));
       duplication = dialect.duplication(frame.discriminator());
     }
     return site;
+  }
+
+  /** Puts a function on the path, unless it has no place here. It is mostly there already. */
+  private boolean enter(String dwarfName, @Nullable Site caller) {
+    if (Objects.equals(caller, callers[depth]) && dwarfName.equals(names[depth])) {
+      return true;
+    }
+    String name = dialect.canonical(dwarfName);
+    if (dialect.isAmbiguous(name)) {
+      return false;
+    }
+    path[depth] = caller == null ? function(name) : caller.inline(name);
+    names[depth] = dwarfName;
+    callers[depth] = caller;
+    return true;
   }
 
   /** Takes over the lines that another thread counted. */

@@ -29,6 +29,7 @@ public final class Target {
   private static final String DELETED = " (deleted)";
 
   private final Binary binary;
+  private final Isa isa;
   private final List<Segment> segments = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
   private final Map<String, Long> anchors = new ConcurrentHashMap<>();
@@ -43,6 +44,7 @@ public final class Target {
     if (isa == null) {
       throw failure("is for ELF machine " + elf.machine() + "; only x86 and AArch64 are supported");
     }
+    this.isa = isa;
     if (elf.damage() != null) {
       throw new FootfallException(elf.damage());
     }
@@ -61,9 +63,11 @@ public final class Target {
     return binary;
   }
 
-  /** Starts to read the debug information, whose expansion can take longer than the samples. */
+  /** Starts on the debug information and the decoder, which can take longer than the samples. */
   public void readAhead() {
     Parallel.inBackground(binary::dwarf);
+    Parallel.inBackground(isa::newDecoder);
+    Parallel.inBackground(this::code);
     Parallel.inBackground(() -> {
       ElfFile holder = Objects.requireNonNullElse(binary.debugFile(), binary.elf());
       DEBUG_SECTIONS.forEach(holder::content);

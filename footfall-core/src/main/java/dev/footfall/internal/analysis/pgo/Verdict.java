@@ -8,7 +8,6 @@ import dev.footfall.internal.model.SourceProfile;
 import dev.footfall.internal.model.VirtualCall;
 import dev.footfall.internal.symbols.Binary;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +99,7 @@ final class Verdict {
   /** Goes by the sparsest of the functions that together have nearly all the counts. */
   private static String sufficiency(List<Weight> weights) {
     weights.removeIf(weight -> weight.sum == 0);
-    weights.sort(Comparator.comparingDouble(Weight::mean).reversed());
+    weights.sort((a, b) -> Double.compare(b.mean(), a.mean()));
     double left = 0;
     for (Weight weight : weights) {
       left += HOT_SHARE * weight.sum;

@@ -6,7 +6,6 @@ import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -41,7 +40,7 @@ public final class PerfScript {
       dumped |= scan.sawDumpedSample;
     }
     isDump = dumped;
-    sideband.sort(Comparator.comparingLong(Sideband::moment));
+    sideband.sort((a, b) -> Long.compare(a.moment(), b.moment()));
     bad.report(text, "event", diagnostics);
   }
 

@@ -123,6 +123,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     if (header.words > 0) {
       takeHeader();
     }
+    text.readPlainBranches(sample);
     while (!text.atLineEnd()) {
       if (!readBranch()) {
         bad.add(offset);

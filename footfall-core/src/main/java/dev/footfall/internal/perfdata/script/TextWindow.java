@@ -18,6 +18,7 @@ final class TextWindow {
   private static final byte[] DIGITS = digitValues();
 
   private final Bytes text;
+  private final PlainBranches plainBranches = new PlainBranches();
   private byte[] buffer = new byte[INITIAL_SIZE + 1];
   private long origin;
   private long end;
@@ -148,6 +149,12 @@ final class TextWindow {
     }
     position = at - position > MAX_DECIMAL_DIGITS ? position : at;
     return value;
+  }
+
+  /** Adds the branches that follow, for as long as they have the usual form. */
+  void readPlainBranches(ScriptSample sample) {
+    position = plainBranches.read(buffer, position, sample);
+    skipSpace();
   }
 
   String string(int from, int to) {

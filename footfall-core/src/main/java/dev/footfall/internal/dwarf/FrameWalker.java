@@ -1,0 +1,28 @@
+package dev.footfall.internal.dwarf;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells what an address is in the source, and how far that holds. Not thread-safe. */
+public final class FrameWalker {
+  private final Dwarf dwarf;
+  private @Nullable InlineTree function;
+  private long address;
+
+  FrameWalker(Dwarf dwarf) {
+    this.dwarf = dwarf;
+  }
+
+  /** Returns what {@link Dwarf#frames} does. */
+  public List<DwarfFrame> moveTo(long newAddress) {
+    address = newAddress;
+    Unit unit = dwarf.unitAt(address);
+    function = unit == null ? null : unit.functions().treeAt(address);
+    return function == null ? dwarf.frames(address) : function.frames(address);
+  }
+
+  /** Within a function, the frames are the same from the last address up to this one. */
+  public long sameUntil() {
+    return function == null ? address + 1 : function.sameFramesUntil(address);
+  }
+}
