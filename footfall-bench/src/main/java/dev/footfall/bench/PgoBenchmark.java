@@ -46,7 +46,7 @@ final class PgoBenchmark implements Benchmark {
 
     List<Timing> times = race(bench, 5, "SQLite, text", "--binary", sqlite, "--perfscript", text);
     bench.atLeast("times as fast on text", times.get(1).wall() / times.get(0).wall(), 2.5);
-    times = race(bench, 1, "SQLite, perf.data", "--binary", sqlite, "--perfdata", data);
+    times = race(bench, 3, "SQLite, perf.data", "--binary", sqlite, "--perfdata", data);
     bench.atLeast("times as fast on perf.data", times.get(1).wall() / times.get(0).wall(), 5);
 
     Binary jvm = new BinaryLocator(SymbolPaths.DEFAULT, new Diagnostics()).open(LIBJVM, null);
@@ -55,7 +55,7 @@ final class PgoBenchmark implements Benchmark {
     times =
         race(
             bench,
-            1,
+            3,
             "libjvm.so",
             "--binary",
             LIBJVM,

@@ -215,7 +215,9 @@ public final class Sample {
     if (words > branchWords.length) {
       branchWords = new long[words];
     }
-    bytes.copy(words == 0 ? 0 : branches.offset, branchWords, 0, words);
+    if (words > 0) {
+      window.copy(bytes, branches.offset, branchWords, words);
+    }
     return branchWords;
   }
 

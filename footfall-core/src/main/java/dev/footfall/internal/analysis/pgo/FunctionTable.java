@@ -57,6 +57,13 @@ final class FunctionTable {
     index = ranges.build();
   }
 
+  /** Reads what a table will need whichever addresses it is for. */
+  static void readAhead(@Nullable Dwarf dwarf) {
+    if (dwarf != null && dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL) {
+      dwarf.units().forEach(Unit::definedFunctions);
+    }
+  }
+
   @Nullable Entry at(long address) {
     long number = index.find(address);
     return number == RangeIndex.NONE ? null : entries.get((int) number);

@@ -4,30 +4,40 @@ import static dev.footfall.internal.model.BranchCounts.EXTERNAL;
 
 import dev.footfall.internal.model.BranchCounts;
 import dev.footfall.internal.model.PairCounts;
+import java.util.Arrays;
 
 /**
- * Counts each entry of a branch stack together with the run that followed it. A few thousand of
- * those come again and again, so they gather in a small cache, where one look serves for both.
+ * Counts each entry of a branch stack together with the run that followed it, so that one look-up
+ * serves for both. Entries lie in the order in which they first came, which is mostly the order in
+ * which they come again, and so they stay in the CPU's cache.
  */
 final class StackTally {
-  private static final int SLOT_BITS = 14;
+  private static final int SLOT_BITS = 16;
+  private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
+  private static final int MAX_ENTRIES = 1 << (SLOT_BITS - 1);
   private static final int STRIDE = 4;
 
   private final BranchCounts counts = new BranchCounts();
-  private final long[] slots = new long[STRIDE << SLOT_BITS]; // from, to, end of the run, count
+
+  /** By hash, the number of an entry, from 1. */
+  private final char[] slots = new char[1 << SLOT_BITS];
+
+  private long[] entries = new long[STRIDE << Byte.SIZE]; // from, to, end of the run, count
+  private int size;
 
   /** Counts a branch, and the run from its target to {@code runEnd}. Any may be external. */
   void add(long from, long to, long runEnd, long count) {
     long hash = ((from << 21) + (to << 10) + runEnd + from) * 0x9e3779b97f4a7c15L;
-    int at = STRIDE * (int) (hash >>> (Long.SIZE - SLOT_BITS));
-    long[] cache = slots;
-    if (cache[at] != from || cache[at + 1] != to || cache[at + 2] != runEnd) {
-      evict(at);
-      cache[at] = from;
-      cache[at + 1] = to;
-      cache[at + 2] = runEnd;
+    int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS));
+    long[] known = entries;
+    for (int number; (number = slots[slot]) != 0; slot = (slot + 1) & SLOT_MASK) {
+      int at = STRIDE * (number - 1);
+      if (known[at] == from && known[at + 1] == to && known[at + 2] == runEnd) {
+        known[at + 3] = PairCounts.sum(known[at + 3], count);
+        return;
+      }
     }
-    cache[at + 3] = PairCounts.sum(cache[at + 3], count);
+    insert(slot, from, to, runEnd, count);
   }
 
   void addMispredictions(long from, long to, long count) {
@@ -36,20 +46,39 @@ final class StackTally {
 
   /** All that was added so far. */
   BranchCounts counts() {
-    for (int at = 0; at < slots.length; at += STRIDE) {
-      evict(at);
-    }
+    flush();
     return counts;
   }
 
-  private void evict(int at) {
-    long count = slots[at + 3];
-    if (count != 0) {
-      counts.addBranch(slots[at], slots[at + 1], count);
-      if (slots[at + 1] != EXTERNAL && slots[at + 2] != EXTERNAL) {
-        counts.addRange(slots[at + 1], slots[at + 2], count);
-      }
-      slots[at + 3] = 0;
+  private void insert(int slot, long from, long to, long runEnd, long count) {
+    int at = STRIDE * size;
+    if (at == entries.length) {
+      entries = Arrays.copyOf(entries, 2 * at);
+    }
+    entries[at] = from;
+    entries[at + 1] = to;
+    entries[at + 2] = runEnd;
+    entries[at + 3] = count;
+    slots[slot] = (char) ++size;
+    if (size == MAX_ENTRIES) {
+      flush();
+    }
+  }
+
+  private void flush() {
+    for (int at = 0; at < STRIDE * size; at += STRIDE) {
+      flushEntry(entries[at], entries[at + 1], entries[at + 2], entries[at + 3]);
+    }
+    if (size > 0) {
+      Arrays.fill(slots, (char) 0);
+      size = 0;
+    }
+  }
+
+  private void flushEntry(long from, long to, long runEnd, long count) {
+    counts.addBranch(from, to, count);
+    if (to != EXTERNAL && runEnd != EXTERNAL) {
+      counts.addRange(to, runEnd, count);
     }
   }
 }

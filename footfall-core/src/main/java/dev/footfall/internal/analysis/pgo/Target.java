@@ -65,7 +65,7 @@ public final class Target {
 
   /** Starts on the debug information and the decoder, which can take longer than the samples. */
   public void readAhead() {
-    Parallel.inBackground(binary::dwarf);
+    Parallel.inBackground(() -> FunctionTable.readAhead(binary.dwarf()));
     Parallel.inBackground(isa::newDecoder);
     Parallel.inBackground(this::code);
     Parallel.inBackground(() -> {
