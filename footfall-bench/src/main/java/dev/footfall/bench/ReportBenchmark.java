@@ -13,7 +13,7 @@ import java.util.List;
  * {@code report} against {@code perf script} and {@code perf report}, on SQLite with call chains.
  */
 final class ReportBenchmark implements Benchmark {
-  private static final int HERTZ = 20_000;
+  
   private static final int MILLION = 1_000_000;
 
   @Override
@@ -63,10 +63,11 @@ final class ReportBenchmark implements Benchmark {
     return record(bench, "report-1m.data", MILLION);
   }
 
-  /** Two processes run until they have used the CPU time that the samples take, and 5% more. */
+  /** Two processes run until they have used the CPU time that the samples take, and 10% more. */
   private static Path record(Bench bench, String name, int samples) throws IOException {
     Path sqlite = bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
-    int secondsEach = Math.ceilDiv(samples + samples / 20, 2 * HERTZ);
+    int hertz = samples > MILLION ? 50_000 : 20_000; // so that the largest takes two minutes
+int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * hertz);
     String script =
         "ulimit -t " + secondsEach + "; \"$0\" 100000 1 99999 & \"$0\" 100000 2 99999 & wait";
     return bench.cached(
@@ -78,7 +79,7 @@ final class ReportBenchmark implements Benchmark {
                 "-e",
                 "cpu-clock",
                 "-F",
-                HERTZ,
+                hertz,
                 "-g",
                 "-m",
                 8192,

@@ -63,14 +63,23 @@ enum ManagedRuntime {
     return this == JAVA || this == JDK_TOOL || this == JAVA_LAUNCHER;
   }
 
-  static ManagedRuntime of(Invocation invocation) {
-    for (String word : invocation.interpreterLine().split(" ", -1)) {
+  /** The runtime that a script's first line names. */
+  static ManagedRuntime ofInterpreter(String interpreterLine) {
+    for (String word : interpreterLine.split(" ", -1)) {
       ManagedRuntime interpreter = named(Text.baseName(word));
       if (interpreter != OTHER) {
         return interpreter;
       }
     }
-    File program = withoutLinks(invocation.program());
+    return OTHER;
+  }
+
+  static ManagedRuntime of(Invocation invocation) {
+    ManagedRuntime interpreter = ofInterpreter(invocation.interpreterLine());
+    if (interpreter != OTHER) {
+      return interpreter;
+    }
+File program = withoutLinks(invocation.program());
     if (new File(program.getParent(), "../lib/server/libjvm.so").isFile()) {
       return program.getName().equals("java") ? JAVA : JDK_TOOL;
     }
