@@ -13,7 +13,7 @@ import java.util.List;
  * {@code report} against {@code perf script} and {@code perf report}, on SQLite with call chains.
  */
 final class ReportBenchmark implements Benchmark {
-  
+
   private static final int MILLION = 1_000_000;
 
   @Override
@@ -67,7 +67,7 @@ final class ReportBenchmark implements Benchmark {
   private static Path record(Bench bench, String name, int samples) throws IOException {
     Path sqlite = bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
     int hertz = samples > MILLION ? 50_000 : 20_000; // so that the largest takes two minutes
-int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * hertz);
+    int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * hertz);
     String script =
         "ulimit -t " + secondsEach + "; \"$0\" 100000 1 99999 & \"$0\" 100000 2 99999 & wait";
     return bench.cached(

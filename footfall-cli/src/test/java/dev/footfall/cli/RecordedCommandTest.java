@@ -134,7 +134,8 @@ class RecordedCommandTest {
 
   @Test
   void aShimThatStandsInForARuntimeGetsItsOptions() throws IOException {
-    Path shim = Files.writeString(directory.resolve("python3"), "#!/bin/sh\necho \"$@\" > \"$0.words\"\n");
+    Path shim =
+        Files.writeString(directory.resolve("python3"), "#!/bin/sh\necho \"$@\" > \"$0.words\"\n");
     Files.setPosixFilePermissions(shim, PosixFilePermissions.fromString("rwx------"));
 
     Footfall.output("record", "-o", recording(), shim, "app.py");
@@ -142,7 +143,7 @@ class RecordedCommandTest {
     assertThat(directory.resolve("python3.words")).hasContent("-Xperf -Xperf_jit app.py");
   }
 
-private static boolean isWitness(ProcessHandle process) {
+  private static boolean isWitness(ProcessHandle process) {
     return process.info().command().orElse("").endsWith("/cat");
   }
 

@@ -80,7 +80,10 @@ public final class Invocation {
     return start.startsWith("#!") ? start.substring(2).split("\n", 2)[0].strip() : "";
   }
 
-  /** Puts options before the command's own. Those of a script go to its interpreter, unless it is a shell script that stands in for the runtime, as pyenv's do. */
+  /**
+   * Puts options before the command's own. Those of a script go to its interpreter, unless it is a
+   * shell script that stands in for the runtime, as pyenv's do.
+   */
   void prependOptions(List<String> options) {
     String line = interpreterLine();
     if (ManagedRuntime.ofInterpreter(line) != ManagedRuntime.OTHER) {

@@ -79,7 +79,7 @@ enum ManagedRuntime {
     if (interpreter != OTHER) {
       return interpreter;
     }
-File program = withoutLinks(invocation.program());
+    File program = withoutLinks(invocation.program());
     if (new File(program.getParent(), "../lib/server/libjvm.so").isFile()) {
       return program.getName().equals("java") ? JAVA : JDK_TOOL;
     }
