@@ -36,6 +36,12 @@ public final class Rehearsal {
       rehearse(
           List.of("pgo", recording, branches, "--binary", program, "-o", "-"), "--format", format);
     }
+    Path profile = Files.createTempFile("footfall-", ".prof");
+    try {
+      rehearse(List.of("pgo", branches, "--binary", program), "-o", profile.toString());
+    } finally {
+      Files.deleteIfExists(profile);
+    }
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     TraceRehearsal.run(Path.of(program));
     rehearse(List.of("probe", program, "main argc"), "--latency", "--print");

@@ -29,7 +29,7 @@ final class FunctionTable {
   /** Holds at least the functions at {@code addresses}, which ascend. */
   FunctionTable(Dwarf dwarf, long[] addresses, int threads) {
     boolean readsAll = dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL;
-    Map<Unit, LongArrayList> reached = readsAll ? Map.of() : unitsAt(dwarf, addresses);
+    Map<Unit, LongArrayList> reached = readsAll ? Map.of() : unitsAt(dwarf, addresses, threads);
     List<Unit> units = readsAll ? dwarf.units() : List.copyOf(reached.keySet());
     List<List<DwarfFunction>> byUnit =
         new ArrayList<>(Collections.nCopies(units.size(), List.of()));
@@ -74,7 +74,9 @@ final class FunctionTable {
     return entries.size() - 1;
   }
 
-  private static Map<Unit, LongArrayList> unitsAt(Dwarf dwarf, long[] addresses) {
+  private static Map<Unit, LongArrayList> unitsAt(Dwarf dwarf, long[] addresses, int threads) {
+    // The first look at a unit reads its abbreviations.
+    Parallel.forEach(threads, addresses.length, i -> dwarf.unitAt(addresses[i]));
     Map<Unit, LongArrayList> units = new LinkedHashMap<>();
     for (long address : addresses) {
       Unit unit = dwarf.unitAt(address);
