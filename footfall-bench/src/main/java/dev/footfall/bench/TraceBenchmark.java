@@ -8,10 +8,41 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** {@code trace} against libipt's block decoder and {@code perf script}, on 100 MB of packets. */
+/**
+ * {@code trace} against libipt's block decoder and {@code perf script}, on 100 MB of packets.
+ *
+ * <p>Tracing under qemu takes minutes for each few megabytes, so a trace is one run repeated. The
+ * peers are slow and steady: libipt is timed once, and perf on a tenth of the repeats.
+ */
 final class TraceBenchmark implements Benchmark {
   private static final long SIZE = 100_000_000;
+  private static final long SIZE_FOR_PERF = SIZE / 10;
+  private static final int ROUNDS = 3;
   private static final List<String> STATIC = List.of("gcc", "-O2", "-static", "-no-pie");
+
+  /** A program and the trace of one run of it. */
+  private record Workload(Path program, Path run) {
+    /** The run, repeated until it has {@code size} bytes or more. */
+    Path trace(Bench bench, long size) throws IOException {
+      return bench.cached(
+          program.getFileName() + "-" + size + ".pt",
+          file -> {
+            try (OutputStream out = Files.newOutputStream(file)) {
+              for (long written = 0; written < size; ) {
+                written += Files.copy(run, out);
+              }
+            }
+          });
+    }
+
+    Path recording(Bench bench, long size) throws IOException {
+      Path trace = trace(bench, size);
+      Path wrapper = bench.fixture("pt/wrap-perf-data.py");
+      return bench.cached(
+          trace.getFileName() + ".data",
+          file -> bench.run("python3", wrapper, trace, program, file));
+    }
+  }
 
   @Override
   public void run(Bench bench) throws IOException {
@@ -19,11 +50,11 @@ final class TraceBenchmark implements Benchmark {
     Path branchy = build(bench, "pt-branchy", STATIC, "pt/branchy.c");
     Path zlib = build(bench, "pt-zlib", STATIC, "pt/deflate.c", "-lz");
     Path sqlite = build(bench, "pt-sqlite", STATIC, "sqlite/sqlbench.c", "-lsqlite3", "-lm");
-    counts(bench, libipt, branchy, trace(bench, branchy, 200));
-    counts(bench, libipt, zlib, trace(bench, zlib, 32));
-    Path trace = trace(bench, sqlite, 200, 1, 1);
-    counts(bench, libipt, sqlite, trace);
-    timeline(bench, sqlite, trace);
+    Workload queries = traced(bench, sqlite, 200, 1, 1);
+    for (Workload each : List.of(traced(bench, branchy, 200), traced(bench, zlib, 32), queries)) {
+      counts(bench, libipt, each.program, each.trace(bench, SIZE));
+    }
+    timeline(bench, queries.recording(bench, SIZE), queries.recording(bench, SIZE_FOR_PERF));
   }
 
   private static void counts(Bench bench, Path libipt, Path program, Path trace)
@@ -32,32 +63,25 @@ final class TraceBenchmark implements Benchmark {
         List.of(
             bench.footfall(), "trace", trace, "--elf", program, "--format", "counts", "--threads");
     bench.print("%s", program.getFileName());
-    List<Timing> times =
+    Timing peer = bench.race(1, entrant("libipt, blocks", libipt, trace, program)).getFirst();
+    List<Timing> ours =
         bench.race(
-            3,
-            entrant("libipt, blocks", libipt, trace, program),
+            ROUNDS,
             entrant("footfall trace --format counts --threads 1", counts, 1),
             entrant("footfall trace --format counts --threads 2", counts, 2));
-    bench.atLeast("times as fast, one thread", times.get(0).wall() / times.get(1).wall(), 4);
-    bench.atLeast("times as fast, two threads", times.get(0).wall() / times.get(2).wall(), 6);
+    bench.atLeast("times as fast, one thread", peer.wall() / ours.get(0).wall(), 4);
+    bench.atLeast("times as fast, two threads", peer.wall() / ours.get(1).wall(), 6);
   }
 
-  private static void timeline(Bench bench, Path program, Path trace) throws IOException {
-    Path wrapper = bench.fixture("pt/wrap-perf-data.py");
-    Path recording =
-        bench.cached("pt-sqlite.data", file -> bench.run("python3", wrapper, trace, program, file));
-    List<Timing> times =
-        bench.race(
-            1,
-            entrant("perf script --itrace=cr", "perf", "script", "-i", recording, "--itrace=cr"),
-            entrant(
-                "footfall trace --format perfetto",
-                bench.footfall(),
-                "trace",
-                recording,
-                "--format",
-                "perfetto"));
-    bench.atLeast("times as fast as perf script", times.get(0).wall() / times.get(1).wall(), 10);
+  private static void timeline(Bench bench, Path whole, Path part) throws IOException {
+    List<Object> script = List.of("perf", "script", "--itrace=cr", "-i", part);
+    List<Object> timeline = List.of(bench.footfall(), "trace", whole, "--format", "perfetto");
+    Timing peer = bench.race(1, entrant("perf script --itrace=cr, on a part", script)).getFirst();
+    double scaled = peer.wall() * Files.size(whole) / Files.size(part);
+    bench.print("perf script, scaled to the whole: %.1f s wall", scaled);
+    Timing ours =
+        bench.race(ROUNDS, entrant("footfall trace --format perfetto", timeline)).getFirst();
+    bench.atLeast("times as fast as perf script", scaled / ours.wall(), 10);
   }
 
   private static Path build(
@@ -67,19 +91,13 @@ final class TraceBenchmark implements Benchmark {
         name, file -> bench.run(compiler, bench.fixture(source), List.of(libraries), "-o", file));
   }
 
-  /** Tracing under qemu takes minutes for each few megabytes, so one run is repeated. */
-  private static Path trace(Bench bench, Path program, Object... arguments) throws IOException {
+  private static Workload traced(Bench bench, Path program, Object... arguments)
+      throws IOException {
     Path maker = build(bench, "make-trace", List.of("gcc", "-O2"), "pt/make-trace.c", "-lZydis");
-    return bench.cached(
-        program.getFileName() + ".pt",
-        file -> {
-          bench.run(maker, file, program, List.of(arguments));
-          byte[] once = Files.readAllBytes(file);
-          try (OutputStream out = Files.newOutputStream(file)) {
-            for (long size = 0; size < SIZE; size += once.length) {
-              out.write(once);
-            }
-          }
-        });
+    Path run =
+        bench.cached(
+            program.getFileName() + ".pt",
+            file -> bench.run(maker, file, program, List.of(arguments)));
+    return new Workload(program, run);
   }
 }

@@ -5,6 +5,9 @@ import dev.footfall.internal.model.Timeline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -50,6 +53,28 @@ public final class PerfettoWriter implements Timeline {
   private static final int WIRE_TYPE_BITS = 3;
   private static final int LENGTH_DELIMITED = 2;
   private static final int VARINT_MORE = 0x80;
+  private static final long MORE_BITS = 0x8080808080808080L;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** Holds the place of a length. */
+  private static final int LATER = 1;
+
+  // The fixed bytes of an event, around its time, its name and its track.
+  private static final long PACKET_HEAD =
+      word(messageTag(TRACE_PACKET), LATER, tag(PACKET_TIMESTAMP));
+  private static final long UNNAMED_EVENT_HEAD =
+      word(tag(PACKET_SEQUENCE), SEQUENCE, messageTag(PACKET_TRACK_EVENT), LATER);
+  private static final long NAMED_EVENT_HEAD =
+      word(
+          tag(PACKET_SEQUENCE),
+          SEQUENCE,
+          tag(PACKET_SEQUENCE_FLAGS),
+          NEEDS_STATE,
+          messageTag(PACKET_TRACK_EVENT),
+          LATER,
+          tag(EVENT_NAME_ID));
+  private static final long EVENT_TAIL = word(tag(EVENT_TYPE), 0, tag(EVENT_TRACK));
 
   private final OutputStream out;
   private final Protobuf trace = new Protobuf();
@@ -117,30 +142,56 @@ public final class PerfettoWriter implements Timeline {
     if (size > events.length - LONGEST_EVENT) {
       flush();
     }
-    int packetStart = open(size, TRACE_PACKET);
-    int at = varint(varint(packetStart, PACKET_TIMESTAMP, time), PACKET_SEQUENCE, SEQUENCE);
-    at = name == NO_ID ? at : varint(at, PACKET_SEQUENCE_FLAGS, NEEDS_STATE);
-    int eventStart = open(at, PACKET_TRACK_EVENT);
-    at = name == NO_ID ? eventStart : varint(eventStart, EVENT_NAME_ID, name);
-    size = varint(varint(at, EVENT_TYPE, type), EVENT_TRACK, id(track));
+    int start = size;
+    int at = varint(put(start, PACKET_HEAD), time);
+    at = put(at, name == NO_ID ? UNNAMED_EVENT_HEAD : NAMED_EVENT_HEAD);
+    int eventStart = name == NO_ID ? at : at - 1;
+    at = name == NO_ID ? at : varint(at, name);
+    size = varint(put(at, EVENT_TAIL | (long) type << Byte.SIZE), id(track));
     events[eventStart - 1] = (byte) (size - eventStart);
-    events[packetStart - 1] = (byte) (size - packetStart);
+    events[start + 1] = (byte) (size - start - 2);
   }
 
-  /** Starts a message, and returns where its content goes: after a byte for its length. */
-  private int open(int at, int field) {
-    events[at] = (byte) (field << WIRE_TYPE_BITS | LENGTH_DELIMITED);
-    return at + 2;
+  /** Writes the bytes of a word, lowest first, which end with the last that is not 0. */
+  private int put(int at, long bytes) {
+    WORD.set(events, at, bytes);
+    return at + Long.BYTES - Long.numberOfLeadingZeros(bytes | 1) / Byte.SIZE;
   }
 
-  private int varint(int start, int field, long value) {
-    int at = start;
-    events[at++] = (byte) (field << WIRE_TYPE_BITS);
-    for (; (value & -VARINT_MORE) != 0; value >>>= Byte.SIZE - 1) {
-      events[at++] = (byte) (value | VARINT_MORE);
+  private int varint(int at, long value) {
+    if ((value & -VARINT_MORE) == 0) {
+      events[at] = (byte) value;
+      return at + 1;
     }
-    events[at] = (byte) value;
-    return at + 1;
+    long groups = spread(value);
+    long rest = value >>> (Long.SIZE - Long.BYTES);
+    if (rest != 0) {
+      return varint(put(at, groups | MORE_BITS), rest);
+    }
+    return put(at, groups | (MORE_BITS & (Long.highestOneBit(groups) - 1)));
+  }
+
+  /** Gives each 7 of the low 56 bits a byte. {@link Long#expand} is slow on many processors. */
+  private static long spread(long value) {
+    long halves = (value & 0xfffffffL) | (value & 0xfffffff0000000L) << 4;
+    long quarters = (halves & 0x3fff00003fffL) | (halves & 0xfffc0000fffc000L) << 2;
+    return (quarters & 0x7f007f007f007fL) | (quarters & 0x3f803f803f803f80L) << 1;
+  }
+
+  private static int tag(int field) {
+    return field << WIRE_TYPE_BITS;
+  }
+
+  private static int messageTag(int field) {
+    return tag(field) | LENGTH_DELIMITED;
+  }
+
+  private static long word(int... bytes) {
+    long word = 0;
+    for (int i = 0; i < bytes.length; i++) {
+      word |= (long) bytes[i] << (Byte.SIZE * i);
+    }
+    return word;
   }
 
   private void describe(long uuid, int field, Protobuf descriptor) {

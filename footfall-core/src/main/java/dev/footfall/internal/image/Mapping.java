@@ -25,4 +25,20 @@ public record Mapping(long start, long end, CodeObject object, long offset, bool
   public long addressOf(long objectOffset) {
     return objectOffset - offset + start;
   }
+
+  // Written out, because the generated methods cost tens of milliseconds on first use.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Mapping that
+        && that.start == start
+        && that.end == end
+        && that.object.equals(object)
+        && that.offset == offset
+        && that.executable == executable;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(start) + object.hashCode();
+  }
 }

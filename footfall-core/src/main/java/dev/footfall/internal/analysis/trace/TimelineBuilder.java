@@ -75,10 +75,9 @@ public final class TimelineBuilder implements CallListener {
 
   @Override
   public void enter(TracedFunction function, @Nullable Block caller) {
-    if (!track.isDeclared()) {
-      declareTrack();
-    }
-    track.begin(nameOf(function));
+    int number = function.number();
+    int name = number < nameOfFunction.size() ? nameOfFunction.buffer[number] : UNDECLARED;
+    track.begin(name != UNDECLARED && track.isDeclared() ? name : declare(function));
   }
 
   @Override
@@ -110,7 +109,11 @@ public final class TimelineBuilder implements CallListener {
     track.declare(declaredTracks++);
   }
 
-  private int nameOf(TracedFunction function) {
+  /** Declares the track and the function's name, as far as they are new, and returns the name. */
+  private int declare(TracedFunction function) {
+    if (!track.isDeclared()) {
+      declareTrack();
+    }
     while (nameOfFunction.size() <= function.number()) {
       nameOfFunction.add(UNDECLARED);
     }

@@ -19,12 +19,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The exact range and branch counts of a trace, for each binary in its link-time addresses. */
 public final class TraceCounts implements RangeCounter.Totals {
+  /** Where the counts of a code object go. */
+  private record Home(CodeObject object, @Nullable Binary binary, BranchCounts counts) {
+    long linked(Mapping mapping, long address) {
+      return binary == null ? address : binary.linkAddress(mapping.offsetOf(address));
+    }
+  }
+
   private final String name;
   private final Map<Binary, BranchCounts> byBinary = new HashMap<>();
   private final Map<MappedFile, Binary> files = new HashMap<>();
 
   /** Raw and generated code, which was never linked, at the addresses where it ran. */
   private final BranchCounts unlinked = new BranchCounts();
+
+  /** Nearly every count is in the same code as the one before. */
+  private @Nullable Home lastHome;
 
   private TraceCounts(String name) {
     this.name = name;
@@ -56,7 +66,7 @@ public final class TraceCounts implements RangeCounter.Totals {
     List<String> paths = new ArrayList<>();
     BranchCounts only = unlinked;
     for (Map.Entry<MappedFile, Binary> file : files.entrySet()) {
-      BranchCounts counts = countsOf(file.getKey());
+      BranchCounts counts = homeOf(file.getKey()).counts;
       if (!file.getKey().path().startsWith("[")
           && counts.ranges().size() > 0
           && !paths.contains(file.getValue().path().toString())) {
@@ -74,32 +84,41 @@ public final class TraceCounts implements RangeCounter.Totals {
 
   @Override
   public void range(Mapping mapping, long first, long last, long count) {
-    countsOf(mapping.object()).addRange(linked(mapping, first), linked(mapping, last), count);
+    Home home = homeOf(mapping.object());
+    home.counts.addRange(home.linked(mapping, first), home.linked(mapping, last), count);
   }
 
   @Override
   public void branch(Block source, @Nullable Mapping targetMapping, long target, long count) {
-    BranchCounts home = countsOf(source.mapping().object());
-    BranchCounts away = targetMapping == null ? null : countsOf(targetMapping.object());
-    long from = linked(source.mapping(), source.last());
-    long to = targetMapping == null ? BranchCounts.EXTERNAL : linked(targetMapping, target);
-    home.addBranch(from, away == home ? to : BranchCounts.EXTERNAL, count);
-    if (away != null && away != home) {
-      away.addBranch(BranchCounts.EXTERNAL, to, count);
+    Home home = homeOf(source.mapping().object());
+    long from = home.linked(source.mapping(), source.last());
+    if (targetMapping == null) {
+      home.counts.addBranch(from, BranchCounts.EXTERNAL, count);
+      return;
+    }
+    Home away = homeOf(targetMapping.object());
+    long to = away.linked(targetMapping, target);
+    if (away.counts == home.counts) {
+      home.counts.addBranch(from, to, count);
+    } else {
+      home.counts.addBranch(from, BranchCounts.EXTERNAL, count);
+      away.counts.addBranch(BranchCounts.EXTERNAL, to, count);
     }
   }
 
-  private BranchCounts countsOf(CodeObject object) {
+  private Home homeOf(CodeObject object) {
+    if (lastHome == null || !lastHome.object.equals(object)) {
+      lastHome = findHome(object);
+    }
+    return lastHome;
+  }
+
+  private Home findHome(CodeObject object) {
     Binary binary = object instanceof MappedFile file ? file.binary() : null;
     if (binary == null) {
-      return unlinked;
+      return new Home(object, null, unlinked);
     }
     files.put((MappedFile) object, binary);
-    return byBinary.computeIfAbsent(binary, _ -> new BranchCounts());
-  }
-
-  private static long linked(Mapping mapping, long address) {
-    Binary binary = mapping.object() instanceof MappedFile file ? file.binary() : null;
-    return binary == null ? address : binary.linkAddress(mapping.offsetOf(address));
+    return new Home(object, binary, byBinary.computeIfAbsent(binary, _ -> new BranchCounts()));
   }
 }

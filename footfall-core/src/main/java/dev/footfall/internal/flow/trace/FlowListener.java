@@ -17,6 +17,18 @@ public interface FlowListener {
 
   void run(Run run);
 
+  /**
+   * Takes runs of one family by number, from {@code numbers[from]} up to a negative entry, and
+   * returns that entry's index. It is for a listener that can do better than one {@link #run} each.
+   */
+  default int runs(Run[] numbered, int[] numbers, int from) {
+    int at = from;
+    for (; numbers[at] >= 0; at++) {
+      run(numbered[numbers[at]]);
+    }
+    return at;
+  }
+
   /** Called in place of {@link #run} for code that the user's filters leave out. */
   default void skipped(Run run) {}
 

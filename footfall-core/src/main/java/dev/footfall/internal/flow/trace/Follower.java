@@ -5,6 +5,9 @@ import static dev.footfall.internal.flow.trace.Walker.NO_OUTCOMES;
 
 import dev.footfall.internal.pt.Batch;
 import dev.footfall.internal.pt.TraceConfig;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +19,9 @@ final class Follower {
 
   private static final int MOST_PENDING = 60;
   private static final int FAILED = -1;
+  private static final MethodHandle LEARNER = findLearner();
 
+  private final MethodHandle learner = LEARNER;
   private final Sprint sprint = new Sprint();
   private final Walker walker;
   private final ReturnStack returns = new ReturnStack();
@@ -112,7 +117,7 @@ final class Follower {
     }
     tape.reserve(OUTCOMES_A_LOOKUP * Batch.CAPACITY);
     sprint.key = RunTable.key(place, Goal.OUTCOMES, NO_OUTCOMES);
-    int next = sprint.run(batch, from, cache.table.slots(), returns, tape);
+    int next = sprint.run(batch, from, cache.table, returns, tape);
     return spend(sprint.key) ? next : ~next;
   }
 
@@ -187,31 +192,47 @@ final class Follower {
 
   /** Takes the run that a key leads to, and returns the next key. */
   private int step(int key, Goal goal, long operand, boolean insists) {
-    int slot = cache.table.find(key, operand);
-    if (slot == RunTable.ABSENT) {
-      slot = learn(key, goal, operand, insists);
+    int row = cache.table.find(key, operand);
+    if (row == RunTable.ABSENT) {
+      row = learnOutOfLine(key, goal, operand, insists);
     }
-    if (slot == RunTable.ABSENT) {
+    if (row == RunTable.ABSENT) {
       return FAILED;
     }
-    long effect = cache.table.slots()[slot + RunTable.EFFECT];
-    tape.addRun(RunTable.run(effect));
-    if (RunTable.pops(effect) > 0) {
-      returns.pop();
-    }
-    if (RunTable.pushes(effect) > 0) {
-      for (int push : cache.pushesOf(RunTable.run(effect))) {
-        returns.push(push);
-      }
-    }
-    return RunTable.nextKey(cache.table.slots()[slot]);
+    tape.addRun(cache.table.runAt(row));
+    return cache.table.take(row, returns);
   }
 
   private static int count(long outcomes) {
     return Long.SIZE - 1 - Long.numberOfLeadingZeros(outcomes);
   }
 
-  private int learn(int key, Goal goal, long operand, boolean insists) {
+  /**
+   * Learning is frequent only at first. The JIT compiler would inline it, with the walker and the
+   * x86 decoder, into every hot caller, and spend a second on that while the inner loops wait for
+   * their turn. It does not look through a method handle that is no constant.
+   */
+  private int learnOutOfLine(int key, Goal goal, long operand, boolean insists) {
+    try {
+      return (int) learner.invokeExact(this, key, goal, operand, insists);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private static MethodHandle findLearner() {
+    MethodType type =
+        MethodType.methodType(int.class, int.class, Goal.class, long.class, boolean.class);
+    try {
+      return MethodHandles.lookup().findVirtual(Follower.class, "learn", type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("learn", e);
+    }
+  }
+
+  int learn(int key, Goal goal, long operand, boolean insists) {
     if (key >>> RunTable.PLACE_SHIFT == NOWHERE) {
       return RunTable.ABSENT;
     }
@@ -225,7 +246,7 @@ final class Follower {
       return cache.add(key, operand, context, walker);
     }
     if (insists) {
-      tape.addRun(cache.number(context, walker));
+      tape.addRun(cache.number(walker));
     }
     return RunTable.ABSENT;
   }

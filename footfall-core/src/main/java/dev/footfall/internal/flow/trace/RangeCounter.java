@@ -1,12 +1,11 @@
 package dev.footfall.internal.flow.trace;
 
+import static dev.footfall.internal.flow.trace.TallySheet.CLOSED;
+
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.model.Interner;
-import dev.footfall.internal.model.PairCounts;
 import dev.footfall.internal.pt.Event;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,50 +26,24 @@ public final class RangeCounter implements FlowListener {
 
   private static final int MOST_TALLIES = 1 << 19;
 
-  /** In place of an opener's number, which counts from 1: no range is open. */
-  private static final int CLOSED = 0;
-
-  private static final int UNUSED = -1;
-
-  /** A run's counts with no range open, and for the first two openers that it came after. */
-  private static final class Tally {
-    final Run run;
-    final int number;
-
-    /** All ones if the run closes no range, and so leaves open the one that it starts in. */
-    final int carries;
-
-    /** Otherwise, the opener of the range that it leaves open. */
-    final int tail;
-
-    int firstOpener = UNUSED;
-    int secondOpener = UNUSED;
-    long total;
-    long afterFirst;
-    long afterSecond;
-
-    Tally(Run run, int number, boolean carries, int tail) {
-      this.run = run;
-      this.number = number;
-      this.carries = carries ? -1 : 0;
-      this.tail = tail;
-    }
-  }
+  /** The most runs, counted or not, that all sheets together have room for. */
+  private static final int MOST_ROOM = 1 << 21;
 
   /** A range that is open, as far as it has got. */
   private record OpenRange(Block opener, Block last) {}
 
   private final Totals totals;
-  private final List<Tally> tallies = new ArrayList<>();
+  private final Map<Object, TallySheet> sheetOfFamily = new HashMap<>();
   private final Map<ThreadId, OpenRange> openByThread = new HashMap<>();
   private Interner<Block> openers = new Interner<>();
 
-  /** By tally and opener, for the openers that a tally has no room for. */
-  private PairCounts others = new PairCounts();
+  private @Nullable TallySheet lastSheet;
+  private int tallies;
+  private int room;
 
   private ThreadId thread = ThreadId.SOLE;
   private int open = CLOSED;
-  private int lastTally;
+  private @Nullable Run lastRun;
 
   /** The range that was open when something came between two runs. The next may continue it. */
   private @Nullable OpenRange paused;
@@ -79,25 +52,35 @@ public final class RangeCounter implements FlowListener {
     this.totals = totals;
   }
 
-  /** Which opener comes next cannot be predicted, so the usual path takes no branch on it. */
   @Override
   public void run(Run run) {
-    Tally tally = (Tally) run.memo();
-    if (tally == null || paused != null) {
-      tally = prepare(run);
+    if (tallies >= MOST_TALLIES || room > MOST_ROOM) {
+      pause();
+      flush();
     }
-    int opener = open;
-    int isFirst = isZero(opener ^ tally.firstOpener);
-    int isSecond = isZero(opener ^ tally.secondOpener);
-    tally.total++;
-    tally.afterFirst += isFirst;
-    tally.afterSecond += isSecond;
-    if ((isFirst | isSecond | isZero(opener)) == 0) {
-      addOpener(tally, opener);
+    if (paused != null) {
+      resume(paused, run.block(0));
     }
-    int kept = opener & tally.carries;
-    open = kept | (tally.tail & -isZero(kept));
-    lastTally = tally.number;
+    TallySheet sheet = sheetOf(run);
+    if (!sheet.has(run)) {
+      introduce(run, sheet);
+    }
+    open = sheet.count(run, open);
+    lastRun = run;
+  }
+
+  @Override
+  public int runs(Run[] numbered, int[] numbers, int from) {
+    int at = from;
+    while (numbers[at] >= 0) {
+      Run first = numbered[numbers[at]];
+      run(first);
+      TallySheet sheet = sheetOf(first);
+      at = sheet.countFamiliar(numbers, at + 1, open);
+      open = sheet.leftOpen();
+      lastRun = numbered[numbers[at - 1]];
+    }
+    return at;
   }
 
   @Override
@@ -141,55 +124,36 @@ public final class RangeCounter implements FlowListener {
     flush();
   }
 
-  private static int isZero(int value) {
-    return ((value - 1) & ~value) >>> (Integer.SIZE - 1);
+  private TallySheet sheetOf(Run run) {
+    if (lastSheet == null || !lastSheet.family.equals(run.family)) {
+      lastSheet = sheetOfFamily.computeIfAbsent(run.family, TallySheet::new);
+    }
+    return lastSheet;
   }
 
-  private Tally prepare(Run run) {
-    if (tallies.size() >= MOST_TALLIES) {
-      pause();
-      flush();
-    }
-    Block first = run.block(0);
-    if (paused != null
-        && paused.last.end() == first.address()
-        && paused.last.mapping().equals(first.mapping())) {
-      open = numberOf(paused.opener);
+  private void resume(OpenRange range, Block next) {
+    if (range.last.end() == next.address() && range.last.mapping().equals(next.mapping())) {
+      open = numberOf(range.opener);
       paused = null;
-    } else if (paused != null) {
+    } else {
       closeRange();
     }
-    return run.memo() instanceof Tally known ? known : newTally(run);
   }
 
-  private Tally newTally(Run run) {
+  private void introduce(Run run, TallySheet sheet) {
     int start = run.size();
     while (start > 0 && !closes(run, start - 1)) {
       start--;
     }
     int tail = start == run.size() ? CLOSED : numberOf(run.block(start));
-    Tally tally = new Tally(run, tallies.size(), start == 0, tail);
-    tallies.add(tally);
-    run.setMemo(tally);
-    return tally;
-  }
-
-  private void addOpener(Tally tally, int opener) {
-    if (tally.firstOpener == UNUSED) {
-      tally.firstOpener = opener;
-      tally.afterFirst = 1;
-    } else if (tally.secondOpener == UNUSED) {
-      tally.secondOpener = opener;
-      tally.afterSecond = 1;
-    } else {
-      others.add(tally.number, opener, 1);
-    }
+    room += sheet.makeRoomFor(run);
+    sheet.add(run, tail, start == 0);
+    tallies++;
   }
 
   private void pause() {
-    if (open != CLOSED) {
-      Run last = tallies.get(lastTally).run;
-      paused = new OpenRange(opener(open), last.block(last.size() - 1));
+    if (open != CLOSED && lastRun != null) {
+      paused = new OpenRange(opener(open), lastRun.block(lastRun.size() - 1));
       open = CLOSED;
     }
   }
@@ -203,26 +167,18 @@ public final class RangeCounter implements FlowListener {
   }
 
   private void flush() {
-    long[] afterOthers = new long[tallies.size()];
-    others.forEach((tally, opener, count) -> {
-      closeFirstRange(tallies.get((int) tally).run, (int) opener, count);
-      afterOthers[(int) tally] += count;
-    });
-    for (Tally tally : tallies) {
-      long continued = tally.afterFirst + tally.afterSecond + afterOthers[tally.number];
-      closeFirstRange(tally.run, CLOSED, tally.total - continued);
-      closeFirstRange(tally.run, tally.firstOpener, tally.afterFirst);
-      closeFirstRange(tally.run, tally.secondOpener, tally.afterSecond);
-      expandRest(tally.run, tally.total);
-      tally.run.setMemo(null);
+    for (TallySheet sheet : sheetOfFamily.values()) {
+      sheet.forEach(this::closeFirstRange, this::expandRest);
     }
-    tallies.clear();
-    others = new PairCounts();
+    sheetOfFamily.clear();
+    lastSheet = null;
+    tallies = 0;
+    room = 0;
     openers = new Interner<>();
   }
 
   private void closeFirstRange(Run run, int opener, long count) {
-    for (int i = 0; i < run.size() && count > 0; i++) {
+    for (int i = 0; i < run.size(); i++) {
       if (closes(run, i)) {
         Block start = opener == CLOSED ? run.block(0) : opener(opener);
         totals.range(start.mapping(), start.address(), run.block(i).last(), count);

@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
  * same run again and again, and can keep what it works out about it in the {@link #memo}.
  */
 public final class Run {
-  /** The return addresses of the calls that it leaves open, as places of its cache. */
-  final int[] pushes;
+  /** The same for all runs of one cache, which tells them apart by small numbers. */
+  final Object family;
+
+  final int number;
 
   private final Block[] blocks;
   private final long end;
@@ -19,8 +21,9 @@ public final class Run {
   private final int instructions;
   private @Nullable Object memo;
 
-  Run(Block[] blocks, long end, @Nullable Mapping endMapping, int[] pushes) {
-    this.pushes = pushes;
+  Run(Object family, int number, Block[] blocks, long end, @Nullable Mapping endMapping) {
+    this.family = family;
+    this.number = number;
     this.blocks = blocks;
     this.endMapping = endMapping;
     this.end = end;

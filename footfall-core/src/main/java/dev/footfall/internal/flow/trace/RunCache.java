@@ -19,7 +19,6 @@ final class RunCache {
   /** The number of no place. Nothing in the table starts from it. */
   static final int NOWHERE = 0;
 
-  private static final int[] NO_PUSHES = {};
   private static final int MOST_RUNS = 1 << 19;
   private static final int MOST_BLOCK_REFERENCES = 1 << 23;
 
@@ -34,6 +33,7 @@ final class RunCache {
   final RunTable table = new RunTable();
 
   private final CodeImage image;
+  private final Object family = new Object();
   private final LongObjectHashMap<Context> contexts = new LongObjectHashMap<>();
   private final LongArrayList addresses = LongArrayList.from(Event.NO_ADDRESS);
 
@@ -56,6 +56,7 @@ final class RunCache {
   /** Whether it is time to start a new cache, which is what bounds the decoder's memory. */
   boolean isFull() {
     return runCount > MOST_RUNS
+        || table.size() > 2 * MOST_RUNS
         || addresses.size() > MOST_RUNS
         || starts.size() + ends.size() > 2 * MOST_RUNS
         || blockReferences > MOST_BLOCK_REFERENCES;
@@ -93,26 +94,22 @@ final class RunCache {
   }
 
   /** Gives a number to what {@code walker} just walked. */
-  int number(Context context, Walker walker) {
+  int number(Walker walker) {
     if (walker.blocks.isEmpty()) {
       return EMPTY_RUN;
     }
     if (runCount == runs.length) {
       runs = Arrays.copyOf(runs, 2 * runCount);
     }
-    int[] pushes = walker.calls.isEmpty() ? NO_PUSHES : new int[walker.calls.size()];
-    for (int i = 0; i < pushes.length; i++) {
-      pushes[i] = place(context, walker.calls.get(i));
-    }
-    runs[runCount] =
-        new Run(walker.blocks.toArray(new Block[0]), walker.end, walker.endMapping, pushes);
+    Block[] blocks = walker.blocks.toArray(new Block[0]);
+    runs[runCount] = new Run(family, runCount, blocks, walker.end, walker.endMapping);
     blockReferences += walker.blocks.size();
     return runCount++;
   }
 
-  /** Enters a successful walk into the table, and returns its slot. */
+  /** Enters a successful walk into the table, and returns its row. */
   int add(int key, long operand, Context context, Walker walker) {
-    int run = number(context, walker);
+    int run = number(walker);
     if (walker.from != Long.MIN_VALUE) {
       starts.add(new Lease(~walker.from, key, operand, run));
       validFrom = Math.max(validFrom, walker.from);
@@ -124,12 +121,16 @@ final class RunCache {
     Goal next = walker.awaitsReturn ? Goal.RETURN_THEN_OUTCOMES : Goal.OUTCOMES;
     int nextKey = RunTable.key(place(context, walker.end), next, walker.outcomes);
     boolean defers = !walker.awaitsReturn && walker.outcomes != Walker.NO_OUTCOMES;
-    return table.add(key, operand, nextKey, run, walker.popsReturn, pushesOf(run), defers);
+    int[] pushes = placesOf(context, walker.calls);
+    return table.add(key, operand, nextKey, run, walker.popsReturn, pushes, defers);
   }
 
-  /** The return addresses, as places, of the calls that a run leaves open. */
-  int[] pushesOf(int run) {
-    return run == EMPTY_RUN ? NO_PUSHES : runs[run].pushes;
+  private int[] placesOf(Context context, LongArrayList calls) {
+    int[] places = new int[calls.size()];
+    for (int i = 0; i < places.length; i++) {
+      places[i] = place(context, calls.get(i));
+    }
+    return places;
   }
 
   long moment() {
@@ -151,10 +152,9 @@ final class RunCache {
         return lease.bound;
       }
       leases.remove();
-      int slot = table.find(lease.key, lease.operand);
-      if (slot != RunTable.ABSENT
-          && RunTable.run(table.slots()[slot + RunTable.EFFECT]) == lease.run) {
-        table.remove(slot);
+      int row = table.find(lease.key, lease.operand);
+      if (row != RunTable.ABSENT && table.runAt(row) == lease.run) {
+        table.remove(row);
       }
     }
     return Long.MAX_VALUE;

@@ -1,17 +1,20 @@
 package dev.footfall.internal.flow.trace;
 
-import static dev.footfall.internal.flow.trace.RunTable.CALLS;
+import static dev.footfall.internal.flow.trace.RunTable.ABSENT;
 import static dev.footfall.internal.flow.trace.RunTable.EFFECT;
-import static dev.footfall.internal.flow.trace.RunTable.OPERAND;
+import static dev.footfall.internal.flow.trace.RunTable.NEXT_KEY;
+import static dev.footfall.internal.flow.trace.RunTable.PUSHES;
+import static dev.footfall.internal.flow.trace.RunTable.SUCCESSOR;
 import static dev.footfall.internal.flow.trace.Walker.NO_OUTCOMES;
 
 import dev.footfall.internal.pt.Batch;
 
 /**
- * The decoder's inner loop: {@link Follower}'s work, for as long as each run is in its first slot.
+ * The decoder's inner loop: {@link Follower}'s work, for as long as the table knows each run.
  *
- * <p>Each lookup waits for the one before, so the loop is kept to what fits in registers, with no
- * call. How a run changes the return stack cannot be predicted, so that takes no branch.
+ * <p>It goes from a row to its successor and only checks that guess against the packet, so the
+ * processor can run ahead. How a run changes the return stack cannot be predicted, so that takes no
+ * branch.
  */
 final class Sprint {
   private static final int RETURNING = Goal.RETURN_THEN_OUTCOMES.code;
@@ -20,14 +23,17 @@ final class Sprint {
   int key;
 
   /** Follows events from {@code from} on, and returns the first that it has not begun. */
-  int run(Batch batch, int from, long[] slots, ReturnStack returns, Tape tape) {
+  int run(Batch batch, int from, RunTable table, ReturnStack returns, Tape tape) {
     int[] codes = batch.codes;
     long[] values = batch.values;
+    int[] rows = table.rows();
     int[] stack = returns.places;
     int[] entries = tape.entries();
     int size = tape.size();
     int top = returns.top;
     int state = key;
+    int latest = table.latest;
+    int row = rows[latest + SUCCESSOR];
     int index = from;
     while (ReturnStack.hasSlack(top)) {
       int wanted = state;
@@ -39,26 +45,31 @@ final class Sprint {
         wanted ^= codes[index] ^ NO_OUTCOMES;
         operand = values[next++];
       }
-      int slot = RunTable.home(slots, wanted, operand);
-      long calls = slots[slot + CALLS];
-      long effect = slots[slot + EFFECT];
-      long keys = slots[slot];
-      if (slots[slot + OPERAND] != operand
-          || RunTable.key(keys) != wanted
-          || RunTable.isUnusual(effect)) {
+      if (!RunTable.matches(rows, row, wanted, operand)) {
+        if (wanted < 0 || (row = table.find(wanted, operand)) == ABSENT) {
+          break;
+        }
+        rows[latest + SUCCESSOR] = row;
+      }
+      int second = rows[row + PUSHES + 1];
+      int effect = rows[row + EFFECT];
+      if (RunTable.isUnusual(effect)) {
         break;
       }
-      state = RunTable.nextKey(keys);
+      state = rows[row + NEXT_KEY];
       index = next;
       top -= RunTable.pops(effect);
-      stack[top + 2] = (int) (calls >>> Integer.SIZE);
-      stack[top + 1] = (int) calls;
+      stack[top + 2] = second;
+      stack[top + 1] = rows[row + PUSHES];
       top += RunTable.pushes(effect);
+      latest = row;
+      row = rows[row + SUCCESSOR];
       int run = RunTable.run(effect);
       entries[size] = run;
       size += -run >>> (Integer.SIZE - 1);
     }
     key = state;
+    table.latest = latest;
     returns.top = top;
     tape.setSize(size);
     return index;

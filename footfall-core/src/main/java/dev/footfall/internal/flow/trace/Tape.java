@@ -12,6 +12,7 @@ final class Tape {
   private static final int MOST_MARKS = 1 << 15;
   private static final int TIME = -1;
   private static final int MARK = -2;
+  private static final int END = -3;
 
   /** A thread gets the CPU, or still has it at the start of a chunk. */
   record Turn(ThreadId thread, long time) {}
@@ -54,6 +55,8 @@ final class Tape {
   /** Ends the writing, with the runs that the numbers stand for. */
   void finish(Run[] numbered) {
     runs = numbered;
+    reserve(0);
+    entries[size] = END;
   }
 
   /** Makes {@link #entries} long enough for {@code count} more, and one to spare. */
@@ -116,7 +119,7 @@ final class Tape {
   /** Plays up to the end, or up to a turn that begins after {@code time}. */
   void play(FlowListener listener, long time, GapLog gaps) {
     while (true) {
-      playRuns(listener);
+      position = listener.runs(runs, entries, position);
       if (isPlayed() || nextTurn() > time) {
         return;
       }
@@ -126,16 +129,6 @@ final class Tape {
         playMark(listener, marks.get(nextMark++), gaps);
       }
     }
-  }
-
-  private void playRuns(FlowListener listener) {
-    int[] numbers = entries;
-    Run[] numbered = runs;
-    int at = position;
-    for (int end = size; at < end && numbers[at] > 0; at++) {
-      listener.run(numbered[numbers[at]]);
-    }
-    position = at;
   }
 
   private static void playMark(FlowListener listener, Object mark, GapLog gaps) {

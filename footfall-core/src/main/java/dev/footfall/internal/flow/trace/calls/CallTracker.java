@@ -48,18 +48,30 @@ public final class CallTracker implements FlowListener {
 
   @Override
   public void run(Run run) {
-    for (Stretch stretch : stretchesOf(run)) {
+    for (Stretch stretch = firstOf(run); stretch != null; stretch = stretch.next) {
       advance(run, stretch);
       calls.stack.tell();
       listener.ran(stretch);
     }
   }
 
+  /** Runs in a row: only the first can come after a pause, and most of the rest are ordinary. */
+  @Override
+  public int runs(Run[] numbered, int[] numbers, int from) {
+    int at = from;
+    while (numbers[at] >= 0) {
+      run(numbered[numbers[at]]);
+      at = calls.followKnown(numbered, numbers, at + 1);
+      last = numbered[numbers[at - 1]];
+    }
+    return at;
+  }
+
   /** The stack is kept up, but the listener does not see it. */
   @Override
   public void skipped(Run run) {
     calls.stack.untell(0);
-    for (Stretch stretch : stretchesOf(run)) {
+    for (Stretch stretch = firstOf(run); stretch != null; stretch = stretch.next) {
       advance(run, stretch);
     }
   }
@@ -114,12 +126,12 @@ public final class CallTracker implements FlowListener {
     }
   }
 
-  private Stretch[] stretchesOf(Run run) {
-    Stretch[] stretches = (Stretch[]) run.memo();
-    if (stretches == null) {
-      stretches = functions.split(run);
-      run.setMemo(stretches);
+  private Stretch firstOf(Run run) {
+    Stretch first = (Stretch) run.memo();
+    if (first == null) {
+      first = functions.split(run);
+      run.setMemo(first);
     }
-    return stretches;
+    return first;
   }
 }

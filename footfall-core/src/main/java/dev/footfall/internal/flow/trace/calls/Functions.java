@@ -4,9 +4,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.image.CodeObject;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,19 +24,26 @@ final class Functions {
   private int count;
   private int stretchCount;
 
-  Stretch[] split(Run run) {
-    List<Stretch> stretches = new ArrayList<>(2);
-    for (int from = 0, to; from < run.size(); from = to) {
-      Position start = positionOf(run.block(from));
-      to = from + 1;
-      while (to < run.size()
-          && Stretch.exitOf(run.block(to - 1)) == Stretch.Exit.DIRECT
-          && positionOf(run.block(to)).function.number() == start.function.number()) {
-        to++;
-      }
-      stretches.add(new Stretch(stretchCount++, run, from, to, start.function, start.atEntry));
+  /** The first of a run's stretches, which leads to the others. */
+  Stretch split(Run run) {
+    Stretch first = stretchFrom(run, 0);
+    Stretch last = first;
+    for (int from = first.size(); from < run.size(); from += last.size()) {
+      last.next = stretchFrom(run, from);
+      last = last.next;
     }
-    return stretches.toArray(new Stretch[0]);
+    return first;
+  }
+
+  private Stretch stretchFrom(Run run, int from) {
+    Position start = positionOf(run.block(from));
+    int to = from + 1;
+    while (to < run.size()
+        && Stretch.exitOf(run.block(to - 1)) == Stretch.Exit.DIRECT
+        && positionOf(run.block(to)).function.number() == start.function.number()) {
+      to++;
+    }
+    return new Stretch(stretchCount++, run, from, to, start.function, start.atEntry);
   }
 
   private Position positionOf(Block block) {

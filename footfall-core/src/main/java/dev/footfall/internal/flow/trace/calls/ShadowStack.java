@@ -36,6 +36,7 @@ final class ShadowStack {
   private final CallListener listener;
   private Frame[] frames = new Frame[16];
   private int depth;
+  private int topFunction = ABSENT;
   private int told;
   private long hidden;
 
@@ -51,8 +52,38 @@ final class ShadowStack {
     return frames[level];
   }
 
-  boolean isIn(TracedFunction function) {
-    return depth > 0 && frames[depth - 1].function.number() == function.number();
+  boolean isIn(Stretch stretch) {
+    return topFunction == stretch.functionNumber;
+  }
+
+  /** Pushes and tells a call if there is a frame to reuse, and returns whether there was. */
+  boolean call(Stretch caller, Stretch callee) {
+    Frame frame = depth > 0 && depth < frames.length ? frames[depth] : null;
+    if (frame == null) {
+      return false;
+    }
+    open(frame, callee.function, caller.last, caller.end);
+    told = depth;
+    listener.enter(callee.function, caller.last);
+    return true;
+  }
+
+  /** Pops and tells the top frame if its return to {@code next} has no further effect. */
+  boolean returnToCaller(Stretch next) {
+    if (depth < 2 || hidden != 0) {
+      return false;
+    }
+    Frame top = frames[depth - 1];
+    if (top.returnAddress != next.address
+        || top.suspended != null
+        || top.function.savesContext()
+        || frames[depth - 2].function.number() != next.functionNumber) {
+      return false;
+    }
+    told = --depth;
+    topFunction = next.functionNumber;
+    listener.leave();
+    return true;
   }
 
   /** Returns the new frame, or null if the stack is too deep for one. */
@@ -67,14 +98,21 @@ final class ShadowStack {
     if (frames[depth] == null) {
       frames[depth] = new Frame(function);
     }
-    Frame frame = frames[depth++];
+    Frame frame = frames[depth];
+    open(frame, function, caller, returnAddress);
+    return frame;
+  }
+
+  private void open(
+      Frame frame, TracedFunction function, @Nullable Block caller, long returnAddress) {
+    depth++;
+    topFunction = function.number();
     frame.function = function;
     frame.caller = caller;
     frame.returnAddress = returnAddress;
     frame.landing = NO_ADDRESS;
     frame.inferred = false;
     frame.suspended = null;
-    return frame;
   }
 
   /** Returns whether there was a call too deep for a frame, which has now returned. */
@@ -90,6 +128,7 @@ final class ShadowStack {
   void cut(int newDepth) {
     untell(newDepth);
     depth = newDepth;
+    topFunction = depth == 0 ? ABSENT : frames[depth - 1].function.number();
     hidden = 0;
   }
 
@@ -97,8 +136,9 @@ final class ShadowStack {
   void become(TracedFunction function) {
     if (depth == 0) {
       push(function, null, NO_ADDRESS);
-    } else if (!isIn(function)) {
+    } else if (topFunction != function.number()) {
       untell(depth - 1);
+      topFunction = function.number();
       frames[depth - 1].function = function;
       frames[depth - 1].landing = NO_ADDRESS;
     }

@@ -2,6 +2,7 @@ package dev.footfall.internal.flow.trace.calls;
 
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.flow.trace.Run;
+import org.jspecify.annotations.Nullable;
 
 /** The blocks of a run that lie in one function, with no call or return before the last. */
 public final class Stretch {
@@ -15,6 +16,15 @@ public final class Stretch {
   }
 
   final TracedFunction function;
+
+  /** Copied from {@link #function} and {@link #last}, which the usual path then need not read. */
+  final int functionNumber;
+
+  final long end;
+
+  /** The next stretch of the run. */
+  @Nullable Stretch next;
+
   final boolean atEntry;
   final long address;
   final Exit exit;
@@ -35,6 +45,8 @@ public final class Stretch {
     address = run.block(from).address();
     last = run.block(to - 1);
     exit = exitOf(last);
+    functionNumber = function.number();
+    end = last.end();
     int count = 0;
     for (int i = from; i < to; i++) {
       count += run.block(i).instructions();

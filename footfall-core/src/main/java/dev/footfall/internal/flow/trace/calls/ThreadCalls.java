@@ -4,8 +4,10 @@ import static dev.footfall.internal.flow.trace.calls.ShadowStack.ABSENT;
 import static dev.footfall.internal.pt.Event.NO_ADDRESS;
 
 import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.calls.ShadowStack.Frame;
 import dev.footfall.internal.flow.trace.calls.Stretch.Exit;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ final class ThreadCalls {
   private static final String PROGRAM_ENTRY = "_start";
 
   final ShadowStack stack;
+  private final CallListener listener;
 
   /** The stretch before, if its exit has yet to take effect. */
   private @Nullable Stretch previous;
@@ -33,16 +36,38 @@ final class ThreadCalls {
   private boolean interrupted;
 
   ThreadCalls(CallListener listener) {
+    this.listener = listener;
     stack = new ShadowStack(listener);
   }
 
   /** Moves on to a stretch that directly follows the last. */
   void follow(Stretch next) {
     Stretch before = previous;
-    if (before == null || before.exit != Exit.DIRECT || !stack.isIn(next.function)) {
+    if (before == null || before.exit != Exit.DIRECT || !stack.isIn(next)) {
       arrive(before, next);
     }
     previous = next;
+  }
+
+  /**
+   * Follows and tells the runs that directly follow the last, up to a negative number or a run that
+   * has no stretches yet, and returns its index. The listener must be up to date.
+   */
+  int followKnown(Run[] numbered, int[] numbers, int from) {
+    Stretch before = Objects.requireNonNull(previous);
+    int at = from;
+    for (; numbers[at] >= 0 && numbered[numbers[at]].memo() instanceof Stretch first; at++) {
+      for (Stretch next = first; next != null; next = next.next) {
+        if (!arriveAsUsual(before, next)) {
+          arrive(before, next);
+          stack.tell();
+        }
+        listener.ran(next);
+        before = next;
+      }
+    }
+    previous = before;
+    return at;
   }
 
   /** Notes where the flow would go on, for when something comes between two runs. */
@@ -95,6 +120,14 @@ final class ThreadCalls {
     }
   }
 
+  /** A short cut for {@link #arrive} and telling. It changes nothing if it returns false. */
+  private boolean arriveAsUsual(Stretch before, Stretch next) {
+    if (before.exit == Exit.CALL) {
+      return stack.call(before, next);
+    }
+    return before.exit == Exit.RETURN ? stack.returnToCaller(next) : stack.isIn(next);
+  }
+
   private void arrive(@Nullable Stretch before, Stretch next) {
     if (before == null || before.exit == Exit.DIRECT) {
       stack.become(next.function);
@@ -104,7 +137,7 @@ final class ThreadCalls {
       if (!stack.popHidden() && !returnTo(next)) {
         returnAstray(next);
       }
-    } else if (!stack.isIn(next.function) && (next.atEntry || !unwindTo(next, stack.depth()))) {
+    } else if (!stack.isIn(next) && (next.atEntry || !unwindTo(next, stack.depth()))) {
       stack.become(next.function);
     }
   }
