@@ -32,6 +32,7 @@ import picocli.CommandLine.Option;
     })
 final class ProfileCommand extends Subcommand {
   private static final int ROWS = 20;
+  private static final int LONGEST_TITLE = 100;
 
   @Option(
       names = {"-o", "--output"},
@@ -94,8 +95,9 @@ final class ProfileCommand extends Subcommand {
     for (Diagnostics.Message message : reading.messages()) {
       diagnostics.add(message.severity(), message.text().replace(recording + ":", target + ":"));
     }
+    String title = attached ? target : String.join(" ", sampling.command);
     return new StackReport(
-        attached ? target : String.join(" ", sampling.command),
+        title.length() <= LONGEST_TITLE ? title : title.substring(0, LONGEST_TITLE) + "...",
         report.profiles(),
         report.listings(),
         diagnostics.texts());

@@ -194,10 +194,16 @@ function nameOf(profile, branch) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {string} text
+ * @param {string} name
  * @param {number} room
  */
-function fitted(context, text, room) {
+function fitted(context, name, room) {
+  // The end of a qualified name says most, so namespaces and packages go first.
+  const qualifier = /^(\w+::|[a-z]\w*\.(?=.*[A-Z])|[A-Z][\w$]*\.)(?=[\w$~<(])/;
+  let text = name;
+  while (qualifier.test(text) && context.measureText(text).width > room) {
+    text = text.replace(qualifier, '');
+  }
   let shown = text;
   for (
     let length = text.length, width;
