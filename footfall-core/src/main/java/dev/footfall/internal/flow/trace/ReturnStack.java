@@ -16,9 +16,9 @@ final class ReturnStack {
 
   int top = HARDWARE_DEPTH;
 
-  /** Whether {@code top} leaves room to pop one place and to push two. */
-  static boolean hasSlack(int top) {
-    return top > 0 && top < CAPACITY - 2;
+  /** Negative unless {@code top} leaves room to pop one place and to push two. */
+  static int slack(int top) {
+    return (top - 1) | (CAPACITY - 3 - top);
   }
 
   void clear() {
@@ -37,7 +37,7 @@ final class ReturnStack {
   }
 
   void push(int place) {
-    if (!hasSlack(top + 1)) {
+    if (slack(top + 1) < 0) {
       places[0] = RunCache.NOWHERE;
       System.arraycopy(places, top - HARDWARE_DEPTH + 1, places, 1, HARDWARE_DEPTH);
       top = HARDWARE_DEPTH;

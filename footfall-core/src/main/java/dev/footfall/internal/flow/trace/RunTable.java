@@ -13,10 +13,11 @@ import java.util.Arrays;
  * <pre>
  * row:     | key | operand, low and high | successor | next key | effect | two places to push |
  * key:     | place (21 bits) | goal (3 bits) | outcomes (7 bits) |
- * effect:  | unusual (1 bit) | run number (21 bits) | pushes (7 bits) | pops (1 bit) |
+ * effect:  | unusual (1 bit) | run number (23 bits) | pushes (7 bits) | pops (1 bit) |
  * </pre>
  *
- * <p>If a row pushes more than two places, its first says where they are in {@link #manyPushes}.
+ * <p>A {@link Sprint} leaves an unusual row, whose effect is negative, to the general path. If a
+ * row pushes more than two places, its first says where they are in {@link #manyPushes}.
  */
 final class RunTable {
   static final int PLACE_SHIFT = 10;
@@ -55,11 +56,6 @@ final class RunTable {
 
   static int key(int place, Goal goal, int outcomes) {
     return place << PLACE_SHIFT | goal.code | outcomes;
-  }
-
-  /** Whether a {@link Sprint} must leave the run to the general path. */
-  static boolean isUnusual(int effect) {
-    return effect < 0;
   }
 
   static int run(int effect) {

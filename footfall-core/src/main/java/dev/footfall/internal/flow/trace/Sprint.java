@@ -35,7 +35,7 @@ final class Sprint {
     int latest = table.latest;
     int row = rows[latest + SUCCESSOR];
     int index = from;
-    while (ReturnStack.hasSlack(top)) {
+    while (true) {
       int wanted = state;
       int next = index;
       long operand;
@@ -53,7 +53,8 @@ final class Sprint {
       }
       int second = rows[row + PUSHES + 1];
       int effect = rows[row + EFFECT];
-      if (RunTable.isUnusual(effect)) {
+      // One test, since a branch that was never taken costs a new compilation when it is.
+      if ((effect | ReturnStack.slack(top)) < 0) {
         break;
       }
       state = rows[row + NEXT_KEY];
