@@ -18,8 +18,8 @@ final class NoiseModel {
   /** A ratio from fewer samples says little about the run as a whole. */
   private static final int LEAST_SAMPLES = 100;
 
-  private static final int LEAST_FUNCTIONS_FOR_SPREAD = 8;
-  private static final double LEAST_SPREAD = 0.017;
+  private static final int LEAST_FUNCTIONS_FOR_SPREAD = 6;
+  private static final double LEAST_SPREAD = 0.0125;
 
   /** Turns a median absolute deviation into a standard deviation. */
   private static final double DEVIATIONS_PER_MEDIAN = 1.4826;
@@ -27,7 +27,8 @@ final class NoiseModel {
   /** Machine noise has long tails, so a change must be this many times the typical spread. */
   private static final double SPREADS = 3.5;
 
-  private static final double FALSE_ALARM_RATE = 0.002;
+  /** A bound. The true rate is about a fifth of it. */
+  private static final double FALSE_ALARM_RATE = 0.01;
 
   /** The scale may lie this many functions' votes from the median, which matters only with few. */
   private static final double LEEWAY = 0.3;
