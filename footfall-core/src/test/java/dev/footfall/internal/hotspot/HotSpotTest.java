@@ -9,6 +9,7 @@ import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.testing.JavaFixtures;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;

@@ -28,6 +28,9 @@ public final class ProfileDiff {
   /** A smaller change, in percent of the whole, is not worth a look even if it is certain. */
   private static final double LEAST_CHANGE = 0.5;
 
+  /** Callees share their phase of the run, and so their noise, which does not average out. */
+  private static final double LEAST_CHANGE_WITH_CALLEES = 2;
+
   private static final CostTable.Row ABSENT = new CostTable.Row(List.of(), 0, 0, 0);
 
   private final Map<String, Location> locationsByName = new HashMap<>();
@@ -87,8 +90,8 @@ public final class ProfileDiff {
       changes.add(
           new Comparison.Change(
               name,
-              shift(rowBefore(name).self(), rowAfter(name).self()),
-              shift(rowBefore(name).total(), rowAfter(name).total())));
+              shift(rowBefore(name).self(), rowAfter(name).self(), LEAST_CHANGE),
+              shift(rowBefore(name).total(), rowAfter(name).total(), LEAST_CHANGE_WITH_CALLEES)));
     }
     changes.sort(Comparator.comparingDouble(change -> -Math.abs(change.self().change())));
     StackProfile.Builder both = new StackProfile.Builder();
@@ -112,14 +115,14 @@ public final class ProfileDiff {
         diagnostics.texts());
   }
 
-  private Comparison.Shift shift(long earlier, long later) {
+  private Comparison.Shift shift(long earlier, long later, double leastChange) {
     NoiseModel.Counts counts = counts(earlier, later);
     double percentBefore = 100.0 * earlier / before.totalWeight();
     double percentAfter = 100.0 * counts.after() / (noise.scale() * before.totalSamples());
     return new Comparison.Shift(
         percentBefore,
         percentAfter,
-        Math.abs(percentAfter - percentBefore) >= LEAST_CHANGE && noise.isReal(counts));
+        Math.abs(percentAfter - percentBefore) >= leastChange && noise.isReal(counts));
   }
 
   private NoiseModel.Counts counts(long earlier, long later) {

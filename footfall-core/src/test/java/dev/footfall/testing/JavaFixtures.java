@@ -1,8 +1,7 @@
-package dev.footfall.internal.hotspot;
+package dev.footfall.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.footfall.testing.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
