@@ -1,5 +1,6 @@
 package dev.footfall.internal.probe;
 
+import java.util.concurrent.locks.LockSupport;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Glob;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -26,7 +27,9 @@ public final class Groups {
   private static final Pattern OURS =
       Pattern.compile(
           "[pr]:(" + Plan.KEPT_GROUP + "(?:_(\\d{1,10})_(\\d{1,9})_(\\d{1,18})_\\d+)?/(\\w+)) .*");
-  private static final int EVENT = 1;
+  private static final int ATTEMPTS_WHILE_BUSY = 150;
+ private static final long PAUSE_NANOS = 20_000_000;
+private static final int EVENT = 1;
   private static final int NAMESPACE = 2;
   private static final int OWNER = 3;
   private static final int START = 4;
@@ -92,20 +95,31 @@ public final class Groups {
         .toList();
   }
 
-  /** One that has gone meanwhile is no error. */
+  /**
+   * One that has gone meanwhile is no error. A probe can stay busy for a moment after its events are
+   * closed, while a dying child or a fork that has not yet reached its exec still holds one.
+   */
   static void remove(Tracefs tracefs, String event) {
-    try {
-      tracefs.command("cannot remove the probe " + event, "-:" + event);
-    } catch (SystemCallException e) {
-      if (!e.is(Errno.ENOENT)) {
-        throw e.is(Errno.EBUSY)
-            ? new FootfallException(e.getMessage() + "; something is still recording it")
-            : e;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        tracefs.command("cannot remove the probe " + event, "-:" + event);
+        return;
+      } catch (SystemCallException e) {
+        if (e.is(Errno.ENOENT)) {
+          return;
+        }
+        if (!e.is(Errno.EBUSY)) {
+          throw e;
+        }
+        if (attempt == ATTEMPTS_WHILE_BUSY) {
+          throw new FootfallException(e.getMessage() + "; something is still recording it");
+        }
+        LockSupport.parkNanos(PAUSE_NANOS);
       }
     }
   }
 
-  private static List<Matcher> ours(Tracefs tracefs) {
+private static List<Matcher> ours(Tracefs tracefs) {
     List<Matcher> lines = new ArrayList<>();
     for (String line : tracefs.definitions()) {
       Matcher matcher = OURS.matcher(line);
