@@ -59,7 +59,7 @@ class CorpusTest {
     JsonText.parse(Footfall.output("info", file, "--json")).get("events").items().stream()
         .map(event -> event.get("name").text())
         .filter(event -> !event.startsWith("intel_pt")) // a trace, which perf is told to skip too
-.distinct()
+        .distinct()
         .map(event -> Footfall.attempt("report", file, "--strict", "--event", event, "--sort", key))
         .peek(run -> assertThat(run.status()).as(run.err()).isZero())
         .map(Run::out)

@@ -1,6 +1,5 @@
 package dev.footfall.internal.probe;
 
-import java.util.concurrent.locks.LockSupport;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Glob;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,8 +28,8 @@ public final class Groups {
       Pattern.compile(
           "[pr]:(" + Plan.KEPT_GROUP + "(?:_(\\d{1,10})_(\\d{1,9})_(\\d{1,18})_\\d+)?/(\\w+)) .*");
   private static final int ATTEMPTS_WHILE_BUSY = 150;
- private static final long PAUSE_NANOS = 20_000_000;
-private static final int EVENT = 1;
+  private static final long PAUSE_NANOS = 20_000_000;
+  private static final int EVENT = 1;
   private static final int NAMESPACE = 2;
   private static final int OWNER = 3;
   private static final int START = 4;
@@ -96,8 +96,8 @@ private static final int EVENT = 1;
   }
 
   /**
-   * One that has gone meanwhile is no error. A probe can stay busy for a moment after its events are
-   * closed, while a dying child or a fork that has not yet reached its exec still holds one.
+   * One that has gone meanwhile is no error. A probe can stay busy for a moment after its events
+   * are closed, while a dying child or a fork that has not yet reached its exec still holds one.
    */
   static void remove(Tracefs tracefs, String event) {
     for (int attempt = 1; ; attempt++) {
@@ -119,7 +119,7 @@ private static final int EVENT = 1;
     }
   }
 
-private static List<Matcher> ours(Tracefs tracefs) {
+  private static List<Matcher> ours(Tracefs tracefs) {
     List<Matcher> lines = new ArrayList<>();
     for (String line : tracefs.definitions()) {
       Matcher matcher = OURS.matcher(line);
