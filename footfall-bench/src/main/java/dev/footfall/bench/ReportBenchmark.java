@@ -32,7 +32,7 @@ final class ReportBenchmark implements Benchmark {
     describe(bench, usual);
     List<Timing> times =
         bench.race(
-            5,
+            3,
             entrant("footfall report --format folded", folded, usual),
             entrant("perf script", "perf", "script", "-i", usual),
             entrant("perf report --stdio", "perf", "report", "--stdio", "-i", usual));
