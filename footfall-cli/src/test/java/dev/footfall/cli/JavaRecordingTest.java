@@ -114,14 +114,18 @@ class JavaRecordingTest {
     assertThat(target.inputReader().readLine()).isEqualTo("running");
     Process recorder = start(Footfall.process(), "record", "-o", file, "-p", target.pid());
     try {
-      Waiting.until(() -> file.toFile().length() > 10_000_000);
+      Waiting.until(() -> file.toFile().length() > 10_000_000 && namesJavaFrames(file));
       recorder.destroyForcibly().waitFor();
       assertThat(target.isAlive()).isTrue();
     } finally {
       recorder.destroyForcibly();
       target.destroyForcibly().waitFor();
     }
-    assertThat(Footfall.folded(file).keySet())
+    assertThat(namesJavaFrames(file)).isTrue();
+  }
+
+  private static boolean namesJavaFrames(Path recording) {
+    return Footfall.folded(recording).keySet().stream()
         .anyMatch(s -> s.matches(".*Shapes.main_.*Shapes.host_.*"));
   }
 
