@@ -23,6 +23,7 @@
     <module>footfall-core</module>
     <module>footfall-cli</module>
     <module>footfall-bench</module>
+    <module>footfall-fuzz</module>
   </modules>
 
   <properties>

@@ -15,6 +15,8 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Standard output, for results, and standard error, for everything else. */
 final class Console {
@@ -30,8 +32,14 @@ final class Console {
   private final PrintStream err;
   private final boolean isProcessError;
   private final StatusLine statusLine;
+  private final @Nullable Consumer<Throwable> onFailure;
 
   Console(OutputStream out, OutputStream err) {
+    this(out, err, null);
+  }
+
+  Console(OutputStream out, OutputStream err, @Nullable Consumer<Throwable> onFailure) {
+    this.onFailure = onFailure;
     this.out = out;
     this.err = new PrintStream(err, true, UTF_8);
     this.isProcessError = err instanceof FileOutputStream;
@@ -90,6 +98,13 @@ final class Console {
 
   void error(String text) {
     status("error: " + text);
+  }
+
+  void error(String text, Throwable cause) {
+    error(text);
+    if (onFailure != null) {
+      onFailure.accept(cause);
+    }
   }
 
   void stackTrace(Throwable failure) {

@@ -4,6 +4,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import picocli.CommandLine;
 
 /** Starts the command that the arguments name. */
@@ -24,7 +25,16 @@ public final class Main {
 
   /** Runs a command line, and returns its exit status. */
   static int run(String[] args, OutputStream out, OutputStream err) {
-    Console console = new Console(out, err);
+    return run(args, new Console(out, err));
+  }
+
+  /** As above, but hands over the exception behind an error message, whatever its kind. */
+  public static int run(
+      String[] args, OutputStream out, OutputStream err, Consumer<Throwable> onFailure) {
+    return run(args, new Console(out, err, onFailure));
+  }
+
+  private static int run(String[] args, Console console) {
     try {
       return dispatch(args, console);
     } catch (Console.ClosedPipe e) {

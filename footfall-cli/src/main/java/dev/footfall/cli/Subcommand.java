@@ -57,7 +57,7 @@ abstract class Subcommand {
       throw e;
     } catch (RuntimeException | VirtualMachineError e) {
       tell(console);
-      console.error(explain(e));
+      console.error(explain(e), e);
       if (debug) {
         console.stackTrace(e);
       }

@@ -1,0 +1,86 @@
+package dev.footfall.fuzz;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.footfall.FootfallException;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Runs Jazzer on one target after another, and is what Jazzer calls. */
+public final class Fuzzer {
+  private static final Pattern EXECUTIONS = Pattern.compile("number_of_executed_units: (\\d+)");
+  private static final Pattern EDGES = Pattern.compile(" cov: (\\d+)");
+  private static final String ROW = "%-14s %8s %11s %7s  %s%n";
+
+  /** Jazzer goes on after an exception, until it has seen this many different ones. */
+  private static final int MOST_FINDINGS = 20;
+
+  private static @Nullable Target target;
+  private static @Nullable Workspace workspace;
+
+  private Fuzzer() {}
+
+  static boolean run(Options options, PrintStream out) throws IOException {
+    out.printf(ROW, "target", "minutes", "executions", "edges", "verdict");
+    boolean clean = true;
+    for (String name : options.targets()) {
+      Workspace place = options.workspace(name);
+      Path log = place.directory().resolve("fuzz.log");
+      Process jazzer = jazzer(name, place, options).redirectOutput(log.toFile()).start();
+      int status = jazzer.onExit().join().exitValue();
+      String text = Files.readString(log, ISO_8859_1);
+      boolean passed = status == 0 && !text.contains("== Java Exception");
+      String verdict = passed ? "clean" : "FAILED: see " + log;
+      out.printf(ROW, name, options.minutes(), last(EXECUTIONS, text), last(EDGES, text), verdict);
+      clean &= passed;
+    }
+    return clean;
+  }
+
+  private static ProcessBuilder jazzer(String name, Workspace place, Options options)
+      throws IOException {
+    return Sandbox.java(
+        options.directory(),
+        "-XX:+EnableDynamicAgentLoading",
+        List.of("-Dfootfall.target=" + name, "-Dfootfall.workspace=" + place.directory()),
+        "com.code_intelligence.jazzer.Jazzer",
+        "--target_class=" + Fuzzer.class.getName(),
+        "--instrumentation_includes=dev.footfall.internal.**",
+        // Every read passes through these, and tells the fuzzer nothing.
+        "--instrumentation_excludes=dev.footfall.internal.bytes.Bytes",
+        "--custom_hook_includes=dev.footfall.internal.**",
+        "--keep_going=" + MOST_FINDINGS,
+        "--reproducer_path=" + Files.createDirectories(place.findings()),
+        "-artifact_prefix=" + place.findings() + "/",
+        "-max_total_time=" + Math.max(1, Math.round(options.minutes() * 60)),
+        "-timeout=" + Sandbox.TIME_CAP.toSeconds(),
+        "-print_final_stats=1",
+        Files.createDirectories(place.corpus()),
+        place.seeds());
+  }
+
+  private static String last(Pattern figure, String log) {
+    List<MatchResult> matches = figure.matcher(log).results().toList();
+    return matches.isEmpty() ? "?" : matches.getLast().group(1);
+  }
+
+  public static void fuzzerInitialize() {
+    target = Targets.named(System.getProperty("footfall.target"));
+    workspace = new Workspace(Path.of(System.getProperty("footfall.workspace")));
+  }
+
+  public static void fuzzerTestOneInput(byte[] data) throws IOException {
+    try {
+      Objects.requireNonNull(target).fuzz(data, Objects.requireNonNull(workspace));
+    } catch (FootfallException allowed) {
+      // A refusal is as good as a result.
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.footfall.fuzz;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The kinds of input, by name. */
+final class Targets {
+  private static final Map<String, Target> ALL = new LinkedHashMap<>();
+
+  static {
+    // Events and text.
+    ALL.put("folded", new FoldedTarget());
+    ALL.put("pprof", new PprofTarget());
+
+    // Code and names.
+  }
+
+  private Targets() {}
+
+  static List<String> names() {
+    return List.copyOf(ALL.keySet());
+  }
+
+  static Target named(String name) {
+    Target target = ALL.get(name);
+    if (target == null) {
+      throw new IllegalArgumentException("there is no target '" + name + "'; there are " + names());
+    }
+    return target;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.footfall.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DamageTest {
+  @Test
+  void damagedCopiesOfEachKindGiveAResultOrOneLine(@TempDir Path scratch) throws IOException {
+    Path here = Path.of("").toAbsolutePath();
+    Path checkout = Files.isDirectory(here.resolve("fixtures")) ? here : here.getParent();
+    ByteArrayOutputStream table = new ByteArrayOutputStream();
+
+    boolean clean =
+        Robustness.run(
+            checkout,
+            List.of("damage", "--quick", "--copies", "6", "--directory", scratch.toString()),
+            new PrintStream(table, true, UTF_8));
+
+    assertThat(clean).as(table.toString(UTF_8)).isTrue();
+    assertThat(table.toString(UTF_8)).contains(Targets.names());
+  }
+}
