@@ -11,6 +11,7 @@ import dev.footfall.testing.Project;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -46,6 +47,23 @@ class ArchitectureTest {
                 .filter(type -> !type.getPackageName().startsWith(INTERNAL + "isa"))
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream()))
         .noneMatch(use -> use.getTargetClass().getPackageName().contains("icedland"));
+  }
+
+  /** Everything else maps files with {@code Bytes.map}, which no FIFO or device can block. */
+  @Test
+  void onlyAFewClassesOpenFilesToRead() {
+    Pattern opening =
+        Pattern.compile(
+            "Files\\.(readAll|readString|lines|newInputStream|newBufferedReader|newByteChannel)"
+                + "|FileChannel\\.open|(FileInputStream|FileReader|RandomAccessFile)\\.<init>");
+    assertThat(
+            CLASSES.stream()
+                .flatMap(type -> type.getCodeUnitCallsFromSelf().stream())
+                .filter(call -> opening.matcher(call.getTarget().getFullName()).find())
+                .map(call -> call.getOriginOwner().getName().replace(INTERNAL, "")))
+        .contains("bytes.Bytes")
+        .allMatch(name ->
+            name.matches("(bytes|linux)\\..*|.*\\.(PerfDataWriter|debuginfod\\.Settings.*)"));
   }
 
   @Test

@@ -49,13 +49,19 @@ public final class Bytes {
     this.bigEndian = bigEndian;
   }
 
-  /** Maps a regular file. Anything else is refused before it is opened, so a FIFO cannot block. */
+  /**
+   * Maps a regular file. This is the one way to open a path that came from an input, since it
+   * cannot block: anything else is refused unopened, and the files under /proc count as empty.
+   */
   public static Bytes map(Path file) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
       if (!attributes.isRegularFile()) {
         throw new FootfallException(
             file + (attributes.isDirectory() ? ": is a directory" : ": not a regular file"));
+      }
+      if (attributes.size() == 0) {
+        return EMPTY.named(file.toString());
       }
       try (FileChannel channel = FileChannel.open(file)) {
         return map(file.toString(), channel);
@@ -72,13 +78,13 @@ public final class Bytes {
   /** Opens an input that the user named: a file, a pipe, or {@code -} for standard input. */
   public static Bytes open(Path input) {
     if (input.toString().equals("-")) {
-      return Spool.drain("standard input", System.in);
+      return Spool.drainInput("standard input", Path.of("/dev/stdin"), System.in);
     }
     if (Files.isRegularFile(input) || Files.isDirectory(input)) {
       return map(input);
     }
     try (InputStream stream = Files.newInputStream(input)) {
-      return Spool.drain(input.toString(), stream);
+      return Spool.drainInput(input.toString(), input, stream);
     } catch (IOException e) {
       throw new FootfallException(input.toString(), e);
     }

@@ -20,15 +20,30 @@ import java.nio.file.Path;
 public final class Spool implements AutoCloseable {
   private static final int BUFFER_SIZE = 1 << 18;
 
+  private static final long MAX_SIZE = 64L << 30;
+
+  /** Nobody types more, so a device that gives more is one like {@code /dev/zero}. */
+  private static final long MAX_FROM_DEVICE = 16 << 20;
+
+  private static final int FILE_TYPE_MASK = 0xf000;
+  private static final int CHARACTER_DEVICE = 0x2000;
+
   private final String name;
   private final Path directory = temporaryDirectory();
   private final FileChannel channel;
+
+  /** It leaves a quarter of the free space to whatever else runs here. */
+  private final long capacity;
+
+  private long size;
 
   public Spool(String name) {
     this.name = name;
     try {
       Path file = Files.createTempFile(directory, "footfall", null);
       channel = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+      long free = directory.toFile().getUsableSpace(); // 0 if the file system does not tell
+      capacity = free == 0 ? MAX_SIZE : Math.min(MAX_SIZE, free - free / 4);
     } catch (IOException e) {
       throw failure(e);
     }
@@ -36,9 +51,25 @@ public final class Spool implements AutoCloseable {
 
   /** Reads {@code stream} to its end. */
   public static Bytes drain(String name, InputStream stream) {
+    return drain(name, stream, Long.MAX_VALUE);
+  }
+
+  /** As {@link #drain}, for a stream from {@code source}, which may be a device. */
+  static Bytes drainInput(String name, Path source, InputStream stream) {
+    Bytes content = drain(name, stream, isDevice(source) ? MAX_FROM_DEVICE : Long.MAX_VALUE);
+    if (content.size() > MAX_FROM_DEVICE && isDevice(source)) {
+      throw new FootfallException(name + ": is a device whose data does not end");
+    }
+    return content;
+  }
+
+  /** Stops once there is more than {@code enough}. */
+  public static Bytes drain(String name, InputStream stream, long enough) {
     try (Spool spool = new Spool(name)) {
       byte[] buffer = new byte[BUFFER_SIZE];
-      for (int count = stream.read(buffer); count >= 0; count = stream.read(buffer)) {
+      for (int count = stream.read(buffer);
+          count >= 0 && spool.size <= enough;
+          count = stream.read(buffer)) {
         spool.write(ByteBuffer.wrap(buffer, 0, count));
       }
       return spool.toBytes();
@@ -48,6 +79,15 @@ public final class Spool implements AutoCloseable {
   }
 
   public void write(ByteBuffer data) {
+    size += data.remaining();
+    if (size > capacity) {
+      throw new FootfallException(
+          (name
+                  + ": is larger than the "
+                  + (capacity >> 20)
+                  + " MB that a temporary copy may take in ")
+              + (directory + "; give it as a plain file, or set TMPDIR to a place with more room"));
+    }
     try {
       while (data.hasRemaining()) {
         channel.write(data);
@@ -87,6 +127,14 @@ public final class Spool implements AutoCloseable {
       channel.close();
     } catch (IOException e) {
       throw failure(e);
+    }
+  }
+
+  private static boolean isDevice(Path source) {
+    try {
+      return ((int) Files.getAttribute(source, "unix:mode") & FILE_TYPE_MASK) == CHARACTER_DEVICE;
+    } catch (IOException | UnsupportedOperationException unknown) {
+      return false;
     }
   }
 

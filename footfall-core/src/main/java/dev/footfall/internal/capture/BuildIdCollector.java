@@ -2,6 +2,7 @@ package dev.footfall.internal.capture;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.KernelCode;
@@ -11,7 +12,6 @@ import dev.footfall.internal.perfdata.FeatureSections;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -52,8 +52,7 @@ final class BuildIdCollector implements RecordObserver {
   @Override
   public void finish(ByteSink additions) {
     idsByPath.forEach((path, known) -> {
-      File file = new File(path);
-      String id = known == null && file.isFile() ? read(file.toPath()) : known;
+      String id = known == null ? read(ForeignPaths.nearest(path)) : known;
       if (id != null) {
         features.buildId(new BuildIdEntry(path, id, CpuMode.USER));
       }

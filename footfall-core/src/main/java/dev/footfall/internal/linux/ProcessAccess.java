@@ -1,6 +1,7 @@
 package dev.footfall.internal.linux;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ForeignPaths;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
@@ -10,7 +11,7 @@ final class ProcessAccess {
   private ProcessAccess() {}
 
   static Path file(int pid, String name) {
-    return Path.of("/proc", Integer.toString(pid), name);
+    return ForeignPaths.nearest(String.join("/", "/proc", Integer.toString(pid), name));
   }
 
   static FootfallException failure(int pid, String what, IOException cause) {

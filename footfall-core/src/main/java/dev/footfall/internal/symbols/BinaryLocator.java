@@ -1,6 +1,7 @@
 package dev.footfall.internal.symbols;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.pack.Pack;
@@ -128,7 +129,7 @@ public final class BinaryLocator {
   }
 
   private Lookup.Found found(ElfFile elf, String recordedPath) {
-    return new Lookup.Found(binary(elf, SearchPath.nameAsPath(elf.name()), recordedPath));
+    return new Lookup.Found(binary(elf, ForeignPaths.nearest(elf.name()), recordedPath));
   }
 
   private Lookup searchLocally(String recordedPath, @Nullable String buildId) {
@@ -167,7 +168,7 @@ public final class BinaryLocator {
       places.addAll(searchPath.byPath(path));
     }
     if (buildId == null && pack != null) {
-      places.remove(SearchPath.nameAsPath(path));
+      places.remove(ForeignPaths.of(path));
     }
     if (buildId != null) {
       places.addAll(searchPath.byBuildId(buildId));

@@ -2,6 +2,7 @@ package dev.footfall.internal.symbols;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.Dwarf;
@@ -131,7 +132,7 @@ final class DebugFiles {
   private RelatedFiles locallyRelatedTo(ElfFile holder, Path file, String recordedPath) {
     String binaryPath = realPath(file);
     String holderPath =
-        holder.isDebugOnly() ? realPath(SearchPath.nameAsPath(holder.name())) : binaryPath;
+        holder.isDebugOnly() ? realPath(ForeignPaths.nearest(holder.name())) : binaryPath;
     return new RelatedFiles() {
       @Override
       public List<ElfFile> packages() {

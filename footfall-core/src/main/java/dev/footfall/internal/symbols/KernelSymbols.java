@@ -3,13 +3,13 @@ package dev.footfall.internal.symbols;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.elf.Note;
+import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.pack.PackEntry;
 import dev.footfall.internal.pack.PackWriter;
 import dev.footfall.internal.parallel.Lazy;
 import java.io.IOException;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class KernelSymbols {
   private static final String VMLINUX = "/boot/vmlinux";
   private static final Path RUNNING_LIST = Path.of("/proc/kallsyms");
-  private static final Path RUNNING_NOTES = Path.of("/sys/kernel/notes");
+  private static final String RUNNING_NOTES = "/sys/kernel/notes";
+  private static final long MAX_LIST_SIZE = 128 << 20;
 
   /** A vmlinux, and what to add to its link addresses to get the recording's. */
   public record Vmlinux(Binary binary, long bias) {}
@@ -42,11 +43,7 @@ public final class KernelSymbols {
   /** The build id of the kernel that is running here, or null. */
   public static @Nullable String runningBuildId() {
     List<Note> notes = new ArrayList<>();
-    try {
-      Note.readAll(readSpecialFile(RUNNING_NOTES).withOrder(ByteOrder.nativeOrder()), 4, notes);
-    } catch (FootfallException e) {
-      return null;
-    }
+    Note.readAll(ofRunningKernel(RUNNING_NOTES).withOrder(ByteOrder.nativeOrder()), 4, notes);
     for (Note note : notes) {
       if (note.isBuildId()) {
         return HexFormat.of().formatHex(note.description().toArray(0, note.description().size()));
@@ -200,20 +197,19 @@ public final class KernelSymbols {
 
   private @Nullable Kallsyms readKallsyms(Path file) {
     try {
-      return Files.isRegularFile(file)
-          ? new Kallsyms(readSpecialFile(file), kernel.anchor())
-          : null;
-    } catch (FootfallException e) {
+      Bytes text = Bytes.map(file);
+      if (text.size() == 0 && file.toRealPath().equals(RUNNING_LIST)) {
+        text = ofRunningKernel(RUNNING_LIST.toString());
+      }
+      return text.size() <= MAX_LIST_SIZE ? new Kallsyms(text, kernel.anchor()) : null;
+    } catch (FootfallException | IOException e) {
       return null;
     }
   }
 
-  /** Files under /proc and /sys cannot be mapped, and do not know their size. */
-  private static Bytes readSpecialFile(Path file) {
-    try {
-      return Bytes.of(file.toString(), Files.readAllBytes(file));
-    } catch (IOException e) {
-      throw new FootfallException(file.toString(), e);
-    }
+  /** Files under /proc and /sys cannot be mapped. Empty if it is unreadable. */
+  private static Bytes ofRunningKernel(String file) {
+    byte[] content = KernelFiles.bytes(file);
+    return content == null ? Bytes.EMPTY : Bytes.of(file, content);
   }
 }

@@ -1,7 +1,7 @@
 package dev.footfall.internal.symbols;
 
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Text;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -130,24 +130,9 @@ public final class SearchPath {
   }
 
   private static void add(Set<Path> places, String directory, String name) {
-    Path place = pathOf(directory, name);
+    Path place = ForeignPaths.of(directory, name);
     if (place != null) {
       places.add(place);
-    }
-  }
-
-  /** The name of an opened file, which may have come from a pack and be no legal path here. */
-  static Path nameAsPath(String name) {
-    Path path = pathOf("", name);
-    return path == null ? Path.of(name.replaceAll("[^ -~]", "?")) : path;
-  }
-
-  /** Null if the name, which came from an input, is not a legal path here. */
-  private static @Nullable Path pathOf(String directory, String name) {
-    try {
-      return Path.of(directory, name);
-    } catch (InvalidPathException e) {
-      return null;
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
@@ -20,7 +21,6 @@ import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,21 +116,17 @@ public final class ProcessCatalogs implements AutoCloseable {
 
   /** The file's own path where that is the same file for us, since debug files are found by it. */
   private String placeOf(Region region, ProcessMaps maps) {
-    try {
-      Path place = maps.fileOf(region);
-      if (region.deleted() && !Files.isReadable(place)) {
-        diagnostics.warn(
-            origin
-                + ": "
-                + region.path()
-                + " has been deleted or replaced, so its functions have no names; run as root");
-      }
-      return !region.deleted() && isSameFile(place, Path.of(region.path()))
-          ? region.path()
-          : place.toString();
-    } catch (InvalidPathException e) {
-      return region.path();
+    Path place = maps.fileOf(region);
+    if (region.deleted() && !Files.isReadable(place)) {
+      diagnostics.warn(
+          origin
+              + ": "
+              + region.path()
+              + " has been deleted or replaced, so its functions have no names; run as root");
     }
+    return !region.deleted() && isSameFile(place, ForeignPaths.nearest(region.path()))
+        ? region.path()
+        : place.toString();
   }
 
   private static boolean isSameFile(Path a, Path b) {

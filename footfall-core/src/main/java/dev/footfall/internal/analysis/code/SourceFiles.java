@@ -1,11 +1,9 @@
 package dev.footfall.internal.analysis.code;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.model.code.SourceLine;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the text of source lines. Thread-safe. */
 public final class SourceFiles {
   private static final long MAX_FILE_SIZE = 64 << 20;
+  private static final int MAX_LINES = 2_000_000;
   private static final int MAX_LINE_LENGTH = 200;
   private static final String BYTE_ORDER_MARK = "\ufeff";
 
@@ -42,13 +41,11 @@ public final class SourceFiles {
   private List<String> read(String file) {
     for (Path place : places(file)) {
       try {
-        // The files under /proc have size 0, and reading some of them blocks.
-        if (Files.isRegularFile(place)
-            && Files.size(place) > 0
-            && Files.size(place) <= MAX_FILE_SIZE) {
-          return new String(Files.readAllBytes(place), UTF_8).lines().toList();
+        Bytes text = Bytes.map(place);
+        if (text.size() > 0 && text.size() <= MAX_FILE_SIZE) {
+          return text.string(0, text.size()).lines().limit(MAX_LINES).toList();
         }
-      } catch (IOException unreadable) {
+      } catch (FootfallException unreadable) {
         // The listing shows the file and line without their text.
       }
     }
@@ -56,12 +53,11 @@ public final class SourceFiles {
   }
 
   private List<Path> places(String file) {
-    Path path;
-    try {
-      path = Path.of(file).normalize();
-    } catch (InvalidPathException notAPath) {
+    Path named = ForeignPaths.of(file);
+    if (named == null) {
       return List.of();
     }
+    Path path = named.normalize();
     List<Path> places = new ArrayList<>();
     for (Path directory : directories) {
       for (int first = 0; first < path.getNameCount(); first++) {

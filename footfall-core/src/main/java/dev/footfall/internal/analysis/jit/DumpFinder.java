@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.jit;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.DumpFormat;
@@ -46,7 +47,8 @@ final class DumpFinder {
       }
       for (Bytes content : pack.contents(PackEntry.Role.JIT, String.valueOf(process.pid))) {
         try {
-          found.add(tie(Path.of(pack.name()), JitDump.read(content, diagnostics), process));
+          found.add(
+              tie(ForeignPaths.nearest(pack.name()), JitDump.read(content, diagnostics), process));
         } catch (FootfallException e) {
           diagnostics.damage(pack.name() + ": " + e.getMessage() + "; its code stays unnamed");
         }

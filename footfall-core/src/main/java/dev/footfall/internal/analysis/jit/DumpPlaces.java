@@ -1,17 +1,15 @@
 package dev.footfall.internal.analysis.jit;
 
-import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.bytes.Lines;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.symbols.SearchPath;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -35,22 +33,18 @@ final class DumpPlaces {
 
   DumpPlaces(String recordingName, SymbolPaths paths) {
     searchPath = new SearchPath(paths);
-    recording = Path.of(recordingName);
+    recording = ForeignPaths.nearest(recordingName);
     beside = recording.resolveSibling("");
   }
 
   /** The files that may be what the process knew as {@code path}. */
   List<Path> of(int pid, String path) {
     Set<Path> places = new LinkedHashSet<>();
-    try {
-      if (isInOtherMountNamespace(pid)) {
-        places.add(Path.of("/proc/" + pid + "/root", path));
-      }
-      places.addAll(searchPath.byPath(path));
-      places.add(beside.resolve(Text.baseName(path)));
-    } catch (InvalidPathException _) {
-      return List.of();
+    if (isInOtherMountNamespace(pid)) {
+      places.add(ForeignPaths.nearest("/proc/" + pid + "/root/" + path));
     }
+    places.addAll(searchPath.byPath(path));
+    places.add(beside.resolve(ForeignPaths.nearest(Text.baseName(path))));
     return places.stream().filter(Files::isRegularFile).toList();
   }
 
@@ -96,19 +90,8 @@ final class DumpPlaces {
   }
 
   private static int innermostId(int pid) {
-    int id = pid;
-    try {
-      byte[] status = Files.readAllBytes(Path.of("/proc/" + pid + "/status"));
-      Lines lines = new Lines(Bytes.of("status", status));
-      while (lines.next()) {
-        for (boolean ids = lines.skip("NSpid:"); ids && lines.hasRemaining() && !lines.failed(); ) {
-          id = (int) lines.decimal();
-        }
-      }
-    } catch (IOException | FootfallException _) {
-      return pid; // it has gone
-    }
-    return id;
+    String ids = KernelFiles.field("/proc/" + pid + "/status", "NSpid");
+    return ids == null ? pid : Integer.parseInt(ids.substring(ids.lastIndexOf('\t') + 1));
   }
 
   private static boolean isInOtherMountNamespace(int pid) {

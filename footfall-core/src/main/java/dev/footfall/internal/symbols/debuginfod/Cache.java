@@ -2,6 +2,7 @@ package dev.footfall.internal.symbols.debuginfod;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import java.io.IOException;
@@ -35,6 +36,9 @@ record Cache(Path directory, Diagnostics diagnostics) {
 
   /** A cache that cannot be written costs only time. */
   void keep(Path place, Bytes content) {
+    if (Files.exists(place) && !Files.isRegularFile(place)) {
+      return; // writing to a FIFO would block
+    }
     try {
       Files.createDirectories(place.resolveSibling(""));
       OutputFile.write(place, out -> content.stream().transferTo(out));
@@ -46,9 +50,9 @@ record Cache(Path directory, Diagnostics diagnostics) {
 
   private Duration missLifetime() {
     try {
-      String seconds = Files.readString(directory.resolve("cache_miss_s")).strip();
-      return Duration.ofSeconds(Integer.parseInt(seconds));
-    } catch (IOException | NumberFormatException _) {
+      Lines setting = new Lines(Bytes.map(directory.resolve("cache_miss_s")));
+      return Duration.ofSeconds(Integer.parseInt(setting.next() ? setting.rest() : ""));
+    } catch (FootfallException | NumberFormatException _) {
       return DEFAULT_MISS_LIFETIME;
     }
   }
