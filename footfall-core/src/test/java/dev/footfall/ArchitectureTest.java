@@ -18,7 +18,7 @@ class ArchitectureTest {
   private static final String INTERNAL = "dev.footfall.internal.";
   private static final List<Set<String>> LAYERS =
       List.of(
-          Set.of("bytes", "diagnostics", "model", "parallel"),
+          Set.of("bytes", "diagnostics", "model", "parallel", "tables"),
           Set.of("demangle", "dwarf", "elf", "isa", "jitdump", "linux", "pack", "perfdata", "pt"),
           Set.of("flow", "hotspot", "image", "symbols", "unwind"),
           Set.of("analysis", "capture", "probe"),

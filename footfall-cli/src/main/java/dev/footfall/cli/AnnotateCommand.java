@@ -1,10 +1,10 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.Recording;
-import dev.footfall.internal.analysis.SampleFilter;
 import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

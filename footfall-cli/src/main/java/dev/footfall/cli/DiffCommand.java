@@ -1,11 +1,11 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.report.ProfileDiff;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
-import dev.footfall.internal.export.DiffFormat;
+import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.internal.export.stacks.DiffFormat;
 import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.report.StackReport;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TimeRange;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.recording.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

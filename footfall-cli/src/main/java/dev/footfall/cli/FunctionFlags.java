@@ -1,8 +1,8 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.StackOptions;
-import dev.footfall.internal.analysis.Weight;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.internal.analysis.stacks.Weight;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.ReadOptions;
-import dev.footfall.internal.analysis.RecordingInfo;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.export.InfoWriter;
+import dev.footfall.internal.analysis.inventory.RecordingInfo;
+import dev.footfall.internal.analysis.recording.ReadOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.export.summary.InfoWriter;
 import dev.footfall.internal.model.RecordingSummary;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.FileCatalogs;
 import dev.footfall.internal.analysis.code.ProcessCatalogs;
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.export.ListingFormat;
+import dev.footfall.internal.export.code.ListingFormat;
 import dev.footfall.internal.model.code.FunctionRow;
 import dev.footfall.internal.symbols.BinaryLocator;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.capture.Child;
 import dev.footfall.internal.capture.Recorder;
+import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.linux.Signal;
 import java.io.IOException;
 import java.lang.reflect.Method;

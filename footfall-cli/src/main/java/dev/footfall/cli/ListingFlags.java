@@ -5,7 +5,7 @@ import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.export.ListingFormat;
+import dev.footfall.internal.export.code.ListingFormat;
 import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.code.Listing;
 import java.nio.file.Path;

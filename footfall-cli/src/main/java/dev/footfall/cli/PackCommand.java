@@ -1,7 +1,7 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.Packer;
-import dev.footfall.internal.analysis.RecordingReader;
+import dev.footfall.internal.analysis.inventory.Packer;
+import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.pack.PackEntry;
 import dev.footfall.internal.pack.PackWriter;

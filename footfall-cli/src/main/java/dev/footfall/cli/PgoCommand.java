@@ -1,14 +1,14 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.RecordingReader;
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.analysis.pgo.Target;
+import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.export.CountsWriter;
+import dev.footfall.internal.export.pgo.CountsWriter;
 import dev.footfall.internal.export.pgo.PgoOutput;
-import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.footfall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.footfall.internal.capture.CallGraph;
-import dev.footfall.internal.capture.Caller;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Recorder;
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.export.ProbeWriter;
+import dev.footfall.internal.export.summary.ProbeWriter;
 import dev.footfall.internal.model.ProbeSummary;
 import dev.footfall.internal.probe.Groups;
 import dev.footfall.internal.probe.Hit;

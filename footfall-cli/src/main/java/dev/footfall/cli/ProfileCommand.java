@@ -1,18 +1,18 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
-import dev.footfall.internal.capture.CallGraph;
+import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.RecordingForbiddenException;
 import dev.footfall.internal.capture.Sampler;
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.events.RecordingForbiddenException;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.export.ReportFormat;
-import dev.footfall.internal.export.ReportStyle;
+import dev.footfall.internal.export.stacks.ReportFormat;
+import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.SamplingOptions;
+import dev.footfall.internal.capture.events.SamplingOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

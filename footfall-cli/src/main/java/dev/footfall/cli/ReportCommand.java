@@ -1,11 +1,11 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.StackOptions;
 import dev.footfall.internal.analysis.report.StackAnalysis;
-import dev.footfall.internal.export.ReportFormat;
-import dev.footfall.internal.export.ReportStyle;
-import dev.footfall.internal.model.SortKey;
+import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.internal.export.stacks.ReportFormat;
+import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.stacks.SortKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

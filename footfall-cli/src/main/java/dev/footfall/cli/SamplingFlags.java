@@ -1,9 +1,9 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.CallGraph;
-import dev.footfall.internal.capture.Caller;
 import dev.footfall.internal.capture.Sampler;
-import dev.footfall.internal.capture.SamplingOptions;
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.events.SamplingOptions;
+import dev.footfall.internal.capture.process.Caller;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.StackOptions;
-import dev.footfall.internal.analysis.Weight;
 import dev.footfall.internal.analysis.script.FieldChoice;
 import dev.footfall.internal.analysis.script.SampleLister;
 import dev.footfall.internal.analysis.script.ScriptOptions;
 import dev.footfall.internal.analysis.script.ScriptOptions.Extra;
+import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.internal.analysis.stacks.Weight;
 import dev.footfall.internal.export.script.ScriptWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;

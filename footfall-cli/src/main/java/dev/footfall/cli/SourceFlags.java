@@ -1,9 +1,9 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.ReadOptions;
-import dev.footfall.internal.analysis.RecordingReader;
 import dev.footfall.internal.analysis.jit.JitOptions;
+import dev.footfall.internal.analysis.recording.ReadOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;

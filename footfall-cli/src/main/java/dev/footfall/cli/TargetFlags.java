@@ -1,9 +1,9 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.Child;
 import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.Outcome;
 import dev.footfall.internal.capture.Recorder;
+import dev.footfall.internal.capture.process.Child;
+import dev.footfall.internal.capture.process.Outcome;
 import dev.footfall.internal.linux.Signal;
 import java.math.BigDecimal;
 import java.nio.file.Path;

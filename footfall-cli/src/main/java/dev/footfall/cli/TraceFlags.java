@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.TraceOptions;
+import dev.footfall.internal.analysis.trace.TraceOptions;
 import dev.footfall.internal.pt.Erratum;
 import dev.footfall.internal.pt.TraceConfig;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.Caller;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Sampler;
-import dev.footfall.internal.capture.SamplingOptions;
+import dev.footfall.internal.capture.events.SamplingOptions;
+import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.footfall.cli;
 
 import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.analysis.report.ReportDetail;
-import dev.footfall.internal.export.ReportFormat;
+import dev.footfall.internal.export.stacks.ReportFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.footfall.internal.capture.Events;
+import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.Signal;
 import dev.footfall.profiles.ActiveRecording;

@@ -1,7 +1,7 @@
 package dev.footfall.inspect;
 
-import dev.footfall.internal.export.ListingDot;
-import dev.footfall.internal.export.ListingText;
+import dev.footfall.internal.export.code.ListingDot;
+import dev.footfall.internal.export.code.ListingText;
 import dev.footfall.internal.model.code.Listing;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

@@ -1,13 +1,13 @@
 package dev.footfall.pgo;
 
-import dev.footfall.internal.analysis.ReadOptions;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.SampleFilter;
 import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.analysis.pgo.Target;
+import dev.footfall.internal.analysis.recording.ReadOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;

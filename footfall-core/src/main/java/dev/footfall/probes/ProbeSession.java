@@ -1,9 +1,9 @@
 package dev.footfall.probes;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.capture.Child;
-import dev.footfall.internal.capture.Outcome;
 import dev.footfall.internal.capture.Recorder;
+import dev.footfall.internal.capture.process.Child;
+import dev.footfall.internal.capture.process.Outcome;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.probe.Tracer;
 import java.time.Duration;

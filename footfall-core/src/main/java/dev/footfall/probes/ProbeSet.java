@@ -1,9 +1,9 @@
 package dev.footfall.probes;
 
-import dev.footfall.internal.capture.CallGraph;
-import dev.footfall.internal.capture.Caller;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Recorder;
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.probe.Hit;
 import dev.footfall.internal.probe.Tracer;

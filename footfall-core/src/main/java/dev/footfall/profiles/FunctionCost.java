@@ -1,6 +1,6 @@
 package dev.footfall.profiles;
 
-import dev.footfall.internal.model.CostTable;
+import dev.footfall.internal.model.stacks.CostTable;
 
 /** The cost of one function, in its profile's {@link Profile#unit}. */
 public final class FunctionCost {

@@ -1,11 +1,11 @@
 package dev.footfall.profiles;
 
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.export.ReportFormat;
-import dev.footfall.internal.export.ReportStyle;
-import dev.footfall.internal.model.CostTable;
-import dev.footfall.internal.model.SortKey;
+import dev.footfall.internal.export.stacks.ReportFormat;
+import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.stacks.CostTable;
+import dev.footfall.internal.model.stacks.SortKey;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -1,17 +1,17 @@
 package dev.footfall.profiles;
 
-import dev.footfall.internal.analysis.ReadOptions;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.StackOptions;
-import dev.footfall.internal.analysis.TimeRange;
-import dev.footfall.internal.analysis.Weight;
 import dev.footfall.internal.analysis.jit.JitOptions;
+import dev.footfall.internal.analysis.recording.ReadOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.recording.TimeRange;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
+import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.internal.analysis.stacks.Weight;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.export.ReportStyle;
-import dev.footfall.internal.model.TimeDetail;
+import dev.footfall.internal.export.stacks.ReportStyle;
+import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.footfall.profiles;
 
-import dev.footfall.internal.capture.CallGraph;
-import dev.footfall.internal.capture.Caller;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Sampler;
-import dev.footfall.internal.capture.SamplingOptions;
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.events.SamplingOptions;
+import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Host;
 import java.nio.file.Path;

@@ -1,18 +1,18 @@
 package dev.footfall.trace;
 
-import dev.footfall.internal.analysis.ReadOptions;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TraceInput;
-import dev.footfall.internal.analysis.TraceOptions;
 import dev.footfall.internal.analysis.jit.JitOptions;
+import dev.footfall.internal.analysis.recording.ReadOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.PacketWalk;
+import dev.footfall.internal.analysis.trace.TraceInput;
+import dev.footfall.internal.analysis.trace.TraceOptions;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.RawCode;
-import dev.footfall.internal.model.TraceListing;
+import dev.footfall.internal.model.trace.TraceListing;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.pt.Erratum;
 import dev.footfall.internal.pt.TraceConfig;

@@ -3,7 +3,7 @@ package dev.footfall.testing;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.capture.Events;
+import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.probe.Tracefs;
 import java.io.File;
 import java.nio.file.Files;

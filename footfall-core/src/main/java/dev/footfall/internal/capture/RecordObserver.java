@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * flyweights over the kernel's ring, so copy whatever is kept.
  */
 public interface RecordObserver {
-  /** Called before any record, while a {@link Child} is still held. */
+  /** Called before any record, while a {@code Child} is still held. */
   default void start(RecordingFile file) {}
 
-  /** Called once a {@link Child} has been released. */
+  /** Called once a {@code Child} has been released. */
   default void targetRuns() {}
 
   /** Any record but a sample, those that describe a running process included. */

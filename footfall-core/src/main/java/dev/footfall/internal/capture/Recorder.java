@@ -1,5 +1,15 @@
 package dev.footfall.internal.capture;
 
+import dev.footfall.internal.capture.events.Attachment;
+import dev.footfall.internal.capture.events.Counter;
+import dev.footfall.internal.capture.events.Counters;
+import dev.footfall.internal.capture.events.Ring;
+import dev.footfall.internal.capture.events.RingSizes;
+import dev.footfall.internal.capture.events.SampledEvent;
+import dev.footfall.internal.capture.process.Child;
+import dev.footfall.internal.capture.process.Ending;
+import dev.footfall.internal.capture.process.Outcome;
+import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.Clock;

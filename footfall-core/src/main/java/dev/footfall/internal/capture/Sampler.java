@@ -1,5 +1,14 @@
 package dev.footfall.internal.capture;
 
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.events.Events;
+import dev.footfall.internal.capture.events.SampledEvent;
+import dev.footfall.internal.capture.events.SamplingOptions;
+import dev.footfall.internal.capture.process.Caller;
+import dev.footfall.internal.capture.process.Child;
+import dev.footfall.internal.capture.process.Invocation;
+import dev.footfall.internal.capture.process.ManagedRuntime;
+import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.hotspot.watch.JvmWatcher;
 import dev.footfall.internal.linux.Host;

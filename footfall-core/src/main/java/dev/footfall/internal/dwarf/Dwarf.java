@@ -3,7 +3,7 @@ package dev.footfall.internal.dwarf;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.elf.ElfFile;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

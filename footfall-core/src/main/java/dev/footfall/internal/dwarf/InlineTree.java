@@ -3,7 +3,7 @@ package dev.footfall.internal.dwarf;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.footfall.internal.dwarf;
 
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.Arrays;
 
 /** Rows of a line program, a column an array. */

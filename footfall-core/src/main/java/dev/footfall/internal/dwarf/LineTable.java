@@ -1,7 +1,7 @@
 package dev.footfall.internal.dwarf;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;

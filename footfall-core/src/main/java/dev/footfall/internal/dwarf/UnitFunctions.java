@@ -2,8 +2,8 @@ package dev.footfall.internal.dwarf;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
-import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,8 +5,8 @@ import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
-import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.tables.RangeIndex;
 
 /**
  * Finds the unit that covers an address. {@code .debug_aranges} is quickest, but clang writes none,

@@ -1,17 +1,17 @@
 package dev.footfall.internal.probe;
 
-import dev.footfall.internal.capture.CallGraph;
-import dev.footfall.internal.capture.Caller;
-import dev.footfall.internal.capture.Child;
 import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.Events;
-import dev.footfall.internal.capture.Invocation;
-import dev.footfall.internal.capture.Outcome;
 import dev.footfall.internal.capture.RecordObserver;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.RecordingFile;
-import dev.footfall.internal.capture.SampledEvent;
-import dev.footfall.internal.capture.Target;
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.events.Events;
+import dev.footfall.internal.capture.events.SampledEvent;
+import dev.footfall.internal.capture.process.Caller;
+import dev.footfall.internal.capture.process.Child;
+import dev.footfall.internal.capture.process.Invocation;
+import dev.footfall.internal.capture.process.Outcome;
+import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.model.ProbeSummary;

@@ -5,7 +5,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.elf.SymbolTable;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

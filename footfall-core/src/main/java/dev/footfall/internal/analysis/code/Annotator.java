@@ -2,11 +2,11 @@ package dev.footfall.internal.analysis.code;
 
 import com.carrotsearch.hppc.cursors.IntObjectCursor;
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.EventChoice;
-import dev.footfall.internal.analysis.Places;
-import dev.footfall.internal.analysis.Recording;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.image.CodeObject;

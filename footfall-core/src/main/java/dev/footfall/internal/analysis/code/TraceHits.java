@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.code;
 
-import dev.footfall.internal.analysis.Places;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.flow.trace.FlowListener;
 import dev.footfall.internal.flow.trace.Run;

@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.imported;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.StackSource;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.stacks.StackSource;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import org.jspecify.annotations.Nullable;

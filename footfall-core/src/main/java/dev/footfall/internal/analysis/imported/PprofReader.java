@@ -9,12 +9,12 @@ import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
-import dev.footfall.internal.model.Frame;
-import dev.footfall.internal.model.Location;
-import dev.footfall.internal.model.Metric;
-import dev.footfall.internal.model.PprofFields;
-import dev.footfall.internal.model.StackProfile;
 import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.model.stacks.Frame;
+import dev.footfall.internal.model.stacks.Location;
+import dev.footfall.internal.model.stacks.Metric;
+import dev.footfall.internal.model.stacks.PprofFields;
+import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,7 +2,7 @@ package dev.footfall.internal.analysis.imported;
 
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
-import dev.footfall.internal.model.Frame;
+import dev.footfall.internal.model.stacks.Frame;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.footfall.internal.analysis.EventChoice;
+import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
-import dev.footfall.internal.model.Frame;
-import dev.footfall.internal.model.Location;
-import dev.footfall.internal.model.Metric;
-import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.stacks.Frame;
+import dev.footfall.internal.model.stacks.Location;
+import dev.footfall.internal.model.stacks.Metric;
+import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -6,7 +6,7 @@ import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.Span;
 import dev.footfall.internal.jitdump.CodeEvent;
 import dev.footfall.internal.jitdump.JitFunction;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

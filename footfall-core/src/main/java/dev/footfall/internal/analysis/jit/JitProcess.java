@@ -2,7 +2,7 @@ package dev.footfall.internal.analysis.jit;
 
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitRecord;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

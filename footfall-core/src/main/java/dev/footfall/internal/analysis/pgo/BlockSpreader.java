@@ -2,9 +2,9 @@ package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.flow.graph.CodeSpace;
-import dev.footfall.internal.model.BranchCounts;
-import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.symbols.Symbol;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.List;
 
 /**

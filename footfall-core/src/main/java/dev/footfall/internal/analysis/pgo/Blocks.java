@@ -3,10 +3,10 @@ package dev.footfall.internal.analysis.pgo;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
-import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.symbols.Symbol;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.List;
 
 /** The basic blocks of a function, in the order of their addresses. A call does not end one. */

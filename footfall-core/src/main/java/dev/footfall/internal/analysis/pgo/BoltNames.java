@@ -3,9 +3,9 @@ package dev.footfall.internal.analysis.pgo;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.elf.SymbolTable;
-import dev.footfall.internal.model.RangeIndex;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.HashMap;
 import java.util.Map;
 

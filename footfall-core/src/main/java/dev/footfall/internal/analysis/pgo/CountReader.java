@@ -1,19 +1,19 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.Recording;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TraceInput;
-import dev.footfall.internal.analysis.TraceOptions;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.TraceCounts;
+import dev.footfall.internal.analysis.trace.TraceInput;
+import dev.footfall.internal.analysis.trace.TraceOptions;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.CodeImage;
-import dev.footfall.internal.model.BranchCounts;
-import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.perfdata.script.PerfScript;
+import dev.footfall.internal.tables.PairCounts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
-import dev.footfall.internal.model.BranchCounts;
-import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.EnumMap;
 import java.util.Map;
 

@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.isa.Flow;
-import dev.footfall.internal.model.BranchCounts;
-import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.List;
 
 /** What the addresses in a text of counts start from. The text itself does not say. */

@@ -4,7 +4,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 
 /**
  * Reads llvm-profgen's unsymbolized profile: a number and that many {@code first-last:count}, then

@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
-import dev.footfall.internal.model.PairCounts;
-import dev.footfall.internal.model.RangeIndex;
+import dev.footfall.internal.tables.PairCounts;
+import dev.footfall.internal.tables.RangeIndex;
 
 /** How often each address ran: the sum of the ranges that cover it. Immutable. */
 final class Coverage {

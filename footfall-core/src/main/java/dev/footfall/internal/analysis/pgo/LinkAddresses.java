@@ -6,7 +6,7 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.Span;
-import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.pgo;
 
-import dev.footfall.internal.analysis.EventChoice;
-import dev.footfall.internal.analysis.Recording;
-import dev.footfall.internal.analysis.SampleFilter;
+import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.EventAttr;

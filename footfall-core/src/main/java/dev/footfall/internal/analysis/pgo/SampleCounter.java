@@ -1,10 +1,10 @@
 package dev.footfall.internal.analysis.pgo;
 
-import static dev.footfall.internal.model.BranchCounts.EXTERNAL;
+import static dev.footfall.internal.model.branches.BranchCounts.EXTERNAL;
 
 import dev.footfall.internal.image.CodeImage;
-import dev.footfall.internal.model.PairCounts;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.tables.PairCounts;
 
 /** Counts the samples of one input, as they are: nothing is checked yet. Keep one a thread. */
 final class SampleCounter {

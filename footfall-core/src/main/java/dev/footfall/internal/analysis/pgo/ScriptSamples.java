@@ -1,12 +1,12 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.RecordingReader;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.ScriptMappings;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.recording.ScriptMappings;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.perfdata.script.ScriptSample;
 import java.util.ArrayList;

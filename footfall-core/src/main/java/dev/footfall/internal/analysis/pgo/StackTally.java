@@ -1,9 +1,9 @@
 package dev.footfall.internal.analysis.pgo;
 
-import static dev.footfall.internal.model.BranchCounts.EXTERNAL;
+import static dev.footfall.internal.model.branches.BranchCounts.EXTERNAL;
 
-import dev.footfall.internal.model.BranchCounts;
-import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.Arrays;
 
 /**

@@ -1,12 +1,12 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.model.BranchCounts;
-import dev.footfall.internal.model.FunctionCounts;
-import dev.footfall.internal.model.PairCounts;
-import dev.footfall.internal.model.SourceProfile;
-import dev.footfall.internal.model.VirtualCall;
+import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.model.branches.VirtualCall;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.model.PairCounts;
 import dev.footfall.internal.model.SourceFrame;
-import dev.footfall.internal.model.VirtualCall;
+import dev.footfall.internal.model.branches.VirtualCall;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.pgo;
 
-import dev.footfall.internal.model.PairCounts;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
 import java.util.List;
 

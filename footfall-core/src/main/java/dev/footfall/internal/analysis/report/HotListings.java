@@ -1,14 +1,14 @@
 package dev.footfall.internal.analysis.report;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.EventChoice;
-import dev.footfall.internal.analysis.Recording;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TraceInput;
 import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.code.Heat;

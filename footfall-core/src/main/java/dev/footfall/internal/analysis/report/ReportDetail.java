@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.report;
 
 import dev.footfall.internal.analysis.code.SourceFiles;
-import dev.footfall.internal.model.TimeDetail;
+import dev.footfall.internal.model.stacks.TimeDetail;
 import org.jspecify.annotations.Nullable;
 
 /**

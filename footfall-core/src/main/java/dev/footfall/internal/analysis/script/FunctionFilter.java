@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.script;
 
-import dev.footfall.internal.model.Frame;
 import dev.footfall.internal.model.script.ListedSample;
 import dev.footfall.internal.model.script.Site;
+import dev.footfall.internal.model.stacks.Frame;
 import java.util.BitSet;
 import java.util.regex.Pattern;
 

@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.script;
 
-import dev.footfall.internal.analysis.CallStack;
-import dev.footfall.internal.analysis.Recording;
+import dev.footfall.internal.analysis.recording.CallStack;
+import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.script.ListedEvent;
 import dev.footfall.internal.model.script.ListedSample;

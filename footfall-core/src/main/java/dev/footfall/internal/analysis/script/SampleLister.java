@@ -1,11 +1,11 @@
 package dev.footfall.internal.analysis.script;
 
-import dev.footfall.internal.analysis.CutStacks;
-import dev.footfall.internal.analysis.EventChoice;
-import dev.footfall.internal.analysis.EventWeights;
-import dev.footfall.internal.analysis.Recording;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.UnnamedAccount;
+import dev.footfall.internal.analysis.naming.UnnamedAccount;
+import dev.footfall.internal.analysis.recording.CutStacks;
+import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.EventWeights;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.script.ScriptOptions.Extra;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Stage;

@@ -1,6 +1,6 @@
 package dev.footfall.internal.analysis.script;
 
-import dev.footfall.internal.analysis.StackOptions;
+import dev.footfall.internal.analysis.stacks.StackOptions;
 import java.util.Set;
 
 /**

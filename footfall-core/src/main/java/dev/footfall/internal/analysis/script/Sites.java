@@ -1,17 +1,17 @@
 package dev.footfall.internal.analysis.script;
 
-import dev.footfall.internal.analysis.PlaceResolver;
-import dev.footfall.internal.analysis.Places;
-import dev.footfall.internal.analysis.Recording;
-import dev.footfall.internal.analysis.StackOptions;
-import dev.footfall.internal.analysis.Symbolizer;
+import dev.footfall.internal.analysis.naming.PlaceResolver;
+import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.naming.Symbolizer;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.image.MappedFile;
-import dev.footfall.internal.model.Frame;
 import dev.footfall.internal.model.script.Site;
+import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;

@@ -5,7 +5,7 @@ import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.Trace;
-import dev.footfall.internal.model.TraceListing;
+import dev.footfall.internal.model.trace.TraceListing;
 import dev.footfall.internal.pt.Clock;
 import dev.footfall.internal.pt.PacketDecoder;
 import dev.footfall.internal.pt.PacketText;

@@ -1,6 +1,6 @@
 package dev.footfall.internal.analysis.trace;
 
-import dev.footfall.internal.analysis.Symbolizer;
+import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.trace.Block;

@@ -1,9 +1,8 @@
 package dev.footfall.internal.analysis.trace;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.Symbolizer;
-import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.naming.Symbolizer;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.flow.trace.Gap;
@@ -12,9 +11,9 @@ import dev.footfall.internal.flow.trace.calls.CallListener;
 import dev.footfall.internal.flow.trace.calls.CallTracker;
 import dev.footfall.internal.flow.trace.calls.Stretch;
 import dev.footfall.internal.flow.trace.calls.TracedFunction;
-import dev.footfall.internal.model.Interner;
 import dev.footfall.internal.model.ThreadLabel;
-import dev.footfall.internal.model.Timeline;
+import dev.footfall.internal.model.trace.Timeline;
+import dev.footfall.internal.tables.Interner;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,13 @@
 package dev.footfall.internal.analysis.trace;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.flow.trace.RangeCounter;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.symbols.Binary;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,15 +1,14 @@
 package dev.footfall.internal.analysis.trace;
 
-import dev.footfall.internal.analysis.SampleFilter;
-import dev.footfall.internal.analysis.TraceInput;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.flow.trace.FlowListener;
 import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.Trace;
-import dev.footfall.internal.model.TraceSummary;
-import dev.footfall.internal.model.TraceSummary.ThreadShare;
+import dev.footfall.internal.model.trace.TraceSummary;
+import dev.footfall.internal.model.trace.TraceSummary.ThreadShare;
 import dev.footfall.internal.pt.Event;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.trace;
 
 import com.carrotsearch.hppc.LongArrayList;
-import dev.footfall.internal.model.Timeline;
+import dev.footfall.internal.model.trace.Timeline;
 
 /**
  * Gives one thread's calls and returns their times. Many come between two readings of the clock, so

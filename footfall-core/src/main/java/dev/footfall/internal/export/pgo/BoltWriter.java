@@ -2,7 +2,7 @@ package dev.footfall.internal.export.pgo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.footfall.internal.model.BoltProfile;
+import dev.footfall.internal.model.branches.BoltProfile;
 import java.io.IOException;
 import java.io.OutputStream;
 

@@ -1,9 +1,9 @@
 package dev.footfall.internal.export.pgo;
 
 import dev.footfall.internal.bytes.ByteSink;
-import dev.footfall.internal.model.FunctionCounts;
-import dev.footfall.internal.model.FunctionCounts.Site;
-import dev.footfall.internal.model.SourceProfile;
+import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.model.branches.FunctionCounts.Site;
+import dev.footfall.internal.model.branches.SourceProfile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;

@@ -2,9 +2,9 @@ package dev.footfall.internal.export.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.ByteSink;
-import dev.footfall.internal.model.FunctionCounts;
-import dev.footfall.internal.model.PairCounts;
-import dev.footfall.internal.model.SourceProfile;
+import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.Arrays;
 
 /** The distribution of a profile's counts, from which LLVM tells what is hot and what is cold. */

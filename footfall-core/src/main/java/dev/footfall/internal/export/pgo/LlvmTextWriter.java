@@ -2,9 +2,9 @@ package dev.footfall.internal.export.pgo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.footfall.internal.model.FunctionCounts;
-import dev.footfall.internal.model.FunctionCounts.Site;
-import dev.footfall.internal.model.SourceProfile;
+import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.model.branches.FunctionCounts.Site;
+import dev.footfall.internal.model.branches.SourceProfile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;

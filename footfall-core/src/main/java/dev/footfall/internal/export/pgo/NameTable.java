@@ -1,7 +1,7 @@
 package dev.footfall.internal.export.pgo;
 
-import dev.footfall.internal.model.FunctionCounts.Site;
-import dev.footfall.internal.model.SourceProfile;
+import dev.footfall.internal.model.branches.FunctionCounts.Site;
+import dev.footfall.internal.model.branches.SourceProfile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

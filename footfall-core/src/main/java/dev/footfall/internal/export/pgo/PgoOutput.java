@@ -1,8 +1,7 @@
 package dev.footfall.internal.export.pgo;
 
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.export.CountsWriter;
-import dev.footfall.internal.model.CompilerProfiles;
+import dev.footfall.internal.model.branches.CompilerProfiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.footfall.internal.export.pgo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.model.VirtualCall;
+import dev.footfall.internal.model.branches.VirtualCall;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.footfall.internal.flow.trace;
 import static dev.footfall.internal.flow.trace.TallySheet.CLOSED;
 
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.model.Interner;
 import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.tables.Interner;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

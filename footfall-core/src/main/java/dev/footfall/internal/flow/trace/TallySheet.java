@@ -1,6 +1,6 @@
 package dev.footfall.internal.flow.trace;
 
-import dev.footfall.internal.model.PairCounts;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.ObjLongConsumer;

@@ -1,6 +1,6 @@
 package dev.footfall.internal.model.report;
 
-import dev.footfall.internal.model.StackProfile;
+import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.footfall.internal.model.report;
 
-import dev.footfall.internal.model.StackProfile;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.List;
 
 /**

@@ -1,9 +1,9 @@
 package dev.footfall.internal.analysis.pgo;
 
-import static dev.footfall.internal.model.BranchCounts.EXTERNAL;
+import static dev.footfall.internal.model.branches.BranchCounts.EXTERNAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.footfall.internal.model.BranchCounts;
+import dev.footfall.internal.model.branches.BranchCounts;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 

@@ -1,0 +1,91 @@
+package dev.footfall.internal.analysis.naming;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.footfall.internal.demangle.Demangler;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.model.stacks.Frame;
+import dev.footfall.internal.model.stacks.Location;
+import dev.footfall.internal.parallel.Parallel;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Gives places their names, as the user wants them shown. Thread-safe. */
+public final class Symbolizer {
+  private static final int PLACES_PER_TASK = 256;
+
+  private final boolean inline;
+  private final boolean demangle;
+  private final Map<String, String> demangled = new ConcurrentHashMap<>();
+
+  public Symbolizer(boolean inline, boolean demangle) {
+    this.inline = inline;
+    this.demangle = demangle;
+  }
+
+  public static CodeFile fileOf(CodeObject object) {
+    return new CodeFile(object.path(), object.buildId(), object.kind());
+  }
+
+  /** Names every place once. */
+  public Location[] locate(Places places, int threads) {
+    Location[] locations = new Location[places.size()];
+    loadSymbols(places, threads);
+    Parallel.forEach(
+        threads,
+        Math.ceilDiv(locations.length, PLACES_PER_TASK),
+        task -> {
+          int end = Math.min(locations.length, (task + 1) * PLACES_PER_TASK);
+          for (int place = task * PLACES_PER_TASK; place < end; place++) {
+            locations[place] = locate(places.object(place), places.offset(place));
+          }
+        });
+    return locations;
+  }
+
+  /**
+   * Gives each file to one thread first. Otherwise all would meet it together, and wait for one.
+   */
+  private static void loadSymbols(Places places, int threads) {
+    Set<CodeObject> seen = new HashSet<>();
+    IntArrayList firstPlaces = new IntArrayList();
+    for (int place = 0; place < places.size(); place++) {
+      if (places.object(place).kind() != CodeKind.JIT && seen.add(places.object(place))) {
+        firstPlaces.add(place);
+      }
+    }
+    Parallel.forEach(
+        threads,
+        firstPlaces.size(),
+        task -> places.object(firstPlaces.get(task)).frames(places.offset(firstPlaces.get(task))));
+  }
+
+  public Location locate(CodeObject object, long offset) {
+    CodeFile file = fileOf(object);
+    List<SourceFrame> chain = object.frames(offset);
+    if (chain.isEmpty()) {
+      return new Location(
+          file, offset, List.of(new Frame(file.placeholder(), null, null, 0, false)));
+    }
+    List<Frame> frames = new ArrayList<>(chain.size());
+    for (SourceFrame source : chain) {
+      if (inline || !source.inlined() || source.equals(chain.getLast())) {
+        String name = source.function().isEmpty() ? file.placeholder() : nameOf(source.function());
+        frames.add(
+            new Frame(name, source.function(), source.file(), source.line(), source.inlined()));
+      }
+    }
+    return new Location(file, offset, List.copyOf(frames));
+  }
+
+  /** A symbol as the user wants it shown. */
+  public String nameOf(String symbol) {
+    return demangle ? demangled.computeIfAbsent(symbol, Demangler::functionName) : symbol;
+  }
+}

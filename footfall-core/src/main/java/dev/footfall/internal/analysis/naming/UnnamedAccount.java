@@ -1,0 +1,96 @@
+package dev.footfall.internal.analysis.naming;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.MappedFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Sums up the frames that have no name, by file and cause, and tells the user the cure. */
+public final class UnnamedAccount {
+  private static final int MAX_LINES = 6;
+
+  private static final class Gap {
+    final String path;
+    final String reason;
+    final boolean rejected;
+    long leafSamples;
+    long samples;
+    long lastStack = -1;
+
+    Gap(CodeObject object) {
+      path = object.path();
+      reason = object.whyUnnamed();
+      rejected = object instanceof MappedFile file && file.isRejected();
+    }
+  }
+
+  private final IdentityHashMap<CodeObject, Gap> gapByObject = new IdentityHashMap<>();
+  private final Map<String, Gap> gapByText = new HashMap<>();
+  private long stackNumber;
+  private long stackSamples;
+  private long totalSamples;
+
+  public void beginStack(long samples) {
+    stackNumber++;
+    stackSamples = samples;
+    totalSamples += samples;
+  }
+
+  /** The current stack has an unnamed frame in {@code object}. */
+  public void add(CodeObject object, boolean isLeaf) {
+    Gap gap = gapByObject.computeIfAbsent(object, this::gapOf);
+    gap.leafSamples += isLeaf ? stackSamples : 0;
+    if (gap.lastStack != stackNumber) {
+      gap.lastStack = stackNumber;
+      gap.samples += stackSamples;
+    }
+  }
+
+  /** Tells the largest gaps, and every file that was found but could not be used. */
+  public void report(Diagnostics diagnostics) {
+    List<Gap> gaps = new ArrayList<>(gapByText.values());
+    gaps.sort(UnnamedAccount::largestFirst);
+    int untold = 0;
+    long untoldLeaves = 0;
+    for (int i = 0; i < gaps.size(); i++) {
+      Gap gap = gaps.get(i);
+      if (i < MAX_LINES || gap.rejected) {
+        diagnostics.warn(gap.path + ": " + share(gap) + ": " + gap.reason);
+      } else {
+        untold++;
+        untoldLeaves += gap.leafSamples;
+      }
+    }
+    if (untold > 0) {
+      diagnostics.warn(
+          Text.count(untold, "more file")
+              + " with unnamed frames, and "
+              + Text.percent(untoldLeaves, totalSamples)
+              + " of the samples; --sort file lists them");
+    }
+  }
+
+  private Gap gapOf(CodeObject object) {
+    Gap gap = new Gap(object);
+    return gapByText.computeIfAbsent(gap.path + '\0' + gap.reason, _ -> gap);
+  }
+
+  private static int largestFirst(Gap a, Gap b) {
+    return Comparator.<Gap>comparingLong(gap -> -gap.leafSamples)
+        .thenComparingLong(gap -> -gap.samples)
+        .thenComparing(gap -> gap.path + gap.reason)
+        .compare(a, b);
+  }
+
+  private String share(Gap gap) {
+    long count = gap.leafSamples > 0 ? gap.leafSamples : gap.samples;
+    String what = Text.count(count, "sample") + " (" + Text.percent(count, totalSamples) + ")";
+    return gap.leafSamples > 0 ? what + " unnamed" : "unnamed callers in " + what;
+  }
+}

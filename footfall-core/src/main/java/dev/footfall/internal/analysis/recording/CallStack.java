@@ -1,0 +1,144 @@
+package dev.footfall.internal.analysis.recording;
+
+import dev.footfall.internal.perfdata.CpuMode;
+import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.unwind.Unwinder;
+import dev.footfall.internal.unwind.Unwinder.End;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The run-time addresses of one sample's frames, leaf first. Each lies inside the instruction that
+ * was running, so for a caller it is one byte before the return address. A reusable buffer.
+ */
+public final class CallStack {
+  /** The default of {@code kernel.perf_event_max_stack}, at which the kernel ends a chain. */
+  private static final int LONGEST_CHAIN = 127;
+
+  private final PerfData data;
+  private final @Nullable Unwinder unwinder;
+
+  private End end = End.WHOLE;
+  private long[] addresses = new long[256];
+  private CpuMode[] modes = new CpuMode[256];
+  private int depth;
+
+  public CallStack(Recording recording) {
+    data = recording.data();
+    unwinder = recording.unwinding().newUnwinder();
+  }
+
+  /** Whether the last frame is the stack's root, and if not, why. */
+  public End end() {
+    return end;
+  }
+
+  public int depth() {
+    return depth;
+  }
+
+  public long address(int level) {
+    return addresses[level];
+  }
+
+  public CpuMode mode(int level) {
+    return modes[level];
+  }
+
+  /**
+   * Takes the sample's address and call chain. The user part comes from the branch stack for {@code
+   * --call-graph lbr}, and from the copy of the stack for {@code --call-graph dwarf}.
+   */
+  public void read(Sample sample) {
+    depth = 0;
+    add(sample.ip(), sample.cpuMode());
+    readChain(sample);
+    if (hasBranchCalls(sample)) {
+      readBranchCalls(sample);
+    } else if (unwinder != null && hasStackCopy(sample)) {
+      unwind(unwinder, sample);
+    }
+  }
+
+  /** Whether {@link #read} works the user frames out, instead of taking the recorded chain's. */
+  public boolean rebuildsUserPart(Sample sample) {
+    return hasBranchCalls(sample) || (unwinder != null && hasStackCopy(sample));
+  }
+
+  private static boolean hasBranchCalls(Sample sample) {
+    return (sample.event().attr().branchSampleType() & EventAttr.BRANCH_CALL_STACK) != 0;
+  }
+
+  private static boolean hasStackCopy(Sample sample) {
+    return sample.hasUserRegisters() && sample.event().attr().samples(SampleField.STACK_USER);
+  }
+
+  private void unwind(Unwinder unwinder, Sample sample) {
+    depth = firstUserLevel();
+    end = unwinder.unwind(sample, data.momentOf(sample), address -> add(address, CpuMode.USER));
+    if (depth == 0) {
+      add(sample.ip(), sample.cpuMode());
+    }
+  }
+
+  private int firstUserLevel() {
+    int level = 0;
+    while (level < depth && modes[level] != CpuMode.USER) {
+      level++;
+    }
+    return level;
+  }
+
+  private void readChain(Sample sample) {
+    CpuMode mode = sample.cpuMode();
+    boolean isProgramCounter = true;
+    boolean leafSeen = false;
+    int frames = 0;
+    for (int i = 0; i < sample.callChainLength(); i++) {
+      long entry = sample.callChain(i);
+      if (CpuMode.isMarker(entry)) {
+        mode = CpuMode.ofMarker(entry);
+        isProgramCounter = true;
+        continue;
+      }
+      if (!leafSeen && mode == sample.cpuMode()) {
+        // The chain starts where the interrupt came. The sample's own address is more precise.
+        leafSeen = true;
+        addresses[0] = sample.ip() == 0 ? entry : sample.ip();
+      } else if (entry != 0 && !(mode == CpuMode.KERNEL && sample.cpuMode() == CpuMode.USER)) {
+        add(isProgramCounter ? entry : entry - 1, mode);
+      }
+      isProgramCounter = false;
+      frames++;
+    }
+    end = frames == LONGEST_CHAIN ? End.TRUNCATED : End.WHOLE;
+  }
+
+  /** The hardware keeps the calls that have not returned, which replace the chain's user part. */
+  private void readBranchCalls(Sample sample) {
+    if (sample.branchCount() == 0) {
+      return;
+    }
+    int firstUser = firstUserLevel();
+    if (firstUser < depth) {
+      depth = firstUser + 1;
+    } else {
+      add(sample.branchTo(0), CpuMode.USER);
+    }
+    for (int i = 0; i < sample.branchCount(); i++) {
+      add(sample.branchFrom(i), CpuMode.USER);
+    }
+  }
+
+  private void add(long address, CpuMode mode) {
+    if (depth == addresses.length) {
+      addresses = Arrays.copyOf(addresses, 2 * depth);
+      modes = Arrays.copyOf(modes, 2 * depth);
+    }
+    addresses[depth] = address;
+    modes[depth++] = mode;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.footfall.internal.analysis.recording;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.image.KernelCode;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.image.NamedCode;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.perfdata.BuildIdEntry;
+import dev.footfall.internal.perfdata.CpuMode;
+import dev.footfall.internal.perfdata.Features;
+import dev.footfall.internal.perfdata.KernelSymbolRecord;
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.symbols.KernelSymbols;
+import dev.footfall.internal.symbols.RecordedKernel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a recording's kernel, its modules and the code that it generated in the code image. */
+final class KernelMappings {
+  /** The text starts no further than this before its anchor, whatever an old perf claims. */
+  private static final long TEXT_ALIGNMENT = 1 << 20;
+
+  private record Module(long moment, MmapRecord mmap, @Nullable String buildId) {}
+
+  private record Generated(long moment, KernelSymbolRecord symbol) {}
+
+  private final PerfData data;
+  private final CodeObjects objects;
+  private final CodeImageBuilder image;
+  private final List<Module> modules = new ArrayList<>();
+  private final List<Generated> generated = new ArrayList<>();
+  private @Nullable MmapRecord text;
+
+  KernelMappings(PerfData data, CodeObjects objects, CodeImageBuilder image) {
+    this.data = data;
+    this.objects = objects;
+    this.image = image;
+  }
+
+  /** The symbol list that {@code perf record --kcore} kept, or null. */
+  static @Nullable Path keptWith(Path input) {
+    Path kallsyms = input.resolve("kcore_dir/kallsyms");
+    return Files.isRegularFile(kallsyms) ? kallsyms : null;
+  }
+
+  void map(long moment, MmapRecord mmap, @Nullable String buildId) {
+    if (mmap.path().startsWith(KernelCode.NAME)
+        || Text.baseName(mmap.path()).startsWith("vmlinux")) {
+      text = mmap;
+    } else if (mmap.path().startsWith("/") || mmap.path().startsWith("[")) {
+      modules.add(new Module(moment, mmap, buildId));
+    }
+  }
+
+  void generate(long moment, KernelSymbolRecord symbol) {
+    generated.add(new Generated(moment, symbol));
+  }
+
+  void finish(@Nullable Path kallsyms) {
+    RecordedKernel kernel = describe(kallsyms);
+    KernelSymbols symbols = objects.kernel(kernel);
+    if (text != null) {
+      image.map(
+          CodeImage.KERNEL,
+          CodeImage.ALWAYS,
+          textMapping(text, new KernelCode(symbols, null, kernel.buildId())));
+    }
+    for (Module module : modules) {
+      MmapRecord mmap = module.mmap();
+      KernelCode code =
+          new KernelCode(symbols, KernelCode.moduleName(mmap.path()), module.buildId());
+      image.map(
+          CodeImage.KERNEL,
+          module.moment(),
+          Mapping.of(mmap.start(), mmap.size(), code, mmap.start(), true));
+    }
+    loadGenerated();
+  }
+
+  static Mapping textMapping(MmapRecord mmap, KernelCode code) {
+    Mapping claimed = Mapping.ofCode(mmap.start(), mmap.size(), code);
+    long earliest = mmap.fileOffset() & -TEXT_ALIGNMENT;
+    boolean claimsTooMuch =
+        Long.compareUnsigned(claimed.start(), earliest) < 0
+            && Long.compareUnsigned(earliest, claimed.end()) < 0;
+    long start = claimsTooMuch ? earliest : claimed.start();
+    // A size of 0 means that the recorder was not allowed to see kernel addresses.
+    return mmap.size() == 0
+        ? new Mapping(Long.MIN_VALUE, -1L, code, Long.MIN_VALUE, true)
+        : new Mapping(start, claimed.end(), code, start, true);
+  }
+
+  private void loadGenerated() {
+    generated.sort(Comparator.comparingLong(Generated::moment));
+    LongObjectHashMap<Mapping> loaded = new LongObjectHashMap<>();
+    for (Generated change : generated) {
+      KernelSymbolRecord symbol = change.symbol();
+      Mapping previous = loaded.remove(symbol.start());
+      if (previous != null) {
+        image.unload(CodeImage.KERNEL, change.moment(), previous);
+      }
+      if (!symbol.removed()) {
+        NamedCode code =
+            new NamedCode(symbol.name(), CodeKind.KERNEL, symbol.name(), symbol.size());
+        Mapping mapping = Mapping.ofCode(symbol.start(), symbol.size(), code);
+        loaded.put(symbol.start(), mapping);
+        image.load(CodeImage.KERNEL, change.moment(), mapping);
+      }
+    }
+  }
+
+  private RecordedKernel describe(@Nullable Path kallsyms) {
+    String buildId = text == null ? null : text.buildId();
+    for (BuildIdEntry entry : data.features().buildIds()) {
+      boolean isKernel =
+          entry.path().equals(KernelCode.NAME) || Text.baseName(entry.path()).startsWith("vmlinux");
+      if (buildId == null && isKernel && entry.mode() == CpuMode.KERNEL) {
+        buildId = entry.id();
+      }
+    }
+    boolean anchored = text != null && text.path().startsWith(KernelCode.NAME);
+    return new RecordedKernel(
+        buildId,
+        data.features().text(Features.OS_RELEASE),
+        text != null && anchored ? text.path().substring(KernelCode.NAME.length()) : "_text",
+        text == null ? 0 : text.fileOffset(),
+        kallsyms);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.footfall.internal.analysis.recording;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.footfall.internal.image.AnonymousMemory;
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.perfdata.BuildIdEntry;
+import dev.footfall.internal.perfdata.CommRecord;
+import dev.footfall.internal.perfdata.CpuMode;
+import dev.footfall.internal.perfdata.KernelSymbolRecord;
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.TaskRecord;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Feeds a recording's mmap, fork, exec and comm records to the code image and the thread names. */
+final class ProcessMappings {
+  private final PerfData data;
+  private final CodeObjects objects;
+  private final CodeImageBuilder image;
+  private final ThreadNames.Builder names;
+  private final KernelMappings kernel;
+  private final Map<String, String> buildIds = new HashMap<>();
+  private final IntObjectHashMap<AnonymousMemory> generatedCode = new IntObjectHashMap<>();
+
+  ProcessMappings(
+      PerfData data,
+      CodeObjects objects,
+      CodeImageBuilder image,
+      ThreadNames.Builder names,
+      KernelMappings kernel) {
+    this.data = data;
+    this.objects = objects;
+    this.image = image;
+    this.names = names;
+    this.kernel = kernel;
+    for (BuildIdEntry entry : data.features().buildIds()) {
+      if (!entry.mode().isGuest()) {
+        buildIds.put(entry.path(), entry.id());
+      }
+    }
+  }
+
+  void accept(PerfRecord record) {
+    switch (record.type()) {
+      case RecordType.MMAP, RecordType.MMAP2 -> map(record, MmapRecord.read(record));
+      case RecordType.COMM -> rename(data.momentOf(record), CommRecord.read(record));
+      case RecordType.FORK -> fork(data.momentOf(record), TaskRecord.read(record));
+      case RecordType.KSYMBOL ->
+          kernel.generate(data.momentOf(record), KernelSymbolRecord.read(record));
+      default -> {}
+    }
+  }
+
+  private void map(PerfRecord record, MmapRecord mmap) {
+    long moment = data.momentOf(record);
+    String buildId = mmap.buildId() != null ? mmap.buildId() : buildIds.get(mmap.path());
+    if (record.cpuMode() == CpuMode.KERNEL) {
+      kernel.map(moment, mmap, buildId);
+    } else if (!record.cpuMode().isGuest()) {
+      boolean anonymous = AnonymousMemory.isNamedBy(mmap.path());
+      CodeObject object = anonymous ? anonymous(mmap) : objects.file(mmap.path(), buildId);
+      long offset = anonymous ? mmap.start() : mmap.fileOffset();
+      image.map(
+          mmap.pid(),
+          moment,
+          Mapping.of(mmap.start(), mmap.size(), object, offset, mmap.executable()));
+    }
+  }
+
+  private AnonymousMemory anonymous(MmapRecord mmap) {
+    if (!mmap.executable()) {
+      return new AnonymousMemory(mmap.path().startsWith("[") ? mmap.path() : AnonymousMemory.DATA);
+    }
+    if (!generatedCode.containsKey(mmap.pid())) {
+      generatedCode.put(mmap.pid(), new AnonymousMemory(AnonymousMemory.codeOf(mmap.pid())));
+    }
+    return generatedCode.get(mmap.pid());
+  }
+
+  private void rename(long moment, CommRecord comm) {
+    names.rename(moment, comm.tid(), comm.name());
+    // What the recorder makes up for a running process has time 0, and follows no exec.
+    if (comm.exec() && moment != 0) {
+      image.exec(comm.pid(), moment);
+    }
+  }
+
+  private void fork(long moment, TaskRecord task) {
+    names.fork(moment, task.parentTid(), task.tid());
+    if (task.pid() != task.parentPid() && task.pid() == task.tid() && !task.alreadyRunning()) {
+      image.fork(task.parentPid(), task.pid(), moment);
+    }
+  }
+}

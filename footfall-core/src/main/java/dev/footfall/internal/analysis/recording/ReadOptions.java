@@ -1,0 +1,20 @@
+package dev.footfall.internal.analysis.recording;
+
+import dev.footfall.internal.analysis.jit.JitOptions;
+import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.symbols.SymbolPaths;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where to find what a recording refers to, and how many threads may work on it.
+ *
+ * @param kallsyms a copy of the recorded kernel's symbol list
+ */
+public record ReadOptions(
+    SymbolPaths symbols, @Nullable Path kallsyms, JitOptions jit, int threads) {
+  public static ReadOptions defaults() {
+    return new ReadOptions(
+        SymbolPaths.DEFAULT, null, JitOptions.DEFAULT, Parallel.defaultThreads());
+  }
+}

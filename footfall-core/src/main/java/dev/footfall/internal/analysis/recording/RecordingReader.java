@@ -1,0 +1,119 @@
+package dev.footfall.internal.analysis.recording;
+
+import dev.footfall.internal.analysis.jit.RecordedJitCode;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.hotspot.journal.RecordedJvms;
+import dev.footfall.internal.hotspot.stack.JavaStepper;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.pack.Pack;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.symbols.BinaryLocator;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the recordings of one job. They share their binaries, so each is parsed once. */
+public final class RecordingReader {
+  private final ReadOptions options;
+  private final Diagnostics diagnostics;
+  private final BinaryLocator locator;
+  private final CodeObjects objects;
+
+  public RecordingReader(ReadOptions options, Diagnostics diagnostics) {
+    this.options = options;
+    this.diagnostics = diagnostics;
+    this.locator = new BinaryLocator(options.symbols(), diagnostics);
+    this.objects = new CodeObjects(locator);
+  }
+
+  /** Whether {@link #read} takes this content. */
+  public static boolean isRecording(Bytes content) {
+    return PerfData.hasMagic(content) || Pack.hasMagic(content);
+  }
+
+  public ReadOptions options() {
+    return options;
+  }
+
+  public Diagnostics diagnostics() {
+    return diagnostics;
+  }
+
+  /** The one object for a file that an input names. */
+  public MappedFile file(String path, @Nullable String buildId) {
+    return objects.file(path, buildId);
+  }
+
+  public BinaryLocator locator() {
+    return locator;
+  }
+
+  CodeObjects objects() {
+    return objects;
+  }
+
+  /** Opens a file, a pack, a pipe, a recording's directory, or {@code -} for standard input. */
+  public Recording open(Path input) {
+    return open(input, (_, _) -> {});
+  }
+
+  /** As {@link #open}, for a caller that has already looked at the input's content. */
+  public Recording read(Path input, Bytes content) {
+    return read(input, content, (_, _) -> {});
+  }
+
+  /** {@code amendment} may add code that the recording does not tell of. */
+  public Recording open(Path input, BiConsumer<CodeImageBuilder, PerfData> amendment) {
+    if (!Files.isDirectory(input)) {
+      return read(input, Bytes.open(input), amendment);
+    }
+    beginWorkOn(input.toString());
+    return assemble(input, PerfData.open(input, diagnostics), null, amendment);
+  }
+
+  public Recording read(
+      Path input, Bytes content, BiConsumer<CodeImageBuilder, PerfData> amendment) {
+    beginWorkOn(content.name());
+    if (!Pack.hasMagic(content)) {
+      return assemble(input, PerfData.read(content, diagnostics), null, amendment);
+    }
+    Pack pack = new Pack(content, diagnostics);
+    return assemble(
+        input, PerfData.read(pack.name(), pack.recording(), diagnostics), pack, amendment);
+  }
+
+  /** Symbols are read on demand, so this stage lasts as long as the job. */
+  private void beginWorkOn(String input) {
+    diagnostics.begin("analysing " + input);
+  }
+
+  private Recording assemble(
+      Path input,
+      PerfData data,
+      @Nullable Pack pack,
+      BiConsumer<CodeImageBuilder, PerfData> amendment) {
+    // Two packs may have different files under one path.
+    CodeObjects files = pack == null ? objects : new CodeObjects(locator.preferring(pack));
+    CodeImageBuilder image = new CodeImageBuilder();
+    ThreadNames.Builder names = new ThreadNames.Builder();
+    KernelMappings kernel = new KernelMappings(data, files, image);
+    ProcessMappings processes = new ProcessMappings(data, files, image, names, kernel);
+    data.forEachSideband(processes::accept);
+    kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
+    RecordedJvms jvms = RecordedJvms.of(data, diagnostics);
+    jvms.addTo(image);
+    amendment.accept(image, data);
+    RecordedJitCode jit =
+        RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), pack, diagnostics);
+    CodeImage code = image.build();
+    Unwinding unwinding = new Unwinding(data, code, JavaStepper.supplier(jvms), diagnostics);
+    Recording recording =
+        new Recording(data, code, names.build(), jit.files(), unwinding, diagnostics);
+    jit.reportDoubt(recording.image());
+    return recording;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.footfall.internal.analysis.recording;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.Features;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.unwind.Abi;
+import dev.footfall.internal.unwind.FrameStepper;
+import dev.footfall.internal.unwind.RuleBook;
+import dev.footfall.internal.unwind.Unwinder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the threads that unwind one recording's stacks share. */
+public final class Unwinding {
+  private final CodeImage image;
+  private final @Nullable RuleBook rules;
+  private final Supplier<FrameStepper> runtime;
+
+  /** {@code runtime} makes one thread's stepper for frames that have no call-frame information. */
+  Unwinding(
+      PerfData data, CodeImage image, Supplier<FrameStepper> runtime, Diagnostics diagnostics) {
+    this.image = image;
+    this.runtime = runtime;
+    Abi abi = abiOf(data, diagnostics);
+    this.rules = abi == null ? null : new RuleBook(abi, diagnostics);
+  }
+
+  /** Null if the recording has no copies of stacks, or none that can be unwound. */
+  @Nullable Unwinder newUnwinder() {
+    return rules == null ? null : new Unwinder(image, rules, runtime.get());
+  }
+
+  private static @Nullable Abi abiOf(PerfData data, Diagnostics diagnostics) {
+    for (Event event : data.events()) {
+      if (event.attr().samples(SampleField.STACK_USER)) {
+        String machine = data.features().text(Features.ARCH);
+        Abi abi =
+            machine == null ? Abi.sampling(event.attr().userRegisterMask()) : Abi.named(machine);
+        if (abi == null) {
+          diagnostics.warn(
+              data.name()
+                  + ": only stacks of x86-64 and AArch64 can be unwound, so callers are missing;"
+                  + " record with --call-graph fp");
+        }
+        return abi;
+      }
+    }
+    return null;
+  }
+}

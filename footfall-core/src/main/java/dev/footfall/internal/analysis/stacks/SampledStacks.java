@@ -1,0 +1,96 @@
+package dev.footfall.internal.analysis.stacks;
+
+import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.recording.CutStacks;
+import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.EventWeights;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.model.stacks.Metric;
+import dev.footfall.internal.model.stacks.TimeDetail;
+import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.Sample;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The stacks of a recording's samples. */
+public final class SampledStacks implements StackSource {
+  private final Recording recording;
+  private final int threads;
+
+  public SampledStacks(Recording recording, int threads) {
+    this.recording = recording;
+    this.threads = EventWeights.usableThreads(recording.data(), threads);
+  }
+
+  @Override
+  public String name() {
+    return recording.name();
+  }
+
+  @Override
+  public List<String> events() {
+    List<String> names = new ArrayList<>();
+    for (Event event : EventChoice.sampled(recording.data())) {
+      if (!names.contains(event.name())) {
+        names.add(event.name());
+      }
+    }
+    return names;
+  }
+
+  @Override
+  public @Nullable Counted count(String event, StackOptions options, TimeDetail detail) {
+    List<Event> events = EventChoice.named(recording.data(), event);
+    if (events.isEmpty()) {
+      return null;
+    }
+    Places places = new Places();
+    DartAllocations allocations = DartAllocations.find(recording, events, options.weight(), places);
+    Predicate<Sample> inTime = options.samples().timeTest(recording);
+    Recording.Times times =
+        detail == TimeDetail.NONE ? new Recording.Times(0, 0) : recording.findTimes();
+    List<StackCounter> counters =
+        recording.forEachSample(
+            threads,
+            () ->
+                new StackCounter(
+                    recording,
+                    events,
+                    options,
+                    inTime,
+                    places,
+                    new StackCounts(detail, times),
+                    allocations));
+    reportGaps(events.getFirst(), counters);
+    List<StackCounts> shares = new ArrayList<>();
+    counters.forEach(counter -> shares.add(counter.counts));
+    boolean isTime = events.getFirst().isClock() && options.weight() == Weight.PERIOD;
+    String unit =
+        options.weight() == Weight.BYTES
+            ? Metric.BYTES
+            : isTime ? Metric.NANOSECONDS : Metric.COUNT;
+    return new Counted(new Metric(events.getFirst().name(), unit), places, shares);
+  }
+
+  private void reportGaps(Event event, List<StackCounter> counters) {
+    long missingUserChains = 0;
+    CutStacks cut = new CutStacks();
+    for (StackCounter counter : counters) {
+      cut.add(counter.cut);
+      missingUserChains += counter.missingUserChains;
+    }
+    cut.report(name(), event.attr(), recording.diagnostics());
+    if (missingUserChains > 0) {
+      recording
+          .diagnostics()
+          .warn(
+              name()
+                  + ": the deferred user stack of "
+                  + Text.count(missingUserChains, "sample")
+                  + " never arrived, so only kernel frames are shown for them");
+    }
+  }
+}

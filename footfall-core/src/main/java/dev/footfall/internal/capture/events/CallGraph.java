@@ -1,0 +1,83 @@
+package dev.footfall.internal.capture.events;
+
+import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.perfdata.AttrBuilder;
+import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.unwind.Abi;
+
+/**
+ * How a sample's callers are recorded.
+ *
+ * @param stackBytes how much of the stack {@link Method#DWARF} copies
+ */
+public record CallGraph(Method method, int stackBytes) {
+  /** Named as perf's {@code --call-graph} has them. */
+  public enum Method {
+    NONE,
+    FP,
+    DWARF,
+    LBR
+  }
+
+  public static final CallGraph NONE = new CallGraph(Method.NONE, 0);
+  public static final CallGraph FRAME_POINTERS = new CallGraph(Method.FP, 0);
+
+  /** Copies as much of the stack as the rings leave room for. */
+  public static final CallGraph WHOLE_STACKS = new CallGraph(Method.DWARF, 0);
+
+  public static final int LARGEST_COPY = 65528;
+  private static final int SMALLEST_AUTOMATIC_COPY = 8192;
+
+  /** With fewer samples in a ring, a short delay of the recorder would lose some. */
+  private static final int SAMPLES_PER_RING = 64;
+
+  /**
+   * Parses {@code none}, {@code fp}, {@code lbr}, {@code dwarf} or {@code dwarf,BYTES}.
+   *
+   * @throws IllegalArgumentException for anything else
+   */
+  public static CallGraph parse(String text) {
+    return switch (text) {
+      case "none", "no" -> NONE;
+      case "fp" -> FRAME_POINTERS;
+      case "lbr" -> new CallGraph(Method.LBR, 0);
+      case "dwarf" -> WHOLE_STACKS;
+      default -> {
+        if (!text.matches("dwarf,[0-9]{1,9}")) {
+          throw new IllegalArgumentException(
+              "'" + text + "' is not fp, dwarf[,BYTES], lbr or none");
+        }
+        yield copying(Integer.parseInt(text.substring("dwarf,".length())));
+      }
+    };
+  }
+
+  /** Fails with an {@link IllegalArgumentException} if a sample cannot hold so many bytes. */
+  public static CallGraph copying(int bytes) {
+    if (bytes < 1 || bytes > LARGEST_COPY) {
+      throw new IllegalArgumentException(
+          "a copy of the stack has 1 to " + LARGEST_COPY + " bytes, not " + bytes);
+    }
+    return new CallGraph(Method.DWARF, Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES);
+  }
+
+  /** Has an event's samples hold their callers. */
+  public void applyTo(AttrBuilder attr) {
+    if (method != Method.NONE) {
+      attr.samples(SampleField.CALLCHAIN);
+    }
+    if (method == Method.DWARF) {
+      Abi abi = Host.architecture() == Host.Architecture.X86_64 ? Abi.X86_64 : Abi.AARCH64;
+      attr.userRegisters(abi.sampledRegisters()).userStack(bytesToCopy());
+      attr.flags(AttrBuilder.EXCLUDE_CALLCHAIN_USER);
+    } else if (method == Method.LBR) {
+      attr.branches(AttrBuilder.BRANCH_USER | EventAttr.BRANCH_CALL_STACK);
+    }
+  }
+
+  private int bytesToCopy() {
+    int roomy = RingSizes.largest() / SAMPLES_PER_RING;
+    return stackBytes != 0 ? stackBytes : Math.clamp(roomy, SMALLEST_AUTOMATIC_COPY, LARGEST_COPY);
+  }
+}

@@ -1,0 +1,284 @@
+package dev.footfall.internal.capture.events;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.linux.Clock;
+import dev.footfall.internal.linux.Errno;
+import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.PollSet;
+import dev.footfall.internal.linux.SystemCallException;
+import dev.footfall.internal.perfdata.AttrBuilder;
+import dev.footfall.internal.perfdata.DeclaredEvent;
+import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.SampleField;
+import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The open events of a recording. An inherited event can have a ring only if it is bound to a CPU,
+ * so there is a counter for each event, thread and CPU, and those of one CPU share its ring.
+ */
+public final class Counters implements AutoCloseable {
+  private static final int SMALLEST_RING = 64 << 10;
+  private static final int WAKE_UPS_PER_RING = 4;
+
+  /** Above all ids that the kernel will give out. */
+  private static final long FIRST_MADE_UP_ID = 1L << 62;
+
+  private static final long TRACKING =
+      AttrBuilder.MMAP
+          | AttrBuilder.MMAP2
+          | AttrBuilder.COMM
+          | AttrBuilder.COMM_EXEC
+          | AttrBuilder.TASK;
+
+  private final Arena arena = Arena.ofShared();
+  private final List<Opened> events = new ArrayList<>();
+  private final List<Counter> anchors = new ArrayList<>();
+  private final List<Cpu> cpus = new ArrayList<>();
+  private final boolean startAtExec;
+  private final int ringSize;
+
+  /** An event, with the attributes that the kernel gets unless it is made up. */
+  private static final class Opened {
+    final DeclaredEvent declared;
+    final byte @Nullable [] attr;
+    final @Nullable String filter;
+    final List<Counter> counters = new ArrayList<>();
+
+    Opened(DeclaredEvent declared, byte @Nullable [] attr, @Nullable String filter) {
+      this.filter = filter;
+      this.declared = declared;
+      this.attr = attr;
+    }
+  }
+
+  private static final class Cpu {
+    final int number;
+    @Nullable Counter owner;
+    @Nullable Ring ring;
+
+    /** Any of a ring's counters tells when it fills, until that counter's threads have ended. */
+    final Deque<Counter> live = new ArrayDeque<>();
+
+    Cpu(int number) {
+      this.number = number;
+    }
+  }
+
+  private static final class NoRoomForRing extends FootfallException {
+    private static final long serialVersionUID = 1L;
+
+    NoRoomForRing(SystemCallException cause) {
+      super(cause.getMessage() + "; raise `ulimit -l` or kernel.perf_event_mlock_kb");
+    }
+  }
+
+  private Counters(List<SampledEvent> wanted, boolean startAtExec, int ringSize) {
+    this.startAtExec = startAtExec;
+    this.ringSize = ringSize;
+    for (int cpu : KernelFiles.onlineCpus()) {
+      cpus.add(new Cpu(cpu));
+    }
+    // Since Linux 5.12 a mapping can come with its file's build id, and since 6.0 losses are read.
+    boolean hasBuildIds = Events.accepts(Events.dummy().flags(AttrBuilder.BUILD_ID));
+    boolean countsLost = Events.accepts(Events.dummy().readFormat(EventAttr.READ_LOST));
+    long tracking = TRACKING | (hasBuildIds ? AttrBuilder.BUILD_ID : 0);
+    for (SampledEvent event : wanted) {
+      AttrBuilder attr = withCommonFields(event.attr());
+      List<Long> ids = new ArrayList<>();
+      byte[] forKernel = null;
+      if (event.madeUp()) {
+        ids.add(FIRST_MADE_UP_ID + events.size());
+      } else {
+        attr.flags(tracking);
+        tracking = 0;
+        // Older readers refuse a recording that declares this format, and no sample depends on it.
+        forKernel = attr.copy().readFormat(countsLost ? EventAttr.READ_LOST : 0).toArray();
+      }
+      events.add(new Opened(new DeclaredEvent(event.name(), attr, ids), forKernel, event.filter()));
+    }
+  }
+
+  /**
+   * Opens the events on the first of {@code threads} that still exists, with the largest rings that
+   * the kernel grants, and returns null if none does. Removes the threads that it has dealt with.
+   */
+  static @Nullable Counters open(
+      List<SampledEvent> events, Deque<Integer> threads, boolean startAtExec, int ringSize) {
+    int size = ringSize;
+    while (!threads.isEmpty()) {
+      Counters counters = new Counters(events, startAtExec, size);
+      try {
+        if (counters.follow(threads.getFirst())) {
+          threads.removeFirst();
+          return counters;
+        }
+        threads.removeFirst();
+        counters.close();
+      } catch (RuntimeException e) {
+        counters.close();
+        size /= 2;
+        if (!(e instanceof NoRoomForRing) || size < SMALLEST_RING) {
+          throw e;
+        }
+      }
+    }
+    return null;
+  }
+
+  private AttrBuilder withCommonFields(AttrBuilder attr) {
+    return attr.copy()
+        .samples(SampleField.IDENTIFIER | SampleField.IP | SampleField.TID | SampleField.TIME)
+        .flags(AttrBuilder.DISABLED | EventAttr.INHERIT | EventAttr.SAMPLE_ID_ALL)
+        .flags(startAtExec ? AttrBuilder.ENABLE_ON_EXEC : 0)
+        .clock(Clock.MONOTONIC.id())
+        .wakeUpAt(ringSize / WAKE_UPS_PER_RING);
+  }
+
+  /** Adds a thread and whatever it starts from now on. False if it has ended. */
+  boolean follow(int tid) {
+    if (events.getFirst().declared.attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT) {
+      anchor(tid);
+    }
+    for (Opened event : events) {
+      for (Cpu cpu : cpus) {
+        try {
+          if (event.attr != null) {
+            add(event, cpu, Counter.open(event.declared.name(), event.attr, tid, cpu.number));
+          }
+        } catch (SystemCallException e) {
+          if (e.is(Errno.ESRCH)) {
+            return false;
+          }
+          // Where a processor has two kinds of core, an event may exist on one kind only.
+          boolean isLastChance = event.counters.isEmpty() && cpu.equals(cpus.getLast());
+          if (!e.is(Errno.ENOENT) || isLastChance) {
+            throw e;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  /**
+   * To save time, the kernel swaps the inherited events of related tasks. A uprobe still goes by an
+   * event's first task, so one process's exit can take the breakpoints from another. Since Linux
+   * 6.12 there is no swap where an inherited event samples its own count; older kernels refuse one.
+   */
+  private void anchor(int tid) {
+    AttrBuilder attr =
+        Events.dummy()
+            .flags(AttrBuilder.DISABLED | EventAttr.INHERIT)
+            .samples(SampleField.READ | SampleField.TID);
+    if (Events.accepts(attr)) {
+      try {
+        anchors.add(Counter.open("the threads", attr.toArray(), tid, cpus.getFirst().number));
+      } catch (SystemCallException e) {
+        if (!e.is(Errno.ESRCH)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void add(Opened event, Cpu cpu, Counter counter) {
+    event.counters.add(counter);
+    event.declared.ids().add(counter.id());
+    if (event.filter != null) {
+      counter.filter(event.filter);
+    }
+    if (cpu.owner == null) {
+      try {
+        cpu.ring = new Ring(counter.descriptor(), ringSize, arena);
+      } catch (SystemCallException e) {
+        throw e.is(Errno.EPERM) || e.is(Errno.ENOMEM) ? new NoRoomForRing(e) : e;
+      }
+      cpu.owner = counter;
+    } else {
+      counter.shareRingOf(cpu.owner);
+    }
+    cpu.live.add(counter);
+    if (!startAtExec) {
+      counter.enable();
+    }
+  }
+
+  /** The events with the ids that they have so far. */
+  public List<DeclaredEvent> declared() {
+    List<DeclaredEvent> declared = new ArrayList<>();
+    for (Opened event : events) {
+      declared.add(event.declared);
+    }
+    return declared;
+  }
+
+  public int ringCount() {
+    return cpus.size();
+  }
+
+  /** Has the first {@link #ringCount} slots wait for the rings. Call it before each wait. */
+  public void watch(PollSet poll) {
+    for (int slot = 0; slot < cpus.size(); slot++) {
+      Deque<Counter> live = cpus.get(slot).live;
+      if (poll.isHungUp(slot)) {
+        live.pollFirst();
+      }
+      poll.set(slot, live.isEmpty() ? null : live.getFirst().descriptor());
+    }
+  }
+
+  public void drain(ObjLongConsumer<Bytes> action) {
+    for (Cpu cpu : cpus) {
+      if (cpu.ring != null) {
+        cpu.ring.drain(action);
+      }
+    }
+  }
+
+  void peek(ObjLongConsumer<Bytes> action) {
+    for (Cpu cpu : cpus) {
+      if (cpu.ring != null) {
+        cpu.ring.peek(action);
+      }
+    }
+  }
+
+  /** Stops counting, and returns each event's totals. */
+  public List<Counter.Totals> stop() {
+    for (Opened event : events) {
+      event.counters.forEach(Counter::disable);
+    }
+    List<Counter.Totals> totals = new ArrayList<>();
+    for (Opened event : events) {
+      long count = 0;
+      long lost = 0;
+      for (Counter counter : event.counters) {
+        Counter.Totals part = counter.read();
+        count += part.events();
+        lost += part.lost();
+      }
+      totals.add(new Counter.Totals(count, lost));
+    }
+    return totals;
+  }
+
+  @Override
+  public void close() {
+    if (arena.scope().isAlive()) {
+      arena.close();
+    }
+    anchors.forEach(anchor -> anchor.descriptor().close());
+    for (Opened event : events) {
+      for (Counter counter : event.counters) {
+        counter.descriptor().close();
+      }
+    }
+  }
+}

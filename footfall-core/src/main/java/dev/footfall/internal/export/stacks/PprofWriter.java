@@ -1,0 +1,148 @@
+package dev.footfall.internal.export.stacks;
+
+import static dev.footfall.internal.model.stacks.PprofFields.COMMENT;
+import static dev.footfall.internal.model.stacks.PprofFields.FUNCTION;
+import static dev.footfall.internal.model.stacks.PprofFields.LOCATION;
+import static dev.footfall.internal.model.stacks.PprofFields.MAPPING;
+import static dev.footfall.internal.model.stacks.PprofFields.PERIOD;
+import static dev.footfall.internal.model.stacks.PprofFields.PERIOD_TYPE;
+import static dev.footfall.internal.model.stacks.PprofFields.SAMPLE;
+import static dev.footfall.internal.model.stacks.PprofFields.SAMPLE_TYPE;
+import static dev.footfall.internal.model.stacks.PprofFields.STRING_TABLE;
+
+import dev.footfall.internal.export.encoding.Protobuf;
+import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.stacks.Frame;
+import dev.footfall.internal.model.stacks.Location;
+import dev.footfall.internal.model.stacks.Metric;
+import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.tables.Interner;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
+
+/** Writes pprof's gzipped {@code profile.proto}, fully symbolized. Its ids count from 1. */
+final class PprofWriter {
+  private static final int FLUSH_SIZE = 1 << 16;
+
+  private record Function(String name, String symbol, String file) {}
+
+  private final StackProfile profile;
+  private final OutputStream out;
+  private final Protobuf message = new Protobuf();
+  private final Interner<String> strings = new Interner<>();
+  private final Interner<Function> functions = new Interner<>();
+  private final Interner<CodeFile> files = new Interner<>();
+
+  private PprofWriter(StackProfile profile, OutputStream out) {
+    this.profile = profile;
+    this.out = out;
+    strings.intern("");
+  }
+
+  static void write(StackReport report, OutputStream out) throws IOException {
+    GZIPOutputStream gzip = new GZIPOutputStream(out, FLUSH_SIZE);
+    new PprofWriter(report.profile(), gzip).writeAll(report);
+    gzip.finish();
+  }
+
+  private void writeAll(StackReport report) throws IOException {
+    Protobuf metric = valueType(profile.metric().event(), profile.metric().unit());
+    add(SAMPLE_TYPE, valueType("samples", Metric.COUNT));
+    add(SAMPLE_TYPE, metric);
+    add(PERIOD_TYPE, metric);
+    message.varint(PERIOD, profile.totalWeight() / Math.max(1, profile.totalSamples()));
+    for (int stack = 0; stack < profile.stackCount(); stack++) {
+      add(SAMPLE, sample(stack));
+    }
+    for (int i = 0; i < profile.locations().size(); i++) {
+      add(LOCATION, location(i + 1, profile.locations().get(i)));
+    }
+    for (int i = 0; i < files.values().size(); i++) {
+      add(MAPPING, mapping(i + 1, files.values().get(i)));
+    }
+    for (int i = 0; i < functions.values().size(); i++) {
+      add(FUNCTION, function(i + 1, functions.values().get(i)));
+    }
+    report.remarks().forEach(remark -> message.varint(COMMENT, strings.intern(remark)));
+    strings.values().forEach(text -> message.string(STRING_TABLE, text));
+    message.drainTo(out);
+  }
+
+  private void add(int field, Protobuf value) throws IOException {
+    if (message.message(field, value).size() > FLUSH_SIZE) {
+      message.drainTo(out);
+    }
+  }
+
+  private Protobuf valueType(String type, String unit) {
+    return new Protobuf()
+        .varint(/* type */ 1, strings.intern(type))
+        .varint(/* unit */ 2, strings.intern(unit));
+  }
+
+  private Protobuf sample(int stack) {
+    Protobuf locationIds = new Protobuf();
+    for (int level = 0; level < profile.depth(stack); level++) {
+      locationIds.packed(profile.location(stack, level) + 1L);
+    }
+    ThreadLabel thread = profile.threads().get(profile.thread(stack));
+    return new Protobuf()
+        .message(/* location_id */ 1, locationIds)
+        .message(
+            /* value */ 2,
+            new Protobuf().packed(profile.samples(stack)).packed(profile.weight(stack)))
+        .message(/* label */ 3, label("comm").varint(/* str */ 2, strings.intern(thread.command())))
+        .message(/* label */ 3, label("pid").varint(/* num */ 3, thread.pid()))
+        .message(/* label */ 3, label("tid").varint(/* num */ 3, thread.tid()));
+  }
+
+  private Protobuf label(String key) {
+    return new Protobuf().varint(/* key */ 1, strings.intern(key));
+  }
+
+  private Protobuf location(int id, Location location) {
+    Protobuf entry =
+        new Protobuf()
+            .varint(/* id */ 1, id)
+            .varint(/* mapping_id */ 2, files.intern(location.file()) + 1L)
+            .varint(/* address */ 3, location.offset());
+    for (Frame frame : location.frames()) {
+      Function function =
+          new Function(
+              frame.function(),
+              Objects.requireNonNullElse(frame.symbol(), ""),
+              Objects.requireNonNullElse(frame.sourceFile(), ""));
+      entry.message(
+          /* line */ 4,
+          new Protobuf()
+              .varint(/* function_id */ 1, functions.intern(function) + 1L)
+              .varint(/* line */ 2, frame.line()));
+    }
+    return entry;
+  }
+
+  /** Each file is mapped whole at address 0, so that a location's address is its file offset. */
+  private Protobuf mapping(int id, CodeFile file) {
+    return new Protobuf()
+        .varint(/* id */ 1, id)
+        .varint(/* memory_limit */ 3, -1L)
+        .varint(/* filename */ 5, strings.intern(file.path()))
+        .varint(/* build_id */ 6, strings.intern(Objects.requireNonNullElse(file.buildId(), "")))
+        .varint(/* has_functions */ 7, 1)
+        .varint(/* has_filenames */ 8, 1)
+        .varint(/* has_line_numbers */ 9, 1)
+        .varint(/* has_inline_frames */ 10, 1);
+  }
+
+  private Protobuf function(int id, Function function) {
+    return new Protobuf()
+        .varint(/* id */ 1, id)
+        .varint(/* name */ 2, strings.intern(function.name()))
+        .varint(/* system_name */ 3, strings.intern(function.symbol()))
+        .varint(/* filename */ 4, strings.intern(function.file()));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.footfall.internal.export.stacks;
+
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.export.encoding.TextTable;
+import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.stacks.CallTree;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Comparator;
+
+/** Writes the call tree from the roots down, heaviest callee first. */
+final class TreeWriter {
+  private static final double DEFAULT_PERCENT_LIMIT = 0.5;
+
+  private TreeWriter() {}
+
+  static void write(StackReport report, ReportStyle style, OutputStream out) throws IOException {
+    CallTree<String> tree = new CallTree<>(report.profile(), new FrameLabels(style.lines()));
+    long whole = tree.total(0);
+    TextTable table = new TextTable(2).row("total", "self", "function");
+    int[] hidden = {0};
+    tree.walk(
+        Comparator.naturalOrder(),
+        true,
+        (node, depth) -> {
+          if (!style.isLargeEnough(tree.total(node), whole, DEFAULT_PERCENT_LIMIT)) {
+            hidden[0]++;
+            return false;
+          }
+          table.row(
+              Text.percent(tree.total(node), whole),
+              Text.percent(tree.self(node), whole),
+              "  ".repeat(depth) + tree.labels().get(tree.label(node)));
+          return true;
+        });
+    TextTable.line(out, TopWriter.heading(report));
+    table.writeTo(out);
+    if (hidden[0] > 0) {
+      TextTable.line(
+          out,
+          "# "
+              + Text.count(hidden[0], "smaller subtree")
+              + " not shown; --percent-limit 0 shows all");
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.footfall.internal.model.stacks;
+
+import dev.footfall.internal.diagnostics.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One level of a stack, as it is shown.
+ *
+ * @param function demangled, unless the user chose otherwise; a placeholder if it has no name
+ * @param symbol the name as the code has it, or null if it has none
+ * @param line 0 if unknown
+ */
+public record Frame(
+    String function,
+    @Nullable String symbol,
+    @Nullable String sourceFile,
+    int line,
+    boolean inlined) {
+  /** {@code file:line} with the file's last part only, or null. */
+  public @Nullable String shortPosition() {
+    return sourceFile == null ? null : Text.baseName(sourceFile) + ":" + line;
+  }
+}

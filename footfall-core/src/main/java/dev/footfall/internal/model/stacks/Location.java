@@ -1,0 +1,33 @@
+package dev.footfall.internal.model.stacks;
+
+import dev.footfall.internal.model.CodeFile;
+import java.util.List;
+
+/**
+ * An instruction that samples were at, or that called what they were in.
+ *
+ * @param offset in {@code file}; for a caller it lies inside the call, one byte before its end
+ * @param frames innermost first, and never empty
+ */
+public record Location(CodeFile file, long offset, List<Frame> frames) {
+  /**
+   * Spelled out, since a record's own goes through method handles, which are slow until compiled.
+   */
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(offset) + frames.getLast().function().hashCode();
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Location that
+        && offset == that.offset
+        && frames.getLast().function().equals(that.frames.getLast().function())
+        && file.equals(that.file)
+        && frames.equals(that.frames);
+  }
+
+  public boolean isNamed() {
+    return frames.getFirst().symbol() != null;
+  }
+}
