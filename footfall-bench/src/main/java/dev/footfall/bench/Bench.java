@@ -1,5 +1,7 @@
 package dev.footfall.bench;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +87,7 @@ final class Bench {
     Path output = work.resolve("stdout-" + ProcessHandle.current().pid());
     try {
       Timing.run(words(command), work, ProcessBuilder.Redirect.to(output.toFile()));
-      return Files.readString(output, java.nio.charset.StandardCharsets.ISO_8859_1);
+      return Files.readString(output, ISO_8859_1);
     } finally {
       Files.deleteIfExists(output);
     }
@@ -113,8 +115,12 @@ final class Bench {
     for (int i = 0; i < entrants.length; i++) {
       Timing median = medians.get(i);
       print(
-          "%-52s %8.2f s wall %8.2f s CPU %7.0f MB",
-          entrants[i].label(), median.wall(), median.cpu(), median.peakMegabytes());
+          "%-52s %8.2f s wall %8.2f s CPU %7.0f MB, %5.0f its own",
+          entrants[i].label(),
+          median.wall(),
+          median.cpu(),
+          median.peakMegabytes(),
+          median.ownMegabytes());
     }
     return medians;
   }
@@ -130,6 +136,12 @@ final class Bench {
   @SuppressWarnings("AnnotateFormatMethod") // the annotation is not on this module's class path
   void print(String format, Object... values) {
     System.out.println(String.format(Locale.ROOT, format, values));
+  }
+
+  /** One that cannot run, for want of a peer or a privilege, does not keep the others from it. */
+  void failed(Exception cause) {
+    missedAnyTarget = true;
+    print("FAILED: %s", cause);
   }
 
   boolean missedAnyTarget() {

@@ -1,10 +1,14 @@
 package dev.footfall.bench;
 
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
-/** Runs the benchmarks that are named, or all. The exit status is 1 if a target is missed. */
+/**
+ * Runs the benchmarks that are named, or all. The exit status is 1 if one fails or misses a target.
+ */
 public final class Benchmarks {
   private Benchmarks() {}
 
@@ -22,21 +26,25 @@ public final class Benchmarks {
     all.put("branches-sqlite", new EmulationGainBenchmark(TrainedProgram::sqlite, true));
     all.put("branches-duktape", new EmulationGainBenchmark(TrainedProgram::duktape, false));
     all.put("branches-cost", new EmulationCostBenchmark());
+    all.put("scale", new ScaleBenchmark());
     return all;
   }
 
-  public static void main(String[] args) throws Exception {
+  public static void main(String[] args) throws IOException {
     Map<String, Benchmark> all = all();
+    List<String> names = args.length == 0 ? List.copyOf(all.keySet()) : List.of(args);
+    if (!all.keySet().containsAll(names)) {
+      System.err.println("The benchmarks are: " + String.join(", ", all.keySet()));
+      System.exit(2);
+    }
     Bench bench = new Bench();
-    for (String name : args.length == 0 ? List.copyOf(all.keySet()) : List.of(args)) {
-      Benchmark benchmark = all.get(name);
-      if (benchmark == null) {
-        System.err.println("There is no benchmark '" + name + "'. There are: " + all.keySet());
-        System.exit(2);
-        return;
-      }
+    for (String name : names) {
       System.out.println("## " + name);
-      benchmark.run(bench);
+      try {
+        Objects.requireNonNull(all.get(name)).run(bench);
+      } catch (IOException | IllegalStateException e) {
+        bench.failed(e);
+      }
     }
     System.exit(bench.missedAnyTarget() ? 1 : 0);
   }

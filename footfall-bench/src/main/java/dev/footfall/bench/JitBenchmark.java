@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code report} on generated code: against {@code perf inject}, and as a dump grows. */
 final class JitBenchmark implements Benchmark {
@@ -57,14 +58,10 @@ final class JitBenchmark implements Benchmark {
   }
 
   private static void measureGrowth(Bench bench, List<Object> report) throws IOException {
-    Path program =
-        bench.cached(
-            "jit-many", file -> bench.run("gcc", "-O2", bench.fixture("jit/many.c"), "-o", file));
     List<Integer> counts = List.of(1, FUNCTIONS, GROWTH * FUNCTIONS);
     Bench.Entrant[] entrants = new Bench.Entrant[counts.size()];
     for (int i = 0; i < entrants.length; i++) {
-      Path data =
-          record(bench, "jit-many-" + counts.get(i), program, counts.get(i)).resolve("perf.data");
+      Path data = recordMany(bench, counts.get(i)).resolve("perf.data");
       entrants[i] =
           entrant("footfall report, functions in the dump: " + counts.get(i), report, data);
     }
@@ -75,6 +72,19 @@ final class JitBenchmark implements Benchmark {
         "cost of a function at 800,000, over that at 200,000",
         (times.get(2).wall() - times.get(0).wall()) / (GROWTH * extra),
         1.25);
+  }
+
+  static Path dump(Bench bench, int functions) throws IOException {
+    try (Stream<Path> files = Files.list(recordMany(bench, functions))) {
+      return files.filter(file -> file.toString().endsWith(".dump")).findFirst().orElseThrow();
+    }
+  }
+
+  private static Path recordMany(Bench bench, int functions) throws IOException {
+    Path program =
+        bench.cached(
+            "jit-many", file -> bench.run("gcc", "-O2", bench.fixture("jit/many.c"), "-o", file));
+    return record(bench, "jit-many-" + functions, program, functions);
   }
 
   /** Records in a directory of its own, where the dump goes too. */

@@ -23,22 +23,28 @@ import java.util.Objects;
 
 /** {@code pgo} against llvm-profgen 22, on many samples and on much debug information. */
 final class PgoBenchmark implements Benchmark {
-  private static final long TEXT_SIZE = 300_000_000;
+  static final long TEXT_SIZE = 300_000_000;
   private static final int FUNCTIONS_HIT = 5_500;
-  private static final Path LIBJVM =
-      Path.of("/usr/lib/jvm/java-17-openjdk-amd64/lib/server/libjvm.so");
+  static final Path LIBJVM = Path.of("/usr/lib/jvm/java-17-openjdk-amd64/lib/server/libjvm.so");
+
+  static Path sqlite(Bench bench) throws IOException {
+    return bench.sqlite(
+        "sqlbench-clang",
+        "clang-19",
+        "-O2",
+        "-gline-tables-only",
+        "-fdebug-info-for-profiling",
+        "-fuse-ld=lld");
+  }
+
+  static Path branchText(Bench bench, String name, long size) throws IOException {
+    return bench.cached(name, file -> repeat(sample(bench, sqlite(bench)), size, file));
+  }
 
   @Override
   public void run(Bench bench) throws IOException {
-    Path sqlite =
-        bench.sqlite(
-            "sqlbench-clang",
-            "clang-19",
-            "-O2",
-            "-gline-tables-only",
-            "-fdebug-info-for-profiling",
-            "-fuse-ld=lld");
-    Path text = bench.cached("pgo-sqlite.txt", file -> repeat(sample(bench, sqlite), file));
+    Path sqlite = sqlite(bench);
+    Path text = branchText(bench, "pgo-sqlite.txt", TEXT_SIZE);
     Path data =
         bench.cached(
             "pgo-sqlite.data",
@@ -96,11 +102,11 @@ final class PgoBenchmark implements Benchmark {
   }
 
   /** Stepping is far too slow to make this much text, so its samples are repeated. */
-  private static void repeat(Path stepped, Path file) throws IOException {
+  private static void repeat(Path stepped, long wanted, Path file) throws IOException {
     List<String> lines = Files.readAllLines(stepped);
     try (Writer out = Files.newBufferedWriter(file)) {
       long size = 0;
-      for (boolean first = true; size < TEXT_SIZE; first = false) {
+      for (boolean first = true; size < wanted; first = false) {
         for (String line : lines) {
           if (first || !line.startsWith("PERF_RECORD")) {
             out.append(line).append('\n');

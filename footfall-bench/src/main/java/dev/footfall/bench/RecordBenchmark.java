@@ -58,6 +58,6 @@ final class RecordBenchmark implements Benchmark {
     bench.run(recorder, "time", "-o", times, "-f", "%e %U %S", sqlite, 100_000, 1, 4);
     String[] fields = Files.readString(times).strip().split(" ", -1);
     double cpu = Double.parseDouble(fields[1]) + Double.parseDouble(fields[2]);
-    return new Timing(Double.parseDouble(fields[0]), cpu, 0);
+    return new Timing(Double.parseDouble(fields[0]), cpu, 0, 0);
   }
 }

@@ -18,9 +18,9 @@ final class ReportBenchmark implements Benchmark {
 
   @Override
   public void run(Bench bench) throws IOException {
-    Path small = record(bench, "report-small.data", 20_000);
+    Path small = smallRecording(bench);
     Path usual = millionSamples(bench);
-    Path large = record(bench, "report-10m.data", 10 * MILLION);
+    Path large = tenMillionSamples(bench);
     List<Object> folded = List.of(bench.footfall(), "report", "--format", "folded");
 
     describe(bench, small);
@@ -59,13 +59,25 @@ final class ReportBenchmark implements Benchmark {
     bench.atLeast("times as fast as perf script", times.get(1).wall() / times.get(0).wall(), 6);
   }
 
+  static Path sqlite(Bench bench) throws IOException {
+    return bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
+  }
+
+  static Path smallRecording(Bench bench) throws IOException {
+    return record(bench, "report-small.data", 20_000);
+  }
+
+  static Path tenMillionSamples(Bench bench) throws IOException {
+    return record(bench, "report-10m.data", 10 * MILLION);
+  }
+
   static Path millionSamples(Bench bench) throws IOException {
     return record(bench, "report-1m.data", MILLION);
   }
 
   /** Two processes run until they have used the CPU time that the samples take, and 10% more. */
   private static Path record(Bench bench, String name, int samples) throws IOException {
-    Path sqlite = bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
+    Path sqlite = sqlite(bench);
     int hertz = samples > MILLION ? 50_000 : 20_000; // so that the largest takes two minutes
     int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * hertz);
     String script =

@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
-/** What a whole process cost: seconds, and its peak resident size. */
-record Timing(double wall, double cpu, double peakMegabytes) {
+/**
+ * What a whole process cost: seconds, its peak resident size, and that of its {@link OwnMemory}.
+ */
+record Timing(double wall, double cpu, double peakMegabytes, double ownMegabytes) {
   /** Runs a command that must succeed, under GNU time. */
   static Timing run(List<String> command, Path directory, ProcessBuilder.Redirect output)
       throws IOException {
@@ -20,13 +22,14 @@ record Timing(double wall, double cpu, double peakMegabytes) {
           new ArrayList<>(List.of("time", "-o", usage.toString(), "-f", "%U %S %M"));
       timed.addAll(command);
       long start = System.nanoTime();
-      int status =
+      Process process =
           new ProcessBuilder(timed)
               .directory(directory.toFile())
               .redirectOutput(output)
               .redirectError(errors.toFile())
-              .start()
-              .waitFor();
+              .start();
+      long own = OwnMemory.peakUntilExit(process);
+      int status = process.exitValue();
       double wall = (System.nanoTime() - start) / 1e9;
       if (status != 0) {
         throw new IOException(
@@ -34,7 +37,7 @@ record Timing(double wall, double cpu, double peakMegabytes) {
       }
       String[] fields = Files.readString(usage).strip().split(" ", -1);
       double cpu = Double.parseDouble(fields[0]) + Double.parseDouble(fields[1]);
-      return new Timing(wall, cpu, Double.parseDouble(fields[2]) / 1024);
+      return new Timing(wall, cpu, Double.parseDouble(fields[2]) / 1024, own / 1024.0);
     } catch (InterruptedException e) {
       throw new InterruptedIOException();
     } finally {
@@ -45,7 +48,10 @@ record Timing(double wall, double cpu, double peakMegabytes) {
 
   static Timing median(List<Timing> runs) {
     return new Timing(
-        median(runs, Timing::wall), median(runs, Timing::cpu), median(runs, Timing::peakMegabytes));
+        median(runs, Timing::wall),
+        median(runs, Timing::cpu),
+        median(runs, Timing::peakMegabytes),
+        median(runs, Timing::ownMegabytes));
   }
 
   private static double median(List<Timing> runs, ToDoubleFunction<Timing> figure) {

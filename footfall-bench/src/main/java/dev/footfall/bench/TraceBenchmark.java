@@ -15,13 +15,13 @@ import java.util.List;
  * peers are slow and steady: libipt is timed once, and perf on a tenth of the repeats.
  */
 final class TraceBenchmark implements Benchmark {
-  private static final long SIZE = 100_000_000;
+  static final long SIZE = 100_000_000;
   private static final long SIZE_FOR_PERF = SIZE / 10;
   private static final int ROUNDS = 3;
   private static final List<String> STATIC = List.of("gcc", "-O2", "-static", "-no-pie");
 
   /** A program and the trace of one run of it. */
-  private record Workload(Path program, Path run) {
+  record Workload(Path program, Path run) {
     /** The run, repeated until it has {@code size} bytes or more. */
     Path trace(Bench bench, long size) throws IOException {
       return bench.cached(
@@ -49,12 +49,16 @@ final class TraceBenchmark implements Benchmark {
     Path libipt = build(bench, "libipt-count", List.of("gcc", "-O2"), "pt/libipt-count.c", "-lipt");
     Path branchy = build(bench, "pt-branchy", STATIC, "pt/branchy.c");
     Path zlib = build(bench, "pt-zlib", STATIC, "pt/deflate.c", "-lz");
-    Path sqlite = build(bench, "pt-sqlite", STATIC, "sqlite/sqlbench.c", "-lsqlite3", "-lm");
-    Workload queries = traced(bench, sqlite, 200, 1, 1);
+    Workload queries = queries(bench);
     for (Workload each : List.of(traced(bench, branchy, 200), traced(bench, zlib, 32), queries)) {
       counts(bench, libipt, each.program, each.trace(bench, SIZE));
     }
     timeline(bench, queries.recording(bench, SIZE), queries.recording(bench, SIZE_FOR_PERF));
+  }
+
+  static Workload queries(Bench bench) throws IOException {
+    Path sqlite = build(bench, "pt-sqlite", STATIC, "sqlite/sqlbench.c", "-lsqlite3", "-lm");
+    return traced(bench, sqlite, 200, 1, 1);
   }
 
   private static void counts(Bench bench, Path libipt, Path program, Path trace)

@@ -13,17 +13,26 @@ final class UnwindBenchmark implements Benchmark {
     return bench.sqlite("sqlbench-no-fp", "gcc", "-O2", "-g", "-fomit-frame-pointer");
   }
 
+  static Path usualRecording(Bench bench) throws IOException {
+    return record(bench, "unwind.data", 5);
+  }
+
+  /** Each second of SQLite makes 80 MB. */
+  static Path record(Bench bench, String name, int seconds) throws IOException {
+    Path sqlite = sqlite(bench);
+    String script = "ulimit -t " + seconds + "; \"$0\" 100000 1 99999; true";
+    return bench.cached(
+        name,
+        file ->
+            bench.run(
+                List.of("perf", "record", "-e", "cpu-clock", "-F", 10_000, "-m", 8192),
+                List.of("--call-graph", "dwarf", "-o", file),
+                List.of("sh", "-c", script, sqlite)));
+  }
+
   @Override
   public void run(Bench bench) throws IOException {
-    Path sqlite = sqlite(bench);
-    Path recording =
-        bench.cached(
-            "unwind.data",
-            file ->
-                bench.run(
-                    List.of("perf", "record", "-e", "cpu-clock", "-F", 10_000, "-m", 8192),
-                    List.of("--call-graph", "dwarf", "-o", file),
-                    List.of("sh", "-c", "ulimit -t 5; \"$0\" 100000 1 99999; true", sqlite)));
+    Path recording = usualRecording(bench);
     bench.print("%,d MB", Files.size(recording) / 1_000_000);
     bench.atLeast(
         "percent of SQLite's samples that reach main", reachingMain(bench, recording), 99);
