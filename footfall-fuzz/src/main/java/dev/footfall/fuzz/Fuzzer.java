@@ -7,8 +7,12 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +38,35 @@ public final class Fuzzer {
       Workspace place = options.workspace(name);
       Path log = place.directory().resolve("fuzz.log");
       Process jazzer = jazzer(name, place, options).redirectOutput(log.toFile()).start();
-      int status = jazzer.onExit().join().exitValue();
+      Duration budget = Duration.ofSeconds(Math.round(options.minutes() * 60));
+      Duration used = stopAfter(jazzer, budget);
       String text = Files.readString(log, ISO_8859_1);
-      boolean passed = status == 0 && !text.contains("== Java Exception");
+      boolean passed = used.compareTo(budget) >= 0 && !text.contains("== Java Exception");
       String verdict = passed ? "clean" : "FAILED: see " + log;
-      out.printf(ROW, name, options.minutes(), last(EXECUTIONS, text), last(EDGES, text), verdict);
+      out.printf(
+          ROW,
+          name,
+          String.format(Locale.ROOT, "%.1f", used.toSeconds() / 60.0),
+          last(EXECUTIONS, text),
+          last(EDGES, text),
+          verdict);
       clean &= passed;
     }
     return clean;
+  }
+
+  /**
+   * Counts CPU time, so that a busy machine does the same work. A hang or a crash ends it early.
+   */
+  private static Duration stopAfter(Process jazzer, Duration budget) {
+    Duration used = Duration.ZERO;
+    while (jazzer.isAlive() && used.compareTo(budget) < 0) {
+      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+      used = jazzer.info().totalCpuDuration().orElse(used);
+    }
+    jazzer.destroy();
+    jazzer.onExit().join();
+    return used;
   }
 
   private static ProcessBuilder jazzer(String name, Workspace place, Options options)
@@ -59,7 +84,7 @@ public final class Fuzzer {
         "--keep_going=" + MOST_FINDINGS,
         "--reproducer_path=" + Files.createDirectories(place.findings()),
         "-artifact_prefix=" + place.findings() + "/",
-        "-max_total_time=" + Math.max(1, Math.round(options.minutes() * 60)),
+        "-entropic_scale_per_exec_time=1",
         "-timeout=" + Sandbox.TIME_CAP.toSeconds(),
         "-print_final_stats=1",
         Files.createDirectories(place.corpus()),

@@ -1,5 +1,6 @@
 package dev.footfall.fuzz;
 
+import dev.footfall.internal.jitdump.DumpFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,14 @@ final class Targets {
 
   static {
     // Events and text.
+    ALL.put("perf-data", new PerfDataTarget());
+    ALL.put("java", new JavaTarget());
+    ALL.put("script", new ScriptTarget());
+    ALL.put("jitdump", new JitTarget(DumpFormat.PERF));
+    ALL.put("oprofile", new JitTarget(DumpFormat.OPROFILE));
+    ALL.put("perf-map", new JitTarget(DumpFormat.PERF_MAP));
+    ALL.put("pt", new TraceTarget());
+    ALL.put("pack", new PackTarget());
     ALL.put("folded", new FoldedTarget());
     ALL.put("pprof", new PprofTarget());
 
