@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** A footfall command line, which runs in this process. */
-record Command(List<String> words) {
+record Command(List<String> words, boolean mayRefuse) {
   private static final String ERROR = "footfall: error: ";
 
   /** How a command ended, in one of the two ways allowed. */
@@ -26,7 +26,12 @@ record Command(List<String> words) {
               ? of(several.toArray()).words()
               : List.of(part.toString()));
     }
-    return new Command(words);
+    return new Command(words, true);
+  }
+
+  /** For damage that may cost a part of the result, but never all of it. */
+  Command mustSucceed() {
+    return new Command(words, false);
   }
 
   /**
@@ -43,6 +48,9 @@ record Command(List<String> words) {
     long errors = messages.lines().filter(line -> line.startsWith(ERROR)).count();
     if (errors != (status == 0 ? 0 : 1) || !messages.lines().allMatch(Command::isMessage)) {
       throw new AssertionError(this + " exited with " + status + ", saying:\n" + messages);
+    }
+    if (status != 0 && !mayRefuse) {
+      throw new AssertionError(this + " gave no result:\n" + messages);
     }
     return new Outcome(status == 0, messages);
   }

@@ -23,6 +23,12 @@ final class Targets {
     ALL.put("pprof", new PprofTarget());
 
     // Code and names.
+    ALL.put("elf", new ElfTarget());
+    ALL.put("dwarf", new DwarfTarget());
+    ALL.put("debug-file", new DebugFileTarget());
+    ALL.put("cfi", new CfiTarget());
+    ALL.put("demangle", new DemangleTarget());
+    ALL.put("probe-spec", new ProbeSpecTarget());
   }
 
   private Targets() {}

@@ -49,7 +49,8 @@ public final class FileCatalogs {
         code.name(), CodeSpace.of(List.of(mapping), isa, diagnostics), List.of(), List.of());
   }
 
-  static Catalog of(Binary binary, Diagnostics diagnostics) {
+  /** An ELF file at its link-time addresses. */
+  public static Catalog of(Binary binary, Diagnostics diagnostics) {
     CodeSpace space = CodeSpace.of(binary, diagnostics);
     return new Catalog(
         binary.elf().name(),
