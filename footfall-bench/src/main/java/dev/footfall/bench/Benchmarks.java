@@ -2,12 +2,15 @@ package dev.footfall.bench;
 
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
- * Runs the benchmarks that are named, or all. The exit status is 1 if one fails or misses a target.
+ * Runs the benchmarks whose names start with an argument, or all. The exit status is 1 if one fails
+ * or misses a target.
  */
 public final class Benchmarks {
   private Benchmarks() {}
@@ -26,16 +29,26 @@ public final class Benchmarks {
     all.put("branches-sqlite", new EmulationGainBenchmark(TrainedProgram::sqlite, true));
     all.put("branches-duktape", new EmulationGainBenchmark(TrainedProgram::duktape, false));
     all.put("branches-cost", new EmulationCostBenchmark());
-    all.put("scale", new ScaleBenchmark());
+    all.put("scale-samples", ScaleBenchmarks::samples);
+    all.put("scale-stacks", ScaleBenchmarks::copiedStacks);
+    all.put("scale-merge", ScaleBenchmarks::manyRecordings);
+    all.put("scale-dwarf", ScaleBenchmarks::debugInformation);
+    all.put("scale-branches", ScaleBenchmarks::branches);
+    all.put("scale-trace", ScaleBenchmarks::traces);
+    all.put("scale-jit", ScaleBenchmarks::dumps);
     return all;
   }
 
   public static void main(String[] args) throws IOException {
     Map<String, Benchmark> all = all();
-    List<String> names = args.length == 0 ? List.copyOf(all.keySet()) : List.of(args);
-    if (!all.keySet().containsAll(names)) {
-      System.err.println("The benchmarks are: " + String.join(", ", all.keySet()));
-      System.exit(2);
+    Set<String> names = new LinkedHashSet<>();
+    for (String start : args.length == 0 ? List.of("") : List.of(args)) {
+      List<String> matches = all.keySet().stream().filter(name -> name.startsWith(start)).toList();
+      if (matches.isEmpty()) {
+        System.err.println("There is no benchmark '" + start + "'. There are: " + all.keySet());
+        System.exit(2);
+      }
+      names.addAll(matches);
     }
     Bench bench = new Bench();
     for (String name : names) {

@@ -51,7 +51,7 @@ final class AnnotateCommand extends Subcommand {
             : annotator.find(operands.getFirst());
     writeResult(
         console,
-        listings.output,
+        listings.output.file,
         List.of(input),
         listings.content(annotator.annotate(matches.getFirst()), matches, diagnostics));
     return Main.DONE;

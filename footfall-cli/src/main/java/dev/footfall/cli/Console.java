@@ -59,12 +59,6 @@ final class Console {
     return statusLine;
   }
 
-  /** Whether standard output is a terminal whose user has not turned colour off. */
-  boolean allowsColour() {
-    String noColour = System.getenv("NO_COLOR");
-    return isOutputTerminal() && (noColour == null || noColour.isEmpty());
-  }
-
   void write(OutputFile.Content content) {
     try {
       OutputStream buffered = new BufferedOutputStream(resultStream(), 1 << 16);

@@ -39,11 +39,7 @@ final class DiffCommand extends Subcommand {
       description = "top, folded or html (default: by the extension of -o, else top).")
   @Nullable DiffFormat format;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE.")
-  @Nullable Path output;
+  @Mixin OutputFlag output = new OutputFlag();
 
   @Option(
       names = "--fail-above",
@@ -70,16 +66,16 @@ final class DiffCommand extends Subcommand {
         StackAnalysis.report(reader, List.of(before), options, ReportDetail.STACKS_ONLY);
     StackReport later =
         StackAnalysis.report(reader, List.of(after), options, ReportDetail.STACKS_ONLY);
-    Comparison comparison = ProfileDiff.of(earlier, later, !noNormalize, diagnostics);
-    DiffFormat chosen =
-        format != null ? format : output != null ? DiffFormat.forFile(output) : DiffFormat.TOP;
+    Comparison comparison = ProfileDiff.of(earlier, later, !noNormalize, stacks.lines, diagnostics);
+    DiffFormat chosen = output.format(format, DiffFormat::forFile, DiffFormat.TOP);
     Comparison.Change worst =
         comparison.changes().stream()
             .filter(change -> change.realGrowth() > limit)
             .max(Comparator.comparingDouble(change -> change.self().change()))
             .orElse(null);
     try {
-      writeResult(console, output, List.of(before, after), out -> chosen.write(comparison, out));
+      writeResult(
+          console, output.file, List.of(before, after), out -> chosen.write(comparison, out));
     } catch (Console.ClosedPipe e) {
       // A gate must not open because someone read only the head of its table.
     }

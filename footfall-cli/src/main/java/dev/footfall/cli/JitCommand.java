@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,18 +45,14 @@ final class JitCommand extends Subcommand {
         description = "A perf jitdump, an OProfile dump or a perf map; - is standard input.")
     Path input = Path.of("-");
 
-    @Option(
-        names = {"-o", "--output"},
-        paramLabel = "FILE",
-        description = "Write to FILE.")
-    @Nullable Path output;
+    @Mixin OutputFlag output = new OutputFlag();
 
     final CodeHistory read() {
       return CodeHistory.of(JitDump.read(Bytes.open(input), diagnostics), diagnostics);
     }
 
     final void refuseTerminal(Console console) {
-      if (isStandardOutput(output) && console.isOutputTerminal()) {
+      if (isStandardOutput(output.file) && console.isOutputTerminal()) {
         throw new UsageException("the result is binary; give -o FILE");
       }
     }
@@ -99,7 +96,7 @@ final class JitCommand extends Subcommand {
       Long moment = time == null ? null : parseTime(time, history.dump());
       writeResult(
           console,
-          output,
+          output.file,
           List.of(input),
           out -> {
             DumpListing listing = new DumpListing(history.dump(), !noLines, out);
@@ -128,7 +125,7 @@ final class JitCommand extends Subcommand {
       Long moment = time == null ? null : parseTime(time, history.dump());
       writeResult(
           console,
-          output,
+          output.file,
           List.of(input),
           out -> {
             if (moment == null) {
@@ -173,20 +170,20 @@ final class JitCommand extends Subcommand {
       int process = pid != DumpFormat.NO_PID ? pid : impliedPid(history.dump());
       writeResult(
           console,
-          output,
+          output.file,
           List.of(input),
           out -> DumpConverter.convert(history, target, process, out, diagnostics));
       return Main.DONE;
     }
 
     private int impliedPid(JitDump dump) {
-      return dump.header().pid() != DumpFormat.NO_PID || output == null
+      return dump.header().pid() != DumpFormat.NO_PID || output.file == null
           ? dump.header().pid()
-          : DumpFormat.pidInAnyName(String.valueOf(output.getFileName()));
+          : DumpFormat.pidInAnyName(String.valueOf(output.file.getFileName()));
     }
 
     private DumpFormat impliedFormat(JitDump dump) {
-      if (output != null && output.toString().endsWith(".map")) {
+      if (output.file != null && output.file.toString().endsWith(".map")) {
         return DumpFormat.PERF_MAP;
       }
       return dump.header().format() == DumpFormat.PERF ? DumpFormat.OPROFILE : DumpFormat.PERF;

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that show machine code. */
@@ -22,11 +23,7 @@ final class ListingFlags {
       description = "text, json, dot or html (default: by the extension of -o, else text).")
   @Nullable ListingFormat format;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE.")
-  @Nullable Path output;
+  @Mixin OutputFlag output = new OutputFlag();
 
   @Option(
       names = {"-M", "--syntax", "--disassembler-style"},
@@ -47,9 +44,7 @@ final class ListingFlags {
   boolean noSource;
 
   ListingFormat format() {
-    return format != null
-        ? format
-        : output != null ? ListingFormat.forFile(output) : ListingFormat.TEXT;
+    return output.format(format, ListingFormat::forFile, ListingFormat.TEXT);
   }
 
   Disassembler disassembler(Diagnostics diagnostics) {

@@ -10,7 +10,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "pack",
@@ -21,11 +20,7 @@ import picocli.CommandLine.Parameters;
       "  ssh server footfall pack -o - | footfall report -"
     })
 final class PackCommand extends Subcommand {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "INPUT",
-      description = "A recording; - is standard input (default: perf.data).")
-  Path input = SourceFlags.DEFAULT_INPUT;
+  @Mixin InputFlags input = new InputFlags();
 
   @Option(
       names = {"-o", "--output"},
@@ -44,9 +39,12 @@ final class PackCommand extends Subcommand {
       throw new UsageException("a pack is a binary file; give -o FILE");
     }
     RecordingReader reader = sources.reader(diagnostics);
-    PackWriter pack = Packer.collect(reader.open(input), all, sources.threads);
+    PackWriter pack = Packer.collect(reader.open(input.file()), all, sources.threads);
     writeResult(
-        console, output, List.of(input), out -> pack.writeTo(out, sources.threads, diagnostics));
+        console,
+        output,
+        List.of(input.file()),
+        out -> pack.writeTo(out, sources.threads, diagnostics));
     if (!isQuiet() && !isStandardOutput(output)) {
       long files =
           pack.entries().stream()

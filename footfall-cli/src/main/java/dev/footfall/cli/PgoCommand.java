@@ -60,11 +60,7 @@ final class PgoCommand extends Subcommand {
       description = "llvm, llvm-text, gcc, bolt, counts or virtual-calls (default: llvm).")
   @Nullable String format;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE.")
-  @Nullable Path output;
+  @Mixin OutputFlag output = new OutputFlag();
 
   @Option(names = "--no-vtables", description = "Leave out vtable counts, for clang before 22.")
   boolean noVtables;
@@ -89,7 +85,7 @@ final class PgoCommand extends Subcommand {
     List<String> command = training.takeCommand(inputs);
     int status = Main.DONE;
     if (!command.isEmpty()) {
-      requireWritable(output);
+      requireWritable(output.file);
       Path recording = training.recording();
       status = training.record(command, recording, diagnostics, console);
       inputs.add(recording);
@@ -102,10 +98,10 @@ final class PgoCommand extends Subcommand {
       BranchCounts offsets = profiles.countsToWrite().shifted(-target.codeBase());
       content = out -> CountsWriter.write(offsets, out);
     }
-    writeResult(console, output, filesRead(binary), content);
+    writeResult(console, output.file, filesRead(binary), content);
     if (!isQuiet()) {
       profiles.verdict().forEach(console::status);
-      String file = isStandardOutput(output) ? "FILE" : String.valueOf(output);
+      String file = isStandardOutput(output.file) ? "FILE" : String.valueOf(output.file);
       kind.advice(profiles, !noVtables, file, binary.toString()).forEach(console::status);
     }
     return status;
@@ -136,7 +132,7 @@ final class PgoCommand extends Subcommand {
     PgoOutput kind =
         format != null
             ? PgoOutput.named(format)
-            : output != null ? PgoOutput.forFile(output) : PgoOutput.LLVM;
+            : output.file != null ? PgoOutput.forFile(output.file) : PgoOutput.LLVM;
     if (kind == null) {
       throw new UsageException(
           "--format: '" + format + "' is not llvm, llvm-text, gcc, bolt, counts or virtual-calls");
@@ -145,7 +141,7 @@ final class PgoCommand extends Subcommand {
       return PgoOutput.COUNTS;
     }
     if (kind.isBinary()
-        && (output == null || (isStandardOutput(output) && console.isOutputTerminal()))) {
+        && (output.file == null || (isStandardOutput(output.file) && console.isOutputTerminal()))) {
       throw new UsageException("the profile is a binary file; give -o FILE");
     }
     return kind;

@@ -44,11 +44,7 @@ final class ReportCommand extends Subcommand {
           "top, tree, folded, html, pprof or firefox (default: by the extension of -o, else top).")
   @Nullable ReportFormat format;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE.")
-  @Nullable Path output;
+  @Mixin OutputFlag output = new OutputFlag();
 
   @Option(
       names = {"-s", "--sort"},
@@ -80,9 +76,8 @@ final class ReportCommand extends Subcommand {
     if (inputs.isEmpty()) {
       inputs.add(SourceFlags.DEFAULT_INPUT);
     }
-    ReportFormat chosen =
-        format != null ? format : output != null ? ReportFormat.forFile(output) : ReportFormat.TOP;
-    boolean onTerminal = isStandardOutput(output) && console.isOutputTerminal();
+    ReportFormat chosen = output.format(format, ReportFormat::forFile, ReportFormat.TOP);
+    boolean onTerminal = isStandardOutput(output.file) && console.isOutputTerminal();
     if (onTerminal && chosen == ReportFormat.PPROF) {
       throw new UsageException("pprof is a binary format; give -o FILE");
     }
@@ -92,7 +87,7 @@ final class ReportCommand extends Subcommand {
     StackReport report =
         StackAnalysis.report(
             sources.reader(diagnostics), inputs, options, viewer.detailFor(chosen));
-    writeResult(console, output, inputs, out -> chosen.write(report, style, out));
+    writeResult(console, output.file, inputs, out -> chosen.write(report, style, out));
     return Main.DONE;
   }
 

@@ -13,11 +13,9 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "script",
@@ -29,16 +27,7 @@ import picocli.CommandLine.Parameters;
       "  footfall script --show-mmap-events -F ip,brstack -o branches.txt"
     })
 final class ScriptCommand extends Subcommand {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "INPUT",
-      description = "A recording; - is standard input (default: perf.data).")
-  @Nullable Path input;
-
-  @Option(
-      names = {"-i", "--input"},
-      hidden = true)
-  Path perfInput = SourceFlags.DEFAULT_INPUT;
+  @Mixin InputFlags input = new InputFlags();
 
   @Option(
       names = {"-f", "--force"},
@@ -54,11 +43,7 @@ final class ScriptCommand extends Subcommand {
               + " srcline, brstack, brstacksym. +FIELD and -FIELD amend the usual ones.")
   List<String> fields = new ArrayList<>();
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE.")
-  @Nullable Path output;
+  @Mixin OutputFlag output = new OutputFlag();
 
   @Option(names = "--ns", description = "Show times in nanoseconds.")
   boolean nanoseconds;
@@ -95,13 +80,13 @@ final class ScriptCommand extends Subcommand {
 
   @Override
   int run(Console console) {
-    Path recording = input == null ? perfInput : input;
+    Path recording = input.file();
     ScriptOptions options = options();
     SampleLister lister = new SampleLister(sources.reader(diagnostics).open(recording), options);
     ScriptWriter.Style style = new ScriptWriter.Style(nanoseconds, runTimeAddresses);
     writeResult(
         console,
-        output,
+        output.file,
         List.of(recording),
         out -> {
           ScriptWriter writer = new ScriptWriter(lister.events(), style, out);

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "trace",
@@ -49,16 +48,7 @@ final class TraceCommand extends Subcommand {
   private static final List<String> TIMELINE_EXTENSIONS =
       List.of(".pftrace", ".perfetto-trace", ".perfetto");
 
-  @Parameters(
-      paramLabel = "INPUT",
-      arity = "0..1",
-      description = "A perf.data or raw packets; - is standard input (default: perf.data).")
-  Path input = SourceFlags.DEFAULT_INPUT;
-
-  @Option(
-      names = {"-i", "--input"},
-      hidden = true)
-  @Nullable Path perfInput;
+  @Mixin InputFlags input = new InputFlags();
 
   @Option(
       names = "--format",
@@ -70,11 +60,7 @@ final class TraceCommand extends Subcommand {
   @Option(names = "--json", description = "Write the summary as JSON.")
   boolean json;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE.")
-  @Nullable Path output;
+  @Mixin OutputFlag output = new OutputFlag();
 
   @Option(
       names = "--binary",
@@ -104,11 +90,11 @@ final class TraceCommand extends Subcommand {
   @Override
   int run(Console console) {
     Format chosen = chooseFormat();
-    if (chosen == Format.PERFETTO && isStandardOutput(output) && console.isOutputTerminal()) {
+    if (chosen == Format.PERFETTO && isStandardOutput(output.file) && console.isOutputTerminal()) {
       throw new UsageException("perfetto is a binary format; give -o FILE");
     }
     SampleFilter filter = filters.filter();
-    Path file = perfInput != null ? perfInput : input;
+    Path file = input.file();
     RecordingReader reader = sources.reader(diagnostics);
     TraceInput trace = TraceInput.open(reader, file, traces.options().orElse(binary));
     OutputFile.Content content =
@@ -118,17 +104,12 @@ final class TraceCommand extends Subcommand {
           case PERFETTO -> out -> writeTimeline(trace, filter, out);
           case PACKETS, INSTRUCTIONS, BLOCKS -> out -> writeListing(trace, filter, chosen, out);
         };
-    writeResult(console, output, List.of(file), content);
+    writeResult(console, output.file, List.of(file), content);
     return Main.DONE;
   }
 
   private Format chooseFormat() {
-    Format chosen = format != null ? format : Format.SUMMARY;
-    for (String extension : TIMELINE_EXTENSIONS) {
-      if (format == null && output != null && output.toString().endsWith(extension)) {
-        chosen = Format.PERFETTO;
-      }
-    }
+    Format chosen = output.format(format, TraceCommand::formatFor, Format.SUMMARY);
     if (json && chosen != Format.SUMMARY) {
       throw new UsageException("--json is for --format summary");
     }
@@ -136,6 +117,15 @@ final class TraceCommand extends Subcommand {
       throw new UsageException("--disassemble is for --format instructions");
     }
     return chosen;
+  }
+
+  private static Format formatFor(Path file) {
+    for (String extension : TIMELINE_EXTENSIONS) {
+      if (file.toString().endsWith(extension)) {
+        return Format.PERFETTO;
+      }
+    }
+    return Format.SUMMARY;
   }
 
   private OutputFile.Content summary(TraceSummary summary) {

@@ -62,6 +62,17 @@ class DiffTest {
   }
 
   @Test
+  void linesAreComparedOnTheirOwnWhenAskedFor() throws IOException {
+    Path before = write("app;f (a.c:1) 5000\napp;f (a.c:2) 5000\napp;g (a.c:9) 5000\n");
+    Path after = write("app;f (a.c:1) 5000\napp;f (a.c:2) 7000\napp;g (a.c:9) 5000\n");
+
+    assertThat(functionsCalled("slower", Footfall.output("diff", before, after)))
+        .containsExactly("f");
+    assertThat(functionsCalled("slower", Footfall.output("diff", before, after, "--lines")))
+        .containsExactly("f (a.c:2)");
+  }
+
+  @Test
   void aFewSamplesProveNothing() throws IOException {
     assertThat(Footfall.output("diff", write("a;f 10\na;g 10\n"), write("a;f 16\na;g 8\n")))
         .contains("no change beyond noise");

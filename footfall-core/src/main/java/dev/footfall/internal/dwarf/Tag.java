@@ -12,7 +12,6 @@ public final class Tag {
   public static final int REFERENCE_TYPE = 0x10;
   public static final int STRUCTURE_TYPE = 0x13;
   public static final int TYPEDEF = 0x16;
-  public static final int UNION_TYPE = 0x17;
   public static final int INHERITANCE = 0x1c;
   public static final int INLINED_SUBROUTINE = 0x1d;
   public static final int MODULE = 0x1e;

@@ -21,7 +21,6 @@ public final class ElfFile {
   public static final int RELOCATABLE = 1;
   public static final int EXECUTABLE = 2;
   public static final int SHARED = 3;
-  public static final int CORE = 4;
 
   public static final int I386 = 3;
   public static final int ARM = 40;

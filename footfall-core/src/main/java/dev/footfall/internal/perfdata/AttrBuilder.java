@@ -14,8 +14,6 @@ public final class AttrBuilder {
   public static final long COMM = 1L << 9;
   public static final long ENABLE_ON_EXEC = 1L << 12;
   public static final long TASK = 1L << 13;
-  public static final long MMAP_DATA = 1L << 17;
-  public static final long EXCLUDE_GUEST = 1L << 20;
   public static final long EXCLUDE_CALLCHAIN_KERNEL = 1L << 21;
   public static final long EXCLUDE_CALLCHAIN_USER = 1L << 22;
   public static final long MMAP2 = 1L << 23;
@@ -25,7 +23,6 @@ public final class AttrBuilder {
   public static final long BUILD_ID = 1L << 34;
 
   public static final long BRANCH_USER = 1L;
-  public static final long BRANCH_KERNEL = 1L << 1;
   public static final long BRANCH_ANY = 1L << 3;
 
   private static final long WATERMARK = 1L << 14;

@@ -25,9 +25,7 @@ public final class Features {
   public static final int COMMAND_LINE = 11;
   public static final int EVENT_DESC = 12;
   public static final int BRANCH_STACK = 15;
-  public static final int PMU_MAPPINGS = 16;
   public static final int GROUP_DESC = 17;
-  public static final int CLOCK_ID = 23;
   public static final int DIR_FORMAT = 24;
   public static final int CLOCK_DATA = 29;
 

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.recording;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.PerfData;
@@ -24,17 +25,26 @@ public final class EventChoice {
     Event shown = first(recording.data());
     List<Event> others = sampled(recording.data());
     others.removeIf(event -> event.index() == shown.index());
-    if (!others.isEmpty()) {
-      recording
-          .diagnostics()
-          .note(
-              recording.name()
-                  + ": showing "
-                  + shown.name()
-                  + "; --event also takes "
-                  + names(others));
-    }
+    noteOthers(recording.name(), List.of(shown.name()), names(others), recording.diagnostics());
     return List.of(shown);
+  }
+
+  /** Tells which events a result leaves out, if any. */
+  public static void noteOthers(
+      String input, List<String> shown, List<String> others, Diagnostics diagnostics) {
+    if (!others.isEmpty()) {
+      diagnostics.note(
+          input
+              + ": showing "
+              + String.join(", ", shown)
+              + "; --event also takes "
+              + String.join(", ", others));
+    }
+  }
+
+  /** The end of a sentence about an input that lacks an event. */
+  public static String lacks(String event, List<String> available) {
+    return "has no event " + event + "; it has " + String.join(", ", available);
   }
 
   /** The first event that has samples, or else the first. */
@@ -72,16 +82,15 @@ public final class EventChoice {
   public static List<Event> required(PerfData data, String name) {
     List<Event> events = named(data, name);
     if (events.isEmpty()) {
-      throw new FootfallException(
-          data.name() + ": has no event " + name + "; it has " + names(data.events()));
+      throw new FootfallException(data.name() + ": " + lacks(name, names(data.events())));
     }
     return events;
   }
 
-  static String names(List<Event> events) {
+  private static List<String> names(List<Event> events) {
     List<String> names = new ArrayList<>();
     events.forEach(event -> names.add(event.name()));
-    return String.join(", ", names);
+    return names;
   }
 
   public static @Nullable Event leaderOf(PerfData data, Event event) {

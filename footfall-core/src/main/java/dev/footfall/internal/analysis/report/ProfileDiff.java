@@ -40,8 +40,10 @@ public final class ProfileDiff {
   private final Map<String, CostTable.Row> rowsAfter;
   private final TreeSet<String> names = new TreeSet<>();
   private final NoiseModel noise;
+  private final boolean byLine;
 
-  private ProfileDiff(StackProfile earlier, StackProfile later, boolean normalize) {
+  private ProfileDiff(StackProfile earlier, StackProfile later, boolean normalize, boolean byLine) {
+    this.byLine = byLine;
     // A renamed binary must not make every stack new.
     String command =
         Collections.disjoint(commands(earlier), commands(later)) ? commands(later).getFirst() : "";
@@ -61,9 +63,14 @@ public final class ProfileDiff {
    *
    * @param normalize whether to factor out a change in the length of the run or the speed of the
    *     machine, that is, one that all functions share
+   * @param byLine whether each source line is compared on its own, and not each function
    */
   public static Comparison of(
-      StackReport before, StackReport after, boolean normalize, Diagnostics diagnostics) {
+      StackReport before,
+      StackReport after,
+      boolean normalize,
+      boolean byLine,
+      Diagnostics diagnostics) {
     for (StackReport side : List.of(before, after)) {
       if (side.profile().totalWeight() == 0) {
         throw new FootfallException(side.title() + ": has no samples to compare");
@@ -79,7 +86,7 @@ public final class ProfileDiff {
               + later
               + ", which may not measure the same; --event chooses");
     }
-    return new ProfileDiff(before.profile(), after.profile(), normalize)
+    return new ProfileDiff(before.profile(), after.profile(), normalize, byLine)
         .compare(before.title(), after.title(), diagnostics);
   }
 
@@ -181,9 +188,11 @@ public final class ProfileDiff {
   }
 
   private Location locationOf(CodeFile file, Frame frame) {
-    Location known = locationsByName.get(frame.function());
+    String position = byLine ? frame.shortPosition() : null;
+    String suffix = position == null ? "" : " (" + position + ")";
+    Location known = locationsByName.get(frame.function() + suffix);
     if (known == null) {
-      String name = FunctionNames.stable(frame.function());
+      String name = FunctionNames.stable(frame.function()) + suffix;
       known =
           locationsByName.computeIfAbsent(
               name,
@@ -193,7 +202,7 @@ public final class ProfileDiff {
                       0,
                       List.of(
                           new Frame(name, frame.symbol() == null ? null : name, null, 0, false))));
-      locationsByName.put(frame.function(), known);
+      locationsByName.put(frame.function() + suffix, known);
     }
     return known;
   }

@@ -89,16 +89,18 @@ public final class StackAnalysis {
     String asked = options.samples().event();
     List<String> available = source.events();
     int shown = Math.min(available.size(), detail.allEvents() ? MAX_EVENTS : 1);
-    if (asked == null && shown < available.size()) {
-      diagnostics.note(
-          (source.name() + ": showing " + String.join(", ", available.subList(0, shown)))
-              + ("; --event also takes "
-                  + String.join(", ", available.subList(shown, available.size()))));
+    if (asked == null) {
+      EventChoice.noteOthers(
+          source.name(),
+          available.subList(0, shown),
+          available.subList(shown, available.size()),
+          diagnostics);
     }
     for (String event : asked == null ? available.subList(0, shown) : List.of(asked)) {
       StackSource.Counted counted = source.count(event, options, detail.times());
       if (counted == null) {
-        throw new FootfallException(source.name() + ": " + lacks(source, event));
+        throw new FootfallException(
+            source.name() + ": " + EventChoice.lacks(event, source.events()));
       }
       lanes.add(
           new Lane(
@@ -113,14 +115,11 @@ public final class StackAnalysis {
       counted = source.count(EventChoice.bare(lane.event()), options, detail.times());
     }
     if (counted == null) {
-      diagnostics.warn(source.name() + ": left out, as it " + lacks(source, lane.event()));
+      diagnostics.warn(
+          source.name() + ": left out, as it " + EventChoice.lacks(lane.event(), source.events()));
     } else {
       lane.profiler().add(counted.places(), counted.shares());
     }
-  }
-
-  private static String lacks(StackSource source, String event) {
-    return "has no event " + event + "; it has " + String.join(", ", source.events());
   }
 
   private StackReport finish(List<String> names) {

@@ -13,7 +13,6 @@ public record ScriptOptions(
     FieldChoice fields, StackOptions stacks, int maxStack, Set<Extra> extras) {
   /** What may be shown besides the samples' fields. */
   public enum Extra {
-    HEADER,
     MAPPINGS,
     TASKS,
     CALL_CHAINS,

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Every analysing command on an input of the usual size, and on one about ten times as large. */
-final class ScaleBenchmark implements Benchmark {
+final class ScaleBenchmarks {
   /** Time may grow this much faster than the input before it counts as more than linear. */
   private static final double NOISE = 1.3;
 
@@ -49,18 +49,9 @@ final class ScaleBenchmark implements Benchmark {
     }
   }
 
-  @Override
-  public void run(Bench bench) throws IOException {
-    samples(bench);
-    copiedStacks(bench);
-    manyRecordings(bench);
-    debugInformation(bench);
-    branches(bench);
-    traces(bench);
-    dumps(bench);
-  }
+  private ScaleBenchmarks() {}
 
-  private static void samples(Bench bench) throws IOException {
+  static void samples(Bench bench) throws IOException {
     Sizes sizes =
         Sizes.of(
             bench,
@@ -78,7 +69,7 @@ final class ScaleBenchmark implements Benchmark {
     sizes.measure("pgo INPUT --format llvm-text --binary", ReportBenchmark.sqlite(bench));
   }
 
-  private static void copiedStacks(Bench bench) throws IOException {
+  static void copiedStacks(Bench bench) throws IOException {
     Path large = UnwindBenchmark.record(bench, "unwind-large.data", 60);
     Sizes.of(bench, "copied stacks", UnwindBenchmark.usualRecording(bench), large)
         .measure("report INPUT");
@@ -94,7 +85,7 @@ final class ScaleBenchmark implements Benchmark {
         "samples more or fewer than perf counts", Math.abs(ours - Double.parseDouble(theirs)), 0);
   }
 
-  private static void manyRecordings(Bench bench) throws IOException {
+  static void manyRecordings(Bench bench) throws IOException {
     Path sqlite = ReportBenchmark.sqlite(bench);
     String script =
         "for seed in $(seq $1); do perf record -q -N -B --no-bpf-event --buildid-mmap -e cpu-clock"
@@ -115,7 +106,7 @@ final class ScaleBenchmark implements Benchmark {
     sizes.measure("pgo INPUT --format llvm-text --binary", sqlite);
   }
 
-  private static void debugInformation(Bench bench) throws IOException {
+  static void debugInformation(Bench bench) throws IOException {
     Path sqlite = ReportBenchmark.sqlite(bench);
     long[] dwarf = {dwarfSize(sqlite), dwarfSize(PgoBenchmark.LIBJVM)};
     bench.print("DWARF: %,d MB and %,d MB", dwarf[0] / 1_000_000, dwarf[1] / 1_000_000);
@@ -146,7 +137,7 @@ final class ScaleBenchmark implements Benchmark {
         .sum();
   }
 
-  private static void branches(Bench bench) throws IOException {
+  static void branches(Bench bench) throws IOException {
     Sizes.of(
             bench,
             "branches as text",
@@ -155,7 +146,7 @@ final class ScaleBenchmark implements Benchmark {
         .measure("pgo INPUT -o - --binary", PgoBenchmark.sqlite(bench));
   }
 
-  private static void traces(Bench bench) throws IOException {
+  static void traces(Bench bench) throws IOException {
     TraceBenchmark.Workload sqlite = TraceBenchmark.queries(bench);
     Sizes sizes =
         Sizes.of(
@@ -169,7 +160,7 @@ final class ScaleBenchmark implements Benchmark {
     sizes.measure("report INPUT");
   }
 
-  private static void dumps(Bench bench) throws IOException {
+  static void dumps(Bench bench) throws IOException {
     Sizes sizes =
         Sizes.of(
             bench,
