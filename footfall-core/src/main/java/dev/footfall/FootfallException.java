@@ -6,7 +6,11 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
-/** A job could not be done. The message is one line that names the file, place and cause. */
+/**
+ * A job could not be done, because of its input or its surroundings. The message is one line that
+ * names the file, the place and the cause, and its wording may change. The library also throws
+ * subclasses, which are not API.
+ */
 public class FootfallException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -15,7 +19,7 @@ public class FootfallException extends RuntimeException {
     super(message);
   }
 
-  /** Creates an exception for a failed read or write of {@code file}. */
+  /** Creates an exception whose message is {@code file}, a colon and why it could not be used. */
   public FootfallException(String file, IOException cause) {
     super(file + ": " + reason(cause), cause);
   }

@@ -1,6 +1,7 @@
 /**
- * What all of footfall's entry points share. Packages under {@code dev.footfall.internal} are not
- * API, and change without notice.
+ * What all of footfall's packages share: {@link dev.footfall.FootfallException}. The module's page
+ * has the conventions. Packages under {@code dev.footfall.internal} are not API, and change without
+ * notice.
  */
 @NullMarked
 package dev.footfall;

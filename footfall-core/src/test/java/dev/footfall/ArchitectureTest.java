@@ -22,7 +22,7 @@ class ArchitectureTest {
           Set.of("demangle", "dwarf", "elf", "isa", "jitdump", "linux", "pack", "perfdata", "pt"),
           Set.of("flow", "hotspot", "image", "symbols", "unwind"),
           Set.of("analysis", "capture", "probe"),
-          Set.of("export"));
+          Set.of("export", "facade"));
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ArchitectureTest::isInLibrary)

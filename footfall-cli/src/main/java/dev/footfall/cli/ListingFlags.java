@@ -8,6 +8,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.code.ListingFormat;
 import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,7 @@ final class ListingFlags {
   }
 
   Disassembler disassembler(Diagnostics diagnostics) {
-    sourceDirs.forEach(SourceFlags::requireDirectory);
+    sourceDirs.forEach(SymbolPaths::requireDirectory);
     return new Disassembler(syntax, noSource ? null : new SourceFiles(sourceDirs), diagnostics);
   }
 

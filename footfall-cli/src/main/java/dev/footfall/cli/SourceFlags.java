@@ -1,13 +1,11 @@
 package dev.footfall.cli;
 
-import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.analysis.recording.ReadOptions;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,27 +50,18 @@ final class SourceFlags {
   int threads = Parallel.defaultThreads();
 
   SymbolPaths symbolPaths() {
-    symbolDirs.forEach(SourceFlags::requireDirectory);
-    if (symfs != null) {
-      requireDirectory(symfs);
-    }
-    return new SymbolPaths(symfs, symbolDirs);
+    SymbolPaths paths = new SymbolPaths(symfs, symbolDirs);
+    paths.requireDirectories();
+    return paths;
   }
 
   RecordingReader reader(Diagnostics diagnostics) {
     if (threads < 1) {
       throw new UsageException("--threads must be at least 1");
     }
-    if (kallsyms != null && !Files.isRegularFile(kallsyms)) {
-      throw new FootfallException(kallsyms + ": no such file");
-    }
-    JitOptions jit = new JitOptions(jitFiles, jitTiers);
-    return new RecordingReader(new ReadOptions(symbolPaths(), kallsyms, jit, threads), diagnostics);
-  }
-
-  static void requireDirectory(Path directory) {
-    if (!Files.isDirectory(directory)) {
-      throw new FootfallException(directory + ": no such directory");
-    }
+    ReadOptions options =
+        new ReadOptions(symbolPaths(), kallsyms, new JitOptions(jitFiles, jitTiers), threads);
+    options.requirePlaces();
+    return new RecordingReader(options, diagnostics);
   }
 }

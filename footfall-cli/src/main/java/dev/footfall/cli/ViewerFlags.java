@@ -3,6 +3,7 @@ package dev.footfall.cli;
 import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.export.stacks.ReportFormat;
+import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ final class ViewerFlags {
   boolean noCode;
 
   ReportDetail detailFor(ReportFormat format) {
-    sourceDirs.forEach(SourceFlags::requireDirectory);
+    sourceDirs.forEach(SymbolPaths::requireDirectory);
     return switch (format) {
       case HTML ->
           ReportDetail.forViewer(

@@ -10,6 +10,7 @@ import dev.footfall.internal.symbols.SymbolPaths;
 import dev.footfall.internal.symbols.dart.DartSnapshot;
 import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileReader;
+import dev.footfall.profiles.SampleWeight;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
@@ -68,7 +69,7 @@ class DartAllocationTest {
     assertThat(Run.output(directory, Tools.installed("pprof/pprof"), "-top", "-unit=B", pprof))
         .containsPattern("320000B .* Wide");
     Profile profile =
-        new ProfileReader().weighByBytes().focus(Pattern.compile("^Small$")).read(data);
+        new ProfileReader().weight(SampleWeight.BYTES).focus(Pattern.compile("^Small$")).read(data);
     assertThat(List.of(profile.weight(), profile.unit())).containsExactly(160_000L, "bytes");
 
     Files.delete(snapshot);

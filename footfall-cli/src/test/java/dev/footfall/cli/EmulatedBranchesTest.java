@@ -8,8 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.Signal;
-import dev.footfall.profiles.ActiveRecording;
 import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.profiles.RecordingSession;
 import dev.footfall.testing.Detached;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
@@ -165,13 +165,13 @@ class EmulatedBranchesTest {
 
   @Test
   void theLibraryRecordsACommandToItsEndButNotItsOwnJvm() throws InterruptedException {
-    ProfileRecorder recorder = new ProfileRecorder().branches(true).slowdown(0.5);
-    try (ActiveRecording recording =
-        recorder.recordCommand(Run.words(subject, "work", 0.5), recording())) {
+    ProfileRecorder recorder = new ProfileRecorder().branches(true).slowdown(50);
+    try (RecordingSession recording =
+        recorder.launch(Run.words(subject, "work", 0.5), recording())) {
       assertThat(recording.await().samples()).isGreaterThan(10);
       assertThat(recording.awaitExitStatus()).isZero();
     }
-    assertThatThrownBy(() -> recorder.recordSelf(recording())).hasMessageContaining("for itself");
+    assertThatThrownBy(() -> recorder.attachSelf(recording())).hasMessageContaining("for itself");
   }
 
   @Test

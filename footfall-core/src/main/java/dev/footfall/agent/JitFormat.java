@@ -1,6 +1,6 @@
 package dev.footfall.agent;
 
-/** The kinds of file that a {@link JitAgent} writes. */
+/** The kinds of file that a {@link JitAgent} writes. More may be added. */
 public enum JitFormat {
   /**
    * perf's jitdump, {@code jit-PID.dump}: code, lines, moves and nanosecond times, but no unloads.

@@ -8,7 +8,7 @@ import java.util.List;
  * landing pad. Immutable.
  */
 public final class BasicBlock {
-  /** How a block ends. */
+  /** How a block ends. More may be added. */
   public enum Exit {
     /** Into the next block. */
     FALL_THROUGH,
@@ -37,9 +37,11 @@ public final class BasicBlock {
   }
 
   private final Listing.ListedBlock listed;
+  private final List<Instruction> instructions;
 
   BasicBlock(Listing.ListedBlock listed) {
     this.listed = listed;
+    instructions = listed.instructions().stream().map(Instruction::new).toList();
   }
 
   /** The address of its first instruction. */
@@ -59,7 +61,7 @@ public final class BasicBlock {
 
   /** Its instructions, in order. */
   public List<Instruction> instructions() {
-    return listed.instructions().stream().map(Instruction::of).toList();
+    return instructions;
   }
 
   /** How it ends. */

@@ -5,7 +5,7 @@ import dev.footfall.internal.model.code.FunctionInfo;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** A function that a {@link CodeInspector} knows. */
+/** A function that a {@link CodeInspector} knows. Immutable. */
 public final class CodeFunction {
   private final Candidate candidate;
   private final FunctionInfo info;

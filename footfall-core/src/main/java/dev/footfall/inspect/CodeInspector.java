@@ -1,5 +1,7 @@
 package dev.footfall.inspect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Catalog;
@@ -10,6 +12,7 @@ import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.symbols.BinaryLocator;
@@ -45,6 +48,7 @@ public final class CodeInspector implements AutoCloseable {
   private final Diagnostics diagnostics;
   private final Map<Long, Function> registered = new LinkedHashMap<>();
   private Catalog catalog;
+  private boolean closed;
 
   private CodeInspector(
       Supplier<Catalog> snapshots,
@@ -65,7 +69,12 @@ public final class CodeInspector implements AutoCloseable {
 
   /** Opens a running process. Every lookup sees what it has loaded and compiled by then. */
   public static CodeInspector ofProcess(long pid) {
-    return open(pid, Range.ALL);
+    return ofProcess(pid, List.of());
+  }
+
+  /** As {@link #ofProcess(long)}, and also looks in these directories for debug files. */
+  public static CodeInspector ofProcess(long pid, List<Path> symbolDirs) {
+    return open(pid, Range.ALL, symbolDirs);
   }
 
   /** Opens a region of this process's memory. It has no functions until they are registered. */
@@ -78,14 +87,18 @@ public final class CodeInspector implements AutoCloseable {
    * Jump tables and the names of callees are also found outside it.
    */
   public static CodeInspector ofMemory(long pid, long address, long size) {
-    return open(pid, new Range(address, requirePositive(size)));
+    return open(pid, new Range(address, Arguments.positive("a size", size)), List.of());
   }
 
   /** Opens an ELF file, at its link-time addresses, or a JIT dump. */
   public static CodeInspector ofFile(Path file) {
+    return ofFile(file, List.of());
+  }
+
+  /** As {@link #ofFile(Path)}, and also looks in these directories for its debug file. */
+  public static CodeInspector ofFile(Path file, List<Path> symbolDirs) {
     Diagnostics diagnostics = new Diagnostics();
-    Catalog catalog =
-        FileCatalogs.open(file, new BinaryLocator(SymbolPaths.DEFAULT, diagnostics), diagnostics);
+    Catalog catalog = FileCatalogs.open(file, locator(symbolDirs, diagnostics), diagnostics);
     return new CodeInspector(() -> catalog, Range.ALL, null, diagnostics);
   }
 
@@ -102,14 +115,10 @@ public final class CodeInspector implements AutoCloseable {
     return new CodeInspector(() -> catalog, new Range(address, code.length), null, diagnostics);
   }
 
-  private static CodeInspector open(long pid, Range range) {
-    if (pid <= 0 || pid > Integer.MAX_VALUE) {
-      throw new FootfallException("process " + pid + ": no such process");
-    }
+  private static CodeInspector open(long pid, Range range, List<Path> symbolDirs) {
     Diagnostics diagnostics = new Diagnostics();
     ProcessCatalogs process =
-        new ProcessCatalogs(
-            (int) pid, new BinaryLocator(SymbolPaths.DEFAULT, diagnostics), diagnostics);
+        new ProcessCatalogs(Arguments.id(pid), locator(symbolDirs, diagnostics), diagnostics);
     try {
       if (range.equals(Range.ALL)) {
         return new CodeInspector(() -> process.snapshot(true), range, process, diagnostics);
@@ -131,7 +140,9 @@ public final class CodeInspector implements AutoCloseable {
    * @throws FootfallException if the function does not lie wholly in this code
    */
   public CodeFunction register(String name, long address, long size) {
-    if (!range.holds(address, requirePositive(size))) {
+    requireNonNull(name);
+    requireOpen();
+    if (!range.holds(address, Arguments.positive("a size", size))) {
       throw new FootfallException(
           (Text.printable(name) + ": its " + Text.count(size, "byte") + " at " + Text.hex(address))
               + (" lie outside the "
@@ -175,7 +186,11 @@ public final class CodeInspector implements AutoCloseable {
     }
   }
 
-  /** The function that holds an address. */
+  /**
+   * The function that holds an address.
+   *
+   * @throws FootfallException if none does
+   */
   public CodeFunction functionAt(long address) {
     return new CodeFunction(refresh().at(address, 0));
   }
@@ -192,6 +207,7 @@ public final class CodeInspector implements AutoCloseable {
 
   /** Disassembles one of this inspector's functions. The result outlives the inspector. */
   public Disassembly disassemble(CodeFunction function, Syntax syntax) {
+    requireOpen();
     Disassembler disassembler =
         new Disassembler(
             dev.footfall.internal.isa.Syntax.valueOf(syntax.name()),
@@ -202,18 +218,21 @@ public final class CodeInspector implements AutoCloseable {
 
   /** What could not be read or named so far, and the cure, one line each. */
   public List<String> warnings() {
-    return diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
+    return diagnostics.texts();
   }
 
-  /** Lets go of the process, if there is one. */
+  /** Lets go of the process, if there is one. Does nothing the second time. */
   @Override
   public void close() {
-    if (process != null) {
+    boolean wasOpen = !closed;
+    closed = true;
+    if (wasOpen && process != null) {
       process.close();
     }
   }
 
   private Catalog refresh() {
+    requireOpen();
     Catalog fresh = snapshots.get();
     if (!fresh.equals(catalog)) {
       catalog = fresh;
@@ -230,10 +249,15 @@ public final class CodeInspector implements AutoCloseable {
     return candidates.stream().map(CodeFunction::new).toList();
   }
 
-  private static long requirePositive(long size) {
-    if (size <= 0) {
-      throw new IllegalArgumentException("a size must be positive, not " + size);
+  private static BinaryLocator locator(List<Path> symbolDirs, Diagnostics diagnostics) {
+    SymbolPaths paths = new SymbolPaths(null, symbolDirs);
+    paths.requireDirectories();
+    return new BinaryLocator(paths, diagnostics);
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the inspector is closed");
     }
-    return size;
   }
 }

@@ -1,13 +1,21 @@
 package dev.footfall.inspect;
 
-import dev.footfall.internal.export.code.ListingDot;
+import static java.util.Objects.requireNonNull;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.export.code.ListingFormat;
 import dev.footfall.internal.export.code.ListingText;
 import dev.footfall.internal.model.code.Listing;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,11 +24,18 @@ public final class Disassembly {
   private final CodeFunction function;
   private final Listing listing;
   private final List<BasicBlock> blocks;
+  private final List<Loop> loops;
+  private final List<Call> calls;
 
   Disassembly(CodeFunction function, Listing listing) {
     this.function = function;
     this.listing = listing;
     blocks = listing.blocks().stream().map(BasicBlock::new).toList();
+    loops = listing.graph().loops().stream().map(Loop::new).toList();
+    calls =
+        listing.graph().calls().stream()
+            .map(call -> new Call(call, listing.callees().get(call.site())))
+            .toList();
   }
 
   /**
@@ -46,7 +61,7 @@ public final class Disassembly {
    * @throws dev.footfall.FootfallException if no such method is compiled, or the JVM is not HotSpot
    */
   public static Disassembly ofJavaMethod(Class<?> owner, String method) {
-    return ofOwn(owner.getName() + "." + method);
+    return ofOwn(owner.getName() + "." + requireNonNull(method));
   }
 
   /** As {@link #ofJavaMethod(Class, String)}, for one overload. */
@@ -85,35 +100,41 @@ public final class Disassembly {
 
   /** Its loops, each after the one that it lies in. */
   public List<Loop> loops() {
-    return listing.graph().loops().stream()
-        .map(loop -> new Loop(loop.header(), loop.blocks(), loop.depth()))
-        .toList();
+    return loops;
   }
 
   /** Its calls and tail calls. */
   public List<Call> calls() {
-    return listing.graph().calls().stream()
-        .map(call -> Call.of(call, listing.callees().get(call.site())))
-        .toList();
+    return calls;
   }
 
-  /** Whether no jump is {@link BasicBlock.Exit#UNRESOLVED} and there are no {@link #problems}. */
+  /** Whether no jump is {@link BasicBlock.Exit#UNRESOLVED} and there are no {@link #warnings}. */
   public boolean isComplete() {
     return listing.graph().isComplete();
   }
 
   /** What could not be read or decoded, or changed while it was read, one line each. */
-  public List<String> problems() {
+  public List<String> warnings() {
     return List.copyOf(listing.graph().problems());
   }
 
-  /** A listing for people, with block labels, jump arrows and source lines. */
+  /** The listing that {@link DisassemblyFormat#TEXT} writes. */
   public String toText() {
     return ListingText.of(listing, false);
   }
 
-  /** The graph in Graphviz's DOT language. */
-  public String toDot() {
-    return ListingDot.of(listing);
+  /**
+   * Writes a file, which appears whole or not at all.
+   *
+   * @throws FootfallException if it cannot be written
+   */
+  public void write(DisassemblyFormat format, Path file) {
+    OutputFile.write(file, out -> write(format, out));
+  }
+
+  /** Writes to a stream, and leaves it open. */
+  public void write(DisassemblyFormat format, OutputStream out) throws IOException {
+    // The only remark is why a page has no picture, which the page says too.
+    ListingFormat.valueOf(format.name()).write(listing, false, new Diagnostics(), out);
   }
 }

@@ -8,7 +8,7 @@ package dev.footfall.inspect;
  * @param kind why control goes this way
  */
 public record Edge(long from, long to, Kind kind) {
-  /** Why control goes along an edge. */
+  /** Why control goes along an edge. More may be added. */
   public enum Kind {
     /** No branch is taken. */
     FALL_THROUGH,

@@ -1,44 +1,46 @@
 package dev.footfall.inspect;
 
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.code.Listing;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 
-/**
- * One machine instruction.
- *
- * @param address that of its first byte
- * @param bytes its encoding, in lower-case hexadecimal
- * @param text as assembly; the name of a branch's target follows in angle brackets
- * @param scopes where it is in the source, innermost first, so several if it was inlined; may be
- *     empty
- */
-public record Instruction(long address, String bytes, String text, List<Scope> scopes) {
-  /**
-   * A place in the source.
-   *
-   * @param function demangled, or {@code pkg.Class.method}
-   * @param file the source file, if it is known
-   * @param line from 1, or 0 if it is not known
-   */
-  public record Scope(String function, Optional<String> file, int line) {}
+/** One machine instruction. Immutable. */
+public final class Instruction {
+  private final Listing.Instruction listed;
 
-  /** Copies the list. */
-  public Instruction {
-    scopes = List.copyOf(scopes);
+  Instruction(Listing.Instruction listed) {
+    this.listed = listed;
+  }
+
+  /** The address of its first byte. */
+  public long address() {
+    return listed.address();
   }
 
   /** Its size in bytes. */
-  public int length() {
-    return bytes.length() / 2;
+  public int size() {
+    return listed.length();
   }
 
-  static Instruction of(Listing.Instruction listed) {
-    List<Scope> scopes =
-        listed.frames().stream()
-            .map(frame ->
-                new Scope(frame.function(), Optional.ofNullable(frame.file()), frame.line()))
-            .toList();
-    return new Instruction(listed.address(), listed.bytes(), listed.text(), scopes);
+  /** A copy of its encoding. */
+  public byte[] bytes() {
+    return HexFormat.of().parseHex(listed.bytes());
+  }
+
+  /** As assembly. The name of a branch's target follows in angle brackets. */
+  public String text() {
+    return listed.text();
+  }
+
+  /** Where it is in the source, innermost first, so several if it was inlined. May be empty. */
+  public List<Scope> scopes() {
+    return listed.frames().stream().map(Scope::new).toList();
+  }
+
+  /** Its address and text, for people. */
+  @Override
+  public String toString() {
+    return Text.hex(address()) + " " + text();
   }
 }

@@ -1,6 +1,6 @@
 package dev.footfall.inspect;
 
-/** The instruction sets that plain bytes can be decoded as. */
+/** The instruction sets that plain bytes can be decoded as. More may be added. */
 public enum InstructionSet {
   /** x86 in 32-bit mode. */
   X86_32,

@@ -2,19 +2,22 @@
  * Disassembles machine code into instructions and control-flow graphs: in a file, in another
  * process, or in this one, compiled Java methods included.
  *
- * {@snippet :
- * Disassembly hashCode = Disassembly.ofJavaMethod(String.class, "hashCode");
- * System.out.print(hashCode.toText());
+ * <p>{@link dev.footfall.inspect.Disassembly} does that for a function of this process in one call.
+ * A {@link dev.footfall.inspect.CodeInspector} opens any other code, and lists and finds its
+ * functions:
  *
- * try (CodeInspector region = CodeInspector.ofOwnMemory(address, size)) {
- *   region.register("fib", address, size);
- *   List<BasicBlock> blocks = region.disassemble("fib").blocks();
+ * {@snippet :
+ * System.out.print(Disassembly.ofJavaMethod(String.class, "hashCode").toText());
+ *
+ * try (CodeInspector file = CodeInspector.ofFile(Path.of("app"))) {
+ *   for (Call call : file.disassemble("insert").calls()) {
+ *     System.out.println(call.name().orElse("?"));
+ *   }
  * }
  * }
  *
  * <p>Memory is read through the kernel, so a bad address is a {@link
- * dev.footfall.FootfallException} and never a crash. No process is stopped or changed. Addresses
- * are unsigned.
+ * dev.footfall.FootfallException} and never a crash. No process is stopped or changed.
  */
 @NullMarked
 package dev.footfall.inspect;

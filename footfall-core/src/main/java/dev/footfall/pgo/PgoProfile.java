@@ -2,23 +2,25 @@ package dev.footfall.pgo;
 
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.pgo.PgoOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The counts of one binary, which can be written in any number of formats. Not thread-safe. */
 public final class PgoProfile {
   private final ProfileBuilder profiles;
   private final boolean vtables;
-  private final Diagnostics diagnostics;
+  private final Supplier<List<String>> checkedWarnings;
+  private List<String> warnings;
 
-  PgoProfile(ProfileBuilder profiles, boolean vtables, Diagnostics diagnostics) {
+  PgoProfile(ProfileBuilder profiles, boolean vtables, Supplier<List<String>> checkedWarnings) {
     this.profiles = profiles;
     this.vtables = vtables;
-    this.diagnostics = diagnostics;
+    this.checkedWarnings = checkedWarnings;
+    warnings = checkedWarnings.get();
   }
 
   /**
@@ -46,10 +48,15 @@ public final class PgoProfile {
 
   /** What was lost, guessed or left out so far, one line each. Writing may add to them. */
   public List<String> warnings() {
-    return diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
+    return warnings;
   }
 
   private OutputFile.Content content(PgoFormat format) {
-    return PgoOutput.valueOf(format.name()).prepare(profiles, vtables);
+    try {
+      return PgoOutput.valueOf(format.name()).prepare(profiles, vtables);
+    } finally {
+      // Debug information is read only now, and may prove damaged.
+      warnings = checkedWarnings.get();
+    }
   }
 }

@@ -1,66 +1,66 @@
 package dev.footfall.pgo;
 
-import dev.footfall.internal.analysis.jit.JitOptions;
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.analysis.pgo.Target;
-import dev.footfall.internal.analysis.recording.ReadOptions;
 import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.parallel.Parallel;
-import dev.footfall.internal.symbols.SymbolPaths;
+import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.ReadSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads samples of one binary, with options named as {@code footfall pgo}'s. Not thread-safe. */
 public final class PgoReader {
   private final Path binary;
   private final List<Path> dataAccess = new ArrayList<>();
-  private final List<Path> symbolDirs = new ArrayList<>();
-  private final Set<Integer> pids = new HashSet<>();
+  private final ReadSettings settings = new ReadSettings();
   private @Nullable Path debugBinary;
-  private @Nullable String event;
+
   private boolean vtables = true;
-  private int threads = Parallel.defaultThreads();
 
   /** A reader for the program, shared library or vmlinux that the profile is for. */
   public PgoReader(Path binary) {
-    this.binary = binary;
+    this.binary = requireNonNull(binary);
   }
 
   /** Takes the binary's debug information from this file, instead of looking for it. */
   public PgoReader debugBinary(Path file) {
-    debugBinary = file;
+    debugBinary = requireNonNull(file);
     return this;
   }
 
   /** Also looks in this directory for debug files. May be repeated. */
   public PgoReader symbolDir(Path directory) {
-    symbolDirs.add(directory);
+    settings.addSymbolDir(directory);
+    return this;
+  }
+
+  /** Looks first in this copy of the recorded machine's file system. */
+  public PgoReader symfs(Path directory) {
+    settings.setSymfs(directory);
     return this;
   }
 
   /** Adds the load samples of a recording or of {@code perf report -D} text. May be repeated. */
   public PgoReader dataAccess(Path file) {
-    dataAccess.add(file);
+    dataAccess.add(requireNonNull(file));
     return this;
   }
 
   /** Counts only this process. May be repeated. */
-  public PgoReader pid(int pid) {
-    pids.add(pid);
+  public PgoReader pid(long pid) {
+    settings.addPid(pid);
     return this;
   }
 
   /** Counts the code that ran from this event's samples alone. */
   public PgoReader event(String name) {
-    event = name;
+    settings.setEvent(name);
     return this;
   }
 
@@ -72,10 +72,13 @@ public final class PgoReader {
 
   /** Works on this many threads. The default is one for each core; the result is the same. */
   public PgoReader threads(int count) {
-    if (count < 1) {
-      throw new IllegalArgumentException("threads must be at least 1, not " + count);
-    }
-    threads = count;
+    settings.setThreads(count);
+    return this;
+  }
+
+  /** Whether a damaged input is a failure instead of a warning. The default is false. */
+  public PgoReader strict(boolean enabled) {
+    settings.setStrict(enabled);
     return this;
   }
 
@@ -90,16 +93,15 @@ public final class PgoReader {
    * @throws dev.footfall.FootfallException if one cannot be read, or none has samples in the binary
    */
   public PgoProfile read(List<Path> inputs) {
-    Diagnostics diagnostics = new Diagnostics();
-    ReadOptions options =
-        new ReadOptions(new SymbolPaths(null, symbolDirs), null, JitOptions.DEFAULT, threads);
-    RecordingReader reader = new RecordingReader(options, diagnostics);
+    List<Path> files = Arguments.some("input", inputs);
+    RecordingReader reader = settings.newReader();
     Target target = new Target(reader.locator().open(binary, debugBinary));
-    SampleFilter filter = new SampleFilter(event, Set.copyOf(pids), Set.of(), Set.of(), List.of());
-    CountReader counts = new CountReader(target, reader, filter);
-    inputs.forEach(input -> counts.add(input, CountsBase.LIKELY_LINK_TIME));
+    CountReader counts = new CountReader(target, reader, settings.filter());
+    files.forEach(input -> counts.add(input, CountsBase.LIKELY_LINK_TIME));
     dataAccess.forEach(counts::addLoads);
-    ProfileBuilder profiles = new ProfileBuilder(target, counts.finish(), threads, diagnostics);
-    return new PgoProfile(profiles, vtables, diagnostics);
+    ProfileBuilder profiles =
+        new ProfileBuilder(
+            target, counts.finish(), reader.options().threads(), reader.diagnostics());
+    return new PgoProfile(profiles, vtables, settings.warningsOf(reader));
   }
 }

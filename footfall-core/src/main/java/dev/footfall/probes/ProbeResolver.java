@@ -1,32 +1,33 @@
 package dev.footfall.probes;
 
-import dev.footfall.internal.diagnostics.Diagnostics;
+import static java.util.Objects.requireNonNull;
+
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.ReadSettings;
 import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.PlanOptions;
 import dev.footfall.internal.symbols.Binary;
-import dev.footfall.internal.symbols.BinaryLocator;
-import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the instructions that specs mean in one x86-64 or AArch64 binary. Not thread-safe. */
 public final class ProbeResolver {
   private final Path binary;
-  private final List<Path> symbolDirs = new ArrayList<>();
+  private final ReadSettings settings = new ReadSettings();
   private boolean latency;
   private boolean kernelReturns;
   private @Nullable Path recording;
 
   /** A resolver for an executable, a shared library or a Dart AOT snapshot. */
   public ProbeResolver(Path binary) {
-    this.binary = binary;
+    this.binary = requireNonNull(binary);
   }
 
-  /** Also looks in a directory for the binary's debug file. */
+  /** Also looks in this directory for the binary's debug file. May be repeated. */
   public ProbeResolver symbolDir(Path directory) {
-    symbolDirs.add(directory);
+    settings.addSymbolDir(directory);
     return this;
   }
 
@@ -54,8 +55,13 @@ public final class ProbeResolver {
    * .old}.
    */
   public ProbeResolver recordTo(Path file) {
-    recording = file;
+    recording = requireNonNull(file);
     return this;
+  }
+
+  /** As {@link #resolve(List)}. */
+  public ProbeSet resolve(String... specs) {
+    return resolve(List.of(specs));
   }
 
   /**
@@ -64,15 +70,12 @@ public final class ProbeResolver {
    *
    * @throws dev.footfall.FootfallException if one names nothing, is ambiguous or cannot be probed
    */
-  public ProbeSet resolve(String... specs) {
-    if (specs.length == 0) {
-      throw new IllegalArgumentException("there is no spec");
-    }
-    Diagnostics diagnostics = new Diagnostics();
-    Binary opened =
-        new BinaryLocator(new SymbolPaths(null, symbolDirs), diagnostics).open(binary, null);
+  public ProbeSet resolve(List<String> specs) {
+    List<String> wanted = Arguments.some("spec", specs);
+    RecordingReader reader = settings.newReader();
+    Binary opened = reader.locator().open(binary, null);
     PlanOptions options = new PlanOptions(latency, kernelReturns, recording != null);
-    return new ProbeSet(
-        Plan.of(opened, List.of(specs), options, diagnostics), recording, diagnostics);
+    Plan plan = Plan.of(opened, wanted, options, reader.diagnostics());
+    return new ProbeSet(plan, recording, reader.diagnostics());
   }
 }

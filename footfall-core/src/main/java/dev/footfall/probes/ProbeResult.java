@@ -6,7 +6,6 @@ import dev.footfall.internal.model.ProbeSummary;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /**
  * What a session's probes saw. A name that is no probe's is an {@link IllegalArgumentException}.
@@ -15,15 +14,19 @@ import java.util.OptionalInt;
 public final class ProbeResult {
   private final List<ProbeSummary> probes;
   private final long lost;
-  private final OptionalInt exitStatus;
+
   private final List<String> warnings;
 
-  ProbeResult(
-      List<ProbeSummary> probes, long lost, OptionalInt exitStatus, Diagnostics diagnostics) {
+  ProbeResult(List<ProbeSummary> probes, long lost, Diagnostics diagnostics) {
     this.probes = probes;
     this.lost = lost;
-    this.exitStatus = exitStatus;
+
     warnings = diagnostics.texts();
+  }
+
+  /** The names of the probes, in the order of the specs. */
+  public List<String> probes() {
+    return probes.stream().map(ProbeSummary::name).toList();
   }
 
   /** How often a probe fired. This is exact even if hits were lost. */
@@ -52,11 +55,6 @@ public final class ProbeResult {
         : Optional.of(Duration.ofNanos(times.percentile(percentile)));
   }
 
-  /** As a shell gives it, if the session launched the command and lasted to its end. */
-  public OptionalInt exitStatus() {
-    return exitStatus;
-  }
-
   /** What was lost or left undone, one line each. */
   public List<String> warnings() {
     return warnings;
@@ -64,7 +62,7 @@ public final class ProbeResult {
 
   private ProbeSummary named(String name) {
     for (ProbeSummary probe : probes) {
-      if (probe.name().equals(name)) {
+      if (name.equals(probe.name())) {
         return probe;
       }
     }

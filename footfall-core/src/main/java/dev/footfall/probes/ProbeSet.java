@@ -1,21 +1,20 @@
 package dev.footfall.probes;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.probe.Hit;
 import dev.footfall.internal.probe.Tracer;
 import dev.footfall.internal.probe.plan.Plan;
-import dev.footfall.internal.probe.plan.Probe;
-import dev.footfall.internal.probe.plan.Site;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,8 @@ public final class ProbeSet {
   /** The sites, probe by probe in the order of the specs, and within a probe by address. */
   public List<ProbeSite> sites() {
     List<ProbeSite> sites = new ArrayList<>();
-    plan.probes().forEach(probe -> probe.sites().forEach(site -> sites.add(siteOf(probe, site))));
+    plan.probes()
+        .forEach(probe -> probe.sites().forEach(site -> sites.add(new ProbeSite(probe, site))));
     return List.copyOf(sites);
   }
 
@@ -55,30 +55,52 @@ public final class ProbeSet {
   }
 
   /**
-   * Starts a command with the probes on all its threads and children. It shares this process's
-   * standard streams.
+   * Starts a command with the probes on all its threads and children, and counts their hits. It
+   * shares this process's environment, working directory and standard streams.
    *
-   * @param listener gets the hits in order of time, on the session's thread. Hits are lost if it is
-   *     slow. Null only counts them.
-   * @throws dev.footfall.FootfallException without privilege, or if the command cannot be run
+   * @throws FootfallException without privilege, or if the command cannot be run
    */
-  public ProbeSession launch(List<String> command, @Nullable Consumer<ProbeHit> listener) {
-    if (command.isEmpty()) {
-      throw new IllegalArgumentException("the command is empty");
-    }
-    return start(command, listener, tracer -> tracer.launch(command, Caller.ofLibrary()));
+  public ProbeSession launch(List<String> command) {
+    return startCommand(command, null);
   }
 
-  /** As {@link #launch}, for a process that is running. */
-  public ProbeSession attach(int pid, @Nullable Consumer<ProbeHit> listener) {
+  /**
+   * As {@link #launch(List)}, and also tells each hit.
+   *
+   * @param listener gets the hits in order of time, on the session's thread. Hits are lost if it is
+   *     slow.
+   */
+  public ProbeSession launch(List<String> command, Consumer<? super ProbeHit> listener) {
+    return startCommand(command, requireNonNull(listener));
+  }
+
+  /** As {@link #launch(List)}, for a process that is running. */
+  public ProbeSession attach(long pid) {
+    return startOn(Arguments.id(pid), null);
+  }
+
+  /** As {@link #launch(List, Consumer)}, for a process that is running. */
+  public ProbeSession attach(long pid, Consumer<? super ProbeHit> listener) {
+    return startOn(Arguments.id(pid), requireNonNull(listener));
+  }
+
+  private ProbeSession startCommand(
+      List<String> command, @Nullable Consumer<? super ProbeHit> listener) {
+    List<String> words = Arguments.some("command", command);
+    return start(words, listener, tracer -> tracer.launch(words, Caller.ofLibrary()));
+  }
+
+  private ProbeSession startOn(int pid, @Nullable Consumer<? super ProbeHit> listener) {
     return start(List.of(), listener, tracer -> tracer.attach(pid));
   }
 
   private ProbeSession start(
-      List<String> command, @Nullable Consumer<ProbeHit> listener, Function<Tracer, Recorder> how) {
+      List<String> command,
+      @Nullable Consumer<? super ProbeHit> listener,
+      Function<Tracer, Recorder> how) {
     Diagnostics diagnostics = new Diagnostics();
     Consumer<List<Hit>> inBatches =
-        listener == null ? null : hits -> hits.forEach(hit -> listener.accept(hitOf(hit)));
+        listener == null ? null : hits -> hits.forEach(hit -> listener.accept(new ProbeHit(hit)));
     Destination destination = new Destination(recording, command, null, 0);
     Tracer tracer =
         new Tracer(
@@ -86,30 +108,10 @@ public final class ProbeSet {
             new Tracer.Options(destination, CallGraph.FRAME_POINTERS, false, inBatches),
             diagnostics);
     try {
-      return ProbeSession.run(tracer, how.apply(tracer), diagnostics);
+      return new ProbeSession(tracer, how.apply(tracer), diagnostics);
     } catch (RuntimeException e) {
       tracer.close();
       throw e;
     }
-  }
-
-  private static ProbeSite siteOf(Probe probe, Site site) {
-    return new ProbeSite(probe.name(), site.function(), site.address(), site.fileOffset());
-  }
-
-  private static ProbeHit hitOf(Hit hit) {
-    Map<String, Object> arguments = new LinkedHashMap<>();
-    for (int i = 0; i < hit.arguments().size(); i++) {
-      Object value = hit.arguments().get(i);
-      if (value != null) {
-        arguments.put(hit.probe().fields().get(i).name(), value);
-      }
-    }
-    return new ProbeHit(
-        siteOf(hit.probe(), hit.site()),
-        hit.pid(),
-        hit.tid(),
-        hit.time(),
-        Collections.unmodifiableMap(arguments));
   }
 }

@@ -1,13 +1,14 @@
 /**
- * Counts, times and traces native code with uprobes.
+ * Counts, times and traces native code with uprobes, as {@code footfall probe} does.
  *
  * <p>A {@link dev.footfall.probes.ProbeResolver} turns specs into a {@link
- * dev.footfall.probes.ProbeSet}, which needs no privilege. Placing the set needs root:
+ * dev.footfall.probes.ProbeSet}, which needs no privilege. Placing the set needs root, and gives a
+ * {@link dev.footfall.probes.ProbeSession}:
  *
  * {@snippet :
- * ProbeSet probes = new ProbeResolver(Path.of("app")).resolve("lookup key table->size");
- * try (ProbeSession session = probes.launch(List.of("./app"), hit -> System.out.println(hit))) {
- *   long calls = session.await().hits("lookup");
+ * ProbeSet probes = new ProbeResolver(Path.of("app")).resolve("work turn");
+ * try (ProbeSession session = probes.launch(List.of("./app", "10"), System.out::println)) {
+ *   System.out.println(session.await().hits("work") + " calls");
  * }
  * }
  */

@@ -2,7 +2,7 @@ package dev.footfall.profiles;
 
 import dev.footfall.internal.model.stacks.CostTable;
 
-/** The cost of one function, in its profile's {@link Profile#unit}. */
+/** The cost of one function, in its profile's {@link Profile#unit}. Immutable. */
 public final class FunctionCost {
   private final CostTable.Row row;
 
@@ -30,6 +30,7 @@ public final class FunctionCost {
     return row.total();
   }
 
+  /** Its name, file and costs, for people. */
   @Override
   public String toString() {
     return name() + " in " + file() + ": self " + self() + ", total " + total();

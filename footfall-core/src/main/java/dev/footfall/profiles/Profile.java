@@ -1,5 +1,6 @@
 package dev.footfall.profiles;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.export.stacks.ReportFormat;
 import dev.footfall.internal.export.stacks.ReportStyle;
@@ -15,15 +16,17 @@ import java.util.List;
 public final class Profile {
   private final StackReport report;
   private final ReportStyle style;
+  private final List<String> warnings;
 
-  Profile(StackReport report, ReportStyle style) {
+  Profile(StackReport report, ReportStyle style, List<String> warnings) {
     this.report = report;
     this.style = style;
+    this.warnings = warnings;
   }
 
-  /** Reads and merges recordings, with the default options of {@link ProfileReader}. */
-  public static Profile read(Path... recordings) {
-    return new ProfileReader().read(recordings);
+  /** As {@link ProfileReader#read(List)}, with the default options. */
+  public static Profile read(Path... inputs) {
+    return new ProfileReader().read(inputs);
   }
 
   /** The name of the event that was sampled, such as {@code cycles}. */
@@ -31,7 +34,7 @@ public final class Profile {
     return report.profile().metric().event();
   }
 
-  /** What weights are counted in: {@code count}, {@code nanoseconds} or {@code bytes}. */
+  /** What weights are counted in, such as {@code count}, {@code nanoseconds} or {@code bytes}. */
   public String unit() {
     return report.profile().metric().unit();
   }
@@ -53,12 +56,16 @@ public final class Profile {
         .toList();
   }
 
-  /** What was lost, damaged or left unnamed, each with its cure. The wording may change. */
+  /** What was lost, damaged or left unnamed, and the cure, one line each. */
   public List<String> warnings() {
-    return report.remarks();
+    return warnings;
   }
 
-  /** Writes a file, which appears whole or not at all. */
+  /**
+   * Writes a file, which appears whole or not at all.
+   *
+   * @throws FootfallException if it cannot be written
+   */
   public void write(ProfileFormat format, Path file) {
     OutputFile.write(file, out -> write(format, out));
   }

@@ -1,39 +1,29 @@
 package dev.footfall.profiles;
 
-import dev.footfall.internal.analysis.jit.JitOptions;
-import dev.footfall.internal.analysis.recording.ReadOptions;
+import static java.util.Objects.requireNonNull;
+
+import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.analysis.recording.TimeRange;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.stacks.Weight;
-import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.stacks.ReportStyle;
+import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.ReadSettings;
+import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.TimeDetail;
-import dev.footfall.internal.parallel.Parallel;
-import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads recordings with options, which are named as {@code footfall report}'s. Not thread-safe. */
+/**
+ * Reads recordings, packs, {@code perf script} text, folded stacks and pprof profiles. The options
+ * are named as {@code footfall report}'s. Not thread-safe.
+ */
 public final class ProfileReader {
-  private final List<Path> symbolDirs = new ArrayList<>();
-  private final List<Path> jitFiles = new ArrayList<>();
-  private final Set<Integer> pids = new HashSet<>();
-  private final Set<Integer> tids = new HashSet<>();
-  private final Set<String> commands = new HashSet<>();
-  private final List<TimeRange> times = new ArrayList<>();
-  private @Nullable Path symfs;
-  private @Nullable Path kallsyms;
-  private @Nullable String event;
+  private final ReadSettings settings = new ReadSettings();
   private @Nullable Pattern focus;
   private @Nullable Pattern ignore;
   private Weight weight = Weight.PERIOD;
@@ -42,27 +32,25 @@ public final class ProfileReader {
   private boolean lines;
   private boolean keepSampleTimes;
   private boolean keepHotCode;
-  private boolean jitTiers;
-  private int threads = Parallel.defaultThreads();
 
   /** A reader of all samples of the first event that has any, with inlined frames. */
   public ProfileReader() {}
 
   /** Also looks in this directory for binaries and debug files. May be repeated. */
   public ProfileReader symbolDir(Path directory) {
-    symbolDirs.add(directory);
+    settings.addSymbolDir(directory);
     return this;
   }
 
   /** Looks first in this copy of the recorded machine's file system. */
   public ProfileReader symfs(Path directory) {
-    symfs = directory;
+    settings.setSymfs(directory);
     return this;
   }
 
   /** Names kernel code from this copy of the recorded machine's {@code /proc/kallsyms}. */
   public ProfileReader kallsyms(Path file) {
-    kallsyms = file;
+    settings.setKallsyms(file);
     return this;
   }
 
@@ -70,70 +58,64 @@ public final class ProfileReader {
    * Uses this JIT dump or perf map for its process, instead of looking for one. May be repeated.
    */
   public ProfileReader jit(Path file) {
-    jitFiles.add(file);
+    settings.addJit(file);
     return this;
   }
 
   /** Whether the compilations of a JIT's function are kept apart. The default is false. */
   public ProfileReader jitTiers(boolean enabled) {
-    jitTiers = enabled;
+    settings.setJitTiers(enabled);
     return this;
   }
 
   /** Reads the samples of this event. */
   public ProfileReader event(String name) {
-    event = name;
+    settings.setEvent(name);
     return this;
   }
 
   /** Keeps only this process. May be repeated, to keep several. */
-  public ProfileReader pid(int pid) {
-    pids.add(pid);
+  public ProfileReader pid(long pid) {
+    settings.addPid(pid);
     return this;
   }
 
   /** Keeps only this thread. May be repeated, to keep several. */
-  public ProfileReader tid(int tid) {
-    tids.add(tid);
+  public ProfileReader tid(long tid) {
+    settings.addTid(tid);
     return this;
   }
 
   /** Keeps only threads with this name. May be repeated, to keep several. */
-  public ProfileReader command(String name) {
-    commands.add(name);
+  public ProfileReader comm(String name) {
+    settings.addCommand(name);
     return this;
   }
 
-  /** Keeps only samples between two readings of the recording's clock. May be repeated. */
-  public ProfileReader time(Duration start, Duration end) {
-    times.add(new TimeRange(start.toNanos(), end.toNanos(), false));
+  /**
+   * Keeps only samples between two readings of the recording's clock, in nanoseconds and both
+   * included. For footfall's own recordings that is {@link System#nanoTime}. May be repeated.
+   */
+  public ProfileReader time(long start, long end) {
+    settings.addTime(start, end);
     return this;
   }
 
   /** Keeps only stacks with a function in whose name the pattern is found. */
   public ProfileReader focus(Pattern function) {
-    focus = function;
+    focus = requireNonNull(function);
     return this;
   }
 
   /** Drops stacks with a function in whose name the pattern is found. */
   public ProfileReader ignore(Pattern function) {
-    ignore = function;
+    ignore = requireNonNull(function);
     return this;
   }
 
-  /** Weighs every sample as 1, instead of by the number of events that it stands for. */
-  public ProfileReader weighBySamples() {
-    weight = Weight.SAMPLES;
-    return this;
-  }
-
-  /**
-   * Weighs every sample of a Dart allocation profile by the size of its object. Reading any other
-   * recording then fails.
-   */
-  public ProfileReader weighByBytes() {
-    weight = Weight.BYTES;
+  /** Says what a sample counts for. The default is {@link SampleWeight#PERIOD}. */
+  public ProfileReader weight(SampleWeight kind) {
+    weight = Weight.valueOf(kind.name());
     return this;
   }
 
@@ -175,33 +157,36 @@ public final class ProfileReader {
 
   /** Works on this many threads. The default is one for each core; the result is the same. */
   public ProfileReader threads(int count) {
-    if (count < 1) {
-      throw new IllegalArgumentException("threads must be at least 1, not " + count);
-    }
-    threads = count;
+    settings.setThreads(count);
     return this;
   }
 
+  /** Whether a damaged input is a failure instead of a warning. The default is false. */
+  public ProfileReader strict(boolean enabled) {
+    settings.setStrict(enabled);
+    return this;
+  }
+
+  /** As {@link #read(List)}. */
+  public Profile read(Path... inputs) {
+    return read(List.of(inputs));
+  }
+
   /**
-   * Reads and merges recordings.
+   * Reads one or more inputs, and merges them.
    *
-   * @throws dev.footfall.FootfallException if one is missing or is no recording
+   * @throws FootfallException if one is missing or of another kind, or lacks the event
    */
-  public Profile read(Path... recordings) {
-    if (recordings.length == 0) {
-      throw new IllegalArgumentException("no recording was given");
-    }
-    JitOptions jit = new JitOptions(jitFiles, jitTiers);
-    ReadOptions sources =
-        new ReadOptions(new SymbolPaths(symfs, symbolDirs), kallsyms, jit, threads);
-    SampleFilter filter = new SampleFilter(event, pids, tids, commands, times);
-    StackOptions stacks = new StackOptions(filter, focus, ignore, weight, inline, demangle);
+  public Profile read(List<Path> inputs) {
+    List<Path> files = Arguments.some("input", inputs);
+    StackOptions stacks =
+        new StackOptions(settings.filter(), focus, ignore, weight, inline, demangle);
     ReportDetail detail =
         new ReportDetail(
             keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES, false, keepHotCode, null);
+    RecordingReader reader = settings.newReader();
+    StackReport report = StackAnalysis.report(reader, files, stacks, detail);
     return new Profile(
-        StackAnalysis.report(
-            new RecordingReader(sources, new Diagnostics()), List.of(recordings), stacks, detail),
-        ReportStyle.DEFAULT.withLines(lines));
+        report, ReportStyle.DEFAULT.withLines(lines), settings.warningsOf(reader).get());
   }
 }

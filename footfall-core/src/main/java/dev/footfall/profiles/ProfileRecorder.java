@@ -1,11 +1,14 @@
 package dev.footfall.profiles;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.linux.Host;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  *
  * {@snippet :
- * try (ActiveRecording recording = new ProfileRecorder().recordSelf(file)) {
+ * Path file = Path.of("perf.data");
+ * try (RecordingSession recording = new ProfileRecorder().attachSelf(file)) {
  *   work();
  * }
- * Profile profile = Profile.read(file);
+ * Profile.read(file).write(ProfileFormat.HTML, Path.of("profile.html"));
  * }
  *
  * <p>The methods that start a recording keep an existing file as {@code FILE.old}, and throw {@link
@@ -36,6 +40,7 @@ public final class ProfileRecorder {
   private @Nullable CallGraph callGraph;
   private @Nullable Duration duration;
   private boolean branches;
+  private boolean debugNonSafepoints;
   private boolean runtimeOptions = true;
 
   /**
@@ -46,44 +51,35 @@ public final class ProfileRecorder {
 
   /** Samples an event as perf spells it, such as {@code page-faults}. May be repeated. */
   public ProfileRecorder event(String name) {
-    events.add(name);
+    events.add(requireNonNull(name));
     return this;
   }
 
   /** Takes this many samples a second on each running thread. */
   public ProfileRecorder frequency(int hertz) {
-    frequency = requirePositive("the frequency", hertz);
+    frequency = Arguments.positive("the frequency", hertz);
     period = 0;
     return this;
   }
 
   /** Takes a sample each time that this many events have happened, instead of at a frequency. */
   public ProfileRecorder period(long events) {
-    period = requirePositive("the period", events);
+    period = Arguments.positive("the period", events);
     return this;
   }
 
-  /** Finds callers through frame pointers, which is cheapest where all code keeps them. */
-  public ProfileRecorder followFramePointers() {
-    callGraph = CallGraph.FRAME_POINTERS;
+  /** Records callers in this way, instead of choosing one by the target. */
+  public ProfileRecorder callGraph(CallGraphMethod method) {
+    callGraph = new CallGraph(CallGraph.Method.valueOf(method.name()), 0);
     return this;
   }
 
-  /** Finds callers in a copy of the stack, which is as large as the kernel's limits allow. */
-  public ProfileRecorder copyStacks() {
-    callGraph = CallGraph.WHOLE_STACKS;
-    return this;
-  }
-
-  /** Finds callers in a copy of at most this much of the stack, from 1 to 65,528 bytes. */
-  public ProfileRecorder copyStacks(int bytes) {
+  /**
+   * Chooses {@link CallGraphMethod#DWARF}, and copies at most this much of the stack, from 1 to
+   * 65,528 bytes. By default the copy is as large as the kernel's limits allow.
+   */
+  public ProfileRecorder stackBytes(int bytes) {
     callGraph = CallGraph.copying(bytes);
-    return this;
-  }
-
-  /** Records no callers. */
-  public ProfileRecorder withoutCallers() {
-    callGraph = CallGraph.NONE;
     return this;
   }
 
@@ -98,15 +94,15 @@ public final class ProfileRecorder {
   }
 
   /**
-   * The share by which emulating branches may slow the target, above 0 and at most 1. The default
-   * is 0.05. A frequency or a period overrides it.
+   * By how much emulating branches may slow the target, above 0 and at most 100 percent. The
+   * default is 5. A frequency or a period overrides it.
    */
-  public ProfileRecorder slowdown(double share) {
-    if (!(share > 0 && share <= 1)) {
+  public ProfileRecorder slowdown(double percent) {
+    if (!(percent > 0 && percent <= 100)) {
       throw new IllegalArgumentException(
-          "the slow-down must be above 0 and at most 1, not " + share);
+          "the slow-down must be above 0 and at most 100 percent, not " + percent);
     }
-    slowdown = share;
+    slowdown = percent / 100;
     return this;
   }
 
@@ -120,8 +116,8 @@ public final class ProfileRecorder {
   }
 
   /**
-   * Whether a JVM, node or CPython that {@link #recordCommand} starts gets the options that improve
-   * its profile. The default is true.
+   * Whether a JVM, node or CPython that {@link #launch} starts gets the options that improve its
+   * profile. The default is true.
    */
   public ProfileRecorder runtimeOptions(boolean enabled) {
     runtimeOptions = enabled;
@@ -129,44 +125,55 @@ public final class ProfileRecorder {
   }
 
   /**
+   * Whether a running JVM is changed, while it is recorded, so that code which it compiles tells
+   * its inlining everywhere, and not only at calls. The default is false.
+   */
+  public ProfileRecorder debugNonSafepoints(boolean enabled) {
+    debugNonSafepoints = enabled;
+    return this;
+  }
+
+  /**
    * Starts a command, and records it from its first instruction. It shares this process's
    * environment, working directory and standard streams.
    */
-  public ActiveRecording recordCommand(List<String> command, Path file) {
-    if (command.isEmpty()) {
-      throw new IllegalArgumentException("no command was given");
-    }
+  public RecordingSession launch(List<String> command, Path file) {
+    List<String> words = Arguments.some("command", command);
     Diagnostics diagnostics = new Diagnostics();
-    Sampler sampler = sampler(file, command, diagnostics);
-    return new ActiveRecording(sampler.launch(command, Caller.ofLibrary()), diagnostics);
+    Sampler sampler = sampler(file, words, diagnostics);
+    return new RecordingSession(sampler.launch(words, Caller.ofLibrary()), diagnostics);
   }
 
   /** Starts to record a running process. */
-  public ActiveRecording recordProcess(int pid, Path file) {
+  public RecordingSession attach(long pid, Path file) {
     Diagnostics diagnostics = new Diagnostics();
-    Sampler sampler = sampler(file, List.of("-p", Integer.toString(pid)), diagnostics);
-    return new ActiveRecording(sampler.attach(pid), diagnostics);
+    Sampler sampler = sampler(file, List.of("-p", Long.toString(pid)), diagnostics);
+    return new RecordingSession(sampler.attach(Arguments.id(pid)), diagnostics);
   }
 
   /** Starts to record this JVM. */
-  public ActiveRecording recordSelf(Path file) {
-    return recordProcess(Host.processId(), file);
+  public RecordingSession attachSelf(Path file) {
+    return attach(Host.processId(), file);
   }
 
   private Sampler sampler(Path file, List<String> target, Diagnostics diagnostics) {
     List<String> commandLine = new ArrayList<>(List.of("footfall", "record"));
     commandLine.addAll(target);
-    return new Sampler(
-        new SamplingOptions(
-            events, frequency, period, callGraph, branches, slowdown, runtimeOptions),
-        new Destination(file, commandLine, duration, 0),
-        diagnostics);
-  }
-
-  private static long requirePositive(String what, long value) {
-    if (value < 1) {
-      throw new IllegalArgumentException(what + " must be at least 1, not " + value);
+    Sampler sampler =
+        new Sampler(
+            new SamplingOptions(
+                List.copyOf(events),
+                frequency,
+                period,
+                callGraph,
+                branches,
+                slowdown,
+                runtimeOptions),
+            new Destination(requireNonNull(file), commandLine, duration, 0),
+            diagnostics);
+    if (debugNonSafepoints) {
+      sampler.setDebugNonSafepoints();
     }
-    return value;
+    return sampler;
   }
 }

@@ -1,17 +1,19 @@
 package dev.footfall.profiles;
 
+import dev.footfall.internal.capture.process.Outcome;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import java.util.List;
 
-/** What a finished recording came to. Its file is read with {@link Profile#read}. */
+/** What a finished recording came to. Its file is read with {@link Profile#read}. Immutable. */
 public final class RecordingResult {
   private final long samples;
   private final long lost;
   private final List<String> warnings;
 
-  RecordingResult(long samples, long lost, List<String> warnings) {
-    this.samples = samples;
-    this.lost = lost;
-    this.warnings = warnings;
+  RecordingResult(Outcome outcome, Diagnostics diagnostics) {
+    samples = outcome.samples();
+    lost = outcome.lost();
+    warnings = diagnostics.texts();
   }
 
   /** How many samples the file has. */
@@ -24,7 +26,7 @@ public final class RecordingResult {
     return lost;
   }
 
-  /** What was lost or left out, and the cure, a line each. */
+  /** What was lost or left out, and the cure, one line each. */
   public List<String> warnings() {
     return warnings;
   }

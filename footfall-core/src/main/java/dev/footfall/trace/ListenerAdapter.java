@@ -48,6 +48,6 @@ final class ListenerAdapter implements FlowListener {
 
   @Override
   public void gap(Gap gap) {
-    listener.gap(gap.message());
+    listener.gap(new TraceGap(gap));
   }
 }

@@ -1,5 +1,7 @@
 package dev.footfall.trace;
 
+import dev.footfall.internal.demangle.Demangler;
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.image.CodeObject;
 import java.util.Objects;
@@ -36,10 +38,16 @@ public final class TraceBlock {
     return addresses;
   }
 
-  /** The bytes of an instruction as it ran, whole even if it is split over sections. */
+  /**
+   * The bytes of an instruction as it ran, whole even if it is split over sections.
+   *
+   * @param instruction counted from 0
+   * @throws IndexOutOfBoundsException if the block has no such instruction
+   */
   public byte[] bytes(int instruction) {
     long address = block.address();
-    for (int i = 0; i < Objects.checkIndex(instruction, block.instructions()); i++) {
+    Objects.checkIndex(instruction, block.instructions());
+    for (int i = 0; i < instruction; i++) {
       address += block.sizeOf(i);
     }
     return block.bytesOf(instruction, address);
@@ -56,14 +64,25 @@ public final class TraceBlock {
   }
 
   /** The file, dump or named memory that the section comes from. */
-  public String source() {
+  public String file() {
     return block.mapping().object().path();
   }
 
-  /** The symbol of the function that the first instruction lies in, not demangled. */
+  /** The demangled name, without parameters, of the function that the block starts in. */
   public Optional<String> function() {
+    return symbol().map(Demangler::functionName);
+  }
+
+  /** That function's name as its file or its JIT spells it. */
+  public Optional<String> symbol() {
     long offset = block.mapping().offsetOf(block.address());
     return Optional.ofNullable(block.mapping().object().functionAt(offset))
         .map(CodeObject.Extent::name);
+  }
+
+  /** Its size and address, for people. */
+  @Override
+  public String toString() {
+    return Text.count(instructionCount(), "instruction") + " at " + Text.hex(address());
   }
 }

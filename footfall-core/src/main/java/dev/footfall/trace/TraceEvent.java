@@ -11,7 +11,10 @@ public final class TraceEvent {
     this.event = event;
   }
 
-  /** Such as {@code enabled}, {@code disabled}, {@code interrupt} or {@code ptwrite}. */
+  /**
+   * Such as {@code enabled}, {@code disabled}, {@code interrupt} or {@code ptwrite}. More may be
+   * added.
+   */
   public String type() {
     return event.type().label();
   }

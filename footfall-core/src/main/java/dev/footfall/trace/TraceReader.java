@@ -1,22 +1,21 @@
 package dev.footfall.trace;
 
-import dev.footfall.internal.analysis.jit.JitOptions;
-import dev.footfall.internal.analysis.recording.ReadOptions;
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.PacketWalk;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.analysis.trace.TraceOptions;
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.ReadSettings;
+import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.RawCode;
 import dev.footfall.internal.model.trace.TraceListing;
-import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.pt.Erratum;
 import dev.footfall.internal.pt.TraceConfig;
-import dev.footfall.internal.symbols.SymbolPaths;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
@@ -24,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,29 +33,35 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TraceReader {
   private final List<TraceOptions.Code> code = new ArrayList<>();
-  private final List<Path> jitFiles = new ArrayList<>();
-  private final List<Path> symbolDirs = new ArrayList<>();
+  private final ReadSettings settings = new ReadSettings();
   private final List<TraceConfig.AddressRange> filters = new ArrayList<>();
   private @Nullable Set<Erratum> errata;
   private TraceConfig.@Nullable Rates rates;
-  private int threads = Parallel.defaultThreads();
 
   /** A reader that knows only what its input says. */
   public TraceReader() {}
 
+  /** Adds an ELF file that ran at its link-time addresses. */
+  public TraceReader elf(Path file) {
+    return elf(file, 0);
+  }
+
   /** Adds an ELF file that ran {@code bias} bytes above its link-time addresses. */
   public TraceReader elf(Path file, long bias) {
-    code.add(new TraceOptions.Elf(file, bias));
+    code.add(new TraceOptions.Elf(requireNonNull(file), bias));
     return this;
   }
 
   /** Adds a file that is all machine code. */
   public TraceReader raw(Path file, long address) {
-    code.add(new TraceOptions.Raw(file, address));
+    code.add(new TraceOptions.Raw(requireNonNull(file), address));
     return this;
   }
 
-  /** Adds code that lies in memory, for every process. It must not change during a decoding. */
+  /**
+   * Adds code that lies in memory, for every process. It must stay alive and unchanged for as long
+   * as this reader and its blocks are used.
+   */
   public TraceReader memory(String name, MemorySegment bytes, long address) {
     code.add(new TraceOptions.Dated(mapping(name, bytes, address), null, CodeImage.ALWAYS));
     return this;
@@ -65,20 +71,32 @@ public final class TraceReader {
    * Adds code that one process had from some time on. A raw trace's process is 0, and times are as
    * {@link TraceListener#time} gives them.
    */
-  public TraceReader memory(String name, MemorySegment bytes, long address, int pid, long from) {
-    code.add(new TraceOptions.Dated(mapping(name, bytes, address), pid, from));
+  public TraceReader memory(String name, MemorySegment bytes, long address, long pid, long from) {
+    code.add(new TraceOptions.Dated(mapping(name, bytes, address), Arguments.id(pid), from));
     return this;
   }
 
   /** Adds the code of a JIT dump. For a raw trace, its times should be TSC readings. */
-  public TraceReader jit(Path dump) {
-    jitFiles.add(dump);
+  public TraceReader jit(Path file) {
+    settings.addJit(file);
     return this;
   }
 
-  /** Also looks in this directory for the binaries that a perf.data names. */
+  /** Also looks in this directory for the binaries that a perf.data names. May be repeated. */
   public TraceReader symbolDir(Path directory) {
-    symbolDirs.add(directory);
+    settings.addSymbolDir(directory);
+    return this;
+  }
+
+  /** Looks first in this copy of the recorded machine's file system. */
+  public TraceReader symfs(Path directory) {
+    settings.setSymfs(directory);
+    return this;
+  }
+
+  /** Keeps only the flow of this process. May be repeated, to keep several. */
+  public TraceReader pid(long pid) {
+    settings.addPid(pid);
     return this;
   }
 
@@ -97,8 +115,9 @@ public final class TraceReader {
    * @param nominalRatio the maximum non-turbo ratio, or 0 if unknown
    */
   public TraceReader clocks(int mtcPeriod, int tscTicks, int crystalTicks, int nominalRatio) {
-    if (mtcPeriod < 0 || mtcPeriod > TraceConfig.Rates.LONGEST_MTC_PERIOD) {
-      throw new IllegalArgumentException("an MTC period is from 0 to 15, not " + mtcPeriod);
+    Arguments.within("an MTC period", mtcPeriod, 0, TraceConfig.Rates.LONGEST_MTC_PERIOD);
+    if ((tscTicks | crystalTicks | nominalRatio) < 0) {
+      throw new IllegalArgumentException("a ratio of clocks cannot be negative");
     }
     rates = new TraceConfig.Rates(mtcPeriod, tscTicks, crystalTicks, nominalRatio);
     return this;
@@ -106,53 +125,67 @@ public final class TraceReader {
 
   /** Says that tracing was limited to these addresses, both included. May be repeated. */
   public TraceReader addressFilter(long first, long last) {
+    if (Long.compareUnsigned(first, last) > 0) {
+      throw new IllegalArgumentException("an address filter cannot end before it starts");
+    }
     filters.add(new TraceConfig.AddressRange(first, last));
     return this;
   }
 
   /** Decodes on this many threads. The default is one for each core; the result is the same. */
   public TraceReader threads(int count) {
-    if (count < 1) {
-      throw new IllegalArgumentException("at least one thread is needed, not " + count);
-    }
-    threads = count;
+    settings.setThreads(count);
     return this;
   }
 
-  /** Tells {@code listener} the flow of a file, and returns the warnings about it. */
-  public List<String> decode(Path input, TraceListener listener) {
-    return decode(TraceInput.open(reader(), input, options()), listener);
+  /** Whether a damaged input is a failure instead of a warning. The default is false. */
+  public TraceReader strict(boolean enabled) {
+    settings.setStrict(enabled);
+    return this;
   }
 
-  /** As {@link #decode(Path, TraceListener)}, for a trace that lies in memory. */
-  public List<String> decode(MemorySegment trace, TraceListener listener) {
+  /** Tells {@code listener} the flow of a raw trace, a perf.data or a pack. */
+  public TraceResult decode(Path input, TraceListener listener) {
+    return read(reader -> TraceInput.open(reader, input, options()), flowTo(listener));
+  }
+
+  /** As {@link #decode(Path, TraceListener)}, for an input that lies in memory. */
+  public TraceResult decode(MemorySegment input, TraceListener listener) {
+    return read(reader -> open(reader, input), flowTo(listener));
+  }
+
+  /** Hands over an input's packets in order, which needs no code. */
+  public TraceResult packets(Path input, Consumer<? super TracePacket> listener) {
+    return read(reader -> TraceInput.open(reader, input, options()), packetsTo(listener));
+  }
+
+  /** As {@link #packets(Path, Consumer)}, for an input that lies in memory. */
+  public TraceResult packets(MemorySegment input, Consumer<? super TracePacket> listener) {
+    return read(reader -> open(reader, input), packetsTo(listener));
+  }
+
+  private TraceResult read(
+      Function<RecordingReader, TraceInput> opener, Function<TraceInput, GapLog> walk) {
+    RecordingReader reader = settings.newReader();
+    GapLog gaps = walk.apply(opener.apply(reader));
+    return new TraceResult(gaps, settings.warningsOf(reader).get());
+  }
+
+  private TraceInput open(RecordingReader reader, MemorySegment input) {
     String name = "trace";
-    return decode(
-        TraceInput.read(reader(), Path.of(name), bytesOf(name, trace), options()), listener);
+    return TraceInput.read(reader, Path.of(name), bytesOf(name, input), options());
   }
 
-  /** Hands over a file's packets, which needs no code, and returns the warnings about it. */
-  public List<String> packets(Path input, Consumer<TracePacket> action) {
-    TraceInput trace = TraceInput.open(reader(), input, options());
+  private Function<TraceInput, GapLog> flowTo(TraceListener listener) {
+    ListenerAdapter adapter = new ListenerAdapter(requireNonNull(listener));
+    return trace -> trace.decode(settings.filter(), adapter);
+  }
+
+  private static Function<TraceInput, GapLog> packetsTo(Consumer<? super TracePacket> listener) {
+    requireNonNull(listener);
     TraceListing.Packets listing =
-        (offset, name, fields) -> action.accept(new TracePacket(offset, name, fields));
-    PacketWalk.list(trace.trace(), false, listing, trace.diagnostics());
-    return warnings(trace);
-  }
-
-  private static List<String> decode(TraceInput trace, TraceListener listener) {
-    trace.decode(SampleFilter.ALL, new ListenerAdapter(listener));
-    return warnings(trace);
-  }
-
-  private static List<String> warnings(TraceInput trace) {
-    return trace.diagnostics().messages().stream().map(Diagnostics.Message::text).toList();
-  }
-
-  private RecordingReader reader() {
-    SymbolPaths paths = new SymbolPaths(null, symbolDirs);
-    ReadOptions read = new ReadOptions(paths, null, new JitOptions(jitFiles, false), threads);
-    return new RecordingReader(read, new Diagnostics());
+        (offset, name, fields) -> listener.accept(new TracePacket(offset, name, fields));
+    return trace -> PacketWalk.list(trace.trace(), false, listing, trace.diagnostics());
   }
 
   private TraceOptions options() {
@@ -160,7 +193,8 @@ public final class TraceReader {
   }
 
   private static Mapping mapping(String name, MemorySegment bytes, long address) {
-    return Mapping.ofCode(address, bytes.byteSize(), new RawCode(bytesOf(name, bytes)));
+    return Mapping.ofCode(
+        address, bytes.byteSize(), new RawCode(bytesOf(requireNonNull(name), bytes)));
   }
 
   /** What lies on the heap, or belongs to one thread, must be copied. */

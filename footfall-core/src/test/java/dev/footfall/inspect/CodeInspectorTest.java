@@ -73,8 +73,7 @@ class CodeInspectorTest {
             .allMatch(call ->
                 call.target().equals(OptionalLong.of(fib.address()))
                     && call.name().equals(Optional.of("fibonacci")));
-        assertThat(code.instructions().stream().mapToLong(Instruction::length).sum())
-            .isEqualTo(size);
+        assertThat(code.instructions().stream().mapToLong(Instruction::size).sum()).isEqualTo(size);
         assertThat(region.functions()).map(CodeFunction::name).containsExactly("fibonacci");
       }
       assertThat(Disassembly.ofNativeFunction("fib").function().address()).isEqualTo(fib.address());
@@ -105,9 +104,9 @@ class CodeInspectorTest {
         Disassembly.ofJavaMethod(CodeInspectorTest.class.getDeclaredMethod("hot", int[].class));
 
     assertThat(code.function().tier()).hasValue(4);
-    assertThat(code.problems()).isEmpty();
+    assertThat(code.warnings()).isEmpty();
     assertThat(code.instructions())
-        .map(instruction -> instruction.scopes().stream().map(Instruction.Scope::function).toList())
+        .map(instruction -> instruction.scopes().stream().map(Scope::function).toList())
         .contains(List.of(getClass().getName() + ".quotient", getClass().getName() + ".hot"));
     assertThat(code.toText())
         .contains("idiv", "CodeInspectorTest.java:", "<UncommonTrapBlob>  ; does not return");
@@ -163,7 +162,7 @@ class CodeInspectorTest {
       Disassembly code = bytes.disassemble(bytes.register("f", BASE, 6));
 
       assertThat(code.blocks()).map(BasicBlock::exit).containsExactly(Exit.UNDECODABLE);
-      assertThat(code.problems()).singleElement().asString().contains("APX", "0x1001");
+      assertThat(code.warnings()).singleElement().asString().contains("APX", "0x1001");
       assertThat(code.isComplete()).isFalse();
     }
   }
@@ -234,7 +233,7 @@ class CodeInspectorTest {
       CodeFunction function = region.register("patched", memory.address(), memory.byteSize());
       List<String> problems = List.of();
       for (int attempt = 0; attempt < 500 && problems.isEmpty(); attempt++) {
-        problems = region.disassemble(function).problems();
+        problems = region.disassemble(function).warnings();
       }
       assertThat(problems).singleElement().asString().contains("changed while it was read");
     } finally {

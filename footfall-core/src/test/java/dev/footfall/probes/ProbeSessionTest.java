@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -50,7 +51,7 @@ class ProbeSessionTest {
   }
 
   @Test
-  void deliversEachThreadsHitsInOrder() {
+  void deliversEachThreadsHitsInOrder() throws InterruptedException {
     Tools.assumeUprobes();
     List<ProbeHit> hits = new ArrayList<>();
     try (ProbeSession session =
@@ -59,10 +60,10 @@ class ProbeSessionTest {
             .launch(List.of(program.toString(), "200"), hits::add)) {
       ProbeResult result = session.await();
       assertThat(List.of(result.hits("work"), result.lost())).containsExactly(2400L, 0L);
-      assertThat(result.exitStatus()).hasValue(0);
+      assertThat(session.awaitExitStatus()).isZero();
     }
     assertThat(hits).isSortedAccordingTo(Comparator.comparingLong(ProbeHit::time));
-    Map<Integer, List<Object>> turns =
+    Map<Long, List<Object>> turns =
         hits.stream()
             .collect(
                 Collectors.groupingBy(
@@ -74,14 +75,14 @@ class ProbeSessionTest {
   }
 
   @Test
-  void attachesToEveryThreadOfARunningProcess() throws IOException {
+  void attachesToEveryThreadOfARunningProcess() throws IOException, InterruptedException {
     Tools.assumeUprobes();
     Process process =
         new ProcessBuilder(program.toString(), "100", "wait").directory(directory.toFile()).start();
     ProbeSet probes = new ProbeResolver(program).latency(true).resolve("work");
     try {
-      assertThat(probes.attach((int) process.pid(), null).stop().hits("work")).isZero();
-      ProbeSession session = probes.attach((int) process.pid(), null);
+      assertThat(probes.attach(process.pid()).stop().hits("work")).isZero();
+      ProbeSession session = probes.attach(process.pid());
       Files.createFile(directory.resolve("go"));
       ProbeResult result = session.await();
       assertThat(result.hits("work")).isEqualTo(1200);
@@ -91,5 +92,19 @@ class ProbeSessionTest {
     } finally {
       process.destroyForcibly();
     }
+  }
+
+  @Test
+  void aListenersFailureIsThrownOnceAndItCannotWaitForItself() throws InterruptedException {
+    Tools.assumeUprobes();
+    CompletableFuture<ProbeSession> own = new CompletableFuture<>();
+    ProbeSet probes = new ProbeResolver(program).resolve("work");
+    own.complete(probes.launch(List.of(program.toString(), "1"), _ -> own.join().stop()));
+    ProbeSession session = own.join();
+
+    assertThat(session.awaitExitStatus()).isZero();
+    assertThatThrownBy(session::close).hasMessageContaining("cannot wait for its own session");
+    session.close();
+    assertThatThrownBy(session::await).isInstanceOf(IllegalStateException.class);
   }
 }

@@ -29,7 +29,7 @@ class ProfileRecorderTest {
   @Test
   void recordsItsOwnJvmAndLeavesNoCounterOpen() throws Exception {
     RecordingResult result;
-    try (ActiveRecording recording = new ProfileRecorder().recordSelf(file)) {
+    try (RecordingSession recording = new ProfileRecorder().attachSelf(file)) {
       Thread worker = Thread.ofPlatform().start(ProfileRecorderTest::compress);
       worker.join();
       result = recording.stop();
@@ -45,11 +45,11 @@ class ProfileRecorderTest {
 
   @Test
   void recordsACommandAndGivesItsExitStatus() throws Exception {
-    ActiveRecording recording =
+    RecordingSession recording =
         new ProfileRecorder()
             .event("page-faults")
             .period(1)
-            .recordCommand(List.of("sh", "-c", "exit 3"), file);
+            .launch(List.of("sh", "-c", "exit 3"), file);
 
     assertThat(recording.awaitExitStatus()).isEqualTo(3);
     assertThat(Profile.read(file).samples()).isPositive().isEqualTo(recording.await().samples());
@@ -60,7 +60,7 @@ class ProfileRecorderTest {
     Process sleeper = new ProcessBuilder("sleep", "1000").start();
     try {
       ProfileRecorder recorder = new ProfileRecorder().duration(Duration.ofMillis(50));
-      assertThat(recorder.recordProcess((int) sleeper.pid(), file).await().lost()).isZero();
+      assertThat(recorder.attach(sleeper.pid(), file).await().lost()).isZero();
       assertThat(sleeper.isAlive()).isTrue();
     } finally {
       sleeper.destroy();
@@ -69,7 +69,7 @@ class ProfileRecorderTest {
 
   @Test
   void aMissingTargetIsAnErrorAndLeavesNoFile() {
-    assertThatThrownBy(() -> new ProfileRecorder().recordCommand(List.of("no-such-one"), file))
+    assertThatThrownBy(() -> new ProfileRecorder().launch(List.of("no-such-one"), file))
         .isInstanceOf(FootfallException.class)
         .hasMessage("no-such-one: command not found");
     assertThat(file).doesNotExist();

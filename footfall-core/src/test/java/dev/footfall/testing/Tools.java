@@ -56,10 +56,19 @@ public final class Tools {
     return trial.status() == 0 ? perf : abort("the kernel does not let perf record here");
   }
 
+  /** Skips where the kernel does not let this user record, in CI too. */
+  public static void assumeRecording() {
+    try {
+      Events.requirePermission();
+    } catch (FootfallException e) {
+      abort(e.getMessage());
+    }
+  }
+
   /** Skips where this user cannot place uprobes, in CI too. */
   public static void assumeUprobes() {
     try (Tracefs _ = Tracefs.open()) {
-      Events.requirePermission();
+      assumeRecording();
     } catch (FootfallException e) {
       abort(e.getMessage());
     }

@@ -17,7 +17,7 @@ class TraceReaderTest {
   void aBlockGivesTheWholeOfAnInstructionThatIsSplitInMemory() {
     byte[] trace = Packets.startingAt(0x1000).address(PacketType.TIP, 0x9000).tnt("T").toArray();
     List<TraceBlock> blocks = new ArrayList<>();
-    List<String> warnings =
+    TraceResult result =
         new TraceReader()
             .memory(
                 "first", MemorySegment.ofArray(new byte[] {(byte) 0x90, (byte) 0xff, 0}), 0x1000)
@@ -27,7 +27,9 @@ class TraceReaderTest {
     assertThat(blocks.getFirst().addresses()).containsExactly(0x1000, 0x1001);
     assertThat(blocks.getFirst().isTruncated()).isTrue();
     assertThat(blocks.getFirst().bytes(1)).containsExactly(0xff, 0xe0);
-    assertThat(warnings.getFirst()).isEqualTo("trace: at offset 0x1a: no code is mapped at 0x9000");
+    assertThat(result.gaps()).isOne();
+    assertThat(result.warnings().getFirst())
+        .isEqualTo("trace: at offset 0x1a: no code is mapped at 0x9000");
   }
 
   @Test

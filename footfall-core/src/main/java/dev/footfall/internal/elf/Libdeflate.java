@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * passed as 64-bit numbers. Thread-safe.
  */
 final class Libdeflate {
-  /** Null if the host does not have the library. */
+  /** Null if the host does not have the library, or the JVM would warn of its use. */
   static final @Nullable Libdeflate INSTANCE = find();
 
   private static final int SUCCESS = 0;
@@ -69,9 +69,12 @@ final class Libdeflate {
   }
 
   private static @Nullable Libdeflate find() {
+    if (!Libdeflate.class.getModule().isNativeAccessEnabled()) {
+      return null;
+    }
     try {
       return new Libdeflate(SymbolLookup.libraryLookup("libdeflate.so.0", Arena.global()));
-    } catch (IllegalArgumentException | IllegalCallerException missingOrForbidden) {
+    } catch (IllegalArgumentException missing) {
       return null;
     }
   }

@@ -1,8 +1,10 @@
 package dev.footfall.internal.analysis.recording;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -16,5 +18,13 @@ public record ReadOptions(
   public static ReadOptions defaults() {
     return new ReadOptions(
         SymbolPaths.DEFAULT, null, JitOptions.DEFAULT, Parallel.defaultThreads());
+  }
+
+  /** Fails if a file or directory that the user named is not there. */
+  public void requirePlaces() {
+    symbols.requireDirectories();
+    if (kallsyms != null && !Files.isRegularFile(kallsyms)) {
+      throw new FootfallException(kallsyms + ": no such file");
+    }
   }
 }

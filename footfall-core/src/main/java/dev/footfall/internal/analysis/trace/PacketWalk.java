@@ -27,7 +27,7 @@ public final class PacketWalk {
   }
 
   /** With {@code withTimes}, each change of the estimated TSC follows the packet that caused it. */
-  public static void list(
+  public static GapLog list(
       Trace trace, boolean withTimes, TraceListing.Packets listing, Diagnostics diagnostics) {
     PacketWalk walk = new PacketWalk(trace, withTimes, listing);
     for (Trace.Stream stream : trace.streams()) {
@@ -40,6 +40,7 @@ public final class PacketWalk {
       }
     }
     walk.gaps.report(trace.name(), diagnostics);
+    return walk.gaps;
   }
 
   private void list(TraceBytes data) {

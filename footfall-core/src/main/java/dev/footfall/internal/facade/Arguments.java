@@ -1,0 +1,36 @@
+package dev.footfall.internal.facade;
+
+import java.util.List;
+
+/** The checks of a library call's arguments. Each fails with {@link IllegalArgumentException}. */
+public final class Arguments {
+  private Arguments() {}
+
+  public static long positive(String what, long value) {
+    if (value < 1) {
+      throw new IllegalArgumentException(what + " must be at least 1, not " + value);
+    }
+    return value;
+  }
+
+  public static int within(String what, long value, int least, int most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          what + " must be from " + least + " to " + most + ", not " + value);
+    }
+    return (int) value;
+  }
+
+  /** A process or thread id, which callers give as {@link ProcessHandle#pid} does. */
+  public static int id(long id) {
+    return within("a process or thread id", id, 0, Integer.MAX_VALUE);
+  }
+
+  /** A copy of a list that has at least one element, and no null. */
+  public static <T> List<T> some(String what, List<T> values) {
+    if (values.isEmpty()) {
+      throw new IllegalArgumentException("no " + what + " was given");
+    }
+    return List.copyOf(values);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.footfall.internal.facade;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.jit.JitOptions;
+import dev.footfall.internal.analysis.recording.ReadOptions;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.recording.TimeRange;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.symbols.SymbolPaths;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The options that the library's readers have in common, checked as they are set. */
+public final class ReadSettings {
+  private final List<Path> symbolDirs = new ArrayList<>();
+  private final List<Path> jitFiles = new ArrayList<>();
+  private final Set<Integer> pids = new HashSet<>();
+  private final Set<Integer> tids = new HashSet<>();
+  private final Set<String> commands = new HashSet<>();
+  private final List<TimeRange> times = new ArrayList<>();
+  private @Nullable Path symfs;
+  private @Nullable Path kallsyms;
+  private @Nullable String event;
+  private boolean jitTiers;
+  private boolean strict;
+  private int threads = Parallel.defaultThreads();
+
+  public void addSymbolDir(Path directory) {
+    symbolDirs.add(requireNonNull(directory));
+  }
+
+  public void setSymfs(Path directory) {
+    symfs = requireNonNull(directory);
+  }
+
+  public void setKallsyms(Path file) {
+    kallsyms = requireNonNull(file);
+  }
+
+  public void addJit(Path file) {
+    jitFiles.add(requireNonNull(file));
+  }
+
+  public void setJitTiers(boolean enabled) {
+    jitTiers = enabled;
+  }
+
+  public void setEvent(String name) {
+    event = requireNonNull(name);
+  }
+
+  public void addPid(long pid) {
+    pids.add(Arguments.id(pid));
+  }
+
+  public void addTid(long tid) {
+    tids.add(Arguments.id(tid));
+  }
+
+  public void addCommand(String name) {
+    commands.add(requireNonNull(name));
+  }
+
+  public void addTime(long start, long end) {
+    if (start < 0 || end < start) {
+      throw new IllegalArgumentException("from " + start + " to " + end + " is no time range");
+    }
+    times.add(new TimeRange(start, end, false));
+  }
+
+  public void setThreads(int count) {
+    threads = (int) Arguments.positive("the number of threads", count);
+  }
+
+  public void setStrict(boolean enabled) {
+    strict = enabled;
+  }
+
+  public SampleFilter filter() {
+    return new SampleFilter(
+        event, Set.copyOf(pids), Set.copyOf(tids), Set.copyOf(commands), List.copyOf(times));
+  }
+
+  /** A reader for one job, with diagnostics of its own. Fails if a place to look is missing. */
+  public RecordingReader newReader() {
+    ReadOptions options =
+        new ReadOptions(
+            new SymbolPaths(symfs, symbolDirs),
+            kallsyms,
+            new JitOptions(jitFiles, jitTiers),
+            threads);
+    options.requirePlaces();
+    return new RecordingReader(options, new Diagnostics());
+  }
+
+  /** Gives a job's warnings so far or, if it is strict, fails on its first damage. */
+  public Supplier<List<String>> warningsOf(RecordingReader job) {
+    boolean failOnDamage = strict;
+    return () -> {
+      for (Diagnostics.Message message : job.diagnostics().messages()) {
+        if (failOnDamage && message.severity() == Diagnostics.Severity.DAMAGE) {
+          throw new FootfallException(message.text());
+        }
+      }
+      return job.diagnostics().texts();
+    };
+  }
+}

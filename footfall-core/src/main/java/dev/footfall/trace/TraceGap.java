@@ -1,0 +1,31 @@
+package dev.footfall.trace;
+
+import dev.footfall.internal.flow.trace.Gap;
+
+/** A stretch of the flow that could not be decoded. Immutable. */
+public final class TraceGap {
+  private final Gap gap;
+
+  TraceGap(Gap gap) {
+    this.gap = gap;
+  }
+
+  /**
+   * {@code overflow}, {@code lost data}, {@code bad packet}, {@code missing code} or {@code
+   * mismatch}. More may be added.
+   */
+  public String type() {
+    return gap.kind().label();
+  }
+
+  /** Where in its stream the gap came to light. */
+  public long offset() {
+    return gap.offset();
+  }
+
+  /** The file, the place in it and the cause, for people. */
+  @Override
+  public String toString() {
+    return gap.message();
+  }
+}
