@@ -6,7 +6,7 @@
 
   <groupId>dev.footfall</groupId>
   <artifactId>footfall-parent</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <name>footfall</name>
@@ -27,6 +27,10 @@
   </modules>
 
   <properties>
+    <revision>0.1.0</revision>
+    <!-- Only the library is published. -->
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
@@ -142,6 +146,13 @@
       </properties>
       <build>
         <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
+    <!-- With quick, the build of the packages. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <directory>${project.basedir}/target/release</directory>
       </build>
     </profile>
     <profile>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.footfall</groupId>
     <artifactId>footfall-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>footfall-cli</artifactId>
@@ -37,12 +37,14 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/footfall.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -7,16 +7,11 @@
   <parent>
     <groupId>dev.footfall</groupId>
     <artifactId>footfall-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>footfall-fuzz</artifactId>
   <description>Runs the parsers on fuzzed and damaged inputs. Not published.</description>
-
-  <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-  </properties>
 
   <dependencies>
     <dependency>

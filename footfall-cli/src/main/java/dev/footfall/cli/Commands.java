@@ -1,5 +1,7 @@
 package dev.footfall.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -43,6 +45,11 @@ final class Commands {
       case "probe" -> new ProbeCommand();
       default -> null;
     };
+  }
+
+  /** Every command's parser, for what is made from the declarations. */
+  static List<CommandLine> parsers() {
+    return NAMES.stream().map(name -> Parsers.of(requireNonNull(create(name)))).toList();
   }
 
   static String overview() {

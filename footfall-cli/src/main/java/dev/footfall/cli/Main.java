@@ -70,7 +70,7 @@ public final class Main {
     return args;
   }
 
-  private static String version() {
+  static String version() {
     String packaged = Main.class.getPackage().getImplementationVersion();
     return packaged == null ? "(not packaged)" : packaged;
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -27,13 +28,11 @@ record Vocabulary(String path, List<Word> words, List<Flag> flags) {
   static List<Vocabulary> ofAllCommands() {
     List<Word> commands = new ArrayList<>();
     List<Vocabulary> all = new ArrayList<>();
-    for (String name : Commands.NAMES) {
-      Subcommand command = Commands.create(name);
-      if (command != null) {
-        CommandSpec spec = Parsers.of(command).getCommandSpec();
-        commands.add(new Word(name, summary(spec.usageMessage().description())));
-        add(all, "/" + name, spec);
-      }
+    for (CommandLine command : Commands.parsers()) {
+      CommandSpec spec = command.getCommandSpec();
+      String name = spec.name().substring(spec.name().indexOf(' ') + 1);
+      commands.add(new Word(name, summary(spec.usageMessage().description())));
+      add(all, "/" + name, spec);
     }
     all.add(new Vocabulary("/help", List.copyOf(commands), List.of()));
     commands.add(new Word("help", "Show a command's options and examples"));

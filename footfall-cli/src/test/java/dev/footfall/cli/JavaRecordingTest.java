@@ -26,6 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @EnabledOnOs(architectures = "amd64")
 class JavaRecordingTest {
+  private static final String RECORDING = "perf.data";
+
   @TempDir static Path classes;
   private static Path perf;
 
@@ -44,7 +46,7 @@ class JavaRecordingTest {
     Path recording = record(java(release), "Shapes", 120);
     Map<String, Long> stacks = Footfall.folded(recording);
 
-    long whole = count(stacks, s -> s.matches(".*;JavaMain;.*;Shapes.main_\\[j];.*"));
+    long whole = count(stacks, s -> s.matches(".*;JavaMain;.*;Shapes.main_\\[j];(?!Recorder).*"));
     assertThat(whole).isGreaterThan(500);
     assertThat(count(stacks, s -> s.contains("Shapes.repeat_") && !s.contains("Shapes.main_")))
         .isLessThan(whole / 50);
@@ -74,15 +76,14 @@ class JavaRecordingTest {
 
   @Test
   void aChildJvmThatReusesAddressesKeepsEachOwnersSamples() {
-    String child = String.join(" ", Run.words(java(17), "-XX:+UseSerialGC", "Churn", 12));
-    Path recording = record("sh", "-c", child + "; true");
+    Path recording =
+        record("sh", "-c", "\"$@\"; true", "sh", java(17), "-XX:+UseSerialGC", "Churn", 12);
     Map<String, Long> stacks = Footfall.folded(recording);
 
     assertThat(hasReusedAddress(recording)).isTrue();
     long odd = count(stacks, s -> s.matches(".*runOdd.*OddWork.spin.*"));
     long even = count(stacks, s -> s.matches(".*runEven.*EvnWork.spin.*"));
     assertThat(Math.min(odd, even)).isGreaterThan(50);
-    // On a busy machine, the recorder may come to a class's last samples after it has gone.
     assertThat(count(stacks, s -> s.matches(".*(runOdd.*EvnWork|runEven.*OddWork).*")))
         .isLessThan((odd + even) / 20);
   }
@@ -170,7 +171,7 @@ class JavaRecordingTest {
   }
 
   private Path record(Object... command) {
-    Path file = directory.resolve("perf.data");
+    Path file = directory.resolve(RECORDING);
     Run.output(directory, Footfall.process(), "record", "-o", file, "--", List.of(command));
     return file;
   }
@@ -180,8 +181,10 @@ class JavaRecordingTest {
     return new ProcessBuilder(Run.words(command)).redirectError(log.toFile()).start();
   }
 
+  /** With -Xbatch, what is compiled by when does not depend on the compilers' share of the CPU. */
   private static List<Object> java(int release) {
-    return List.of(Tools.jdk(release).resolve("bin/java"), "-cp", classes);
+    Path java = Tools.jdk(release).resolve("bin/java");
+    return List.of(java, "-Xbatch", "-Drecording=" + RECORDING, "-cp", classes);
   }
 
   private static String guest() {

@@ -32,9 +32,14 @@ class PackTest {
 
   /** Builds in a directory of its own, which can then be deleted. */
   private Path build(String script) {
-    Tools.require("gcc");
-    shell("mkdir -p build; cd build; cp " + Project.fixture("report/work.c") + " .; " + script);
+    build("report/work.c", script);
     return directory.resolve("build/work");
+  }
+
+  private void build(String fixture, String script) {
+    Tools.require("gcc");
+    String whole = "mkdir -p build; cd build; cp \"$0\" .; " + script;
+    Run.output(directory, "sh", "-ec", whole, Project.fixture(fixture));
   }
 
   private Path pack(Object input, String name) {
@@ -85,7 +90,7 @@ class PackTest {
 
   @Test
   void jitDumpsTravelAndLocalOnesAreNotTakenForThem() throws IOException {
-    shell("mkdir build; gcc " + Project.fixture("jit/reuse.c") + " -o build/reuse");
+    build("jit/reuse.c", "gcc reuse.c -o reuse");
     Path data = Perf.record(directory.resolve("build/perf.data"), "-k", "mono", "./reuse");
     String pid = Footfall.output("script", data, "-F", "pid").strip().split("\\s+", 2)[0];
     Path map = Path.of("/tmp/perf-" + pid + ".map");

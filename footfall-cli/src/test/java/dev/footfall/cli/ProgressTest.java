@@ -1,6 +1,7 @@
 package dev.footfall.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -42,9 +43,15 @@ class ProgressTest {
   private String slowly(String redirection) {
     String command =
         "mkfifo map; (sleep 1.6; echo 1 1 f) > map & %2$s report %1$s --jit map %3$s; rm map"
-            .formatted(Example.RECORDING, String.join(" ", Footfall.process()), redirection);
+            .formatted(quoted(Example.RECORDING), quoted(Footfall.process()), redirection);
     return Run.output(
         directory, "env", "TERM=xterm", Tools.require("script"), "-qec", command, "/dev/null");
+  }
+
+  private static String quoted(Object words) {
+    return Run.words(words).stream()
+        .map(word -> "'" + word.replace("'", "'\\''") + "'")
+        .collect(joining(" "));
   }
 
   @Test

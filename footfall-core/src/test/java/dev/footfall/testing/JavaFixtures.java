@@ -3,6 +3,8 @@ package dev.footfall.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,12 +22,16 @@ public final class JavaFixtures {
       "17",
       "-encoding",
       "UTF-8",
+      "-sourcepath",
+      source(className).getParent().toString(),
       "-d",
       directory.toString(),
       source(className).toString()
     };
-    assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, options))
-        .isZero();
+    StringWriter messages = new StringWriter();
+    PrintWriter out = new PrintWriter(messages, true);
+    int status = ToolProvider.findFirst("javac").orElseThrow().run(out, out, options);
+    assertThat(status).as(messages.toString()).isZero();
   }
 
   /** The number of the line that ends with a comment. */

@@ -50,8 +50,9 @@ class HotSpotTest {
   @ParameterizedTest
   @ValueSource(ints = {17, 21, 25})
   void readsWhatJvmtiReportsAndThenSaysThatTheJvmHasGone(int release) throws Exception {
+    // With -Xbatch the program waits for each compilation, so all are done when it is ready.
     Process java =
-        new ProcessBuilder(Run.words(Tools.jdk(release).resolve("bin/java"), "Warm"))
+        new ProcessBuilder(Run.words(Tools.jdk(release).resolve("bin/java"), "-Xbatch", "Warm"))
             .directory(directory.toFile())
             .start();
     try (BufferedReader output = java.inputReader(UTF_8)) {

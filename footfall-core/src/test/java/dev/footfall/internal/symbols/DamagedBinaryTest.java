@@ -8,8 +8,6 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.model.SourceFrame;
-import dev.footfall.testing.Run;
-import dev.footfall.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,29 +15,30 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import net.jqwik.api.Example;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
-import net.jqwik.api.lifecycle.BeforeContainer;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
+/**
+ * These are not jqwik properties, since one of those fails where a missing compiler should skip.
+ */
 class DamagedBinaryTest {
+  private static final int TRIES = 500;
   private static final List<byte[]> PROGRAMS = new ArrayList<>();
 
-  @BeforeContainer
-  static void buildPrograms() throws IOException {
-    Path directory = Files.createTempDirectory("footfall-damage");
-    try {
-      for (String command : List.of("g++ -g", "gcc -gdwarf-4 -flto", "clang-19 -g", "gcc -g -gz")) {
-        PROGRAMS.add(Files.readAllBytes(Programs.build(directory, command)));
-      }
-    } finally {
-      Run.output(directory.getParent(), Tools.require("rm"), "-r", directory);
+  @BeforeAll
+  static void buildPrograms(@TempDir Path directory) throws IOException {
+    for (String command : List.of("g++ -g", "gcc -gdwarf-4 -flto", "clang-19 -g", "gcc -g -gz")) {
+      PROGRAMS.add(Files.readAllBytes(Programs.build(directory, command)));
     }
   }
 
-  @Property(seed = "41", tries = 500, shrinking = ShrinkingMode.OFF)
-  void damagedDwarfCostsNoFunctionItsName(@ForAll long seed) {
+  @Test
+  void damagedDwarfCostsNoFunctionItsName() {
+    new Random(41).longs(TRIES).forEach(DamagedBinaryTest::damageDwarf);
+  }
+
+  private static void damageDwarf(long seed) {
     Random random = new Random(seed);
     byte[] content = PROGRAMS.get(random.nextInt(PROGRAMS.size())).clone();
     Binary whole = open(content, new Diagnostics());
@@ -56,8 +55,12 @@ class DamagedBinaryTest {
     }
   }
 
-  @Property(seed = "42", tries = 500, shrinking = ShrinkingMode.OFF)
-  void damageAnywhereIsRefusedAtOnceOrSurvived(@ForAll long seed) {
+  @Test
+  void damageAnywhereIsRefusedAtOnceOrSurvived() {
+    new Random(42).longs(TRIES).forEach(DamagedBinaryTest::damageAnywhere);
+  }
+
+  private static void damageAnywhere(long seed) {
     Random random = new Random(seed);
     byte[] content = PROGRAMS.get(random.nextInt(PROGRAMS.size())).clone();
     int span = 1 << random.nextInt(6, 14); // headers and tables lie at the two ends
@@ -73,7 +76,7 @@ class DamagedBinaryTest {
     readEverything(damaged);
   }
 
-  @Example
+  @Test
   void aDamagedUnitCostsOnlyItselfAndIsTold() {
     byte[] content = PROGRAMS.getFirst().clone();
     Section info = open(content, new Diagnostics()).elf().section(".debug_info");

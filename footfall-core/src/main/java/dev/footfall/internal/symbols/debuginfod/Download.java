@@ -16,6 +16,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.HttpsURLConnection;
 
 /**
  * One request. It runs on a thread of its own, since no time-out of a socket covers a name lookup,
@@ -97,6 +98,9 @@ final class Download {
     connection.setRequestProperty("User-Agent", "footfall");
     connection.setRequestProperty("Accept", "*/*");
     settings.headers().forEach(connection::setRequestProperty);
+    if (connection instanceof HttpsURLConnection https) {
+      SystemCertificates.useIfJavaHasNone(https);
+    }
     if (connection instanceof HttpURLConnection http) {
       int status = http.getResponseCode();
       if (status != HttpURLConnection.HTTP_OK) {

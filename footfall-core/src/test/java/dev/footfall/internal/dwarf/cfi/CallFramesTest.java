@@ -73,7 +73,8 @@ class CallFramesTest {
   @Property(seed = "7", tries = 300)
   void oneBadByteKeepsTheEntriesBeforeIt(
       @ForAll @IntRange(min = 200, max = 599) int offset, @ForAll byte value) {
-    byte[] section = ElfFile.open(Tools.require("readelf")).content(".eh_frame").toArray(0, 600);
+    Path library = Tools.jdk(25).resolve("lib/libjava.so");
+    byte[] section = ElfFile.open(library).content(".eh_frame").toArray(0, 600);
     List<Long> whole = starts(section, offset);
     section[offset] = value;
     assertThat(starts(section, section.length)).isNotEmpty().containsAll(whole);

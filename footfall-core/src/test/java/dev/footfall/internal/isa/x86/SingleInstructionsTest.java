@@ -18,9 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs random instructions on random state, in the interpreter and on the processor. */
 class SingleInstructionsTest {
@@ -38,8 +37,9 @@ class SingleInstructionsTest {
   private final Map<String, String> failures = new TreeMap<>();
   private int certain;
 
-  @Property(seed = "20260101", tries = 2, shrinking = ShrinkingMode.OFF)
-  void whatIsClaimedOfResultsAndFlagsIsTrue(@ForAll long seed) throws IOException {
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2})
+  void whatIsClaimedOfResultsAndFlagsIsTrue(long seed) throws IOException {
     assumeTrue(Host.architecture() == Host.Architecture.X86_64);
     Path file = Files.createTempFile("sandbox", null);
     Run.output(

@@ -1,0 +1,74 @@
+# How footfall's JVM is started, for the checkout's launcher and the archive's.
+# They set $java, $jar and $cache, which is the file of the JVM's ahead-of-time cache.
+# shellcheck shell=sh disable=SC2154
+
+# In the C locale, or one that is not installed, the JVM cannot open a file whose name is not ASCII.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
+  *.[!Uu]*) ;;
+  *) export LC_ALL=C.UTF-8 ;;
+esac
+
+# JVM messages must never reach standard output, where the results go.
+run_jvm() {
+  exec "$java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UseSerialGC -XX:-UsePerfData \
+    -XX:MaxRAMPercentage=50 -Xmn96m --enable-native-access=ALL-UNNAMED "$@"
+}
+
+# Runs a command while no other launcher runs one under the lock file $1.
+exclusively() (
+  exec 9>>"$1" </dev/null
+  shift
+  if command -v flock >/dev/null; then flock 9 || true; fi
+  "$@"
+)
+
+# Makes the cache from a rehearsal on the examples directory $1. It appears whole or not at all.
+train() (
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS DEBUGINFOD_URLS
+  # The JVM expands % in the cache's path, and leaves its crash logs in the current directory.
+  scratch=$(mktemp -d "$cache.XXXXXX") || exit
+  trap 'rm -rf "$scratch"' EXIT
+  trap 'exit 1' HUP INT TERM
+  cd "$scratch" && (run_jvm -XX:AOTCacheOutput=cache -cp "$jar" dev.footfall.cli.Rehearsal "$1") &&
+    sync cache && mv -f cache "$cache"
+)
+
+# Whether the files among the arguments, or the default input, add up to less than 512 MB.
+has_small_inputs() {
+  total=0
+  for size in $(stat -L -c %s -- "$@" perf.data 2>/dev/null); do total=$((total + size)); done
+  [ "$total" -lt 512000000 ]
+}
+
+# Becomes footfall, with these arguments.
+launch() {
+  # Most runs end before the optimizing compiler has earned back what it costs, and beside a recorded
+  # program it would take CPU time from that.
+  quick_compiler="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000"
+  case ${1:-} in
+    inspect | record | profile | probe) compiler=$quick_compiler ;;
+    report | diff | info | annotate | jit | pack | pgo) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;
+    *) compiler= ;;
+  esac
+
+  # A command that footfall starts gets the caller's environment and limits, not this script's or the
+  # JVM's. JVM options in the environment are meant for that command.
+  case ${1:-} in
+    record | profile | probe | pgo)
+      # One variable cannot hold more than 128 KiB.
+      if saved=$(base64 2>/dev/null <"/proc/$$/environ") && [ "${#saved}" -lt 130000 ]; then
+        # shellcheck disable=SC3045 # every sh on Linux has it
+        open_files=$(ulimit -Sn)
+        export FOOTFALL_CALLER_ENVIRONMENT="$saved" FOOTFALL_CALLER_OPEN_FILES="$open_files"
+        unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+      fi
+      ;;
+  esac
+
+  set -f
+  # shellcheck disable=SC2086 # the options are several words
+  set -- $compiler ${FOOTFALL_JAVA_OPTS:-} -jar "$jar" "$@"
+  # Naming a cache that is not there would turn the JDK's own off too.
+  if [ -s "$cache" ]; then set -- -XX:AOTCache="$cache" "$@"; fi
+  run_jvm "$@"
+}
