@@ -31,7 +31,9 @@ public final class Bytes {
 
   private static final int WINDOW_MASK = (1 << WINDOW_BITS) - 1;
 
-  public static final Bytes EMPTY = of("empty", new byte[0]);
+  private static final long EACH_BYTE = 0x0101010101010101L;
+
+public static final Bytes EMPTY = of("empty", new byte[0]);
 
   private final String name;
 
@@ -174,8 +176,16 @@ public final class Bytes {
   /** The offset of the first {@code value} in {@code [from, to)}, or -1. */
   public long indexOf(int value, long from, long to) {
     check(from, to - from);
-    for (long offset = from; offset < to; offset++) {
-      if (byteAt(offset) == (byte) value) {
+    long offset = from;
+// Skips the words in which no byte becomes 0 when the value is taken out of each.
+for (long pattern = EACH_BYTE * (value & 0xff); offset <= to - Long.BYTES; offset += Long.BYTES) {
+  long word = window(offset).getLong(index(offset)) ^ pattern;
+  if (((word - EACH_BYTE) & ~word & (EACH_BYTE << (Byte.SIZE - 1))) != 0) {
+    break;
+  }
+}
+for (; offset < to; offset++) {
+  if (byteAt(offset) == (byte) value) {
         return offset;
       }
     }

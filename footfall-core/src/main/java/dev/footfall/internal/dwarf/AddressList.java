@@ -21,21 +21,31 @@ final class AddressList {
   /** After a table's initial length: version, two sizes and the count of offsets. */
   private static final int TABLE_HEADER_SIZE = 8;
 
-  private final Unit unit;
-  private final Cursor in;
+  /** A list is charged for in steps, so short ones cost nothing. */
+private static final int CHARGED_STEP = 256;
+
+private final Unit unit;
+  private final InfoSection owner;
+private final DebugSection source;
+private final Cursor in;
+
   private final boolean locations;
   private final boolean modern;
-  private long base;
+  private long nextCharge = Long.MAX_VALUE;
+private long base;
   private boolean baseDiscarded;
   private long start;
   private long end;
   private Bytes expression = Bytes.EMPTY;
   private @Nullable Bytes defaultExpression;
 
-  private AddressList(Unit unit, Cursor in, boolean locations) {
-    this.unit = unit;
-    this.in = in;
-    this.locations = locations;
+  private AddressList(Unit unit, InfoSection owner, DebugSection source, long offset) {
+this.unit = unit;
+this.owner = owner;
+this.source = source;
+in = owner.section(source).cursor(offset);
+
+locations = source == DebugSection.LOC || source == DebugSection.LOCLISTS;
     modern = unit.encoding.version() >= 5;
     base = unit.inBinary().root().address(Attribute.LOW_PC, 0);
   }
@@ -43,32 +53,36 @@ final class AddressList {
   static AddressList ranges(Die die, int form, long value) {
     Unit unit = die.unit();
     if (unit.encoding.version() >= 5) {
-      Cursor in = locate(unit, DebugSection.RNGLISTS, Attribute.RNGLISTS_BASE, form, value);
-      return new AddressList(unit, in, false);
+      return locate(unit, DebugSection.RNGLISTS, Attribute.RNGLISTS_BASE, form, value);
     }
     Unit owner = unit.inBinary();
     long base =
         unit.section.skeleton == null ? 0 : owner.root().number(Attribute.GNU_RANGES_BASE, 0);
-    return new AddressList(
-        unit, owner.section.section(DebugSection.RANGES).cursor(base + value), false);
+    return new AddressList(unit, owner.section, DebugSection.RANGES, base + value);
   }
 
   static AddressList locations(Unit unit, int form, long value) {
     DebugSection section = unit.encoding.version() >= 5 ? DebugSection.LOCLISTS : DebugSection.LOC;
-    return new AddressList(unit, locate(unit, section, Attribute.LOCLISTS_BASE, form, value), true);
+    return locate(unit, section, Attribute.LOCLISTS_BASE, form, value);
   }
 
-  private static Cursor locate(
+  private static AddressList locate(
       Unit unit, DebugSection section, int baseAttribute, int form, long value) {
     Bytes lists = unit.section.section(section);
     if (form != Form.RNGLISTX && form != Form.LOCLISTX) {
-      return lists.cursor(value);
+      return new AddressList(unit, unit.section, section, value);
     }
     int offsetSize = unit.encoding.offsetSize();
     long implied = (long) unit.encoding.initialLengthSize() + TABLE_HEADER_SIZE;
     long table = unit.root().number(baseAttribute, implied);
-    return lists.cursor(table + lists.cursor(table + value * offsetSize).unsigned(offsetSize));
-  }
+    long offset = table + lists.cursor(table + value * offsetSize).unsigned(offsetSize);
+return new AddressList(unit, unit.section, section, offset);
+}
+
+/** Counts what is read from here on against the section's allowance. */
+void startCharging() {
+  nextCharge = in.position() + CHARGED_STEP;
+}
 
   boolean next() {
     while (nextEvenIfEmpty()) {
@@ -82,7 +96,11 @@ final class AddressList {
   boolean nextEvenIfEmpty() {
     boolean tagged = modern || (locations && unit.section.skeleton != null);
     do {
-      start = 0;
+if (in.position() > nextCharge) {
+  owner.charge(source, in.position(), CHARGED_STEP);
+  nextCharge += CHARGED_STEP;
+}
+start = 0;
       end = 0;
       if (!(tagged ? readTaggedEntry() : readPair())) {
         return false;
@@ -105,16 +123,16 @@ final class AddressList {
   }
 
   private boolean readPair() {
-    long first = address();
-    long second = address();
-    if (first == unit.encoding.largestAddress()) {
-      base = second;
-      baseDiscarded = second != 0 && !unit.context().isCode(second); // 0: pairs are absolute
-    } else if (first != 0 || second != 0) {
-      setRelative(first, second);
-      readExpression();
-    }
-    return first != 0 || second != 0;
+    long from = address();
+long to = address();
+if (from == unit.encoding.largestAddress()) {
+  base = to;
+  baseDiscarded = to != 0 && !unit.context().isCode(to); // 0: pairs are absolute
+} else if (from != 0 || to != 0) {
+  setRelative(from, to);
+  readExpression();
+}
+return from != 0 || to != 0;
   }
 
   private boolean readTaggedEntry() {

@@ -136,6 +136,15 @@ public final class Die {
 
   /** The code that the entry covers, without any that the linker discarded. */
   public List<AddressRange> ranges() {
+  return ranges(false);
+}
+
+/** As {@link #ranges}, for an index that is built once. It fails if lists are shared too often. */
+List<AddressRange> rangesToKeep() {
+  return ranges(true);
+}
+
+private List<AddressRange> ranges(boolean charged) {
     List<AddressRange> ranges = new ArrayList<>();
     if (has(Attribute.LOW_PC) && has(Attribute.HIGH_PC)) {
       long low = address(Attribute.LOW_PC, 0);
@@ -145,10 +154,13 @@ public final class Die {
       }
     } else if (has(Attribute.RANGES)) {
       int index = shape.indexOf(Attribute.RANGES);
-      for (AddressList list = AddressList.ranges(this, forms[index], values[index]);
-          list.next(); ) {
-        ranges.add(list.range());
-      }
+      AddressList list = AddressList.ranges(this, forms[index], values[index]);
+if (charged) {
+  list.startCharging();
+}
+while (list.next()) {
+  ranges.add(list.range());
+}
     }
     return ranges;
   }

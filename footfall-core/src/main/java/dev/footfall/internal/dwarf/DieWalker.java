@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Visits the entries below one entry, parents first, and reads only those asked for. */
 public final class DieWalker {
-  private final Unit unit;
+  /** It bounds the inlined frames of an address too. */
+private static final int MAX_DEPTH = 1024;
+
+private final Unit unit;
   private final Cursor in;
   private @Nullable Abbreviation shape;
   private long offset;
@@ -41,7 +44,9 @@ public final class DieWalker {
         valuesOffset = in.position();
         found.skipAll(in);
         nextOffset = in.position();
-        nextDepth += found.hasChildren ? 1 : 0;
+        if (found.hasChildren && ++nextDepth > MAX_DEPTH) {
+  throw in.malformed("DWARF entries nest more than " + MAX_DEPTH + " deep");
+}
         return true;
       }
       nextDepth--;

@@ -86,8 +86,9 @@ final class FileTable {
       forms[i] = (int) in.uleb128();
     }
     for (int count = in.count(in.uleb128(), 1); count > 0; count--) {
-      Entry entry = new Entry();
-      for (int i = 0; i < kinds.length; i++) {
+      long start = in.position();
+Entry entry = new Entry();
+for (int i = 0; i < kinds.length; i++) {
         long value = Form.read(in, forms[i], encoding);
         if (kinds[i] == PATH) {
           entry.form = forms[i];
@@ -96,7 +97,10 @@ final class FileTable {
           entry.directory = value;
         }
       }
-      entries.add(entry);
+      if (in.position() == start) {
+  throw in.malformed("a line program's files have no names");
+}
+entries.add(entry);
     }
   }
 

@@ -46,12 +46,29 @@ final class InlineTree {
       edges[i] = bounds.get(order[i]);
       rank[order[i]] = i;
     }
-    // Parents come before their children, so painting in order leaves the innermost on top.
-    innermost = new int[order.length];
-    for (int i = 0; i < owners.size(); i++) {
-      Arrays.fill(innermost, rank[2 * i], rank[2 * i + 1], owners.get(i));
+    innermost = paint(owners, rank);
+}
+
+/**
+ * Gives each piece to the last range that covers it, since parents come before their children.
+ * Range {@code i} has the pieces from {@code rank[2 * i]} up to {@code rank[2 * i + 1]}.
+ */
+private static int[] paint(IntArrayList owners, int[] rank) {
+  int[] owner = new int[rank.length];
+  // For a piece that has an owner, a later one up to which all have.
+  int[] ownedUntil = new int[rank.length];
+  for (int i = owners.size() - 1; i >= 0; i--) {
+    int end = rank[2 * i + 1];
+    for (int piece = rank[2 * i], next; piece < end; piece = next) {
+      if (ownedUntil[piece] == 0) {
+        owner[piece] = owners.get(i);
+      }
+      next = Math.max(piece + 1, ownedUntil[piece]);
+      ownedUntil[piece] = Math.max(end, next);
     }
   }
+  return owner;
+}
 
   private void collect(Die function, LongArrayList bounds, IntArrayList owners) {
     IntArrayList scopeAtDepth = IntArrayList.from(0);
@@ -63,7 +80,7 @@ final class InlineTree {
           parents.add(scope);
           scope = offsets.size();
           offsets.add(call.offset());
-          for (AddressRange range : call.ranges()) {
+          for (AddressRange range : call.rangesToKeep()) {
             bounds.add(range.start(), range.end());
             owners.add(scope);
           }

@@ -44,7 +44,8 @@ final class LineProgram {
     Cursor start = section.cursor(offset);
     int offsetSize = Encoding.readOffsetSize(start);
     program = section.slice(0, Encoding.readEnd(start, offsetSize));
-    Cursor in = program.cursor(start.position()).readingAhead();
+    unit.section.charge(DebugSection.LINE, offset, program.size() - offset);
+Cursor in = program.cursor(start.position()).readingAhead();
     readHeader(in, offsetSize);
     LineMachine machine = new LineMachine(in, parameters, files);
     while (in.hasRemaining()) {

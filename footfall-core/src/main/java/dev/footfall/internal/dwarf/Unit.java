@@ -22,7 +22,7 @@ public final class Unit {
   private final long stringOffsetsBase;
   private final long addressTableBase;
   private final Lazy<Unit> full = new Lazy<>(this::findSplitUnit);
-  private final Lazy<LineTable> lines = new Lazy<>(() -> LineTable.of(this));
+  private final Lazy<LineTable> lines = new Lazy<>(this::findLines);
   private final Lazy<UnitFunctions> functions = new Lazy<>(() -> new UnitFunctions(this));
 
   Unit(InfoSection section, UnitHeader header) {
@@ -112,11 +112,11 @@ public final class Unit {
   @Nullable String string(int form, long value) {
     return switch (form) {
       case Form.STRING -> bytes.cString(value);
-      case Form.STRP -> section.section(DebugSection.STR).cString(value);
-      case Form.LINE_STRP -> section.section(DebugSection.LINE_STR).cString(value);
+      case Form.STRP -> section.strings().at(value);
+      case Form.LINE_STRP -> section.lineStrings().at(value);
       case Form.STRP_SUP, Form.GNU_STRP_ALT -> {
         InfoSection shared = context().supplement();
-        yield shared == null ? null : shared.section(DebugSection.STR).cString(value);
+        yield shared == null ? null : shared.strings().at(value);
       }
       case Form.STRX, Form.STRX1, Form.STRX2, Form.STRX3, Form.STRX4, Form.GNU_STR_INDEX -> {
         long entry = stringOffsetsBase + value * encoding.offsetSize();
@@ -132,7 +132,17 @@ public final class Unit {
     return directory == null ? "" : directory;
   }
 
-  private Unit findSplitUnit() {
+  private LineTable findLines() {
+  String directory = "";
+try {
+  directory = compilationDirectory();
+} catch (FootfallException e) {
+  context().damaged(e);
+}
+return section.lineTable(this, directory).get();
+}
+
+private Unit findSplitUnit() {
     try {
       String name =
           root.string(root.has(Attribute.DWO_NAME) ? Attribute.DWO_NAME : Attribute.GNU_DWO_NAME);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * scan jumps over the insides of types and functions. A miss brings a scan of everything.
  */
 final class UnitFunctions {
-  /** The offsets of the entries that were found, in order and by address. */
+  /** The offsets of the entries whose ranges are whole, in order and by address. */
   private record Scan(LongArrayList offsets, RangeIndex index) {}
 
   private final Unit unit;
@@ -71,10 +71,9 @@ final class UnitFunctions {
   private void addTo(List<DwarfFunction> functions, Scan scan) {
     for (long offset : scan.offsets.toArray()) {
       Die function = unit.die(offset);
-      List<AddressRange> ranges = ranges(function);
-      String name = ranges.isEmpty() ? null : Declaration.of(function).name();
+      String name = Declaration.of(function).name();
       if (name != null) {
-        functions.add(new DwarfFunction(name, ranges));
+        functions.add(new DwarfFunction(name, function.ranges()));
       }
     }
   }
@@ -88,22 +87,25 @@ final class UnitFunctions {
       return null;
     }
     InlineTree tree = trees.get(offset);
-    if (tree == null) {
-      tree = new InlineTree(unit.die(offset));
-      trees.put(offset, tree);
-    }
-    return tree;
+if (tree == null) {
+  tree = new InlineTree(unit.die(offset));
+  trees.put(offset, tree);
+}
+return tree;
   }
 
   private Scan index(boolean thorough) {
     RangeIndex.Builder index = new RangeIndex.Builder();
     LongArrayList offsets = new LongArrayList();
     for (Die function : scan(thorough)) {
-      offsets.add(function.offset());
-      for (AddressRange range : ranges(function)) {
-        index.add(range.start(), range.end(), function.offset());
-      }
-    }
+  List<AddressRange> ranges = ranges(function);
+  if (!ranges.isEmpty()) {
+    offsets.add(function.offset());
+  }
+  for (AddressRange range : ranges) {
+    index.add(range.start(), range.end(), function.offset());
+  }
+}
     return new Scan(offsets, index.build());
   }
 
@@ -127,7 +129,7 @@ final class UnitFunctions {
 
   private List<AddressRange> ranges(Die function) {
     try {
-      return function.ranges();
+      return function.rangesToKeep();
     } catch (FootfallException e) {
       unit.context().damaged(e);
       return List.of();

@@ -67,7 +67,7 @@ final class UnitMap {
     for (long offset : info.unitOffsets()) {
       try {
         if (!listedUnits.contains(offset)) {
-          for (AddressRange range : info.unit(offset).root().ranges()) {
+          for (AddressRange range : info.unit(offset).root().rangesToKeep()) {
             triples.add(range.start(), range.end());
             triples.add(offset);
           }

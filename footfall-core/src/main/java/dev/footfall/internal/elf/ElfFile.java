@@ -1,5 +1,6 @@
 package dev.footfall.internal.elf;
 
+import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
@@ -40,12 +41,15 @@ public final class ElfFile {
   private final @Nullable String damage;
   private final boolean debugOnly;
   private final LoadLayout layout;
-  private final Map<Integer, Bytes> expanded = new ConcurrentHashMap<>();
+  private final CompressedSections compressed;
+private volatile @Nullable SymbolTable symbols;
+private volatile @Nullable SymbolTable dynamicSymbols;
 
   private ElfFile(Bytes bytes, int addressSize) {
     this.bytes = bytes;
     this.addressSize = addressSize;
-    headers = new Headers(bytes, addressSize);
+    compressed = new CompressedSections(bytes.size(), addressSize);
+headers = new Headers(bytes, addressSize);
     segments = headers.segments();
     List<Section> readable = List.of();
     String problem = null;
@@ -165,11 +169,14 @@ public final class ElfFile {
       return bytes.slice(0, 0);
     }
     Bytes stored = bytes.slice(section.offset(), section.size());
-    return CompressedSections.isCompressed(section)
-        ? expanded.computeIfAbsent(
-            section.index(), _ -> CompressedSections.expand(section, stored, addressSize))
-        : stored;
-  }
+    return CompressedSections.isCompressed(section) ? compressed.content(section, stored) : stored;
+}
+
+/** The small ELF file of symbols that some distributions pack into a stripped binary, or null. */
+public @Nullable ElfFile miniDebugInfo() {
+  Section section = storedSection(".gnu_debugdata");
+  return section == null ? null : parse(compressed.expandXz(section, content(section)));
+}
 
   /** The bytes from a link-time address to the end of its segment; empty if the file has none. */
   public Bytes contentAt(long linkAddress) {
@@ -192,11 +199,25 @@ public final class ElfFile {
 
   /** {@code .symtab}, which is empty in a stripped file. */
   public SymbolTable symbols() {
-    return symbolTable(Section.SYMTAB);
+    SymbolTable table = symbols;
+if (table == null) {
+  table = symbolTable(Section.SYMTAB);
+  symbols = table;
+}
+return table;
   }
 
   /** {@code .dynsym}, which is empty in a static file. */
   public SymbolTable dynamicSymbols() {
+SymbolTable table = dynamicSymbols;
+if (table == null) {
+  table = readDynamicSymbols();
+  dynamicSymbols = table;
+}
+return table;
+}
+
+private SymbolTable readDynamicSymbols() {
     if (sections.isEmpty()) {
       DynamicSegment dynamic = new DynamicSegment(this);
       return new SymbolTable(this, dynamic.symbols(), dynamic.names(), true);
@@ -211,10 +232,16 @@ public final class ElfFile {
         : new SymbolTable(this, content(section), linkedContent(section), type == Section.DYNSYM);
   }
 
-  /** The entries of a {@link Section#RELA} or {@link Section#REL} section. */
-  public Relocations relocations(Section section) {
-    return new Relocations(content(section), addressSize, section.type() == Section.RELA);
+  /** The tables that the dynamic linker applies. */
+public List<Relocations> dynamicRelocations() {
+  List<Relocations> tables = new ArrayList<>();
+  for (Section section : sections) {
+    if (section.isLoaded() && (section.type() == Section.RELA || section.type() == Section.REL)) {
+      tables.add(new Relocations(content(section), addressSize, section.type() == Section.RELA));
+    }
   }
+  return tables;
+}
 
   /** The notes that are whole. */
   public List<Note> notes() {
@@ -234,13 +261,8 @@ public final class ElfFile {
 
   /** The GNU build id in lower-case hexadecimal, or null. */
   public @Nullable String buildId() {
-    for (Note note : notes()) {
-      if (note.isBuildId()) {
-        return HexFormat.of().formatHex(note.description().toArray(0, note.description().size()));
-      }
-    }
-    return null;
-  }
+    return Note.buildIdAmong(notes());
+}
 
   public @Nullable DebugLink debugLink() {
     Cursor in = content(".gnu_debuglink").cursor(0);

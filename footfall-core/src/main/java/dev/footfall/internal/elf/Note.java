@@ -1,5 +1,7 @@
 package dev.footfall.internal.elf;
 
+import org.jspecify.annotations.Nullable;
+import java.util.HexFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import java.util.List;
@@ -8,10 +10,18 @@ import java.util.List;
 public record Note(String owner, int type, Bytes description) {
   private static final int GNU_BUILD_ID = 3;
   private static final int HEADER_SIZE = 12;
+private static final int MAX_BUILD_ID_SIZE = 1024;
 
-  public boolean isBuildId() {
-    return type == GNU_BUILD_ID && owner.equals("GNU") && description.size() > 0;
+  /** The first GNU build id, in lower-case hexadecimal, or null. */
+public static @Nullable String buildIdAmong(List<Note> notes) {
+  for (Note note : notes) {
+    long size = note.description.size();
+    if (note.type == GNU_BUILD_ID && note.owner.equals("GNU") && size > 0 && size <= MAX_BUILD_ID_SIZE) {
+      return HexFormat.of().formatHex(note.description.toArray(0, size));
+    }
   }
+  return null;
+}
 
   /** Adds the whole notes of {@code area} to {@code notes}. */
   public static void readAll(Bytes area, long alignment, List<Note> notes) {

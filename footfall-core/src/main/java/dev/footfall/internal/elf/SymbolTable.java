@@ -1,5 +1,6 @@
 package dev.footfall.internal.elf;
 
+import dev.footfall.internal.bytes.StringTable;
 import dev.footfall.internal.bytes.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +20,19 @@ public final class SymbolTable {
   private final ElfFile file;
   private final Bytes entries;
   private final Bytes names;
+private final StringTable strings;
   private final Bytes wideSectionIndexes;
   private final boolean dynamic;
   private final boolean is64Bit;
   private final long entrySize;
   private final int infoOffset;
+private @Nullable SymbolVersions versions;
 
   SymbolTable(ElfFile file, Bytes entries, Bytes names, boolean dynamic) {
     this.file = file;
     this.entries = entries;
     this.names = names;
+strings = new StringTable(names);
     this.dynamic = dynamic;
     is64Bit = file.addressSize() == Long.BYTES;
     entrySize = is64Bit ? 24 : 16;
@@ -49,7 +53,7 @@ public final class SymbolTable {
   }
 
   public String name(int index) {
-    return names.cString(entries.u32(index * entrySize));
+    return strings.at(entries.u32(index * entrySize));
   }
 
   /** Whether the name is {@code utf8}. This is much cheaper than reading it. */
@@ -107,7 +111,10 @@ public final class SymbolTable {
   }
 
   /** The version that a dynamic symbol defines or needs, or null if it has none. */
-  public @Nullable SymbolVersion version(int index) {
-    return dynamic ? SymbolVersion.of(file, index) : null;
+  public synchronized @Nullable SymbolVersion version(int index) {
+  if (dynamic && versions == null) {
+    versions = new SymbolVersions(file);
   }
+  return versions == null ? null : versions.of(index);
+}
 }

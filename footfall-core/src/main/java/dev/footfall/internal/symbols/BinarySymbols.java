@@ -43,7 +43,7 @@ final class BinarySymbols {
 
   private void addMiniDebugInfo() {
     try {
-      ElfFile mini = DebugFiles.miniDebugInfo(elf);
+      ElfFile mini = elf.miniDebugInfo();
       if (mini != null) {
         files.add(mini);
       }
@@ -111,7 +111,13 @@ final class BinarySymbols {
     return stubs;
   }
 
-  private void warn(@Nullable String problem) {
-    diagnostics.warn(problem + "; some of its symbols are lost: restore the file");
-  }
+  
+
+private void warn(@Nullable String problem) {
+    diagnostics.warn(loss(problem));
+}
+
+static String loss(@Nullable String problem) {
+  return problem + "; some of its symbols are lost: restore the file";
+}
 }

@@ -27,8 +27,7 @@ import org.tukaani.xz.XZInputStream;
 
 /** Finds the files that hold a binary's debug information, and checks that they belong to it. */
 final class DebugFiles {
-  private static final int XZ_MEMORY_LIMIT_KIB = 128 << 10;
-  private static final int MINI_DEBUG_INFO_LIMIT = 128 << 20;
+  
 
   private final SearchPath searchPath;
   private final @Nullable PackedFiles pack;
@@ -210,11 +209,7 @@ final class DebugFiles {
     return null;
   }
 
-  /** The small ELF file of symbols that some distributions pack into a stripped binary. */
-  static @Nullable ElfFile miniDebugInfo(ElfFile binary) {
-    Bytes packed = binary.content(".gnu_debugdata");
-    return packed.size() == 0 ? null : Xz.unpack(binary.name() + "(.gnu_debugdata)", packed);
-  }
+  
 
   private static long crc(ElfFile file) {
     try (CheckedInputStream in = new CheckedInputStream(file.bytes().stream(), new CRC32())) {
@@ -233,14 +228,5 @@ final class DebugFiles {
     }
   }
 
-  /** A class of its own, so that the library loads only when it is needed. */
-  private static final class Xz {
-    static ElfFile unpack(String name, Bytes packed) {
-      try (InputStream in = new XZInputStream(packed.stream(), XZ_MEMORY_LIMIT_KIB)) {
-        return ElfFile.parse(Bytes.of(name, in.readNBytes(MINI_DEBUG_INFO_LIMIT)));
-      } catch (IOException e) {
-        throw new FootfallException(name, e);
-      }
-    }
-  }
+  
 }

@@ -44,13 +44,8 @@ public final class KernelSymbols {
   public static @Nullable String runningBuildId() {
     List<Note> notes = new ArrayList<>();
     Note.readAll(ofRunningKernel(RUNNING_NOTES).withOrder(ByteOrder.nativeOrder()), 4, notes);
-    for (Note note : notes) {
-      if (note.isBuildId()) {
-        return HexFormat.of().formatHex(note.description().toArray(0, note.description().size()));
-      }
-    }
-    return null;
-  }
+    return Note.buildIdAmong(notes);
+}
 
   public RecordedKernel recorded() {
     return kernel;

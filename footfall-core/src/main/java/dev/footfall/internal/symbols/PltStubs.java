@@ -51,11 +51,9 @@ public final class PltStubs {
   /** The stubs in order. {@code functions} names the resolvers of indirect functions. */
   static List<Symbol> of(ElfFile elf, SymbolIndex functions) {
     PltStubs plt = new PltStubs(elf);
-    for (Section section : elf.sections()) {
-      if (section.isLoaded() && (section.type() == Section.RELA || section.type() == Section.REL)) {
-        plt.nameSlots(elf.relocations(section), functions);
-      }
-    }
+    for (Relocations relocations : elf.dynamicRelocations()) {
+  plt.nameSlots(relocations, functions);
+}
     for (Section section : elf.sections()) {
       if (holdsStubs(section)) {
         Bytes code = elf.content(section).withOrder(ByteOrder.LITTLE_ENDIAN);

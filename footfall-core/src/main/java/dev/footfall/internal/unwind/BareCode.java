@@ -1,5 +1,6 @@
 package dev.footfall.internal.unwind;
 
+import dev.footfall.internal.symbols.PltStubs;
 import dev.footfall.internal.dwarf.cfi.Row;
 import dev.footfall.internal.dwarf.cfi.Rule;
 import dev.footfall.internal.elf.ElfFile;
@@ -72,9 +73,8 @@ final class BareCode {
   /** The rule of a PLT stub or of the entry point, if one is at the link-time address. */
   @Nullable FrameRule linkerCode(ElfFile elf, long address) {
     for (Section section : elf.sections()) {
-      String name = section.name();
-      if (section.contains(address) && (name.startsWith(".plt") || name.equals(".iplt"))) {
-        return frameless(name.equals(".plt") ? pushedInPlt(address - section.address()) : 0);
+      if (section.contains(address) && PltStubs.holdsStubs(section)) {
+  return frameless(section.name().equals(".plt") ? pushedInPlt(address - section.address()) : 0);
       }
     }
     boolean atEntry = Long.compareUnsigned(address - elf.entry(), ENTRY_CODE_SIZE) < 0;

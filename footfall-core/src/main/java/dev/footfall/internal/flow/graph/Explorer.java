@@ -1,5 +1,7 @@
 package dev.footfall.internal.flow.graph;
 
+import java.util.Set;
+import java.util.LinkedHashSet;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.diagnostics.Text;
@@ -28,7 +30,7 @@ final class Explorer {
 
   final Parts parts;
   final List<Call> calls = new ArrayList<>();
-  final List<String> problems = new ArrayList<>();
+  final Set<String> problems = new LinkedHashSet<>();
   final LongArrayList indirectJumps = new LongArrayList();
 
   private final Function function;
@@ -110,7 +112,7 @@ final class Explorer {
       }
       Flow flow = body.decode(decoder, offset);
       if (!flow.isInstruction()) {
-        problem(flow.problem() + " at " + Text.hex(body.address + offset));
+        problems.add(flow.problem() + " at " + Text.hex(body.address + offset));
         return;
       }
       body.lengths[offset] = (byte) decoder.length();
@@ -124,11 +126,7 @@ final class Explorer {
     }
   }
 
-  private void problem(String text) {
-    if (!problems.contains(text)) {
-      problems.add(text);
-    }
-  }
+  
 
   private void follow(Body body, long address, Flow flow) {
     long next = address + decoder.length();

@@ -1,5 +1,6 @@
 package dev.footfall.internal.flow.graph;
 
+import java.util.Set;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.model.code.Block;
@@ -52,8 +53,7 @@ final class GraphBuilder {
         blocks,
         loops(blocks),
         calls,
-        explorer.parts.gaps(blocks, decoder),
-        explorer.problems);
+        explorer.parts.gaps(blocks, decoder), List.copyOf(explorer.problems));
   }
 
   private static boolean enter(Explorer explorer, long[] entries) {
@@ -69,7 +69,7 @@ final class GraphBuilder {
     return any;
   }
 
-  private void checkRead(Body body, List<String> problems) {
+  private void checkRead(Body body, Set<String> problems) {
     if (body.code.length != body.function.size()) {
       problems.add(
           "the code from " + Text.hex(body.address + body.code.length) + " on could not be read");

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class JumpTables {
   private static final int MAX_ENTRIES = 1 << 16;
 
-  /** Each round uncovers one more level of nested switches. */
+  /** Of all jumps together. An interpreter with 1,000 operations and a jump in each has half. */
+private static final int MAX_EDGES = 1 << 21;
+
+/** Each round uncovers one more level of nested switches. */
   private static final int MAX_ROUNDS = 64;
 
   /** What is known about one jump. Targets only ever grow, so the rounds come to an end. */
@@ -36,6 +39,7 @@ final class JumpTables {
   private final LongObjectHashMap<Layout> layouts = new LongObjectHashMap<>();
   private final byte[] entry = new byte[Long.BYTES];
   private @Nullable DataFlow flow;
+private int edgeCount;
 
   /** Where instructions start in a straight sweep of a part, and which addresses they mention. */
   private record Layout(BitSet starts, LongHashSet mentioned) {}
@@ -89,7 +93,7 @@ final class JumpTables {
     if (jump.tailCall == null) {
       for (Destination destination : destinations) {
         Exit exit =
-            current.afford(1) ? collect(site, destination, jump.targets, current) : Exit.UNRESOLVED;
+            edgeCount < MAX_EDGES && current.afford(1) ? collect(site, destination, jump.targets, current) : Exit.UNRESOLVED;
         jump.exit = exit == Exit.SWITCH || jump.exit == Exit.UNRESOLVED ? jump.exit : exit;
       }
     }
@@ -111,9 +115,9 @@ final class JumpTables {
     LongArrayList found = new LongArrayList();
     Exit exit = Exit.UNRESOLVED;
     if (destination instanceof Destination.Table table) {
-      exit = readTable(site, table, found);
+      exit = readTable(site, table, found, current);
     } else if (destination instanceof Destination.Computed computed) {
-      exit = count(computed, found);
+      exit = count(computed, found, current);
     } else if (destination instanceof Destination.Fixed(long target) && isInside(target)) {
       found.add(target);
       exit = Exit.SWITCH;
@@ -122,18 +126,18 @@ final class JumpTables {
       found.add(space.pointerAt(slot));
       exit = Exit.SWITCH;
     }
-    current.afford(found.size());
+    
     for (int i = 0; i < found.size(); i++) {
-      if (explorer.reach(found.get(i))) {
-        targets.add(found.get(i));
-      }
+      if (explorer.reach(found.get(i)) && targets.add(found.get(i))) {
+  edgeCount++;
+}
     }
     return exit;
   }
 
-  private Exit count(Destination.Computed computed, LongArrayList found) {
+  private Exit count(Destination.Computed computed, LongArrayList found, DataFlow current) {
     long count = computed.bound().count();
-    if (count > MAX_ENTRIES) {
+    if (count > MAX_ENTRIES || !current.afford((int) Math.max(0, count))) {
       return Exit.UNRESOLVED;
     }
     for (long i = 0; i < count; i++) {
@@ -147,7 +151,7 @@ final class JumpTables {
         : found.size() == count ? Exit.SWITCH : Exit.UNBOUNDED_SWITCH;
   }
 
-  private Exit readTable(long site, Destination.Table table, LongArrayList found) {
+  private Exit readTable(long site, Destination.Table table, LongArrayList found, DataFlow current) {
     long limit = Math.min(table.bound().count(), MAX_ENTRIES);
     boolean checked = table.bound().checked() && limit < MAX_ENTRIES;
     boolean leaves = false;
@@ -168,9 +172,10 @@ final class JumpTables {
         leaves = true;
       }
     }
-    if (found.isEmpty()) {
-      return Exit.UNRESOLVED;
-    }
+    current.afford(count);
+if (found.isEmpty()) {
+  return Exit.UNRESOLVED;
+}
     markAsData(table, count);
     if (leaves || (checked && count < limit)) {
       return Exit.UNRESOLVED;

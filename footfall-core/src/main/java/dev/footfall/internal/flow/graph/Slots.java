@@ -20,24 +20,21 @@ final class Slots {
 
   Slots(ElfFile elf, Diagnostics diagnostics) {
     try {
-      for (Section section : elf.sections()) {
-        if (section.isLoaded()
-            && (section.type() == Section.RELA || section.type() == Section.REL)) {
-          add(elf, elf.relocations(section), section.type() == Section.RELA);
-        }
-      }
+      for (Relocations relocations : elf.dynamicRelocations()) {
+  add(elf, relocations);
+}
     } catch (FootfallException e) {
       diagnostics.damage(e.getMessage() + "; some relocations are lost");
     }
   }
 
-  private void add(ElfFile elf, Relocations relocations, boolean hasAddends) {
+  private void add(ElfFile elf, Relocations relocations) {
     int relative = elf.machine() == ElfFile.AARCH64 ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
     SymbolTable symbols = elf.dynamicSymbols();
     for (int i = 0; i < relocations.size(); i++) {
       if (relocations.symbol(i) != 0) {
         imports.put(relocations.address(i), symbols.name(relocations.symbol(i)));
-      } else if (hasAddends && relocations.type(i) == relative) {
+      } else if ( relocations.type(i) == relative) {
         pointers.put(relocations.address(i), relocations.addend(i));
       }
     }

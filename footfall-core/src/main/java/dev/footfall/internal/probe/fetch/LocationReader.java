@@ -36,7 +36,8 @@ final class LocationReader {
   private static final int GNU_UNINIT = 0xf0;
   private static final int GNU_ENTRY_VALUE = 0xf3;
   private static final int GNU_ADDR_INDEX = 0xfb;
-  private static final String TOO_INVOLVED = "is computed in a way that the kernel cannot follow";
+  private static final int MAX_SIZE = 1024;
+private static final String TOO_INVOLVED = "is computed in a way that the kernel cannot follow";
 
   private final Point point;
   private final Unit unit;
@@ -72,6 +73,9 @@ final class LocationReader {
   }
 
   private Storage run() {
+if (in.remaining() > MAX_SIZE) {
+  throw new Unavailable(TOO_INVOLVED);
+}
     while (in.hasRemaining()) {
       step(in.u8());
     }

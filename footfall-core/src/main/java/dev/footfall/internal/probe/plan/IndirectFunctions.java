@@ -121,8 +121,8 @@ final class IndirectFunctions {
     if (table == null) {
       addIfFunction(value);
     } else if (table.address() == value && table.size() <= MAX_TABLE_SIZE) {
-      for (long slot = value; slot + Long.BYTES <= table.end(); slot += Long.BYTES) {
-        addIfFunction(pointerAt(slot));
+      for (int offset = 0; offset + Long.BYTES <= table.size(); offset += Long.BYTES) {
+  addIfFunction(pointerAt(value + offset));
       }
     }
   }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 record Spec(@Nullable String name, List<String> words) {
   static final String RETURN = "%return";
 
+/** Each number of words is tried as a function's name. */
+private static final int MAX_WORDS = 1024;
+
   static Spec parse(String text) {
     String rest = text.strip();
     if (!Text.printable(rest).equals(rest)) {
@@ -34,7 +37,11 @@ record Spec(@Nullable String name, List<String> words) {
     if (rest.isEmpty()) {
       throw new FootfallException("'" + text.strip() + "' names nothing to probe");
     }
-    return new Spec(name, List.of(rest.split(" +", -1)));
+    List<String> words = List.of(rest.split(" +", -1));
+if (words.size() > MAX_WORDS) {
+  throw new FootfallException("a spec cannot have more than " + MAX_WORDS + " words");
+}
+return new Spec(name, words);
   }
 
   String text() {
