@@ -1,17 +1,17 @@
 package dev.footfall.testing;
 
-import java.nio.file.Path;
-import java.util.Map;
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.symbols.SymbolPaths;
-import dev.footfall.internal.symbols.BinaryLocator;
-import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.elf.Segment;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.SymbolPaths;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
 
 /** Lays out an x86-64 library section by section, for the shapes that no linker makes. */
 public final class RawElf {
@@ -31,7 +31,8 @@ public final class RawElf {
   /** With one segment that holds this code. */
   public RawElf(byte[] code) {
     codeSize = code.length;
-    section(".text", Section.PROGBITS, Section.ALLOC | Section.EXECINSTR, new ByteSink().bytes(code));
+    section(
+        ".text", Section.PROGBITS, Section.ALLOC | Section.EXECINSTR, new ByteSink().bytes(code));
   }
 
   /** Code that is nothing but {@code ret}. */
@@ -82,7 +83,13 @@ public final class RawElf {
     int count = table.size() / HEADER_SIZE;
     ByteSink head = new ByteSink().cString("\177ELF\2\1\1").align(16);
     head.u16(ElfFile.SHARED).u16(ElfFile.X86_64).u32(1).u64(0).u64(HEADER_SIZE).u64(body.size());
-    head.u32(0).u16(HEADER_SIZE).u16(SEGMENT_SIZE).u16(1).u16(HEADER_SIZE).u16(count).u16(count - 1L);
+    head.u32(0)
+        .u16(HEADER_SIZE)
+        .u16(SEGMENT_SIZE)
+        .u16(1)
+        .u16(HEADER_SIZE)
+        .u16(count)
+        .u16(count - 1L);
     head.u32(Segment.LOAD).u32(READ_AND_EXECUTE).u64(CODE).u64(CODE).u64(CODE);
     head.u64(codeSize).u64(codeSize).u64(1);
     byte[] file = body.bytes(table).toArray();

@@ -33,7 +33,7 @@ public final class Bytes {
 
   private static final long EACH_BYTE = 0x0101010101010101L;
 
-public static final Bytes EMPTY = of("empty", new byte[0]);
+  public static final Bytes EMPTY = of("empty", new byte[0]);
 
   private final String name;
 
@@ -177,15 +177,17 @@ public static final Bytes EMPTY = of("empty", new byte[0]);
   public long indexOf(int value, long from, long to) {
     check(from, to - from);
     long offset = from;
-// Skips the words in which no byte becomes 0 when the value is taken out of each.
-for (long pattern = EACH_BYTE * (value & 0xff); offset <= to - Long.BYTES; offset += Long.BYTES) {
-  long word = window(offset).getLong(index(offset)) ^ pattern;
-  if (((word - EACH_BYTE) & ~word & (EACH_BYTE << (Byte.SIZE - 1))) != 0) {
-    break;
-  }
-}
-for (; offset < to; offset++) {
-  if (byteAt(offset) == (byte) value) {
+    // Skips the words in which no byte becomes 0 when the value is taken out of each.
+    for (long pattern = EACH_BYTE * (value & 0xff);
+        offset <= to - Long.BYTES;
+        offset += Long.BYTES) {
+      long word = window(offset).getLong(index(offset)) ^ pattern;
+      if (((word - EACH_BYTE) & ~word & (EACH_BYTE << (Byte.SIZE - 1))) != 0) {
+        break;
+      }
+    }
+    for (; offset < to; offset++) {
+      if (byteAt(offset) == (byte) value) {
         return offset;
       }
     }

@@ -2,7 +2,6 @@ package dev.footfall.internal.bytes;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * NUL-terminated strings by offset. Strings may overlap, so the long ones are shared, and are cut

@@ -7,9 +7,9 @@ import dev.footfall.internal.bytes.Cursor;
 /** The shape that several entries share: a tag, and a list of attributes with their forms. */
 final class Abbreviation {
   /** Values may take no bytes, so the entries would not bound the cost of reading them. */
-private static final int MAX_ATTRIBUTES = 256;
+  private static final int MAX_ATTRIBUTES = 256;
 
-final int tag;
+  final int tag;
   final boolean hasChildren;
   final int[] attributes;
   final int[] forms;
@@ -65,18 +65,18 @@ final int tag;
   /** Moves past what the constructor would read. */
   static void skipDefinition(Cursor in) {
     in.uleb128();
-in.u8();
-for (int count = 0; count <= MAX_ATTRIBUTES; count++) {
+    in.u8();
+    for (int count = 0; count <= MAX_ATTRIBUTES; count++) {
       int attribute = (int) in.uleb128();
       int form = (int) in.uleb128();
       if (form == Form.IMPLICIT_CONST) {
         in.sleb128();
       } else if (attribute == 0 && form == 0) {
         return;
-}
-}
-throw in.malformed("an abbreviation has more than " + MAX_ATTRIBUTES + " attributes");
-}
+      }
+    }
+    throw in.malformed("an abbreviation has more than " + MAX_ATTRIBUTES + " attributes");
+  }
 
   int indexOf(int attribute) {
     for (int i = 0; i < attributes.length; i++) {

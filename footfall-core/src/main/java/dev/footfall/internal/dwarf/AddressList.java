@@ -22,17 +22,17 @@ final class AddressList {
   private static final int TABLE_HEADER_SIZE = 8;
 
   /** A list is charged for in steps, so short ones cost nothing. */
-private static final int CHARGED_STEP = 256;
+  private static final int CHARGED_STEP = 256;
 
-private final Unit unit;
+  private final Unit unit;
   private final InfoSection owner;
-private final DebugSection source;
-private final Cursor in;
+  private final DebugSection source;
+  private final Cursor in;
 
   private final boolean locations;
   private final boolean modern;
   private long nextCharge = Long.MAX_VALUE;
-private long base;
+  private long base;
   private boolean baseDiscarded;
   private long start;
   private long end;
@@ -40,12 +40,12 @@ private long base;
   private @Nullable Bytes defaultExpression;
 
   private AddressList(Unit unit, InfoSection owner, DebugSection source, long offset) {
-this.unit = unit;
-this.owner = owner;
-this.source = source;
-in = owner.section(source).cursor(offset);
+    this.unit = unit;
+    this.owner = owner;
+    this.source = source;
+    in = owner.section(source).cursor(offset);
 
-locations = source == DebugSection.LOC || source == DebugSection.LOCLISTS;
+    locations = source == DebugSection.LOC || source == DebugSection.LOCLISTS;
     modern = unit.encoding.version() >= 5;
     base = unit.inBinary().root().address(Attribute.LOW_PC, 0);
   }
@@ -76,13 +76,13 @@ locations = source == DebugSection.LOC || source == DebugSection.LOCLISTS;
     long implied = (long) unit.encoding.initialLengthSize() + TABLE_HEADER_SIZE;
     long table = unit.root().number(baseAttribute, implied);
     long offset = table + lists.cursor(table + value * offsetSize).unsigned(offsetSize);
-return new AddressList(unit, unit.section, section, offset);
-}
+    return new AddressList(unit, unit.section, section, offset);
+  }
 
-/** Counts what is read from here on against the section's allowance. */
-void startCharging() {
-  nextCharge = in.position() + CHARGED_STEP;
-}
+  /** Counts what is read from here on against the section's allowance. */
+  void startCharging() {
+    nextCharge = in.position() + CHARGED_STEP;
+  }
 
   boolean next() {
     while (nextEvenIfEmpty()) {
@@ -96,11 +96,11 @@ void startCharging() {
   boolean nextEvenIfEmpty() {
     boolean tagged = modern || (locations && unit.section.skeleton != null);
     do {
-if (in.position() > nextCharge) {
-  owner.charge(source, in.position(), CHARGED_STEP);
-  nextCharge += CHARGED_STEP;
-}
-start = 0;
+      if (in.position() > nextCharge) {
+        owner.charge(source, in.position(), CHARGED_STEP);
+        nextCharge += CHARGED_STEP;
+      }
+      start = 0;
       end = 0;
       if (!(tagged ? readTaggedEntry() : readPair())) {
         return false;
@@ -124,15 +124,15 @@ start = 0;
 
   private boolean readPair() {
     long from = address();
-long to = address();
-if (from == unit.encoding.largestAddress()) {
-  base = to;
-  baseDiscarded = to != 0 && !unit.context().isCode(to); // 0: pairs are absolute
-} else if (from != 0 || to != 0) {
-  setRelative(from, to);
-  readExpression();
-}
-return from != 0 || to != 0;
+    long to = address();
+    if (from == unit.encoding.largestAddress()) {
+      base = to;
+      baseDiscarded = to != 0 && !unit.context().isCode(to); // 0: pairs are absolute
+    } else if (from != 0 || to != 0) {
+      setRelative(from, to);
+      readExpression();
+    }
+    return from != 0 || to != 0;
   }
 
   private boolean readTaggedEntry() {

@@ -136,15 +136,17 @@ public final class Die {
 
   /** The code that the entry covers, without any that the linker discarded. */
   public List<AddressRange> ranges() {
-  return ranges(false);
-}
+    return ranges(false);
+  }
 
-/** As {@link #ranges}, for an index that is built once. It fails if lists are shared too often. */
-List<AddressRange> rangesToKeep() {
-  return ranges(true);
-}
+  /**
+   * As {@link #ranges}, for an index that is built once. It fails if lists are shared too often.
+   */
+  List<AddressRange> rangesToKeep() {
+    return ranges(true);
+  }
 
-private List<AddressRange> ranges(boolean charged) {
+  private List<AddressRange> ranges(boolean charged) {
     List<AddressRange> ranges = new ArrayList<>();
     if (has(Attribute.LOW_PC) && has(Attribute.HIGH_PC)) {
       long low = address(Attribute.LOW_PC, 0);
@@ -155,12 +157,12 @@ private List<AddressRange> ranges(boolean charged) {
     } else if (has(Attribute.RANGES)) {
       int index = shape.indexOf(Attribute.RANGES);
       AddressList list = AddressList.ranges(this, forms[index], values[index]);
-if (charged) {
-  list.startCharging();
-}
-while (list.next()) {
-  ranges.add(list.range());
-}
+      if (charged) {
+        list.startCharging();
+      }
+      while (list.next()) {
+        ranges.add(list.range());
+      }
     }
     return ranges;
   }

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** Visits the entries below one entry, parents first, and reads only those asked for. */
 public final class DieWalker {
   /** It bounds the inlined frames of an address too. */
-private static final int MAX_DEPTH = 1024;
+  private static final int MAX_DEPTH = 1024;
 
-private final Unit unit;
+  private final Unit unit;
   private final Cursor in;
   private @Nullable Abbreviation shape;
   private long offset;
@@ -45,8 +45,8 @@ private final Unit unit;
         found.skipAll(in);
         nextOffset = in.position();
         if (found.hasChildren && ++nextDepth > MAX_DEPTH) {
-  throw in.malformed("DWARF entries nest more than " + MAX_DEPTH + " deep");
-}
+          throw in.malformed("DWARF entries nest more than " + MAX_DEPTH + " deep");
+        }
         return true;
       }
       nextDepth--;

@@ -87,8 +87,8 @@ final class FileTable {
     }
     for (int count = in.count(in.uleb128(), 1); count > 0; count--) {
       long start = in.position();
-Entry entry = new Entry();
-for (int i = 0; i < kinds.length; i++) {
+      Entry entry = new Entry();
+      for (int i = 0; i < kinds.length; i++) {
         long value = Form.read(in, forms[i], encoding);
         if (kinds[i] == PATH) {
           entry.form = forms[i];
@@ -98,9 +98,9 @@ for (int i = 0; i < kinds.length; i++) {
         }
       }
       if (in.position() == start) {
-  throw in.malformed("a line program's files have no names");
-}
-entries.add(entry);
+        throw in.malformed("a line program's files have no names");
+      }
+      entries.add(entry);
     }
   }
 

@@ -1,15 +1,15 @@
 package dev.footfall.internal.dwarf;
 
-import java.util.EnumMap;
-import dev.footfall.internal.parallel.Lazy;
-import dev.footfall.internal.bytes.StringTable;
-import dev.footfall.internal.bytes.Allowance;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Allowance;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.bytes.StringTable;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.tables.RangeIndex;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** A {@code .debug_info} section, its units, and the sections that they point into. Thread-safe. */
 final class InfoSection {
   /** GCC lets nested scopes share the end of a range list. Nothing else is read twice. */
-private static final int MOST_OVERLAP = 16;
+  private static final int MOST_OVERLAP = 16;
 
-final Context context;
+  final Context context;
   final Bytes bytes;
 
   /** If this section is in a .dwo or .dwp file, the unit in the binary that points to it. */
@@ -34,11 +34,12 @@ final Context context;
   private final Map<String, Abbreviations> abbreviations = new HashMap<>();
   private final Map<String, AbbreviationPool> pools = new HashMap<>();
   private final Map<String, Lazy<LineTable>> lineTables = new HashMap<>();
-private final Lazy<StringTable> strings = new Lazy<>(() -> new StringTable(section(DebugSection.STR)));
-private final Lazy<StringTable> lineStrings =
-    new Lazy<>(() -> new StringTable(section(DebugSection.LINE_STR)));
-private final Map<DebugSection, Allowance> allowances = new EnumMap<>(DebugSection.class);
-private long @Nullable [] unitOffsets;
+  private final Lazy<StringTable> strings =
+      new Lazy<>(() -> new StringTable(section(DebugSection.STR)));
+  private final Lazy<StringTable> lineStrings =
+      new Lazy<>(() -> new StringTable(section(DebugSection.LINE_STR)));
+  private final Map<DebugSection, Allowance> allowances = new EnumMap<>(DebugSection.class);
+  private long @Nullable [] unitOffsets;
 
   InfoSection(Context context, ElfFile file, Bytes bytes, @Nullable Unit skeleton) {
     this.context = context;
@@ -64,32 +65,33 @@ private long @Nullable [] unitOffsets;
   }
 
   StringTable strings() {
-  return strings.get();
-}
-
-StringTable lineStrings() {
-  return lineStrings.get();
-}
-
-/** Counts the bytes of a section that were read for an index, and fails if they are too many. */
-void charge(DebugSection source, long offset, long length) {
-  Bytes content = section(source);
-  if (!allowance(source, content.size()).spend(length)) {
-    throw content.malformed(offset, "DWARF tables overlap many times over");
+    return strings.get();
   }
-}
 
-private synchronized Allowance allowance(DebugSection source, long size) {
-  return allowances.computeIfAbsent(source, _ -> new Allowance(size, MOST_OVERLAP));
-}
+  StringTable lineStrings() {
+    return lineStrings.get();
+  }
 
-/** Type units, and those that dwz makes, share the lines of a compilation unit. */
-synchronized Lazy<LineTable> lineTable(Unit unit, String directory) {
-String key = String.join(" ", Long.toString(unit.root().number(Attribute.STMT_LIST, -1)), directory);
-  return lineTables.computeIfAbsent(key, _ -> new Lazy<>(() -> LineTable.of(unit)));
-}
+  /** Counts the bytes of a section that were read for an index, and fails if they are too many. */
+  void charge(DebugSection source, long offset, long length) {
+    Bytes content = section(source);
+    if (!allowance(source, content.size()).spend(length)) {
+      throw content.malformed(offset, "DWARF tables overlap many times over");
+    }
+  }
 
-/** After dwz or link-time optimization, many units share one table. */
+  private synchronized Allowance allowance(DebugSection source, long size) {
+    return allowances.computeIfAbsent(source, _ -> new Allowance(size, MOST_OVERLAP));
+  }
+
+  /** Type units, and those that dwz makes, share the lines of a compilation unit. */
+  synchronized Lazy<LineTable> lineTable(Unit unit, String directory) {
+    String key =
+        String.join(" ", Long.toString(unit.root().number(Attribute.STMT_LIST, -1)), directory);
+    return lineTables.computeIfAbsent(key, _ -> new Lazy<>(() -> LineTable.of(unit)));
+  }
+
+  /** After dwz or link-time optimization, many units share one table. */
   synchronized Abbreviations abbreviations(long offset, Encoding encoding) {
     char[] sizes = {
       (char) encoding.version(), (char) encoding.addressSize(), (char) encoding.offsetSize()
@@ -99,8 +101,9 @@ String key = String.join(" ", Long.toString(unit.root().number(Attribute.STMT_LI
     Abbreviations table = abbreviations.get(key);
     if (table == null) {
       Bytes all = section(DebugSection.ABBREV);
-AbbreviationPool pool = pools.computeIfAbsent(kind, _ -> new AbbreviationPool(encoding, all.size()));
-table = new Abbreviations(all, offset, pool);
+      AbbreviationPool pool =
+          pools.computeIfAbsent(kind, _ -> new AbbreviationPool(encoding, all.size()));
+      table = new Abbreviations(all, offset, pool);
       abbreviations.put(key, table);
     }
     return table;

@@ -5,7 +5,6 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,28 +46,28 @@ final class InlineTree {
       rank[order[i]] = i;
     }
     innermost = paint(owners, rank);
-}
-
-/**
- * Gives each piece to the last range that covers it, since parents come before their children.
- * Range {@code i} has the pieces from {@code rank[2 * i]} up to {@code rank[2 * i + 1]}.
- */
-private static int[] paint(IntArrayList owners, int[] rank) {
-  int[] owner = new int[rank.length];
-  // For a piece that has an owner, a later one up to which all have.
-  int[] ownedUntil = new int[rank.length];
-  for (int i = owners.size() - 1; i >= 0; i--) {
-    int end = rank[2 * i + 1];
-    for (int piece = rank[2 * i], next; piece < end; piece = next) {
-      if (ownedUntil[piece] == 0) {
-        owner[piece] = owners.get(i);
-      }
-      next = Math.max(piece + 1, ownedUntil[piece]);
-      ownedUntil[piece] = Math.max(end, next);
-    }
   }
-  return owner;
-}
+
+  /**
+   * Gives each piece to the last range that covers it, since parents come before their children.
+   * Range {@code i} has the pieces from {@code rank[2 * i]} up to {@code rank[2 * i + 1]}.
+   */
+  private static int[] paint(IntArrayList owners, int[] rank) {
+    int[] owner = new int[rank.length];
+    // For a piece that has an owner, a later one up to which all have.
+    int[] ownedUntil = new int[rank.length];
+    for (int i = owners.size() - 1; i >= 0; i--) {
+      int end = rank[2 * i + 1];
+      for (int piece = rank[2 * i], next; piece < end; piece = next) {
+        if (ownedUntil[piece] == 0) {
+          owner[piece] = owners.get(i);
+        }
+        next = Math.max(piece + 1, ownedUntil[piece]);
+        ownedUntil[piece] = Math.max(end, next);
+      }
+    }
+    return owner;
+  }
 
   private void collect(Die function, LongArrayList bounds, IntArrayList owners) {
     IntArrayList scopeAtDepth = IntArrayList.from(0);

@@ -45,7 +45,7 @@ final class LineProgram {
     int offsetSize = Encoding.readOffsetSize(start);
     program = section.slice(0, Encoding.readEnd(start, offsetSize));
     unit.section.charge(DebugSection.LINE, offset, program.size() - offset);
-Cursor in = program.cursor(start.position()).readingAhead();
+    Cursor in = program.cursor(start.position()).readingAhead();
     readHeader(in, offsetSize);
     LineMachine machine = new LineMachine(in, parameters, files);
     while (in.hasRemaining()) {

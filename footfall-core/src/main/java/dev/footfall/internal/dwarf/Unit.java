@@ -133,16 +133,16 @@ public final class Unit {
   }
 
   private LineTable findLines() {
-  String directory = "";
-try {
-  directory = compilationDirectory();
-} catch (FootfallException e) {
-  context().damaged(e);
-}
-return section.lineTable(this, directory).get();
-}
+    String directory = "";
+    try {
+      directory = compilationDirectory();
+    } catch (FootfallException e) {
+      context().damaged(e);
+    }
+    return section.lineTable(this, directory).get();
+  }
 
-private Unit findSplitUnit() {
+  private Unit findSplitUnit() {
     try {
       String name =
           root.string(root.has(Attribute.DWO_NAME) ? Attribute.DWO_NAME : Attribute.GNU_DWO_NAME);

@@ -87,25 +87,25 @@ final class UnitFunctions {
       return null;
     }
     InlineTree tree = trees.get(offset);
-if (tree == null) {
-  tree = new InlineTree(unit.die(offset));
-  trees.put(offset, tree);
-}
-return tree;
+    if (tree == null) {
+      tree = new InlineTree(unit.die(offset));
+      trees.put(offset, tree);
+    }
+    return tree;
   }
 
   private Scan index(boolean thorough) {
     RangeIndex.Builder index = new RangeIndex.Builder();
     LongArrayList offsets = new LongArrayList();
     for (Die function : scan(thorough)) {
-  List<AddressRange> ranges = ranges(function);
-  if (!ranges.isEmpty()) {
-    offsets.add(function.offset());
-  }
-  for (AddressRange range : ranges) {
-    index.add(range.start(), range.end(), function.offset());
-  }
-}
+      List<AddressRange> ranges = ranges(function);
+      if (!ranges.isEmpty()) {
+        offsets.add(function.offset());
+      }
+      for (AddressRange range : ranges) {
+        index.add(range.start(), range.end(), function.offset());
+      }
+    }
     return new Scan(offsets, index.build());
   }
 

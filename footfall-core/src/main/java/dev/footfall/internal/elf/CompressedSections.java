@@ -1,6 +1,5 @@
 package dev.footfall.internal.elf;
 
-import java.util.Objects;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
@@ -15,6 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.Inflater;
@@ -81,7 +81,8 @@ final class CompressedSections {
     try (InputStream plain = Xz.open(stored.stream())) {
       byte[] start = plain.readNBytes(SMALL);
       InputStream whole = new SequenceInputStream(new ByteArrayInputStream(start), plain);
-      Bytes content = start.length < SMALL ? Bytes.of(name, start) : Spool.drain(name, whole, maxSize);
+      Bytes content =
+          start.length < SMALL ? Bytes.of(name, start) : Spool.drain(name, whole, maxSize);
       if (content.size() > maxSize) {
         throw tooLarge();
       }
@@ -152,8 +153,9 @@ final class CompressedSections {
 
   /**
    * Native code must not read the mapped file, or it would crash if that shrank. So the packed data
-   * goes to the end of the target, where the output does not overtake it, and needs no memory of its
-   * own. False if libdeflate would not pay, is missing, or finds damage, which the JDK can describe.
+   * goes to the end of the target, where the output does not overtake it, and needs no memory of
+   * its own. False if libdeflate would not pay, is missing, or finds damage, which the JDK can
+   * describe.
    */
   private static boolean inflateInPlace(Bytes packed, MemorySegment target, long size)
       throws IOException {

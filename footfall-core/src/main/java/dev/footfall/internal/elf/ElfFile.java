@@ -1,6 +1,5 @@
 package dev.footfall.internal.elf;
 
-import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
@@ -8,10 +7,7 @@ import dev.footfall.internal.bytes.MalformedException;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,14 +38,14 @@ public final class ElfFile {
   private final boolean debugOnly;
   private final LoadLayout layout;
   private final CompressedSections compressed;
-private volatile @Nullable SymbolTable symbols;
-private volatile @Nullable SymbolTable dynamicSymbols;
+  private volatile @Nullable SymbolTable symbols;
+  private volatile @Nullable SymbolTable dynamicSymbols;
 
   private ElfFile(Bytes bytes, int addressSize) {
     this.bytes = bytes;
     this.addressSize = addressSize;
     compressed = new CompressedSections(bytes.size(), addressSize);
-headers = new Headers(bytes, addressSize);
+    headers = new Headers(bytes, addressSize);
     segments = headers.segments();
     List<Section> readable = List.of();
     String problem = null;
@@ -170,13 +166,13 @@ headers = new Headers(bytes, addressSize);
     }
     Bytes stored = bytes.slice(section.offset(), section.size());
     return CompressedSections.isCompressed(section) ? compressed.content(section, stored) : stored;
-}
+  }
 
-/** The small ELF file of symbols that some distributions pack into a stripped binary, or null. */
-public @Nullable ElfFile miniDebugInfo() {
-  Section section = storedSection(".gnu_debugdata");
-  return section == null ? null : parse(compressed.expandXz(section, content(section)));
-}
+  /** The small ELF file of symbols that some distributions pack into a stripped binary, or null. */
+  public @Nullable ElfFile miniDebugInfo() {
+    Section section = storedSection(".gnu_debugdata");
+    return section == null ? null : parse(compressed.expandXz(section, content(section)));
+  }
 
   /** The bytes from a link-time address to the end of its segment; empty if the file has none. */
   public Bytes contentAt(long linkAddress) {
@@ -200,24 +196,24 @@ public @Nullable ElfFile miniDebugInfo() {
   /** {@code .symtab}, which is empty in a stripped file. */
   public SymbolTable symbols() {
     SymbolTable table = symbols;
-if (table == null) {
-  table = symbolTable(Section.SYMTAB);
-  symbols = table;
-}
-return table;
+    if (table == null) {
+      table = symbolTable(Section.SYMTAB);
+      symbols = table;
+    }
+    return table;
   }
 
   /** {@code .dynsym}, which is empty in a static file. */
   public SymbolTable dynamicSymbols() {
-SymbolTable table = dynamicSymbols;
-if (table == null) {
-  table = readDynamicSymbols();
-  dynamicSymbols = table;
-}
-return table;
-}
+    SymbolTable table = dynamicSymbols;
+    if (table == null) {
+      table = readDynamicSymbols();
+      dynamicSymbols = table;
+    }
+    return table;
+  }
 
-private SymbolTable readDynamicSymbols() {
+  private SymbolTable readDynamicSymbols() {
     if (sections.isEmpty()) {
       DynamicSegment dynamic = new DynamicSegment(this);
       return new SymbolTable(this, dynamic.symbols(), dynamic.names(), true);
@@ -233,15 +229,15 @@ private SymbolTable readDynamicSymbols() {
   }
 
   /** The tables that the dynamic linker applies. */
-public List<Relocations> dynamicRelocations() {
-  List<Relocations> tables = new ArrayList<>();
-  for (Section section : sections) {
-    if (section.isLoaded() && (section.type() == Section.RELA || section.type() == Section.REL)) {
-      tables.add(new Relocations(content(section), addressSize, section.type() == Section.RELA));
+  public List<Relocations> dynamicRelocations() {
+    List<Relocations> tables = new ArrayList<>();
+    for (Section section : sections) {
+      if (section.isLoaded() && (section.type() == Section.RELA || section.type() == Section.REL)) {
+        tables.add(new Relocations(content(section), addressSize, section.type() == Section.RELA));
+      }
     }
+    return tables;
   }
-  return tables;
-}
 
   /** The notes that are whole. */
   public List<Note> notes() {
@@ -262,7 +258,7 @@ public List<Relocations> dynamicRelocations() {
   /** The GNU build id in lower-case hexadecimal, or null. */
   public @Nullable String buildId() {
     return Note.buildIdAmong(notes());
-}
+  }
 
   public @Nullable DebugLink debugLink() {
     Cursor in = content(".gnu_debuglink").cursor(0);

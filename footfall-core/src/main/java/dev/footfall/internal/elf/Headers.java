@@ -12,14 +12,14 @@ final class Headers {
 
   private static final int IDENT_SIZE = 16;
 
-/** Every address is looked for in each segment. */
-private static final int MAX_SEGMENTS = 4096;
+  /** Every address is looked for in each segment. */
+  private static final int MAX_SEGMENTS = 4096;
 
-/** Only well-known names matter, and the others may be as long as a function's. */
-private static final int MAX_NAME_LENGTH = 256;
+  /** Only well-known names matter, and the others may be as long as a function's. */
+  private static final int MAX_NAME_LENGTH = 256;
 
-/** No linker makes parts overlap, but a few damaged sizes should cost only their own parts. */
-private static final int MOST_OVERLAP = 16;
+  /** No linker makes parts overlap, but a few damaged sizes should cost only their own parts. */
+  private static final int MOST_OVERLAP = 16;
 
   final int type;
   final int machine;
@@ -53,16 +53,16 @@ private static final int MOST_OVERLAP = 16;
   List<Segment> segments() {
     int count = segmentCount == ESCAPE ? section(0, Bytes.EMPTY).info() : segmentCount;
     if (count > MAX_SEGMENTS) {
-  throw bytes.malformed(segmentTable, "there are more than " + MAX_SEGMENTS + " segments");
-}
-List<Segment> segments = new ArrayList<>();
-long covered = 0;
+      throw bytes.malformed(segmentTable, "there are more than " + MAX_SEGMENTS + " segments");
+    }
+    List<Segment> segments = new ArrayList<>();
+    long covered = 0;
     Cursor in = bytes.cursor(segmentTable);
     for (int i = 0; i < count; i++) {
       Segment segment = segment(in);
-segments.add(segment);
-covered = cover(covered, segment.offset(), segment.fileSize(), segmentTable);
-}
+      segments.add(segment);
+      covered = cover(covered, segment.offset(), segment.fileSize(), segmentTable);
+    }
     return List.copyOf(segments);
   }
 
@@ -92,30 +92,30 @@ covered = cover(covered, segment.offset(), segment.fileSize(), segmentTable);
         nameTable.index() == 0 ? Bytes.EMPTY : bytes.slice(nameTable.offset(), nameTable.size());
     List<Section> sections = new ArrayList<>(count);
     long covered = 0;
-for (int i = 0; i < count; i++) {
-  Section section = section(i, names);
-  sections.add(section);
-  if (section.hasContent()) {
-    covered = cover(covered, section.offset(), section.size(), sectionTable);
+    for (int i = 0; i < count; i++) {
+      Section section = section(i, names);
+      sections.add(section);
+      if (section.hasContent()) {
+        covered = cover(covered, section.offset(), section.size(), sectionTable);
+      }
+    }
+    return List.copyOf(sections);
   }
-}
-return List.copyOf(sections);
-}
 
-/** Adds up the sizes of a table's parts, so that no bytes are read once for each of thousands. */
-private long cover(long covered, long offset, long size, long table) {
-  long sum = bytes.contains(offset, size) ? covered + size : covered;
-  if (sum > MOST_OVERLAP * bytes.size()) {
-    throw bytes.malformed(table, "the parts in this table overlap many times over");
+  /** Adds up the sizes of a table's parts, so that no bytes are read once for each of thousands. */
+  private long cover(long covered, long offset, long size, long table) {
+    long sum = bytes.contains(offset, size) ? covered + size : covered;
+    if (sum > MOST_OVERLAP * bytes.size()) {
+      throw bytes.malformed(table, "the parts in this table overlap many times over");
+    }
+    return sum;
   }
-  return sum;
-}
 
   private Section section(int index, Bytes names) {
     Cursor in = bytes.cursor(sectionTable + (long) index * sectionEntrySize());
     long nameOffset = in.u32();
     long room = Math.clamp(names.size() - nameOffset, 1, MAX_NAME_LENGTH);
-String name = names.size() == 0 ? "" : names.paddedString(nameOffset, room);
+    String name = names.size() == 0 ? "" : names.paddedString(nameOffset, room);
     int kind = in.i32();
     long flags = in.unsigned(wordSize);
     long address = in.unsigned(wordSize);

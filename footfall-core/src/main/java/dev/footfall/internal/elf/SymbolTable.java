@@ -1,7 +1,7 @@
 package dev.footfall.internal.elf;
 
-import dev.footfall.internal.bytes.StringTable;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.StringTable;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of {@code .symtab} or {@code .dynsym}, read in place by index. Thread-safe. */
@@ -20,19 +20,19 @@ public final class SymbolTable {
   private final ElfFile file;
   private final Bytes entries;
   private final Bytes names;
-private final StringTable strings;
+  private final StringTable strings;
   private final Bytes wideSectionIndexes;
   private final boolean dynamic;
   private final boolean is64Bit;
   private final long entrySize;
   private final int infoOffset;
-private @Nullable SymbolVersions versions;
+  private @Nullable SymbolVersions versions;
 
   SymbolTable(ElfFile file, Bytes entries, Bytes names, boolean dynamic) {
     this.file = file;
     this.entries = entries;
     this.names = names;
-strings = new StringTable(names);
+    strings = new StringTable(names);
     this.dynamic = dynamic;
     is64Bit = file.addressSize() == Long.BYTES;
     entrySize = is64Bit ? 24 : 16;
@@ -112,9 +112,9 @@ strings = new StringTable(names);
 
   /** The version that a dynamic symbol defines or needs, or null if it has none. */
   public synchronized @Nullable SymbolVersion version(int index) {
-  if (dynamic && versions == null) {
-    versions = new SymbolVersions(file);
+    if (dynamic && versions == null) {
+      versions = new SymbolVersions(file);
+    }
+    return versions == null ? null : versions.of(index);
   }
-  return versions == null ? null : versions.of(index);
-}
 }

@@ -1,8 +1,8 @@
 package dev.footfall.internal.symbols;
 
-import dev.footfall.FootfallException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFrame;
@@ -112,22 +112,22 @@ public final class Binary {
   /** The link-time address of a symbol of any type, or -1. It searches the whole table. */
   public long addressOf(String name) {
     byte[] utf8 = name.getBytes(UTF_8);
-try {
-  SymbolTable table = fullestSymbols();
-  for (int i = 0; i < table.count(); i++) {
-    if (table.isDefined(i) && table.isNamed(i, utf8)) {
-      return table.value(i);
+    try {
+      SymbolTable table = fullestSymbols();
+      for (int i = 0; i < table.count(); i++) {
+        if (table.isDefined(i) && table.isNamed(i, utf8)) {
+          return table.value(i);
+        }
+      }
+    } catch (FootfallException e) {
+      diagnostics.warn(BinarySymbols.loss(e.getMessage()));
     }
+    return -1;
   }
-} catch (FootfallException e) {
-  diagnostics.warn(BinarySymbols.loss(e.getMessage()));
-}
-return -1;
-}
 
   /**
-   * The file's own symbol table, else its debug file's, else its dynamic one. Unlike the rest of this
-   * class, it and its entries throw if they are damaged.
+   * The file's own symbol table, else its debug file's, else its dynamic one. Unlike the rest of
+   * this class, it and its entries throw if they are damaged.
    */
   public SymbolTable fullestSymbols() {
     if (elf.symbols().count() > 0) {

@@ -111,13 +111,11 @@ final class BinarySymbols {
     return stubs;
   }
 
-  
-
-private void warn(@Nullable String problem) {
+  private void warn(@Nullable String problem) {
     diagnostics.warn(loss(problem));
-}
+  }
 
-static String loss(@Nullable String problem) {
-  return problem + "; some of its symbols are lost: restore the file";
-}
+  static String loss(@Nullable String problem) {
+    return problem + "; some of its symbols are lost: restore the file";
+  }
 }

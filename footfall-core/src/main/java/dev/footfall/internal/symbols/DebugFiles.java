@@ -1,7 +1,6 @@
 package dev.footfall.internal.symbols;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
@@ -11,7 +10,6 @@ import dev.footfall.internal.elf.DebugLink;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.pack.PackEntry;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,11 +21,9 @@ import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
-import org.tukaani.xz.XZInputStream;
 
 /** Finds the files that hold a binary's debug information, and checks that they belong to it. */
 final class DebugFiles {
-  
 
   private final SearchPath searchPath;
   private final @Nullable PackedFiles pack;
@@ -209,8 +205,6 @@ final class DebugFiles {
     return null;
   }
 
-  
-
   private static long crc(ElfFile file) {
     try (CheckedInputStream in = new CheckedInputStream(file.bytes().stream(), new CRC32())) {
       in.transferTo(OutputStream.nullOutputStream());
@@ -227,6 +221,4 @@ final class DebugFiles {
       return file.toString();
     }
   }
-
-  
 }

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +44,7 @@ public final class KernelSymbols {
     List<Note> notes = new ArrayList<>();
     Note.readAll(ofRunningKernel(RUNNING_NOTES).withOrder(ByteOrder.nativeOrder()), 4, notes);
     return Note.buildIdAmong(notes);
-}
+  }
 
   public RecordedKernel recorded() {
     return kernel;

@@ -52,8 +52,8 @@ public final class PltStubs {
   static List<Symbol> of(ElfFile elf, SymbolIndex functions) {
     PltStubs plt = new PltStubs(elf);
     for (Relocations relocations : elf.dynamicRelocations()) {
-  plt.nameSlots(relocations, functions);
-}
+      plt.nameSlots(relocations, functions);
+    }
     for (Section section : elf.sections()) {
       if (holdsStubs(section)) {
         Bytes code = elf.content(section).withOrder(ByteOrder.LITTLE_ENDIAN);

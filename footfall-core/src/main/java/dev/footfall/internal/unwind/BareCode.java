@@ -1,11 +1,11 @@
 package dev.footfall.internal.unwind;
 
-import dev.footfall.internal.symbols.PltStubs;
 import dev.footfall.internal.dwarf.cfi.Row;
 import dev.footfall.internal.dwarf.cfi.Rule;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.symbols.PltStubs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -74,7 +74,8 @@ final class BareCode {
   @Nullable FrameRule linkerCode(ElfFile elf, long address) {
     for (Section section : elf.sections()) {
       if (section.contains(address) && PltStubs.holdsStubs(section)) {
-  return frameless(section.name().equals(".plt") ? pushedInPlt(address - section.address()) : 0);
+        return frameless(
+            section.name().equals(".plt") ? pushedInPlt(address - section.address()) : 0);
       }
     }
     boolean atEntry = Long.compareUnsigned(address - elf.entry(), ENTRY_CODE_SIZE) < 0;

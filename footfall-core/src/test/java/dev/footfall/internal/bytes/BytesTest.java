@@ -1,5 +1,6 @@
 package dev.footfall.internal.bytes;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,5 +71,15 @@ class BytesTest {
         .hasMessage(file + ": No space left on device");
     assertThat(file).hasContent("old");
     assertThat(directory.toFile().list()).containsExactly("out");
+  }
+
+  @Property(seed = "11", tries = 300)
+  void aSearchFindsWhatAStringWould(@ForAll @Size(max = 60) byte[] content, @ForAll byte value) {
+    Bytes bytes = Bytes.of("content", content);
+    String text = new String(content, ISO_8859_1);
+    for (int from = 0; from <= content.length; from++) {
+      assertThat(bytes.indexOf(value, from, content.length))
+          .isEqualTo(text.indexOf(value & 0xff, from));
+    }
   }
 }

@@ -16,7 +16,9 @@ class AbbreviationsTest {
     table.u8(2).u8(Tag.MODULE).zeros(3);
     Abbreviations abbreviations =
         new Abbreviations(
-            Bytes.of("table", table.toArray()), 0, new AbbreviationPool(new Encoding(5, 8, 4), table.size()));
+            Bytes.of("table", table.toArray()),
+            0,
+            new AbbreviationPool(new Encoding(5, 8, 4), table.size()));
 
     assertThatThrownBy(() -> abbreviations.get(2)).hasMessageContaining("1 is defined twice");
     assertThat(abbreviations.get(1).tag).isEqualTo(Tag.SUBPROGRAM);

@@ -14,7 +14,7 @@ public final class CfaProgram {
   public static final int REGISTERS = 33;
 
   private static final int MAX_REMEMBERED_STATES = 256;
-private static final int MAX_ROWS = 100_000;
+  private static final int MAX_ROWS = 100_000;
 
   private static final int OPERAND_MASK = 0x3f;
   private static final int ADVANCE_LOC = 0x40;
@@ -168,9 +168,9 @@ private static final int MAX_ROWS = 100_000;
       throw in.malformed("call-frame instructions run backwards");
     }
     if (rows.size() == MAX_ROWS) {
-  throw in.malformed("call-frame instructions make too many rows");
-}
-if (next != location) {
+      throw in.malformed("call-frame instructions make too many rows");
+    }
+    if (next != location) {
       rows.add(state.toRow(location));
       location = next;
     }

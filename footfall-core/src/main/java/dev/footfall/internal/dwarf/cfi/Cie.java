@@ -21,16 +21,16 @@ public record Cie(
     PlacedBytes instructions) {
   private static final int VERSION_WITH_SIZES = 4;
 
-/** Its instructions run again for each FDE. */
-private static final int MAX_SIZE = 1024;
+  /** Its instructions run again for each FDE. */
+  private static final int MAX_SIZE = 1024;
 
   /** Parses an entry from its version field on. */
   static Cie parse(PlacedBytes body) {
     Cursor cursor = body.bytes().cursor(0);
     if (cursor.remaining() > MAX_SIZE) {
-  throw cursor.malformed("a CIE has more than " + MAX_SIZE + " bytes");
-}
-int version = cursor.u8();
+      throw cursor.malformed("a CIE has more than " + MAX_SIZE + " bytes");
+    }
+    int version = cursor.u8();
     if (version == 0 || version > VERSION_WITH_SIZES) {
       throw cursor.malformed("a CIE has the unknown version " + version);
     }

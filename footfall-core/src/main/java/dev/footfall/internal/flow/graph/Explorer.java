@@ -1,7 +1,5 @@
 package dev.footfall.internal.flow.graph;
 
-import java.util.Set;
-import java.util.LinkedHashSet;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.diagnostics.Text;
@@ -16,7 +14,9 @@ import dev.footfall.internal.model.code.Block.Exit;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.Edge;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the direct branches of one function, and cuts what it reaches into blocks. */
@@ -125,8 +125,6 @@ final class Explorer {
       previous = offset;
     }
   }
-
-  
 
   private void follow(Body body, long address, Flow flow) {
     long next = address + decoder.length();

@@ -1,6 +1,5 @@
 package dev.footfall.internal.flow.graph;
 
-import java.util.Set;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.model.code.Block;
@@ -12,6 +11,7 @@ import dev.footfall.internal.model.code.Loop;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** Builds the graphs of the functions of one {@link CodeSpace}. Thread-safe. */
 final class GraphBuilder {
@@ -53,7 +53,8 @@ final class GraphBuilder {
         blocks,
         loops(blocks),
         calls,
-        explorer.parts.gaps(blocks, decoder), List.copyOf(explorer.problems));
+        explorer.parts.gaps(blocks, decoder),
+        List.copyOf(explorer.problems));
   }
 
   private static boolean enter(Explorer explorer, long[] entries) {

@@ -20,9 +20,9 @@ final class JumpTables {
   private static final int MAX_ENTRIES = 1 << 16;
 
   /** Of all jumps together. An interpreter with 1,000 operations and a jump in each has half. */
-private static final int MAX_EDGES = 1 << 21;
+  private static final int MAX_EDGES = 1 << 21;
 
-/** Each round uncovers one more level of nested switches. */
+  /** Each round uncovers one more level of nested switches. */
   private static final int MAX_ROUNDS = 64;
 
   /** What is known about one jump. Targets only ever grow, so the rounds come to an end. */
@@ -39,7 +39,7 @@ private static final int MAX_EDGES = 1 << 21;
   private final LongObjectHashMap<Layout> layouts = new LongObjectHashMap<>();
   private final byte[] entry = new byte[Long.BYTES];
   private @Nullable DataFlow flow;
-private int edgeCount;
+  private int edgeCount;
 
   /** Where instructions start in a straight sweep of a part, and which addresses they mention. */
   private record Layout(BitSet starts, LongHashSet mentioned) {}
@@ -93,7 +93,9 @@ private int edgeCount;
     if (jump.tailCall == null) {
       for (Destination destination : destinations) {
         Exit exit =
-            edgeCount < MAX_EDGES && current.afford(1) ? collect(site, destination, jump.targets, current) : Exit.UNRESOLVED;
+            edgeCount < MAX_EDGES && current.afford(1)
+                ? collect(site, destination, jump.targets, current)
+                : Exit.UNRESOLVED;
         jump.exit = exit == Exit.SWITCH || jump.exit == Exit.UNRESOLVED ? jump.exit : exit;
       }
     }
@@ -126,11 +128,11 @@ private int edgeCount;
       found.add(space.pointerAt(slot));
       exit = Exit.SWITCH;
     }
-    
+
     for (int i = 0; i < found.size(); i++) {
       if (explorer.reach(found.get(i)) && targets.add(found.get(i))) {
-  edgeCount++;
-}
+        edgeCount++;
+      }
     }
     return exit;
   }
@@ -151,7 +153,8 @@ private int edgeCount;
         : found.size() == count ? Exit.SWITCH : Exit.UNBOUNDED_SWITCH;
   }
 
-  private Exit readTable(long site, Destination.Table table, LongArrayList found, DataFlow current) {
+  private Exit readTable(
+      long site, Destination.Table table, LongArrayList found, DataFlow current) {
     long limit = Math.min(table.bound().count(), MAX_ENTRIES);
     boolean checked = table.bound().checked() && limit < MAX_ENTRIES;
     boolean leaves = false;
@@ -173,9 +176,9 @@ private int edgeCount;
       }
     }
     current.afford(count);
-if (found.isEmpty()) {
-  return Exit.UNRESOLVED;
-}
+    if (found.isEmpty()) {
+      return Exit.UNRESOLVED;
+    }
     markAsData(table, count);
     if (leaves || (checked && count < limit)) {
       return Exit.UNRESOLVED;

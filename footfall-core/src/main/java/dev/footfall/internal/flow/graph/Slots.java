@@ -6,7 +6,6 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Relocations;
-import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.elf.SymbolTable;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,8 @@ final class Slots {
   Slots(ElfFile elf, Diagnostics diagnostics) {
     try {
       for (Relocations relocations : elf.dynamicRelocations()) {
-  add(elf, relocations);
-}
+        add(elf, relocations);
+      }
     } catch (FootfallException e) {
       diagnostics.damage(e.getMessage() + "; some relocations are lost");
     }
@@ -34,7 +33,7 @@ final class Slots {
     for (int i = 0; i < relocations.size(); i++) {
       if (relocations.symbol(i) != 0) {
         imports.put(relocations.address(i), symbols.name(relocations.symbol(i)));
-      } else if ( relocations.type(i) == relative) {
+      } else if (relocations.type(i) == relative) {
         pointers.put(relocations.address(i), relocations.addend(i));
       }
     }

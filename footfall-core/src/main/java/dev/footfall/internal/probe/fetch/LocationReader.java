@@ -37,7 +37,7 @@ final class LocationReader {
   private static final int GNU_ENTRY_VALUE = 0xf3;
   private static final int GNU_ADDR_INDEX = 0xfb;
   private static final int MAX_SIZE = 1024;
-private static final String TOO_INVOLVED = "is computed in a way that the kernel cannot follow";
+  private static final String TOO_INVOLVED = "is computed in a way that the kernel cannot follow";
 
   private final Point point;
   private final Unit unit;
@@ -73,9 +73,9 @@ private static final String TOO_INVOLVED = "is computed in a way that the kernel
   }
 
   private Storage run() {
-if (in.remaining() > MAX_SIZE) {
-  throw new Unavailable(TOO_INVOLVED);
-}
+    if (in.remaining() > MAX_SIZE) {
+      throw new Unavailable(TOO_INVOLVED);
+    }
     while (in.hasRemaining()) {
       step(in.u8());
     }

@@ -32,7 +32,7 @@ final class FunctionNames {
   private static final Pattern CLONE =
       Pattern.compile(
           "(\\.(isra|constprop|lto_priv|llvm|specialized|__uniq|argprom|localalias|abi0)"
-  + "(\\.\\d+){0,8}){1,16}$"); // Bounded, since each repetition takes a stack frame.
+              + "(\\.\\d+){0,8}){1,16}$"); // Bounded, since each repetition takes a stack frame.
 
   /** The suffixes of code that is only reached from within its function. */
   private static final Pattern FRAGMENT = Pattern.compile(".*\\.(part|cold|warm|resolver)(\\..*)?");

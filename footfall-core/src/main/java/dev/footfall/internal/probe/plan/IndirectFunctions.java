@@ -122,7 +122,7 @@ final class IndirectFunctions {
       addIfFunction(value);
     } else if (table.address() == value && table.size() <= MAX_TABLE_SIZE) {
       for (int offset = 0; offset + Long.BYTES <= table.size(); offset += Long.BYTES) {
-  addIfFunction(pointerAt(value + offset));
+        addIfFunction(pointerAt(value + offset));
       }
     }
   }

@@ -40,11 +40,11 @@ final class Instructions {
     long at = knownStartBefore(address);
     long previous = at;
     while (at < address) {
-      if ( code.binary.elf().contentAt(at).size() == 0) {
-  throw code.failure("the code before " + Text.hex(address) + " is not in the file");
-}
-previous = at;
-at += Math.max(1, lengthAt(at));
+      if (code.binary.elf().contentAt(at).size() == 0) {
+        throw code.failure("the code before " + Text.hex(address) + " is not in the file");
+      }
+      previous = at;
+      at += Math.max(1, lengthAt(at));
     }
     if (at != address) {
       throw code.failure(

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 record Spec(@Nullable String name, List<String> words) {
   static final String RETURN = "%return";
 
-/** Each number of words is tried as a function's name. */
-private static final int MAX_WORDS = 1024;
+  /** Each number of words is tried as a function's name. */
+  private static final int MAX_WORDS = 1024;
 
   static Spec parse(String text) {
     String rest = text.strip();
@@ -38,10 +38,10 @@ private static final int MAX_WORDS = 1024;
       throw new FootfallException("'" + text.strip() + "' names nothing to probe");
     }
     List<String> words = List.of(rest.split(" +", -1));
-if (words.size() > MAX_WORDS) {
-  throw new FootfallException("a spec cannot have more than " + MAX_WORDS + " words");
-}
-return new Spec(name, words);
+    if (words.size() > MAX_WORDS) {
+      throw new FootfallException("a spec cannot have more than " + MAX_WORDS + " words");
+    }
+    return new Spec(name, words);
   }
 
   String text() {
