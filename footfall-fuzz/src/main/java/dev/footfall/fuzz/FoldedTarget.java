@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Folded stacks. */
-final class FoldedTarget implements Target {
+final class FoldedTarget implements EventTarget {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     List<Object> report = Reports.ofExample(seeds, "folded");

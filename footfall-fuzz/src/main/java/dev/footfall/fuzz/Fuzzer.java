@@ -78,8 +78,7 @@ public final class Fuzzer {
         "com.code_intelligence.jazzer.Jazzer",
         "--target_class=" + Fuzzer.class.getName(),
         "--instrumentation_includes=dev.footfall.internal.**",
-        // Every read passes through these, and tells the fuzzer nothing.
-        "--instrumentation_excludes=dev.footfall.internal.bytes.Bytes",
+        "--instrumentation_excludes=" + unwatched(Targets.named(name)),
         "--custom_hook_includes=dev.footfall.internal.**",
         "--keep_going=" + MOST_FINDINGS,
         "--reproducer_path=" + Files.createDirectories(place.findings()),
@@ -89,6 +88,13 @@ public final class Fuzzer {
         "-print_final_stats=1",
         Files.createDirectories(place.corpus()),
         place.seeds());
+  }
+
+  /** Every read passes through {@code Bytes}, which tells the fuzzer nothing. */
+  private static String unwatched(Target target) {
+    StringBuilder classes = new StringBuilder("dev.footfall.internal.bytes.Bytes");
+    target.unwatched().forEach(name -> classes.append(":dev.footfall.internal." + name + ".**"));
+    return classes.toString();
   }
 
   private static String last(Pattern figure, String log) {

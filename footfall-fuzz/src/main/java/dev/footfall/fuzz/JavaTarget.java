@@ -1,10 +1,11 @@
 package dev.footfall.fuzz;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
 /** A recording of a JVM: the journal of its code, and the stacks that are unwound through it. */
-final class JavaTarget implements Target {
+final class JavaTarget implements EventTarget {
   @Override
   public void makeSeeds(Seeds seeds) {
     Path jdk = Path.of(System.getProperty("java.home"), "bin");
@@ -20,8 +21,8 @@ final class JavaTarget implements Target {
   }
 
   @Override
-  public List<Command> commands(Path input, Workspace workspace) {
-    List<Object> symbols = workspace.symbolOptions();
+  public List<Command> commands(Path input, Workspace workspace) throws IOException {
+    List<Object> symbols = symbolOptions(workspace);
     return List.of(
         Command.of("report", input, "--format", "folded", "--lines", symbols),
         Command.of("script", input, "--inline", symbols),

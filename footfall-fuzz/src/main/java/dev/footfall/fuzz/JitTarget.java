@@ -2,25 +2,31 @@ package dev.footfall.fuzz;
 
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.jitdump.CodeEvent;
+import dev.footfall.internal.jitdump.CodeHistory;
+import dev.footfall.internal.jitdump.DumpConverter;
 import dev.footfall.internal.jitdump.DumpEncoder;
 import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.DumpHeader;
 import dev.footfall.internal.jitdump.JitDump;
+import dev.footfall.internal.jitdump.JitElf;
 import dev.footfall.internal.jitdump.JitFunction;
 import dev.footfall.internal.jitdump.JitRecord;
 import dev.footfall.internal.jitdump.LineTable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteOrder;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
 /** A perf jitdump, an OProfile dump or a perf map. */
-record JitTarget(DumpFormat format) implements Target {
+record JitTarget(DumpFormat format) implements EventTarget {
   private static final int PID = MadeUpRecordings.PID;
   private static final long HEAP = 0x7f0000001000L;
   private static final int SLOT = 64;
@@ -31,6 +37,7 @@ record JitTarget(DumpFormat format) implements Target {
   private static final byte[] CODE = HexFormat.of().parseHex("554889e548ffcf75fb5dc3");
 
   private static final int NODE_BYTES = 16 << 10;
+  private static final int INPUTS_A_COMMAND = 11;
 
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
@@ -116,5 +123,22 @@ record JitTarget(DumpFormat format) implements Target {
     commands.add(Command.of("report", recording, "--format", "folded", "--lines"));
     commands.add(Command.of("report", recording, "--format", "html"));
     return commands;
+  }
+
+  /** Parsing a command line takes many times as long as these small inputs do, so few get one. */
+  @Override
+  public void fuzz(byte[] data, Workspace workspace) throws IOException {
+    Diagnostics ignored = new Diagnostics();
+    OutputStream nowhere = OutputStream.nullOutputStream();
+    CodeHistory history =
+        CodeHistory.of(JitDump.read(Bytes.of(fileName(workspace), data), ignored), ignored);
+    JitElf.writeAll(history, nowhere, ignored);
+    for (DumpFormat to :
+        format == DumpFormat.PERF_MAP ? List.of(format) : List.of(DumpFormat.values())) {
+      DumpConverter.convert(history, to, PID, nowhere, ignored);
+    }
+    if (Arrays.hashCode(data) % INPUTS_A_COMMAND == 0) {
+      EventTarget.super.fuzz(data, workspace);
+    }
   }
 }

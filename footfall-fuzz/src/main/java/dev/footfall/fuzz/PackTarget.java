@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Packs, with compressed members and with stored ones. */
-final class PackTarget implements Target {
+final class PackTarget implements EventTarget {
   private static final String MANIFEST = "footfall-pack.json";
   private static final String COMPRESSED = ".zst";
 

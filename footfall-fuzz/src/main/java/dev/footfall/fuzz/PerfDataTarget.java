@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** perf.data, in each of its forms. */
-final class PerfDataTarget implements Target {
+final class PerfDataTarget implements EventTarget {
   private static final List<String> FROM_THE_CORPUS =
       List.of(
           "branch-4.14",
@@ -51,8 +51,8 @@ final class PerfDataTarget implements Target {
   }
 
   @Override
-  public List<Command> commands(Path input, Workspace workspace) {
-    List<Object> symbols = workspace.symbolOptions();
+  public List<Command> commands(Path input, Workspace workspace) throws IOException {
+    List<Object> symbols = symbolOptions(workspace);
     Path program = workspace.file("wordcount");
     List<Command> commands =
         new ArrayList<>(Reports.of(input, workspace.file("branches"), symbols));

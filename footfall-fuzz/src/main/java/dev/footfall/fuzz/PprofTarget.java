@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 
 /** pprof profiles, with and without gzip. */
-final class PprofTarget implements Target {
+final class PprofTarget implements EventTarget {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     Path gzipped = seeds.file("other");

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** What {@code perf script} prints: names for reports, and addresses and branches for PGO. */
-final class ScriptTarget implements Target {
+final class ScriptTarget implements EventTarget {
   private static final int LINES = 24;
 
   @Override

@@ -18,6 +18,11 @@ interface Target {
     return "input";
   }
 
+  /** Packages that read only {@link Workspace#files}, so that watching them would be a waste. */
+  default List<String> unwatched() {
+    return List.of();
+  }
+
   /**
    * What the fuzzer does with one input: by default one of the commands, chosen by the content.
    * Calling the library instead is quicker, and may throw a {@code FootfallException}.

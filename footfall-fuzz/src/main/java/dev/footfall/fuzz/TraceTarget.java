@@ -13,7 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Intel PT, raw and inside a perf.data. */
-final class TraceTarget implements Target {
+final class TraceTarget implements EventTarget {
   private static final int TRACE_BYTES = 1500;
   private static final List<List<String>> ENCODINGS =
       List.of(
@@ -56,9 +56,9 @@ final class TraceTarget implements Target {
   }
 
   @Override
-  public List<Command> commands(Path input, Workspace workspace) {
+  public List<Command> commands(Path input, Workspace workspace) throws IOException {
     List<Object> code =
-        List.of(input, "--elf", workspace.file("program"), workspace.symbolOptions());
+        List.of(input, "--elf", workspace.file("program"), symbolOptions(workspace));
     List<String> clocks =
         List.of("--tsc-ratio", "84/2", "--mtc-period", "3", "--nominal-ratio", "8");
     List<Command> commands = new ArrayList<>();
@@ -68,8 +68,8 @@ final class TraceTarget implements Target {
     commands.add(Command.of("trace", code, "--format", "perfetto", clocks, "--cpu", "6/94"));
     commands.add(
         Command.of("trace", code, "--format", "instructions", "--timestamps", "--cpu", "6/92"));
-    commands.add(Command.of("report", input, "--format", "folded", workspace.symbolOptions()));
-    commands.add(Command.of("annotate", input, workspace.symbolOptions()));
+    commands.add(Command.of("report", input, "--format", "folded", symbolOptions(workspace)));
+    commands.add(Command.of("annotate", input, symbolOptions(workspace)));
     commands.add(
         Command.of(
             "pgo", input, "--binary", workspace.file("program"), "--format", "counts", "-o", "-"));

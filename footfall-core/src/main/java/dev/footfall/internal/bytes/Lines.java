@@ -18,6 +18,9 @@ import java.nio.ByteBuffer;
  * #failed} instead of throwing, so that a file of bad lines costs no more than a good one.
  */
 public final class Lines {
+  /** A longer line is an error. */
+  public static final int MAX_LENGTH = 16 << 20;
+
   private static final int UTF_16_MARK = 0xfeff;
   private static final int UTF_16_SWAPPED_MARK = 0xfffe;
   private static final String UTF_8_MARK = "\u00ef\u00bb\u00bf";
@@ -170,6 +173,11 @@ public final class Lines {
     return bytes.name() + ": line " + number;
   }
 
+  /** The error for a line that starts at {@code offset} and reaches {@link #MAX_LENGTH}. */
+  public static MalformedException tooLong(Bytes text, long offset) {
+    return text.malformed(offset, "a line has no end within " + (MAX_LENGTH >> 20) + " MiB");
+  }
+
   private long digits(int radix) {
     long from = position;
     long value = 0;
@@ -188,8 +196,12 @@ public final class Lines {
   private void frameLine() {
     position = nextLine;
     end = position;
-    while (end < bytes.size() && !isLineEnd(bytes.u8(end))) {
+    long limit = Math.min(bytes.size(), position + MAX_LENGTH);
+    while (end < limit && !isLineEnd(bytes.u8(end))) {
       end++;
+    }
+    if (end - position == MAX_LENGTH) {
+      throw tooLong(bytes, position);
     }
     terminated = end < bytes.size();
     boolean crlf = bytes.contains(end, 2) && bytes.u8(end) == '\r' && bytes.u8(end + 1) == '\n';

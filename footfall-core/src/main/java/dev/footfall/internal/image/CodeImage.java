@@ -69,9 +69,14 @@ public final class CodeImage {
     if (spaces == null) {
       return null;
     }
-    int next = spaces.size();
-    while (next > 0 && spaces.get(next - 1).from() > time) {
-      next--;
+    int next = 0;
+    for (int high = spaces.size(); next < high; ) {
+      int middle = (next + high) >>> 1;
+      if (spaces.get(middle).from() > time) {
+        high = middle;
+      } else {
+        next = middle + 1;
+      }
     }
     bounds.narrowTimes(
         next > 0 ? spaces.get(next - 1).from() : ALWAYS,

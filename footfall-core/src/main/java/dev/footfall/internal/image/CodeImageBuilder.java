@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * only through a fork or an exec, which start afresh.
  */
 public final class CodeImageBuilder {
+  /** A lookup goes through each ancestor that a process has had since the last exec. */
+  private static final int MOST_ANCESTORS = 1024;
+
   private enum Kind {
     MAP,
     LOAD,
@@ -93,6 +96,7 @@ public final class CodeImageBuilder {
     final int pid;
     final long from;
     final @Nullable Draft parent;
+    final int ancestors;
     final LayerBuilder mapped = new LayerBuilder();
     final LayerBuilder generated = new LayerBuilder();
     @Nullable AddressSpace built;
@@ -100,7 +104,8 @@ public final class CodeImageBuilder {
     Draft(int pid, long from, @Nullable Draft parent) {
       this.pid = pid;
       this.from = from;
-      this.parent = parent;
+      this.parent = parent == null || parent.ancestors == MOST_ANCESTORS ? null : parent;
+      ancestors = this.parent == null ? 0 : this.parent.ancestors + 1;
     }
   }
 

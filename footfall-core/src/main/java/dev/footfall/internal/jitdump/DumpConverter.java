@@ -13,6 +13,14 @@ import java.util.Map;
 
 /** Writes a dump's history in another format, and tells what that format cannot hold. */
 public final class DumpConverter {
+  /** The zeros that stand for a function's missing code are held in memory. */
+  private static final long LARGEST_BLANK = 16 << 20;
+
+  /** Zeros, and functions that are repeated where they move, may add this much to any dump. */
+  private static final long FREE_GROWTH = 1 << 30;
+
+  private static final int MAX_RATIO = 100;
+
   private enum Loss {
     UNLOADS("unload", "cannot be held, so that code stays until something overwrites it"),
     MOVES("move", "became an unload and a load"),
@@ -82,12 +90,18 @@ public final class DumpConverter {
   private void write(List<CodeEvent> events, OutputStream out) throws IOException {
     dump.records().forEach(record -> count(Loss.UNKNOWN, record instanceof JitRecord.Unknown));
     encoder.open(sink);
+    long room = FREE_GROWTH + MAX_RATIO * dump.content().size();
     for (CodeEvent event : events) {
-      if (Long.compareUnsigned(event.function().size(), DumpEncoder.MAX_FUNCTION_SIZE) > 0) {
+      if (isOversized(event.function())) {
         count(Loss.OVERSIZED, event instanceof CodeEvent.Loaded);
         continue;
       }
       write(event);
+      room -= sink.size();
+      if (room < 0) {
+        throw new FootfallException(
+            dump.name() + ": would grow more than " + MAX_RATIO + " times as a " + format.title());
+      }
       sink.writeTo(out);
       sink.clear();
     }
@@ -95,6 +109,13 @@ public final class DumpConverter {
       encoder.close(timeOf(close.time()), sink);
     }
     sink.writeTo(out);
+  }
+
+  private boolean isOversized(JitFunction function) {
+    boolean blank = format == DumpFormat.PERF && function.code().size() == 0;
+    return Long.compareUnsigned(
+            function.size(), blank ? LARGEST_BLANK : DumpEncoder.MAX_FUNCTION_SIZE)
+        > 0;
   }
 
   private void write(CodeEvent event) {

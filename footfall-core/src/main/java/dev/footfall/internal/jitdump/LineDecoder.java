@@ -19,6 +19,9 @@ final class LineDecoder {
 
   private static final int SAME_FILE = 0xff;
 
+  /** A longer name, such as a data: URL, is cut, since every later row may stand for it. */
+  private static final int LONGEST_FILE_NAME = 4096;
+
   private final DumpHeader header;
   private final int fixedSize;
   private final Diagnostics diagnostics;
@@ -97,6 +100,7 @@ final class LineDecoder {
     List<Row> rows = new ArrayList<>(info.count());
     Cursor cursor = bytes.cursor(0);
     String file = "";
+    ScriptNames.OfFunction names = scripts.of(load.name());
     while (rows.size() < info.count()) {
       long start = cursor.position() + fixedSize;
       long end =
@@ -111,7 +115,7 @@ final class LineDecoder {
       Bytes name = cursor.slice(end - start);
       cursor.skip(1);
       if (name.size() != 1 || name.u8(0) != SAME_FILE) {
-        String next = scripts.restore(name, load.name());
+        String next = names.restore(name.slice(0, Math.min(name.size(), LONGEST_FILE_NAME)));
         file = next.equals(file) ? file : next; // one string for a run of rows
       }
       rows.add(new Row(address, file, line, column));

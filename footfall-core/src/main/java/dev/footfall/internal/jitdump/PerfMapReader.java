@@ -1,6 +1,7 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -16,8 +17,7 @@ final class PerfMapReader {
   static JitDump read(Bytes bytes, Diagnostics diagnostics) {
     int pid = DumpFormat.pidInAnyName(Text.baseName(bytes.name()));
     List<JitRecord> loads = new ArrayList<>();
-    String firstBad = null;
-    long bad = 0;
+    BadLines bad = new BadLines();
     Lines lines = new Lines(bytes);
     while (lines.next()) {
       long address = lines.hex();
@@ -26,18 +26,15 @@ final class PerfMapReader {
       if (separated && lines.skipSpace() && !lines.failed()) {
         loads.add(
             new JitRecord.Load(0, pid, 0, address, address, size, 0, lines.rest(), Bytes.EMPTY));
-      } else if (bad++ == 0) {
-        firstBad = lines.place();
+      } else {
+        bad.add(lines.start());
       }
     }
-    if (firstBad != null && loads.isEmpty()) {
+    if (!bad.isEmpty() && loads.isEmpty()) {
       throw new FootfallException(
           bytes.name() + ": not a perf jitdump, an OProfile dump or a perf map");
     }
-    if (firstBad != null) {
-      diagnostics.damage(
-          firstBad + ": expected START SIZE NAME; skipped " + Text.count(bad, "bad line"));
-    }
+    bad.report(lines.bytes(), "not START SIZE NAME", diagnostics);
     DumpHeader header =
         new DumpHeader(
             DumpFormat.PERF_MAP, Target.UNKNOWN, ByteOrder.LITTLE_ENDIAN, pid, 0, false, 0);

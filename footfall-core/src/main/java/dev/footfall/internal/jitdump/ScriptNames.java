@@ -6,6 +6,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.parallel.Lazy;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Restores the file names in V8's line records. Node 20 writes some from freed memory, where the
@@ -34,26 +35,42 @@ final class ScriptNames {
     allScripts = new Lazy<>(() -> scriptsOf(dump));
   }
 
-  /** The file that a line entry of {@code function} names, or the empty string if that is lost. */
-  String restore(Bytes name, String function) {
-    String text = name.string(0, name.size());
-    if (!isDamaged(text)) {
-      return text;
+  OfFunction of(String function) {
+    return new OfFunction(function);
+  }
+
+  /** The file names in one function's line entries. */
+  final class OfFunction {
+    private final String function;
+    private @Nullable Map<Remains, String> own;
+
+    private OfFunction(String function) {
+      this.function = function;
     }
-    Remains remains = Remains.of(name.toArray(0, name.size()));
-    Map<Remains, String> own = new HashMap<>();
-    addScript(function, own);
-    if (own.containsKey(remains)) {
-      return own.get(remains);
+
+    /** The file that an entry names, or the empty string if that is lost. */
+    String restore(Bytes name) {
+      String text = name.string(0, name.size());
+      if (!isDamaged(text)) {
+        return text;
+      }
+      Remains remains = Remains.of(name.toArray(0, name.size()));
+      if (own == null) {
+        own = new HashMap<>();
+        addScript(function, own);
+      }
+      if (own.containsKey(remains)) {
+        return own.get(remains);
+      }
+      // Another file, so the line was inlined from there.
+      String inlined = allScripts.get().get(remains);
+      if (inlined == null && remains.length() < GARBAGE_SIZE && own.size() == 1) {
+        // Garbage that ends in NULs makes the last name of a record look shorter than it was.
+        String only = own.values().iterator().next();
+        return only.length() <= GARBAGE_SIZE ? only : UNKNOWN;
+      }
+      return inlined == null ? UNKNOWN : inlined;
     }
-    // Another file, so the line was inlined from there.
-    String inlined = allScripts.get().get(remains);
-    if (inlined == null && remains.length() < GARBAGE_SIZE && own.size() == 1) {
-      // Garbage that ends in NULs makes the last name of a record look shorter than it was.
-      String only = own.values().iterator().next();
-      return only.length() <= GARBAGE_SIZE ? only : UNKNOWN;
-    }
-    return inlined == null ? UNKNOWN : inlined;
   }
 
   private boolean isDamaged(String name) {

@@ -2,11 +2,13 @@ package dev.footfall.internal.pack;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Text;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -21,6 +23,12 @@ final class Manifest {
 
   /** Raised only by a change that older readers would get wrong. They skip what is merely new. */
   private static final String VERSION = "1";
+
+  /** Far more than the .dwo files of the largest programs. */
+  private static final int MOST_FILES = 250_000;
+
+  private static final Set<String> KNOWN =
+      Set.of("version", "role", "key", "name", "member", "buildId");
 
   /** An entry, and the member that has its content. Entries may share a member. */
   record Item(PackEntry entry, String member) {}
@@ -55,7 +63,7 @@ final class Manifest {
     try (JsonParser json =
         new JsonFactory().createParser(ObjectReadContext.empty(), content.stream())) {
       json.nextToken();
-      version = properties(json, files).get("version");
+      version = properties(content, json, files).get("version");
     } catch (JacksonException e) {
       throw content.malformed(0, "the pack's list of files is damaged; copy it again");
     }
@@ -78,15 +86,20 @@ final class Manifest {
   }
 
   /** An object's plain values. The objects in its {@code files} go to that list. */
-  private static Map<String, String> properties(JsonParser json, List<Map<String, String>> files) {
+  private static Map<String, String> properties(
+      Bytes content, JsonParser json, List<Map<String, String>> files) {
     Map<String, String> properties = new HashMap<>();
     for (String name = json.nextName(); name != null; name = json.nextName()) {
       JsonToken value = json.nextToken();
       if (value == JsonToken.START_ARRAY && name.equals("files")) {
         while (json.nextToken() == JsonToken.START_OBJECT) {
-          files.add(properties(json, new ArrayList<>()));
+          if (files.size() == MOST_FILES) {
+            throw content.malformed(
+                0, "the pack lists more than " + Text.grouped(MOST_FILES) + " files");
+          }
+          files.add(properties(content, json, new ArrayList<>()));
         }
-      } else if (value != null && value.isScalarValue()) {
+      } else if (value != null && value.isScalarValue() && KNOWN.contains(name)) {
         properties.put(name, json.getString());
       } else {
         json.skipChildren();

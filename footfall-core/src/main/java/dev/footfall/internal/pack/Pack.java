@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An opened pack. Each file is expanded once, when it is first needed. Thread-safe. */
@@ -18,6 +20,11 @@ public final class Pack {
   private final String name;
   private final Diagnostics diagnostics;
   private final Map<PackEntry, Lazy<@Nullable Bytes>> files = new LinkedHashMap<>();
+
+  /** Each member once, or a small pack could pass one off as any number of files. */
+  private final Map<Key, Set<Lazy<@Nullable Bytes>>> byKey = new HashMap<>();
+
+  private record Key(Role role, String key) {}
 
   public Pack(Bytes content, Diagnostics diagnostics) {
     this.name = content.name();
@@ -37,10 +44,12 @@ public final class Pack {
       // A part of a recording or a dump is still good. A part of a binary could mislead.
       boolean isStream = item.entry().role() == Role.RECORDING || item.entry().role() == Role.JIT;
       if (member != null && (member.whole() || isStream)) {
-        files.put(
-            item.entry(),
+        Lazy<@Nullable Bytes> file =
             byMember.computeIfAbsent(
-                item.member(), _ -> new Lazy<@Nullable Bytes>(() -> expand(item, member))));
+                item.member(), _ -> new Lazy<@Nullable Bytes>(() -> expand(item, member)));
+        files.put(item.entry(), file);
+        Key key = new Key(item.entry().role(), item.entry().key());
+        byKey.computeIfAbsent(key, _ -> new LinkedHashSet<>()).add(file);
       }
     }
   }
@@ -77,8 +86,8 @@ public final class Pack {
   /** The readable files with this role and key. */
   public List<Bytes> contents(Role role, String key) {
     List<Bytes> contents = new ArrayList<>();
-    for (PackEntry entry : entries(role)) {
-      Bytes content = entry.key().equals(key) ? content(entry) : null;
+    for (Lazy<@Nullable Bytes> file : byKey.getOrDefault(new Key(role, key), Set.of())) {
+      Bytes content = file.get();
       if (content != null) {
         contents.add(content);
       }

@@ -2,8 +2,10 @@ package dev.footfall.internal.perfdata;
 
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
+import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
+import dev.footfall.internal.diagnostics.Text;
 import java.nio.ByteBuffer;
 
 /**
@@ -13,11 +15,18 @@ import java.nio.ByteBuffer;
 final class Decompressor implements AutoCloseable {
   private static final int MAX_RECORD_SIZE = 1 << 16;
 
+  /**
+   * Copies of a stack that never changes, the most that real records repeat, reach a third of it.
+   */
+  private static final int MAX_RATIO = 10_000;
+
   private final ZstdDecompressCtx zstd = new ZstdDecompressCtx();
   private final ByteBuffer input = ByteBuffer.allocateDirect(MAX_RECORD_SIZE);
   private final ByteBuffer output = ByteBuffer.allocateDirect(1 << 20);
   private final Spool spool;
   private boolean failed;
+  private long compressedSize;
+  private long expandedSize;
 
   Decompressor(String name) {
     spool = new Spool(name + " (decompressed)");
@@ -30,6 +39,7 @@ final class Decompressor implements AutoCloseable {
     Bytes body = record.body();
     // The second kind is padded, and so gives its length first.
     Bytes data = record.type() == RecordType.COMPRESSED2 ? body.slice(8, body.u64(0)) : body;
+    compressedSize += data.size();
     input.clear().put(data.toArray(0, data.size())).flip();
     try {
       boolean full;
@@ -37,6 +47,7 @@ final class Decompressor implements AutoCloseable {
         zstd.decompressDirectByteBufferStream(output, input);
         full = !output.hasRemaining();
         if (full) {
+          requireWithinBound(record);
           flush();
         }
       } while (full || input.hasRemaining());
@@ -45,6 +56,10 @@ final class Decompressor implements AutoCloseable {
       throw record.malformed(
           "the compressed data is damaged from here on (" + e.getMessage() + ")");
     }
+  }
+
+  long compressedSize() {
+    return compressedSize;
   }
 
   Bytes finish() {
@@ -56,6 +71,15 @@ final class Decompressor implements AutoCloseable {
   public void close() {
     zstd.close();
     spool.close();
+  }
+
+  private void requireWithinBound(PerfRecord record) {
+    expandedSize += output.position();
+    if (expandedSize / MAX_RATIO > compressedSize) {
+      String problem =
+          "the compressed data expands more than " + Text.grouped(MAX_RATIO) + " times";
+      throw new FootfallException(String.valueOf(record.malformed(problem).getMessage()));
+    }
   }
 
   private void flush() {

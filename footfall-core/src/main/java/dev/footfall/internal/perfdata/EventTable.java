@@ -1,8 +1,10 @@
 package dev.footfall.internal.perfdata;
 
 import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.diagnostics.Text;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,10 @@ final class EventTable {
   private static final int UPDATE_NAME = 2;
   private static final int OLD_NAME_SIZE = 64;
 
+  /** The kernel has about 3,000 tracepoints. */
+  private static final int MOST_EVENTS = 1 << 14;
+
+  private final LongObjectHashMap<String> oldNamesByConfig = new LongObjectHashMap<>();
   private final List<Event> events = new ArrayList<>();
   private final LongIntHashMap indexById = new LongIntHashMap();
 
@@ -39,6 +45,9 @@ final class EventTable {
   }
 
   void add(Bytes attrBytes, Bytes ids) {
+    if (events.size() == MOST_EVENTS) {
+      throw attrBytes.malformed(0, "there are more than " + Text.grouped(MOST_EVENTS) + " events");
+    }
     EventAttr attr = EventAttr.read(attrBytes);
     for (long at = 0; ids.contains(at, 8); at += 8) {
       indexById.put(ids.u64(at), events.size());
@@ -73,15 +82,25 @@ final class EventTable {
     }
   }
 
-  /** Reads the table in which perf 3 named tracepoints, or one EVENT_TYPE record of it. */
-  void nameFromOldTypes(Bytes table) {
-    for (long at = 0; table.contains(at, 9); at += 8 + OLD_NAME_SIZE) {
-      String name = table.paddedString(at + 8, Math.min(OLD_NAME_SIZE, table.size() - at - 8));
-      for (Event event : all()) {
-        EventAttr attr = event.attr();
-        if (attr.type() == EventAttr.TYPE_TRACEPOINT && attr.config() == table.u64(at)) {
-          rename(event.index(), name);
-        }
+  /** Reads the table in which perf 3 named tracepoints. */
+  void addOldTypes(Bytes table) {
+    for (long at = 0; at < table.size(); at += 8 + OLD_NAME_SIZE) {
+      addOldType(table.slice(at, table.size() - at));
+    }
+  }
+
+  /** Reads an entry of that table, or the body of an EVENT_TYPE record. */
+  void addOldType(Bytes entry) {
+    if (entry.size() > 8) {
+      String name = entry.paddedString(8, Math.min(OLD_NAME_SIZE, entry.size() - 8));
+      oldNamesByConfig.put(entry.u64(0), name);
+    }
+  }
+
+  void nameFromOldTypes() {
+    for (Event event : all()) {
+      if (event.attr().type() == EventAttr.TYPE_TRACEPOINT) {
+        rename(event.index(), oldNamesByConfig.getOrDefault(event.attr().config(), ""));
       }
     }
   }

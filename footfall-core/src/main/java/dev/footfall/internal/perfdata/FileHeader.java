@@ -109,7 +109,7 @@ final class FileHeader {
       events.add(attr, ids);
     }
     if (file.contains(file.u64(EVENT_TYPES), file.u64(EVENT_TYPES + 8))) {
-      events.nameFromOldTypes(section(EVENT_TYPES));
+      events.addOldTypes(section(EVENT_TYPES));
     }
   }
 

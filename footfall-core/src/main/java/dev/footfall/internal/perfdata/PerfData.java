@@ -18,6 +18,7 @@ import java.util.function.Consumer;
  */
 public final class PerfData {
   private static final int MAX_LISTED_KINDS_LENGTH = 80;
+  private static final int MAX_LISTED_FEATURES = 16;
 
   private final String name;
   private final List<Bytes> files;
@@ -181,6 +182,7 @@ public final class PerfData {
   }
 
   private void nameEvents() {
+    scanned.events.nameFromOldTypes();
     Bytes descriptions = features().section(Features.EVENT_DESC);
     try {
       if (descriptions != null) {
@@ -218,7 +220,11 @@ public final class PerfData {
     List<Integer> newer = features().unknown();
     if (!newer.isEmpty()) {
       diagnostics.note(
-          name + ": skipped " + Text.count(newer.size(), "unknown header feature") + " " + newer);
+          name
+              + ": skipped "
+              + Text.count(newer.size(), "unknown header feature")
+              + " "
+              + newer.subList(0, Math.min(newer.size(), MAX_LISTED_FEATURES)));
     }
   }
 }

@@ -22,13 +22,12 @@ public final class Sample {
   /** The fields that few recordings have, and that are skipped with one test. */
   private static final long RARE_FIELDS = ~(SampleField.RAW - 1) & ~SampleField.IDENTIFIER;
 
-  /** The one-word fields at the end, in their order in a record. */
-  private static final long[] TRAILING_WORDS = {
-    SampleField.PHYS_ADDR,
-    SampleField.CGROUP,
-    SampleField.DATA_PAGE_SIZE,
-    SampleField.CODE_PAGE_SIZE
-  };
+  /** The one-word fields at the end, of which nothing makes use. */
+  private static final long TRAILING_WORDS =
+      SampleField.PHYS_ADDR
+          | SampleField.CGROUP
+          | SampleField.DATA_PAGE_SIZE
+          | SampleField.CODE_PAGE_SIZE;
 
   private final EventTable events;
   private final DeferredChains deferredChains;
@@ -47,7 +46,7 @@ public final class Sample {
   private int tid;
   private long time;
   private long dataAddress;
-  private long streamId;
+
   private int cpu;
   private long period;
   private final Part counters = new Part();
@@ -61,11 +60,6 @@ public final class Sample {
   private final Part userRegisters = new Part();
   private final Part userStack = new Part();
   private long weight;
-  private long dataSource;
-  private long transaction;
-  private final Part interruptRegisters = new Part();
-  private final long[] trailingWords = new long[TRAILING_WORDS.length];
-  private final Part aux = new Part();
 
   /** Where a field of variable size lies. */
   private static final class Part {
@@ -138,10 +132,6 @@ public final class Sample {
 
   public long dataAddress() {
     return dataAddress;
-  }
-
-  public long streamId() {
-    return streamId;
   }
 
   public int cpu() {
@@ -243,11 +233,11 @@ public final class Sample {
 
   /** A register by perf's number for it; 0 unless it is in {@link EventAttr#userRegisterMask}. */
   public long userRegister(int number) {
-    return register(userRegisters, event.attr().userRegisterMask(), number);
-  }
-
-  public long interruptRegister(int number) {
-    return register(interruptRegisters, event.attr().interruptRegisterMask(), number);
+    long mask = event.attr().userRegisterMask();
+    if (userRegisters.size == 0 || (mask >>> number & 1) == 0) {
+      return 0;
+    }
+    return bytes.u64(userRegisters.offset + 8L * Long.bitCount(mask & ((1L << number) - 1)));
   }
 
   /** The bytes from the user stack pointer up, as many as the kernel could copy. */
@@ -264,34 +254,6 @@ public final class Sample {
     return weight;
   }
 
-  public long dataSource() {
-    return dataSource;
-  }
-
-  public long transaction() {
-    return transaction;
-  }
-
-  public long physicalAddress() {
-    return trailingWords[0];
-  }
-
-  public long cgroup() {
-    return trailingWords[1];
-  }
-
-  public long dataPageSize() {
-    return trailingWords[2];
-  }
-
-  public long codePageSize() {
-    return trailingWords[3];
-  }
-
-  public Bytes aux() {
-    return slice(aux);
-  }
-
   private void readFixedFields() {
     EventAttr attr = event.attr();
     id = word(SampleField.IDENTIFIER, 0);
@@ -302,7 +264,7 @@ public final class Sample {
     time = word(SampleField.TIME, PerfRecord.NO_TIME);
     dataAddress = word(SampleField.ADDR, 0);
     id = word(SampleField.ID, id);
-    streamId = word(SampleField.STREAM_ID, 0);
+    word(SampleField.STREAM_ID, 0);
     cpu = window.firstHalf(word(SampleField.CPU, -1));
     period =
         word(SampleField.PERIOD, attr.has(EventAttr.FREQ) ? 1 : Math.max(1, attr.samplePeriod()));
@@ -375,17 +337,20 @@ public final class Sample {
     if (attr.samples(SampleField.WEIGHT_STRUCT)) {
       weight &= 0xffffffffL;
     }
-    dataSource = word(SampleField.DATA_SRC, 0);
-    transaction = word(SampleField.TRANSACTION, 0);
-    boolean hasInterruptRegisters = word(SampleField.REGS_INTR, 0) != 0;
-    take(
-        interruptRegisters,
-        hasInterruptRegisters ? Long.bitCount(attr.interruptRegisterMask()) : 0,
-        8);
-    for (int i = 0; i < TRAILING_WORDS.length; i++) {
-      trailingWords[i] = word(TRAILING_WORDS[i], 0);
-    }
-    take(aux, word(SampleField.AUX, 0), 1);
+    skipUnusedFields();
+  }
+
+  /** A sample that lacks room for them is damaged, so its other fields cannot be trusted either. */
+  private void skipUnusedFields() {
+    EventAttr attr = event.attr();
+    skipWords(attr.sampleType() & (SampleField.DATA_SRC | SampleField.TRANSACTION));
+    skipWords(word(SampleField.REGS_INTR, 0) == 0 ? 0 : attr.interruptRegisterMask());
+    skipWords(attr.sampleType() & TRAILING_WORDS);
+    take(items(word(SampleField.AUX, 0), 1));
+  }
+
+  private void skipWords(long oneForEachBit) {
+    take(8L * Long.bitCount(oneForEachBit));
   }
 
   private void readBranches() {
@@ -397,13 +362,6 @@ public final class Sample {
       take(branches, count, BRANCH_ENTRY_SIZE);
       take((kinds & EventAttr.BRANCH_COUNTERS) == 0 ? 0 : 8 * count);
     }
-  }
-
-  private long register(Part registers, long mask, int number) {
-    if (registers.size == 0 || (mask >>> number & 1) == 0) {
-      return 0;
-    }
-    return bytes.u64(registers.offset + 8L * Long.bitCount(mask & ((1L << number) - 1)));
   }
 
   private long word(long field, long ifAbsent) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Scanner {
   private static final long CHUNK_SIZE = 2 << 20;
 
+  /** Records other than samples are kept, and each has a time or a name that costs a byte. */
+  private static final long FREE_SIDEBAND_RECORDS = 1 << 16;
+
   final EventTable events = new EventTable();
   final Features features;
   final Census census = new Census();
@@ -34,9 +37,10 @@ final class Scanner {
   /** Scans the records of one file, and then those that were compressed in it. */
   void scanFile(Bytes records) {
     try {
-      scan(records, true);
+      scan(records, true, Long.MAX_VALUE);
       if (decompressor != null) {
-        scan(decompressor.finish().withOrder(records.order()), false);
+        long mostSideband = FREE_SIDEBAND_RECORDS + decompressor.compressedSize();
+        scan(decompressor.finish().withOrder(records.order()), false, mostSideband);
       }
     } finally {
       if (decompressor != null) {
@@ -46,7 +50,7 @@ final class Scanner {
     }
   }
 
-  private void scan(Bytes bytes, boolean mayBeCompressed) {
+  private void scan(Bytes bytes, boolean mayBeCompressed, long mostSideband) {
     RecordStream stream = new RecordStream(bytes, nextBase, new LongArrayList());
     streams.add(stream);
     nextBase += bytes.size();
@@ -56,6 +60,9 @@ final class Scanner {
       if (end == start) {
         reportBrokenFrame(bytes, start);
         return;
+      }
+      if (stream.sideband().size() > mostSideband) {
+        throw bytes.malformed(start, "the compressed data holds more records than it has bytes");
       }
       chunks.add(new Chunk(stream, start, end));
       start = end;
@@ -110,7 +117,7 @@ final class Scanner {
       census.countSideband(record);
       switch (record.type()) {
         case RecordType.ATTR -> events.addFromRecord(record.body());
-        case RecordType.EVENT_TYPE -> events.nameFromOldTypes(record.body());
+        case RecordType.EVENT_TYPE -> events.addOldType(record.body());
         case RecordType.EVENT_UPDATE -> events.update(record.body());
         case RecordType.FEATURE -> takeFeature(record.body());
         case RecordType.TRACING_DATA -> features.add(Features.TRACING_DATA, record.payload());

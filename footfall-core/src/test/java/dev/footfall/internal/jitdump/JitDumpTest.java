@@ -209,7 +209,7 @@ class JitDumpTest {
         .containsExactly("1000 0/16 int A.f(int, long)", "4000 0/8 h");
     assertThat(diagnostics.messages())
         .extracting(Diagnostics.Message::text)
-        .containsExactly("m: line 1: expected START SIZE NAME; skipped 3 bad lines");
+        .containsExactly("m: line 1: not START SIZE NAME; 3 lines skipped");
     assertThatThrownBy(() -> JitDump.read(Bytes.of("m", "hello".getBytes(UTF_8)), diagnostics))
         .hasMessage("m: not a perf jitdump, an OProfile dump or a perf map");
   }

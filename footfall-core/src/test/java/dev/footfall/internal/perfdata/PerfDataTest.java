@@ -87,8 +87,7 @@ class PerfDataTest {
 
     for (byte[] content : List.of(recording.asFile(), recording.asPipe())) {
       assertThat(samples(read(content), PerfDataTest::allFields))
-          .containsExactly(
-              "1024 2 3 4 5 6 7 8 9 1 10 11 12 13 14 true 9 15 16 8 17 18 19 20 22 23 24 25 26 27");
+          .containsExactly("1024 2 3 4 5 7 8 9 1 10 11 12 13 14 true 9 15 16 8 17 18");
     }
     assertThat(messages()).isEmpty();
   }
@@ -100,7 +99,6 @@ class PerfDataTest {
             s.tid(),
             s.time(),
             s.dataAddress(),
-            s.streamId(),
             s.cpu(),
             s.period(),
             s.counterValue(0),
@@ -116,15 +114,7 @@ class PerfDataTest {
             s.userRegister(3),
             s.userStack().size(),
             s.userStack().u64(0),
-            s.weight(),
-            s.dataSource(),
-            s.transaction(),
-            s.interruptRegister(3),
-            s.physicalAddress(),
-            s.cgroup(),
-            s.dataPageSize(),
-            s.codePageSize(),
-            s.aux().u64(0))
+            s.weight())
         .toString()
         .replaceAll("[\\[\\],]", "");
   }

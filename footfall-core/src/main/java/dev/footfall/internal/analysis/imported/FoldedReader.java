@@ -2,6 +2,8 @@ package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -45,16 +47,16 @@ final class FoldedReader {
 
   static List<StackProfile> read(Bytes text, Diagnostics diagnostics) {
     FoldedReader reader = new FoldedReader();
-    SkippedLines skipped = new SkippedLines();
+    BadLines skipped = new BadLines();
     for (Lines lines = new Lines(text); lines.next(); ) {
       String line = lines.text().strip();
       if (isFoldedLine(line) && !line.startsWith("# ")) {
-        reader.add(line);
+        reader.add(line, lines);
       } else if (!line.startsWith("#")) {
-        skipped.add(lines);
+        skipped.add(lines.start());
       }
     }
-    skipped.report("a folded stack and its weight", diagnostics);
+    skipped.report(text, "not a folded stack and its weight", diagnostics);
     long period = reader.guessPeriod();
     if (period > 1) {
       diagnostics.note(
@@ -75,12 +77,15 @@ final class FoldedReader {
     return Math.max(line.lastIndexOf(' '), line.lastIndexOf('\t')) + 1;
   }
 
-  private void add(String line) {
+  private void add(String line, Lines source) {
     int start = weightStart(line);
     String number = line.substring(start);
     long weight =
         number.contains(".") ? Math.round(Double.parseDouble(number)) : Long.parseLong(number);
-    String[] parts = line.substring(0, start).strip().split(";", -1);
+    String[] parts = line.substring(0, start).strip().split(";", StackLimits.MOST_FRAMES + 2);
+    if (parts.length > StackLimits.MOST_FRAMES + 1) {
+      throw new FootfallException(source.place() + ": " + StackLimits.TOO_DEEP);
+    }
     // A lone name is a function, in a thread with no name.
     int firstFrame = parts.length == 1 ? 0 : 1;
     IntArrayList stack =

@@ -11,7 +11,6 @@ import java.util.zip.GZIPInputStream;
 /** Expands a gzipped input. */
 final class Gzip {
   private static final int MAGIC = 0x8b1f;
-  private static final long MAX_EXPANDED_SIZE = 16L << 30;
 
   private Gzip() {}
 
@@ -27,9 +26,7 @@ final class Gzip {
       try (InputStream in = new GZIPInputStream(content.stream(), buffer.length)) {
         for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
           size += count;
-          if (size > MAX_EXPANDED_SIZE) {
-            throw content.malformed(0, "it expands to more than 16 GB; unpack it first");
-          }
+
           spool.write(ByteBuffer.wrap(buffer, 0, count));
         }
       } catch (IOException e) {

@@ -3,46 +3,34 @@ package dev.footfall.internal.analysis.imported;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.MalformedException;
-import dev.footfall.internal.model.CodeFile;
-import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.ThreadLabel;
-import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.PprofFields;
 import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Reads pprof's {@code profile.proto}. Each of its sample types becomes an event. */
 final class PprofReader {
   private static final int FIELDS_SNIFFED = 8;
-  private static final CodeFile NO_FILE = new CodeFile("[unknown]", null, CodeKind.NATIVE);
-  private static final Location NO_LOCATION = unnamed(NO_FILE, 0);
+  private static final int MOST_SAMPLE_TYPES = 256;
+
+  /** The samples of one type, and the numbers that the locations have among them. */
+  private record Lane(
+      Metric metric, StackProfile.Builder profile, IdentityHashMap<Location, Integer> numbers) {}
 
   private final ProtobufMessage message;
-  private final List<String> strings = new ArrayList<>();
-  private final LongObjectHashMap<ProtobufMessage> mappings;
-  private final LongObjectHashMap<ProtobufMessage> functions;
-  private final LongObjectHashMap<Location> locations = new LongObjectHashMap<>();
-  private final String program;
+  private final PprofTables tables;
+  private final List<Lane> lanes = new ArrayList<>();
 
   private PprofReader(ProtobufMessage message) {
     this.message = message;
-    message
-        .values(PprofFields.STRING_TABLE)
-        .forEach(text -> strings.add(text.string(0, text.size())));
-    mappings = byId(PprofFields.MAPPING);
-    functions = byId(PprofFields.FUNCTION);
-    for (ProtobufMessage location : message.messages(PprofFields.LOCATION)) {
-      locations.put(location.number(/* id */ 1), toLocation(location));
-    }
-    List<ProtobufMessage> files = message.messages(PprofFields.MAPPING);
-    program = files.isEmpty() ? "" : toFile(files.getFirst()).shortName();
+    tables = new PprofTables(message);
   }
 
   /**
@@ -74,140 +62,88 @@ final class PprofReader {
   }
 
   private List<StackProfile> profiles() {
-    List<Metric> metrics = new ArrayList<>();
-    for (ProtobufMessage type : message.messages(PprofFields.SAMPLE_TYPE)) {
-      metrics.add(new Metric(string(type, /* type */ 1), string(type, /* unit */ 2)));
+    message.forEachMessage(PprofFields.SAMPLE_TYPE, this::addLane);
+    if (lanes.isEmpty()) {
+      throw message.malformed("a pprof profile has no sample type");
     }
-    if (metrics.isEmpty()) {
-      throw message.bytes().malformed(0, "a pprof profile has no sample type");
-    }
-    int counts = metrics.stream().map(Metric::unit).toList().indexOf(Metric.COUNT);
-    List<StackProfile.Builder> builders =
-        metrics.stream().map(_ -> new StackProfile.Builder()).toList();
-    for (ProtobufMessage sample : message.messages(PprofFields.SAMPLE)) {
-      LongArrayList values = sample.numbers(/* value */ 2);
-      if (values.size() != metrics.size()) {
-        throw sample
-            .bytes()
-            .malformed(
-                0, "a sample has " + values.size() + " values for " + metrics.size() + " types");
-      }
-      for (int i = 0; i < values.size(); i++) {
-        if (values.get(i) < 0) {
-          throw sample
-              .bytes()
-              .malformed(0, "a sample is negative, as in a difference; give both profiles to diff");
-        }
-        if (values.get(i) > 0) {
-          add(
-              sample,
-              builders.get(i),
-              counts < 0 ? 1 : Math.max(1, values.get(counts)),
-              values.get(i));
-        }
-      }
-    }
+    int counts = lanes.stream().map(lane -> lane.metric().unit()).toList().indexOf(Metric.COUNT);
+    message.forEachMessage(PprofFields.SAMPLE, sample -> add(sample, counts));
     List<StackProfile> profiles = new ArrayList<>();
-    for (int i = 0; i < metrics.size(); i++) {
-      profiles.add(builders.get(i).build(metrics.get(i)));
-    }
-    int preferred =
-        metrics.stream()
-            .map(Metric::event)
-            .toList()
-            .indexOf(string(message, PprofFields.DEFAULT_SAMPLE_TYPE));
+    lanes.forEach(lane -> profiles.add(lane.profile().build(lane.metric())));
+    List<String> events = lanes.stream().map(lane -> lane.metric().event()).toList();
+    int preferred = events.indexOf(tables.string(message, PprofFields.DEFAULT_SAMPLE_TYPE));
     profiles.addFirst(profiles.remove(preferred < 0 ? profiles.size() - 1 : preferred));
     return profiles;
   }
 
-  private void add(
-      ProtobufMessage sample, StackProfile.Builder profile, long samples, long weight) {
-    LongArrayList ids = sample.numbers(/* location_id */ 1);
-    int[] stack = new int[Math.max(1, ids.size()) + 1];
-    stack[0] = profile.thread(threadOf(sample));
-    for (int level = 0; level + 1 < stack.length; level++) {
-      Location location = ids.isEmpty() ? NO_LOCATION : locations.get(ids.get(level));
-      if (location == null) {
-        throw sample
-            .bytes()
-            .malformed(0, "a sample names location " + ids.get(level) + ", which is missing");
-      }
-      stack[level + 1] = profile.location(location);
+  private void addLane(ProtobufMessage type) {
+    if (lanes.size() == MOST_SAMPLE_TYPES) {
+      throw type.malformed("a pprof profile has more than " + MOST_SAMPLE_TYPES + " sample types");
     }
-    profile.add(stack, stack.length, samples, weight);
+    Metric metric =
+        new Metric(tables.string(type, /* type */ 1), tables.string(type, /* unit */ 2));
+    lanes.add(new Lane(metric, new StackProfile.Builder(), new IdentityHashMap<>()));
+  }
+
+  /** {@code counts} is the lane whose values are numbers of samples, or -1. */
+  private void add(ProtobufMessage sample, int counts) {
+    LongArrayList values = sample.numbers(/* value */ 2, MOST_SAMPLE_TYPES);
+    if (values.size() != lanes.size()) {
+      throw sample.malformed(
+          "a sample has " + values.size() + " values for " + lanes.size() + " types");
+    }
+    List<Location> locations = locationsOf(sample);
+    ThreadLabel thread = threadOf(sample);
+    long samples = counts < 0 ? 1 : Math.max(1, values.get(counts));
+    for (int i = 0; i < values.size(); i++) {
+      if (values.get(i) < 0) {
+        throw sample.malformed(
+            "a sample is negative, as in a difference; give both profiles to diff");
+      }
+      if (values.get(i) > 0) {
+        int[] stack = stackIn(lanes.get(i), thread, locations);
+        lanes.get(i).profile().add(stack, stack.length, samples, values.get(i));
+      }
+    }
+  }
+
+  private static int[] stackIn(Lane lane, ThreadLabel thread, List<Location> locations) {
+    int[] stack = new int[locations.size() + 1];
+    stack[0] = lane.profile().thread(thread);
+    for (int level = 0; level < locations.size(); level++) {
+      stack[level + 1] =
+          lane.numbers().computeIfAbsent(locations.get(level), lane.profile()::location);
+    }
+    return stack;
+  }
+
+  private List<Location> locationsOf(ProtobufMessage sample) {
+    List<Location> locations = new ArrayList<>();
+    int frames = 0;
+    for (long id : sample.numbers(/* location_id */ 1, StackLimits.MOST_FRAMES).toArray()) {
+      locations.add(tables.location(sample, id));
+      frames += locations.getLast().frames().size();
+      if (frames > StackLimits.MOST_FRAMES) {
+        throw sample.malformed(StackLimits.TOO_DEEP);
+      }
+    }
+    return locations.isEmpty() ? List.of(PprofTables.NO_LOCATION) : locations;
   }
 
   private ThreadLabel threadOf(ProtobufMessage sample) {
-    String command = program;
-    int pid = -1;
-    int tid = -1;
-    for (ProtobufMessage label : sample.messages(/* label */ 3)) {
-      switch (string(label, /* key */ 1)) {
-        case "comm", "thread_comm", "thread" -> command = string(label, /* str */ 2);
-        case "pid" -> pid = (int) label.number(/* num */ 3);
-        case "tid" -> tid = (int) label.number(/* num */ 3);
-        default -> {}
-      }
-    }
-    return new ThreadLabel(pid, tid, command);
-  }
-
-  private Location toLocation(ProtobufMessage location) {
-    ProtobufMessage mapping = mappings.get(location.number(/* mapping_id */ 2));
-    CodeFile file = mapping == null ? NO_FILE : toFile(mapping);
-    long offset = location.number(/* address */ 3);
-    if (mapping != null) {
-      offset += mapping.number(/* file_offset */ 4) - mapping.number(/* memory_start */ 2);
-    }
-    List<ProtobufMessage> lines = location.messages(/* line */ 4);
-    List<Frame> frames = new ArrayList<>();
-    for (ProtobufMessage line : lines) {
-      ProtobufMessage function = functions.get(line.number(/* function_id */ 1));
-      if (function == null) {
-        return unnamed(file, offset);
-      }
-      String symbol = string(function, /* system_name */ 3);
-      String name = symbol.isEmpty() ? string(function, /* name */ 2) : symbol;
-      String source = string(function, /* filename */ 4);
-      frames.add(
-          new Frame(
-              name,
-              name,
-              source.isEmpty() ? null : source,
-              (int) line.number(/* line */ 2),
-              frames.size() + 1 < lines.size()));
-    }
-    boolean isPlaceholder =
-        frames.size() == 1 && frames.getFirst().function().equals(file.placeholder());
-    return frames.isEmpty() || isPlaceholder
-        ? unnamed(file, offset)
-        : new Location(file, offset, List.copyOf(frames));
-  }
-
-  private CodeFile toFile(ProtobufMessage mapping) {
-    String path = string(mapping, /* filename */ 5);
-    String buildId = string(mapping, /* build_id */ 6);
-    return new CodeFile(
-        path.isEmpty() ? NO_FILE.path() : path,
-        buildId.matches("[0-9a-f]+") ? buildId : null,
-        ScriptFrame.kindOf(path));
-  }
-
-  private static Location unnamed(CodeFile file, long offset) {
-    return new Location(file, offset, List.of(new Frame("", null, null, 0, false)));
-  }
-
-  private LongObjectHashMap<ProtobufMessage> byId(int field) {
-    LongObjectHashMap<ProtobufMessage> entries = new LongObjectHashMap<>();
-    message.messages(field).forEach(entry -> entries.put(entry.number(/* id */ 1), entry));
-    return entries;
-  }
-
-  private String string(ProtobufMessage owner, int field) {
-    long index = owner.number(field);
-    if (index < 0 || index >= strings.size()) {
-      throw owner.bytes().malformed(0, "string " + index + " is missing from the profile's table");
-    }
-    return strings.get((int) index);
+    String[] command = {tables.program()};
+    int[] pid = {-1};
+    int[] tid = {-1};
+    sample.forEachMessage(
+        /* label */ 3,
+        label -> {
+          switch (tables.string(label, /* key */ 1)) {
+            case "comm", "thread_comm", "thread" -> command[0] = tables.string(label, /* str */ 2);
+            case "pid" -> pid[0] = (int) label.number(/* num */ 3);
+            case "tid" -> tid[0] = (int) label.number(/* num */ 3);
+            default -> {}
+          }
+        });
+    return new ThreadLabel(pid[0], tid[0], command[0]);
   }
 }

@@ -3,10 +3,10 @@ package dev.footfall.internal.analysis.imported;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
-import java.util.ArrayList;
-import java.util.List;
+import dev.footfall.internal.bytes.MalformedException;
+import java.util.function.Consumer;
 
-/** The fields of a protobuf message, read on request. */
+/** The fields of a protobuf message, read on request. Each request goes over all of them. */
 record ProtobufMessage(Bytes bytes) {
   private static final int VARINT = 0;
   private static final int FIXED_64 = 1;
@@ -15,38 +15,43 @@ record ProtobufMessage(Bytes bytes) {
 
   /** A field's number, or 0 if it is absent. */
   long number(int field) {
-    LongArrayList values = numbers(field);
-    return values.isEmpty() ? 0 : values.get(values.size() - 1);
+    long[] last = {0};
+    forEachValue(field, value -> last[0] = value.size() == 0 ? 0 : value.cursor(0).uleb128());
+    return last[0];
   }
 
-  /** A repeated field's numbers, packed or not. */
-  LongArrayList numbers(int field) {
+  /** A repeated field's numbers, packed or not. It stops once there are more than {@code most}. */
+  LongArrayList numbers(int field, int most) {
     LongArrayList values = new LongArrayList();
-    for (Bytes run : values(field)) {
-      for (Cursor in = run.cursor(0); in.hasRemaining(); ) {
-        values.add(in.uleb128());
-      }
-    }
+    forEachValue(
+        field,
+        run -> {
+          for (Cursor in = run.cursor(0); in.hasRemaining() && values.size() <= most; ) {
+            values.add(in.uleb128());
+          }
+        });
     return values;
   }
 
-  List<ProtobufMessage> messages(int field) {
-    return values(field).stream().map(ProtobufMessage::new).toList();
+  void forEachMessage(int field, Consumer<ProtobufMessage> action) {
+    forEachValue(field, value -> action.accept(new ProtobufMessage(value)));
   }
 
-  /** The encoded value of each occurrence of a field. */
-  List<Bytes> values(int field) {
-    List<Bytes> values = new ArrayList<>();
+  /** Visits the encoded value of each occurrence of a field. */
+  void forEachValue(int field, Consumer<Bytes> action) {
     for (Cursor in = bytes.cursor(0); in.hasRemaining(); ) {
       long tag = in.uleb128();
       long length = lengthOfValue(in, (int) tag & 7);
       if (tag >>> 3 == field) {
-        values.add(in.slice(length));
+        action.accept(in.slice(length));
       } else {
         in.skip(length);
       }
     }
-    return values;
+  }
+
+  MalformedException malformed(String problem) {
+    return bytes.malformed(0, problem);
   }
 
   private long lengthOfValue(Cursor in, int wireType) {

@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.imported;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.stacks.Frame;
+import dev.footfall.internal.perfdata.script.ScriptSyntax;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 record ScriptFrame(long address, CodeFile file, Frame frame) {
   private static final Pattern ADDRESS = Pattern.compile("([0-9a-f]{1,16})(?: |$)");
   private static final Pattern OFFSET = Pattern.compile("\\+0x[0-9a-f]+$");
-  private static final Pattern POSITION = Pattern.compile("(\\S.*):(\\d{1,9})( \\(.*\\))?");
+  private static final Pattern POSITION = Pattern.compile("(\\S.*):(\\d{1,9})( \\(.{0,99}\\))?");
   private static final Pattern JIT_FILE =
-      Pattern.compile("(perf-\\d+\\.map|jitted-\\d+-\\d+\\.so|\\d+\\.dump)$|^\\[JIT\\]");
+      Pattern.compile("(perf-\\d+\\.map|jitted-\\d+-\\d+\\.so|\\d\\.dump)$|^\\[JIT\\]");
   private static final String UNKNOWN = "[unknown]";
   private static final String INLINED = "inlined";
 
@@ -24,8 +25,8 @@ record ScriptFrame(long address, CodeFile file, Frame frame) {
     }
     long value = Long.parseUnsignedLong(address.group(1), 16);
     String rest = " " + text.substring(address.end());
-    int open = fileStart(rest);
-    String path = open < 0 ? UNKNOWN : rest.substring(open + 2, rest.length() - 1);
+    int open = ScriptSyntax.fileStart(rest);
+    String path = open < 0 ? UNKNOWN : ScriptSyntax.fileAt(rest, open);
     String name =
         OFFSET.matcher((open < 0 ? rest : rest.substring(0, open)).strip()).replaceFirst("");
     boolean named = !name.isEmpty() && !name.equals(UNKNOWN);
@@ -61,17 +62,5 @@ record ScriptFrame(long address, CodeFile file, Frame frame) {
             position.group(1),
             Integer.parseInt(position.group(2)),
             inlined));
-  }
-
-  /** Where the final " (file)" starts, or -1. Both a symbol and a path may hold parentheses. */
-  private static int fileStart(String text) {
-    int depth = 0;
-    for (int i = text.length() - 1; text.endsWith(")") && i > 0; i--) {
-      depth += text.charAt(i) == ')' ? 1 : text.charAt(i) == '(' ? -1 : 0;
-      if (depth == 0) {
-        return text.charAt(i - 1) == ' ' ? i - 1 : -1;
-      }
-    }
-    return -1;
   }
 }

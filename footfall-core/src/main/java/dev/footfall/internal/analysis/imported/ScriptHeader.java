@@ -28,7 +28,8 @@ record ScriptHeader(ThreadLabel thread, long time, long period, String event, St
               + CPU
               + "(?<![\\d])(?<seconds>\\d{1,9})\\.(?<fraction>\\d{6,9}):"
               + PERIOD_AND_EVENT
-              + "(?<rest>.*)");
+              + "(?<rest>.*)",
+          Pattern.DOTALL);
   private static final Pattern UNTIMED =
       Pattern.compile(
           COMMAND
@@ -36,7 +37,8 @@ record ScriptHeader(ThreadLabel thread, long time, long period, String event, St
               + TASK
               + "(?= |$))?(?: +\\[\\d+\\])?"
               + PERIOD_AND_EVENT
-              + "(?<rest>| +[0-9a-f]{4,16} .*)");
+              + "(?<rest>| +[0-9a-f]{4,16} .*)",
+          Pattern.DOTALL);
 
   /** Null unless the line has a time. */
   static @Nullable ScriptHeader parseTimed(String line) {

@@ -1,7 +1,9 @@
 package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -11,6 +13,7 @@ import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.perfdata.script.ScriptSyntax;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,14 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the samples of {@code perf script} text, with the names that the text gives them. */
 final class ScriptReader {
-  private static final Pattern FRAME_LINE = Pattern.compile("\\s+[0-9a-f]{2,16} .*\\(.*\\)");
+  private static final Pattern FRAME_LINE =
+      Pattern.compile("\\s+[0-9a-f]{2,16} [^(]*+\\(.*\\)", Pattern.DOTALL);
   private static final ScriptFrame NO_FRAME =
       new ScriptFrame(
           0, new CodeFile("[unknown]", null, CodeKind.NATIVE), new Frame("", null, null, 0, false));
 
   private final Map<String, StackProfile.Builder> profiles = new LinkedHashMap<>();
   private final Map<String, ScriptFrame> framesByText = new HashMap<>();
-  private final SkippedLines skipped = new SkippedLines();
+  private final BadLines skipped = new BadLines();
   private final List<ScriptFrame> chain = new ArrayList<>();
   private @Nullable ScriptHeader header;
   private @Nullable String ownSourceLine;
@@ -46,7 +50,7 @@ final class ScriptReader {
       reader.take(lines);
     }
     reader.endSample();
-    reader.skipped.report("a sample or frame of perf script", diagnostics);
+    reader.skipped.report(text, "not a sample or frame of perf script", diagnostics);
     List<StackProfile> profiles = new ArrayList<>();
     reader.profiles.forEach(
         (event, profile) -> profiles.add(profile.build(reader.metricOf(event))));
@@ -67,15 +71,18 @@ final class ScriptReader {
     if (frame != null) {
       framesByText.putIfAbsent(line, frame);
       chain.add(frame);
+      if (chain.size() > StackLimits.MOST_FRAMES) {
+        throw new FootfallException(lines.place() + ": " + StackLimits.TOO_DEEP);
+      }
     } else if (header != null && isSourceLine(line)) {
       addSourceLine(line.strip());
     } else if (!line.startsWith("#")
-        && !line.contains(" PERF_RECORD_")
-        && !line.startsWith("PERF_RECORD_")) {
+        && !line.contains(" " + ScriptSyntax.RECORD)
+        && !line.startsWith(ScriptSyntax.RECORD)) {
       endSample();
       header = ScriptHeader.parse(line);
       if (header == null || !isPlausible(header, line)) {
-        skipped.add(lines);
+        skipped.add(lines.start());
       }
     }
   }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 /** Writes the call tree from the roots down, heaviest callee first. */
 final class TreeWriter {
   private static final double DEFAULT_PERCENT_LIMIT = 0.5;
+  private static final int DEEPEST_INDENT = 1024;
 
   private TreeWriter() {}
 
@@ -30,7 +31,7 @@ final class TreeWriter {
           table.row(
               Text.percent(tree.total(node), whole),
               Text.percent(tree.self(node), whole),
-              "  ".repeat(depth) + tree.labels().get(tree.label(node)));
+              indent(depth) + tree.labels().get(tree.label(node)));
           return true;
         });
     TextTable.line(out, TopWriter.heading(report));
@@ -42,5 +43,12 @@ final class TreeWriter {
               + Text.count(hidden[0], "smaller subtree")
               + " not shown; --percent-limit 0 shows all");
     }
+  }
+
+  /** Indenting a whole deep stack would take the square of its depth. */
+  private static String indent(int depth) {
+    return depth <= DEEPEST_INDENT
+        ? "  ".repeat(depth)
+        : "  ".repeat(DEEPEST_INDENT) + "[" + depth + "] ";
   }
 }

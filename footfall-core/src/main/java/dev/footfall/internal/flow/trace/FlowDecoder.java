@@ -28,6 +28,7 @@ final class FlowDecoder {
   private final boolean recordsTime;
   private final EventDecoder events;
   private final Follower follower;
+  private final StreamClock clock;
 
   /** Events that belong after the next branch. */
   private final List<Event> held = new ArrayList<>();
@@ -41,11 +42,6 @@ final class FlowDecoder {
   /** Where the packet that is being followed starts. */
   private long offset;
 
-  private boolean timed;
-  private long time;
-  private long highTscBits;
-  private int turn = -1;
-  private long turnEnd = Long.MIN_VALUE;
   private int bitness = Long.SIZE;
   private long mode;
 
@@ -64,6 +60,7 @@ final class FlowDecoder {
     this.cache = cache;
     this.tape = tape;
     events = new EventDecoder(chunk.segment().data(), trace.config(), chunk.start());
+    clock = new StreamClock(trace.timeBase(), chunk);
     follower = new Follower(trace.config(), cache, tape);
     cache.setMoment(TimeBase.LAST_MOMENT);
   }
@@ -148,7 +145,7 @@ final class FlowDecoder {
     if (events.syncOffset() >= chunk.end() && event.offset() >= events.syncOffset()) {
       return finish(event);
     }
-    if (turn < 0) {
+    if (!clock.hasTurn()) {
       begin(event);
     }
     switch (event.type()) {
@@ -175,9 +172,7 @@ final class FlowDecoder {
   }
 
   private void begin(Event first) {
-    long tsc = events.clock().tsc();
-    highTscBits = chunk.segment().highBitsOf(tsc);
-    time = trace.timeBase().timeOf(highTscBits + tsc);
+    clock.begin(events.clock().tsc());
     settle();
     if (chunk.isFirst() && chunk.segment().followsLoss()) {
       lose(Gap.Kind.LOST_DATA, 0, "trace data was lost before this");
@@ -368,16 +363,13 @@ final class FlowDecoder {
 
   private void applyChanges() {
     releaseHeld();
-    follower.setContext(chunk.stream().schedule().thread(turn).pid(), bitness);
-    unsettled = time >= turnEnd;
+    follower.setContext(clock.thread().pid(), bitness);
+    unsettled = clock.isTurnOver();
   }
 
   private void takeTurn() {
-    if (time >= turnEnd) {
-      Schedule schedule = chunk.stream().schedule();
-      turn = schedule.turnAt(time);
-      turnEnd = schedule.end(turn);
-      tape.addMark(new Tape.Turn(schedule.thread(turn), time));
+    if (clock.isTurnOver()) {
+      tape.addMark(clock.takeTurn());
       recordTime();
     }
   }
@@ -389,16 +381,15 @@ final class FlowDecoder {
   }
 
   private void setTime(long tsc) {
-    time = trace.timeBase().timeOf(highTscBits + tsc);
-    timed = true;
-    unsettled |= time >= turnEnd;
-    cache.setMoment(trace.timeBase().momentOf(time));
+    clock.set(tsc);
+    unsettled |= clock.isTurnOver();
+    cache.setMoment(clock.moment());
     recordTime();
   }
 
   private void recordTime() {
-    if (recordsTime && timed) {
-      tape.addTime(time);
+    if (recordsTime && clock.isSet()) {
+      tape.addTime(clock.time());
     }
   }
 

@@ -23,6 +23,9 @@ import java.util.List;
 /** Decodes what {@link JournalWriter} encodes. */
 final class JournalReader {
 
+  /** HotSpot stops inlining at under 300 levels. */
+  private static final int DEEPEST_INLINING = 1024;
+
   private final Diagnostics diagnostics;
   private final List<JavaMethod> methods = new ArrayList<>();
   private final List<Load> loads = new ArrayList<>();
@@ -127,10 +130,15 @@ final class JournalReader {
 
   private ScopeTable scopes(Cursor in) {
     List<Scope> distinct = new ArrayList<>();
+    List<Integer> depths = new ArrayList<>();
     for (int left = count(in); left > 0; left--) {
       JavaMethod method = element(in, methods);
       int bci = integer(in);
       int caller = integer(in);
+      depths.add(caller == Compilation.NONE ? 0 : element(in, depths, caller) + 1);
+      if (depths.getLast() > DEEPEST_INLINING) {
+        throw in.malformed("methods are inlined more than " + DEEPEST_INLINING + " deep");
+      }
       distinct.add(
           new Scope(
               method, bci, caller == Compilation.NONE ? null : element(in, distinct, caller)));

@@ -1,6 +1,7 @@
 package dev.footfall.internal.perfdata.script;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -41,7 +42,7 @@ public final class PerfScript {
     }
     isDump = dumped;
     sideband.sort((a, b) -> Long.compare(a.moment(), b.moment()));
-    bad.report(text, "event", diagnostics);
+    bad.report(text, "an event is malformed or cut short", diagnostics);
   }
 
   public String name() {
@@ -76,7 +77,7 @@ public final class PerfScript {
             name() + ": branch stacks are not read from `perf report -D`; give the perf.data");
       }
     }
-    bad.report(text, "sample", diagnostics);
+    bad.report(text, "a sample is malformed or cut short", diagnostics);
     return consumers;
   }
 

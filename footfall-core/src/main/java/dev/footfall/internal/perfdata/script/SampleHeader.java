@@ -42,7 +42,7 @@ final class SampleHeader {
       if (text.atLineEnd() || atBranch()) {
         return true;
       }
-      if (text.skip(SidebandScan.MARK)) {
+      if (text.skip(ScriptSyntax.RECORD)) {
         return false;
       }
       words++;

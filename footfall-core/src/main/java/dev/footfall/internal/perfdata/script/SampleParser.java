@@ -1,5 +1,6 @@
 package dev.footfall.internal.perfdata.script;
 
+import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -115,8 +116,8 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
 
   private @Nullable String fileBetween(int from, int to) {
     String rest = from == to ? "" : text.string(from, to).stripTrailing();
-    int open = rest.lastIndexOf(" (/");
-    return open < 0 || !rest.endsWith(")") ? null : rest.substring(open + 2, rest.length() - 1);
+    int open = ScriptSyntax.fileStart(rest);
+    return open >= 0 && rest.startsWith(" (/", open) ? ScriptSyntax.fileAt(rest, open) : null;
   }
 
   private void readBranchLine(long offset) {
@@ -163,7 +164,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   private void readDumpLine() {
     long offset = text.offset();
     sawDumpedBranches |= text.skip("... branch stack");
-    if (!text.skipPast("PERF_RECORD_SAMPLE(")) {
+    if (!text.skipPast(ScriptSyntax.RECORD + "SAMPLE(")) {
       return;
     }
     sample.moment = offset;

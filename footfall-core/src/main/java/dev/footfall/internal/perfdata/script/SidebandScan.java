@@ -1,5 +1,6 @@
 package dev.footfall.internal.perfdata.script;
 
+import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import java.util.ArrayList;
@@ -7,7 +8,7 @@ import java.util.List;
 
 /** Finds the {@code PERF_RECORD_} lines of a text without framing the lines between them. */
 final class SidebandScan {
-  static final String MARK = "PERF_RECORD_";
+  private static final String MARK = ScriptSyntax.RECORD;
 
   private static final int MARK_UNDERSCORE = MARK.indexOf('_');
   private static final int WORDS_AT_A_TIME = 1 << 13;
@@ -21,12 +22,16 @@ final class SidebandScan {
   private final Bytes text;
   private final long[] words = new long[WORDS_AT_A_TIME];
 
+  /** The end of the last line that was read. A mark before it is part of a name. */
+  private long readUntil;
+
   SidebandScan(Bytes text) {
     this.text = text;
   }
 
   /** Looks eight bytes at a time for an underscore, which branch stacks do not have. */
   void scan(long start, long end) {
+    readUntil = 0;
     for (long at = start; end - at >= Long.BYTES; ) {
       int count = (int) Math.min(words.length, (end - at) / Long.BYTES);
       text.copy(at, words, 0, count);
@@ -52,7 +57,7 @@ final class SidebandScan {
   }
 
   private void inspect(long offset) {
-    if (offset < 0 || !has(offset, MARK)) {
+    if (offset < readUntil || !has(offset, MARK)) {
       return;
     }
     long kind = offset + MARK.length();
@@ -62,6 +67,7 @@ final class SidebandScan {
     }
     Lines line = new Lines(text.slice(offset, Math.min(MAX_LINE_LENGTH, text.size() - offset)));
     line.next();
+    readUntil = offset + line.end();
     line.skip(MARK);
     Sideband event = Sideband.read(line, offset);
     if (event != null) {

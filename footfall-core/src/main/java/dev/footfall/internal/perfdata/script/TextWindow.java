@@ -3,6 +3,7 @@ package dev.footfall.internal.perfdata.script;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Lines;
 import java.util.Arrays;
 
 /**
@@ -12,7 +13,7 @@ import java.util.Arrays;
  */
 final class TextWindow {
   private static final int INITIAL_SIZE = 1 << 16;
-  private static final int MAX_LINE_LENGTH = 1 << 24;
+
   private static final int MAX_HEX_DIGITS = 16;
   private static final int MAX_DECIMAL_DIGITS = 18;
   private static final byte[] DIGITS = digitValues();
@@ -169,9 +170,10 @@ final class TextWindow {
       int size = (int) Math.min(buffer.length - 1, end - origin);
       text.copy(origin, buffer, 0, size);
       buffer[size] = '\n';
-      boolean takesAll = origin + size == end || size >= MAX_LINE_LENGTH;
-      limit = takesAll ? size : afterLastLine(size);
-      if (limit == 0) {
+      limit = origin + size == end ? size : afterLastLine(size);
+      if (limit == 0 && size >= Lines.MAX_LENGTH) {
+        throw Lines.tooLong(text, origin);
+      } else if (limit == 0) {
         buffer = new byte[2 * size + 1];
       }
     }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.perfdata.tracepoint;
 
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.TracepointFormat.Slot;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.function.LongUnaryOperator;
 /** Reads the arguments of a print format: C's operators, over the fields of a record. */
 final class ExpressionParser {
   private static final int DEEPEST = 100;
-  private static final int MOST_OPERANDS = 40;
+  private static final int LONGEST_SEPARATOR = 16;
 
   /** From the loosest to the tightest. */
   private static final List<Map<String, LongBinaryOperator>> OPERATORS =
@@ -35,6 +36,8 @@ final class ExpressionParser {
               (a, b) -> b == 0 ? 0 : a / b,
               "%",
               (a, b) -> b == 0 ? 0 : a % b));
+
+  private record Step(LongBinaryOperator operator, Expression operand) {}
 
   private final Tokens tokens;
   private final Map<String, Slot> slots;
@@ -64,17 +67,23 @@ final class ExpressionParser {
     if (level == OPERATORS.size()) {
       return unary();
     }
-    Expression result = binary(level + 1);
-    for (int operands = 1; OPERATORS.get(level).containsKey(tokens.peek(0)); operands++) {
-      LongBinaryOperator operator = OPERATORS.get(level).get(tokens.take());
-      if (operator == null || operands == MOST_OPERANDS) {
-        throw new Expression.Unsupported();
-      }
-      Expression left = result;
-      Expression right = binary(level + 1);
-      result = raw -> operator.applyAsLong(left.number(raw), right.number(raw));
+    Expression first = binary(level + 1);
+    List<Step> steps = new ArrayList<>();
+    for (LongBinaryOperator operator;
+        (operator = OPERATORS.get(level).get(tokens.peek(0))) != null; ) {
+      tokens.take();
+      steps.add(new Step(operator, binary(level + 1)));
     }
-    return result;
+    return steps.isEmpty() ? first : raw -> fold(first, steps, raw);
+  }
+
+  /** A loop, so that only nesting makes an evaluation deep. */
+  private static long fold(Expression first, List<Step> steps, Bytes raw) {
+    long value = first.number(raw);
+    for (Step step : steps) {
+      value = step.operator().applyAsLong(value, step.operand().number(raw));
+    }
+    return value;
   }
 
   private Expression unary() {
@@ -172,9 +181,14 @@ final class ExpressionParser {
   private Expression flags() {
     Expression value = expression();
     tokens.expect(",");
-    Expression separator = expression();
+    // A separator is repeated, so one that was itself made of flags would grow exponentially.
+    String quoted = tokens.take();
+    if (!quoted.startsWith("\"") || quoted.length() > LONGEST_SEPARATOR) {
+      throw new Expression.Unsupported();
+    }
+    String separator = quoted.substring(1);
     ValueNames names = table();
-    return raw -> names.flagsIn(value.number(raw), separator.value(raw).toString());
+    return raw -> names.flagsIn(value.number(raw), separator);
   }
 
   private ValueNames table() {

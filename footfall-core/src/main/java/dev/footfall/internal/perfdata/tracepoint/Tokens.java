@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The words, numbers, strings and operators of a line of C. */
 final class Tokens {
-  /** Bounds the work, and the depth of the expressions that a chain of operators makes. */
+  /** Bounds the work for one record. */
   private static final int MOST_TOKENS = 20_000;
 
   private static final List<String> PAIRS =

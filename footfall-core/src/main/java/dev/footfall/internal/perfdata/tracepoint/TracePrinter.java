@@ -2,8 +2,10 @@ package dev.footfall.internal.perfdata.tracepoint;
 
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.TracepointFormat;
+import dev.footfall.internal.perfdata.TracepointFormat.Slot;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.LongFunction;
 import java.util.regex.Matcher;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** Prints one tracepoint's records. Where its format cannot be followed, it lists their fields. */
 public final class TracePrinter {
   private static final Conversion TEXT = new Conversion("", 0, -1, 0, "s");
+
+  /** Fields may overlap and be printed many times, so a record's size does not bound its text. */
+  private static final int LONGEST_TEXT = 1 << 18;
 
   private record Piece(Conversion conversion, Expression argument) {}
 
@@ -35,6 +40,9 @@ public final class TracePrinter {
     try {
       StringBuilder text = new StringBuilder();
       for (Piece piece : pieces) {
+        if (text.length() > LONGEST_TEXT) {
+          return text + "...";
+        }
         text.append(piece.conversion().format(piece.argument().value(raw), kernel));
       }
       return text.toString();
@@ -45,13 +53,14 @@ public final class TracePrinter {
 
   private String fields(Bytes raw) {
     StringJoiner text = new StringJoiner(" ");
-    format
-        .slots()
-        .forEach((name, slot) -> {
-          if (!name.startsWith("common_")) {
-            text.add(name + "=" + Fields.value(slot, raw));
-          }
-        });
+    for (Map.Entry<String, Slot> field : format.slots().entrySet()) {
+      if (text.length() > LONGEST_TEXT) {
+        return text + "...";
+      }
+      if (!field.getKey().startsWith("common_")) {
+        text.add(field.getKey() + "=" + Fields.value(field.getValue(), raw));
+      }
+    }
     return text.toString();
   }
 

@@ -11,6 +11,8 @@ import dev.footfall.internal.hotspot.Bytecodes;
 import dev.footfall.internal.hotspot.HotSpot;
 import dev.footfall.internal.hotspot.JavaMethod;
 import dev.footfall.internal.hotspot.JavaMethod.Line;
+import dev.footfall.internal.hotspot.Scope;
+import dev.footfall.internal.hotspot.ScopeTable;
 import dev.footfall.internal.hotspot.StaleException;
 import dev.footfall.internal.hotspot.journal.RecordedJvms.Load;
 import dev.footfall.internal.hotspot.stack.JavaFrames;
@@ -76,6 +78,23 @@ class JournalTest {
     assertThat(diagnostics.messages())
         .singleElement()
         .matches(m -> m.severity() == Severity.DAMAGE);
+  }
+
+  @Test
+  void inliningDeeperThanAnyCompilersIsDamage() {
+    JavaMethod method = new JavaMethod("A.a", "()V", null, List.of());
+    Scope scope = null;
+    for (int depth = 0; depth < 2000; depth++) {
+      scope = new Scope(method, 0, scope);
+    }
+    BlobCode real = OWN_CODE.getFirst();
+    ScopeTable scopes = new ScopeTable(new int[] {1}, new Scope[] {scope});
+    byte[] journal =
+        write(List.of(new BlobCode(real.blob(), real.text(), scopes, List.of(), List.of())));
+    Diagnostics diagnostics = new Diagnostics();
+
+    assertThat(JournalReader.read(Bytes.of("journal", journal), diagnostics)).isEmpty();
+    assertThat(diagnostics.texts()).singleElement().asString().contains("more than 1024 deep");
   }
 
   @Property(seed = "4", tries = 300)

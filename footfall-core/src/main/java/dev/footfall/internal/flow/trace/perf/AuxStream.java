@@ -13,6 +13,9 @@ final class AuxStream {
   /** perf pads each buffer with up to this many zeros. */
   private static final int MOST_PADDING = Long.BYTES - 1;
 
+  /** A PSB that is not the shared one differs within a few packets. */
+  private static final long MOST_COMPARISONS_A_BYTE = 16;
+
   /** {@code position} counts all the bytes that the processor wrote before these. */
   private record Buffer(long position, long referenceTsc, Bytes data) {}
 
@@ -109,14 +112,18 @@ final class AuxStream {
   private long find(Bytes snapshot, long start) {
     Bytes earlier = pieces.getLast();
     SyncPoints candidates = syncPoints(earlier);
-    for (long at = candidates.atOrAfter(0);
-        at != SyncPoints.NONE;
+    // Both bounds keep the work in proportion to the snapshot. It ends no sooner than the last did.
+    long earliest = earlier.size() - (snapshot.size() - start) - MOST_PADDING;
+    long comparisons = MOST_COMPARISONS_A_BYTE * snapshot.size();
+    for (long at = candidates.atOrAfter(earliest);
+        at != SyncPoints.NONE && comparisons > 0;
         at = candidates.atOrAfter(at + 1)) {
       long length = Math.min(earlier.size() - at, snapshot.size() - start);
       long same = 0;
       while (same < length && earlier.u8(at + same) == snapshot.u8(start + same)) {
         same++;
       }
+      comparisons -= same;
       if (same == length || (length - same <= MOST_PADDING && isZero(earlier, at + same))) {
         return at;
       }

@@ -21,6 +21,9 @@ public final class PerfTrace implements Consumer<PerfRecord> {
 
   private static final long AUX_TRUNCATED = 1;
 
+  /** As many as Linux can have. Each is decoded with buffers of its own. */
+  private static final int MOST_CPUS = 8192;
+
   private final Map<Long, AuxStream> streams = new TreeMap<>();
   private final Switches switches = new Switches();
   private @Nullable Bytes info;
@@ -67,6 +70,9 @@ public final class PerfTrace implements Consumer<PerfRecord> {
       case RecordType.AUXTRACE -> {
         Bytes header = record.body();
         int tid = header.i32(28);
+        if (header.i32(32) >= MOST_CPUS) {
+          throw record.malformed("a trace is of CPU " + header.i32(32) + ", which cannot exist");
+        }
         stream(header.i32(32), tid).add(header.u64(8), header.u64(16), tid, record.payload());
       }
       case RecordType.AUX -> {

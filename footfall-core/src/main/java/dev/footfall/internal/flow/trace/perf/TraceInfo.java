@@ -33,6 +33,9 @@ final class TraceInfo {
 
   private static final int SWITCHES_FROM_TRACEPOINT = 1;
 
+  /** The processor has registers for this many. */
+  private static final int MOST_FILTERS = 4;
+
   private final Bytes body;
   private final PerfData data;
 
@@ -100,7 +103,7 @@ final class TraceInfo {
     Matcher filter =
         Pattern.compile("filter 0x(\\p{XDigit}{1,16})/0x(\\p{XDigit}{1,16})(?:@([^,]+))?")
             .matcher(body.paddedString(offsetOf(FILTER), word(FILTER_LENGTH)));
-    while (filter.find()) {
+    for (int count = 0; count < MOST_FILTERS && filter.find(); count++) {
       long first = Long.parseUnsignedLong(filter.group(1), 16);
       long last = first + Long.parseUnsignedLong(filter.group(2), 16) - 1;
       if (filter.group(3) == null) {
