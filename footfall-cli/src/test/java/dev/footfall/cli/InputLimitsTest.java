@@ -72,6 +72,13 @@ class InputLimitsTest {
   }
 
   @Test
+  void weightsThatWouldWrapAroundAreRefused() throws IOException {
+    Path heavy = file(("c;f " + "9".repeat(18) + "\n").repeat(19));
+    assertRefused("add up to more than 63 bits", "report", heavy);
+    assertRefused("add up to more than 63 bits", "diff", heavy, heavy);
+  }
+
+  @Test
   void pprofHasALimitOnSampleTypes() throws IOException {
     assertThat(Footfall.output("report", file(pprof(256, 2, 1)), "--format", "folded"))
         .isEqualTo("f;f_[i] 1\n");

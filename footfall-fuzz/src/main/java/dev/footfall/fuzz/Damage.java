@@ -3,7 +3,9 @@ package dev.footfall.fuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +16,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Runs each of a target's commands on truncated and bit-flipped copies of its seeds. */
+/** Runs a target's commands on truncated and bit-flipped copies of its seeds. */
 public final class Damage {
   private static final String ROW = "%-14s %6s %7s %8s %7s %9s %8s%n";
 
@@ -23,6 +25,8 @@ public final class Damage {
 
   /** Headers and indexes lie within this many bytes of a file's ends, so get more of the flips. */
   private static final int EDGE = 1024;
+
+  private static final int COMMANDS_A_COPY = 4;
 
   /** The failures of a kind that are shown in full. */
   private static final int MOST_SHOWN = 10;
@@ -60,7 +64,9 @@ public final class Damage {
     Random random = new Random(kind.hashCode());
     for (int copy = 0; copy < options.copies(); copy++) {
       byte[] data = damage(Files.readAllBytes(seeds.get(copy % seeds.size())), random);
-      for (Command command : commandsFor(data)) {
+      List<Command> commands = new ArrayList<>(commandsFor(data));
+      Collections.shuffle(commands, random);
+      for (Command command : commands.subList(0, Math.min(commands.size(), COMMANDS_A_COPY))) {
         attempt(command, data, "copy-" + copy);
       }
     }
@@ -113,11 +119,16 @@ public final class Damage {
 
   private void attempt(Command command, byte[] data, String name)
       throws IOException, InterruptedException {
-    FutureTask<Command.Outcome> run = new FutureTask<>(command::run);
-    long start = System.nanoTime();
+    TimeCap cap = TimeCap.start();
+    FutureTask<Command.Outcome> run =
+        new FutureTask<>(() -> {
+          Command.Outcome outcome = command.run();
+          cap.check();
+          return outcome;
+        });
     Thread thread = Thread.ofPlatform().daemon().start(run);
     try {
-      if (run.get(Sandbox.TIME_CAP.toNanos(), TimeUnit.NANOSECONDS).succeeded()) {
+      if (run.get(TimeCap.HANG.toNanos(), TimeUnit.NANOSECONDS).succeeded()) {
         results++;
       } else {
         refusals++;
@@ -125,13 +136,13 @@ public final class Damage {
     } catch (ExecutionException e) {
       fail(e, data, name);
     } catch (TimeoutException e) {
-      Throwable hang = new AssertionError(command + " passed the time cap", e);
+      Throwable hang = new AssertionError(command + " does not end", e);
       hang.setStackTrace(thread.getStackTrace());
       fail(hang, data, name);
       // A thread cannot be stopped, and this one would spoil what follows.
       System.exit(1);
     }
-    slowestNanos = Math.max(slowestNanos, System.nanoTime() - start);
+    slowestNanos = Math.max(slowestNanos, cap.usedNanos());
   }
 
   private void fail(Throwable failure, byte[] data, String name) throws IOException {

@@ -84,7 +84,7 @@ public final class Fuzzer {
         "--reproducer_path=" + Files.createDirectories(place.findings()),
         "-artifact_prefix=" + place.findings() + "/",
         "-entropic_scale_per_exec_time=1",
-        "-timeout=" + Sandbox.TIME_CAP.toSeconds(),
+        "-timeout=" + TimeCap.HANG.toSeconds(),
         "-print_final_stats=1",
         Files.createDirectories(place.corpus()),
         place.seeds());
@@ -108,10 +108,12 @@ public final class Fuzzer {
   }
 
   public static void fuzzerTestOneInput(byte[] data) throws IOException {
+    TimeCap cap = TimeCap.start();
     try {
       Objects.requireNonNull(target).fuzz(data, Objects.requireNonNull(workspace));
     } catch (FootfallException allowed) {
       // A refusal is as good as a result.
     }
+    cap.check();
   }
 }

@@ -42,6 +42,7 @@ record JitTarget(DumpFormat format) implements EventTarget {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     MadeUpRecordings.generatedCode(seeds.file("perf.data"), HEAP, SLOT * (NAMES.size() + 1));
+    Workspace.backdate(seeds.file("perf.data"));
     Files.write(seeds.seed("little-endian"), madeUp(ByteOrder.LITTLE_ENDIAN));
     if (format == DumpFormat.OPROFILE) {
       seeds.optional(

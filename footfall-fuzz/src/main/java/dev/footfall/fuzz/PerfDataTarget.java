@@ -38,7 +38,8 @@ final class PerfDataTarget implements EventTarget {
   }
 
   private static void record(Seeds seeds) throws IOException {
-    seeds.run("gcc", "-O1", "-g", seeds.fixture("report/work.c"), "-o", "work");
+    // With the host's C library, each input would take as long as reading its DWARF.
+    seeds.run("gcc", "-O1", "-g", "-static", seeds.fixture("report/work.c"), "-o", "work");
     List<String> perf = List.of("perf", "record", "-N", "-F", "20");
     List<String> clock = List.of("-e", "cpu-clock:u");
     seeds.run(perf, clock, "-g", "-z", "-o", seeds.seed("zstd"), "./work");
@@ -46,8 +47,8 @@ final class PerfDataTarget implements EventTarget {
     List<String> everything = List.of("-dTW", "-I", "--sample-cpu", "--buildid-mmap", "-g");
     seeds.runInto(
         seeds.seed("pipe"), perf, "-e", "{cpu-clock,page-faults}:Su", everything, "-o-", "./work");
-    String tracepoints = "sched:sched_process_exec,sched:sched_switch,kmem:mm_page_alloc";
-    seeds.run(perf, "-e", tracepoints, "-o", seeds.seed("tracepoints"), "true");
+    String tracepoints = "sched:sched_process_exec,kmem:mm_page_alloc";
+    seeds.run(perf, "-e", tracepoints, "-o", seeds.seed("tracepoints"), "./work");
   }
 
   @Override
@@ -62,7 +63,7 @@ final class PerfDataTarget implements EventTarget {
     commands.add(Command.of("script", input, "--show-task-events", "--inline", symbols));
     commands.add(Command.of("script", input, "-F", "+brstacksym,+srcline", symbols));
     commands.add(Command.of("annotate", input, symbols));
-    commands.add(Command.of("pgo", input, "--binary", program, "-o", "-"));
+    commands.add(Command.of("pgo", input, "--binary", program, "-o", "-", symbols));
     commands.add(Command.of("pack", input, "-o", workspace.output("pack"), symbols));
     return commands;
   }

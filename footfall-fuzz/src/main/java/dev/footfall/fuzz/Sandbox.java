@@ -3,13 +3,10 @@ package dev.footfall.fuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 
 /** Starts a JVM with a small heap, no symbol server, and a scratch directory for a home. */
 final class Sandbox {
-  /** How long one input may take. */
-  static final Duration TIME_CAP = Duration.ofSeconds(20);
 
   private Sandbox() {}
 

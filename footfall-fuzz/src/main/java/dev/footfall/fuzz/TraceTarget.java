@@ -72,7 +72,15 @@ final class TraceTarget implements EventTarget {
     commands.add(Command.of("annotate", input, symbolOptions(workspace)));
     commands.add(
         Command.of(
-            "pgo", input, "--binary", workspace.file("program"), "--format", "counts", "-o", "-"));
+            "pgo",
+            input,
+            "--binary",
+            workspace.file("program"),
+            "--format",
+            "counts",
+            "-o",
+            "-",
+            symbolOptions(workspace)));
     return commands;
   }
 }

@@ -3,6 +3,7 @@ package dev.footfall.fuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,7 +47,12 @@ record Workspace(Path directory) {
   /** Writes a new file each time, since the last one may still be mapped. */
   Path writeInput(String name, byte[] data) throws IOException {
     delete(current());
-    return Files.write(Files.createDirectories(current()).resolve(name), data);
+    return backdate(Files.write(Files.createDirectories(current()).resolve(name), data));
+  }
+
+  /** A new recording would be matched with whatever perf maps this host has just left in /tmp. */
+  static Path backdate(Path input) throws IOException {
+    return Files.setLastModifiedTime(input, FileTime.fromMillis(0));
   }
 
   List<Path> listSeeds() throws IOException {

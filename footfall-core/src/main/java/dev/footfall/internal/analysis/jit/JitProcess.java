@@ -4,7 +4,9 @@ import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitRecord;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a recording tells about one process that bears on its generated code. */
@@ -17,6 +19,7 @@ final class JitProcess {
 
   final int pid;
   final List<Marker> markers = new ArrayList<>();
+  final Set<String> markedPaths = new HashSet<>();
   final List<CodeSpace> codeSpaces = new ArrayList<>();
   @Nullable JitProcess parent;
 

@@ -64,7 +64,7 @@ final class JitTraces {
     }
     String file = path.endsWith(DELETED) ? path.substring(0, path.lastIndexOf(DELETED)) : path;
     if (DumpFormat.pidInAnyName(Text.baseName(file)) != DumpFormat.NO_PID
-        && process.markers.stream().noneMatch(marker -> marker.path().equals(file))) {
+        && process.markedPaths.add(file)) {
       process.markers.add(new JitProcess.Marker(file, time));
     }
   }

@@ -139,6 +139,13 @@ public final class StackAnalysis {
         names.size() <= MAX_TITLED_INPUTS
             ? String.join(", ", names)
             : names.getFirst() + " and " + (names.size() - 1) + " more";
+    for (StackProfile profile : profiles) {
+      if (profile.overflows()) {
+        throw new FootfallException(
+            (title + ": the weights of " + profile.metric().event())
+                + " add up to more than 63 bits hold, so some are damaged; try --weight samples");
+      }
+    }
     return new StackReport(title, List.copyOf(profiles), listings, diagnostics.texts());
   }
 }

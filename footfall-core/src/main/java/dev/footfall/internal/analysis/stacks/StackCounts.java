@@ -7,6 +7,7 @@ import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.SampleTimes;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.tables.Interner;
+import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.StackTable;
 
 /**
@@ -54,8 +55,8 @@ public final class StackCounts {
       weights.add(0);
       firstPositions.add(position);
     }
-    samples.buffer[number] += sampleCount;
-    weights.buffer[number] += weight;
+    samples.buffer[number] = PairCounts.sum(samples.buffer[number], sampleCount);
+    weights.buffer[number] = PairCounts.sum(weights.buffer[number], weight);
     return number;
   }
 

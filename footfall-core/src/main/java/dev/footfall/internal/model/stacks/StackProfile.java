@@ -3,6 +3,7 @@ package dev.footfall.internal.model.stacks;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.tables.Interner;
+import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.StackTable;
 import java.util.List;
 
@@ -80,10 +81,15 @@ public final class StackProfile {
     return sum(weights);
   }
 
+  /** Whether a total stopped at the greatest long. No sum of a part overflows unless it did. */
+  public boolean overflows() {
+    return totalSamples() == Long.MAX_VALUE || totalWeight() == Long.MAX_VALUE;
+  }
+
   private static long sum(long[] values) {
     long sum = 0;
     for (long value : values) {
-      sum += value;
+      sum = PairCounts.sum(sum, value);
     }
     return sum;
   }
@@ -114,8 +120,8 @@ public final class StackProfile {
         samples.add(0);
         weights.add(0);
       }
-      samples.buffer[number] += sampleCount;
-      weights.buffer[number] += weight;
+      samples.buffer[number] = PairCounts.sum(samples.buffer[number], sampleCount);
+      weights.buffer[number] = PairCounts.sum(weights.buffer[number], weight);
       return number;
     }
 
