@@ -61,7 +61,7 @@ class ArchitectureTest {
                 .flatMap(type -> type.getCodeUnitCallsFromSelf().stream())
                 .filter(call -> opening.matcher(call.getTarget().getFullName()).find())
                 .map(call -> call.getOriginOwner().getName().replace(INTERNAL, "")))
-        .contains("bytes.Bytes")
+        .contains("bytes.InputFiles")
         .allMatch(name ->
             name.matches("(bytes|linux)\\..*|.*\\.(PerfDataWriter|debuginfod\\.Settings.*)"));
   }

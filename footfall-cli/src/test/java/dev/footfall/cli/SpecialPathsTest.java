@@ -156,6 +156,19 @@ class SpecialPathsTest {
     assertThat(run.err()).hasLineCount(1).contains("standard input", "does not end");
   }
 
+  /** The command has mapped its recording by the time that it opens the FIFO. */
+  @Test
+  void aFileThatShrinksWhileItIsReadGivesOneLine() throws IOException {
+    Files.copy(Example.RECORDING, directory.resolve("perf.data"));
+    Obstacle.FIFO.putAt(directory.resolve("map"));
+    String script = "\"$@\" & { : >perf.data; echo '1000 10 f'; } >map; wait $!";
+    Run run =
+        Run.attempt(
+            directory, "sh", "-c", script, "-", Footfall.process(), "report", "-q", "--jit", "map");
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).hasLineCount(1).contains("shrank");
+  }
+
   private Path build(String name, String... options) {
     String id = "-Wl,--build-id=0x" + BUILD_ID;
     Path gcc = Tools.require("gcc");

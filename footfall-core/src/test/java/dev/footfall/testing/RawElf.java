@@ -27,6 +27,7 @@ public final class RawElf {
   private final ByteSink table = new ByteSink().zeros(HEADER_SIZE);
   private final ByteSink names = new ByteSink().u8(0);
   private final int codeSize;
+  private long segmentAddress = CODE;
 
   /** With one segment that holds this code. */
   public RawElf(byte[] code) {
@@ -78,6 +79,12 @@ public final class RawElf {
     return functions(codeSize, new ByteSink().u8(0).cString(name), 1);
   }
 
+  /** Moves the segment, and nothing that refers to it. */
+  public RawElf loadedAt(long address) {
+    segmentAddress = address;
+    return this;
+  }
+
   public ElfFile build() {
     section(".shstrtab", Section.STRTAB, 0, new ByteSink().bytes(names).cString(".shstrtab"));
     int count = table.size() / HEADER_SIZE;
@@ -90,7 +97,7 @@ public final class RawElf {
         .u16(HEADER_SIZE)
         .u16(count)
         .u16(count - 1L);
-    head.u32(Segment.LOAD).u32(READ_AND_EXECUTE).u64(CODE).u64(CODE).u64(CODE);
+    head.u32(Segment.LOAD).u32(READ_AND_EXECUTE).u64(CODE).u64(segmentAddress).u64(0);
     head.u64(codeSize).u64(codeSize).u64(1);
     byte[] file = body.bytes(table).toArray();
     System.arraycopy(head.toArray(), 0, file, 0, head.size());

@@ -4,17 +4,12 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.footfall.FootfallException;
-import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 
 /**
@@ -56,40 +51,12 @@ public final class Bytes {
    * cannot block: anything else is refused unopened, and the files under /proc count as empty.
    */
   public static Bytes map(Path file) {
-    try {
-      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      if (!attributes.isRegularFile()) {
-        throw new FootfallException(
-            file + (attributes.isDirectory() ? ": is a directory" : ": not a regular file"));
-      }
-      if (attributes.size() == 0) {
-        return EMPTY.named(file.toString());
-      }
-      try (FileChannel channel = FileChannel.open(file)) {
-        return map(file.toString(), channel);
-      }
-    } catch (IOException e) {
-      throw new FootfallException(file.toString(), e);
-    }
-  }
-
-  static Bytes map(String name, FileChannel channel) throws IOException {
-    return of(name, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), Arena.ofAuto()));
+    return InputFiles.map(file);
   }
 
   /** Opens an input that the user named: a file, a pipe, or {@code -} for standard input. */
   public static Bytes open(Path input) {
-    if (input.toString().equals("-")) {
-      return Spool.drainInput("standard input", Path.of("/dev/stdin"), System.in);
-    }
-    if (Files.isRegularFile(input) || Files.isDirectory(input)) {
-      return map(input);
-    }
-    try (InputStream stream = Files.newInputStream(input)) {
-      return Spool.drainInput(input.toString(), input, stream);
-    } catch (IOException e) {
-      throw new FootfallException(input.toString(), e);
-    }
+    return InputFiles.open(input);
   }
 
   /** Copies an array. */

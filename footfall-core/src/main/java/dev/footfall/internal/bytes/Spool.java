@@ -22,12 +22,6 @@ public final class Spool implements AutoCloseable {
 
   private static final long MAX_SIZE = 64L << 30;
 
-  /** Nobody types more, so a device that gives more is one like {@code /dev/zero}. */
-  private static final long MAX_FROM_DEVICE = 16 << 20;
-
-  private static final int FILE_TYPE_MASK = 0xf000;
-  private static final int CHARACTER_DEVICE = 0x2000;
-
   private final String name;
   private final Path directory = temporaryDirectory();
   private final FileChannel channel;
@@ -52,15 +46,6 @@ public final class Spool implements AutoCloseable {
   /** Reads {@code stream} to its end. */
   public static Bytes drain(String name, InputStream stream) {
     return drain(name, stream, Long.MAX_VALUE);
-  }
-
-  /** As {@link #drain}, for a stream from {@code source}, which may be a device. */
-  static Bytes drainInput(String name, Path source, InputStream stream) {
-    Bytes content = drain(name, stream, isDevice(source) ? MAX_FROM_DEVICE : Long.MAX_VALUE);
-    if (content.size() > MAX_FROM_DEVICE && isDevice(source)) {
-      throw new FootfallException(name + ": is a device whose data does not end");
-    }
-    return content;
   }
 
   /** Stops once there is more than {@code enough}. */
@@ -115,7 +100,7 @@ public final class Spool implements AutoCloseable {
   /** What was written so far. It stays readable after {@link #close}. */
   public Bytes toBytes() {
     try {
-      return Bytes.map(name, channel);
+      return InputFiles.map(name, channel);
     } catch (IOException e) {
       throw failure(e);
     }
@@ -127,14 +112,6 @@ public final class Spool implements AutoCloseable {
       channel.close();
     } catch (IOException e) {
       throw failure(e);
-    }
-  }
-
-  private static boolean isDevice(Path source) {
-    try {
-      return ((int) Files.getAttribute(source, "unix:mode") & FILE_TYPE_MASK) == CHARACTER_DEVICE;
-    } catch (IOException | UnsupportedOperationException unknown) {
-      return false;
     }
   }
 

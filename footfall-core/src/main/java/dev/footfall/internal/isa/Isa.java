@@ -1,5 +1,6 @@
 package dev.footfall.internal.isa;
 
+import dev.footfall.internal.elf.ElfFile;
 import org.jspecify.annotations.Nullable;
 
 /** An instruction set in one of its modes. */
@@ -12,16 +13,12 @@ public enum Isa {
   /** No instruction of any of these sets has more bytes. */
   public static final int MAX_INSTRUCTION_LENGTH = 15;
 
-  private static final int EM_386 = 3;
-  private static final int EM_X86_64 = 62;
-  private static final int EM_AARCH64 = 183;
-
   /** The set that an ELF {@code e_machine} names, or null for one that is not decoded here. */
   public static @Nullable Isa ofElfMachine(int machine) {
     return switch (machine) {
-      case EM_386 -> X86_32;
-      case EM_X86_64 -> X86_64;
-      case EM_AARCH64 -> AARCH64;
+      case ElfFile.I386 -> X86_32;
+      case ElfFile.X86_64 -> X86_64;
+      case ElfFile.AARCH64 -> AARCH64;
       default -> null;
     };
   }

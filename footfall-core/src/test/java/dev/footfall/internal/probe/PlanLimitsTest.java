@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.PlanOptions;
 import dev.footfall.testing.RawElf;
@@ -24,6 +26,22 @@ class PlanLimitsTest {
   void aNameWithThousandsOfCloneSuffixesDoesNotOverflowTheStack() {
     RawElf elf = RawElf.returning(1).function("f" + ".isra.0".repeat(10_000));
     assertThat(plan(elf, "f*").probes()).hasSize(1);
+  }
+
+  @Test
+  void codeOutsideUserSpaceIsRefused() {
+    assertThatThrownBy(() -> plan(RawElf.returning(16).loadedAt(Long.MAX_VALUE - 8), "f"))
+        .hasMessageContaining("no process can have");
+  }
+
+  @Test
+  void theSearchForAnInstructionsStartStaysInTheFile() {
+    long far = 1L << 46;
+    RawElf elf =
+        RawElf.returning(16)
+            .loadedAt(far)
+            .header(".huge", Section.PROGBITS, Section.ALLOC | Section.EXECINSTR, 0, 2 * far);
+    assertThatThrownBy(() -> plan(elf, Text.hex(far))).hasMessageContaining("is not in the file");
   }
 
   @Test

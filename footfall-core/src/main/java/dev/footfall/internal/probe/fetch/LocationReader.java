@@ -4,6 +4,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
+import dev.footfall.internal.dwarf.Op;
 import dev.footfall.internal.dwarf.Unit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -13,29 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a DWARF location expression on {@link Fetch}es in the place of numbers. */
 final class LocationReader {
-  private static final int ADDR = 0x03;
-  private static final int DEREF = 0x06;
-  private static final int CONST1U = 0x08;
-  private static final int CONST8S = 0x0f;
-  private static final int CONSTU = 0x10;
-  private static final int CONSTS = 0x11;
-  private static final int MINUS = 0x1c;
-  private static final int PLUS = 0x22;
-  private static final int PLUS_UCONST = 0x23;
-  private static final int LIT0 = 0x30;
-  private static final int REG0 = 0x50;
-  private static final int BREG0 = 0x70;
-  private static final int REGX = 0x90;
-  private static final int FBREG = 0x91;
-  private static final int BREGX = 0x92;
-  private static final int PIECE = 0x93;
-  private static final int CALL_FRAME_CFA = 0x9c;
-  private static final int STACK_VALUE = 0x9f;
-  private static final int ADDRX = 0xa1;
-  private static final int ENTRY_VALUE = 0xa3;
-  private static final int GNU_UNINIT = 0xf0;
-  private static final int GNU_ENTRY_VALUE = 0xf3;
-  private static final int GNU_ADDR_INDEX = 0xfb;
   private static final int MAX_SIZE = 1024;
   private static final String TOO_INVOLVED = "is computed in a way that the kernel cannot follow";
 
@@ -69,7 +47,7 @@ final class LocationReader {
   static boolean isFixedInFrame(Die variable) {
     Bytes expression = variable.block(Attribute.LOCATION);
     int first = expression == null || expression.size() == 0 ? 0 : expression.u8(0);
-    return first == FBREG || (first >= BREG0 && first < REGX);
+    return first == Op.FBREG || (first >= Op.BREG0 && first < Op.REGX);
   }
 
   private Storage run() {
@@ -84,36 +62,37 @@ final class LocationReader {
 
   private void step(int operation) {
     switch (operation) {
-      case ADDR -> stack.push(point.variableAt(in.u64()));
-      case ADDRX, GNU_ADDR_INDEX -> stack.push(point.variableAt(unit.indexedAddress(in.uleb128())));
-      case DEREF -> stack.push(pop().load());
-      case CONSTU -> stack.push(Fetch.constant(in.uleb128()));
-      case CONSTS -> stack.push(Fetch.constant(in.sleb128()));
-      case PLUS, MINUS -> add(operation == PLUS ? 1 : -1);
-      case PLUS_UCONST -> stack.push(pop().plus(in.uleb128()));
-      case REGX -> inRegister(in.uleb128());
-      case BREGX -> stack.push(register(in.uleb128()).plus(in.sleb128()));
-      case FBREG -> stack.push(frameBase().plus(in.sleb128()));
-      case CALL_FRAME_CFA -> stack.push(point.requiredFrameAddress());
-      case STACK_VALUE -> settled = new Storage.Computed(pop());
-      case PIECE -> pieces.add(new Storage.Piece(finishPiece(), in.uleb128()));
-      case ENTRY_VALUE, GNU_ENTRY_VALUE -> entryValue(in.slice(in.uleb128()));
-      case GNU_UNINIT -> {}
+      case Op.ADDR -> stack.push(point.variableAt(in.u64()));
+      case Op.ADDRX, Op.GNU_ADDR_INDEX ->
+          stack.push(point.variableAt(unit.indexedAddress(in.uleb128())));
+      case Op.DEREF -> stack.push(pop().load());
+      case Op.CONSTU -> stack.push(Fetch.constant(in.uleb128()));
+      case Op.CONSTS -> stack.push(Fetch.constant(in.sleb128()));
+      case Op.PLUS, Op.MINUS -> add(operation == Op.PLUS ? 1 : -1);
+      case Op.PLUS_UCONST -> stack.push(pop().plus(in.uleb128()));
+      case Op.REGX -> inRegister(in.uleb128());
+      case Op.BREGX -> stack.push(register(in.uleb128()).plus(in.sleb128()));
+      case Op.FBREG -> stack.push(frameBase().plus(in.sleb128()));
+      case Op.CALL_FRAME_CFA -> stack.push(point.requiredFrameAddress());
+      case Op.STACK_VALUE -> settled = new Storage.Computed(pop());
+      case Op.PIECE -> pieces.add(new Storage.Piece(finishPiece(), in.uleb128()));
+      case Op.ENTRY_VALUE, Op.GNU_ENTRY_VALUE -> entryValue(in.slice(in.uleb128()));
+      case Op.GNU_UNINIT -> {}
       default -> stepWithinRange(operation);
     }
   }
 
   private void stepWithinRange(int operation) {
-    if (operation >= CONST1U && operation <= CONST8S) {
-      int size = 1 << ((operation - CONST1U) / 2);
-      int unused = (operation - CONST1U) % 2 == 1 ? Long.SIZE - size * Byte.SIZE : 0;
+    if (operation >= Op.CONST1U && operation <= Op.CONST8S) {
+      int size = 1 << ((operation - Op.CONST1U) / 2);
+      int unused = (operation - Op.CONST1U) % 2 == 1 ? Long.SIZE - size * Byte.SIZE : 0;
       stack.push(Fetch.constant(in.unsigned(size) << unused >> unused));
-    } else if (operation >= LIT0 && operation < REG0) {
-      stack.push(Fetch.constant(operation - (long) LIT0));
-    } else if (operation >= REG0 && operation < BREG0) {
-      inRegister(operation - (long) REG0);
-    } else if (operation >= BREG0 && operation < REGX) {
-      stack.push(register(operation - (long) BREG0).plus(in.sleb128()));
+    } else if (operation >= Op.LIT0 && operation < Op.REG0) {
+      stack.push(Fetch.constant(operation - (long) Op.LIT0));
+    } else if (operation >= Op.REG0 && operation < Op.BREG0) {
+      inRegister(operation - (long) Op.REG0);
+    } else if (operation >= Op.BREG0 && operation < Op.REGX) {
+      stack.push(register(operation - (long) Op.BREG0).plus(in.sleb128()));
     } else {
       throw new Unavailable(TOO_INVOLVED);
     }
@@ -138,10 +117,10 @@ final class LocationReader {
 
   private void entryValue(Bytes expression) {
     int operation = expression.size() == 1 ? expression.u8(0) : 0;
-    if (point.stage() != Point.Stage.ENTRY || operation < REG0 || operation >= BREG0) {
+    if (point.stage() != Point.Stage.ENTRY || operation < Op.REG0 || operation >= Op.BREG0) {
       throw new Unavailable("has been overwritten by then");
     }
-    stack.push(register(operation - (long) REG0));
+    stack.push(register(operation - (long) Op.REG0));
   }
 
   private Fetch frameBase() {
@@ -151,7 +130,7 @@ final class LocationReader {
     if (expression == null) {
       throw new Unavailable(TOO_INVOLVED);
     }
-    boolean isRegister = expression.size() > 0 && expression.u8(0) != CALL_FRAME_CFA;
+    boolean isRegister = expression.size() > 0 && expression.u8(0) != Op.CALL_FRAME_CFA;
     if (isRegister && point.stage() != Point.Stage.BODY && point.stage() != Point.Stage.ENTRY) {
       throw new Unavailable("is in a frame that is gone by then");
     }

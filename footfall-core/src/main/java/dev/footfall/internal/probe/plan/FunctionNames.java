@@ -8,9 +8,6 @@ import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
-import dev.footfall.internal.elf.ElfFile;
-import dev.footfall.internal.elf.SymbolTable;
-import dev.footfall.internal.elf.SymbolVersion;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.probe.fetch.Point.Stage;
 import dev.footfall.internal.symbols.Symbol;
@@ -37,10 +34,6 @@ final class FunctionNames {
   /** The suffixes of code that is only reached from within its function. */
   private static final Pattern FRAGMENT = Pattern.compile(".*\\.(part|cold|warm|resolver)(\\..*)?");
 
-  /** A function symbol, with the version kept apart from its name. */
-  private record Definition(
-      String symbol, long address, @Nullable SymbolVersion version, boolean isIndirect) {}
-
   /** All that goes by one name. */
   private record Family(
       String name, List<Definition> definitions, List<InlinedCalls.Copy> copies) {}
@@ -53,11 +46,13 @@ final class FunctionNames {
   FunctionNames(ProbedCode code, Scopes scopes) {
     this.code = code;
     this.scopes = scopes;
-    for (Definition definition : definitions()) {
-      family(definition.symbol).definitions.add(definition);
+    for (Definition definition : Definition.allIn(code.binary)) {
+      family(definition.symbol()).definitions.add(definition);
       String original =
-          definition.symbol.contains(".") ? CLONE.matcher(definition.symbol).replaceFirst("") : "";
-      if (!original.isEmpty() && !original.equals(definition.symbol) && !isFragment(original)) {
+          definition.symbol().contains(".")
+              ? CLONE.matcher(definition.symbol()).replaceFirst("")
+              : "";
+      if (!original.isEmpty() && !original.equals(definition.symbol()) && !isFragment(original)) {
         family(original).definitions.add(definition);
       }
     }
@@ -159,11 +154,11 @@ final class FunctionNames {
       List<Definition> all, @Nullable String version, boolean isGlob) {
     if (version != null) {
       return all.stream()
-          .filter(each -> each.version != null && each.version.name().equals(version))
+          .filter(each -> each.version() != null && each.version().name().equals(version))
           .toList();
     }
     List<Definition> current =
-        all.stream().filter(each -> each.version == null || each.version.isDefault()).toList();
+        all.stream().filter(each -> each.version() == null || each.version().isDefault()).toList();
     return isGlob || current.isEmpty() ? all : current;
   }
 
@@ -175,10 +170,10 @@ final class FunctionNames {
       Set<String> symbols = new HashSet<>();
       for (Definition definition : family.definitions) {
         signatures.add(Demangler.demangle(CLONE.matcher(family.name).replaceFirst("")));
-        String place = definition.isIndirect ? null : placeOf(definition);
+        String place = definition.isIndirect() ? null : placeOf(definition);
         if (place != null) {
           places.add(place);
-        } else if (!symbols.add(definition.symbol)) {
+        } else if (!symbols.add(definition.symbol())) {
           return true;
         }
       }
@@ -192,9 +187,9 @@ final class FunctionNames {
 
   /** Null if unknown, as for an alias, whose debug information is another name's. */
   private @Nullable String placeOf(Definition definition) {
-    List<Die> found = scopes.ofFunctionAt(definition.address);
+    List<Die> found = scopes.ofFunctionAt(definition.address());
     String name = found.isEmpty() ? null : found.getFirst().name();
-    return name != null && shown(definition.symbol).contains(name)
+    return name != null && shown(definition.symbol()).contains(name)
         ? placeOf(found.getFirst())
         : null;
   }
@@ -213,12 +208,12 @@ final class FunctionNames {
       for (Definition each : family.definitions) {
         String place = placeOf(each);
         lines.add(
-            Demangler.demangle(each.symbol)
-                + (each.version == null
+            Demangler.demangle(each.symbol())
+                + (each.version() == null
                     ? ""
-                    : (each.version.isDefault() ? "@@" : "@") + each.version.name())
+                    : (each.version().isDefault() ? "@@" : "@") + each.version().name())
                 + " at "
-                + Text.hex(each.address)
+                + Text.hex(each.address())
                 + (place == null ? "" : " (" + place + ")"));
       }
       family.copies.forEach(copy ->
@@ -230,11 +225,11 @@ final class FunctionNames {
 
   private void addSpots(Family family, List<Spot> spots) {
     for (Definition definition : family.definitions) {
-      if (!definition.isIndirect) {
-        spots.add(entry(definition.address, shown(family.name)));
+      if (!definition.isIndirect()) {
+        spots.add(entry(definition.address(), shown(family.name)));
         continue;
       }
-      Set<Long> implementations = IndirectFunctions.implementations(code, definition.address);
+      Set<Long> implementations = IndirectFunctions.implementations(code, definition.address());
       if (implementations.isEmpty()) {
         throw code.failure(
             family.name
@@ -275,53 +270,5 @@ final class FunctionNames {
                   code.space, new Function(name, 0, 0, Function.Origin.SYMBOL), "", null));
           return new Family(name, new ArrayList<>(), new ArrayList<>());
         });
-  }
-
-  /** The binary's index has the names. Only the tables know versions, and which is an ifunc. */
-  private List<Definition> definitions() {
-    Map<Symbol, Definition> found = new LinkedHashMap<>();
-    for (Symbol symbol : code.binary.functionsWithAliases()) {
-      if (!symbol.name().endsWith("@plt")) {
-        keep(definition(symbol.name(), symbol.address(), null, false), found);
-      }
-    }
-    ElfFile elf = code.binary.elf();
-    ElfFile debug = code.binary.debugFile();
-    for (SymbolTable table :
-        List.of((debug == null ? elf : debug).symbols(), elf.dynamicSymbols())) {
-      for (int i = 0; i < table.count(); i++) {
-        boolean isIndirect = table.type(i) == SymbolTable.INDIRECT_FUNCTION;
-        if (table.isDefined(i)
-            && (isIndirect
-                || (table.type(i) == SymbolTable.FUNCTION && table.version(i) != null))) {
-          keep(definition(table.name(i), table.value(i), table.version(i), isIndirect), found);
-        }
-      }
-    }
-    return List.copyOf(found.values());
-  }
-
-  /** One address may have a name in several versions, and then stands once for each. */
-  private static void keep(Definition definition, Map<Symbol, Definition> found) {
-    Symbol bare = new Symbol(definition.symbol, definition.address, 0);
-    if (definition.version == null) {
-      found.put(bare, definition);
-    } else {
-      found.remove(bare);
-      found.put(
-          new Symbol(definition.symbol + "@" + definition.version.name(), definition.address, 0),
-          definition);
-    }
-  }
-
-  private static Definition definition(
-      String name, long address, @Nullable SymbolVersion version, boolean isIndirect) {
-    int at = name.indexOf('@');
-    if (at <= 0) {
-      return new Definition(name, address, version, isIndirect);
-    }
-    SymbolVersion spelled =
-        new SymbolVersion(name.substring(name.lastIndexOf('@') + 1), name.startsWith("@@", at));
-    return new Definition(name.substring(0, at), address, spelled, isIndirect);
   }
 }

@@ -7,6 +7,7 @@ import dev.footfall.internal.dwarf.Die;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.Segment;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.isa.Isa;
@@ -38,6 +39,14 @@ final class ProbedCode {
     }
     if (elf.machine() != ElfFile.X86_64 && elf.machine() != ElfFile.AARCH64) {
       throw failure("only x86-64 and AArch64 code can be probed");
+    }
+    for (Segment segment : elf.segments()) {
+      // Addresses are compared as signed numbers from here on.
+      if (segment.isLoad()
+          && (segment.address() | segment.fileSize() | (segment.address() + segment.fileSize()))
+              < 0) {
+        throw failure("has a segment at addresses that no process can have");
+      }
     }
     if (elf.damage() != null) {
       diagnostics.damage(elf.damage());
