@@ -80,6 +80,7 @@ public final class Fuzzer {
         "--instrumentation_includes=dev.footfall.internal.**",
         "--instrumentation_excludes=" + unwatched(Targets.named(name)),
         "--custom_hook_includes=dev.footfall.internal.**",
+        "--custom_hook_excludes=" + unwatched(Targets.named(name)),
         "--keep_going=" + MOST_FINDINGS,
         "--reproducer_path=" + Files.createDirectories(place.findings()),
         "-artifact_prefix=" + place.findings() + "/",

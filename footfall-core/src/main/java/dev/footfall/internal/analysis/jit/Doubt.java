@@ -17,27 +17,34 @@ import org.jspecify.annotations.Nullable;
  * @param reused the addresses that functions of different names had, at whatever times
  */
 record Doubt(FoundDump found, RangeIndex reused) {
-  /** Null if no sample can be in doubt. */
-  static @Nullable Doubt of(FoundDump found, List<CodeEvent> events) {
+  /**
+   * Null if no sample can be in doubt.
+   *
+   * @param reusedInAny gets the {@link #reused} addresses too
+   */
+  static @Nullable Doubt of(
+      FoundDump found, List<CodeEvent> events, RangeIndex.Builder reusedInAny) {
     if (found.timing() != null && found.timing().isExact()) {
       return null;
     }
     List<CodeEvent> ascending = new ArrayList<>(events);
     ascending.removeIf(event -> event instanceof CodeEvent.Unloaded);
     ascending.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
-    RangeIndex.Builder reused = new RangeIndex.Builder();
+    RangeIndex.Builder own = new RangeIndex.Builder();
     boolean any = false;
     CodeEvent furthest = null;
     for (CodeEvent event : ascending) {
       if (furthest != null
           && event.address() < end(furthest)
           && differ(event.function(), furthest.function())) {
-        reused.add(event.address(), Math.min(end(event), end(furthest)), 0);
+        long end = Math.min(end(event), end(furthest));
+        own.add(event.address(), end, 0);
+        reusedInAny.add(event.address(), end, 0);
         any = true;
       }
       furthest = furthest == null || end(event) > end(furthest) ? event : furthest;
     }
-    return any ? new Doubt(found, reused.build()) : null;
+    return any ? new Doubt(found, own.build()) : null;
   }
 
   boolean covers(CodeImage image, int pid, long time, long address) {

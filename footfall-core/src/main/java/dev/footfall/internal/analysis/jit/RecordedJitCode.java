@@ -1,17 +1,12 @@
 package dev.footfall.internal.analysis.jit;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.pack.Pack;
-import dev.footfall.internal.perfdata.Chunk;
-import dev.footfall.internal.perfdata.CpuMode;
-import dev.footfall.internal.perfdata.Damage;
 import dev.footfall.internal.perfdata.PerfData;
-import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +18,7 @@ public final class RecordedJitCode {
   private final PerfData recording;
   private final Diagnostics diagnostics;
   private final List<JitFile> files = new ArrayList<>();
-  private final List<Doubt> doubts = new ArrayList<>();
+  private final Doubts doubts = new Doubts();
 
   private RecordedJitCode(PerfData recording, Diagnostics diagnostics) {
     this.recording = recording;
@@ -47,10 +42,7 @@ public final class RecordedJitCode {
       CodeHistory history = CodeHistory.of(found.dump(), diagnostics);
       new DumpLoader(found, traces, image, options.separateTiers()).load(history.events());
       code.files.add(new JitFile(found.process().pid, found.dump().content()));
-      Doubt doubt = Doubt.of(found, history.events());
-      if (doubt != null) {
-        code.doubts.add(doubt);
-      }
+      code.doubts.add(found, history.events());
     }
     return code;
   }
@@ -62,42 +54,6 @@ public final class RecordedJitCode {
 
   /** Warns of the samples that have a frame whose function time cannot decide. */
   public void reportDoubt(CodeImage image) {
-    if (doubts.isEmpty()) {
-      return;
-    }
-    long[] counts = new long[doubts.size()];
-    Sample sample = recording.newSample();
-    Damage reportedElsewhere = new Damage();
-    for (Chunk chunk : recording.chunks()) {
-      recording.forEachSample(
-          chunk, reportedElsewhere, record -> count(image, sample.read(record), counts));
-    }
-    for (int i = 0; i < counts.length; i++) {
-      FoundDump found = doubts.get(i).found();
-      if (counts[i] > 0) {
-        diagnostics.warn(
-            found.dump().name()
-                + ": "
-                + Text.count(counts[i], "sample")
-                + " ("
-                + Text.percent(counts[i], recording.census().samples())
-                + ") in doubt, at addresses that several functions had: "
-                + DumpTiming.whyUnsure(found.dump(), found.timing()));
-      }
-    }
-  }
-
-  private void count(CodeImage image, Sample sample, long[] counts) {
-    long time = recording.momentOf(sample);
-    for (int i = 0; i < counts.length; i++) {
-      Doubt doubt = doubts.get(i);
-      boolean inDoubt = doubt.covers(image, sample.pid(), time, sample.ip());
-      for (int frame = 1; frame < sample.callChainLength() && !inDoubt; frame++) {
-        // The first entry after a marker is a program counter, and the rest are return addresses.
-        long back = CpuMode.isMarker(sample.callChain(frame - 1)) ? 0 : 1;
-        inDoubt = doubt.covers(image, sample.pid(), time, sample.callChain(frame) - back);
-      }
-      counts[i] += inDoubt ? 1 : 0;
-    }
+    doubts.report(recording, image, diagnostics);
   }
 }

@@ -3,6 +3,7 @@ package dev.footfall.internal.symbols.dart;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param byId the program's classes
  * @param stubs the code between a function that allocates and the probe
+ * @param stubNumbers by file offset, as every sample asks
  */
-public record DartClasses(Map<Long, String> byId, List<Stub> stubs) {
+public record DartClasses(Map<Long, String> byId, List<Stub> stubs, RangeIndex stubNumbers) {
   public static final DartClasses NONE = new DartClasses(Map.of(), List.of());
 
   private static final int VERSION = 1;
@@ -27,13 +29,22 @@ public record DartClasses(Map<Long, String> byId, List<Stub> stubs) {
    */
   public record Stub(long fileOffset, long size, String builtInClass) {}
 
-  public @Nullable Stub stubAt(long fileOffset) {
-    for (Stub stub : stubs) {
-      if (Long.compareUnsigned(fileOffset - stub.fileOffset, stub.size) < 0) {
-        return stub;
-      }
+  public DartClasses(Map<Long, String> byId, List<Stub> stubs) {
+    this(byId, stubs, index(stubs));
+  }
+
+  private static RangeIndex index(List<Stub> stubs) {
+    RangeIndex.Builder ranges = new RangeIndex.Builder();
+    // Of stubs that share their code, the first counts.
+    for (int i = stubs.size() - 1; i >= 0; i--) {
+      ranges.add(stubs.get(i).fileOffset, stubs.get(i).fileOffset + stubs.get(i).size, i);
     }
-    return null;
+    return ranges.build();
+  }
+
+  public @Nullable Stub stubAt(long fileOffset) {
+    long number = stubNumbers.find(fileOffset);
+    return number == RangeIndex.NONE ? null : stubs.get((int) number);
   }
 
   /** The form that a recording keeps. */
