@@ -74,7 +74,7 @@ public final class JournalRecords {
       Bytes body = record.body();
       if (body.u8(VERSION_FIELD) != VERSION) {
         stopped = true;
-        diagnostics.warn(
+        diagnostics.damage(
             (name + ": its Java code is kept in format " + body.u8(VERSION_FIELD))
                 + ", which needs a newer footfall; Java frames are left unnamed");
       } else if (body.u32(SEQUENCE_FIELD) != expected) {
