@@ -9,8 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -28,23 +30,33 @@ final class AnnotateCommand extends Subcommand {
           "A recording (default: perf.data); a function's name, symbol, glob or 0xADDRESS (default: the hottest).")
   List<String> operands = new ArrayList<>();
 
+  @Option(
+      names = {"-i", "--input"},
+      hidden = true)
+  @Nullable Path perfInput;
+
   @Mixin ListingFlags listings = new ListingFlags();
   @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin SourceFlags sources = new SourceFlags();
+  @Mixin NamingFlags sources = new NamingFlags();
 
   @Override
   int run(Console console) {
+    if (perfInput != null) {
+      operands.addFirst(perfInput.toString());
+    }
     if (operands.size() > 2) {
       throw new UsageException("give one INPUT and one FUNCTION");
     }
     Path input =
-        operands.size() == 2 || (operands.size() == 1 && isInput(operands.getFirst()))
+        perfInput != null
+                || operands.size() == 2
+                || (operands.size() == 1 && isInput(operands.getFirst()))
             ? Path.of(operands.removeFirst())
             : SourceFlags.DEFAULT_INPUT;
     SampleFilter filter = filters.filter();
     Disassembler disassembler = listings.disassembler(diagnostics);
     Recording recording = sources.reader(diagnostics).open(input);
-    Annotator annotator = new Annotator(recording, filter, disassembler, sources.threads);
+    Annotator annotator = new Annotator(recording, filter, disassembler, sources.threads.count());
     List<Candidate> matches =
         operands.isEmpty()
             ? annotator.hottest().subList(0, 1)

@@ -55,7 +55,7 @@ final class DiffCommand extends Subcommand {
 
   @Mixin StackFlags stacks = new StackFlags();
   @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin SourceFlags sources = new SourceFlags();
+  @Mixin NamingFlags sources = new NamingFlags();
 
   @Override
   int run(Console console) {

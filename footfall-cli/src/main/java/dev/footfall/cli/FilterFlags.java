@@ -14,7 +14,7 @@ final class FilterFlags {
   @Option(
       names = {"-e", "--event"},
       paramLabel = "NAME",
-      description = "The event to show (default: the first with samples).")
+      description = "Only this event. Without it, a profile is of the first that has samples.")
   @Nullable String event;
 
   @Option(names = "--pid", split = ",", paramLabel = "PID", description = "Only these processes.")
@@ -33,7 +33,7 @@ final class FilterFlags {
   @Option(
       names = "--time",
       paramLabel = "RANGE",
-      description = "Only START,END in the recording's seconds, or a share such as 10%%-30%%.")
+      description = "Only a share such as 10%%-30%%, or START,END in the recording's seconds.")
   @Nullable String time;
 
   SampleFilter filter() {

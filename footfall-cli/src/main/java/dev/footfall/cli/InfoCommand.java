@@ -1,10 +1,12 @@
 package dev.footfall.cli;
 
 import dev.footfall.internal.analysis.inventory.RecordingInfo;
+import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.analysis.recording.ReadOptions;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.export.summary.InfoWriter;
 import dev.footfall.internal.model.RecordingSummary;
+import dev.footfall.internal.symbols.SymbolPaths;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,9 +24,12 @@ final class InfoCommand extends Subcommand {
 
   @Mixin OutputFlag output = new OutputFlag();
 
+  @Mixin ThreadsFlag threads = new ThreadsFlag();
+
   @Override
   int run(Console console) {
-    ReadOptions options = ReadOptions.defaults();
+    ReadOptions options =
+        new ReadOptions(SymbolPaths.DEFAULT, null, JitOptions.DEFAULT, threads.count());
     RecordingSummary summary =
         RecordingInfo.of(
             new RecordingReader(options, diagnostics).open(input.file()), options.threads());

@@ -63,7 +63,8 @@ final class InspectCommand extends Subcommand {
       description = "Only functions from these files; Java's are in [java].")
   List<String> files = new ArrayList<>();
 
-  @Mixin SourceFlags sources = new SourceFlags();
+  @Mixin SymbolFlags symbols = new SymbolFlags();
+  @Mixin ThreadsFlag threads = new ThreadsFlag();
 
   @Override
   int run(Console console) {
@@ -74,7 +75,7 @@ final class InspectCommand extends Subcommand {
     String function = operands.size() > functionIndex ? operands.getLast() : null;
     checkOptions(function);
     diagnostics.begin("reading code");
-    BinaryLocator locator = sources.reader(diagnostics).locator();
+    BinaryLocator locator = new BinaryLocator(symbols.paths(), diagnostics);
     if (pid == null) {
       Path file = Path.of(operands.getFirst());
       Catalog catalog = FileCatalogs.open(file, locator, diagnostics);
@@ -105,18 +106,19 @@ final class InspectCommand extends Subcommand {
   }
 
   private OutputFile.Content content(Catalog whole, @Nullable String function) {
+    int count = threads.count();
     List<Candidate> matches = matches(whole.within(files), function);
     Disassembler disassembler = listings.disassembler(diagnostics);
     ListingFormat format = listings.format();
     if (isList(function)) {
-      List<FunctionRow> rows = disassembler.rows(matches, graphs, sources.threads);
+      List<FunctionRow> rows = disassembler.rows(matches, graphs, count);
       return out -> format.writeList(whole.origin(), rows, out);
     }
     if (all) {
       return out ->
           format.writeAll(
               whole.origin(),
-              disassembler.listAll(matches, sources.threads),
+              disassembler.listAll(matches, count),
               listings.withBytes,
               diagnostics,
               out);

@@ -6,7 +6,6 @@ import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.code.ListingFormat;
-import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
@@ -26,11 +25,7 @@ final class ListingFlags {
 
   @Mixin OutputFlag output = new OutputFlag();
 
-  @Option(
-      names = {"-M", "--syntax", "--disassembler-style"},
-      paramLabel = "SYNTAX",
-      description = "intel or att (default: intel).")
-  Syntax syntax = Syntax.INTEL;
+  @Mixin SyntaxFlag syntax = new SyntaxFlag();
 
   @Option(names = "--asm-raw", description = "Show the bytes of each instruction.")
   boolean withBytes;
@@ -50,7 +45,8 @@ final class ListingFlags {
 
   Disassembler disassembler(Diagnostics diagnostics) {
     sourceDirs.forEach(SymbolPaths::requireDirectory);
-    return new Disassembler(syntax, noSource ? null : new SourceFiles(sourceDirs), diagnostics);
+    return new Disassembler(
+        syntax.chosen, noSource ? null : new SourceFiles(sourceDirs), diagnostics);
   }
 
   /** The listing of the first of some matches, which names the others. */

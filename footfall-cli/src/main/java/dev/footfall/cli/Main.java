@@ -91,13 +91,16 @@ public final class Main {
       CommandLine.ParseResult parsed = parser.parseArgs(args);
       while (parsed.hasSubcommand()) {
         parsed = parsed.subcommand();
+        Subcommand inner = (Subcommand) parsed.commandSpec().userObject();
+        inner.inherit(command);
+        command = inner;
       }
       if (parsed.isUsageHelpRequested()) {
         console.print(
             parsed.commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
         return DONE;
       }
-      return ((Subcommand) parsed.commandSpec().userObject()).execute(console);
+      return command.execute(parsed, console);
     } catch (CommandLine.ParameterException | UsageException e) {
       String guess =
           e instanceof CommandLine.ParameterException wrong ? Suggestions.forArgument(wrong) : "";

@@ -39,12 +39,12 @@ final class PackCommand extends Subcommand {
       throw new UsageException("a pack is a binary file; give -o FILE");
     }
     RecordingReader reader = sources.reader(diagnostics);
-    PackWriter pack = Packer.collect(reader.open(input.file()), all, sources.threads);
+    PackWriter pack = Packer.collect(reader.open(input.file()), all, sources.threads.count());
     writeResult(
         console,
         output,
         List.of(input.file()),
-        out -> pack.writeTo(out, sources.threads, diagnostics));
+        out -> pack.writeTo(out, sources.threads.count(), diagnostics));
     if (!isQuiet() && !isStandardOutput(output)) {
       long files =
           pack.entries().stream()

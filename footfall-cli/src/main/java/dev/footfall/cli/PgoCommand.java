@@ -12,6 +12,7 @@ import dev.footfall.internal.model.branches.BranchCounts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,7 +58,8 @@ final class PgoCommand extends Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "llvm, llvm-text, gcc, bolt, counts or virtual-calls (default: llvm).")
+      description =
+          "llvm, llvm-text, gcc, bolt, counts or virtual-calls (default: bolt if -o ends in .fdata, gcc for .gcov, else llvm).")
   @Nullable String format;
 
   @Mixin OutputFlag output = new OutputFlag();
@@ -78,11 +80,12 @@ final class PgoCommand extends Subcommand {
     PgoOutput kind = kind(console);
     RecordingReader reader = sources.reader(diagnostics);
     Target target = new Target(reader.locator().open(binary, debugBinary));
-    if (kind.needsDebugInformation() && sources.threads > 1) {
+    if (kind.needsDebugInformation() && sources.threads.count() > 1) {
       target.readAhead();
     }
     CountReader counts = new CountReader(target, reader, filters.filter());
     List<String> command = training.takeCommand(inputs);
+    warnUnless(!command.isEmpty(), "without a command", "--freq", "--slowdown", "--keep");
     int status = Main.DONE;
     if (!command.isEmpty()) {
       requireWritable(output.file);
@@ -92,7 +95,7 @@ final class PgoCommand extends Subcommand {
     }
     read(counts);
     ProfileBuilder profiles =
-        new ProfileBuilder(target, counts.finish(), sources.threads, diagnostics);
+        new ProfileBuilder(target, counts.finish(), sources.threads.count(), diagnostics);
     OutputFile.Content content = kind.prepare(profiles, !noVtables);
     if (kind == PgoOutput.COUNTS && profgen.writesOffsets()) {
       BranchCounts offsets = profiles.countsToWrite().shifted(-target.codeBase());
@@ -131,7 +134,7 @@ final class PgoCommand extends Subcommand {
   private PgoOutput kind(Console console) {
     PgoOutput kind =
         format != null
-            ? PgoOutput.named(format)
+            ? PgoOutput.named(format.toLowerCase(Locale.ROOT))
             : output.file != null ? PgoOutput.forFile(output.file) : PgoOutput.LLVM;
     if (kind == null) {
       throw new UsageException(

@@ -18,7 +18,6 @@ import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.PlanOptions;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
-import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,11 +97,7 @@ final class ProbeCommand extends Subcommand {
       description = "Remove kept probes by name or glob.")
   List<String> remove = new ArrayList<>();
 
-  @Option(
-      names = "--symbol-dir",
-      paramLabel = "DIR",
-      description = "Also look here for debug files.")
-  List<Path> symbolDirs = new ArrayList<>();
+  @Mixin SymbolFlags symbols = new SymbolFlags();
 
   private @Nullable Recorder recorder;
 
@@ -119,6 +114,9 @@ final class ProbeCommand extends Subcommand {
     if (print && keep) {
       throw new UsageException("--print changes nothing, so it cannot go with --keep");
     }
+    warnUnless(
+        !print, "with --print", "--pid", "--duration", "--mmap-pages", "--trace", "--call-graph");
+    warnUnless(print || output != null, "without -o", "--call-graph");
     if (print) {
       printDefinitions(plan(own, false), console);
     } else if (keep && command.isEmpty() && target.pid == null && output == null) {
@@ -137,8 +135,7 @@ final class ProbeCommand extends Subcommand {
 
   private Plan plan(List<String> own, boolean withCallers) {
     Binary binary =
-        new BinaryLocator(new SymbolPaths(null, symbolDirs), diagnostics)
-            .open(Path.of(own.getFirst()), null);
+        new BinaryLocator(symbols.paths(), diagnostics).open(Path.of(own.getFirst()), null);
     return Plan.of(
         binary,
         own.subList(1, own.size()),

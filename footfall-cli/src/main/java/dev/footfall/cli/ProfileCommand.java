@@ -55,7 +55,7 @@ final class ProfileCommand extends Subcommand {
   @Mixin SamplingFlags sampling = new SamplingFlags();
   @Mixin ViewerFlags viewer = new ViewerFlags();
   @Mixin StackFlags stacks = new StackFlags();
-  @Mixin SourceFlags sources = new SourceFlags();
+  @Mixin NamingFlags sources = new NamingFlags();
 
   @Override
   int run(Console console) {
@@ -67,10 +67,10 @@ final class ProfileCommand extends Subcommand {
     // Mistakes in the options come out before the command has run.
     StackOptions options = stacks.options(SampleFilter.ALL);
     RecordingReader reader = sources.reader(new Diagnostics());
-    ReportDetail detail = viewer.detailFor(chosenFormat());
+    ReportDetail detail = viewer.detailFor(chosenFormat(), this);
     Destination destination = sampling.target.destination("profile", recording, sampling.command);
     Sampler sampler =
-        new Sampler(sampling.options(CallGraph.WHOLE_STACKS), destination, diagnostics);
+        new Sampler(sampling.options(CallGraph.WHOLE_STACKS, this), destination, diagnostics);
     try {
       int status = sampling.record(sampler, console).exitStatus();
       StackReport report = StackAnalysis.report(reader, List.of(recording), options, detail);

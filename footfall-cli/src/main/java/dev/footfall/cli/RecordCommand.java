@@ -33,7 +33,7 @@ final class RecordCommand extends Subcommand {
       throw new UsageException("-o: a recording must go to a file");
     }
     Destination destination = sampling.target.destination("record", output, sampling.command);
-    Sampler sampler = new Sampler(sampling.options(null), destination, diagnostics);
+    Sampler sampler = new Sampler(sampling.options(null, this), destination, diagnostics);
     TargetFlags.Result result = sampling.record(sampler, console);
     if (!isQuiet()) {
       console.status("wrote " + Text.count(result.outcome().samples(), "sample") + " to " + output);

@@ -68,7 +68,7 @@ final class ReportCommand extends Subcommand {
   @Mixin ViewerFlags viewer = new ViewerFlags();
   @Mixin StackFlags stacks = new StackFlags();
   @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin SourceFlags sources = new SourceFlags();
+  @Mixin NamingFlags sources = new NamingFlags();
 
   @Override
   int run(Console console) {
@@ -81,12 +81,16 @@ final class ReportCommand extends Subcommand {
     if (onTerminal && chosen == ReportFormat.PPROF) {
       throw new UsageException("pprof is a binary format; give -o FILE");
     }
+    boolean isTable = chosen == ReportFormat.TOP;
+    warnUnless(isTable, "without --format top", "--sort", "--limit");
+    warnUnless(
+        isTable || chosen == ReportFormat.TREE, "without --format top or tree", "--percent-limit");
     ReportStyle style =
         new ReportStyle(stacks.lines, sortKeys(), maxRows(onTerminal), percentLimit);
     StackOptions options = stacks.options(filters.filter());
     StackReport report =
         StackAnalysis.report(
-            sources.reader(diagnostics), inputs, options, viewer.detailFor(chosen));
+            sources.reader(diagnostics), inputs, options, viewer.detailFor(chosen, this));
     writeResult(console, output.file, inputs, out -> chosen.write(report, style, out));
     return Main.DONE;
   }

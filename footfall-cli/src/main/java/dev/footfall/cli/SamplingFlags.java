@@ -60,7 +60,9 @@ final class SamplingFlags {
   boolean debugNonSafepoints;
 
   /** Where no call graph is asked for it is {@code usual}, and null has the target decide. */
-  SamplingOptions options(@Nullable CallGraph usual) {
+  SamplingOptions options(@Nullable CallGraph usual, Subcommand owner) {
+    owner.warnUnless(branches, "without --branches", "--slowdown");
+    owner.warnUnless(period == null, "with --count", "--freq");
     if (period != null && period < 1) {
       throw new UsageException("-c must be at least 1");
     }

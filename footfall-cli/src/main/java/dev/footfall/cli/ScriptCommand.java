@@ -76,7 +76,7 @@ final class ScriptCommand extends Subcommand {
 
   @Mixin FunctionFlags functions = new FunctionFlags();
   @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin SourceFlags sources = new SourceFlags();
+  @Mixin NamingFlags sources = new NamingFlags();
 
   @Override
   int run(Console console) {

@@ -10,6 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 
 /**
  * What every command shares: its warnings, its exit status and the way it writes a result. The
@@ -39,6 +40,7 @@ abstract class Subcommand {
   boolean help;
 
   final Diagnostics diagnostics = new Diagnostics();
+  private @Nullable ParseResult parsed;
 
   /** Does the work, and returns the exit status. A failure is a {@link FootfallException}. */
   abstract int run(Console console);
@@ -47,7 +49,27 @@ abstract class Subcommand {
     return quiet;
   }
 
-  final int execute(Console console) {
+  /** Takes over the shared flags that were given before this command's name. */
+  final void inherit(Subcommand parent) {
+    strict |= parent.strict;
+    quiet |= parent.quiet;
+    debug |= parent.debug;
+  }
+
+  /**
+   * Warns of each of these flags that was given although it does not apply. It is no error, so that
+   * a script can pass the same flags for every format.
+   */
+  final void warnUnless(boolean apply, String reason, String... flags) {
+    for (String flag : flags) {
+      if (!apply && parsed != null && parsed.hasMatchedOption(flag)) {
+        diagnostics.warn(flag + " has no effect " + reason);
+      }
+    }
+  }
+
+  final int execute(ParseResult arguments, Console console) {
+    parsed = arguments;
     try {
       int status = runWithProgress(console);
       failIfStrictAndDamaged();

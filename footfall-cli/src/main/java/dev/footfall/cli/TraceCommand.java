@@ -15,7 +15,6 @@ import dev.footfall.internal.export.pgo.CountsWriter;
 import dev.footfall.internal.export.trace.PerfettoWriter;
 import dev.footfall.internal.export.trace.TraceListingWriter;
 import dev.footfall.internal.export.trace.TraceSummaryWriter;
-import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.trace.TraceSummary;
 import java.io.OutputStream;
@@ -74,8 +73,7 @@ final class TraceCommand extends Subcommand {
   @Option(names = "--disassemble", description = "Spell out each instruction.")
   boolean disassemble;
 
-  @Option(names = "--syntax", paramLabel = "SYNTAX", description = "intel (the default) or att.")
-  Syntax syntax = Syntax.INTEL;
+  @Mixin SyntaxFlag syntax = new SyntaxFlag();
 
   @Option(names = "--timestamps", description = "Show the time in listings, whenever it changes.")
   boolean timestamps;
@@ -85,7 +83,7 @@ final class TraceCommand extends Subcommand {
 
   @Mixin TraceFlags traces = new TraceFlags();
   @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin SourceFlags sources = new SourceFlags();
+  @Mixin NamingFlags sources = new NamingFlags();
 
   @Override
   int run(Console console) {
@@ -94,6 +92,9 @@ final class TraceCommand extends Subcommand {
       throw new UsageException("perfetto is a binary format; give -o FILE");
     }
     SampleFilter filter = filters.filter();
+    if (filter.event() != null && !TraceInput.namesTrace(filter.event())) {
+      throw new UsageException("--event: trace reads only intel_pt; report reads samples");
+    }
     Path file = input.file();
     RecordingReader reader = sources.reader(diagnostics);
     TraceInput trace = TraceInput.open(reader, file, traces.options().orElse(binary));
@@ -116,6 +117,15 @@ final class TraceCommand extends Subcommand {
     if (disassemble && chosen != Format.INSTRUCTIONS) {
       throw new UsageException("--disassemble is for --format instructions");
     }
+    boolean listsFlow = chosen == Format.INSTRUCTIONS || chosen == Format.BLOCKS;
+    warnUnless(listsFlow, "without --format instructions or blocks", "--names");
+    warnUnless(
+        listsFlow || chosen == Format.PACKETS,
+        "without --format packets, instructions or blocks",
+        "--timestamps");
+    warnUnless(disassemble, "without --disassemble", "--syntax");
+    warnUnless(
+        chosen != Format.PACKETS, "with --format packets", "--pid", "--tid", "--comm", "--time");
     return chosen;
   }
 
@@ -161,7 +171,11 @@ final class TraceCommand extends Subcommand {
     } else {
       FlowLister.Options options =
           new FlowLister.Options(
-              chosen == Format.BLOCKS, names, !noDemangle, disassemble ? syntax : null, timestamps);
+              chosen == Format.BLOCKS,
+              names,
+              !noDemangle,
+              disassemble ? syntax.chosen : null,
+              timestamps);
       FlowLister.list(trace, filter, options, writer);
     }
     writer.flush();

@@ -25,7 +25,13 @@ final class ViewerFlags {
       description = "Leave the disassembly of hot functions out of the HTML.")
   boolean noCode;
 
-  ReportDetail detailFor(ReportFormat format) {
+  ReportDetail detailFor(ReportFormat format, Subcommand command) {
+    command.warnUnless(
+        format == ReportFormat.HTML,
+        "without --format html",
+        "--source",
+        "--source-dir",
+        "--no-code");
     sourceDirs.forEach(SymbolPaths::requireDirectory);
     return switch (format) {
       case HTML ->

@@ -31,6 +31,12 @@ public final class ProbeResolver {
     return this;
   }
 
+  /** Looks for the debug file first in this copy of the binary's file system. */
+  public ProbeResolver symfs(Path directory) {
+    settings.setSymfs(directory);
+    return this;
+  }
+
   /**
    * Whether functions are timed. Each then gets a second probe, {@code NAME__return}. The default
    * is false.

@@ -2,7 +2,6 @@ package dev.footfall.internal.analysis.recording;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.jit.JitOptions;
-import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,11 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ReadOptions(
     SymbolPaths symbols, @Nullable Path kallsyms, JitOptions jit, int threads) {
-  public static ReadOptions defaults() {
-    return new ReadOptions(
-        SymbolPaths.DEFAULT, null, JitOptions.DEFAULT, Parallel.defaultThreads());
-  }
-
   /** Fails if a file or directory that the user named is not there. */
   public void requirePlaces() {
     symbols.requireDirectories();

@@ -68,6 +68,11 @@ public final class TraceInput {
     return event == null ? !sampled : event.startsWith(PMU) || (event.equals(EVENT) && !sampled);
   }
 
+  /** Whether an event's name can mean a trace. */
+  public static boolean namesTrace(String event) {
+    return event.startsWith(PMU) || event.equals(EVENT);
+  }
+
   /** Opens a file, a pipe, a recording's directory, or {@code -} for standard input. */
   public static TraceInput open(RecordingReader reader, Path input, TraceOptions options) {
     return Files.isDirectory(input)
