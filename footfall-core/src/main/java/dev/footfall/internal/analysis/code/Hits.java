@@ -77,7 +77,7 @@ final class Hits {
     Counter(Recording recording, List<Event> events, Predicate<Sample> wanted, Places places) {
       this.recording = recording;
       this.wanted = wanted;
-      weights = new EventWeights(recording.data(), events);
+      weights = new EventWeights(events);
       resolver = new PlaceResolver(recording.image(), places);
     }
 

@@ -6,6 +6,7 @@ import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -17,12 +18,11 @@ public final class EventWeights {
   /** The weight of a sample that says nothing about the chosen events. */
   public static final long NOT_CHOSEN = -1;
 
-  private final boolean[] chosen;
+  private final BitSet chosen = new BitSet();
   private final LongLongHashMap lastReadings = new LongLongHashMap();
 
-  public EventWeights(PerfData data, List<Event> events) {
-    chosen = new boolean[data.events().size()];
-    events.forEach(event -> chosen[event.index()] = true);
+  public EventWeights(List<Event> events) {
+    events.forEach(event -> chosen.set(event.index()));
   }
 
   /** How many threads may share the samples. */
@@ -37,12 +37,12 @@ public final class EventWeights {
 
   public long of(Sample sample) {
     if (sample.counterCount() == 0 || !sample.event().attr().reads(EventAttr.READ_ID)) {
-      return chosen[sample.event().index()] ? sample.period() & Long.MAX_VALUE : NOT_CHOSEN;
+      return chosen.get(sample.event().index()) ? sample.period() & Long.MAX_VALUE : NOT_CHOSEN;
     }
     long moved = 0;
     for (int i = 0; i < sample.counterCount(); i++) {
       Event event = sample.counterEvent(i);
-      if (event != null && chosen[event.index()]) {
+      if (event != null && chosen.get(event.index())) {
         // An inherited counter has one id, and a value of its own in each thread.
         long thread = event.attr().has(EventAttr.INHERIT) ? (long) sample.tid() << 32 : 0;
         long value = sample.counterValue(i);

@@ -20,6 +20,7 @@ import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -57,7 +58,7 @@ public final class SampleLister {
     weights = new EventWeights[events.size()];
     String asked = filter.event();
     for (Event event : asked == null ? data.events() : EventChoice.required(data, asked)) {
-      weights[event.index()] = new EventWeights(data, List.of(event));
+      weights[event.index()] = new EventWeights(List.of(event));
     }
     sites = new Sites(recording, options, events.getFirst().shows(ScriptField.SRCLINE));
     focus = filterBy(options.stacks().focus());
@@ -107,7 +108,13 @@ public final class SampleLister {
       listAs(sample.event().index(), listener);
       return;
     }
-    for (int event = 0; event < weights.length; event++) {
+    BitSet counted = new BitSet();
+    counted.set(sample.event().index());
+    for (int i = 0; i < sample.counterCount(); i++) {
+      Event event = sample.counterEvent(i);
+      counted.set(event == null ? sample.event().index() : event.index());
+    }
+    for (int event = counted.nextSetBit(0); event >= 0; event = counted.nextSetBit(event + 1)) {
       listAs(event, listener);
     }
   }

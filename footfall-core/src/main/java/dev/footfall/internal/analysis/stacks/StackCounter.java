@@ -50,7 +50,7 @@ final class StackCounter implements Consumer<Sample> {
     this.inTime = inTime;
     this.places = places;
     this.callStack = new CallStack(recording);
-    this.weights = new EventWeights(recording.data(), events);
+    this.weights = new EventWeights(events);
     this.resolver = new PlaceResolver(recording.image(), places);
   }
 
