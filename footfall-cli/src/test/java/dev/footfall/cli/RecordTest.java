@@ -1,5 +1,6 @@
 package dev.footfall.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -58,6 +59,22 @@ class RecordTest {
   }
 
   @Test
+void whatLiesAboveAThreadsStackIsNotRecorded() {
+ Path program = directory.resolve("neighbour");
+ Run.output(directory, "gcc", "-O2", "-pthread", Project.fixture("record/neighbour.c"), "-o", program);
+ Path ours = directory.resolve("ours.data");
+ Path perfs = directory.resolve("perfs.data");
+ List<Object> options = List.of("record", "-e", "cpu-clock:u", "-F", 999, "--call-graph", "dwarf,16384");
+ Footfall.output(options, "-o", ours, program);
+ Run.output(directory, perf, options, "-N", "-o", perfs, program);
+
+ assertThat(perfs).content(ISO_8859_1).contains("above the stack!");
+ assertThat(ours).content(ISO_8859_1).doesNotContain("above the stack!");
+ assertThat(Footfall.folded(ours).keySet()).filteredOn(stack -> stack.endsWith(";work")).isNotEmpty().noneMatch(stack -> stack.contains("[truncated]") || stack.contains("[unwinding failed]"));
+ assertThat(Run.output(directory, perf, "script", "-i", ours, "-F", "ip,sym")).containsPattern("work\\s+\\w+ start_thread");
+}
+
+@Test
   void perfFindsTheBuildIdsAndTheMonotonicClock() {
     Path file = directory.resolve("perf.data");
     Footfall.output("record", "-o", file, split, 10);
@@ -117,12 +134,12 @@ class RecordTest {
                 Waiting.until(() -> Files.exists(file));
                 Waiting.close(shell.getOutputStream());
               });
-      Footfall.output("record", "-F", 4000, "-o", file, "-p", shell.pid());
+      Footfall.output("record", "-F", 4000, "--call-graph", "dwarf", "-o", file, "-p", shell.pid());
       starter.join();
     } finally {
       shell.destroy();
     }
-    assertSplit(file);
+    assertSplit(file); assertThat(Run.output(directory, perf, "script", "-i", file, "-F", "ip,sym", "--no-inline")).as("what perf unwinds").contains("start_thread");
   }
 
   @Test

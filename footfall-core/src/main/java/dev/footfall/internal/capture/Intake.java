@@ -1,5 +1,7 @@
 package dev.footfall.internal.capture;
 
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.DeclaredEvent;
@@ -50,6 +52,8 @@ final class Intake implements ObjLongConsumer<Bytes> {
   @Override
   public void accept(Bytes bytes, long offset) {
     PerfRecord record = records.moveTo(bytes, offset);
+if (record.type() == RecordType.MMAP2 && (record.misc() & MmapRecord.MISC_DATA) != 0) { keepIfOfFile(MmapRecord.read(record)); return; }
+
     for (int i = 0; record.type() == RecordType.SAMPLE && i < wantingSamples.size(); i++) {
       Bytes amended = wantingSamples.get(i).amend(record, records.sample());
       record = amended == null ? record : records.moveTo(amended, 0);
@@ -73,7 +77,10 @@ final class Intake implements ObjLongConsumer<Bytes> {
     beginRound();
   }
 
-  void endRound() {
+  /** Mappings of data are only for perf's unwinder, which needs none but those of files. */
+private void keepIfOfFile(MmapRecord data) { if (!AnonymousMemory.isNamedBy(data.path())) { file.copyCurrent(records); } }
+
+void endRound() {
     for (RecordObserver observer : observers) {
       observer.endRound(additions);
     }

@@ -1,5 +1,8 @@
 package dev.footfall.internal.capture;
 
+import java.util.Map;
+import java.util.HashMap;
+import org.jspecify.annotations.Nullable;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -114,18 +117,16 @@ final class Surroundings {
     code.forEach(out::mmap);
   }
 
-  private static List<MmapRecord> codeOf(ProcessMaps maps) {
-    List<MmapRecord> code = new ArrayList<>();
-    for (ProcessMaps.Region region : maps.regions()) {
-      if (region.isExecutable()) {
-        String path = region.path().isEmpty() ? "//anon" : region.path();
-        String buildId = region.isFile() ? BuildIdCollector.read(maps.fileOf(region)) : null;
-        int pid = maps.pid();
-        code.add(
-            new MmapRecord(
-                pid, pid, region.start(), region.size(), region.fileOffset(), true, path, buildId));
-      }
-    }
-    return code;
-  }
-}
+
+/** With the rest of each file that has code, where perf's unwinder finds call-frame information. */
+private static List<MmapRecord> codeOf(ProcessMaps maps) {
+ Map<String, @Nullable String> buildIds = new HashMap<>();
+ for (ProcessMaps.Region region : maps.regions()) { if (region.isExecutable() && region.isFile()) { buildIds.put(region.path(), BuildIdCollector.read(maps.fileOf(region))); } }
+ List<MmapRecord> code = new ArrayList<>();
+ for (ProcessMaps.Region region : maps.regions()) {
+  if (region.isExecutable() || buildIds.containsKey(region.path())) {
+   String path = region.path().isEmpty() ? "//anon" : region.path();
+   int pid = maps.pid();
+   code.add(new MmapRecord(pid, pid, region.start(), region.size(), region.fileOffset(), region.isExecutable(), path, buildIds.get(path)));
+  } }
+ return code; } }

@@ -51,7 +51,7 @@ public final class LiveRecords {
 
   /**
    * Writes the current record. The kernel pads a copy of the stack to the size that was asked for;
-   * that padding is left out, which often saves nine tenths of a recording.
+   * that padding, and what lies above the {@link StackTop}, is left out, which often saves nine tenths of a recording.
    */
   public void copyTo(PerfDataWriter file) {
     Event event = record.type() == RecordType.SAMPLE ? record.event() : null;
@@ -66,7 +66,7 @@ public final class LiveRecords {
       file.write(buffer, 0, record.size());
       return;
     }
-    int used = (int) sample.userStack().size() & -Long.BYTES;
+    int used = (int) StackTop.lengthIn(sample) & -Long.BYTES;
     int end = (int) stack + used;
     record.bytes().copy(record.offset(), buffer, 0, end);
     trimmed.clear();
