@@ -14,7 +14,7 @@ public final class Census {
   private final IntLongHashMap sidebandByType = new IntLongHashMap();
   private long[] samplesByEvent = new long[1];
   private long samples;
-  private long lostFromRing;
+  private long firstTime = Long.MAX_VALUE; private long lastTime; private long lostFromRing;
   private long lostByCounter;
   private long lostByHardware;
 
@@ -37,7 +37,13 @@ public final class Census {
     return Math.max(lostFromRing, lostByCounter) + lostByHardware;
   }
 
-  /** Records by {@link RecordType}. */
+  /** The earliest sample's time in nanoseconds, or 0 if no sample has one. */
+public long firstTime() { return Math.min(firstTime, lastTime); }
+
+/** The latest sample's time in nanoseconds, or 0 if no sample has one. */
+public long lastTime() { return lastTime; }
+
+/** Records by {@link RecordType}. */
   public SortedMap<Integer, Long> records() {
     SortedMap<Integer, Long> counts = new TreeMap<>(Integer::compareUnsigned);
     for (IntLongCursor entry : sidebandByType) {
@@ -50,7 +56,7 @@ public final class Census {
   }
 
   void countSample(PerfRecord record) {
-    samples++;
+    samples++; long time = record.time(); if (time > 0) { firstTime = Math.min(firstTime, time); lastTime = Math.max(lastTime, time); }
     Event event = record.event();
     if (event != null) {
       if (event.index() >= samplesByEvent.length) {

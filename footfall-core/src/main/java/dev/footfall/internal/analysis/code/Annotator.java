@@ -86,7 +86,10 @@ public final class Annotator {
     }
   }
 
-  /** A listing of one of the functions that this annotator gave. */
+  /** The part of the recording's weight that fell into a function that this annotator gave. */
+public double shareOf(Candidate candidate) { return (double) weightOf(candidate) / hits.totalWeight(); }
+
+/** A listing of one of the functions that this annotator gave. Thread-safe. */
   public Listing annotate(Candidate candidate) {
     RecordedCode unit = unitOf(candidate);
     if (candidate.space().read(candidate.function().address(), new byte[1], 0, 1) == 0) {
@@ -152,7 +155,7 @@ public final class Annotator {
       units.put(binary != null ? binary : object, unit);
       unitsBySpace.put(unit.space(), unit);
     }
-    spots.put(place, unit.add(offset, hits.weights.get(place)));
+    spots.put(place, unit.add(place, offset, hits.weights.get(place)));
   }
 
   private RecordedCode generated(CodeObject object, long offset, Hits.Sighting sighting) {

@@ -1,5 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
+import com.carrotsearch.hppc.IntLongHashMap;
+import dev.footfall.internal.model.code.CodePart;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.analysis.code.RecordedCode.Spot;
 import dev.footfall.internal.demangle.Demangler;
@@ -26,6 +28,9 @@ final class HeatTally {
   private final NavigableSet<Long> instructions = new TreeSet<>(Long::compareUnsigned);
   private final Map<Long, String> labels = new HashMap<>();
 
+/** The instruction that covers each place in the function. */
+private final IntLongHashMap instructionByPlace = new IntLongHashMap();
+
   HeatTally(Listing listing, RecordedCode code, Hits hits, Map<Integer, Spot> spots) {
     this.listing = listing;
     this.code = code;
@@ -34,35 +39,32 @@ final class HeatTally {
     for (Listing.ListedBlock block : listing.blocks()) {
       labels.put(block.block().address(), block.label());
       block.instructions().forEach(instruction -> instructions.add(instruction.address()));
-    }
+    } listing.graph().parts().forEach(this::coverPlaces);
   }
 
   Heat finish(String event) {
-    Map<Long, Long> weights = new HashMap<>();
-    long samples = 0;
-    long recordedWeight = 0;
-    for (IntLongCursor place : hits.weights) {
-      Long instruction = instructionAt(place.key);
-      recordedWeight += place.value;
-      if (instruction != null) {
-        weights.merge(instruction, place.value, Long::sum);
-        samples += hits.samples.get(place.key);
-      }
-    }
-    return new Heat(event, samples, recordedWeight, weights, executions(), branches());
-  }
+Map<Long, Long> weights = new HashMap<>(); long samples = 0;
+for (IntLongCursor place : instructionByPlace) { if (hits.samples.containsKey(place.key)) { weights.merge(place.value, hits.weights.get(place.key), Long::sum); samples += hits.samples.get(place.key); } }
+return new Heat(event, samples, hits.totalWeight(), weights, executions(), branches());
+}
 
-  private Map<Long, Long> executions() {
+private void coverPlaces(CodePart part) {
+ code.placesIn(part).forEach((address, places) -> { Long instruction = instructions.floor(address); for (int i = 0; instruction != null && i < places.size(); i++) { instructionByPlace.put(places.get(i), instruction); } });
+}
+
+/** The pairs whose first place is in the function. */
+private List<PairCounts.Entry> startingHere(PairCounts pairs) {
+ List<PairCounts.Entry> entries = new ArrayList<>();
+ pairs.forEach((first, second, count) -> { if (instructionByPlace.containsKey((int) first)) { entries.add(new PairCounts.Entry(first, second, count)); } });
+ return entries;
+}
+
+private Map<Long, Long> executions() {
     Map<Long, Long> executions = new HashMap<>();
-    for (PairCounts.Entry run : hits.runs.sorted()) {
-      Long first = instructionAt((int) run.first());
-      Long last = instructionAt((int) run.second());
-      boolean straight =
-          first != null
-              && last != null
-              && Long.compareUnsigned(first, last) <= 0
-              && listing.graph().partOf(first).contains(last);
-      if (straight) {
+    for (PairCounts.Entry run : startingHere(hits.runs)) {
+      long first = instructionByPlace.get((int) run.first()); long last = instructionByPlace.get((int) run.second());
+boolean straight = instructionByPlace.containsKey((int) run.second()) && Long.compareUnsigned(first, last) <= 0 && listing.graph().partOf(first).contains(last);
+if (straight) {
         instructions
             .subSet(first, true, last, true)
             .forEach(address -> executions.merge(address, run.count(), Long::sum));
@@ -73,13 +75,11 @@ final class HeatTally {
 
   private Map<Long, List<Heat.Taken>> branches() {
     Map<Long, Map<String, Long>> counts = new HashMap<>();
-    for (PairCounts.Entry branch : hits.branches.sorted()) {
-      Long source = instructionAt((int) branch.first());
-      if (source != null) {
+    for (PairCounts.Entry branch : startingHere(hits.branches)) {
+      long source = instructionByPlace.get((int) branch.first());
         counts
             .computeIfAbsent(source, _ -> new TreeMap<>())
             .merge(nameOf(spots.get((int) branch.second())), branch.count(), Long::sum);
-      }
     }
     Map<Long, List<Heat.Taken>> branches = new HashMap<>();
     counts.forEach((source, targets) -> {
@@ -103,12 +103,4 @@ final class HeatTally {
         : function == null ? "[unknown]" : Demangler.functionName(function.name());
   }
 
-  /** The listing's instruction that covers a place, if one does. */
-  private @Nullable Long instructionAt(int place) {
-    Spot spot = spots.get(place);
-    if (spot == null || spot.code() != code || listing.graph().partAt(spot.address()) == null) {
-      return null;
-    }
-    return instructions.floor(spot.address());
-  }
 }

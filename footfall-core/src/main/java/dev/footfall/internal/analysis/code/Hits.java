@@ -51,7 +51,9 @@ final class Hits {
     return all;
   }
 
-  private void add(Hits other) {
+  long totalWeight() { long total = 0; for (IntLongCursor place : weights) { total += place.value; } return total; }
+
+private void add(Hits other) {
     for (IntLongCursor entry : other.samples) {
       samples.addTo(entry.key, entry.value);
       weights.addTo(entry.key, other.weights.get(entry.key));

@@ -1,5 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
+import com.carrotsearch.hppc.IntArrayList;
+import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.image.CodeObject;
@@ -24,7 +26,10 @@ final class RecordedCode {
   private final @Nullable Catalog symbols;
   private final NavigableMap<Long, Long> weights = new TreeMap<>(Long::compareUnsigned);
 
-  private RecordedCode(CodeObject object, CodeSpace space, long bias, @Nullable Catalog symbols) {
+  /** Several places share an address where one binary was recorded under several paths. */
+private final NavigableMap<Long, IntArrayList> places = new TreeMap<>(Long::compareUnsigned);
+
+private RecordedCode(CodeObject object, CodeSpace space, long bias, @Nullable Catalog symbols) {
     this.object = object;
     this.space = space;
     this.bias = bias;
@@ -47,10 +52,10 @@ final class RecordedCode {
   /**
    * Notes that the instruction at an offset ran. Its weight is 0 if only a branch record says so.
    */
-  Spot add(long offset, long weight) {
+  Spot add(int place, long offset, long weight) {
     Binary binary = CodeSpace.binaryOf(object);
     long address = binary != null ? binary.linkAddress(offset) : offset + bias;
-    weights.merge(address, weight, Long::sum);
+    weights.merge(address, weight, Long::sum); places.computeIfAbsent(address, _ -> new IntArrayList(1)).add(place);
     return new Spot(this, address);
   }
 
@@ -82,7 +87,10 @@ final class RecordedCode {
     return within(function).values().stream().mapToLong(Long::longValue).sum();
   }
 
-  String cureForMissingCode() {
+  /** The places that the recording met in a part of a function, by address. */
+NavigableMap<Long, IntArrayList> placesIn(CodePart part) { return within(places, part.address(), part.size()); }
+
+String cureForMissingCode() {
     return switch (object.kind()) {
       case NATIVE -> "give the binary itself with --symbol-dir";
       case KERNEL -> "give the kernel's vmlinux with --symbol-dir";
@@ -90,9 +98,10 @@ final class RecordedCode {
     };
   }
 
-  private NavigableMap<Long, Long> within(Function function) {
-    NavigableMap<Long, Long> from = weights.tailMap(function.address(), true);
-    long end = function.address() + function.size();
-    return Long.compareUnsigned(end, function.address()) < 0 ? from : from.headMap(end, false);
+  private NavigableMap<Long, Long> within(Function function) { return within(weights, function.address(), function.size()); }
+
+private static <V> NavigableMap<Long, V> within(NavigableMap<Long, V> all, long start, long size) {
+NavigableMap<Long, V> from = all.tailMap(start, true); long end = start + size;
+return Long.compareUnsigned(end, start) < 0 ? from : from.headMap(end, false);
   }
 }

@@ -50,7 +50,7 @@ public final class RecordingInfo {
       records.put(RecordType.name(kind.getKey()), kind.getValue());
       unknown += RecordType.isKnown(kind.getKey()) ? 0 : kind.getValue();
     }
-    Recording.Times times = recording.findTimes();
+    Recording.Times times = recording.times();
     return new RecordingSummary(
         data.name(),
         about(data.features()),

@@ -62,20 +62,5 @@ public record Recording(
     }
   }
 
-  /** Takes a pass over the samples. */
-  public Times findTimes() {
-    long[] range = {Long.MAX_VALUE, 0};
-    for (Chunk chunk : data.chunks()) {
-      data.forEachSample(
-          chunk,
-          new Damage(),
-          record -> {
-            if (record.time() > 0) {
-              range[0] = Math.min(range[0], record.time());
-              range[1] = Math.max(range[1], record.time());
-            }
-          });
-    }
-    return new Times(Math.min(range[0], range[1]), range[1]);
-  }
+public Times times() { return new Times(data.census().firstTime(), data.census().lastTime()); }
 }

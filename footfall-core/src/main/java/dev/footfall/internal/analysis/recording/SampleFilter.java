@@ -37,7 +37,7 @@ public record SampleFilter(
     if (times.isEmpty()) {
       return _ -> true;
     }
-    LongPredicate inTime = timeTest(recording.name(), recording.findTimes());
+    LongPredicate inTime = timeTest(recording.name(), recording.times());
     return sample -> inTime.test(sample.time());
   }
 

@@ -1,5 +1,8 @@
 package dev.footfall.internal.analysis.report;
 
+import dev.footfall.internal.parallel.Parallel;
+import java.util.Arrays;
+import java.util.Objects;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
@@ -21,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class HotListings {
   private static final int MAX_FUNCTIONS = 40;
 
-  /** A function with less than one part in this many of the weight is not hot. */
-  private static final int COLD = 500;
+  /** A function with less of the weight is not hot. */
+private static final double LEAST_SHARE = 0.002;
 
-  private HotListings() {}
+private HotListings() {}
 
   static List<Listing> of(
       Recording recording, SampleFilter filter, @Nullable SourceFiles sources, int threads) {
@@ -41,21 +44,12 @@ final class HotListings {
     } catch (FootfallException noKnownFunction) {
       return List.of(); // the report itself says why nothing has a name
     }
-    List<Listing> listings = new ArrayList<>();
-    for (Candidate function : hottest.subList(0, Math.min(hottest.size(), MAX_FUNCTIONS))) {
-      Listing listing = annotate(annotator, function);
-      Heat heat = listing == null ? null : listing.heat();
-      if (listing != null && heat != null) {
-        if (heat.weight() < heat.recordedWeight() / COLD) {
-          break;
-        }
-        listings.add(listing);
-      }
-    }
-    return List.copyOf(listings);
-  }
+    List<Candidate> hot = hottest.stream().limit(MAX_FUNCTIONS).takeWhile(function -> annotator.shareOf(function) >= LEAST_SHARE).toList();
+@Nullable Listing[] listings = new Listing[hot.size()];
+Parallel.forEach(threads, hot.size(), i -> listings[i] = annotate(annotator, hot.get(i)));
+return Arrays.stream(listings).filter(Objects::nonNull).toList(); }
 
-  /** Null for a function whose bytes are not at hand, as with a perf map or kallsyms. */
+/** Null for a function whose bytes are not at hand, as with a perf map or kallsyms. */
   private static @Nullable Listing annotate(Annotator annotator, Candidate function) {
     try {
       return annotator.annotate(function);

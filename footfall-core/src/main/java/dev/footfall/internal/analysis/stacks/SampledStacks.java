@@ -50,8 +50,6 @@ public final class SampledStacks implements StackSource {
     Places places = new Places();
     DartAllocations allocations = DartAllocations.find(recording, events, options.weight(), places);
     Predicate<Sample> inTime = options.samples().timeTest(recording);
-    Recording.Times times =
-        detail == TimeDetail.NONE ? new Recording.Times(0, 0) : recording.findTimes();
     List<StackCounter> counters =
         recording.forEachSample(
             threads,
@@ -62,7 +60,7 @@ public final class SampledStacks implements StackSource {
                     options,
                     inTime,
                     places,
-                    new StackCounts(detail, times),
+                    new StackCounts(detail, recording.times()),
                     allocations));
     reportGaps(events.getFirst(), counters);
     List<StackCounts> shares = new ArrayList<>();
