@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 final class Manual {
   private static final Pattern CODE = Pattern.compile("(?s)```\\w*\n(.*?)```|`([^`]+)`");
   private static final Pattern COMMAND =
-      Pattern.compile("(?:^|[ /(])footfall ((?:" + String.join("|", Commands.NAMES) + ")\\b[^|;)#>\n]*)");
+      Pattern.compile(
+          "(?:^|[ /(])footfall ((?:" + String.join("|", Commands.NAMES) + ")\\b[^|;)#>\n]*)");
   private static final Pattern WORD = Pattern.compile("'([^']*)'|(\\S+)");
 
   private Manual() {}
@@ -34,7 +35,10 @@ final class Manual {
     String text = Files.readString(page).replace("->", "\0");
     CODE.matcher(text)
         .results()
-        .flatMap(code -> code.group(1) != null ? code.group(1).lines() : Stream.of(code.group(2).replace('\n', ' ')))
+        .flatMap(code ->
+            code.group(1) != null
+                ? code.group(1).lines()
+                : Stream.of(code.group(2).replace('\n', ' ')))
         .flatMap(line -> COMMAND.matcher(line).results())
         .forEach(command -> commands.add(words(command.group(1).replace("\0", "->"))));
     return commands;

@@ -49,7 +49,8 @@ class ManualTest {
     assertThat(examples(_ -> true))
         .hasSizeGreaterThan(50)
         .allSatisfy(words ->
-            assertThatCode(() -> Parsers.of(Commands.create(words.getFirst()))
+            assertThatCode(() ->
+                    Parsers.of(Commands.create(words.getFirst()))
                         .parseArgs(words.subList(1, words.size()).toArray(String[]::new)))
                 .as(String.join(" ", words))
                 .doesNotThrowAnyException());
@@ -68,7 +69,8 @@ class ManualTest {
     List<List<String>> examples = runnable(words -> !isOf(words, "trace") && !isOf(words, "probe"));
     examples.stream().filter(words -> isOf(words, "record")).forEach(lines::add);
     run(lines);
-    Files.move(directory.resolve("branches.data"), directory.resolve("perf.data"), REPLACE_EXISTING);
+    Files.move(
+        directory.resolve("branches.data"), directory.resolve("perf.data"), REPLACE_EXISTING);
 
     run(examples.stream().filter(words -> !isOf(words, "record")).toList());
   }
@@ -77,7 +79,8 @@ class ManualTest {
   void theExamplesOfTracesRun() throws IOException {
     compile();
     Tools.require("qemu-x86_64");
-    Run.output(directory, "gcc", "-O2", Project.fixture("pt/make-trace.c"), "-lZydis", "-o", "make-trace");
+    Run.output(
+        directory, "gcc", "-O2", Project.fixture("pt/make-trace.c"), "-lZydis", "-o", "make-trace");
     Run.output(directory, "./make-trace", "app.pt", "app", "short");
     Run.output(
         directory,
@@ -100,7 +103,10 @@ class ManualTest {
   void everyLinkLeadsToAFileAndItsHeading() throws IOException {
     for (Path page : Manual.pages()) {
       for (MatchResult link :
-          Pattern.compile("]\\((?!https:)([^)#]*)#?([^)]*)\\)").matcher(Files.readString(page)).results().toList()) {
+          Pattern.compile("]\\((?!https:)([^)#]*)#?([^)]*)\\)")
+              .matcher(Files.readString(page))
+              .results()
+              .toList()) {
         Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
         assertThat(target).as("a link in %s", page).exists();
         if (!link.group(2).isEmpty()) {
@@ -122,12 +128,13 @@ class ManualTest {
   private static List<String> anchorsIn(Path page) throws IOException {
     return Files.readAllLines(page).stream()
         .filter(line -> line.matches("#+ .*"))
-        .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+        .map(
+            line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
         .toList();
   }
 
   private void compile() throws IOException {
-    
+
     Run.output(
         directory,
         Tools.require("gcc"),
@@ -136,10 +143,17 @@ class ManualTest {
 
   private void run(List<List<String>> commands) throws IOException {
     assertThat(commands).hasSizeGreaterThan(3);
-    Path lines = Files.write(directory.resolve("lines"), commands.stream().map(words -> String.join("\t", words).replace("examples/", Project.root() + "/examples/")).toList());
+    Path lines =
+        Files.write(
+            directory.resolve("lines"),
+            commands.stream()
+                .map(words ->
+                    String.join("\t", words).replace("examples/", Project.root() + "/examples/"))
+                .toList());
     List<String> java = Footfall.process().subList(0, Footfall.process().size() - 1);
 
-    Run run = Run.attempt(directory, java, "-XX:TieredStopAtLevel=1", ManualTest.class.getName(), lines);
+    Run run =
+        Run.attempt(directory, java, "-XX:TieredStopAtLevel=1", ManualTest.class.getName(), lines);
 
     assertThat(run.err()).isEmpty();
     assertThat(run.status()).isZero();

@@ -59,22 +59,28 @@ class RecordTest {
   }
 
   @Test
-void whatLiesAboveAThreadsStackIsNotRecorded() {
- Path program = directory.resolve("neighbour");
- Run.output(directory, "gcc", "-O2", "-pthread", Project.fixture("record/neighbour.c"), "-o", program);
- Path ours = directory.resolve("ours.data");
- Path perfs = directory.resolve("perfs.data");
- List<Object> options = List.of("record", "-e", "cpu-clock:u", "-F", 999, "--call-graph", "dwarf,16384");
- Footfall.output(options, "-o", ours, program);
- Run.output(directory, perf, options, "-N", "-o", perfs, program);
+  void whatLiesAboveAThreadsStackIsNotRecorded() {
+    Path program = directory.resolve("neighbour");
+    Run.output(
+        directory, "gcc", "-O2", "-pthread", Project.fixture("record/neighbour.c"), "-o", program);
+    Path ours = directory.resolve("ours.data");
+    Path perfs = directory.resolve("perfs.data");
+    List<Object> options =
+        List.of("record", "-e", "cpu-clock:u", "-F", 999, "--call-graph", "dwarf,16384");
+    Footfall.output(options, "-o", ours, program);
+    Run.output(directory, perf, options, "-N", "-o", perfs, program);
 
- assertThat(perfs).content(ISO_8859_1).contains("above the stack!");
- assertThat(ours).content(ISO_8859_1).doesNotContain("above the stack!");
- assertThat(Footfall.folded(ours).keySet()).filteredOn(stack -> stack.endsWith(";work")).isNotEmpty().noneMatch(stack -> stack.contains("[truncated]") || stack.contains("[unwinding failed]"));
- assertThat(Run.output(directory, perf, "script", "-i", ours, "-F", "ip,sym")).containsPattern("work\\s+\\w+ start_thread");
-}
+    assertThat(perfs).content(ISO_8859_1).contains("above the stack!");
+    assertThat(ours).content(ISO_8859_1).doesNotContain("above the stack!");
+    assertThat(Footfall.folded(ours).keySet())
+        .filteredOn(stack -> stack.endsWith(";work"))
+        .isNotEmpty()
+        .noneMatch(stack -> stack.contains("[truncated]") || stack.contains("[unwinding failed]"));
+    assertThat(Run.output(directory, perf, "script", "-i", ours, "-F", "ip,sym"))
+        .containsPattern("work\\s+\\w+ start_thread");
+  }
 
-@Test
+  @Test
   void perfFindsTheBuildIdsAndTheMonotonicClock() {
     Path file = directory.resolve("perf.data");
     Footfall.output("record", "-o", file, split, 10);
@@ -139,7 +145,10 @@ void whatLiesAboveAThreadsStackIsNotRecorded() {
     } finally {
       shell.destroy();
     }
-    assertSplit(file); assertThat(Run.output(directory, perf, "script", "-i", file, "-F", "ip,sym", "--no-inline")).as("what perf unwinds").contains("start_thread");
+    assertSplit(file);
+    assertThat(Run.output(directory, perf, "script", "-i", file, "-F", "ip,sym", "--no-inline"))
+        .as("what perf unwinds")
+        .contains("start_thread");
   }
 
   @Test

@@ -1,11 +1,11 @@
 package dev.footfall.internal.capture;
 
-import dev.footfall.internal.perfdata.MmapRecord;
-import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.LiveRecords;
+import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.perfdata.RecordType;
@@ -52,7 +52,10 @@ final class Intake implements ObjLongConsumer<Bytes> {
   @Override
   public void accept(Bytes bytes, long offset) {
     PerfRecord record = records.moveTo(bytes, offset);
-if (record.type() == RecordType.MMAP2 && (record.misc() & MmapRecord.MISC_DATA) != 0) { keepIfOfFile(MmapRecord.read(record)); return; }
+    if (record.type() == RecordType.MMAP2 && (record.misc() & MmapRecord.MISC_DATA) != 0) {
+      keepIfOfFile(MmapRecord.read(record));
+      return;
+    }
 
     for (int i = 0; record.type() == RecordType.SAMPLE && i < wantingSamples.size(); i++) {
       Bytes amended = wantingSamples.get(i).amend(record, records.sample());
@@ -78,9 +81,13 @@ if (record.type() == RecordType.MMAP2 && (record.misc() & MmapRecord.MISC_DATA) 
   }
 
   /** Mappings of data are only for perf's unwinder, which needs none but those of files. */
-private void keepIfOfFile(MmapRecord data) { if (!AnonymousMemory.isNamedBy(data.path())) { file.copyCurrent(records); } }
+  private void keepIfOfFile(MmapRecord data) {
+    if (!AnonymousMemory.isNamedBy(data.path())) {
+      file.copyCurrent(records);
+    }
+  }
 
-void endRound() {
+  void endRound() {
     for (RecordObserver observer : observers) {
       observer.endRound(additions);
     }

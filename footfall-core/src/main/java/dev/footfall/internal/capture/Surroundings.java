@@ -1,8 +1,5 @@
 package dev.footfall.internal.capture;
 
-import java.util.Map;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -22,7 +19,10 @@ import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.symbols.Kallsyms;
 import dev.footfall.internal.symbols.KernelSymbols;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Describes what was there before a recording began: the machine, its kernel and processes. */
 final class Surroundings {
@@ -117,16 +117,33 @@ final class Surroundings {
     code.forEach(out::mmap);
   }
 
-
-/** With the rest of each file that has code, where perf's unwinder finds call-frame information. */
-private static List<MmapRecord> codeOf(ProcessMaps maps) {
- Map<String, @Nullable String> buildIds = new HashMap<>();
- for (ProcessMaps.Region region : maps.regions()) { if (region.isExecutable() && region.isFile()) { buildIds.put(region.path(), BuildIdCollector.read(maps.fileOf(region))); } }
- List<MmapRecord> code = new ArrayList<>();
- for (ProcessMaps.Region region : maps.regions()) {
-  if (region.isExecutable() || buildIds.containsKey(region.path())) {
-   String path = region.path().isEmpty() ? "//anon" : region.path();
-   int pid = maps.pid();
-   code.add(new MmapRecord(pid, pid, region.start(), region.size(), region.fileOffset(), region.isExecutable(), path, buildIds.get(path)));
-  } }
- return code; } }
+  /**
+   * With the rest of each file that has code, where perf's unwinder finds call-frame information.
+   */
+  private static List<MmapRecord> codeOf(ProcessMaps maps) {
+    Map<String, @Nullable String> buildIds = new HashMap<>();
+    for (ProcessMaps.Region region : maps.regions()) {
+      if (region.isExecutable() && region.isFile()) {
+        buildIds.put(region.path(), BuildIdCollector.read(maps.fileOf(region)));
+      }
+    }
+    List<MmapRecord> code = new ArrayList<>();
+    for (ProcessMaps.Region region : maps.regions()) {
+      if (region.isExecutable() || buildIds.containsKey(region.path())) {
+        String path = region.path().isEmpty() ? "//anon" : region.path();
+        int pid = maps.pid();
+        code.add(
+            new MmapRecord(
+                pid,
+                pid,
+                region.start(),
+                region.size(),
+                region.fileOffset(),
+                region.isExecutable(),
+                path,
+                buildIds.get(path)));
+      }
+    }
+    return code;
+  }
+}

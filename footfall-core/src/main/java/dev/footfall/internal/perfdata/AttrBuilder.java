@@ -15,7 +15,7 @@ public final class AttrBuilder {
   public static final long ENABLE_ON_EXEC = 1L << 12;
   public static final long TASK = 1L << 13;
   public static final long MMAP_DATA = 1L << 17;
-public static final long EXCLUDE_CALLCHAIN_KERNEL = 1L << 21;
+  public static final long EXCLUDE_CALLCHAIN_KERNEL = 1L << 21;
   public static final long EXCLUDE_CALLCHAIN_USER = 1L << 22;
   public static final long MMAP2 = 1L << 23;
   public static final long COMM_EXEC = 1L << 24;

@@ -14,7 +14,9 @@ public final class Census {
   private final IntLongHashMap sidebandByType = new IntLongHashMap();
   private long[] samplesByEvent = new long[1];
   private long samples;
-  private long firstTime = Long.MAX_VALUE; private long lastTime; private long lostFromRing;
+  private long firstTime = Long.MAX_VALUE;
+  private long lastTime;
+  private long lostFromRing;
   private long lostByCounter;
   private long lostByHardware;
 
@@ -38,12 +40,16 @@ public final class Census {
   }
 
   /** The earliest sample's time in nanoseconds, or 0 if no sample has one. */
-public long firstTime() { return Math.min(firstTime, lastTime); }
+  public long firstTime() {
+    return Math.min(firstTime, lastTime);
+  }
 
-/** The latest sample's time in nanoseconds, or 0 if no sample has one. */
-public long lastTime() { return lastTime; }
+  /** The latest sample's time in nanoseconds, or 0 if no sample has one. */
+  public long lastTime() {
+    return lastTime;
+  }
 
-/** Records by {@link RecordType}. */
+  /** Records by {@link RecordType}. */
   public SortedMap<Integer, Long> records() {
     SortedMap<Integer, Long> counts = new TreeMap<>(Integer::compareUnsigned);
     for (IntLongCursor entry : sidebandByType) {
@@ -56,7 +62,12 @@ public long lastTime() { return lastTime; }
   }
 
   void countSample(PerfRecord record) {
-    samples++; long time = record.time(); if (time > 0) { firstTime = Math.min(firstTime, time); lastTime = Math.max(lastTime, time); }
+    samples++;
+    long time = record.time();
+    if (time > 0) {
+      firstTime = Math.min(firstTime, time);
+      lastTime = Math.max(lastTime, time);
+    }
     Event event = record.event();
     if (event != null) {
       if (event.index() >= samplesByEvent.length) {

@@ -51,7 +51,8 @@ public final class LiveRecords {
 
   /**
    * Writes the current record. The kernel pads a copy of the stack to the size that was asked for;
-   * that padding, and what lies above the {@link StackTop}, is left out, which often saves nine tenths of a recording.
+   * that padding, and what lies above the {@link StackTop}, is left out, which often saves nine
+   * tenths of a recording.
    */
   public void copyTo(PerfDataWriter file) {
     Event event = record.type() == RecordType.SAMPLE ? record.event() : null;

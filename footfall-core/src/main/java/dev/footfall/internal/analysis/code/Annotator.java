@@ -87,9 +87,11 @@ public final class Annotator {
   }
 
   /** The part of the recording's weight that fell into a function that this annotator gave. */
-public double shareOf(Candidate candidate) { return (double) weightOf(candidate) / hits.totalWeight(); }
+  public double shareOf(Candidate candidate) {
+    return (double) weightOf(candidate) / hits.totalWeight();
+  }
 
-/** A listing of one of the functions that this annotator gave. Thread-safe. */
+  /** A listing of one of the functions that this annotator gave. Thread-safe. */
   public Listing annotate(Candidate candidate) {
     RecordedCode unit = unitOf(candidate);
     if (candidate.space().read(candidate.function().address(), new byte[1], 0, 1) == 0) {

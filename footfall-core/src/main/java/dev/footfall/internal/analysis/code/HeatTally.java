@@ -1,11 +1,11 @@
 package dev.footfall.internal.analysis.code;
 
 import com.carrotsearch.hppc.IntLongHashMap;
-import dev.footfall.internal.model.code.CodePart;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.analysis.code.RecordedCode.Spot;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.flow.graph.Function;
+import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.tables.PairCounts;
@@ -28,8 +28,8 @@ final class HeatTally {
   private final NavigableSet<Long> instructions = new TreeSet<>(Long::compareUnsigned);
   private final Map<Long, String> labels = new HashMap<>();
 
-/** The instruction that covers each place in the function. */
-private final IntLongHashMap instructionByPlace = new IntLongHashMap();
+  /** The instruction that covers each place in the function. */
+  private final IntLongHashMap instructionByPlace = new IntLongHashMap();
 
   HeatTally(Listing listing, RecordedCode code, Hits hits, Map<Integer, Spot> spots) {
     this.listing = listing;
@@ -39,32 +39,53 @@ private final IntLongHashMap instructionByPlace = new IntLongHashMap();
     for (Listing.ListedBlock block : listing.blocks()) {
       labels.put(block.block().address(), block.label());
       block.instructions().forEach(instruction -> instructions.add(instruction.address()));
-    } listing.graph().parts().forEach(this::coverPlaces);
+    }
+    listing.graph().parts().forEach(this::coverPlaces);
   }
 
   Heat finish(String event) {
-Map<Long, Long> weights = new HashMap<>(); long samples = 0;
-for (IntLongCursor place : instructionByPlace) { if (hits.samples.containsKey(place.key)) { weights.merge(place.value, hits.weights.get(place.key), Long::sum); samples += hits.samples.get(place.key); } }
-return new Heat(event, samples, hits.totalWeight(), weights, executions(), branches());
-}
+    Map<Long, Long> weights = new HashMap<>();
+    long samples = 0;
+    for (IntLongCursor place : instructionByPlace) {
+      if (hits.samples.containsKey(place.key)) {
+        weights.merge(place.value, hits.weights.get(place.key), Long::sum);
+        samples += hits.samples.get(place.key);
+      }
+    }
+    return new Heat(event, samples, hits.totalWeight(), weights, executions(), branches());
+  }
 
-private void coverPlaces(CodePart part) {
- code.placesIn(part).forEach((address, places) -> { Long instruction = instructions.floor(address); for (int i = 0; instruction != null && i < places.size(); i++) { instructionByPlace.put(places.get(i), instruction); } });
-}
+  private void coverPlaces(CodePart part) {
+    code.placesIn(part)
+        .forEach((address, places) -> {
+          Long instruction = instructions.floor(address);
+          for (int i = 0; instruction != null && i < places.size(); i++) {
+            instructionByPlace.put(places.get(i), instruction);
+          }
+        });
+  }
 
-/** The pairs whose first place is in the function. */
-private List<PairCounts.Entry> startingHere(PairCounts pairs) {
- List<PairCounts.Entry> entries = new ArrayList<>();
- pairs.forEach((first, second, count) -> { if (instructionByPlace.containsKey((int) first)) { entries.add(new PairCounts.Entry(first, second, count)); } });
- return entries;
-}
+  /** The pairs whose first place is in the function. */
+  private List<PairCounts.Entry> startingHere(PairCounts pairs) {
+    List<PairCounts.Entry> entries = new ArrayList<>();
+    pairs.forEach((first, second, count) -> {
+      if (instructionByPlace.containsKey((int) first)) {
+        entries.add(new PairCounts.Entry(first, second, count));
+      }
+    });
+    return entries;
+  }
 
-private Map<Long, Long> executions() {
+  private Map<Long, Long> executions() {
     Map<Long, Long> executions = new HashMap<>();
     for (PairCounts.Entry run : startingHere(hits.runs)) {
-      long first = instructionByPlace.get((int) run.first()); long last = instructionByPlace.get((int) run.second());
-boolean straight = instructionByPlace.containsKey((int) run.second()) && Long.compareUnsigned(first, last) <= 0 && listing.graph().partOf(first).contains(last);
-if (straight) {
+      long first = instructionByPlace.get((int) run.first());
+      long last = instructionByPlace.get((int) run.second());
+      boolean straight =
+          instructionByPlace.containsKey((int) run.second())
+              && Long.compareUnsigned(first, last) <= 0
+              && listing.graph().partOf(first).contains(last);
+      if (straight) {
         instructions
             .subSet(first, true, last, true)
             .forEach(address -> executions.merge(address, run.count(), Long::sum));
@@ -77,9 +98,9 @@ if (straight) {
     Map<Long, Map<String, Long>> counts = new HashMap<>();
     for (PairCounts.Entry branch : startingHere(hits.branches)) {
       long source = instructionByPlace.get((int) branch.first());
-        counts
-            .computeIfAbsent(source, _ -> new TreeMap<>())
-            .merge(nameOf(spots.get((int) branch.second())), branch.count(), Long::sum);
+      counts
+          .computeIfAbsent(source, _ -> new TreeMap<>())
+          .merge(nameOf(spots.get((int) branch.second())), branch.count(), Long::sum);
     }
     Map<Long, List<Heat.Taken>> branches = new HashMap<>();
     counts.forEach((source, targets) -> {
@@ -102,5 +123,4 @@ if (straight) {
         ? label
         : function == null ? "[unknown]" : Demangler.functionName(function.name());
   }
-
 }

@@ -51,9 +51,15 @@ final class Hits {
     return all;
   }
 
-  long totalWeight() { long total = 0; for (IntLongCursor place : weights) { total += place.value; } return total; }
+  long totalWeight() {
+    long total = 0;
+    for (IntLongCursor place : weights) {
+      total += place.value;
+    }
+    return total;
+  }
 
-private void add(Hits other) {
+  private void add(Hits other) {
     for (IntLongCursor entry : other.samples) {
       samples.addTo(entry.key, entry.value);
       weights.addTo(entry.key, other.weights.get(entry.key));

@@ -1,10 +1,10 @@
 package dev.footfall.internal.analysis.code;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.symbols.Binary;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,9 +27,9 @@ final class RecordedCode {
   private final NavigableMap<Long, Long> weights = new TreeMap<>(Long::compareUnsigned);
 
   /** Several places share an address where one binary was recorded under several paths. */
-private final NavigableMap<Long, IntArrayList> places = new TreeMap<>(Long::compareUnsigned);
+  private final NavigableMap<Long, IntArrayList> places = new TreeMap<>(Long::compareUnsigned);
 
-private RecordedCode(CodeObject object, CodeSpace space, long bias, @Nullable Catalog symbols) {
+  private RecordedCode(CodeObject object, CodeSpace space, long bias, @Nullable Catalog symbols) {
     this.object = object;
     this.space = space;
     this.bias = bias;
@@ -55,7 +55,8 @@ private RecordedCode(CodeObject object, CodeSpace space, long bias, @Nullable Ca
   Spot add(int place, long offset, long weight) {
     Binary binary = CodeSpace.binaryOf(object);
     long address = binary != null ? binary.linkAddress(offset) : offset + bias;
-    weights.merge(address, weight, Long::sum); places.computeIfAbsent(address, _ -> new IntArrayList(1)).add(place);
+    weights.merge(address, weight, Long::sum);
+    places.computeIfAbsent(address, _ -> new IntArrayList(1)).add(place);
     return new Spot(this, address);
   }
 
@@ -88,9 +89,11 @@ private RecordedCode(CodeObject object, CodeSpace space, long bias, @Nullable Ca
   }
 
   /** The places that the recording met in a part of a function, by address. */
-NavigableMap<Long, IntArrayList> placesIn(CodePart part) { return within(places, part.address(), part.size()); }
+  NavigableMap<Long, IntArrayList> placesIn(CodePart part) {
+    return within(places, part.address(), part.size());
+  }
 
-String cureForMissingCode() {
+  String cureForMissingCode() {
     return switch (object.kind()) {
       case NATIVE -> "give the binary itself with --symbol-dir";
       case KERNEL -> "give the kernel's vmlinux with --symbol-dir";
@@ -98,10 +101,14 @@ String cureForMissingCode() {
     };
   }
 
-  private NavigableMap<Long, Long> within(Function function) { return within(weights, function.address(), function.size()); }
+  private NavigableMap<Long, Long> within(Function function) {
+    return within(weights, function.address(), function.size());
+  }
 
-private static <V> NavigableMap<Long, V> within(NavigableMap<Long, V> all, long start, long size) {
-NavigableMap<Long, V> from = all.tailMap(start, true); long end = start + size;
-return Long.compareUnsigned(end, start) < 0 ? from : from.headMap(end, false);
+  private static <V> NavigableMap<Long, V> within(
+      NavigableMap<Long, V> all, long start, long size) {
+    NavigableMap<Long, V> from = all.tailMap(start, true);
+    long end = start + size;
+    return Long.compareUnsigned(end, start) < 0 ? from : from.headMap(end, false);
   }
 }

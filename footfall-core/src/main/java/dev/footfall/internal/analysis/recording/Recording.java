@@ -62,5 +62,7 @@ public record Recording(
     }
   }
 
-public Times times() { return new Times(data.census().firstTime(), data.census().lastTime()); }
+  public Times times() {
+    return new Times(data.census().firstTime(), data.census().lastTime());
+  }
 }

@@ -1,8 +1,5 @@
 package dev.footfall.internal.analysis.report;
 
-import dev.footfall.internal.parallel.Parallel;
-import java.util.Arrays;
-import java.util.Objects;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
@@ -14,10 +11,11 @@ import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Syntax;
-import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.Listing;
-import java.util.ArrayList;
+import dev.footfall.internal.parallel.Parallel;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Annotates the hottest functions of a recording, for a report that carries their code. */
@@ -25,9 +23,9 @@ final class HotListings {
   private static final int MAX_FUNCTIONS = 40;
 
   /** A function with less of the weight is not hot. */
-private static final double LEAST_SHARE = 0.002;
+  private static final double LEAST_SHARE = 0.002;
 
-private HotListings() {}
+  private HotListings() {}
 
   static List<Listing> of(
       Recording recording, SampleFilter filter, @Nullable SourceFiles sources, int threads) {
@@ -44,12 +42,17 @@ private HotListings() {}
     } catch (FootfallException noKnownFunction) {
       return List.of(); // the report itself says why nothing has a name
     }
-    List<Candidate> hot = hottest.stream().limit(MAX_FUNCTIONS).takeWhile(function -> annotator.shareOf(function) >= LEAST_SHARE).toList();
-@Nullable Listing[] listings = new Listing[hot.size()];
-Parallel.forEach(threads, hot.size(), i -> listings[i] = annotate(annotator, hot.get(i)));
-return Arrays.stream(listings).filter(Objects::nonNull).toList(); }
+    List<Candidate> hot =
+        hottest.stream()
+            .limit(MAX_FUNCTIONS)
+            .takeWhile(function -> annotator.shareOf(function) >= LEAST_SHARE)
+            .toList();
+    @Nullable Listing[] listings = new Listing[hot.size()];
+    Parallel.forEach(threads, hot.size(), i -> listings[i] = annotate(annotator, hot.get(i)));
+    return Arrays.stream(listings).filter(Objects::nonNull).toList();
+  }
 
-/** Null for a function whose bytes are not at hand, as with a perf map or kallsyms. */
+  /** Null for a function whose bytes are not at hand, as with a perf map or kallsyms. */
   private static @Nullable Listing annotate(Annotator annotator, Candidate function) {
     try {
       return annotator.annotate(function);

@@ -89,9 +89,10 @@ public final class Counters implements AutoCloseable {
     boolean hasBuildIds = Events.accepts(Events.dummy().flags(AttrBuilder.BUILD_ID));
     boolean countsLost = Events.accepts(Events.dummy().readFormat(EventAttr.READ_LOST));
     long tracking = TRACKING | (hasBuildIds ? AttrBuilder.BUILD_ID : 0);
-for (SampledEvent event : wanted) {
-// perf finds call-frame information only through the mapping that holds it, which is no code.
-tracking |= event.attr().toAttr().samples(SampleField.STACK_USER) ? AttrBuilder.MMAP_DATA : 0; }
+    for (SampledEvent event : wanted) {
+      // perf finds call-frame information only through the mapping that holds it, which is no code.
+      tracking |= event.attr().toAttr().samples(SampleField.STACK_USER) ? AttrBuilder.MMAP_DATA : 0;
+    }
 
     for (SampledEvent event : wanted) {
       AttrBuilder attr = withCommonFields(event.attr());
