@@ -44,7 +44,7 @@ public final class Rehearsal {
     }
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     TraceRehearsal.run(Path.of(program));
-    rehearse(List.of("probe", program, "main argc"), "--latency", "--print");
+    rehearse(List.of("probe", program, "sort_words count"), "--latency", "--print");
     JvmWatcher.rehearse();
   }
 
