@@ -33,7 +33,7 @@ class RecordTest {
 
   @BeforeAll
   static void build() {
-    perf = Tools.recordingPerf();
+    perf = Tools.unprivilegedPerf();
     split = built.resolve("split");
     Path source = Project.fixture("record/split.c");
     Run.output(built, Tools.require("gcc"), "-O2", "-g", "-pthread", source, "-o", split);

@@ -30,7 +30,7 @@ class RecordedCommandTest {
 
   @BeforeAll
   static void requireRecording() {
-    Tools.recordingPerf();
+    Tools.unprivilegedPerf();
   }
 
   @Test
@@ -87,7 +87,7 @@ class RecordedCommandTest {
         .isNotEmpty()
         .allMatch(s -> s.startsWith("sh;"));
     assertThat(Footfall.attempt("report", recording()).err()).contains("unfinished");
-    assertThat(Run.output(directory, Tools.recordingPerf(), "script")).contains("sh ");
+    assertThat(Run.output(directory, Tools.unprivilegedPerf(), "script")).contains("sh ");
   }
 
   @Test

@@ -22,7 +22,7 @@ class ProfileRecorderTest {
 
   @BeforeEach
   void requireRecording() {
-    Tools.recordingPerf();
+    Tools.unprivilegedPerf();
     file = directory.resolve("perf.data");
   }
 

@@ -49,11 +49,23 @@ public final class Tools {
     };
   }
 
-  /** perf, where the kernel lets it record. Skips where it does not, in CI too. */
+  /**
+   * perf, where it may sample the kernel too. Skips where it may not, in CI too: there perf renames
+   * events, and some kernels refuse its call chains.
+   */
   public static Path recordingPerf() {
+    return perfThatOpens("cpu-clock:k");
+  }
+
+  /** perf, for a test that needs only an ordinary user's right to record. */
+  public static Path unprivilegedPerf() {
+    return perfThatOpens("cpu-clock:u");
+  }
+
+  private static Path perfThatOpens(String event) {
     Path perf = require("perf");
-    Run trial = Run.attempt(Project.root(), perf, "stat", "-e", "cpu-clock", "true");
-    return trial.status() == 0 ? perf : abort("the kernel does not let perf record here");
+    Run trial = Run.attempt(Project.root(), perf, "stat", "-e", event, "true");
+    return trial.status() == 0 ? perf : abort("the kernel does not let perf open " + event);
   }
 
   /** Skips where the kernel does not let this user record, in CI too. */
