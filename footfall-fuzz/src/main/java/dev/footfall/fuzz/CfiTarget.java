@@ -36,7 +36,7 @@ final class CfiTarget implements Target {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     Programs.record(seeds, "/" + Programs.NAME);
-    Programs.build(seeds, seeds.seed("a-first"), "gcc", SOURCE);
+    Programs.addOptional(seeds, "gcc", SOURCE);
     // A stack that is aligned anew is described by expressions, as the PLT is.
     Programs.addOptional(seeds, "gcc -s -mforce-drap -mincoming-stack-boundary=3", SOURCE);
     Programs.addOptional(seeds, "gcc -s -Wl,--no-eh-frame-hdr -fno-omit-frame-pointer", SOURCE);

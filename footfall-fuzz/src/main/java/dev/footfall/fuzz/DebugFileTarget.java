@@ -20,10 +20,7 @@ final class DebugFileTarget implements Target {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     Programs.record(seeds, PROGRAMS.stream().map("/"::concat).toArray(String[]::new));
-    Path linked = Programs.build(seeds, seeds.file("linked"), "gcc -g", DwarfTarget.VALUES);
-    seeds.run("objcopy", "--only-keep-debug", linked, NAME);
-    seeds.run("objcopy", "-g", "--add-gnu-debuglink=" + NAME, linked);
-    Files.move(seeds.file(NAME), seeds.seed("debug"));
+    seeds.optional("a debug file", () -> addLinked(seeds));
     seeds.optional("dwz", () -> addShared(seeds));
     seeds.optional(".dwo", () -> addSplit(seeds));
     seeds.optional(".dwp", () -> addPackaged(seeds));
@@ -57,6 +54,13 @@ final class DebugFileTarget implements Target {
 
   private static List<Path> programs(Workspace workspace) {
     return PROGRAMS.stream().map(workspace::file).filter(Files::exists).toList();
+  }
+
+  private static void addLinked(Seeds seeds) throws IOException {
+    Path linked = Programs.build(seeds, seeds.file("linked"), "gcc -g", DwarfTarget.VALUES);
+    seeds.run("objcopy", "--only-keep-debug", linked, NAME);
+    seeds.run("objcopy", "-g", "--add-gnu-debuglink=" + NAME, linked);
+    Files.move(seeds.file(NAME), seeds.seed("debug"));
   }
 
   private static void addShared(Seeds seeds) throws IOException {

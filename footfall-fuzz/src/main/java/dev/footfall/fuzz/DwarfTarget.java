@@ -29,9 +29,9 @@ final class DwarfTarget implements Target {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     Programs.record(seeds, "/" + Programs.NAME);
-    Programs.build(seeds, seeds.seed("a-first"), "gcc -g", VALUES);
     for (String command :
         List.of(
+            "gcc -g",
             "gcc -gdwarf-2 -gstrict-dwarf -O0",
             "gcc -gdwarf-3",
             "gcc -gdwarf-4 -flto",

@@ -21,7 +21,7 @@ final class ElfTarget implements Target {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     Programs.record(seeds, "/" + Programs.NAME);
-    Programs.build(seeds, seeds.seed("a-first"), "gcc", BRANCHES);
+    Path plain = Programs.addOptional(seeds, "gcc", BRANCHES);
     Programs.addOptional(seeds, "clang-19 -Os", BRANCHES);
     Programs.addOptional(seeds, ARM, BRANCHES);
     Programs.addOptional(seeds, ARM, "probes/choice.c");
@@ -36,9 +36,7 @@ final class ElfTarget implements Target {
     seeds.optional("MiniDebugInfo", () -> addMiniDebugInfo(seeds));
     seeds.optional(
         "a file without sections",
-        () ->
-            seeds.run(
-                "llvm-objcopy-19", "--strip-sections", seeds.seed("a-first"), seeds.seed("bare")));
+        () -> seeds.run("llvm-objcopy-19", "--strip-sections", plain, seeds.seed("bare")));
   }
 
   @Override

@@ -37,12 +37,15 @@ final class ProbeSpecTarget implements Target {
   private final List<Binary> binaries = new ArrayList<>();
 
   @Override
-  public void makeSeeds(Seeds seeds) throws IOException {
+  public void makeSeeds(Seeds seeds) {
+    seeds.optional("specs", () -> addSpecs(seeds));
+  }
+
+  private static void addSpecs(Seeds seeds) throws IOException {
     Path script = seeds.keep(seeds.fixture("probes/library.map")).getFileName();
     String command = "gcc -g -Wl,--version-script=" + script;
     Programs.build(seeds, seeds.file(Programs.NAME), command, DwarfTarget.VALUES);
-    seeds.optional(
-        "C++", () -> Programs.build(seeds, seeds.file("library"), command, "probes/library.cc"));
+    Programs.build(seeds, seeds.file("library"), command, "probes/library.cc");
     List<String> specs = new ArrayList<>(DwarfTarget.SPECS);
     specs.addAll(MORE_SPECS);
     for (int i = 0; i < specs.size(); i++) {
@@ -62,9 +65,7 @@ final class ProbeSpecTarget implements Target {
     if (binaries.isEmpty()) {
       BinaryLocator locator = new BinaryLocator(SymbolPaths.DEFAULT, Map.of(), new Diagnostics());
       for (Path file : List.of(workspace.file(Programs.NAME), workspace.file("library"))) {
-        if (Files.exists(file)) {
-          binaries.add(locator.open(file, null));
-        }
+        binaries.add(locator.open(file, null));
       }
     }
     int bits = data.length;

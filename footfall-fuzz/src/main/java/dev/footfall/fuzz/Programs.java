@@ -36,9 +36,10 @@ final class Programs {
   }
 
   /** Adds a seed that is named after its command, if the compiler is there. */
-  static void addOptional(Seeds seeds, String command, String... sources) {
+  static Path addOptional(Seeds seeds, String command, String... sources) {
     Path seed = seeds.seed((command + " " + sources[0]).replaceAll("[^\\w+]+", "-"));
     seeds.optional(command, () -> build(seeds, seed, command, sources));
+    return seed;
   }
 
   /** Makes the recording that {@link #readers} use. */
