@@ -22,6 +22,23 @@
   </dependencies>
 
   <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.footfall</groupId>
+          <artifactId>footfall-core</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- What ./build fuzz and ./build damage run. The tests need no fuzzer. -->
     <profile>
       <id>quick</id>

@@ -72,8 +72,9 @@ class IgnoredFlagsTest {
 
   private Run run(String line) throws IOException {
     Path trace = Files.write(directory.resolve("app.pt"), Packets.startingAt(0x401100).toArray());
-    Map<String, Object> files =
-        Map.of("DATA", Example.RECORDING, "APP", Example.BINARY, "TRACE", trace);
+    // A probe's definition cannot hold a space, which the checkout's path may have.
+    Path app = Files.copy(Example.BINARY, directory.resolve(Example.BINARY.getFileName()));
+    Map<String, Object> files = Map.of("DATA", Example.RECORDING, "APP", app, "TRACE", trace);
     return Footfall.attempt(
         Arrays.stream(line.split(" ", -1)).map(word -> files.getOrDefault(word, word)).toList());
   }

@@ -3,10 +3,11 @@ package dev.footfall.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.testing.Project;
+import dev.footfall.testing.Tools;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -15,13 +16,12 @@ import org.junit.jupiter.api.io.TempDir;
 class DamageTest {
   @Test
   void damagedCopiesOfEachKindGiveAResultOrOneLine(@TempDir Path scratch) throws IOException {
-    Path here = Path.of("").toAbsolutePath();
-    Path checkout = Files.isDirectory(here.resolve("fixtures")) ? here : here.getParent();
+    List.of("gcc", "objcopy").forEach(Tools::require);
     ByteArrayOutputStream table = new ByteArrayOutputStream();
 
     boolean clean =
         Robustness.run(
-            checkout,
+            Project.root(),
             List.of("damage", "--quick", "--copies", "6", "--directory", scratch.toString()),
             new PrintStream(table, true, UTF_8));
 

@@ -1,6 +1,8 @@
 package dev.footfall.internal.symbols.debuginfod;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -51,7 +53,7 @@ final class SystemCertificates {
   }
 
   private static SSLSocketFactory trusting(Path bundle) throws IOException {
-    try (InputStream pem = Files.newInputStream(bundle)) {
+    try (InputStream pem = Bytes.map(bundle).stream()) {
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
       store.load(null, null);
       for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
