@@ -2,7 +2,6 @@ package dev.footfall.internal.symbols.debuginfod;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
