@@ -1,5 +1,6 @@
 package dev.footfall.bench;
 
+import static java.util.Collections.nCopies;
 import static dev.footfall.bench.Bench.entrant;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -104,6 +105,9 @@ final class ScaleBenchmarks {
     sizes.measure("report INPUT");
     sizes.measure("report INPUT --format html");
     sizes.measure("pgo INPUT --format llvm-text --binary", sqlite);
+Path pack = bench.cached("one.pack", file -> bench.run(bench.footfall(), "pack", all.getFirst(), "-o", file));
+bench.print("one of them as a pack, as many times");
+new Sizes(bench, nCopies(RECORDINGS / 10, pack), nCopies(RECORDINGS, pack), 10).measure("report INPUT");
   }
 
   static void debugInformation(Bench bench) throws IOException {

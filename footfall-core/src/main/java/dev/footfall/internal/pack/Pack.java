@@ -1,5 +1,7 @@
 package dev.footfall.internal.pack;
 
+import java.util.zip.CRC32C;
+import java.util.IdentityHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -24,7 +26,9 @@ public final class Pack {
   /** Each member once, or a small pack could pass one off as any number of files. */
   private final Map<Key, Set<Lazy<@Nullable Bytes>>> byKey = new HashMap<>();
 
-  private record Key(Role role, String key) {}
+  private final Map<PackEntry, Bytes> storedCode = new LinkedHashMap<>();
+
+private record Key(Role role, String key) {}
 
   public Pack(Bytes content, Diagnostics diagnostics) {
     this.name = content.name();
@@ -47,7 +51,7 @@ public final class Pack {
         Lazy<@Nullable Bytes> file =
             byMember.computeIfAbsent(
                 item.member(), _ -> new Lazy<@Nullable Bytes>(() -> expand(item, member)));
-        files.put(item.entry(), file);
+        files.put(item.entry(), file); if (!isStream) { storedCode.put(item.entry(), member.content()); }
         Key key = new Key(item.entry().role(), item.entry().key());
         byKey.computeIfAbsent(key, _ -> new LinkedHashSet<>()).add(file);
       }
@@ -62,7 +66,15 @@ public final class Pack {
     return name;
   }
 
-  /** The perf.data, and then the parts of its directory if it was one. */
+  /** Equal for two packs that have the same binaries, debug files and kernel symbols. */
+public String fingerprintOfCode() {
+ StringBuilder fingerprint = new StringBuilder();
+ Map<Bytes, Long> checksums = new IdentityHashMap<>();
+ storedCode.forEach((entry, stored) -> fingerprint.append(entry).append(stored.size()).append('/').append(checksums.computeIfAbsent(stored, Pack::checksum)));
+ return fingerprint.toString();
+}
+
+/** The perf.data, and then the parts of its directory if it was one. */
   public List<Bytes> recording() {
     List<Bytes> parts = contents(Role.RECORDING, "");
     if (parts.isEmpty()) {
@@ -95,7 +107,14 @@ public final class Pack {
     return contents;
   }
 
-  private @Nullable Bytes expand(Manifest.Item item, Tar.Member member) {
+  private static long checksum(Bytes stored) {
+ CRC32C checksum = new CRC32C();
+ byte[] buffer = new byte[1 << 16];
+ for (long offset = 0; offset < stored.size(); offset += buffer.length) { checksum.update(buffer, 0, stored.copyUpTo(offset, buffer, 0, buffer.length)); }
+ return checksum.getValue();
+}
+
+private @Nullable Bytes expand(Manifest.Item item, Tar.Member member) {
     String shown = item.entry().role() == Role.RECORDING ? name : item.entry().name();
     try {
       return item.member().endsWith(Compression.SUFFIX)

@@ -53,7 +53,7 @@ public final class StackProfiler {
     }
     for (int share = 0; share < shares.size(); share++) {
       addTimes(shares.get(share).times, numbers[share]);
-    }
+    } unnamed.endInput();
   }
 
   private void addTimes(SampleTimes times, int[] numbersInProfile) {
