@@ -1,7 +1,7 @@
 package dev.footfall.bench;
 
-import static java.util.Collections.nCopies;
 import static dev.footfall.bench.Bench.entrant;
+import static java.util.Collections.nCopies;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
@@ -105,9 +105,12 @@ final class ScaleBenchmarks {
     sizes.measure("report INPUT");
     sizes.measure("report INPUT --format html");
     sizes.measure("pgo INPUT --format llvm-text --binary", sqlite);
-Path pack = bench.cached("one.pack", file -> bench.run(bench.footfall(), "pack", all.getFirst(), "-o", file));
-bench.print("one of them as a pack, as many times");
-new Sizes(bench, nCopies(RECORDINGS / 10, pack), nCopies(RECORDINGS, pack), 10).measure("report INPUT");
+    Path pack =
+        bench.cached(
+            "one.pack", file -> bench.run(bench.footfall(), "pack", all.getFirst(), "-o", file));
+    bench.print("one of them as a pack, as many times");
+    new Sizes(bench, nCopies(RECORDINGS / 10, pack), nCopies(RECORDINGS, pack), 10)
+        .measure("report INPUT");
   }
 
   static void debugInformation(Bench bench) throws IOException {
@@ -115,10 +118,12 @@ new Sizes(bench, nCopies(RECORDINGS / 10, pack), nCopies(RECORDINGS, pack), 10).
     long[] dwarf = {dwarfSize(sqlite), dwarfSize(PgoBenchmark.LIBJVM)};
     bench.print("DWARF: %,d MB and %,d MB", dwarf[0] / 1_000_000, dwarf[1] / 1_000_000);
     double factor = (double) dwarf[1] / dwarf[0];
-    Sizes binaries = new Sizes(bench, sqlite, PgoBenchmark.LIBJVM, factor);
+    long[] code = {codeSize(sqlite), codeSize(PgoBenchmark.LIBJVM)};
+    bench.print("code: %,d KB and %,d KB", code[0] / 1000, code[1] / 1000);
+    Sizes binaries = new Sizes(bench, sqlite, PgoBenchmark.LIBJVM, (double) code[1] / code[0]);
     binaries.measure("inspect INPUT --graphs");
     binaries.measure("inspect INPUT --all --no-source");
-    binaries.measure("probe INPUT *alloc* --print");
+    new Sizes(bench, sqlite, PgoBenchmark.LIBJVM, factor).measure("probe INPUT *alloc* --print");
     Path compiling =
         bench.cached(
             "libjvm.data",
@@ -130,6 +135,10 @@ new Sizes(bench, nCopies(RECORDINGS / 10, pack), nCopies(RECORDINGS, pack), 10).
     Sizes recordings = new Sizes(bench, ReportBenchmark.smallRecording(bench), compiling, factor);
     recordings.measure("report INPUT --lines");
     recordings.measure("report INPUT --format html");
+  }
+
+  private static long codeSize(Path file) {
+    return ElfFile.open(file).content(".text").size();
   }
 
   private static long dwarfSize(Path file) {

@@ -63,9 +63,9 @@ final class DiffCommand extends Subcommand {
     StackOptions options = stacks.options(filters.filter());
     RecordingReader reader = sources.reader(diagnostics);
     StackReport earlier =
-        StackAnalysis.report(reader, List.of(before), options, ReportDetail.STACKS_ONLY);
+        StackAnalysis.report(reader, List.of(before), options, ReportDetail.BY_COMMAND);
     StackReport later =
-        StackAnalysis.report(reader, List.of(after), options, ReportDetail.STACKS_ONLY);
+        StackAnalysis.report(reader, List.of(after), options, ReportDetail.BY_COMMAND);
     Comparison comparison = ProfileDiff.of(earlier, later, !noNormalize, stacks.lines, diagnostics);
     DiffFormat chosen = output.format(format, DiffFormat::forFile, DiffFormat.TOP);
     Comparison.Change worst =

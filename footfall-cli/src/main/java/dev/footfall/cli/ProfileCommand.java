@@ -67,7 +67,7 @@ final class ProfileCommand extends Subcommand {
     // Mistakes in the options come out before the command has run.
     StackOptions options = stacks.options(SampleFilter.ALL);
     RecordingReader reader = sources.reader(new Diagnostics());
-    ReportDetail detail = viewer.detailFor(chosenFormat(), this);
+    ReportDetail detail = viewer.detailFor(chosenFormat(), ReportStyle.DEFAULT.sort(), this);
     Destination destination = sampling.target.destination("profile", recording, sampling.command);
     Sampler sampler =
         new Sampler(sampling.options(CallGraph.WHOLE_STACKS, this), destination, diagnostics);

@@ -90,7 +90,10 @@ final class ReportCommand extends Subcommand {
     StackOptions options = stacks.options(filters.filter());
     StackReport report =
         StackAnalysis.report(
-            sources.reader(diagnostics), inputs, options, viewer.detailFor(chosen, this));
+            sources.reader(diagnostics),
+            inputs,
+            options,
+            viewer.detailFor(chosen, style.sort(), this));
     writeResult(console, output.file, inputs, out -> chosen.write(report, style, out));
     return Main.DONE;
   }

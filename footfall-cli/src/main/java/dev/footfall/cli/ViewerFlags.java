@@ -3,6 +3,7 @@ package dev.footfall.cli;
 import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.export.stacks.ReportFormat;
+import dev.footfall.internal.model.stacks.SortKey;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class ViewerFlags {
       description = "Leave the disassembly of hot functions out of the HTML.")
   boolean noCode;
 
-  ReportDetail detailFor(ReportFormat format, Subcommand command) {
+  ReportDetail detailFor(ReportFormat format, List<SortKey> sort, Subcommand command) {
     command.warnUnless(
         format == ReportFormat.HTML,
         "without --format html",
@@ -38,7 +39,9 @@ final class ViewerFlags {
           ReportDetail.forViewer(
               !noCode, source || !sourceDirs.isEmpty() ? new SourceFiles(sourceDirs) : null);
       case FIREFOX -> ReportDetail.EVERY_SAMPLE;
-      case TOP, TREE, FOLDED, PPROF -> ReportDetail.STACKS_ONLY;
+      case PPROF -> ReportDetail.BY_THREAD;
+      case TOP -> sort.contains(SortKey.THREAD) ? ReportDetail.BY_THREAD : ReportDetail.BY_COMMAND;
+      case TREE, FOLDED -> ReportDetail.BY_COMMAND;
     };
   }
 }

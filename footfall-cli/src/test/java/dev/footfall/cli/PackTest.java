@@ -129,7 +129,9 @@ class PackTest {
         .isEqualTo(Footfall.leaves(first, "--no-inline").get("first"))
         .isPositive();
     assertThat(both.get("second")).isPositive();
-assertThat(Footfall.leaves(first, second, first, "--no-inline")).containsEntry("first", 2 * both.get("first")).containsEntry("second", both.get("second"));
+    assertThat(Footfall.leaves(first, second, first, "--no-inline"))
+        .containsEntry("first", 2 * both.get("first"))
+        .containsEntry("second", both.get("second"));
   }
 
   private Path packWithoutBuildId(String function) {

@@ -93,6 +93,21 @@ class ReportTest {
   }
 
   @Test
+  void threadsOfOneNameAreApartOnlyWhereTheTableShowsThreads() throws IOException {
+    Path file =
+        new RawRecording()
+            .comm(1, 1, "app", true)
+            .comm(2, 1, "app", true)
+            .sample(1, 2, 0x10, MARKER_USER, 0x10)
+            .sample(2, 3, 0x10, MARKER_USER, 0x10)
+            .writeTo(directory.resolve("two.data"));
+
+    assertThat(Footfall.output("report", file, "--sort", "thread"))
+        .contains(" 1  1:app", " 1  2:app");
+    assertThat(Footfall.output("report", file, "--sort", "command")).contains(" 2  app");
+  }
+
+  @Test
   void inlinedCodeCountsAsItsHostOnRequest() {
     Map<String, Long> inlined = Footfall.leaves(Example.INPUT);
 

@@ -183,7 +183,7 @@ public final class ProfileReader {
         new StackOptions(settings.filter(), focus, ignore, weight, inline, demangle);
     ReportDetail detail =
         new ReportDetail(
-            keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES, false, keepHotCode, null);
+            keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES, true, false, keepHotCode, null);
     RecordingReader reader = settings.newReader();
     StackReport report = StackAnalysis.report(reader, files, stacks, detail);
     return new Profile(

@@ -12,6 +12,7 @@ public final class GeneratedCode implements CodeObject {
   private final String dump;
   private final String name;
   private final JitFunction function;
+  private volatile @Nullable LineTable lines;
 
   /** The {@code name} is the one to show, which other tiers of the function may share. */
   public GeneratedCode(String dump, String name, JitFunction function) {
@@ -49,7 +50,12 @@ public final class GeneratedCode implements CodeObject {
 
   @Override
   public List<SourceFrame> frames(long offset) {
-    LineTable.Row row = function.lines().at(offset);
+    LineTable table = lines;
+    if (table == null) {
+      table = function.lines();
+      lines = table;
+    }
+    LineTable.Row row = table.at(offset);
     return row == null || row.file().isEmpty()
         ? CodeObject.super.frames(offset)
         : List.of(new SourceFrame(name, row.file(), row.line(), false));

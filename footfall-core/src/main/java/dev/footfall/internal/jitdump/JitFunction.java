@@ -1,7 +1,6 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.parallel.Lazy;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -9,14 +8,13 @@ import org.jspecify.annotations.Nullable;
 public final class JitFunction {
   private final JitRecord.Load load;
   private final JitRecord.@Nullable Unwind unwind;
-  private final @Nullable Lazy<LineTable> lines;
+  private final @Nullable Supplier<LineTable> lines;
 
-  /** The line table is asked for on first use, since most functions are never sampled. */
   public JitFunction(
       JitRecord.Load load, JitRecord.@Nullable Unwind unwind, @Nullable Supplier<LineTable> lines) {
     this.load = load;
     this.unwind = unwind;
-    this.lines = lines == null ? null : new Lazy<>(lines);
+    this.lines = lines;
   }
 
   /** The record that announced it. */
@@ -38,6 +36,7 @@ public final class JitFunction {
     return load.code();
   }
 
+  /** Decoded at each call, since all tables together take several times the size of the dump. */
   public LineTable lines() {
     return lines == null ? LineTable.EMPTY : lines.get();
   }

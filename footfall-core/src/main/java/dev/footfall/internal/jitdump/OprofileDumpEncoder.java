@@ -40,7 +40,7 @@ record OprofileDumpEncoder(DumpHeader header) implements DumpEncoder {
 
   @Override
   public void lines(CodeEvent.Loaded function, ByteSink out) {
-    writeLines(function, out);
+    writeLines(function, function.function().lines().rows(), out);
   }
 
   @Override
@@ -58,13 +58,13 @@ record OprofileDumpEncoder(DumpHeader header) implements DumpEncoder {
       out.bytes(function.code());
     }
     frame.endPadded();
-    if (!function.lines().rows().isEmpty()) {
-      writeLines(event, out);
+    List<LineTable.Row> rows = function.lines().rows();
+    if (!rows.isEmpty()) {
+      writeLines(event, rows, out);
     }
   }
 
-  private void writeLines(CodeEvent event, ByteSink out) {
-    List<LineTable.Row> rows = event.function().lines().rows();
+  private void writeLines(CodeEvent event, List<LineTable.Row> rows, ByteSink out) {
     RecordFrame frame = RecordFrame.begin(out, OprofileLayout.LINES, seconds(event.time()));
     out.u64(event.address()).u32(rows.size()).u32(0);
     for (LineTable.Row row : rows) {

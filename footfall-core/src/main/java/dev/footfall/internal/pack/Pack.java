@@ -1,7 +1,5 @@
 package dev.footfall.internal.pack;
 
-import java.util.zip.CRC32C;
-import java.util.IdentityHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -10,11 +8,13 @@ import dev.footfall.internal.parallel.Lazy;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** An opened pack. Each file is expanded once, when it is first needed. Thread-safe. */
@@ -28,7 +28,7 @@ public final class Pack {
 
   private final Map<PackEntry, Bytes> storedCode = new LinkedHashMap<>();
 
-private record Key(Role role, String key) {}
+  private record Key(Role role, String key) {}
 
   public Pack(Bytes content, Diagnostics diagnostics) {
     this.name = content.name();
@@ -51,7 +51,10 @@ private record Key(Role role, String key) {}
         Lazy<@Nullable Bytes> file =
             byMember.computeIfAbsent(
                 item.member(), _ -> new Lazy<@Nullable Bytes>(() -> expand(item, member)));
-        files.put(item.entry(), file); if (!isStream) { storedCode.put(item.entry(), member.content()); }
+        files.put(item.entry(), file);
+        if (!isStream) {
+          storedCode.put(item.entry(), member.content());
+        }
         Key key = new Key(item.entry().role(), item.entry().key());
         byKey.computeIfAbsent(key, _ -> new LinkedHashSet<>()).add(file);
       }
@@ -67,14 +70,19 @@ private record Key(Role role, String key) {}
   }
 
   /** Equal for two packs that have the same binaries, debug files and kernel symbols. */
-public String fingerprintOfCode() {
- StringBuilder fingerprint = new StringBuilder();
- Map<Bytes, Long> checksums = new IdentityHashMap<>();
- storedCode.forEach((entry, stored) -> fingerprint.append(entry).append(stored.size()).append('/').append(checksums.computeIfAbsent(stored, Pack::checksum)));
- return fingerprint.toString();
-}
+  public String fingerprintOfCode() {
+    StringBuilder fingerprint = new StringBuilder();
+    IdentityHashMap<Bytes, Long> checksums = new IdentityHashMap<>();
+    storedCode.forEach((entry, stored) ->
+        fingerprint
+            .append(entry)
+            .append(stored.size())
+            .append('/')
+            .append(checksums.computeIfAbsent(stored, Pack::checksum)));
+    return fingerprint.toString();
+  }
 
-/** The perf.data, and then the parts of its directory if it was one. */
+  /** The perf.data, and then the parts of its directory if it was one. */
   public List<Bytes> recording() {
     List<Bytes> parts = contents(Role.RECORDING, "");
     if (parts.isEmpty()) {
@@ -108,13 +116,15 @@ public String fingerprintOfCode() {
   }
 
   private static long checksum(Bytes stored) {
- CRC32C checksum = new CRC32C();
- byte[] buffer = new byte[1 << 16];
- for (long offset = 0; offset < stored.size(); offset += buffer.length) { checksum.update(buffer, 0, stored.copyUpTo(offset, buffer, 0, buffer.length)); }
- return checksum.getValue();
-}
+    CRC32C checksum = new CRC32C();
+    byte[] buffer = new byte[1 << 16];
+    for (long offset = 0; offset < stored.size(); offset += buffer.length) {
+      checksum.update(buffer, 0, stored.copyUpTo(offset, buffer, 0, buffer.length));
+    }
+    return checksum.getValue();
+  }
 
-private @Nullable Bytes expand(Manifest.Item item, Tar.Member member) {
+  private @Nullable Bytes expand(Manifest.Item item, Tar.Member member) {
     String shown = item.entry().role() == Role.RECORDING ? name : item.entry().name();
     try {
       return item.member().endsWith(Compression.SUFFIX)

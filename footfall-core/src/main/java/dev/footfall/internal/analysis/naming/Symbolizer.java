@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Gives places their names, as the user wants them shown. Thread-safe. */
 public final class Symbolizer {
@@ -33,9 +34,8 @@ public final class Symbolizer {
     return new CodeFile(object.path(), object.buildId(), object.kind());
   }
 
-  /** Names every place once. */
-  public Location[] locate(Places places, int threads) {
-    Location[] locations = new Location[places.size()];
+  /** Names each place whose element of {@code locations} is still null. */
+  public void locate(Places places, @Nullable Location[] locations, int threads) {
     loadSymbols(places, threads);
     Parallel.forEach(
         threads,
@@ -43,10 +43,11 @@ public final class Symbolizer {
         task -> {
           int end = Math.min(locations.length, (task + 1) * PLACES_PER_TASK);
           for (int place = task * PLACES_PER_TASK; place < end; place++) {
-            locations[place] = locate(places.object(place), places.offset(place));
+            if (locations[place] == null) {
+              locations[place] = locate(places.object(place), places.offset(place));
+            }
           }
         });
-    return locations;
   }
 
   /**

@@ -53,9 +53,11 @@ public final class UnnamedAccount {
   }
 
   /** Lets go of an input's code, whose symbols would otherwise stay in memory. Its sums stay. */
-public void endInput() { gapByObject.clear(); }
+  public void endInput() {
+    gapByObject.clear();
+  }
 
-/** Tells the largest gaps, and every file that was found but could not be used. */
+  /** Tells the largest gaps, and every file that was found but could not be used. */
   public void report(Diagnostics diagnostics) {
     List<Gap> gaps = new ArrayList<>(gapByText.values());
     gaps.sort(UnnamedAccount::largestFirst);

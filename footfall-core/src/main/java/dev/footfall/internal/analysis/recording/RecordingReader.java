@@ -1,7 +1,5 @@
 package dev.footfall.internal.analysis.recording;
 
-import java.util.SequencedMap;
-import java.util.LinkedHashMap;
 import dev.footfall.internal.analysis.jit.RecordedJitCode;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -15,21 +13,22 @@ import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.BinaryLocator;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the recordings of one job. They share their binaries, so each is parsed once. */
 public final class RecordingReader {
-private static final int MOST_PACKS_KEPT = 8;
-
+  private static final int MOST_PACKS_KEPT = 8;
 
   private final ReadOptions options;
   private final Diagnostics diagnostics;
   private final BinaryLocator locator;
   private final CodeObjects objects;
 
-/** By {@link Pack#fingerprintOfCode}, the least recently used first. */
-private final SequencedMap<String, CodeObjects> objectsOfPacks = new LinkedHashMap<>();
+  /** By {@link Pack#fingerprintOfCode}, the least recently used first. */
+  private final SequencedMap<String, CodeObjects> objectsOfPacks = new LinkedHashMap<>();
 
   public RecordingReader(ReadOptions options, Diagnostics diagnostics) {
     this.options = options;
@@ -99,22 +98,26 @@ private final SequencedMap<String, CodeObjects> objectsOfPacks = new LinkedHashM
     diagnostics.begin("analysing " + input);
   }
 
-  /** Two packs may have different files under one path, so they share them only if all are alike. */
-private synchronized CodeObjects objectsOf(Pack pack) {
- String fingerprint = pack.fingerprintOfCode();
- CodeObjects known = objectsOfPacks.get(fingerprint);
- CodeObjects files = known == null ? new CodeObjects(locator.preferring(pack)) : known;
- objectsOfPacks.putLast(fingerprint, files);
- if (objectsOfPacks.size() > MOST_PACKS_KEPT) { objectsOfPacks.pollFirstEntry(); }
- return files;
-}
+  /**
+   * Two packs may have different files under one path, so they share them only if all are alike.
+   */
+  private synchronized CodeObjects objectsOf(Pack pack) {
+    String fingerprint = pack.fingerprintOfCode();
+    CodeObjects known = objectsOfPacks.get(fingerprint);
+    CodeObjects files = known == null ? new CodeObjects(locator.preferring(pack)) : known;
+    objectsOfPacks.putLast(fingerprint, files);
+    if (objectsOfPacks.size() > MOST_PACKS_KEPT) {
+      objectsOfPacks.pollFirstEntry();
+    }
+    return files;
+  }
 
-private Recording assemble(
+  private Recording assemble(
       Path input,
       PerfData data,
       @Nullable Pack pack,
       BiConsumer<CodeImageBuilder, PerfData> amendment) {
-    
+
     CodeObjects files = pack == null ? objects : objectsOf(pack);
     CodeImageBuilder image = new CodeImageBuilder();
     ThreadNames.Builder names = new ThreadNames.Builder();

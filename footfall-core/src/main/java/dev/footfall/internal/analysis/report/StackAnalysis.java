@@ -104,7 +104,9 @@ public final class StackAnalysis {
       }
       lanes.add(
           new Lane(
-              event, counted.metric(), new StackProfiler(options, reader.options().threads())));
+              event,
+              counted.metric(),
+              new StackProfiler(options, detail.threadIds(), reader.options().threads())));
       lanes.getLast().profiler().add(counted.places(), counted.shares());
     }
   }

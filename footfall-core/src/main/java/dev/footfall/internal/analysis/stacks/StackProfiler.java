@@ -1,10 +1,14 @@
 package dev.footfall.internal.analysis.stacks;
 
 import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongIntHashMap;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.naming.UnnamedAccount;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
@@ -13,6 +17,8 @@ import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +31,16 @@ public final class StackProfiler {
   private final Symbolizer symbolizer;
   private final StackProfile.Builder profile = new StackProfile.Builder();
   private final UnnamedAccount unnamed = new UnnamedAccount();
+  private final boolean keepsThreadIds;
 
-  public StackProfiler(StackOptions options, int threads) {
+  /** The number in the profile of each place that earlier inputs had in a file or a kernel. */
+  private final Map<CodeObject, LongIntHashMap> numbered = new WeakHashMap<>();
+
+  private @Nullable Input previous;
+
+  /** Without {@code keepsThreadIds}, threads of one name are one, however many runs are merged. */
+  public StackProfiler(StackOptions options, boolean keepsThreadIds, int threads) {
+    this.keepsThreadIds = keepsThreadIds;
     this.options = options;
     this.threads = threads;
     this.symbolizer = new Symbolizer(options.inline(), options.demangle());
@@ -34,7 +48,11 @@ public final class StackProfiler {
 
   /** Adds the stacks of one input, which several threads may have counted. */
   public void add(Places places, List<StackCounts> shares) {
+    if (previous != null) {
+      previous.remember();
+    }
     Input input = new Input(places);
+    previous = input;
     LongArrayList positions = new LongArrayList();
     LongArrayList sharesAndStacks = new LongArrayList();
     for (int share = 0; share < shares.size(); share++) {
@@ -53,7 +71,8 @@ public final class StackProfiler {
     }
     for (int share = 0; share < shares.size(); share++) {
       addTimes(shares.get(share).times, numbers[share]);
-    } unnamed.endInput();
+    }
+    unnamed.endInput();
   }
 
   private void addTimes(SampleTimes times, int[] numbersInProfile) {
@@ -81,11 +100,31 @@ public final class StackProfiler {
 
     Input(Places places) {
       this.places = places;
-      locations = symbolizer.locate(places, threads);
+      locations = new Location[places.size()];
       numberInProfile = new int[locations.length];
-      Arrays.fill(numberInProfile, UNUSED);
+      for (int place = 0; place < locations.length; place++) {
+        LongIntHashMap known = numbered.get(places.object(place));
+        numberInProfile[place] =
+            known == null ? UNUSED : known.getOrDefault(places.offset(place), UNUSED);
+        if (numberInProfile[place] != UNUSED) {
+          locations[place] = profile.locationNumbered(numberInProfile[place]);
+        }
+      }
+      symbolizer.locate(places, locations, threads);
       focused = matches(options.focus());
       ignored = matches(options.ignore());
+    }
+
+    /** Generated code is left out, since no other input has the same. */
+    void remember() {
+      for (int place = 0; place < locations.length; place++) {
+        CodeObject object = places.object(place);
+        if (numberInProfile[place] != UNUSED && object.kind() != CodeKind.JIT) {
+          numbered
+              .computeIfAbsent(object, _ -> new LongIntHashMap())
+              .put(places.offset(place), numberInProfile[place]);
+        }
+      }
     }
 
     /** Returns the stack's number in the profile, unless it is filtered out. */
@@ -99,7 +138,7 @@ public final class StackProfiler {
         translated = new int[2 * length];
       }
       unnamed.beginStack(counts.samples.get(stack));
-      translated[0] = profile.thread(counts.threads.values().get(counts.stacks.element(stack, 0)));
+      translated[0] = threadNumber(counts.threads.values().get(counts.stacks.element(stack, 0)));
       for (int i = 1; i < length; i++) {
         int place = counts.stacks.element(stack, i);
         if (numberInProfile[place] == UNUSED) {
@@ -111,6 +150,11 @@ public final class StackProfiler {
         }
       }
       return profile.add(translated, length, counts.samples.get(stack), counts.weights.get(stack));
+    }
+
+    private int threadNumber(ThreadLabel thread) {
+      boolean isKnownById = keepsThreadIds || thread.command().isEmpty();
+      return profile.thread(isKnownById ? thread : new ThreadLabel(-1, -1, thread.command()));
     }
 
     private static boolean has(StackCounts counts, int stack, boolean[] marked) {

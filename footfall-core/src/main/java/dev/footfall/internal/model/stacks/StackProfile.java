@@ -111,6 +111,10 @@ public final class StackProfile {
       return locations.intern(location);
     }
 
+    public Location locationNumbered(int number) {
+      return locations.values().get(number);
+    }
+
     /**
      * Adds a {@link #thread} followed by {@link #location}s, leaf first, and returns its number.
      */
