@@ -33,11 +33,21 @@ train() (
     sync cache && mv -f cache "$cache"
 )
 
-# Whether the files among the arguments, or the default input, add up to less than 512 MB.
+# Whether the first file among the arguments is a perf.data whose header has the AUXTRACE feature.
+is_trace() {
+  for file; do [ ! -f "$file" ] || break; done
+  case $(od -An -N75 -tx1 -w75 -v -- "$file" 2>/dev/null) in
+    " 50 45 52 46 49 4c 45 32 "*[4567cdef]) ;;
+    *) false ;;
+  esac
+}
+
+# Whether the files among the arguments, or the default input, are a few seconds' work at most.
+# A byte of a processor trace takes about as long as 50 of samples.
 has_small_inputs() {
   total=0
   for size in $(stat -L -c %s -- "$@" perf.data 2>/dev/null); do total=$((total + size)); done
-  [ "$total" -lt 512000000 ]
+  [ "$total" -lt 10000000 ] || { [ "$total" -lt 512000000 ] && ! is_trace "$@" perf.data; }
 }
 
 # Becomes footfall, with these arguments.
