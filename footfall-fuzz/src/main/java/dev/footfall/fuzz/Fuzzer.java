@@ -26,7 +26,9 @@ public final class Fuzzer {
   /** Jazzer goes on after an exception, until it has seen this many different ones. */
   private static final int MOST_FINDINGS = 20;
 
-  private static @Nullable Target target;
+  private static final long NANOS_BETWEEN_COLLECTIONS = TimeUnit.SECONDS.toNanos(5);
+
+private static @Nullable Target target; private static long lastCollection = System.nanoTime();
   private static @Nullable Workspace workspace;
 
   private Fuzzer() {}
@@ -115,6 +117,8 @@ public final class Fuzzer {
     } catch (FootfallException allowed) {
       // A refusal is as good as a result.
     }
-    cap.check();
-  }
+    cap.check(); unmapOldInputs(); }
+
+/** Each run maps its files anew, and Jazzer would take the sum for one input's runaway memory. */
+private static void unmapOldInputs() { if (System.nanoTime() - lastCollection > NANOS_BETWEEN_COLLECTIONS) { System.gc(); lastCollection = System.nanoTime(); } }
 }
