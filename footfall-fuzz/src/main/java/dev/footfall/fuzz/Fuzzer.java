@@ -28,7 +28,8 @@ public final class Fuzzer {
 
   private static final long NANOS_BETWEEN_COLLECTIONS = TimeUnit.SECONDS.toNanos(5);
 
-private static @Nullable Target target; private static long lastCollection = System.nanoTime();
+  private static @Nullable Target target;
+  private static long lastCollection = System.nanoTime();
   private static @Nullable Workspace workspace;
 
   private Fuzzer() {}
@@ -117,8 +118,15 @@ private static @Nullable Target target; private static long lastCollection = Sys
     } catch (FootfallException allowed) {
       // A refusal is as good as a result.
     }
-    cap.check(); unmapOldInputs(); }
+    cap.check();
+    unmapOldInputs();
+  }
 
-/** Each run maps its files anew, and Jazzer would take the sum for one input's runaway memory. */
-private static void unmapOldInputs() { if (System.nanoTime() - lastCollection > NANOS_BETWEEN_COLLECTIONS) { System.gc(); lastCollection = System.nanoTime(); } }
+  /** Each run maps its files anew, and Jazzer would take the sum for one input's runaway memory. */
+  private static void unmapOldInputs() {
+    if (System.nanoTime() - lastCollection > NANOS_BETWEEN_COLLECTIONS) {
+      System.gc();
+      lastCollection = System.nanoTime();
+    }
+  }
 }

@@ -6,6 +6,7 @@ import dev.footfall.internal.model.ProbeSummary.Share;
 import dev.footfall.internal.probe.plan.Probe;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,9 +16,18 @@ import org.jspecify.annotations.Nullable;
 final class Tally {
   private static final int MAX_COMBINATIONS = 1 << 14;
 
+  /**
+   * One combination of values. Hits come CPU by CPU, so the first to arrive may not be the
+   * earliest.
+   */
+  private static final class Count {
+    long hits;
+    long earliest = Long.MAX_VALUE;
+  }
+
   private final Probe probe;
   private final long[] bySite;
-  private final Map<List<@Nullable Object>, long[]> byArguments = new LinkedHashMap<>();
+  private final Map<List<@Nullable Object>, Count> byArguments = new HashMap<>();
   private long beyondLimit;
 
   Tally(Probe probe) {
@@ -31,14 +41,17 @@ final class Tally {
     if (hit.arguments().isEmpty() || probe.role() == Probe.Role.ALLOCATION) {
       return;
     }
-    long[] count = byArguments.get(hit.arguments());
-    if (count != null) {
-      count[0]++;
-    } else if (byArguments.size() < MAX_COMBINATIONS) {
-      byArguments.put(hit.arguments(), new long[] {1});
-    } else {
+    Count count = byArguments.get(hit.arguments());
+    if (count == null && byArguments.size() == MAX_COMBINATIONS) {
       beyondLimit++;
+      return;
     }
+    if (count == null) {
+      count = new Count();
+      byArguments.put(hit.arguments(), count);
+    }
+    count.hits++;
+    count.earliest = Math.min(count.earliest, hit.time());
   }
 
   ProbeSummary summary(long hits, @Nullable Histogram latency) {
@@ -52,9 +65,10 @@ final class Tally {
       functions.removeIf(share -> share.hits() == 0);
     }
     List<Share> arguments = new ArrayList<>();
-    for (Map.Entry<List<@Nullable Object>, long[]> each : byArguments.entrySet()) {
-      arguments.add(new Share(Hit.describe(probe, each.getKey()), each.getValue()[0]));
-    }
+    byArguments.entrySet().stream()
+        .sorted(Comparator.comparingLong(each -> each.getValue().earliest))
+        .forEachOrdered(each ->
+            arguments.add(new Share(Hit.describe(probe, each.getKey()), each.getValue().hits)));
     Comparator<Share> mostFirst = Comparator.comparingLong(Share::hits).reversed();
     functions.sort(mostFirst);
     arguments.sort(mostFirst);
