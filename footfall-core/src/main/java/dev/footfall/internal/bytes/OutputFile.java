@@ -52,7 +52,7 @@ public final class OutputFile {
   private static void replace(Path file, Content content) throws IOException {
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
     Path partial = file.resolveSibling(".footfall-" + unique + ".part");
-    partial.toFile().deleteOnExit(); // for Ctrl-C, which skips the finally block
+    deleteOnExit(partial);
     try {
       fill(Files.newOutputStream(partial, CREATE_NEW), content);
       if (Files.exists(file)
@@ -62,6 +62,15 @@ public final class OutputFile {
       Files.move(partial, file, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(partial);
+    }
+  }
+
+  /** For Ctrl-C, which skips finally blocks. It acts after the program's hooks, which may write. */
+  private static void deleteOnExit(Path partial) throws IOException {
+    try {
+      partial.toFile().deleteOnExit();
+    } catch (IllegalStateException e) {
+      throw new IOException("not written, since the process is exiting", e);
     }
   }
 

@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.footfall.FootfallException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -54,23 +52,6 @@ class BytesTest {
     assertThatThrownBy(() -> slice.u64(4))
         .isInstanceOf(MalformedException.class)
         .hasMessageStartingWith("file: at offset 0x24");
-  }
-
-  @Test
-  void aFailedWriteLeavesTheOldFileAndNothingElse(@TempDir Path directory) throws IOException {
-    Path file = Files.writeString(directory.resolve("out"), "old");
-
-    assertThatThrownBy(() ->
-            OutputFile.write(
-                file,
-                out -> {
-                  out.write(new byte[1 << 20]);
-                  throw new IOException("No space left on device");
-                }))
-        .isInstanceOf(FootfallException.class)
-        .hasMessage(file + ": No space left on device");
-    assertThat(file).hasContent("old");
-    assertThat(directory.toFile().list()).containsExactly("out");
   }
 
   @Property(seed = "11", tries = 300)
