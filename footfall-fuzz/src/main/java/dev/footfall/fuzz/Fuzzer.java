@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs Jazzer on one target after another, and is what Jazzer calls. */
 public final class Fuzzer {
-  private static final Pattern EXECUTIONS = Pattern.compile("number_of_executed_units: (\\d+)");
+  private static final Pattern EXECUTIONS = Pattern.compile("(?m)^#(\\d+)");
   private static final Pattern EDGES = Pattern.compile(" cov: (\\d+)");
   private static final String ROW = "%-14s %8s %11s %7s  %s%n";
 
@@ -67,7 +67,8 @@ public final class Fuzzer {
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
       used = jazzer.info().totalCpuDuration().orElse(used);
     }
-    jazzer.destroy();
+    // If the JVM exited in good order, libFuzzer would save the input at hand as a crash.
+    jazzer.destroyForcibly();
     jazzer.onExit().join();
     return used;
   }
@@ -89,7 +90,6 @@ public final class Fuzzer {
         "-artifact_prefix=" + place.findings() + "/",
         "-entropic_scale_per_exec_time=1",
         "-timeout=" + TimeCap.HANG.toSeconds(),
-        "-print_final_stats=1",
         Files.createDirectories(place.corpus()),
         place.seeds());
   }
