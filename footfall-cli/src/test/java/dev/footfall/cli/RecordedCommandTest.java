@@ -47,9 +47,16 @@ class RecordedCommandTest {
   }
 
   @Test
-  void noSignalIsBlockedOrIgnoredInIt() {
-    assertThat(Run.output(directory, Footfall.process(), "record", "cat", "/proc/self/status"))
-        .containsPattern("SigBlk:\\s0+\nSigIgn:\\s0+\n");
+  void noSignalIsBlockedInItAndItIgnoresOnlyWhatTheCallerDoes() {
+    List<String> status = List.of("cat", "/proc/self/status");
+    for (String caller : List.of("env", "nohup")) {
+      String alone = Run.output(directory, caller, status);
+      // glibc's own signals, from 32 on, are ignored in whatever this JVM spawns.
+      long ignored = Long.parseLong(alone.split("SigIgn:\t", -1)[1], 0, 16, 16) & 0x7fffffff;
+
+      assertThat(Run.output(directory, caller, Footfall.process(), "record", status))
+          .contains("SigBlk:\t%016x\nSigIgn:\t%016x\n".formatted(0, ignored));
+    }
   }
 
   @Test
