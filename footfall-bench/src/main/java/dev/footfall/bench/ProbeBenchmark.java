@@ -38,6 +38,8 @@ final class ProbeBenchmark implements Benchmark {
             "record",
             "-q",
             "-N",
+            // Otherwise perf ends only at a whole second, which hides what the hits cost.
+            "--no-bpf-event",
             "-g",
             "-m",
             "16M",

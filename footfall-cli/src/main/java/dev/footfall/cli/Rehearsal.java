@@ -55,6 +55,12 @@ public final class Rehearsal {
       rehearse(List.of("record", "-o", recording.toString()), "--", "true");
       String busy = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
       rehearse(List.of("profile", "-o", "-"), "--", "sh", "-c", busy);
+      rehearse(
+          List.of("record", "--branches", "-F", "1000", "-o", recording.toString()),
+          "--",
+          "sh",
+          "-c",
+          busy);
     } finally {
       Files.deleteIfExists(recording);
     }

@@ -70,6 +70,8 @@ public final class LookAhead {
     this.writer = writer;
     this.onNewCode = onNewCode;
     this.diagnostics = diagnostics;
+    // Otherwise the first thread to be caught would wait for it.
+    interpreter.warmUp();
   }
 
   public void start() {

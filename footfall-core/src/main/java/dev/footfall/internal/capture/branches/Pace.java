@@ -24,6 +24,7 @@ public final class Pace {
   private final long fixedPeriod;
   private final double budget;
   private double cost = FIRST_COST_NANOS;
+  private long samples;
   private double passNanos;
 
   private Pace(long fixedPeriod, double budget) {
@@ -56,8 +57,9 @@ public final class Pace {
   }
 
   void threadWasHeldFor(long nanoseconds) {
-    cost +=
-        (Math.min((double) nanoseconds + UNTIMED_NANOS, MAX_SURPRISE * cost) - cost) * SMOOTHING;
+    double seen = Math.min((double) nanoseconds + UNTIMED_NANOS, MAX_SURPRISE * cost);
+    // A plain mean at first, or a short run would end before the first guess was forgotten.
+    cost += (seen - cost) * Math.max(SMOOTHING, 1.0 / ++samples);
   }
 
   void passTook(long nanoseconds) {

@@ -2,6 +2,8 @@ package dev.footfall.internal.isa.x86;
 
 /** Finds out what a stopped thread will do next, without running it. Not thread-safe. */
 public final class Interpreter {
+  private static final long JUMP_TO_ITSELF = 0xfeeb;
+
   private final Cpu cpu = new Cpu();
 
   /**
@@ -21,6 +23,19 @@ public final class Interpreter {
       burst.end(halt.ending());
     }
     return burst;
+  }
+
+  /** Loads the decoder's tables, which takes as long as dozens of bursts. */
+  public void warmUp() {
+    PageSource endlessLoop =
+        (_, words) -> {
+          words[0] = JUMP_TO_ITSELF;
+          return true;
+        };
+    SavedRegisters zeros =
+        new SavedRegisters(
+            new long[SavedRegisters.GENERAL_WORDS], new long[SavedRegisters.COMPONENTS_IN_USE]);
+    lookAhead(zeros, endlessLoop, new CodeCache(), 1);
   }
 
   void begin(SavedRegisters start, PageSource pages, CodeCache code) {
