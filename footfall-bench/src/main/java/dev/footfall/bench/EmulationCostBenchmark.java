@@ -6,12 +6,17 @@ import java.util.List;
 /** How much recording emulated branches at the default budget slows a run of 30 seconds. */
 final class EmulationCostBenchmark implements Benchmark {
   private static final int SECONDS = 30;
-  private static final int ROUNDS = 2;
+  private static final int ROUNDS = 3;
+  private static final int TRIAL_SECONDS = 5;
 
   @Override
   public void run(Bench bench) throws IOException {
     TrainedProgram sqlite = TrainedProgram.sqlite(bench);
-    List<Object> work = sqlite.training(sqlite.plain(), SECONDS);
+    Bench.Entrant trial =
+        Bench.entrant(
+            "a trial, to find the length", sqlite.training(sqlite.plain(), TRIAL_SECONDS));
+    double speed = TRIAL_SECONDS / bench.race(1, trial).getFirst().wall();
+    List<Object> work = sqlite.training(sqlite.plain(), SECONDS * speed);
     bench.run(bench.footfall(), "help");
     List<Timing> times =
         bench.race(
