@@ -42,11 +42,24 @@ is_trace() {
   esac
 }
 
+# Sets $total to the size of the files among the arguments.
+add_sizes() {
+  total=0
+  for size in $(stat -L -c %s -- "$@" 2>/dev/null); do total=$((total + size)); done
+}
+
+# Whether these arguments of inspect list every function of a large binary.
+lists_much() {
+  case " $* " in
+    *" --all "*) add_sizes "$@" && [ "$total" -ge 10000000 ] ;;
+    *) false ;;
+  esac
+}
+
 # Whether the files among the arguments, or the default input, are a few seconds' work at most.
 # A byte of a processor trace takes about as long as 50 of samples.
 has_small_inputs() {
-  total=0
-  for size in $(stat -L -c %s -- "$@" perf.data 2>/dev/null); do total=$((total + size)); done
+  add_sizes "$@" perf.data
   [ "$total" -lt 10000000 ] || { [ "$total" -lt 512000000 ] && ! is_trace "$@" perf.data; }
 }
 
@@ -56,7 +69,8 @@ launch() {
   # program it would take CPU time from that.
   quick_compiler="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000"
   case ${1:-} in
-    inspect | record | profile | probe) compiler=$quick_compiler ;;
+    record | profile | probe) compiler=$quick_compiler ;;
+    inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
     report | diff | info | annotate | jit | pack | pgo) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;
     *) compiler= ;;
   esac

@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,9 @@ public final class Disassembler {
   private final Syntax syntax;
   private final @Nullable SourceFiles sources;
   private final Diagnostics diagnostics;
+
+  /** The same few functions are inlined all over a C++ program. */
+  private final Map<String, String> demangled = new ConcurrentHashMap<>();
 
   /**
    * @param sources null to read no source file
@@ -175,7 +179,7 @@ public final class Disassembler {
         for (SourceFrame frame : frames) {
           lastDemangled.add(
               new SourceFrame(
-                  Demangler.functionName(frame.function()),
+                  demangled.computeIfAbsent(frame.function(), Demangler::functionName),
                   frame.file(),
                   frame.line(),
                   frame.inlined()));
