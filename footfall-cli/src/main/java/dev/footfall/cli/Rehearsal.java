@@ -1,10 +1,5 @@
 package dev.footfall.cli;
 
-import dev.footfall.FootfallException;
-import dev.footfall.agent.JitAgent;
-import dev.footfall.agent.JitFormat;
-import dev.footfall.agent.SourceLine;
-import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.hotspot.watch.JvmWatcher;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -51,25 +46,6 @@ public final class Rehearsal {
     TraceRehearsal.run(Path.of(program));
     rehearse(List.of("probe", program, "sort_words count"), "--latency", "--print");
     JvmWatcher.rehearse();
-    rehearseDump();
-    Demangler.functionName("_ZNKSt6vectorIPFviESaIS1_EE4findILi3EJRKcEEEDTplfp_Li1EEDpOT0_");
-  }
-
-  private static void rehearseDump() throws IOException {
-    Path directory = Files.createTempDirectory("footfall-");
-    try (JitAgent agent = JitAgent.open(JitFormat.PERF_JITDUMP, directory)) {
-      try {
-        agent.load("JS:*f a.js:1:1", 0x1000, new byte[16], List.of(new SourceLine(0, "a.js", 1)));
-        rehearse(List.of("jit", "list", agent.file().toString()));
-        rehearse(List.of("jit", "convert", agent.file().toString()), "-o", "-");
-      } finally {
-        Files.delete(agent.file());
-      }
-    } catch (FootfallException e) {
-      // A dump is mapped as code, which a temporary directory may forbid.
-    } finally {
-      directory.toFile().delete();
-    }
   }
 
   /** Where the kernel forbids recording, this fails as far on as it can. */
