@@ -1,6 +1,7 @@
 package dev.footfall.bench;
 
 import static dev.footfall.bench.Bench.entrant;
+import static dev.footfall.bench.Timing.median;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,8 +11,19 @@ import java.util.List;
 
 /** What {@code record} costs its target, against {@code perf record} with the same options. */
 final class RecordBenchmark implements Benchmark {
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 25;
   private static final double ALLOWANCE_PERCENT = 2;
+
+  /** Wall seconds. Runs are compared within a round, since a machine's speed drifts. */
+  private record Round(double alone, double underPerf, double underFootfall) {
+    double percentMore(double seconds) {
+      return 100 * (seconds / alone - 1);
+    }
+
+    double pointsOverPerf() {
+      return percentMore(underFootfall) - percentMore(underPerf);
+    }
+  }
 
   @Override
   public void run(Bench bench) throws IOException {
@@ -29,21 +41,23 @@ final class RecordBenchmark implements Benchmark {
               "-o",
               "overhead.data",
               "--");
-      List<List<Object>> recorders =
-          List.of(List.of(), List.of("perf", options), List.of(bench.footfall(), options));
-      List<List<Timing>> runs = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-      for (int round = 0; round < ROUNDS; round++) {
-        for (int i = 0; i < recorders.size(); i++) {
-          runs.get(i).add(timeTarget(bench, recorders.get(i), sqlite));
-        }
+      List<Round> rounds = new ArrayList<>();
+      for (int i = 0; i < ROUNDS; i++) {
+        rounds.add(
+            new Round(
+                timeTarget(bench, List.of(), sqlite),
+                timeTarget(bench, List.of("perf", options), sqlite),
+                timeTarget(bench, List.of(bench.footfall(), options), sqlite)));
       }
-      double alone = Timing.median(runs.get(0)).wall();
-      double underPerf = 100 * (Timing.median(runs.get(1)).wall() / alone - 1);
-      double underUs = 100 * (Timing.median(runs.get(2)).wall() / alone - 1);
+      Interval points = Interval.of(rounds, some -> median(some, Round::pointsOverPerf));
       bench.print(
-          "%s: %.2f s alone, %+.1f%% under perf, %+.1f%% under footfall",
-          callGraph, alone, underPerf, underUs);
-      bench.atMost("points slower than under perf", underUs - underPerf, ALLOWANCE_PERCENT);
+          "%s: %.2f s alone, %+.1f%% under perf, %+.1f%% under footfall; difference %s",
+          callGraph,
+          median(rounds, Round::alone),
+          median(rounds, round -> round.percentMore(round.underPerf())),
+          median(rounds, round -> round.percentMore(round.underFootfall())),
+          points);
+      bench.atMost("points slower than under perf", points.estimate(), ALLOWANCE_PERCENT);
     }
     bench.race(
         5,
@@ -51,13 +65,11 @@ final class RecordBenchmark implements Benchmark {
         entrant("perf record true", "perf", "record", "-o", "overhead.data", "true"));
   }
 
-  /** The target's own times, without the recorder's start and end. */
-  private static Timing timeTarget(Bench bench, List<Object> recorder, Path sqlite)
+  /** The target's own wall seconds, without the recorder's start and end. */
+  private static double timeTarget(Bench bench, List<Object> recorder, Path sqlite)
       throws IOException {
     Path times = bench.work().resolve("overhead.times");
-    bench.run(recorder, "time", "-o", times, "-f", "%e %U %S", sqlite, 100_000, 1, 4);
-    String[] fields = Files.readString(times).strip().split(" ", -1);
-    double cpu = Double.parseDouble(fields[1]) + Double.parseDouble(fields[2]);
-    return new Timing(Double.parseDouble(fields[0]), cpu, 0, 0);
+    bench.run(recorder, "time", "-o", times, "-f", "%e", sqlite, 100_000, 1, 4);
+    return Double.parseDouble(Files.readString(times).strip());
   }
 }

@@ -16,6 +16,9 @@ final class ReportBenchmark implements Benchmark {
 
   private static final int MILLION = 1_000_000;
 
+  /** At 50 kHz, perf loses most samples on some virtual machines. */
+  private static final int HERTZ = 20_000;
+
   @Override
   public void run(Bench bench) throws IOException {
     Path small = smallRecording(bench);
@@ -78,32 +81,27 @@ final class ReportBenchmark implements Benchmark {
   /** Two processes run until they have used the CPU time that the samples take, and 10% more. */
   private static Path record(Bench bench, String name, int samples) throws IOException {
     Path sqlite = sqlite(bench);
-    int hertz = samples > MILLION ? 50_000 : 20_000; // so that the largest takes two minutes
-    int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * hertz);
+    int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * HERTZ);
     String script =
         "ulimit -t " + secondsEach + "; \"$0\" 100000 1 99999 & \"$0\" 100000 2 99999 & wait";
     return bench.cached(
         name,
-        file ->
-            bench.run(
-                "perf",
-                "record",
-                "-e",
-                "cpu-clock",
-                "-F",
-                hertz,
-                "-g",
-                "-m",
-                8192,
-                "-o",
-                file,
-                "sh",
-                "-c",
-                script,
-                sqlite));
+        file -> {
+          List<Object> options = List.of("-e", "cpu-clock", "-F", HERTZ, "-g", "-m", 8192);
+          bench.run("perf", "record", options, "-o", file, "sh", "-c", script, sqlite);
+          long recorded = samplesIn(file);
+          if (recorded < samples) {
+            throw new IOException(
+                file + ": perf recorded only " + recorded + " of " + samples + " samples");
+          }
+        });
   }
 
   static void describe(Bench bench, Path recording) {
-    bench.print("%,d samples", PerfData.open(recording, new Diagnostics()).census().samples());
+    bench.print("%,d samples", samplesIn(recording));
+  }
+
+  private static long samplesIn(Path recording) {
+    return PerfData.open(recording, new Diagnostics()).census().samples();
   }
 }

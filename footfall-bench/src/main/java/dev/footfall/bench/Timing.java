@@ -54,7 +54,7 @@ record Timing(double wall, double cpu, double peakMegabytes, double ownMegabytes
         median(runs, Timing::ownMegabytes));
   }
 
-  private static double median(List<Timing> runs, ToDoubleFunction<Timing> figure) {
+  static <T> double median(List<T> runs, ToDoubleFunction<T> figure) {
     double[] sorted = runs.stream().mapToDouble(figure).sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
