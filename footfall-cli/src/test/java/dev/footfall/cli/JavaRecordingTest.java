@@ -76,8 +76,9 @@ class JavaRecordingTest {
 
   @Test
   void aChildJvmThatReusesAddressesKeepsEachOwnersSamples() {
-    Path recording =
-        record("sh", "-c", "\"$@\"; true", "sh", java(17), "-XX:+UseSerialGC", "Churn", 12);
+    // By default, some updates of JDK 17 free no code in so short a run.
+    List<String> freeing = List.of("-XX:+UseSerialGC", "-XX:SweeperThreshold=0");
+    Path recording = record("sh", "-c", "\"$@\"; true", "sh", java(17), freeing, "Churn", 12);
     Map<String, Long> stacks = Footfall.folded(recording);
 
     assertThat(hasReusedAddress(recording)).isTrue();

@@ -86,12 +86,14 @@ class JitRecordingTest {
 
   @Test
   void nodeIsNamedAsByPerfInjectAndItsHotLineIsFound() throws IOException {
-    Path data =
-        record(MONOTONIC, Tools.require("node"), "--perf-prof", Project.fixture("jit/sum.js"));
+    Path script = Project.fixture("jit/sum.js").toRealPath();
+    Path data = record(MONOTONIC, Tools.require("node"), "--perf-prof", script);
     Map<String, Long> tiers = jitLeaves(data, "--jit-tiers");
     assertThat(tiers).isEqualTo(perfJitLeaves(inject(data)));
     assertThat(tiers.keySet()).anyMatch(name -> name.startsWith("JS:*sum "));
-    assertThat(hottest(jitLeaves(data, "--lines"))).matches("JS:sum \\S+ \\(\\S*sum.js:4\\)");
+    String file = Pattern.quote(script.toString());
+    assertThat(hottest(jitLeaves(data, "--lines")))
+        .matches("JS:sum " + file + "\\S* \\(" + file + ":4\\)");
   }
 
   @Test

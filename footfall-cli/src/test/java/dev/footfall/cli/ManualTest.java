@@ -79,6 +79,7 @@ class ManualTest {
   void theExamplesOfTracesRun() throws IOException {
     compile();
     Tools.require("qemu-x86_64");
+    Tools.requireHeader("Zydis/Zydis.h");
     Run.output(
         directory, "gcc", "-O2", Project.fixture("pt/make-trace.c"), "-lZydis", "-o", "make-trace");
     Run.output(directory, "./make-trace", "app.pt", "app", "short");

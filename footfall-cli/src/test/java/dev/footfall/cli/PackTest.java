@@ -73,6 +73,7 @@ class PackTest {
         "-g; cp work twin; dwz -m $PWD/shared.debug work twin"
       })
   void theReportIsTheSameOnceTheBinariesAreGone(String recipe) {
+    Stream.of("dwp", "dwz", "objcopy").filter(recipe::contains).forEach(Tools::require);
     Path program = build(COMPILE + recipe);
     Path data =
         Perf.record(directory.resolve("perf.data"), "--call-graph", "dwarf", "-F", 1000, program);

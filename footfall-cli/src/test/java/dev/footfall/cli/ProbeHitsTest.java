@@ -90,7 +90,7 @@ class ProbeHitsTest {
         "clang-19 -O0 -no-pie -fno-pie -fuse-ld=lld"
       })
   void findsVariablesAndLinesHoweverTheyWereCompiled(String compiler) {
-    Path program = Probes.build(directory, compiler, "values.c", "values");
+    Path program = Probes.buildValues(directory, compiler);
     Run run =
         Probes.run(
             program,
@@ -115,7 +115,7 @@ class ProbeHitsTest {
   @ParameterizedTest
   @ValueSource(strings = {"gcc -O2", "gcc -O0"})
   void countsEveryCopyOfAnUnrolledLoop(String compiler) {
-    Path program = Probes.build(directory, compiler, "values.c", "values");
+    Path program = Probes.buildValues(directory, compiler);
     Run run =
         Probes.run(
             program, "step", "line=" + Probes.line("values.c", "// unrolled"), "--", program);

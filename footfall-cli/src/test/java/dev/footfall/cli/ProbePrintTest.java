@@ -120,7 +120,7 @@ class ProbePrintTest {
 
   @Test
   void warnsOfUnrolledCopiesThatTheCompilerDoesNotMark() {
-    Path program = Probes.build(directory, "clang-19 -O2", "values.c", "values");
+    Path program = Probes.buildValues(directory, "clang-19 -O2");
     String line = Probes.line("values.c", "// in a loop");
     assertThat(Footfall.attempt("probe", program, "step", line, "--print").err())
         .contains("step: has several pieces in a loop", line + ": has several pieces in a loop");

@@ -34,6 +34,12 @@ final class Probes {
     return directory.resolve(output);
   }
 
+  /** The program with variables of each kind and a USDT probe. */
+  static Path buildValues(Path directory, String compiler) {
+    Tools.requireHeader("sys/sdt.h");
+    return build(directory, compiler, "values.c", "values");
+  }
+
   /** {@code libt.so} and the {@code main} that calls it. */
   static Path buildLibrary(Path directory, String compiler) {
     String script = "-Wl,--version-script=" + Project.fixture("probes/library.map");

@@ -31,7 +31,8 @@ class TraceOracleTest {
   @BeforeAll
   static void build() {
     Tools.require("qemu-x86_64");
-    Tools.installed("/usr/include/Zydis/Zydis.h");
+    Tools.requireHeader("Zydis/Zydis.h");
+    Tools.requireHeader("zlib.h");
     Path gcc = Tools.require("gcc");
     List<String> flags = List.of("-O2", "-g", "-static", "-no-pie", "-o");
     Run.output(work, gcc, "-O2", Project.fixture("pt/make-trace.c"), "-lZydis", "-o", "make-trace");

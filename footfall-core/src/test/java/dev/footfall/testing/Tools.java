@@ -34,6 +34,14 @@ public final class Tools {
     return Files.exists(file) ? file : missing(file.toString());
   }
 
+  /** A library's C header, wherever gcc finds it. */
+  public static void requireHeader(String header) {
+    Run trial = Run.attempt(Project.root(), require("gcc"), "-E", "-include", header, "-xc", "-");
+    if (trial.status() != 0) {
+      missing(header);
+    }
+  }
+
   /** One of LLVM 22's programs. */
   public static Path llvm(String program) {
     return installed("llvm22/bin/" + program);

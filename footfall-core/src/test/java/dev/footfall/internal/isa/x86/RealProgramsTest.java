@@ -36,6 +36,7 @@ class RealProgramsTest {
 
   @Test
   void followsZlibAsTheProcessorDoes() {
+    Tools.requireHeader("zlib.h");
     compareWithProcessor(compile("gcc", "branches/squeeze.c", "-lz"));
   }
 
