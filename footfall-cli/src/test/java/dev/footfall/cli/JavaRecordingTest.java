@@ -76,15 +76,16 @@ class JavaRecordingTest {
 
   @Test
   void aChildJvmThatReusesAddressesKeepsEachOwnersSamples() {
-    // By default, some updates of JDK 17 free no code in so short a run.
+    // By default, JDK 17 frees no compiled code in so short a run. Which addresses it then reuses
+    // varies, so a dozen rounds are too few.
     List<String> freeing = List.of("-XX:+UseSerialGC", "-XX:SweeperThreshold=0");
-    Path recording = record("sh", "-c", "\"$@\"; true", "sh", java(17), freeing, "Churn", 12);
+    Path recording = record("sh", "-c", "\"$@\"; true", "sh", java(17), freeing, "Churn", 36);
     Map<String, Long> stacks = Footfall.folded(recording);
 
     assertThat(hasReusedAddress(recording)).isTrue();
     long odd = count(stacks, s -> s.matches(".*runOdd.*OddWork.spin.*"));
     long even = count(stacks, s -> s.matches(".*runEven.*EvnWork.spin.*"));
-    assertThat(Math.min(odd, even)).isGreaterThan(50);
+    assertThat(Math.min(odd, even)).isGreaterThan(150);
     assertThat(count(stacks, s -> s.matches(".*(runOdd.*EvnWork|runEven.*OddWork).*")))
         .isLessThan((odd + even) / 20);
   }
