@@ -216,12 +216,14 @@ class RecordTest {
 
   @Test
   void whenTheFileCannotGrowTheCommandRunsOnAndTheSamplesSoFarCanBeRead() {
+    // The file takes a whole round, since any CPU's ring may hold the program's mapping.
     Run run =
         Run.attempt(
             directory,
-            List.of("sh", "-c", "ulimit -Sf 64; exec \"$@\"", "sh"),
+            List.of("sh", "-c", "ulimit -Sf 512; exec \"$@\"", "sh"),
             Footfall.process(),
-            List.of("record", "-F", 4000, "sh", "-c", "\"$0\" " + ROUNDS + "; echo ended", split));
+            List.of(
+                "record", "-F", 4000, "sh", "-c", "\"$0\" " + 4 * ROUNDS + "; echo ended", split));
 
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).containsPattern("(?i)error: perf.data: .*too large");
