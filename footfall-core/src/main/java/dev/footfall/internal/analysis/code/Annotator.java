@@ -49,7 +49,7 @@ public final class Annotator {
       hits = TraceHits.count(TraceInput.of(recording, threads), filter, places);
     } else {
       List<Event> events = EventChoice.chosen(recording, filter.event());
-      event = events.getFirst().name();
+      event = EventChoice.titleOf(events);
       hits = Hits.count(recording, events, filter, places, threads);
     }
     List<Integer> order = new ArrayList<>();

@@ -7,8 +7,9 @@ import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.SampleField;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the events of a recording that a result is about. */
@@ -22,11 +23,41 @@ public final class EventChoice {
     if (asked != null) {
       return required(recording.data(), asked);
     }
-    Event shown = first(recording.data());
-    List<Event> others = sampled(recording.data());
-    others.removeIf(event -> event.index() == shown.index());
-    noteOthers(recording.name(), List.of(shown.name()), names(others), recording.diagnostics());
-    return List.of(shown);
+    List<String> offered = offered(recording.data());
+    noteOthers(
+        recording.name(),
+        offered.subList(0, 1),
+        offered.subList(1, offered.size()),
+        recording.diagnostics());
+    return named(recording.data(), offered.getFirst());
+  }
+
+  /** The name of the event that is shown unless another is asked for. */
+  public static String byDefault(PerfData data) {
+    return offered(data).getFirst();
+  }
+
+  private static List<String> offered(PerfData data) {
+    List<Event> sampled = sampled(data);
+    return acrossCores(names(sampled.isEmpty() ? List.of(first(data)) : sampled));
+  }
+
+  /**
+   * Each name once. A CPU with several kinds of core has a PMU for each, and perf opens an event on
+   * every one. Those become one name, so that no result shows one kind of core unasked.
+   */
+  public static List<String> acrossCores(List<String> names) {
+    Map<String, String> merged = new LinkedHashMap<>();
+    for (String name : names) {
+      String common = withoutPmu(name);
+      merged.put(common, merged.getOrDefault(common, name).equals(name) ? name : common);
+    }
+    return new ArrayList<>(merged.values());
+  }
+
+  /** What to call the sum of some events. */
+  public static String titleOf(List<Event> events) {
+    return acrossCores(names(events)).getFirst();
   }
 
   /** Tells which events a result leaves out, if any. */
@@ -74,8 +105,28 @@ public final class EventChoice {
    * that {@code cycles} finds {@code cycles:ppp} and both of a hybrid CPU's. It may be none.
    */
   public static List<Event> named(PerfData data, String name) {
-    List<Event> exact = matching(data, event -> event.name().equals(name));
-    return exact.isEmpty() ? matching(data, event -> bare(event.name()).equals(name)) : exact;
+    List<String> meant = meantBy(name, names(data.events()));
+    List<Event> events = new ArrayList<>(data.events());
+    events.removeIf(event -> !meant.contains(event.name()));
+    return events;
+  }
+
+  /** Those of {@code names} that {@code asked} stands for, as {@link #named} finds them. */
+  public static List<String> meantBy(String asked, List<String> names) {
+    List<String> meant = new ArrayList<>();
+    for (String name : names) {
+      if (name.equals(asked) || withoutPmu(name).equals(asked)) {
+        meant.add(name);
+      }
+    }
+    if (meant.isEmpty()) {
+      for (String name : names) {
+        if (bare(name).equals(asked) || (pmuOf(name) + "/" + bare(name) + "/").equals(asked)) {
+          meant.add(name);
+        }
+      }
+    }
+    return meant;
   }
 
   /** As {@link #named}, but there must be one. */
@@ -109,14 +160,26 @@ public final class EventChoice {
    */
   public static String bare(String name) {
     String[] parts = name.split("/", -1);
-    String core =
-        parts.length == 3 && !parts[1].isEmpty() && !parts[1].contains("=") ? parts[1] : parts[0];
+    String first = parts.length == 3 ? parts[1].split(",", -1)[0] : "";
+    String core = first.isEmpty() || first.contains("=") ? parts[0] : first;
     return core.replaceFirst(":[ukhIGHpPSDWeb]+$", "");
   }
 
-  private static List<Event> matching(PerfData data, Predicate<Event> test) {
-    List<Event> events = new ArrayList<>(data.events());
-    events.removeIf(test.negate());
-    return events;
+  /** {@code cycles:u} for {@code cpu_core/cycles/u} and {@code cpu_atom/cycles:u/}. */
+  public static String withoutPmu(String name) {
+    String[] parts = name.split("/", -1);
+    if (parts.length != 3 || parts[1].isEmpty() || isTermsOnly(parts)) {
+      return name;
+    }
+    return parts[2].isEmpty() ? parts[1] : parts[1] + ":" + parts[2].replace(":", "");
+  }
+
+  /** Whether it is like {@code cycles/period=5/}, where no PMU comes first. */
+  private static boolean isTermsOnly(String[] parts) {
+    return parts[1].split(",", -1)[0].contains("=") && !parts[0].matches("(cpu|armv\\d|apple)_.*");
+  }
+
+  private static String pmuOf(String name) {
+    return name.substring(0, Math.max(0, name.indexOf('/')));
   }
 }

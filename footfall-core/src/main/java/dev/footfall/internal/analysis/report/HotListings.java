@@ -32,7 +32,7 @@ final class HotListings {
     String event =
         filter.event() != null || TraceInput.isChosen(recording, filter)
             ? filter.event()
-            : EventChoice.first(recording.data()).name();
+            : EventChoice.byDefault(recording.data());
     Annotator annotator;
     List<Candidate> hottest;
     try {

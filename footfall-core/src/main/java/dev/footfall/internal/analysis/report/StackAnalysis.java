@@ -87,7 +87,7 @@ public final class StackAnalysis {
   /** The first input with samples decides the events, so that unlike weights are never summed. */
   private void begin(StackSource source) {
     String asked = options.samples().event();
-    List<String> available = source.events();
+    List<String> available = EventChoice.acrossCores(source.events());
     int shown = Math.min(available.size(), detail.allEvents() ? MAX_EVENTS : 1);
     if (asked == null) {
       EventChoice.noteOthers(
@@ -112,8 +112,11 @@ public final class StackAnalysis {
   }
 
   private void merge(StackSource source, Lane lane) {
-    StackSource.Counted counted = source.count(lane.event(), options, detail.times());
-    if (counted == null) {
+    // The first input may have run on one kind of core alone, and this one on both.
+    String event =
+        options.samples().event() == null ? EventChoice.withoutPmu(lane.event()) : lane.event();
+    StackSource.Counted counted = source.count(event, options, detail.times());
+    if (counted == null && (options.samples().event() == null || !event.contains("/"))) {
       counted = source.count(EventChoice.bare(lane.event()), options, detail.times());
     }
     if (counted == null) {
