@@ -26,6 +26,11 @@ public interface RecordObserver {
     return false;
   }
 
+  /** Asked before each round: how soon it needs the next records, if sooner than is usual. */
+  default long longestRoundNanos() {
+    return Long.MAX_VALUE;
+  }
+
   /** A whole record that is to be written and seen in the place of a sample, or null. */
   default @Nullable Bytes amend(PerfRecord record, Sample sample) {
     return null;

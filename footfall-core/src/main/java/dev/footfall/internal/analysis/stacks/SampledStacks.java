@@ -70,7 +70,7 @@ public final class SampledStacks implements StackSource {
         options.weight() == Weight.BYTES
             ? Metric.BYTES
             : isTime ? Metric.NANOSECONDS : Metric.COUNT;
-    return new Counted(new Metric(events.getFirst().name(), unit), places, shares);
+    return new Counted(new Metric(EventChoice.titleOf(events), unit), places, shares);
   }
 
   private void reportGaps(Event event, List<StackCounter> counters) {
