@@ -20,7 +20,7 @@ class ArchitectureTest {
       List.of(
           Set.of("bytes", "diagnostics", "model", "parallel", "tables"),
           Set.of("demangle", "dwarf", "elf", "isa", "jitdump", "linux", "pack", "perfdata", "pt"),
-          Set.of("flow", "hotspot", "image", "symbols", "unwind"),
+          Set.of("flow", "hotspot", "image", "output", "symbols", "unwind"),
           Set.of("analysis", "capture", "probe"),
           Set.of("export", "facade"));
   private static final JavaClasses CLASSES =
@@ -62,8 +62,8 @@ class ArchitectureTest {
                 .filter(call -> opening.matcher(call.getTarget().getFullName()).find())
                 .map(call -> call.getOriginOwner().getName().replace(INTERNAL, "")))
         .contains("bytes.InputFiles")
-        .allMatch(name ->
-            name.matches("(bytes|linux)\\..*|.*\\.(PerfDataWriter|debuginfod\\.Settings.*)"));
+        .allMatch(
+            name -> name.matches("(bytes|linux)\\..*|.*\\.(FailedRun|debuginfod\\.Settings.*)"));
   }
 
   @Test

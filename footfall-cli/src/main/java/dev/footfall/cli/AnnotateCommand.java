@@ -64,7 +64,6 @@ final class AnnotateCommand extends Subcommand {
     writeResult(
         console,
         listings.output.file,
-        List.of(input),
         listings.content(annotator.annotate(matches.getFirst()), matches, diagnostics));
     return Main.DONE;
   }

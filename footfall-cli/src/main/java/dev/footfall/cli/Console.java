@@ -7,6 +7,7 @@ import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -69,6 +70,28 @@ final class Console {
     } catch (UncheckedIOException e) {
       throw failure(new IOException(e.getMessage(), e));
     }
+  }
+
+  /** For a result that holds a process's memory, when the shell has made the file. */
+  void makeOutputPrivate() {
+    try {
+      if (out instanceof FileOutputStream) {
+        OutputFile.makePrivate(OUTPUT);
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** As {@link #write}, when standard output belongs to a recorded command. */
+  void writeToError(OutputFile.Content content) {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      content.writeTo(text);
+    } catch (IOException e) {
+      throw new FootfallException("standard error", e);
+    }
+    printToError(text.toString(UTF_8));
   }
 
   void print(String text) {

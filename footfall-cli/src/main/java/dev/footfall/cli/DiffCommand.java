@@ -74,8 +74,7 @@ final class DiffCommand extends Subcommand {
             .max(Comparator.comparingDouble(change -> change.self().change()))
             .orElse(null);
     try {
-      writeResult(
-          console, output.file, List.of(before, after), out -> chosen.write(comparison, out));
+      writeResult(console, output.file, out -> chosen.write(comparison, out));
     } catch (Console.ClosedPipe e) {
       // A gate must not open because someone read only the head of its table.
     }

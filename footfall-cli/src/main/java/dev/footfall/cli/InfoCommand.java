@@ -7,7 +7,6 @@ import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.export.summary.InfoWriter;
 import dev.footfall.internal.model.RecordingSummary;
 import dev.footfall.internal.symbols.SymbolPaths;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,7 +35,6 @@ final class InfoCommand extends Subcommand {
     writeResult(
         console,
         output.file,
-        List.of(input.file()),
         out -> {
           if (json) {
             InfoWriter.json(summary, out);

@@ -79,11 +79,10 @@ final class InspectCommand extends Subcommand {
     if (pid == null) {
       Path file = Path.of(operands.getFirst());
       Catalog catalog = FileCatalogs.open(file, locator, diagnostics);
-      writeResult(console, listings.output.file, List.of(file), content(catalog, function));
+      writeResult(console, listings.output.file, content(catalog, function));
     } else {
       try (ProcessCatalogs process = new ProcessCatalogs(pid, locator, diagnostics)) {
-        writeResult(
-            console, listings.output.file, List.of(), content(process.snapshot(true), function));
+        writeResult(console, listings.output.file, content(process.snapshot(true), function));
       }
     }
     return Main.DONE;

@@ -26,6 +26,7 @@ final class Interrupts implements AutoCloseable {
   private final List<Runnable> undo = new ArrayList<>();
   private @Nullable Recorder recorder;
   private @Nullable Signal early;
+  private volatile boolean happened;
 
   /**
    * A signal may be sent to us alone or, as a terminal does it, to our process group, which the
@@ -56,6 +57,11 @@ final class Interrupts implements AutoCloseable {
     }
   }
 
+  /** Whether the user asked for the end. */
+  boolean happened() {
+    return happened;
+  }
+
   private synchronized void summonWitness() {
     if (recorder != null && witness == null) {
       witness = startWitness();
@@ -63,6 +69,7 @@ final class Interrupts implements AutoCloseable {
   }
 
   private synchronized void received(Signal signal) {
+    happened = true;
     if (recorder == null) {
       early = signal;
     } else if (recorder.target() instanceof Child child) {

@@ -7,9 +7,9 @@ import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.DumpListing;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitElf;
+import dev.footfall.internal.output.FileKind;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -97,7 +97,6 @@ final class JitCommand extends Subcommand {
       writeResult(
           console,
           output.file,
-          List.of(input),
           out -> {
             DumpListing listing = new DumpListing(history.dump(), !noLines, out);
             if (moment == null) {
@@ -126,7 +125,7 @@ final class JitCommand extends Subcommand {
       writeResult(
           console,
           output.file,
-          List.of(input),
+          FileKind.PROGRAM,
           out -> {
             if (moment == null) {
               JitElf.writeAll(history, out, diagnostics);
@@ -171,7 +170,7 @@ final class JitCommand extends Subcommand {
       writeResult(
           console,
           output.file,
-          List.of(input),
+          target == DumpFormat.PERF_MAP ? FileKind.REPORT : FileKind.JIT_DUMP,
           out -> DumpConverter.convert(history, target, process, out, diagnostics));
       return Main.DONE;
     }

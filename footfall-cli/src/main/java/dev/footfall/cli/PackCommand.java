@@ -3,10 +3,10 @@ package dev.footfall.cli;
 import dev.footfall.internal.analysis.inventory.Packer;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.output.FileKind;
 import dev.footfall.internal.pack.PackEntry;
 import dev.footfall.internal.pack.PackWriter;
 import java.nio.file.Path;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,10 +40,13 @@ final class PackCommand extends Subcommand {
     }
     RecordingReader reader = sources.reader(diagnostics);
     PackWriter pack = Packer.collect(reader.open(input.file()), all, sources.threads.count());
+    if (isStandardOutput(output)) {
+      console.makeOutputPrivate();
+    }
     writeResult(
         console,
         output,
-        List.of(input.file()),
+        FileKind.PACK,
         out -> pack.writeTo(out, sources.threads.count(), diagnostics));
     if (!isQuiet() && !isStandardOutput(output)) {
       long files =

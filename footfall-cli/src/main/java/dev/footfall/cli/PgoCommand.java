@@ -87,10 +87,13 @@ final class PgoCommand extends Subcommand {
     List<String> command = training.takeCommand(inputs);
     warnUnless(!command.isEmpty(), "without a command", "--freq", "--slowdown", "--keep");
     int status = Main.DONE;
+    Path place = output.file;
     if (!command.isEmpty()) {
-      requireWritable(output.file);
+      requireWritable(output.file, command);
       Path recording = training.recording();
-      status = training.record(command, recording, diagnostics, console);
+      TargetFlags.Result run = training.record(command, recording, diagnostics, console);
+      status = run.exitStatus();
+      place = placeAfter(run, output.file);
       inputs.add(recording);
     }
     read(counts);
@@ -101,10 +104,10 @@ final class PgoCommand extends Subcommand {
       BranchCounts offsets = profiles.countsToWrite().shifted(-target.codeBase());
       content = out -> CountsWriter.write(offsets, out);
     }
-    writeResult(console, output.file, filesRead(binary), content);
+    writeResult(console, place, content);
     if (!isQuiet()) {
       profiles.verdict().forEach(console::status);
-      String file = isStandardOutput(output.file) ? "FILE" : String.valueOf(output.file);
+      String file = isStandardOutput(place) ? "FILE" : String.valueOf(place);
       kind.advice(profiles, !noVtables, file, binary.toString()).forEach(console::status);
     }
     return status;
@@ -118,17 +121,6 @@ final class PgoCommand extends Subcommand {
     inputs.forEach(input -> counts.add(input, profgen.base(CountsBase.LIKELY_LINK_TIME)));
     profgen.counts.forEach(input -> counts.add(input, profgen.base(CountsBase.LIKELY_OFFSETS)));
     dataAccess.forEach(counts::addLoads);
-  }
-
-  private List<Path> filesRead(Path program) {
-    List<Path> files = new ArrayList<>(inputs);
-    files.addAll(profgen.counts);
-    files.addAll(dataAccess);
-    files.add(program);
-    if (debugBinary != null) {
-      files.add(debugBinary);
-    }
-    return files;
   }
 
   private PgoOutput kind(Console console) {

@@ -146,7 +146,7 @@ final class ProbeCommand extends Subcommand {
   private void printDefinitions(Plan plan, Console console) {
     plan.explainForOtherTools(diagnostics);
     String lines = String.join("\n", plan.definitions()) + "\n";
-    writeResult(console, output, List.of(plan.path()), out -> out.write(lines.getBytes(UTF_8)));
+    writeResult(console, output, out -> out.write(lines.getBytes(UTF_8)));
   }
 
   private void keep(Plan plan, Console console) {
@@ -178,13 +178,12 @@ final class ProbeCommand extends Subcommand {
         target.destination("probe", output == null ? Tracer.NOWHERE : output, command);
     CallGraph stacks = SamplingFlags.parseCallGraph(callGraph);
     Plan plan = plan(own, output != null && stacks.method() == CallGraph.Method.FP);
-    requireNoInput(destination.file(), List.of(plan.path()));
     Tracer.Options options =
         new Tracer.Options(destination, stacks, keep, trace ? hits -> print(hits, console) : null);
     TargetFlags.Result result;
     List<ProbeSummary> summaries;
     try (Tracer tracer = new Tracer(plan, options, diagnostics)) {
-      result = TargetFlags.run(() -> start(tracer, command), tracer::run, console);
+      result = TargetFlags.run(destination, () -> start(tracer, command), tracer::run, console);
       summaries = tracer.summaries(result.outcome());
     }
     console.write(out -> ProbeWriter.write(summaries, out));

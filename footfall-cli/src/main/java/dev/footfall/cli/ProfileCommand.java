@@ -6,6 +6,7 @@ import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.capture.events.CallGraph;
@@ -16,6 +17,7 @@ import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,6 +54,11 @@ final class ProfileCommand extends Subcommand {
       description = "Keep the recording as FILE, for 'footfall report' and 'footfall annotate'.")
   @Nullable Path keep;
 
+  @Option(
+      names = "--show-arguments",
+      description = "Put the command's arguments in the report, which otherwise names the program.")
+  boolean showArguments;
+
   @Mixin SamplingFlags sampling = new SamplingFlags();
   @Mixin ViewerFlags viewer = new ViewerFlags();
   @Mixin StackFlags stacks = new StackFlags();
@@ -59,7 +66,7 @@ final class ProfileCommand extends Subcommand {
 
   @Override
   int run(Console console) {
-    requireWritable(output);
+    requireWritable(output, sampling.command);
     return profile(console, keep != null ? keep : ScratchRecording.create());
   }
 
@@ -72,10 +79,11 @@ final class ProfileCommand extends Subcommand {
     Sampler sampler =
         new Sampler(sampling.options(CallGraph.WHOLE_STACKS, this), destination, diagnostics);
     try {
-      int status = sampling.record(sampler, console).exitStatus();
+      TargetFlags.Result run = sampling.record(sampler, destination, console);
+      Path place = Objects.requireNonNull(placeAfter(run, output));
       StackReport report = StackAnalysis.report(reader, List.of(recording), options, detail);
-      show(console, describe(report, reader.diagnostics(), recording), recording);
-      return status;
+      show(console, describe(report, reader.diagnostics(), recording), place);
+      return run.exitStatus();
     } catch (RecordingForbiddenException e) {
       throw new FootfallException(
           e.getMessage()
@@ -95,7 +103,7 @@ final class ProfileCommand extends Subcommand {
     for (Diagnostics.Message message : reading.messages()) {
       diagnostics.add(message.severity(), message.text().replace(recording + ":", target + ":"));
     }
-    String title = attached ? target : String.join(" ", sampling.command);
+    String title = attached || !showArguments ? target : String.join(" ", sampling.command);
     return new StackReport(
         title.length() <= LONGEST_TITLE ? title : title.substring(0, LONGEST_TITLE) + "...",
         report.profiles(),
@@ -103,15 +111,20 @@ final class ProfileCommand extends Subcommand {
         diagnostics.texts());
   }
 
-  private void show(Console console, StackReport report, Path recording) {
+  private void show(Console console, StackReport report, Path place) {
     ReportFormat chosen = chosenFormat();
     ReportStyle style = ReportStyle.DEFAULT.withLines(stacks.lines);
-    writeResult(console, output, List.of(recording), out -> chosen.write(report, style, out));
+    writeResult(console, place, out -> chosen.write(report, style, out));
     if (!isStandardOutput(output)) {
       ReportStyle brief = new ReportStyle(style.lines(), style.sort(), ROWS, null);
-      console.write(out -> ReportFormat.TOP.write(report, brief, out));
+      OutputFile.Content table = out -> ReportFormat.TOP.write(report, brief, out);
+      if (sampling.command.isEmpty()) {
+        console.write(table);
+      } else {
+        console.writeToError(table);
+      }
       if (!isQuiet()) {
-        console.status("wrote " + output);
+        console.status("wrote " + place);
       }
     }
   }

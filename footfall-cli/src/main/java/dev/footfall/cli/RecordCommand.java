@@ -34,7 +34,7 @@ final class RecordCommand extends Subcommand {
     }
     Destination destination = sampling.target.destination("record", output, sampling.command);
     Sampler sampler = new Sampler(sampling.options(null, this), destination, diagnostics);
-    TargetFlags.Result result = sampling.record(sampler, console);
+    TargetFlags.Result result = sampling.record(sampler, destination, console);
     if (!isQuiet()) {
       console.status("wrote " + Text.count(result.outcome().samples(), "sample") + " to " + output);
     }

@@ -94,7 +94,7 @@ final class ReportCommand extends Subcommand {
             inputs,
             options,
             viewer.detailFor(chosen, style.sort(), this));
-    writeResult(console, output.file, inputs, out -> chosen.write(report, style, out));
+    writeResult(console, output.file, out -> chosen.write(report, style, out));
     return Main.DONE;
   }
 

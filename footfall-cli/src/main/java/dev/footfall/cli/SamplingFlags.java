@@ -1,5 +1,6 @@
 package dev.footfall.cli;
 
+import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.SamplingOptions;
@@ -86,12 +87,13 @@ final class SamplingFlags {
     }
   }
 
-  TargetFlags.Result record(Sampler sampler, Console console) {
+  TargetFlags.Result record(Sampler sampler, Destination destination, Console console) {
     if (debugNonSafepoints) {
       sampler.setDebugNonSafepoints();
     }
     Integer pid = target.pid;
     return TargetFlags.run(
+        destination,
         () -> pid == null ? sampler.launch(command, Caller.ofCommandLine()) : sampler.attach(pid),
         console);
   }

@@ -87,7 +87,6 @@ final class ScriptCommand extends Subcommand {
     writeResult(
         console,
         output.file,
-        List.of(recording),
         out -> {
           ScriptWriter writer = new ScriptWriter(lister.events(), style, out);
           if (header || headerOnly) {

@@ -1,14 +1,17 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import java.io.IOException;
+import dev.footfall.internal.output.FileKind;
+import dev.footfall.internal.output.Output;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 
@@ -40,7 +43,11 @@ abstract class Subcommand {
   boolean help;
 
   final Diagnostics diagnostics = new Diagnostics();
+  private final FilesInUse inUse = new FilesInUse();
   private @Nullable ParseResult parsed;
+
+  /** That of the command that was recorded, which no later failure of ours may hide. */
+  private int commandStatus = Main.DONE;
 
   /** Does the work, and returns the exit status. A failure is a {@link FootfallException}. */
   abstract int run(Console console);
@@ -71,7 +78,8 @@ abstract class Subcommand {
   final int execute(ParseResult arguments, Console console) {
     parsed = arguments;
     try {
-      int status = runWithProgress(console);
+      addNamedFiles(arguments);
+      int status = inUse.collectDuring(() -> runWithProgress(console));
       failIfStrictAndDamaged();
       tell(console);
       return status;
@@ -83,8 +91,37 @@ abstract class Subcommand {
       if (debug) {
         console.stackTrace(e);
       }
-      return Main.FAILED;
+      return commandStatus == Main.DONE ? Main.FAILED : commandStatus;
     }
+  }
+
+  /** A file that an option names is the user's, even if this run has no need to read it. */
+  private void addNamedFiles(ParseResult arguments) {
+    for (OptionSpec option : arguments.matchedOptions()) {
+      for (Object value : option.typedValues()) {
+        if (value instanceof Path file && !option.longestName().equals("--output")) {
+          inUse.add(file);
+        }
+      }
+    }
+  }
+
+  /**
+   * Takes note of how a recorded command ended, and returns where the report on it goes: beside an
+   * earlier one if the command failed, since that may be the last good one.
+   */
+  final @Nullable Path placeAfter(TargetFlags.Result run, @Nullable Path output) {
+    commandStatus = run.exitStatus();
+    if (!run.failed()) {
+      return output;
+    }
+    String failure = "the command failed with status " + run.exitStatus();
+    if (output == null || isStandardOutput(output) || !OutputFile.replacesContent(output)) {
+      diagnostics.note(failure);
+      return output;
+    }
+    diagnostics.warn(failure + ", so " + output + " is left as it was");
+    return Output.ofFailedRun(output);
   }
 
   private int runWithProgress(Console console) {
@@ -96,44 +133,32 @@ abstract class Subcommand {
     }
   }
 
-  /**
-   * Writes a result to a file or, for null and {@code -}, to standard output.
-   *
-   * @param inputs files that must not be overwritten
-   */
+  /** Writes a report to a file or, for null and {@code -}, to standard output. */
+  final void writeResult(Console console, @Nullable Path file, OutputFile.Content content) {
+    writeResult(console, file, FileKind.REPORT, content);
+  }
+
   final void writeResult(
-      Console console, @Nullable Path file, List<Path> inputs, OutputFile.Content content) {
+      Console console, @Nullable Path file, FileKind kind, OutputFile.Content content) {
     failIfStrictAndDamaged();
     if (isStandardOutput(file) || file == null) {
       console.write(content);
       return;
     }
-    requireNoInput(file, inputs);
-    OutputFile.write(
-        file,
-        out -> {
+    new Output(file, kind, inUse)
+        .write(out -> {
           content.writeTo(out);
           failIfStrictAndDamaged();
         });
   }
 
-  static void requireNoInput(Path output, List<Path> inputs) {
-    for (Path input : inputs) {
-      if (isSameFile(input, output)) {
-        throw new FootfallException(output + ": is an input, and would be overwritten");
-      }
-    }
-  }
-
-  /** For a command that would otherwise find out only after a long run. */
-  static void requireWritable(@Nullable Path output) {
+  /** For a report on a command, which must not find out only after a long run. */
+  final void requireWritable(@Nullable Path output, List<String> command) {
     if (output == null || isStandardOutput(output)) {
       return;
     }
-    Path directory = output.toAbsolutePath().getParent();
-    if (directory == null || Files.isDirectory(output)) {
-      throw new FootfallException(output + ": is a directory");
-    }
+    new Output(output, FileKind.REPORT, inUse.addCommand(command)).check();
+    Path directory = output.toAbsolutePath().resolveSibling("");
     if (!Files.isWritable(output) && !Files.isWritable(directory)) {
       throw new FootfallException(output + ": cannot be written; choose another place with -o");
     }
@@ -141,14 +166,6 @@ abstract class Subcommand {
 
   static boolean isStandardOutput(@Nullable Path file) {
     return file == null || file.toString().equals("-");
-  }
-
-  private static boolean isSameFile(Path input, Path output) {
-    try {
-      return Files.isRegularFile(output) && Files.isSameFile(input, output);
-    } catch (IOException e) {
-      return false;
-    }
   }
 
   private void failIfStrictAndDamaged() {

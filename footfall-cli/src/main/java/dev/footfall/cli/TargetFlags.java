@@ -5,10 +5,10 @@ import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Outcome;
 import dev.footfall.internal.linux.Signal;
+import dev.footfall.internal.perfdata.FailedRun;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -20,8 +20,12 @@ final class TargetFlags {
   private static final int MAX_RING_PAGES = 1 << 14;
   private static final double NANOS_PER_SECOND = 1e9;
 
-  /** A finished recording, and the status to exit with. */
-  record Result(Outcome outcome, int exitStatus) {}
+  /**
+   * A finished recording, and the status to exit with.
+   *
+   * @param failed whether the command ended with an error, and not because it was told to end
+   */
+  record Result(Outcome outcome, int exitStatus, boolean failed) {}
 
   @Option(
       names = {"-p", "--pid"},
@@ -52,25 +56,31 @@ final class TargetFlags {
     if (ringPages != null && (ringPages < 1 || ringPages > MAX_RING_PAGES)) {
       throw new UsageException("-m must be from 1 to " + MAX_RING_PAGES);
     }
-    List<String> line = new ArrayList<>(List.of("footfall", subcommand));
-    line.addAll(pid == null ? List.of("--") : List.of("-p", pid.toString()));
-    line.addAll(command);
+    Duration limit = duration == null ? null : parse(duration);
+    Destination destination =
+        pid == null
+            ? Destination.ofCommand(file, subcommand, command)
+            : Destination.ofProcess(file, subcommand, pid);
     int pages = ringPages == null ? 0 : Integer.highestOneBit(2 * ringPages - 1);
-    return new Destination(file, line, duration == null ? null : parse(duration), pages);
+    return destination.with(limit, pages);
   }
 
   /** Runs a recording to its end, with the signals seen to, and waits for its command. */
-  static Result run(Supplier<Recorder> start, Console console) {
-    return run(start, Recorder::run, console);
+  static Result run(Destination destination, Supplier<Recorder> start, Console console) {
+    return run(destination, start, Recorder::run, console);
   }
 
   /** With {@code record} in the place of {@link Recorder#run}, so that no signal cuts it short. */
-  static Result run(Supplier<Recorder> start, Function<Recorder, Outcome> record, Console console) {
+  static Result run(
+      Destination destination,
+      Supplier<Recorder> start,
+      Function<Recorder, Outcome> record,
+      Console console) {
     try (Interrupts interrupts = new Interrupts()) {
       Recorder recorder = start.get();
       interrupts.direct(recorder);
       if (!(recorder.target() instanceof Child child)) {
-        return new Result(record.apply(recorder), Main.DONE);
+        return new Result(record.apply(recorder), Main.DONE, false);
       }
       Outcome outcome;
       try {
@@ -81,12 +91,26 @@ final class TargetFlags {
         throw e;
       }
       if (outcome.reason() != Outcome.Reason.TIME_IS_UP) {
-        return new Result(outcome, child.waitFor());
+        int status = child.waitFor();
+        boolean failed = isFailure(status) && !interrupts.happened();
+        if (failed) {
+          FailedRun.mark(destination.file());
+        }
+        return new Result(outcome, status, failed);
       }
       child.signal(Signal.TERM);
       int status = child.waitFor();
-      return new Result(outcome, status == Signal.TERM.exitStatus() ? Main.DONE : status);
+      return new Result(outcome, status == Signal.TERM.exitStatus() ? Main.DONE : status, false);
     }
+  }
+
+  private static boolean isFailure(int status) {
+    for (Signal request : List.of(Signal.INT, Signal.TERM, Signal.HUP, Signal.PIPE)) {
+      if (status == request.exitStatus()) {
+        return false;
+      }
+    }
+    return status != Main.DONE;
   }
 
   private static Duration parse(String text) {

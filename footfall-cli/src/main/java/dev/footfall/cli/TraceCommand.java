@@ -105,7 +105,7 @@ final class TraceCommand extends Subcommand {
           case PERFETTO -> out -> writeTimeline(trace, filter, out);
           case PACKETS, INSTRUCTIONS, BLOCKS -> out -> writeListing(trace, filter, chosen, out);
         };
-    writeResult(console, output.file, List.of(file), content);
+    writeResult(console, output.file, content);
     return Main.DONE;
   }
 

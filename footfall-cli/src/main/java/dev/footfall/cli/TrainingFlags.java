@@ -6,7 +6,6 @@ import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -46,14 +45,13 @@ final class TrainingFlags {
     return keep != null ? keep : ScratchRecording.create();
   }
 
-  /** Returns the command's exit status. */
-  int record(List<String> command, Path recording, Diagnostics diagnostics, Console console) {
-    List<String> line = new ArrayList<>(List.of("footfall", "pgo", "--"));
-    line.addAll(command);
+  TargetFlags.Result record(
+      List<String> command, Path recording, Diagnostics diagnostics, Console console) {
+    Destination destination = Destination.ofCommand(recording, "pgo", command);
     SamplingOptions options =
         new SamplingOptions(List.of(), rate.frequency(), 0, null, true, rate.slowdown(), false);
-    Sampler sampler = new Sampler(options, new Destination(recording, line, null, 0), diagnostics);
-    return TargetFlags.run(() -> sampler.launch(command, Caller.ofCommandLine()), console)
-        .exitStatus();
+    Sampler sampler = new Sampler(options, destination, diagnostics);
+    return TargetFlags.run(
+        destination, () -> sampler.launch(command, Caller.ofCommandLine()), console);
   }
 }

@@ -3,11 +3,13 @@ package dev.footfall.inspect;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.code.ListingFormat;
 import dev.footfall.internal.export.code.ListingText;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.output.FileKind;
+import dev.footfall.internal.output.Output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.Linker;
@@ -129,7 +131,7 @@ public final class Disassembly {
    * @throws FootfallException if it cannot be written
    */
   public void write(DisassemblyFormat format, Path file) {
-    OutputFile.write(file, out -> write(format, out));
+    new Output(file, FileKind.REPORT, new FilesInUse()).write(out -> write(format, out));
   }
 
   /** Writes to a stream, and leaves it open. */

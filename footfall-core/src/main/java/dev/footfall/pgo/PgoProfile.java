@@ -1,8 +1,11 @@
 package dev.footfall.pgo;
 
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
+import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.export.pgo.PgoOutput;
+import dev.footfall.internal.output.FileKind;
+import dev.footfall.internal.output.Output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -14,9 +17,15 @@ public final class PgoProfile {
   private final ProfileBuilder profiles;
   private final boolean vtables;
   private final Supplier<List<String>> checkedWarnings;
+  private final FilesInUse inputs;
   private List<String> warnings;
 
-  PgoProfile(ProfileBuilder profiles, boolean vtables, Supplier<List<String>> checkedWarnings) {
+  PgoProfile(
+      ProfileBuilder profiles,
+      boolean vtables,
+      Supplier<List<String>> checkedWarnings,
+      FilesInUse inputs) {
+    this.inputs = inputs;
     this.profiles = profiles;
     this.vtables = vtables;
     this.checkedWarnings = checkedWarnings;
@@ -26,10 +35,11 @@ public final class PgoProfile {
   /**
    * Writes a file, which appears whole or not at all.
    *
-   * @throws dev.footfall.FootfallException if it would be empty, or cannot be written
+   * @throws dev.footfall.FootfallException if it would be empty, cannot be written, or is an input,
+   *     a recording or a program
    */
   public void write(PgoFormat format, Path file) {
-    OutputFile.write(file, content(format));
+    new Output(file, FileKind.REPORT, inputs).write(content(format));
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.analysis.pgo.Target;
 import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.ReadSettings;
 import java.nio.file.Path;
@@ -94,6 +95,11 @@ public final class PgoReader {
    */
   public PgoProfile read(List<Path> inputs) {
     List<Path> files = Arguments.some("input", inputs);
+    FilesInUse read = new FilesInUse();
+    return read.collectDuring(() -> count(files, read));
+  }
+
+  private PgoProfile count(List<Path> files, FilesInUse read) {
     RecordingReader reader = settings.newReader();
     Target target = new Target(reader.locator().open(binary, debugBinary));
     CountReader counts = new CountReader(target, reader, settings.filter());
@@ -102,6 +108,6 @@ public final class PgoReader {
     ProfileBuilder profiles =
         new ProfileBuilder(
             target, counts.finish(), reader.options().threads(), reader.diagnostics());
-    return new PgoProfile(profiles, vtables, settings.warningsOf(reader));
+    return new PgoProfile(profiles, vtables, settings.warningsOf(reader), read);
   }
 }

@@ -87,21 +87,24 @@ public final class ProbeSet {
   private ProbeSession startCommand(
       List<String> command, @Nullable Consumer<? super ProbeHit> listener) {
     List<String> words = Arguments.some("command", command);
-    return start(words, listener, tracer -> tracer.launch(words, Caller.ofLibrary()));
+    return start(
+        Destination.ofCommand(recording, "probe", words),
+        listener,
+        tracer -> tracer.launch(words, Caller.ofLibrary()));
   }
 
   private ProbeSession startOn(int pid, @Nullable Consumer<? super ProbeHit> listener) {
-    return start(List.of(), listener, tracer -> tracer.attach(pid));
+    return start(
+        Destination.ofProcess(recording, "probe", pid), listener, tracer -> tracer.attach(pid));
   }
 
   private ProbeSession start(
-      List<String> command,
+      Destination destination,
       @Nullable Consumer<? super ProbeHit> listener,
       Function<Tracer, Recorder> how) {
     Diagnostics diagnostics = new Diagnostics();
     Consumer<List<Hit>> inBatches =
         listener == null ? null : hits -> hits.forEach(hit -> listener.accept(new ProbeHit(hit)));
-    Destination destination = new Destination(recording, command, null, 0);
     Tracer tracer =
         new Tracer(
             plan,

@@ -1,12 +1,14 @@
 package dev.footfall.profiles;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.export.stacks.ReportFormat;
 import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.CostTable;
 import dev.footfall.internal.model.stacks.SortKey;
+import dev.footfall.internal.output.FileKind;
+import dev.footfall.internal.output.Output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -17,8 +19,10 @@ public final class Profile {
   private final StackReport report;
   private final ReportStyle style;
   private final List<String> warnings;
+  private final FilesInUse inputs;
 
-  Profile(StackReport report, ReportStyle style, List<String> warnings) {
+  Profile(StackReport report, ReportStyle style, List<String> warnings, FilesInUse inputs) {
+    this.inputs = inputs;
     this.report = report;
     this.style = style;
     this.warnings = warnings;
@@ -64,10 +68,10 @@ public final class Profile {
   /**
    * Writes a file, which appears whole or not at all.
    *
-   * @throws FootfallException if it cannot be written
+   * @throws FootfallException if it cannot be written, or is an input, a recording or a program
    */
   public void write(ProfileFormat format, Path file) {
-    OutputFile.write(file, out -> write(format, out));
+    new Output(file, FileKind.REPORT, inputs).write(out -> write(format, out));
   }
 
   /** Writes to a stream, and leaves it open. */

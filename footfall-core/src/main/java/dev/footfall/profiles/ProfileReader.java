@@ -8,6 +8,7 @@ import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.stacks.Weight;
+import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.ReadSettings;
@@ -185,8 +186,10 @@ public final class ProfileReader {
         new ReportDetail(
             keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES, true, false, keepHotCode, null);
     RecordingReader reader = settings.newReader();
-    StackReport report = StackAnalysis.report(reader, files, stacks, detail);
+    FilesInUse read = new FilesInUse();
+    StackReport report =
+        read.collectDuring(() -> StackAnalysis.report(reader, files, stacks, detail));
     return new Profile(
-        report, ReportStyle.DEFAULT.withLines(lines), settings.warningsOf(reader).get());
+        report, ReportStyle.DEFAULT.withLines(lines), settings.warningsOf(reader).get(), read);
   }
 }

@@ -140,14 +140,14 @@ public final class ProfileRecorder {
   public RecordingSession launch(List<String> command, Path file) {
     List<String> words = Arguments.some("command", command);
     Diagnostics diagnostics = new Diagnostics();
-    Sampler sampler = sampler(file, words, diagnostics);
+    Sampler sampler = sampler(Destination.ofCommand(file, "record", words), diagnostics);
     return new RecordingSession(sampler.launch(words, Caller.ofLibrary()), diagnostics);
   }
 
   /** Starts to record a running process. */
   public RecordingSession attach(long pid, Path file) {
     Diagnostics diagnostics = new Diagnostics();
-    Sampler sampler = sampler(file, List.of("-p", Long.toString(pid)), diagnostics);
+    Sampler sampler = sampler(Destination.ofProcess(file, "record", pid), diagnostics);
     return new RecordingSession(sampler.attach(Arguments.id(pid)), diagnostics);
   }
 
@@ -156,9 +156,7 @@ public final class ProfileRecorder {
     return attach(Host.processId(), file);
   }
 
-  private Sampler sampler(Path file, List<String> target, Diagnostics diagnostics) {
-    List<String> commandLine = new ArrayList<>(List.of("footfall", "record"));
-    commandLine.addAll(target);
+  private Sampler sampler(Destination destination, Diagnostics diagnostics) {
     Sampler sampler =
         new Sampler(
             new SamplingOptions(
@@ -169,7 +167,7 @@ public final class ProfileRecorder {
                 branches,
                 slowdown,
                 runtimeOptions),
-            new Destination(requireNonNull(file), commandLine, duration, 0),
+            destination.with(duration, 0),
             diagnostics);
     if (debugNonSafepoints) {
       sampler.setDebugNonSafepoints();

@@ -20,6 +20,12 @@ final class InputFiles {
   private InputFiles() {}
 
   static Bytes map(Path file) {
+    Bytes content = mapUnnoted(file);
+    FilesInUse.noteOpened(file);
+    return content;
+  }
+
+  static Bytes mapUnnoted(Path file) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
       if (!attributes.isRegularFile()) {
@@ -44,7 +50,8 @@ final class InputFiles {
 
   static Bytes open(Path input) {
     if (input.toString().equals("-")) {
-      return drain("standard input", Path.of("/dev/stdin"), System.in);
+      FilesInUse.noteOpened(FilesInUse.STANDARD_INPUT);
+      return drain("standard input", FilesInUse.STANDARD_INPUT, System.in);
     }
     if (Files.isRegularFile(input) || Files.isDirectory(input)) {
       return map(input);

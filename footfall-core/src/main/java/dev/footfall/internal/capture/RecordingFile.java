@@ -2,7 +2,10 @@ package dev.footfall.internal.capture;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.output.Output;
 import dev.footfall.internal.perfdata.DeclaredEvent;
+import dev.footfall.internal.perfdata.FailedRun;
 import dev.footfall.internal.perfdata.FeatureSections;
 import dev.footfall.internal.perfdata.LiveRecords;
 import dev.footfall.internal.perfdata.PerfDataWriter;
@@ -25,7 +28,7 @@ public final class RecordingFile {
   RecordingFile(Path path, List<DeclaredEvent> events) {
     this.path = path;
     this.events = events;
-    previous = keepAsOld(path);
+    previous = setAside(path);
     try {
       writer = new PerfDataWriter(path, events);
     } catch (FootfallException e) {
@@ -86,21 +89,29 @@ public final class RecordingFile {
     }
   }
 
-  private static @Nullable Path keepAsOld(Path path) {
+  /** Where an existing file is kept. However often a command fails, its last good run stays. */
+  static Path backupOf(Path recording) {
+    Path old = recording.resolveSibling(recording.getFileName() + ".old");
+    boolean oldIsBetter =
+        FailedRun.isMarked(recording)
+            && OutputFile.replacesContent(old)
+            && !FailedRun.isMarked(old);
+    return oldIsBetter ? Output.ofFailedRun(recording) : old;
+  }
+
+  /** Moves what is at the path out of the way, and returns where it went. */
+  private static @Nullable Path setAside(Path path) {
+    if (Files.exists(path) && !Files.isRegularFile(path) && !path.equals(Path.of("/dev/null"))) {
+      throw new FootfallException(path + ": a recording must go to a regular file");
+    }
+    if (!OutputFile.replacesContent(path)) {
+      return null;
+    }
+    Path aside = backupOf(path);
     try {
-      if (!Files.isRegularFile(path)) {
-        if (Files.exists(path) && !path.equals(Path.of("/dev/null"))) {
-          throw new FootfallException(path + ": a recording must go to a regular file");
-        }
-        return null;
-      }
-      if (Files.size(path) == 0) {
-        return null;
-      }
-      Path old = path.resolveSibling(path.getFileName() + ".old");
-      return Files.move(path, old, StandardCopyOption.ATOMIC_MOVE);
+      return Files.move(path, aside, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
-      throw new FootfallException(path + ": cannot keep it as .old", e);
+      throw new FootfallException(path + ": cannot keep it as " + aside, e);
     }
   }
 }

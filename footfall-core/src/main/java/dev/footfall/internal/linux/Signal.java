@@ -11,6 +11,7 @@ public enum Signal {
   INT(2),
   QUIT(3),
   KILL(9),
+  PIPE(13),
   TERM(15);
 
   /** A shell reports a death by signal as this plus the signal's number. */

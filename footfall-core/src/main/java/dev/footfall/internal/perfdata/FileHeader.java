@@ -15,6 +15,8 @@ final class FileHeader {
   static final int PIPE_SIZE = 16;
   static final int FILE_SIZE = 104;
 
+  static final int EVENT_TYPES = 56;
+
   /** Our writer keeps this in the unused offset of the event types until it has finished. */
   static final long UNFINISHED = 0x48534e49464e55L; // "UNFINSH"
 
@@ -22,7 +24,6 @@ final class FileHeader {
   private static final int ATTR_ENTRY_SIZE = 16;
   private static final int ATTRS = 24;
   private static final int DATA = 40;
-  private static final int EVENT_TYPES = 56;
   private static final int FEATURE_BITS = 72;
   private static final int SECTION_SIZE = 16;
 

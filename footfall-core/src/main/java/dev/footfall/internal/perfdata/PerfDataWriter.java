@@ -1,21 +1,16 @@
 package dev.footfall.internal.perfdata;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.OutputFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 
 /**
@@ -39,7 +34,7 @@ public final class PerfDataWriter implements AutoCloseable {
   private final long recordsStart;
   private long recordsSize;
 
-  /** Creates or overwrites {@code file}. A new one is private to its owner, as perf's are. */
+  /** Creates or overwrites {@code file}. It is private to its owner, as perf's are. */
   public PerfDataWriter(Path file, List<DeclaredEvent> events) {
     this.file = file;
     this.events = List.copyOf(events);
@@ -164,12 +159,7 @@ public final class PerfDataWriter implements AutoCloseable {
 
   private static FileChannel open(Path file) {
     try {
-      var options = Set.of(CREATE, WRITE, TRUNCATE_EXISTING);
-      if (!file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        return FileChannel.open(file, options);
-      }
-      var ownerOnly = PosixFilePermissions.fromString("rw-------");
-      return FileChannel.open(file, options, PosixFilePermissions.asFileAttribute(ownerOnly));
+      return OutputFile.createPrivately(file);
     } catch (IOException e) {
       throw new FootfallException(file.toString(), e);
     }

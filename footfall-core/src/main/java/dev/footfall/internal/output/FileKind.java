@@ -1,0 +1,63 @@
+package dev.footfall.internal.output;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.jitdump.JitDump;
+import dev.footfall.internal.pack.Pack;
+import dev.footfall.internal.perfdata.PerfData;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a file holds, as far as that decides what may replace it and who may read it. */
+public enum FileKind {
+  /** A result that can be made again, or anything else that we do not know. */
+  REPORT("a report"),
+  RECORDING("a recording"),
+  PACK("a pack"),
+  JIT_DUMP("a JIT dump"),
+  PROGRAM("a program");
+
+  /** How an ELF file, a script, a jar and a class file start. */
+  private static final List<String> PROGRAM_STARTS =
+      List.of("\177ELF", "#!", "PK\3\4", "\312\376\272\276");
+
+  private final String title;
+
+  FileKind(String title) {
+    this.title = title;
+  }
+
+  /** Stack copies hold a process's data, its environment included. */
+  boolean holdsProcessMemory() {
+    return this == RECORDING || this == PACK;
+  }
+
+  @Override
+  public String toString() {
+    return title;
+  }
+
+  /** The kind of a regular file. */
+  static FileKind of(Path file) {
+    Bytes content = OutputFile.present(file);
+    if (PerfData.hasMagic(content)) {
+      return RECORDING;
+    }
+    if (Pack.hasMagic(content)) {
+      return PACK;
+    }
+    if (JitDump.hasMagic(content)) {
+      return JIT_DUMP;
+    }
+    byte[] head = content.toArray(0, Math.min(content.size(), Integer.BYTES));
+    String start = new String(head, ISO_8859_1);
+    for (String programStart : PROGRAM_STARTS) {
+      if (start.startsWith(programStart)) {
+        return PROGRAM;
+      }
+    }
+    return REPORT;
+  }
+}
