@@ -86,8 +86,7 @@ class JavaRecordingTest {
     long odd = count(stacks, s -> s.matches(".*runOdd.*OddWork.spin.*"));
     long even = count(stacks, s -> s.matches(".*runEven.*EvnWork.spin.*"));
     assertThat(Math.min(odd, even)).isGreaterThan(150);
-    assertThat(count(stacks, s -> s.matches(".*(runOdd.*EvnWork|runEven.*OddWork).*")))
-        .isLessThan((odd + even) / 20);
+    assertThat(count(stacks, s -> s.matches(".*(runOdd.*EvnWork|runEven.*OddWork).*"))).isZero();
   }
 
   @Test
@@ -100,10 +99,9 @@ class JavaRecordingTest {
       Footfall.output(attach);
       Run report = Footfall.attempt("report", file, "--format", "folded");
       assertThat(report.out()).contains("Shapes.main_[j];Shapes.repeat_");
-      assertThat(report.err()).contains("ran without -XX:+DebugNonSafepoints");
+      assertThat(report.err()).contains("compiled without DebugNonSafepoints");
 
       Footfall.output(attach, "--debug-non-safepoints");
-      assertThat(Footfall.attempt("report", file).err()).doesNotContain("DebugNonSafepoints");
       assertThat(jvm.recordsAllInlining()).isFalse();
     } finally {
       target.destroyForcibly();
@@ -186,7 +184,7 @@ class JavaRecordingTest {
   /** With -Xbatch, what is compiled by when does not depend on the compilers' share of the CPU. */
   private static List<Object> java(int release) {
     Path java = Tools.jdk(release).resolve("bin/java");
-    return List.of(java, "-Xbatch", "-Drecording=" + RECORDING, "-cp", classes);
+    return List.of(java, "-Xbatch", "-cp", classes);
   }
 
   private static String guest() {

@@ -1,12 +1,13 @@
 package dev.footfall.internal.capture;
 
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.hotspot.watch.JvmWatcher;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
-import dev.footfall.internal.perfdata.TaskRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the code of every JVM among the recorded processes in the recording. */
 final class JvmObserver implements RecordObserver {
@@ -18,17 +19,24 @@ final class JvmObserver implements RecordObserver {
 
   @Override
   public void sideband(PerfRecord record) {
-    switch (record.type()) {
-      case RecordType.MMAP, RecordType.MMAP2 ->
-          watcher.mapped(MmapRecord.read(record), record.time());
-      case RecordType.EXIT -> watcher.exited(TaskRecord.read(record));
-      default -> {}
+    if (record.type() == RecordType.MMAP || record.type() == RecordType.MMAP2) {
+      watcher.mapped(MmapRecord.read(record), record.time());
     }
   }
 
   @Override
   public boolean wantsSamples() {
     return watcher.isWatching();
+  }
+
+  @Override
+  public long longestRoundNanos() {
+    return watcher.longestRoundNanos();
+  }
+
+  @Override
+  public @Nullable Bytes amend(PerfRecord record, Sample sample) {
+    return watcher.complete(record, sample);
   }
 
   @Override

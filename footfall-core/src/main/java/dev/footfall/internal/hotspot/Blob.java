@@ -21,6 +21,14 @@ public record Blob(
     return address >= start && address < end();
   }
 
+  /** Whether it is the interpreter or a collection of shared stubs, which are never freed. */
+  public boolean holdsRoutines() {
+    return compilation == null
+        && (name.equals(BlobCode.INTERPRETER)
+            || name.startsWith("StubRoutines")
+            || name.equals("MethodHandles adapters"));
+  }
+
   /** Whether both are one piece of code, perhaps in different states, and not a reused address. */
   public boolean isSameCode(Blob other) {
     return start == other.start

@@ -37,7 +37,7 @@ final class BlobReader {
     if (!name.equals("nmethod") && !name.equals("native nmethod")) {
       return new Blob(name, code.start(), (int) code.size(), frameSize, null);
     }
-    byte state = (byte) memory.u8(header + structs.offset("nmethod::_state"));
+    int state = state(header);
     if (state < IN_USE || state > LAST_LIVE_STATE) {
       return null;
     }
@@ -52,10 +52,15 @@ final class BlobReader {
     Compilation compilation = blob.compilation();
     if (compilation != null) {
       return i32(header, "nmethod::_compile_id") == compilation.id()
+          && state(header) <= LAST_LIVE_STATE
           && layout.code(header).start() == blob.start();
     }
     Blob now = read(header);
     return now != null && now.isSameCode(blob);
+  }
+
+  private int state(long header) {
+    return (byte) memory.u8(header + structs.offset("nmethod::_state"));
   }
 
   private Compilation compilation(long header, Range code, State state) {
@@ -68,7 +73,7 @@ final class BlobReader {
         i32(header, "nmethod::_compile_id"),
         tier,
         state,
-        methods.read(method).method(),
+        methods.ofCompiledCode(method),
         osrBci,
         landmarks(header, code, osrBci != Scope.ENTRY),
         i32(header, "nmethod::_orig_pc_offset"));

@@ -25,6 +25,7 @@ public final class HotSpot implements AutoCloseable {
   private final int release;
   private final CodeHeaps heaps;
   private final BlobLayout layout;
+  private final Reuse reuse;
   private final MethodReader methods;
   private final BlobReader blobs;
   private final RoutineReader routines;
@@ -44,9 +45,17 @@ public final class HotSpot implements AutoCloseable {
     }
     heaps = new CodeHeaps(memory, structs);
     layout = BlobLayout.of(memory, structs);
-    methods = new MethodReader(memory, structs, release);
-    blobs = new BlobReader(memory, structs, layout, methods);
     routines = new RoutineReader(memory, structs, library);
+    Lifetimes lifetimes = new Lifetimes(memory, structs, library);
+    reuse = new Reuse(memory, structs, library, process.pid());
+    try {
+      methods = new MethodReader(memory, structs, release, reuse, lifetimes);
+      blobs = new BlobReader(memory, structs, layout, methods);
+      reuse.observe();
+    } catch (RuntimeException e) {
+      reuse.close();
+      throw e;
+    }
   }
 
   /** Whether a process has a JVM loaded, of whatever kind. */
@@ -106,7 +115,12 @@ public final class HotSpot implements AutoCloseable {
 
   /** Makes {@link #stillHolds} and {@link #methodAt}, which cache, see the JVM as it is now. */
   public void refresh() {
+    reuse.observe();
     memory.refresh();
+  }
+
+  public Reuse reuse() {
+    return reuse;
   }
 
   public boolean isInCodeCache(long address) {
@@ -115,7 +129,7 @@ public final class HotSpot implements AutoCloseable {
 
   /** Compiled methods and the JVM's own code, less what came or went during the call. */
   public List<Blob> blobs() {
-    memory.refresh();
+    refresh();
     List<Blob> found = new ArrayList<>();
     for (long header : heaps.headers()) {
       Blob blob = readUnlessStale(header);
@@ -168,8 +182,19 @@ public final class HotSpot implements AutoCloseable {
    * @param handle the address of a {@code Method}, or any other number
    */
   public @Nullable Bytecodes methodAt(long handle) {
+    LiveMethod method = liveMethodAt(handle);
+    return method == null ? null : method.code();
+  }
+
+  /** As {@link #methodAt}. What {@link #reuse} says then holds up to the moment of reading. */
+  public @Nullable LiveMethod liveMethodAt(long handle) {
     try {
-      return methods.read(handle);
+      LiveMethod method = methods.remembered(handle);
+      if (method == null) {
+        method = methods.read(handle, false);
+        reuse.observe();
+      }
+      return method;
     } catch (StaleException noMethod) {
       return null;
     }
@@ -197,6 +222,7 @@ public final class HotSpot implements AutoCloseable {
 
   @Override
   public void close() {
+    reuse.close();
     process.close();
   }
 

@@ -2,6 +2,7 @@ package dev.footfall.internal.hotspot;
 
 import dev.footfall.internal.model.SourceFrame;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,20 @@ import org.jspecify.annotations.Nullable;
 public record JavaMethod(String name, String descriptor, @Nullable String file, List<Line> lines) {
   /** The bytecode from {@code bci} on is from source line {@code number}. */
   public record Line(int bci, int number) {}
+
+  /** As {@code equals}, which costs tens of milliseconds on first use. */
+  boolean isSameAs(JavaMethod other) {
+    boolean same =
+        name.equals(other.name)
+            && descriptor.equals(other.descriptor)
+            && Objects.equals(file, other.file)
+            && lines.size() == other.lines.size();
+    for (int i = 0; same && i < lines.size(); i++) {
+      Line theirs = other.lines.get(i);
+      same = lines.get(i).bci == theirs.bci && lines.get(i).number == theirs.number;
+    }
+    return same;
+  }
 
   /** The source line of a bytecode index, or 0. A negative index stands for the method's entry. */
   public int lineAt(int bci) {

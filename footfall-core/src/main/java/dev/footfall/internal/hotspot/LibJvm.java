@@ -21,13 +21,15 @@ final class LibJvm {
   private final Path file;
   private final ElfFile elf;
   private final long bias;
-  private final Map<String, Long> addresses = new HashMap<>();
+  private final Map<String, Long> exported;
+  private @Nullable Map<String, Long> internal;
   private @Nullable Binary binary;
 
   private LibJvm(Path file, Region first) {
     this.file = file;
     elf = ElfFile.open(file);
     bias = first.start() - elf.linkAddress(0);
+    exported = variables(elf.dynamicSymbols());
   }
 
   /** Refuses a process that has no HotSpot. */
@@ -43,7 +45,7 @@ final class LibJvm {
           process + ": its libjvm.so has been replaced on disk; run as root, or restart it");
     }
     LibJvm library = new LibJvm(file, first);
-    if (library.search(library.elf.dynamicSymbols(), VmStructs.FIELD_TABLE) == 0) {
+    if (!library.exported.containsKey(VmStructs.FIELD_TABLE)) {
       throw new FootfallException(
           process
               + " runs a JVM that is not HotSpot: "
@@ -67,15 +69,16 @@ final class LibJvm {
     return null;
   }
 
-  /** The address of a variable, or 0 if there is no such symbol. */
+  /** The address of a variable of eight bytes, or 0 if there is no such symbol. */
   long addressOf(String variable) {
-    Long address = addresses.get(variable);
-    if (address == null) {
-      long exported = search(elf.dynamicSymbols(), variable);
-      address = exported != 0 ? exported : search(elf.symbols(), variable);
-      addresses.put(variable, address);
+    Long address = exported.get(variable);
+    if (address != null) {
+      return address;
     }
-    return address;
+    if (internal == null) {
+      internal = variables(elf.symbols());
+    }
+    return internal.getOrDefault(variable, 0L);
   }
 
   @Nullable String functionAt(long address) {
@@ -87,15 +90,14 @@ final class LibJvm {
     return function == null ? null : function.name();
   }
 
-  private long search(SymbolTable table, String variable) {
-    for (int i = table.count() - 1; i > 0; i--) {
-      // Both cheap tests come first: the table has 70,000 entries, and a new JVM may not last.
-      if (table.size(i) == Long.BYTES
-          && table.initial(i) == variable.charAt(0)
-          && table.name(i).equals(variable)) {
-        return table.value(i) + bias;
+  private Map<String, Long> variables(SymbolTable table) {
+    Map<String, Long> addresses = new HashMap<>();
+    for (int i = 1; i < table.count(); i++) {
+      // Few of the 70,000 entries have this size, and a new JVM may not last.
+      if (table.size(i) == Long.BYTES) {
+        addresses.put(table.name(i), table.value(i) + bias);
       }
     }
-    return 0;
+    return addresses;
   }
 }

@@ -13,12 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the address of a {@code Method} into its names and line numbers. */
 final class MethodReader {
-  /**
-   * A class can be unloaded and its memory reused. That takes a garbage collection, so what was
-   * read is trusted until the next one starts, and no longer than this, as one may have been under
-   * way.
-   */
-  private static final long TRUST_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  /** A redefined method can be freed at a moment that nothing counts, so all trust runs out. */
+  private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private static final int HAS_LINE_TABLE = 1;
   private static final int END_OF_LINES = 0;
@@ -30,17 +26,23 @@ final class MethodReader {
   /** What tells a method from another that later takes its place. */
   private record Identity(long body, int size, long name, long descriptor, long holderName) {}
 
-  private record Known(Bytecodes bytecodes, Identity identity, long checkedAt, int collections) {}
+  /**
+   * @param alive false if the method may have been freed before it was read: a stale word of a
+   *     stack can point to one whose memory is still as it was
+   */
+  private record Known(LiveMethod method, Identity identity, long checkedAt, boolean alive) {}
 
   private final VmMemory memory;
   private final int release;
   private final LongObjectHashMap<Known> known = new LongObjectHashMap<>();
-  private final long collectionCount;
+  private final Reuse reuse;
+  private final Lifetimes lifetimes;
   private final int methodBody;
   private final int bodyHeaderSize;
   private final int bodyPool;
   private final int bodyFlags;
   private final int bodyCodeSize;
+  private final int bodyLocals;
   private final int bodyNameIndex;
   private final int bodyDescriptorIndex;
   private final int poolHeaderSize;
@@ -51,17 +53,17 @@ final class MethodReader {
   private final int symbolLength;
   private final int symbolBody;
 
-  MethodReader(VmMemory memory, VmStructs structs, int release) {
+  MethodReader(VmMemory memory, VmStructs structs, int release, Reuse reuse, Lifetimes lifetimes) {
     this.memory = memory;
     this.release = release;
-    long heap = memory.u64(structs.address("Universe::_collectedHeap"));
-    memory.require(heap != 0, heap);
-    collectionCount = heap + structs.offset("CollectedHeap::_total_collections");
+    this.reuse = reuse;
+    this.lifetimes = lifetimes;
     methodBody = structs.offset("Method::_constMethod");
     bodyHeaderSize = structs.size("ConstMethod");
     bodyPool = structs.offset("ConstMethod::_constants");
     bodyFlags = structs.offset("ConstMethod::_flags._flags", "ConstMethod::_flags");
     bodyCodeSize = structs.offset("ConstMethod::_code_size");
+    bodyLocals = structs.offset("ConstMethod::_max_locals");
     bodyNameIndex = structs.offset("ConstMethod::_name_index");
     bodyDescriptorIndex = structs.offset("ConstMethod::_signature_index");
     poolHeaderSize = structs.size("ConstantPool");
@@ -73,25 +75,50 @@ final class MethodReader {
     symbolBody = structs.offset("Symbol::_body");
   }
 
-  /** The same instance for as long as the same method is there. */
-  Bytecodes read(long handle) {
-    long now = System.nanoTime();
-    int collections = memory.i32(collectionCount);
+  /** A method that compiled code refers to, and so keeps alive. */
+  JavaMethod ofCompiledCode(long handle) {
+    LiveMethod method = remembered(handle);
+    return (method != null ? method : read(handle, true)).code().method();
+  }
+
+  boolean hasLocals(long handle) {
+    return memory.u16(memory.u64(handle + methodBody) + bodyLocals) > 0;
+  }
+
+  /** What was read at this address before, if it must still be there. */
+  @Nullable LiveMethod remembered(long handle) {
     Known before = known.get(handle);
-    if (before != null
-        && before.collections == collections
-        && now - before.checkedAt < TRUST_NANOS) {
-      return before.bytecodes;
+    if (before == null) {
+      return null;
     }
+    Lifetime lifetime = before.method.lifetime();
+    boolean trusted =
+        lifetime == Lifetime.ARCHIVED
+            || (before.alive
+                && reuse.keepsMethodSeenAt(before.checkedAt, lifetime)
+                && Reuse.now() - before.checkedAt < TRUST_NANOS);
+    return trusted ? before.method : null;
+  }
+
+  /** The same instance for as long as the same method is there. */
+  LiveMethod read(long handle, boolean inUse) {
+    long now = memory.refreshedAt();
+    Known before = known.get(handle);
     long body = memory.u64(handle + methodBody);
     long pool = memory.u64(body + bodyPool);
     Identity identity = identify(body, pool);
-    Bytecodes bytecodes =
-        before != null && isUnchanged(before, identity)
-            ? before.bytecodes
-            : new Bytecodes(describe(identity, pool), handle, body + bodyHeaderSize, identity.size);
-    known.put(handle, new Known(bytecodes, identity, now, collections));
-    return bytecodes;
+    Lifetime lifetime = lifetimes.of(handle, memory.u64(pool + poolHolder));
+    LiveMethod method =
+        before != null
+                && before.method.lifetime() == lifetime
+                && isUnchanged(before, identity, pool)
+            ? before.method
+            : new LiveMethod(
+                new Bytecodes(
+                    describe(identity, pool), handle, body + bodyHeaderSize, identity.size),
+                lifetime);
+    known.put(handle, new Known(method, identity, now, inUse || !reuse.hasFreed(lifetime)));
+    return method;
   }
 
   private Identity identify(long body, long pool) {
@@ -104,14 +131,20 @@ final class MethodReader {
   }
 
   /** Symbols are freed with their class, so equal addresses alone prove nothing. */
-  private boolean isUnchanged(Known before, Identity now) {
+  private boolean isUnchanged(Known before, Identity now, long pool) {
     Identity old = before.identity;
-    return old.body == now.body
-        && old.size == now.size
-        && old.name == now.name
-        && old.descriptor == now.descriptor
-        && old.holderName == now.holderName
-        && before.bytecodes.method().name().equals(qualifiedName(now));
+    JavaMethod method = before.method.code().method();
+    boolean alike =
+        old.body == now.body
+            && old.size == now.size
+            && old.name == now.name
+            && old.descriptor == now.descriptor
+            && old.holderName == now.holderName
+            && method.name().equals(qualifiedName(now));
+    // Another version of the class may differ in nothing but its lines.
+    return alike
+        && (before.checkedAt >= reuse.methodsSince(before.method.lifetime())
+            || method.isSameAs(describe(now, pool)));
   }
 
   private JavaMethod describe(Identity identity, long pool) {

@@ -26,16 +26,8 @@ final class RoutineReader {
     this.library = library;
   }
 
-  static boolean holdsMany(Blob blob) {
-    String name = blob.name();
-    return blob.compilation() == null
-        && (name.equals(BlobCode.INTERPRETER)
-            || name.startsWith("StubRoutines")
-            || name.equals("MethodHandles adapters"));
-  }
-
   List<Extent> read(Blob blob) {
-    if (!holdsMany(blob)) {
+    if (!blob.holdsRoutines()) {
       return List.of();
     }
     return blob.name().equals(BlobCode.INTERPRETER) ? codelets(blob) : stubs(blob);

@@ -22,6 +22,7 @@ final class ScopeReader {
   private final Tables tables;
   private final int codeSize;
   private final IntObjectHashMap<Scope> decoded = new IntObjectHashMap<>();
+  private boolean betweenSafepoints;
 
   ScopeReader(VmMemory memory, MethodReader methods, int release, Tables tables, int codeSize) {
     this.memory = memory;
@@ -50,7 +51,8 @@ final class ScopeReader {
         scopes[count++] = scope;
       }
     }
-    return new ScopeTable(Arrays.copyOf(ends, count), Arrays.copyOf(scopes, count));
+    return new ScopeTable(
+        Arrays.copyOf(ends, count), Arrays.copyOf(scopes, count), !betweenSafepoints);
   }
 
   List<Integer> catchOffsets() {
@@ -83,7 +85,10 @@ final class ScopeReader {
     }
   }
 
-  /** A scope starts with its caller's position, its method's number from 1, and its bci plus 1. */
+  /**
+   * A scope starts with its caller's position, its method's number from 1, its bci plus 1, and the
+   * position of its locals, which only a safepoint has.
+   */
   private @Nullable Scope decode(int position, int depth) {
     Scope scope = decoded.get(position);
     if (scope != null || position == NO_SCOPE) {
@@ -97,8 +102,9 @@ final class ScopeReader {
     long slot = tables.metadata().start() + (stream.unsigned() - 1L) * Long.BYTES;
     int bci = stream.unsigned() + Scope.ENTRY;
     memory.require(slot >= tables.metadata().start() && slot < tables.metadata().end(), address);
-    scope =
-        new Scope(methods.read(memory.u64(slot)).method(), bci, decode(callerPosition, depth + 1));
+    long method = memory.u64(slot);
+    betweenSafepoints = betweenSafepoints || (stream.unsigned() == 0 && methods.hasLocals(method));
+    scope = new Scope(methods.ofCompiledCode(method), bci, decode(callerPosition, depth + 1));
     decoded.put(position, scope);
     return scope;
   }

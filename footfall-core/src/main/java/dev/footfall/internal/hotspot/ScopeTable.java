@@ -8,15 +8,22 @@ import org.jspecify.annotations.Nullable;
  * that <em>ends</em> at its offset, so a call's entry has the offset of its return address.
  */
 public final class ScopeTable {
-  public static final ScopeTable EMPTY = new ScopeTable(new int[0], new Scope[0]);
+  public static final ScopeTable EMPTY = new ScopeTable(new int[0], new Scope[0], false);
 
   private final int[] ends;
   private final Scope[] scopes;
+  private final boolean onlySafepoints;
 
   /** Takes over both arrays. {@code ends} is ascending. */
-  public ScopeTable(int[] ends, Scope[] scopes) {
+  public ScopeTable(int[] ends, Scope[] scopes, boolean onlySafepoints) {
     this.ends = ends;
     this.scopes = scopes;
+    this.onlySafepoints = onlySafepoints;
+  }
+
+  /** Whether the code between calls and safepoints has no entries, and so counts as the next. */
+  public boolean hasOnlySafepoints() {
+    return onlySafepoints;
   }
 
   public int size() {

@@ -18,6 +18,7 @@ final class VmMemory {
   private final ProcessMemory process;
   private final byte[] cache = new byte[LINE_COUNT * LINE_SIZE];
   private final long[] cachedLines = new long[LINE_COUNT];
+  private long refreshedAt;
 
   VmMemory(ProcessMemory process) {
     this.process = process;
@@ -27,6 +28,12 @@ final class VmMemory {
   /** Makes later reads see the JVM as it is now. */
   void refresh() {
     Arrays.fill(cachedLines, NO_LINE);
+    refreshedAt = Reuse.now();
+  }
+
+  /** Nothing that is read is older than this. */
+  long refreshedAt() {
+    return refreshedAt;
   }
 
   int u8(long address) {

@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
  *
  * @param samplePeriod a frequency if {@link #FREQ} is set
  * @param flags the bit fields, numbered as on a little-endian machine
+ * @param maxStack the most frames in a call chain; 0 if that was left to the kernel's setting
  */
 public record EventAttr(
     int type,
@@ -20,7 +21,8 @@ public record EventAttr(
     long userRegisterMask,
     int userStackSize,
     int clockId,
-    long interruptRegisterMask) {
+    long interruptRegisterMask,
+    int maxStack) {
   public static final int TYPE_HARDWARE = 0;
   public static final int TYPE_SOFTWARE = 1;
   public static final int TYPE_TRACEPOINT = 2;
@@ -59,7 +61,8 @@ public record EventAttr(
         attr.contains(80, 8) ? attr.u64(80) : 0,
         attr.contains(88, 4) ? attr.i32(88) : 0,
         attr.contains(92, 4) ? attr.i32(92) : 0,
-        attr.contains(96, 8) ? attr.u64(96) : 0);
+        attr.contains(96, 8) ? attr.u64(96) : 0,
+        attr.contains(108, 2) ? attr.u16(108) : 0);
   }
 
   /** Whether samples have any of these {@link SampleField}s. */

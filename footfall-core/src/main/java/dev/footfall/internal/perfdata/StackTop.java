@@ -7,7 +7,7 @@ import dev.footfall.internal.bytes.Bytes;
  * above, which is often most of a sample and none of a recording's business. On x86-64, glibc keeps
  * a thread's descriptor right above its stack, and that has its own address and the thread's id.
  */
-final class StackTop {
+public final class StackTop {
   private static final int STACK_POINTER = 7;
   private static final int ALIGNMENT = 64;
   private static final int SELF = 0x10;
@@ -16,13 +16,17 @@ final class StackTop {
   private StackTop() {}
 
   /** How many bytes of the copy are stack. With no descriptor in sight, that is all of them. */
-  static long lengthIn(Sample sample) {
-    Bytes copy = sample.userStack();
+  public static long lengthIn(Sample sample) {
     long start = sample.hasUserRegisters() ? sample.userRegister(STACK_POINTER) : 0;
+    return lengthIn(sample.userStack(), start, sample.tid());
+  }
+
+  /** The same for a copy of a thread's stack from the address {@code start} up. */
+  public static long lengthIn(Bytes copy, long start, int tid) {
     for (long at = -start & (ALIGNMENT - 1);
         copy.contains(at, THREAD_ID + Integer.BYTES);
         at += ALIGNMENT) {
-      if (copy.u64(at + SELF) == start + at && copy.i32(at + THREAD_ID) == sample.tid()) {
+      if (copy.u64(at + SELF) == start + at && copy.i32(at + THREAD_ID) == tid) {
         return at;
       }
     }

@@ -42,6 +42,11 @@ final class BareCode {
   /** {@code mov x29,sp}. */
   private static final byte[] AARCH64_SET_FRAME_POINTER = code("fd030091");
 
+  /** {@code syscall; test %rax,%rax; jl}: glibc's clone and clone3, where their tables end. */
+  private static final byte[] X86_CLONE = code("0f054885c07c");
+
+  private static final int SYSCALL_SIZE = 2;
+
   private static final int PLT_ENTRY_SIZE = 16;
   private static final int PLT_HEADER_PUSH_END = 6;
   private static final int PLT_ENTRY_PUSH_END = 11;
@@ -85,6 +90,9 @@ final class BareCode {
   /** The frame pointer's rule, but for the instructions before it is set and after it is popped. */
   FrameRule interruptedAt(CodeObject object, long offset) {
     boolean x86 = abi == Abi.X86_64;
+    if (x86 && startsWith(object, offset - SYSCALL_SIZE, X86_CLONE)) {
+      return new FrameRule.Cloning(frameless(0));
+    }
     CodeObject.Extent function = object.functionAt(offset);
     if (function != null && function.offset() == offset) {
       return frameless(0);

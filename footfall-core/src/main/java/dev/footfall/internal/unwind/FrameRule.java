@@ -65,6 +65,18 @@ sealed interface FrameRule {
     }
   }
 
+  /**
+   * The system call that makes a thread returns twice. The new thread gets 0, and has no caller.
+   */
+  record Cloning(FrameRule inParent) implements FrameRule {
+    private static final int RESULT = 0;
+
+    @Override
+    public Step apply(StackFrame frame) {
+      return frame.register(RESULT) == 0 ? Step.OUTERMOST : inParent.apply(frame);
+    }
+  }
+
   /** Nearly every frame: the CFA is a register plus an offset, with registers saved near it. */
   final class Offsets implements FrameRule {
     private final int cfaRegister;

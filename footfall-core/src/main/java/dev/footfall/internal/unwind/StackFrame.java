@@ -5,6 +5,7 @@ import dev.footfall.internal.dwarf.cfi.CfaProgram;
 import dev.footfall.internal.dwarf.cfi.Expression;
 import dev.footfall.internal.perfdata.Sample;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The frame that an unwinder has reached: its registers, and the sample's copy of the stack. */
 public final class StackFrame implements Expression.Machine {
@@ -26,6 +27,7 @@ public final class StackFrame implements Expression.Machine {
   private boolean interrupted;
   private long place;
   private boolean readPastCopy;
+  private @Nullable String whyStuck;
 
   /** False above an AArch64 frame record, which does not tell how large its frame is. */
   boolean spIsExact;
@@ -114,6 +116,12 @@ public final class StackFrame implements Expression.Machine {
     place = HIDDEN;
   }
 
+  /** Says why this frame's caller cannot be found, as the end of a message to the user. */
+  public Step stuck(String why) {
+    whyStuck = why;
+    return Step.STUCK;
+  }
+
   /** Moves to the caller, whose other registers are not known. */
   public void returnTo(long returnAddress, long sp, long fp) {
     Arrays.fill(registers, UNKNOWN);
@@ -149,6 +157,16 @@ public final class StackFrame implements Expression.Machine {
   void beginStep() {
     place = interrupted ? pc : pc - 1;
     readPastCopy = false;
+    whyStuck = null;
+  }
+
+  @Nullable String whyStuck() {
+    return whyStuck;
+  }
+
+  /** The address of the copy's first byte. */
+  long copyStart() {
+    return stackStart;
   }
 
   long place() {

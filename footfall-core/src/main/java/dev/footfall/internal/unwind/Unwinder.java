@@ -3,11 +3,13 @@ package dev.footfall.internal.unwind;
 import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
 
 import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.Span;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.StackCopy;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ public final class Unwinder {
   /** The largest copy holds no more return addresses. It ends a walk that goes in circles. */
   private static final int MAX_FRAMES = 8192;
 
+  /** No copy is this long, so a stack pointer that is so far from its start is another stack's. */
+  private static final long OTHER_STACK_DISTANCE = 128 << 10;
+
   private static final int SLOT_BITS = 14;
 
   private final CodeImage image;
@@ -35,11 +40,19 @@ public final class Unwinder {
   private final FrameStepper runtime;
   private final StackFrame frame;
   private final @Nullable Site[] sites = new Site[1 << SLOT_BITS];
+  private String whyCut = "";
+
+  /** The latest code of this walk that had no call-frame information. */
+  private @Nullable CodeObject guessedIn;
+
+  private boolean passedGeneratedCode;
+  private boolean passedSignal;
 
   /**
    * What is known of an instruction in one process, during {@code [from, until)}.
    *
    * @param rule null where no code is mapped
+   * @param described false if the rule is only the convention for frame pointers
    */
   private record Site(
       int pid,
@@ -47,8 +60,9 @@ public final class Unwinder {
       boolean interrupted,
       long from,
       long until,
-      boolean inFile,
-      @Nullable FrameRule rule) {}
+      @Nullable CodeObject object,
+      @Nullable FrameRule rule,
+      boolean described) {}
 
   public Unwinder(CodeImage image, RuleBook rules, FrameStepper runtime) {
     this.image = image;
@@ -65,9 +79,12 @@ public final class Unwinder {
    */
   public End unwind(Sample sample, long moment, LongConsumer frames) {
     frame.start(sample, moment);
+    guessedIn = null;
+    passedGeneratedCode = false;
+    passedSignal = false;
     if (sample.isUser32Bit()) {
       frames.accept(frame.pc());
-      return End.FAILED;
+      return cut(End.FAILED, CutCauses.THIRTY_TWO_BITS);
     }
     for (int depth = 0; depth < MAX_FRAMES; depth++) {
       long sp = frame.sp();
@@ -80,26 +97,59 @@ public final class Unwinder {
         return End.WHOLE;
       }
       if (step != Step.RETURNED || frame.pc() == UNKNOWN || frame.sp() == UNKNOWN) {
-        return frame.hasReadPastCopy() ? End.TRUNCATED : End.FAILED;
+        return stop(sample);
       }
+      passedSignal |= frame.isInterrupted();
       // Only a signal leads to a lower address, from a stack of its own.
       if ((frame.sp() < sp && !frame.isInterrupted()) || (frame.sp() == sp && frame.pc() == pc)) {
         break;
       }
     }
-    return End.FAILED;
+    return cut(End.FAILED, CutCauses.ofFailure(guessedIn));
+  }
+
+  /** Why the last walk was not whole, with the cure if there is one. */
+  public String whyCut() {
+    return whyCut;
+  }
+
+  private End stop(Sample sample) {
+    if (frame.hasReadPastCopy()) {
+      long depth = frame.sp() - frame.copyStart();
+      if (passedSignal && Long.compareUnsigned(depth, OTHER_STACK_DISTANCE) > 0) {
+        return cut(End.TRUNCATED, CutCauses.SIGNAL_STACK);
+      }
+      if (StackCopy.isFull(sample)) {
+        int size = sample.event().attr().userStackSize();
+        return cut(End.TRUNCATED, CutCauses.ofFullCopy(size, passedGeneratedCode));
+      }
+      if (StackCopy.stopsAtPage(sample, frame.copyStart())) {
+        return cut(End.TRUNCATED, CutCauses.ABSENT_PAGE);
+      }
+      // The copy reaches the stack's top, so the walk has gone astray.
+    }
+    String known = frame.whyStuck();
+    return cut(End.FAILED, known != null ? known : CutCauses.ofFailure(guessedIn));
+  }
+
+  private End cut(End end, String why) {
+    whyCut = why;
+    return end;
   }
 
   private Step step(boolean isLeaf) {
     frame.beginStep();
     Site site = site();
-    if (!site.inFile) {
+    if (!(site.object instanceof MappedFile)) {
       Step step = runtime.step(frame);
       if (step != Step.DECLINED) {
+        passedGeneratedCode = true;
         return step;
       }
+      passedGeneratedCode |= site.object != null;
     }
     if (site.rule != null) {
+      guessedIn = site.described ? guessedIn : site.object;
       return site.rule.apply(frame);
     }
     if (isLeaf) {
@@ -131,10 +181,11 @@ public final class Unwinder {
     Span span = image.resolve(pid, frame.time(), interrupted ? pc : pc - 1);
     Mapping mapping = span.mapping();
     if (mapping == null || !mapping.executable() || mapping.object().kind() == CodeKind.KERNEL) {
-      return new Site(pid, pc, interrupted, span.from(), span.until(), false, null);
+      return new Site(pid, pc, interrupted, span.from(), span.until(), null, null, false);
     }
     FrameRule rule = rules.find(mapping.object(), mapping.offsetOf(pc), interrupted);
-    boolean inFile = mapping.object() instanceof MappedFile;
-    return new Site(pid, pc, interrupted, span.from(), span.until(), inFile, rule);
+    boolean described = rule != FrameRule.Fixed.FRAME_POINTER;
+    return new Site(
+        pid, pc, interrupted, span.from(), span.until(), mapping.object(), rule, described);
   }
 }

@@ -15,13 +15,18 @@ import org.jspecify.annotations.Nullable;
  * was running, so for a caller it is one byte before the return address. A reusable buffer.
  */
 public final class CallStack {
-  /** The default of {@code kernel.perf_event_max_stack}, at which the kernel ends a chain. */
-  private static final int LONGEST_CHAIN = 127;
+  /** The default of {@code kernel.perf_event_max_stack}, for a recording that names no limit. */
+  private static final int USUAL_LONGEST_CHAIN = 127;
+
+  private static final String AT_CHAIN_LIMIT =
+      "the kernel follows only so many frames; raise kernel.perf_event_max_stack, and N of perf's"
+          + " --call-graph fp,N if that was given";
 
   private final PerfData data;
   private final @Nullable Unwinder unwinder;
 
   private End end = End.WHOLE;
+  private String whyCut = "";
   private long[] addresses = new long[256];
   private CpuMode[] modes = new CpuMode[256];
   private int depth;
@@ -34,6 +39,11 @@ public final class CallStack {
   /** Whether the last frame is the stack's root, and if not, why. */
   public End end() {
     return end;
+  }
+
+  /** The cause and any cure, unless the stack is whole. */
+  public String whyCut() {
+    return whyCut;
   }
 
   public int depth() {
@@ -79,6 +89,7 @@ public final class CallStack {
   private void unwind(Unwinder unwinder, Sample sample) {
     depth = firstUserLevel();
     end = unwinder.unwind(sample, data.momentOf(sample), address -> add(address, CpuMode.USER));
+    whyCut = unwinder.whyCut();
     if (depth == 0) {
       add(sample.ip(), sample.cpuMode());
     }
@@ -97,6 +108,7 @@ public final class CallStack {
     boolean isProgramCounter = true;
     boolean leafSeen = false;
     int frames = 0;
+    int userFrames = 0;
     for (int i = 0; i < sample.callChainLength(); i++) {
       long entry = sample.callChain(i);
       if (CpuMode.isMarker(entry)) {
@@ -113,8 +125,13 @@ public final class CallStack {
       }
       isProgramCounter = false;
       frames++;
+      userFrames += mode == CpuMode.USER ? 1 : 0;
     }
-    end = frames == LONGEST_CHAIN ? End.TRUNCATED : End.WHOLE;
+    int recorded = sample.event().attr().maxStack();
+    int limit = recorded == 0 ? USUAL_LONGEST_CHAIN : recorded;
+    // A user part that was deferred has the limit to itself.
+    end = frames == limit || userFrames == limit ? End.TRUNCATED : End.WHOLE;
+    whyCut = AT_CHAIN_LIMIT;
   }
 
   /** The hardware keeps the calls that have not returned, which replace the chain's user part. */

@@ -5,74 +5,68 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.NamedCode;
 import dev.footfall.internal.model.CodeKind;
-import dev.footfall.internal.perfdata.EventAttr;
-import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.unwind.Unwinder.End;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Counts the stacks that do not reach their root, and has the frames that mark them. */
 public final class CutStacks {
   private static final CodeObject TRUNCATED = marker("[truncated]");
   private static final CodeObject FAILED = marker("[unwinding failed]");
-  private static final int LARGEST_COPY = 65528;
 
   /** Below one stack in this many, it is a note: a few are always sampled at a bad moment. */
-  private static final int NEGLIGIBLE = 100;
+  static final int NEGLIGIBLE = 100;
 
+  private final Map<String, Long> truncated = new TreeMap<>();
+  private final Map<String, Long> failed = new TreeMap<>();
   private long stacks;
-  private long truncated;
-  private long failed;
 
   /** The root frame of a stack that is not whole. */
   public static CodeObject markerOf(End end) {
     return end == End.TRUNCATED ? TRUNCATED : FAILED;
   }
 
-  public void count(End end) {
+  /** {@code why} is as {@link CallStack#whyCut}. */
+  public void count(End end, String why) {
     stacks++;
-    truncated += end == End.TRUNCATED ? 1 : 0;
-    failed += end == End.FAILED ? 1 : 0;
+    if (end != End.WHOLE) {
+      (end == End.TRUNCATED ? truncated : failed).merge(why, 1L, Long::sum);
+    }
   }
 
   public void add(CutStacks other) {
     stacks += other.stacks;
-    truncated += other.truncated;
-    failed += other.failed;
+    other.truncated.forEach((why, count) -> truncated.merge(why, count, Long::sum));
+    other.failed.forEach((why, count) -> failed.merge(why, count, Long::sum));
   }
 
-  public void report(String recording, EventAttr attr, Diagnostics diagnostics) {
-    tell(recording, truncated, TRUNCATED, whyTruncated(attr), diagnostics);
-    tell(
-        recording,
-        failed,
-        FAILED,
-        "the code below it has neither call-frame information nor a frame pointer, or its file was"
-            + " not found (see --symfs)",
-        diagnostics);
+  public void report(String recording, Diagnostics diagnostics) {
+    tell(recording, truncated, TRUNCATED, diagnostics);
+    tell(recording, failed, FAILED, diagnostics);
   }
 
-  private static String whyTruncated(EventAttr attr) {
-    if (!attr.samples(SampleField.STACK_USER)) {
-      return "the kernel follows only so many frames; raise kernel.perf_event_max_stack";
-    }
-    return "the sample's copy of the stack ends there"
-        + (attr.userStackSize() < LARGEST_COPY
-            ? "; record with --call-graph dwarf," + LARGEST_COPY
-            : "; for deeper stacks of native code, keep frame pointers and record with --call-graph fp");
-  }
-
+  /** A line for each cause. The commonest is a warning even if only all together are many. */
   private void tell(
-      String recording, long count, CodeObject marker, String why, Diagnostics diagnostics) {
-    if (count == 0) {
-      return;
+      String recording, Map<String, Long> byCause, CodeObject marker, Diagnostics diagnostics) {
+    List<Map.Entry<String, Long>> causes = new ArrayList<>(byCause.entrySet());
+    causes.sort((a, b) -> Long.compare(b.getValue(), a.getValue()));
+    long all = 0;
+    for (long count : byCause.values()) {
+      all += count;
     }
-    String message =
-        (recording + ": " + count + " of " + Text.count(stacks, "stack"))
-            + (" (" + Text.percent(count, stacks) + ") cut short under " + marker.path())
-            + (": " + why);
-    if (count * NEGLIGIBLE < stacks) {
-      diagnostics.note(message);
-    } else {
-      diagnostics.warn(message);
+    for (int i = 0; i < causes.size(); i++) {
+      long count = causes.get(i).getValue();
+      String message =
+          (recording + ": " + count + " of " + Text.count(stacks, "stack"))
+              + (" (" + Text.percent(count, stacks) + ") cut short under " + marker.path())
+              + (": " + causes.get(i).getKey());
+      if ((i == 0 ? all : count) * NEGLIGIBLE < stacks) {
+        diagnostics.note(message);
+      } else {
+        diagnostics.warn(message);
+      }
     }
   }
 

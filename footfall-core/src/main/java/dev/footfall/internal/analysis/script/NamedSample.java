@@ -73,6 +73,10 @@ final class NamedSample implements ListedSample {
     return end;
   }
 
+  String whyCut() {
+    return callStack.whyCut();
+  }
+
   void readAddress() {
     depth = 0;
     add(sample.ip(), sample.cpuMode(), Sites.Use.INSTRUCTION);

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.script;
 
 import dev.footfall.internal.analysis.naming.UnnamedAccount;
+import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.EventWeights;
@@ -45,6 +46,7 @@ public final class SampleLister {
   private final NamedSample named;
   private final UnnamedAccount unnamed = new UnnamedAccount();
   private final CutStacks cut = new CutStacks();
+  private final CoarseCode coarse;
   private long listed;
 
   /** Fails if the recording cannot give what the options ask for. */
@@ -52,6 +54,7 @@ public final class SampleLister {
     this.recording = recording;
     this.options = options;
     data = recording.data();
+    coarse = new CoarseCode(recording);
     filter = options.stacks().samples();
     inTime = filter.timeTest(recording);
     events = options.fields().applyTo(data, options.shows(Extra.CALL_CHAINS));
@@ -88,7 +91,8 @@ public final class SampleLister {
         }
       });
     }
-    cut.report(data.name(), EventChoice.first(data).attr(), diagnostics);
+    cut.report(data.name(), diagnostics);
+    coarse.report();
     unnamed.report(diagnostics);
     if (samples == 0) {
       diagnostics.warn(data.name() + ": has no samples");
@@ -134,13 +138,14 @@ public final class SampleLister {
     }
     if (event.chains()) {
       named.readChain();
-      cut.count(named.end());
+      cut.count(named.end(), named.whyCut());
       named.keepInnermost(options.maxStack());
     } else if (event.shows(ScriptField.IP)) {
       named.readAddress();
     }
     if (event.shows(ScriptField.SYM)) {
       countUnnamed();
+      coarse.count(sample);
     }
     listed++;
     listener.sample(named);

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.stacks;
 
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.EventWeights;
@@ -62,7 +63,7 @@ public final class SampledStacks implements StackSource {
                     places,
                     new StackCounts(detail, recording.times()),
                     allocations));
-    reportGaps(events.getFirst(), counters);
+    reportGaps(counters);
     List<StackCounts> shares = new ArrayList<>();
     counters.forEach(counter -> shares.add(counter.counts));
     boolean isTime = events.getFirst().isClock() && options.weight() == Weight.PERIOD;
@@ -73,14 +74,17 @@ public final class SampledStacks implements StackSource {
     return new Counted(new Metric(EventChoice.titleOf(events), unit), places, shares);
   }
 
-  private void reportGaps(Event event, List<StackCounter> counters) {
+  private void reportGaps(List<StackCounter> counters) {
     long missingUserChains = 0;
     CutStacks cut = new CutStacks();
+    CoarseCode coarse = new CoarseCode(recording);
     for (StackCounter counter : counters) {
       cut.add(counter.cut);
+      coarse.add(counter.coarse);
       missingUserChains += counter.missingUserChains;
     }
-    cut.report(name(), event.attr(), recording.diagnostics());
+    cut.report(name(), recording.diagnostics());
+    coarse.report();
     if (missingUserChains > 0) {
       recording
           .diagnostics()

@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.stacks;
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.CallStack;
+import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.EventWeights;
 import dev.footfall.internal.analysis.recording.Recording;
@@ -21,6 +22,7 @@ final class StackCounter implements Consumer<Sample> {
 
   final StackCounts counts;
   final CutStacks cut = new CutStacks();
+  final CoarseCode coarse;
   long missingUserChains;
 
   private final Recording recording;
@@ -50,6 +52,7 @@ final class StackCounter implements Consumer<Sample> {
     this.inTime = inTime;
     this.places = places;
     this.callStack = new CallStack(recording);
+    this.coarse = new CoarseCode(recording);
     this.weights = new EventWeights(events);
     this.resolver = new PlaceResolver(recording.image(), places);
   }
@@ -66,6 +69,7 @@ final class StackCounter implements Consumer<Sample> {
       return;
     }
     callStack.read(sample);
+    coarse.count(sample);
     int depth = callStack.depth();
     if (stack.length <= depth + 2) {
       stack = new int[2 * depth];
@@ -79,7 +83,7 @@ final class StackCounter implements Consumer<Sample> {
       depth = allocations.putClassAsLeaf(sample, stack, depth);
       weight = options.weight() == Weight.BYTES ? allocations.bytesOf(sample) : weight;
     }
-    cut.count(callStack.end());
+    cut.count(callStack.end(), callStack.whyCut());
     if (callStack.end() != End.WHOLE) {
       stack[++depth] = places.intern(CutStacks.markerOf(callStack.end()), 0);
     }

@@ -17,5 +17,11 @@ final class Entry {
   /** Machine code was at an address from some time on. */
   static final int CODE = 4;
 
+  /** From some time on, it is not known what code is in a range of addresses. */
+  static final int CODE_GONE = 5;
+
+  /** From some time on, it is not known what method has an address. */
+  static final int METHOD_GONE = 6;
+
   private Entry() {}
 }

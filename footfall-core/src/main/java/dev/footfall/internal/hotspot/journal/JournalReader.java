@@ -18,7 +18,9 @@ import dev.footfall.internal.hotspot.journal.RecordedJvms.Load;
 import dev.footfall.internal.image.CodeObject.Extent;
 import dev.footfall.internal.image.Mapping;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Decodes what {@link JournalWriter} encodes. */
 final class JournalReader {
@@ -29,6 +31,8 @@ final class JournalReader {
   private final Diagnostics diagnostics;
   private final List<JavaMethod> methods = new ArrayList<>();
   private final List<Load> loads = new ArrayList<>();
+  private final UnreadCode unread = new UnreadCode();
+  private final Set<Integer> recordingAllInlining = new HashSet<>();
 
   private JournalReader(Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
@@ -50,25 +54,35 @@ final class JournalReader {
 
   private void entry(int kind, Cursor in) {
     switch (kind) {
-      case Entry.JVM -> loads.add(new Load(integer(in), in.sleb128(), codeCache(in)));
+      case Entry.JVM -> jvm(integer(in), in);
       case Entry.REFUSAL -> diagnostics.warn("Java frames are left unnamed: " + text(in));
       case Entry.METHOD -> methods.add(method(in));
       case Entry.BYTECODES ->
           loads.add(new Load(integer(in), in.sleb128(), bytecodes(in).mapping()));
-      case Entry.CODE -> loads.add(new Load(integer(in), in.sleb128(), code(in).mapping()));
+      case Entry.CODE -> {
+        int pid = integer(in);
+        loads.add(new Load(pid, in.sleb128(), code(pid, in).mapping()));
+      }
+      case Entry.CODE_GONE -> loads.add(new Load(integer(in), in.sleb128(), unreadRange(in)));
+      case Entry.METHOD_GONE ->
+          loads.add(
+              new Load(integer(in), in.sleb128(), Mapping.of(in.sleb128(), 1, unread, 0, false)));
       default -> {}
     }
   }
 
-  private Mapping codeCache(Cursor in) {
-    long start = in.sleb128();
-    long end = in.sleb128();
-    if (integer(in) == 0) {
-      diagnostics.note(
-          "a JVM ran without -XX:+DebugNonSafepoints, so its inlined frames and lines are those of"
-              + " the next call or safepoint; --debug-non-safepoints turns it on when recording");
+  private void jvm(int pid, Cursor in) {
+    loads.add(new Load(pid, in.sleb128(), unreadRange(in)));
+    if (integer(in) != 0) {
+      recordingAllInlining.add(pid);
+    } else {
+      recordingAllInlining.remove(pid);
     }
-    return Mapping.of(start, end - start, new UnreadCode(), start, true);
+  }
+
+  private Mapping unreadRange(Cursor in) {
+    long start = in.sleb128();
+    return Mapping.of(start, in.sleb128() - start, unread, start, true);
   }
 
   private static JavaMethod method(Cursor in) {
@@ -86,7 +100,7 @@ final class JournalReader {
     return new Bytecodes(element(in, methods), in.sleb128(), in.sleb128(), size(in));
   }
 
-  private BlobCode code(Cursor in) {
+  private BlobCode code(int pid, Cursor in) {
     long start = in.sleb128();
     int frameSize = size(in);
     boolean torn = integer(in) != 0;
@@ -96,7 +110,13 @@ final class JournalReader {
     Compilation compilation =
         method == Compilation.NONE ? null : compilation(in, element(in, methods, method));
     String name = compilation == null ? text(in) : compilation.method().name();
-    ScopeTable scopes = scopes(in);
+    List<Scope> distinct = scopes(in);
+    int[] ends = new int[count(in)];
+    Scope[] scopes = new Scope[ends.length];
+    for (int i = 0; i < ends.length; i++) {
+      ends[i] = size(in) + (i == 0 ? 0 : ends[i - 1]);
+      scopes[i] = element(in, distinct);
+    }
     List<Extent> routines = new ArrayList<>();
     for (int left = count(in); left > 0; left--) {
       routines.add(new Extent(text(in), size(in), size(in)));
@@ -105,8 +125,12 @@ final class JournalReader {
     for (int left = count(in); left > 0; left--) {
       catchOffsets.add(size(in));
     }
+    // The last field is optional. A tiny method may have nothing to record between safepoints.
+    boolean onlySafepoints = in.hasRemaining() ? integer(in) != 0 : ends.length > 0;
+    ScopeTable table =
+        new ScopeTable(ends, scopes, onlySafepoints && !recordingAllInlining.contains(pid));
     Blob blob = new Blob(name, start, size, frameSize, compilation);
-    return new BlobCode(blob, text, scopes, List.copyOf(routines), List.copyOf(catchOffsets));
+    return new BlobCode(blob, text, table, List.copyOf(routines), List.copyOf(catchOffsets));
   }
 
   private static Compilation compilation(Cursor in, JavaMethod method) {
@@ -128,7 +152,7 @@ final class JournalReader {
     return new Compilation(id, tier, state, method, osrBci, landmarks, savedPcOffset);
   }
 
-  private ScopeTable scopes(Cursor in) {
+  private List<Scope> scopes(Cursor in) {
     List<Scope> distinct = new ArrayList<>();
     List<Integer> depths = new ArrayList<>();
     for (int left = count(in); left > 0; left--) {
@@ -143,13 +167,7 @@ final class JournalReader {
           new Scope(
               method, bci, caller == Compilation.NONE ? null : element(in, distinct, caller)));
     }
-    int[] ends = new int[count(in)];
-    Scope[] scopes = new Scope[ends.length];
-    for (int i = 0; i < ends.length; i++) {
-      ends[i] = size(in) + (i == 0 ? 0 : ends[i - 1]);
-      scopes[i] = element(in, distinct);
-    }
-    return new ScopeTable(ends, scopes);
+    return distinct;
   }
 
   private static <T> T element(Cursor in, List<T> defined) {

@@ -56,7 +56,15 @@ public final class JournalWriter {
     for (int offset : code.catchOffsets()) {
       numbers(out, offset);
     }
-    append(Entry.CODE, out);
+    append(Entry.CODE, numbers(out, code.scopes().hasOnlySafepoints() ? 1 : 0));
+  }
+
+  public void codeGone(int pid, long time, long start, long end) {
+    append(Entry.CODE_GONE, numbers(new ByteSink(), pid, time, start, end));
+  }
+
+  public void methodGone(int pid, long time, long handle) {
+    append(Entry.METHOD_GONE, numbers(new ByteSink(), pid, time, handle));
   }
 
   /** The entries since the last call. */

@@ -47,7 +47,9 @@ public final class RecordedJvms {
   /** Adds the compiled code and the bytecode, so that frames in them get names. */
   public void addTo(CodeImageBuilder image) {
     for (Load load : loads) {
-      image.load(load.pid, load.time, load.mapping);
+      if (load.mapping.executable()) {
+        image.load(load.pid, load.time, load.mapping);
+      }
     }
   }
 

@@ -18,6 +18,7 @@ final class UnreadCode implements CodeObject {
 
   @Override
   public String whyUnnamed() {
-    return "the JVM exited, or freed this code, in the moment before the recorder could read it";
+    return "the JVM exited, or may have freed this code, in the moment before the recorder could"
+        + " read it";
   }
 }

@@ -40,8 +40,28 @@ final class CodeView {
 
   /** Whether an address is in a code cache, though perhaps in code that was not kept. */
   boolean isGenerated(long address) {
-    CodeObject object = objectAt(address);
-    return object != null && !(object instanceof Bytecodes);
+    Mapping mapping = mappingAt(address);
+    return mapping != null && mapping.executable();
+  }
+
+  /**
+   * An address that has no name, for a frame of the interpreter whose method is not known. The byte
+   * before a blob's code is a part of its header.
+   */
+  long unnamedPlace(long inInterpreter) {
+    BlobCode interpreter = codeAt(inInterpreter);
+    return interpreter == null ? inInterpreter : interpreter.blob().start() - 1;
+  }
+
+  /** Whether this stands in for the return address of a virtual thread's oldest frame in use. */
+  boolean isReturnBarrier(long address) {
+    BlobCode code = codeAt(address);
+    return code != null && isContinuationStub(code);
+  }
+
+  /** JDK 21 and later have one blob for the stubs that bring back a virtual thread's frames. */
+  static boolean isContinuationStub(BlobCode code) {
+    return code.blob().holdsRoutines() && code.blob().name().contains("continuation");
   }
 
   @Nullable BlobCode codeAt(long address) {
@@ -90,6 +110,11 @@ final class CodeView {
   }
 
   private @Nullable CodeObject objectAt(long address) {
+    Mapping mapping = mappingAt(address);
+    return mapping == null ? null : mapping.object();
+  }
+
+  private @Nullable Mapping mappingAt(long address) {
     int slot = (int) ((address * HASH_MULTIPLIER) >>> (Long.SIZE - CACHE_BITS));
     Span span = spans[slot];
     if (span == null || spanPids[slot] != pid || !span.holds(time, address)) {
@@ -97,7 +122,6 @@ final class CodeView {
       spans[slot] = span;
       spanPids[slot] = pid;
     }
-    Mapping mapping = span.mapping();
-    return mapping == null ? null : mapping.object();
+    return span.mapping();
   }
 }

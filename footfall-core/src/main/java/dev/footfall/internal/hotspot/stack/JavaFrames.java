@@ -26,6 +26,13 @@ public final class JavaFrames {
    */
   public record Finding(long place, @Nullable Caller caller) {}
 
+  /** Why a frame's caller was not found. */
+  enum Obstacle {
+    UNREAD_CODE,
+    CONTINUATION,
+    ODD_MOMENT
+  }
+
   public static final long NO_PLACE = 0;
 
   private final CodeView view;
@@ -67,6 +74,15 @@ public final class JavaFrames {
       return new Finding(code.blob().contains(original) ? original - 1 : pc, bySize(code, machine));
     }
     return compiled(code, compilation, pc, interrupted, machine);
+  }
+
+  /** For the frame that was last examined. */
+  Obstacle obstacleAt(long pc) {
+    BlobCode code = view.codeAt(pc);
+    if (code == null) {
+      return Obstacle.UNREAD_CODE;
+    }
+    return CodeView.isContinuationStub(code) ? Obstacle.CONTINUATION : Obstacle.ODD_MOMENT;
   }
 
   private Finding compiled(
@@ -112,7 +128,9 @@ public final class JavaFrames {
   /** Only generated code calls Java methods. It may be code that was not kept. */
   private @Nullable Caller ifGenerated(Caller caller) {
     boolean unread = view.codeAt(caller.pc()) == null && view.isGenerated(caller.pc());
-    return unread ? caller : ExitRules.ifPlausible(view, caller);
+    return unread || view.isReturnBarrier(caller.pc())
+        ? caller
+        : ExitRules.ifPlausible(view, caller);
   }
 
   /** The method is in rbx until its frame has it, and the current bytecode is in r13. */
@@ -144,7 +162,7 @@ public final class JavaFrames {
     Bytecodes method = view.methodAt(machine.load(fp + InterpreterFrame.METHOD));
     if (method == null) {
       // With neither, the frame lies beyond the copy of the stack, or is no frame at all.
-      return new Finding(caller == null ? NO_PLACE : pc, caller);
+      return new Finding(caller == null ? NO_PLACE : view.unnamedPlace(pc), caller);
     }
     long bytecode =
         method.contains(currentBytecode)

@@ -50,10 +50,19 @@ public final class JavaStepper implements FrameStepper {
     }
     Caller caller = found.caller();
     if (caller == null) {
-      return Step.STUCK;
+      return frame.stuck(why(frames.obstacleAt(frame.pc())));
     }
-
     frame.returnTo(caller.pc(), caller.sp(), caller.fp());
     return Step.RETURNED;
+  }
+
+  private static String why(JavaFrames.Obstacle obstacle) {
+    return switch (obstacle) {
+      case UNREAD_CODE ->
+          "the JVM exited, or may have freed the code below it, before the recorder could read it";
+      case CONTINUATION ->
+          "the older frames of a virtual thread are in the heap, of which a sample has no copy";
+      case ODD_MOMENT -> "the JVM was changing the frame below it, or keeps no record of its size";
+    };
   }
 }

@@ -36,10 +36,15 @@ final class Copier implements Runnable {
   }
 
   void offer(WatchedJvm jvm, Sample sample) {
-    if (!jvm.hasEnded() && waitingWords.get() < MAX_WAITING_WORDS) {
+    if (jvm.hasEnded()) {
+      return;
+    }
+    if (waitingWords.get() < MAX_WAITING_WORDS) {
       Sighting sighting = new Sighting(sample);
       waitingWords.addAndGet(sighting.words.length);
       jvm.add(sighting);
+    } else {
+      jvm.skip();
     }
   }
 
@@ -79,18 +84,22 @@ final class Copier implements Runnable {
   }
 
   private void serve(WatchedJvm jvm, boolean last) {
-    boolean ended = last || jvm.hasEnded();
-    List<Sighting> sightings = jvm.takeWaiting();
-    for (Sighting sighting : sightings) {
-      waitingWords.addAndGet(-sighting.words.length);
-    }
-    jvm.keep(sightings, journal);
-    if (ended) {
+    jvm.keep(takeWaiting(jvm), journal);
+    if (last || jvm.hasEnded()) {
+      takeWaiting(jvm);
       watched.remove(jvm);
       jvm.close();
     }
     synchronized (this) {
       entries.bytes(journal.take());
     }
+  }
+
+  private List<Sighting> takeWaiting(WatchedJvm jvm) {
+    List<Sighting> sightings = jvm.takeWaiting();
+    for (Sighting sighting : sightings) {
+      waitingWords.addAndGet(-sighting.words.length);
+    }
+    return sightings;
   }
 }

@@ -3,13 +3,22 @@ package dev.footfall.internal.hotspot.watch;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.hotspot.HotSpot;
+import dev.footfall.internal.hotspot.Reuse;
 import dev.footfall.internal.hotspot.journal.JournalRecords;
 import dev.footfall.internal.hotspot.journal.JournalWriter;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
-import dev.footfall.internal.perfdata.TaskRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +26,22 @@ import org.jspecify.annotations.Nullable;
  * thread shows it the records. It costs nothing until a process loads a JVM.
  */
 public final class JvmWatcher {
+  private static final long SHORTEST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  /** What first runs in a JVM's last round has no name, so a round is this part of its age. */
+  private static final int ROUNDS_PER_AGE = 500;
+
+  /** For how long rounds stay short after a JVM has freed code that samples point to. */
+  private static final long HASTE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
   private final IntObjectHashMap<WatchedJvm> byPid = new IntObjectHashMap<>();
+  private final List<WatchedJvm> running = new ArrayList<>();
+  private final Map<Integer, HotSpot> openedEarly = new HashMap<>();
   private final JournalRecords records = new JournalRecords();
   private @Nullable Copier copier;
   private boolean mayChangeFlag;
   private boolean expecting;
+  private long lastStart;
 
   /** Has DebugNonSafepoints turned on in each JVM that is found, and off again at the end. */
   public void setDebugNonSafepoints() {
@@ -32,6 +52,23 @@ public final class JvmWatcher {
   public void expectJvm() {
     expecting = true;
     rehearse();
+    lastStart = Reuse.now();
+  }
+
+  /**
+   * Opens the JVMs of a running process and its descendants. Call it before sampling starts: what a
+   * JVM has freed before it is first read cannot be told from what it freed after a sample.
+   */
+  public void expectRunning(int root) {
+    for (int pid : Tasks.family(root)) {
+      try {
+        if (HotSpot.isJvm(ProcessMaps.read(pid))) {
+          openedEarly.put(pid, HotSpot.open(pid));
+        }
+      } catch (FootfallException unreadable) {
+        // It is tried again once its mappings are recorded, and the journal then gets the reason.
+      }
+    }
   }
 
   /** Reads the JVM that this runs in, so that the classes for that are loaded and compiled. */
@@ -49,6 +86,20 @@ public final class JvmWatcher {
     return expecting || !byPid.isEmpty();
   }
 
+  /** How soon the next samples are needed. */
+  public long longestRoundNanos() {
+    if (!isWatching()) {
+      return Long.MAX_VALUE;
+    }
+    long now = Reuse.now();
+    for (WatchedJvm jvm : running) {
+      if (jvm.lastLoss() > now - HASTE_NANOS) {
+        return SHORTEST_ROUND_NANOS;
+      }
+    }
+    return Math.max(SHORTEST_ROUND_NANOS, (now - lastStart) / ROUNDS_PER_AGE);
+  }
+
   public void mapped(MmapRecord mapping, long time) {
     if (!mapping.executable() || !HotSpot.isJvmLibrary(mapping.path())) {
       return;
@@ -57,13 +108,25 @@ public final class JvmWatcher {
     if (before != null && before.libraryAddress == mapping.start() && !before.hasEnded()) {
       return;
     }
-    forget(mapping.pid());
-    WatchedJvm jvm = new WatchedJvm(mapping.pid(), mapping.start(), time, mayChangeFlag);
-    byPid.put(jvm.pid, jvm);
+    if (before != null) {
+      before.end();
+    }
+    int pid = mapping.pid();
+    WatchedJvm jvm =
+        new WatchedJvm(pid, mapping.start(), time, mayChangeFlag, openedEarly.remove(pid));
+    byPid.put(pid, jvm);
+    running.add(jvm);
+    lastStart = Math.max(lastStart, time);
     if (copier == null) {
       copier = Copier.start();
     }
     copier.watch(jvm);
+  }
+
+  /** The record of a sample with more of its stack than the kernel could copy, or null. */
+  public @Nullable Bytes complete(PerfRecord record, Sample sample) {
+    WatchedJvm jvm = byPid.get(sample.pid());
+    return jvm == null ? null : jvm.holes.complete(record, sample);
   }
 
   public void sampled(Sample sample) {
@@ -73,14 +136,13 @@ public final class JvmWatcher {
     }
   }
 
-  public void exited(TaskRecord task) {
-    if (task.pid() == task.tid()) {
-      forget(task.pid());
-    }
-  }
-
   /** Has the samples so far looked at, and appends the records that earlier ones have led to. */
   public void endRound(ByteSink recording) {
+    for (int i = running.size() - 1; i >= 0; i--) {
+      if (running.get(i).hasEnded()) {
+        forget(running.remove(i));
+      }
+    }
     if (copier != null) {
       copier.wake();
       records.wrap(copier.takeEntries(), recording);
@@ -89,16 +151,18 @@ public final class JvmWatcher {
 
   /** Waits for the last records, and leaves every JVM as it was found. */
   public void finish(ByteSink recording) {
+    running.forEach(this::forget);
+    openedEarly.values().forEach(HotSpot::close);
     if (copier != null) {
       copier.stop();
       records.wrap(copier.takeEntries(), recording);
     }
   }
 
-  private void forget(int pid) {
-    WatchedJvm jvm = byPid.remove(pid);
-    if (jvm != null) {
-      jvm.end();
+  private void forget(WatchedJvm jvm) {
+    jvm.holes.close();
+    if (jvm.equals(byPid.get(jvm.pid))) {
+      byPid.remove(jvm.pid);
     }
   }
 }

@@ -2,12 +2,13 @@ package dev.footfall.internal.hotspot.watch;
 
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.StackTop;
 
 /** What is kept of a sample until the code that it points to has been copied. */
 final class Sighting {
   // perf's numbers for x86-64's registers. Elsewhere they only lead to addresses with no code.
   private static final int RBX = 1;
-  private static final int RSP = 7;
+  static final int RSP = 7;
   private static final int RIP = 8;
 
   final long time;
@@ -29,7 +30,7 @@ final class Sighting {
     sp = sample.userRegister(RSP);
     enteredMethod = sample.userRegister(RBX);
     Bytes stack = sample.userStack();
-    stackWords = (int) (stack.size() / Long.BYTES);
+    stackWords = (int) (StackTop.lengthIn(sample) / Long.BYTES);
     words = new long[stackWords + sample.callChainLength() + 1];
     stack.copy(0, words, 0, stackWords);
     for (int i = 0; i < sample.callChainLength(); i++) {

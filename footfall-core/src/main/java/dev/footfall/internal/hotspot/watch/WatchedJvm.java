@@ -8,40 +8,64 @@ import dev.footfall.internal.linux.ProcessGoneException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One JVM, from the loading of its library to its end. Any thread adds; one does the rest. */
 final class WatchedJvm {
+  private static final int MOST_FROM_START_UP = 100;
+
   final int pid;
   final long libraryAddress;
+  final long loadTime;
+  final StackHoles holes;
 
-  private final long loadTime;
   private final boolean mayChangeFlag;
   private final ConcurrentLinkedQueue<Sighting> waiting = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean skipped = new AtomicBoolean();
+  private final List<Sighting> fromStartUp = new ArrayList<>();
   private @Nullable HotSpot jvm;
-  private @Nullable CodeKeeper keeper;
+  private volatile @Nullable CodeKeeper keeper;
   private boolean changedFlag;
   private volatile boolean ended;
-  private volatile boolean unreadable;
 
-  WatchedJvm(int pid, long libraryAddress, long loadTime, boolean mayChangeFlag) {
+  /** {@code opened} is the JVM, if it was opened before the first sample. */
+  WatchedJvm(
+      int pid,
+      long libraryAddress,
+      long loadTime,
+      boolean mayChangeFlag,
+      @Nullable HotSpot opened) {
     this.pid = pid;
     this.libraryAddress = libraryAddress;
     this.loadTime = loadTime;
     this.mayChangeFlag = mayChangeFlag;
+    jvm = opened;
+    holes = new StackHoles(pid, loadTime != 0);
   }
 
   boolean hasEnded() {
-    return ended || unreadable;
+    return ended;
   }
 
-  /** Its process has exited, or has loaded another JVM. */
+  /** Its process has loaded another JVM. */
   void end() {
     ended = true;
   }
 
+  /** When a name was last lost because it frees code. */
+  long lastLoss() {
+    CodeKeeper current = keeper;
+    return current == null ? Long.MIN_VALUE : current.lastLoss();
+  }
+
   void add(Sighting sighting) {
     waiting.add(sighting);
+  }
+
+  /** A sample will not be looked at. */
+  void skip() {
+    skipped.set(true);
   }
 
   List<Sighting> takeWaiting() {
@@ -53,37 +77,43 @@ final class WatchedJvm {
   }
 
   void keep(List<Sighting> sightings, JournalWriter journal) {
-    if (unreadable) {
-      return;
-    }
+    CodeKeeper current = keeper;
     try {
-      if (keeper == null) {
-        keeper = new CodeKeeper(pid, loadTime, open(), journal);
+      if (current == null) {
+        // A few stubs run before the JVM can be read. Their samples wait for it.
+        sightings.stream().limit(MOST_FROM_START_UP - fromStartUp.size()).forEach(fromStartUp::add);
+        current = open(journal);
+        keeper = current;
+        current.keep(fromStartUp, false);
+        fromStartUp.clear();
       }
-      // System.nanoTime is the monotonic clock, which the recording has too.
-      keeper.keep(sightings, System.nanoTime());
+      current.keep(sightings, skipped.getAndSet(false));
     } catch (StaleException stillStarting) {
-      // No sample so far can be in Java code. The next round tries again.
+      skip(); // The next round tries again.
     } catch (ProcessGoneException gone) {
-      if (keeper == null) {
+      if (current == null) {
         journal.refusal("a JVM exited before it could be read; record a longer run");
+      } else {
+        current.closeAtExit();
       }
-      unreadable = true;
+      ended = true;
     } catch (FootfallException refused) {
       journal.refusal(String.valueOf(refused.getMessage()));
-      unreadable = true;
+      ended = true;
     }
   }
 
-  private HotSpot open() {
+  private CodeKeeper open(JournalWriter journal) {
     if (jvm == null) {
       jvm = HotSpot.open(pid);
     }
-    if (mayChangeFlag && !jvm.recordsAllInlining()) {
+    boolean allInlining = jvm.recordsAllInlining();
+    if (mayChangeFlag && !allInlining) {
       jvm.setRecordsAllInlining(true);
       changedFlag = true;
     }
-    return jvm;
+    journal.jvm(pid, loadTime, jvm.codeCacheStart(), jvm.codeCacheEnd(), allInlining);
+    return new CodeKeeper(pid, loadTime, jvm, journal);
   }
 
   /** Leaves the JVM as it was found. */

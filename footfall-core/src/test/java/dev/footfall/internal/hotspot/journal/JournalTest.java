@@ -88,7 +88,7 @@ class JournalTest {
       scope = new Scope(method, 0, scope);
     }
     BlobCode real = OWN_CODE.getFirst();
-    ScopeTable scopes = new ScopeTable(new int[] {1}, new Scope[] {scope});
+    ScopeTable scopes = new ScopeTable(new int[] {1}, new Scope[] {scope}, false);
     byte[] journal =
         write(List.of(new BlobCode(real.blob(), real.text(), scopes, List.of(), List.of())));
     Diagnostics diagnostics = new Diagnostics();

@@ -1,0 +1,40 @@
+package dev.footfall.internal.perfdata;
+
+import dev.footfall.internal.bytes.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Tells why a sample's copy of the stack ends where it does, and lengthens it. */
+public final class StackCopy {
+  /** The smallest page of any machine. */
+  public static final int PAGE_SIZE = 4096;
+
+  /** A record has under 64 KB, so the kernel takes room for the other fields from a large copy. */
+  private static final int NEARLY_A_RECORD = 60 << 10;
+
+  private StackCopy() {}
+
+  /** Whether the copy is as long as the event allows. */
+  public static boolean isFull(Sample sample) {
+    long allowed = sample.event().attr().userStackSize();
+    return sample.userStack().size() >= Math.min(allowed, NEARLY_A_RECORD);
+  }
+
+  /** Whether the kernel stopped at a page that was not in memory. */
+  public static boolean stopsAtPage(Sample sample, long stackPointer) {
+    long size = sample.userStack().size();
+    return !isFull(sample) && (size == 0 || (stackPointer + size) % PAGE_SIZE == 0);
+  }
+
+  /** A record from the kernel's ring, with as much of {@code more} after its copy as fits. */
+  public static Bytes extend(PerfRecord record, Sample sample, byte[] more, int from) {
+    byte[] bytes = record.bytes().toArray(record.offset(), record.size());
+    ByteBuffer fields = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+    int copy = (int) (sample.userStackOffset() - record.offset());
+    int room = (int) fields.getLong(copy - Long.BYTES);
+    int used = (int) sample.userStack().size();
+    int added = Math.min(room - used, more.length - from);
+    fields.put(copy + used, more, from, added).putLong(copy + room, (long) used + added);
+    return Bytes.of("record", bytes);
+  }
+}
