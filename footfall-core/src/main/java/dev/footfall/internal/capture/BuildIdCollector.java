@@ -2,9 +2,8 @@ package dev.footfall.internal.capture;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
-import dev.footfall.internal.bytes.ForeignPaths;
+import dev.footfall.internal.capture.files.MappedFiles;
 import dev.footfall.internal.elf.ElfFile;
-import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.perfdata.BuildIdEntry;
 import dev.footfall.internal.perfdata.CpuMode;
@@ -13,14 +12,15 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the build id of every file that was mapped, where perf and other readers look for it. */
+/**
+ * Has the mapped files identified and kept, and lists their build ids where perf and other readers
+ * look for them.
+ */
 final class BuildIdCollector implements RecordObserver {
   private final FeatureSections features;
-  private final Map<String, @Nullable String> idsByPath = new LinkedHashMap<>();
+  private final MappedFiles files = new MappedFiles();
 
   BuildIdCollector(FeatureSections features) {
     this.features = features;
@@ -37,25 +37,30 @@ final class BuildIdCollector implements RecordObserver {
 
   @Override
   public void sideband(PerfRecord record) {
-    if (record.type() != RecordType.MMAP2) {
-      return;
-    }
-    MmapRecord mmap = MmapRecord.read(record);
-    if (mmap.path().startsWith(KernelCode.NAME) && mmap.buildId() != null) {
-      features.buildId(new BuildIdEntry(KernelCode.NAME, mmap.buildId(), CpuMode.KERNEL));
-    } else if (mmap.path().startsWith("/") && !AnonymousMemory.isNamedBy(mmap.path())) {
-      idsByPath.putIfAbsent(mmap.path(), mmap.buildId());
+    files.accept(record);
+    if (record.type() == RecordType.MMAP2 && record.cpuMode() == CpuMode.KERNEL) {
+      MmapRecord mmap = MmapRecord.read(record);
+      if (mmap.path().startsWith(KernelCode.NAME) && mmap.buildId() != null) {
+        features.buildId(new BuildIdEntry(KernelCode.NAME, mmap.buildId(), CpuMode.KERNEL));
+      }
     }
   }
 
-  /** Files are opened only now, and only where the kernel did not give their ids. */
+  @Override
+  public long longestRoundNanos() {
+    return files.longestRoundNanos();
+  }
+
+  @Override
+  public void endRound(ByteSink additions) {
+    files.endRound(additions);
+  }
+
   @Override
   public void finish(ByteSink additions) {
-    idsByPath.forEach((path, known) -> {
-      String id = known == null ? read(ForeignPaths.nearest(path)) : known;
-      if (id != null) {
-        features.buildId(new BuildIdEntry(path, id, CpuMode.USER));
-      }
-    });
+    files.finish(additions);
+    files
+        .buildIds()
+        .forEach((path, id) -> features.buildId(new BuildIdEntry(path, id, CpuMode.USER)));
   }
 }

@@ -2,6 +2,7 @@ package dev.footfall.internal.dwarf;
 
 import dev.footfall.internal.bytes.Cursor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,11 +11,18 @@ final class FileTable {
   // The DW_LNCT codes.
   private static final int PATH = 1;
   private static final int DIRECTORY_INDEX = 2;
+  private static final int MD5 = 5;
+
+  private static final int MD5_SIZE = 16;
 
   private static final class Entry {
     int form = Form.STRING;
     long value;
     long directory;
+
+    /** Where its checksum is in the section, or 0. */
+    long md5;
+
     @Nullable String path;
   }
 
@@ -95,6 +103,8 @@ final class FileTable {
           entry.value = value;
         } else if (kinds[i] == DIRECTORY_INDEX) {
           entry.directory = value;
+        } else if (kinds[i] == MD5 && forms[i] == Form.DATA16) {
+          entry.md5 = value;
         }
       }
       if (in.position() == start) {
@@ -121,6 +131,18 @@ final class FileTable {
       file.path = path;
     }
     return path;
+  }
+
+  /** Null if the compiler gave none. An assembler writes zeros for one that it was not given. */
+  byte @Nullable [] md5Of(String path) {
+    for (int i = 0; i < files.size(); i++) {
+      long at = files.get(i).md5;
+      if (at != 0 && path.equals(path(firstNumber + (long) i))) {
+        byte[] md5 = unit.section.section(DebugSection.LINE).toArray(at, MD5_SIZE);
+        return Arrays.equals(md5, new byte[MD5_SIZE]) ? null : md5;
+      }
+    }
+    return null;
   }
 
   private @Nullable Entry entry(List<Entry> entries, long number) {

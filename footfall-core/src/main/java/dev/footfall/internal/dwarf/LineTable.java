@@ -132,6 +132,16 @@ public final class LineTable {
     }
   }
 
+  /** The checksum that DWARF 5 can give of a source file, or null. */
+  public byte @Nullable [] md5Of(String path) {
+    try {
+      return program.files.md5Of(path);
+    } catch (FootfallException e) {
+      unit.context().damaged(e);
+      return null;
+    }
+  }
+
   private int columnAndFlags(int row) {
     int block = blockOf(row);
     return rows(block).columnsAndFlags[row - blockRows[block]];

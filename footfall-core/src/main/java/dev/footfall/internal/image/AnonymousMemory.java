@@ -53,6 +53,11 @@ public final class AnonymousMemory implements CodeObject {
   }
 
   @Override
+  public boolean mayHoldGeneratedCode(long offset) {
+    return true;
+  }
+
+  @Override
   public String whyUnnamed() {
     return "generated code that no JIT dump or perf map describes;"
         + " have the runtime write one (node --perf-prof, python -X perf_jit),"

@@ -21,6 +21,7 @@ public final class CodeImageBuilder {
 
   private enum Kind {
     MAP,
+    KEEP_PROGRAM_TEXT,
     LOAD,
     LOAD_UNDATED,
     UNLOAD
@@ -38,9 +39,17 @@ public final class CodeImageBuilder {
 
   private final List<Change> changes = new ArrayList<>();
 
-  /** A mapping, which hides the bytes that it covers. Anonymous memory does not hide JIT code. */
+  /** A mapping, which hides the bytes that it covers. Only a binary's text hides JIT code. */
   public CodeImageBuilder map(int pid, long time, Mapping mapping) {
     return add(new Placement(Kind.MAP, pid, time, mapping));
+  }
+
+  /**
+   * Where {@code memory} has just taken the place of the main program's text, it is taken for a
+   * copy of that text. A library can be unloaded and leave its address to a JIT; a program cannot.
+   */
+  public CodeImageBuilder keepProgramText(int pid, long time, Mapping memory) {
+    return add(new Placement(Kind.KEEP_PROGRAM_TEXT, pid, time, memory));
   }
 
   /** Generated code appears. To move it, unload it and load the same object elsewhere. */
@@ -80,7 +89,7 @@ public final class CodeImageBuilder {
       } else if (change instanceof Fork fork) {
         replay.begin(fork.pid(), fork.time(), replay.current.get(fork.parentPid()));
       } else if (change instanceof Exec exec) {
-        replay.begin(exec.pid(), exec.time(), null);
+        replay.begin(exec.pid(), exec.time(), null).awaitsProgram = true;
       }
     }
     return replay.finish();
@@ -101,11 +110,17 @@ public final class CodeImageBuilder {
     final LayerBuilder generated = new LayerBuilder();
     @Nullable AddressSpace built;
 
+    /** The first code that is mapped after an exec is the program's. */
+    boolean awaitsProgram;
+
+    @Nullable Mapping program;
+
     Draft(int pid, long from, @Nullable Draft parent) {
       this.pid = pid;
       this.from = from;
       this.parent = parent == null || parent.ancestors == MOST_ANCESTORS ? null : parent;
       ancestors = this.parent == null ? 0 : this.parent.ancestors + 1;
+      program = parent == null ? null : parent.program;
     }
   }
 
@@ -133,8 +148,21 @@ public final class CodeImageBuilder {
         case MAP -> {
           mappings.add(mapping);
           draft.mapped.add(time, mapping);
-          if (!(mapping.object() instanceof AnonymousMemory)) {
-            draft.generated.hide(time, mapping.start(), mapping.end(), _ -> true);
+          if (draft.awaitsProgram
+              && mapping.executable()
+              && mapping.object() instanceof MappedFile) {
+            draft.awaitsProgram = false;
+            draft.program = mapping;
+          }
+          if (mapping.executable() && !(mapping.object() instanceof AnonymousMemory)) {
+            draft.generated.hide(
+                time, mapping.start(), mapping.end(), code -> isText(mapping, code));
+          }
+        }
+        case KEEP_PROGRAM_TEXT -> {
+          Mapping text = draft.program == null ? null : draft.program.within(mapping);
+          if (text != null) {
+            draft.mapped.add(time, text);
           }
         }
         case LOAD -> {
@@ -152,6 +180,12 @@ public final class CodeImageBuilder {
                 mapping.end(),
                 seen -> seen.object().equals(mapping.object()));
       }
+    }
+
+    /** Whether {@code mapping} has a binary's text where it meets {@code code}. */
+    private static boolean isText(Mapping mapping, Mapping code) {
+      boolean codeIsFirst = Long.compareUnsigned(code.start(), mapping.start()) < 0;
+      return !mapping.mayHoldGeneratedCodeAt(codeIsFirst ? mapping.start() : code.start());
     }
 
     CodeImage finish() {

@@ -38,6 +38,11 @@ public interface CodeObject {
     return function == null ? List.of() : List.of(SourceFrame.named(function.name()));
   }
 
+  /** Whether a JIT may have put code here: anywhere but in a binary's own text. */
+  default boolean mayHoldGeneratedCode(long offset) {
+    return false;
+  }
+
   /** Where generated code is entered other than by its own branches: handlers, second entries. */
   default List<Long> entryOffsets() {
     return List.of();

@@ -1,33 +1,48 @@
 package dev.footfall.internal.image;
 
+import dev.footfall.internal.elf.Segment;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.symbols.Lookup;
+import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An ELF file that a process mapped. Its offsets are file offsets. */
 public final class MappedFile implements CodeObject {
   private final String path;
-  private final @Nullable String buildId;
+  private final @Nullable FileIdentity identity;
   private volatile Lazy<Lookup> lookup;
 
   /** A file that a recording names. It is looked for when it is first needed. */
-  public MappedFile(String path, @Nullable String buildId, BinaryLocator locator) {
-    this.path = path;
-    this.buildId = buildId;
-    this.lookup = new Lazy<>(() -> locator.find(path, buildId));
+  public MappedFile(RecordedFile file, BinaryLocator locator) {
+    this(file.path(), file.identity(), () -> locator.find(file));
   }
 
   /** A file that is at hand. */
   public MappedFile(Binary binary) {
-    this.path = binary.path().toString();
-    this.buildId = binary.buildId();
-    this.lookup = new Lazy<>(() -> new Lookup.Found(binary));
+    this(
+        binary.path().toString(),
+        FileIdentity.ofBuildId(binary.buildId()),
+        () -> new Lookup.Found(binary));
+  }
+
+  /** A file that {@code lookup} gets when it is first needed. */
+  public MappedFile(String path, @Nullable FileIdentity identity, Supplier<Lookup> lookup) {
+    this.path = path;
+    this.identity = identity;
+    this.lookup = new Lazy<>(lookup);
+  }
+
+  /** Null if none was recorded. */
+  public @Nullable FileIdentity identity() {
+    return identity;
   }
 
   /** Makes it {@code given}, which the user says that it is, in place of what would be found. */
@@ -57,7 +72,26 @@ public final class MappedFile implements CodeObject {
 
   @Override
   public @Nullable String buildId() {
-    return buildId;
+    return identity == null ? null : identity.buildId();
+  }
+
+  /** A file that cannot be read, and that nothing shows to be a binary, may be a JIT's. */
+  @Override
+  public boolean mayHoldGeneratedCode(long offset) {
+    Binary binary = binary();
+    if (binary == null) {
+      return identity == null;
+    }
+    long address = binary.linkAddress(offset);
+    for (Segment segment : binary.elf().segments()) {
+      if (segment.isLoad()
+          && segment.isExecutable()
+          && !segment.isWritable()
+          && Long.compareUnsigned(address - segment.address(), segment.memorySize()) < 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.footfall.internal.image;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Addresses {@code [start, end)} show {@code object} from {@code offset} on.
  *
@@ -24,6 +26,19 @@ public record Mapping(long start, long end, CodeObject object, long offset, bool
 
   public long addressOf(long objectOffset) {
     return objectOffset - offset + start;
+  }
+
+  /** The part of this mapping at the addresses of another, or null if there is none. */
+  @Nullable Mapping within(Mapping other) {
+    long from = Long.compareUnsigned(start, other.start) > 0 ? start : other.start;
+    long to = Long.compareUnsigned(end, other.end) < 0 ? end : other.end;
+    return Long.compareUnsigned(from, to) < 0
+        ? new Mapping(from, to, object, offsetOf(from), executable)
+        : null;
+  }
+
+  boolean mayHoldGeneratedCodeAt(long address) {
+    return !executable || object.mayHoldGeneratedCode(offsetOf(address));
   }
 
   // Written out, because the generated methods cost tens of milliseconds on first use.

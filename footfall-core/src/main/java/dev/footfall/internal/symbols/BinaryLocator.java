@@ -10,13 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the binaries that a recording or a user names, and opens each once. Thread-safe. */
 public final class BinaryLocator {
-  private static final String DELETED = " (deleted)";
   private static final String CURE = "; give the recorded build with --symbol-dir or --symfs";
 
   private final SearchPath searchPath;
@@ -63,14 +63,17 @@ public final class BinaryLocator {
    * @param buildIdHex null, empty or all zeros if none was recorded
    */
   public Lookup find(String recordedPath, @Nullable String buildIdHex) {
-    String buildId = BuildIds.normalized(buildIdHex);
-    return lookups.computeIfAbsent(
-        key(recordedPath, buildId), _ -> search(recordedPath, buildId, downloads));
+    return find(RecordedFile.of(recordedPath, buildIdHex));
+  }
+
+  /** Finds a file that a recording names. One with another identity is never used. Never throws. */
+  public Lookup find(RecordedFile file) {
+    return lookups.computeIfAbsent(file.key(), _ -> search(file, downloads));
   }
 
   /** As {@link #find}, without asking a symbol server. */
   Lookup findAtHand(String recordedPath, String buildIdHex) {
-    return search(recordedPath, BuildIds.normalized(buildIdHex), Downloads.NONE);
+    return search(RecordedFile.of(recordedPath, buildIdHex), Downloads.NONE);
   }
 
   /**
@@ -111,12 +114,14 @@ public final class BinaryLocator {
     return pack;
   }
 
-  private Lookup search(String recordedPath, @Nullable String buildId, Downloads servers) {
-    ElfFile packed = pack == null ? null : pack.binary(recordedPath, buildId);
+  private Lookup search(RecordedFile file, Downloads servers) {
+    String recordedPath = file.path();
+    String buildId = file.buildId();
+    ElfFile packed = pack == null ? null : pack.binary(file);
     if (packed != null) {
       return found(packed, recordedPath);
     }
-    Lookup local = searchLocally(recordedPath, buildId);
+    Lookup local = searchLocally(file);
     if (buildId == null
         || (local instanceof Lookup.Found(Binary whole) && !whole.elf().isDebugOnly())) {
       return local;
@@ -132,25 +137,28 @@ public final class BinaryLocator {
     return new Lookup.Found(binary(elf, ForeignPaths.nearest(elf.name()), recordedPath));
   }
 
-  private Lookup searchLocally(String recordedPath, @Nullable String buildId) {
-    boolean deleted = recordedPath.endsWith(DELETED);
-    String path =
-        recordedPath.substring(0, recordedPath.length() - (deleted ? DELETED.length() : 0));
-    Search search = new Search(path, buildId);
-    Lookup.Found found = search.among(places(path, buildId));
-    if (found == null && path.equals(OwnVdso.NAME) && (pack == null || buildId != null)) {
-      return ownVdso(buildId);
+  private Lookup searchLocally(RecordedFile file) {
+    String path = RecordedFile.plainPath(file.path());
+    FileIdentity identity = file.identity();
+    Search search = new Search(path, identity);
+    Lookup.Found found = search.among(places(path, file));
+    if (found == null && path.equals(RecordedFile.VDSO)) {
+      return ownVdso(file);
+    }
+    if (found == null && file.distrust() != null && search.rejection == null && pack == null) {
+      return new Lookup.Missing(path + ": " + file.distrust() + CURE, false);
     }
     if (found == null) {
       return new Lookup.Missing(search.failure() + CURE, search.rejection != null);
     }
-    if (buildId == null && pack != null) {
+    if (identity != null) {
+      return found;
+    }
+    if (pack != null) {
       warnOfGuess(path, "is not in " + pack.name(), found.binary());
-    } else if (buildId == null && deleted) {
+    } else if (file.path().endsWith(RecordedFile.DELETED)) {
       warnOfGuess(path, "was deleted while it ran", found.binary());
-    } else if (buildId == null
-        && paths.symfs() != null
-        && found.binary().path().toString().equals(path)) {
+    } else if (paths.symfs() != null && found.binary().path().toString().equals(path)) {
       warnOfGuess(path, "is not under --symfs", found.binary());
     }
     return found;
@@ -159,32 +167,40 @@ public final class BinaryLocator {
   private void warnOfGuess(String path, String doubt, Binary used) {
     diagnostics.warn(
         (path + ": " + doubt + ", and no build id was recorded, so names from " + used.path())
-            + " may be wrong; record with --buildid-mmap");
+            + " may be wrong; `footfall record` notes which file it was");
   }
 
-  private Set<Path> places(String path, @Nullable String buildId) {
+  private Set<Path> places(String path, RecordedFile file) {
     Set<Path> places = new LinkedHashSet<>();
+    FileIdentity identity = file.identity();
     if (!path.startsWith("[")) {
-      places.addAll(searchPath.byPath(path));
+      boolean unproven = identity == null && (pack != null || file.distrust() != null);
+      places.addAll(unproven ? searchPath.byGivenPath(path) : searchPath.byPath(path));
     }
-    if (buildId == null && pack != null) {
-      places.remove(ForeignPaths.of(path));
+    if (identity == null) {
+      return places;
     }
-    if (buildId != null) {
-      places.addAll(searchPath.byBuildId(buildId));
+    places.addAll(BinaryCache.placesOf(identity, BinaryCache.Part.FILE));
+    if (identity.buildId() != null) {
+      places.addAll(searchPath.byBuildId(identity.hex()));
       places.addAll(searchPath.byUsualDebugNames(path));
     }
+    places.addAll(BinaryCache.placesOf(identity, BinaryCache.Part.LOADED_IMAGE));
     return places;
   }
 
-  private Lookup ownVdso(@Nullable String buildId) {
-    ElfFile vdso = OwnVdso.read();
-    if (vdso != null && (buildId == null || BuildIds.matches(buildId, vdso.buildId()))) {
-      return new Lookup.Found(binary(vdso, Path.of(OwnVdso.NAME), OwnVdso.NAME));
+  /** For a recording that does not hold its vDSO. */
+  private Lookup ownVdso(RecordedFile file) {
+    ElfFile vdso = Vdso.own();
+    FileIdentity identity = file.identity();
+    if (vdso != null
+        && (identity == null ? pack == null && file.distrust() == null : identity.matches(vdso))) {
+      return new Lookup.Found(binary(vdso, Path.of(RecordedFile.VDSO), RecordedFile.VDSO));
     }
     return new Lookup.Missing(
-        OwnVdso.NAME
-            + ": recorded under another kernel; unpack the recording's `perf archive` in ~/.debug",
+        RecordedFile.VDSO
+            + ": recorded under another kernel or in a 32-bit process; `footfall record` keeps"
+            + " the vDSO in the recording",
         false);
   }
 
@@ -209,12 +225,12 @@ public final class BinaryLocator {
   /** One search, which remembers why the first file that it met would not do. */
   private final class Search {
     private final String path;
-    private final @Nullable String buildId;
+    private final @Nullable FileIdentity identity;
     private @Nullable String rejection;
 
-    Search(String path, @Nullable String buildId) {
+    Search(String path, @Nullable FileIdentity identity) {
       this.path = path;
-      this.buildId = buildId;
+      this.identity = identity;
     }
 
     /** Prefers a whole binary to one that is damaged or has no code. */
@@ -237,12 +253,19 @@ public final class BinaryLocator {
       }
       try {
         ElfFile elf = ElfFile.open(place);
-        String actual = elf.buildId();
-        if (buildId == null || BuildIds.matches(buildId, actual)) {
+        if (identity == null || identity.matches(elf)) {
           return elf;
         }
-        String has = actual == null ? "none" : actual;
-        reject(place + ": build id differs (recorded " + buildId + ", the file has " + has + ")");
+        String has = Objects.requireNonNullElse(elf.buildId(), "none");
+        reject(
+            identity.buildId() == null
+                ? place + ": is not the file that ran: its code or its symbols differ"
+                : place
+                    + ": build id differs (recorded "
+                    + identity.hex()
+                    + ", the file has "
+                    + has
+                    + ")");
       } catch (FootfallException e) {
         reject(String.valueOf(e.getMessage()));
       }
@@ -260,7 +283,7 @@ public final class BinaryLocator {
         return rejection;
       }
       String where = pack == null ? "" : " in " + pack.name();
-      return path + ": not found" + where + (buildId == null ? "" : " (build id " + buildId + ")");
+      return path + ": not found" + where + (identity == null ? "" : " (" + identity + ")");
     }
   }
 }

@@ -64,9 +64,20 @@ final class DebugFiles {
     String buildId = binary.buildId();
     DebugLink link = debugLink(binary);
     ElfFile symbolsOnly = null;
-    for (Path place : places(buildId, link, realPath(file), recordedPath)) {
+    Set<Path> places = places(buildId, link, realPath(file), recordedPath);
+    FileIdentity identity = FileIdentity.ofBuildId(buildId);
+    if (identity != null) {
+      places.addAll(BinaryCache.placesOf(identity, BinaryCache.Part.DEBUG_FILE));
+      places.addAll(BinaryCache.placesOf(identity, BinaryCache.Part.FILE));
+    } else if (file.endsWith(BinaryCache.Part.FILE.fileName)) {
+      places.add(file.resolveSibling(BinaryCache.Part.DEBUG_FILE.fileName));
+    }
+    for (Path place : places) {
       ElfFile candidate = place.equals(file) ? null : openIfPresent(place);
-      if (candidate == null || !belongs(candidate, binary, link)) {
+      // What has taken the binary's own path since is no debug file that someone meant for it.
+      if (candidate == null
+          || (place.toString().equals(recordedPath) && !isSameBuild(candidate, buildId))
+          || !belongs(candidate, binary, link)) {
         continue;
       }
       if (Dwarf.isIn(candidate)) {
@@ -77,6 +88,10 @@ final class DebugFiles {
       }
     }
     return symbolsOnly;
+  }
+
+  private static boolean isSameBuild(ElfFile candidate, @Nullable String buildId) {
+    return buildId != null && buildId.equals(candidate.buildId());
   }
 
   private Set<Path> places(

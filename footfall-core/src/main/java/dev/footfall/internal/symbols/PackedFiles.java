@@ -45,20 +45,26 @@ public final class PackedFiles {
   }
 
   /** The binary that was packed for this path, or else any with this build id. */
-  @Nullable ElfFile binary(String path, @Nullable String buildId) {
-    PackEntry best = null;
+  @Nullable ElfFile binary(RecordedFile file) {
+    FileIdentity identity = file.identity();
+    List<PackEntry> candidates = new ArrayList<>();
     for (PackEntry entry : pack.entries(Role.BINARY)) {
-      if (Objects.equals(entry.buildId(), buildId)
-          && (entry.key().equals(path) || (buildId != null && best == null))) {
-        best = entry;
+      if (Objects.equals(entry.buildId(), file.buildId()) && entry.key().equals(file.path())) {
+        candidates.addFirst(entry);
+      } else if (file.buildId() != null && file.buildId().equals(entry.buildId())) {
+        candidates.addLast(entry);
       }
     }
-    ElfFile elf = best == null ? null : parse(pack.content(best));
-    if (elf != null && buildId != null && !BuildIds.matches(buildId, elf.buildId())) {
-      diagnostics.damage(name() + ": its copy of " + path + " is not the recorded build");
-      return null;
+    // With no build id, one path may have several entries, which only their content tells apart.
+    for (PackEntry entry : candidates) {
+      ElfFile elf = parse(pack.content(entry));
+      if (elf != null && (identity == null ? candidates.size() == 1 : identity.matches(elf))) {
+        return elf;
+      } else if (elf != null && file.buildId() != null) {
+        diagnostics.damage(name() + ": its copy of " + file.path() + " is not the recorded build");
+      }
     }
-    return elf;
+    return null;
   }
 
   List<ElfFile> files(Role role, String key) {

@@ -2,6 +2,8 @@ package dev.footfall.internal.symbols;
 
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.elf.DebugLink;
+import dev.footfall.internal.elf.ElfFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,25 +33,27 @@ public final class SearchPath {
       stores.add(paths.symfs().resolve(".debug"));
     }
     stores.add(Path.of(SYSTEM_DEBUG_DIRECTORY));
-    stores.add(perfCache());
-  }
-
-  private static Path perfCache() {
-    String chosen = System.getenv("PERF_BUILDID_DIR");
-    if (chosen != null && !chosen.isEmpty()) {
-      return Path.of(chosen);
-    }
-    String home = System.getenv("HOME");
-    return Path.of(home == null ? System.getProperty("user.home") : home, ".debug");
+    stores.add(BinaryCache.perfCache());
   }
 
   /** Where a file may be that was at {@code path} on another machine or at another time. */
   public Set<Path> byPath(String path) {
+    return byPath(path, true);
+  }
+
+  /** As {@link #byPath}, in the directories that the user gave alone. */
+  Set<Path> byGivenPath(String path) {
+    return byPath(path, false);
+  }
+
+  private Set<Path> byPath(String path, boolean orItself) {
     Set<Path> places = new LinkedHashSet<>();
     if (paths.symfs() != null) {
       add(places, paths.symfs().toString(), path);
     }
-    add(places, "", path);
+    if (orItself) {
+      add(places, "", path);
+    }
     for (Path directory : paths.symbolDirs()) {
       add(places, directory.toString(), path);
       add(places, directory.toString(), Text.baseName(path));
@@ -105,6 +109,21 @@ public final class SearchPath {
     String name = Text.baseName(binaryPath);
     Set<Path> places = byDebugName(binaryPath, name.concat(DEBUG_SUFFIX));
     places.addAll(byDebugName(binaryPath, name));
+    return places;
+  }
+
+  /** Where a system keeps the debug file of a binary that it has at {@code path}. */
+  public static Set<Path> ofInstalledDebugFile(ElfFile binary, String path) {
+    Set<Path> places = new LinkedHashSet<>();
+    String id = binary.buildId();
+    if (id != null && id.length() > 2) {
+      String name = String.join("/", ".build-id", id.substring(0, 2), id.substring(2));
+      add(places, SYSTEM_DEBUG_DIRECTORY, name.concat(DEBUG_SUFFIX));
+    }
+    DebugLink link = binary.debugLink();
+    if (link != null) {
+      places.addAll(new SearchPath(SymbolPaths.DEFAULT).byDebugName(path, link.fileName()));
+    }
     return places;
   }
 

@@ -20,6 +20,7 @@ import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.SymbolPaths;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
@@ -83,7 +84,8 @@ class Aarch64UnwinderTest {
     Diagnostics diagnostics = new Diagnostics();
     MappedFile file =
         new MappedFile(
-            program.toString(), null, new BinaryLocator(SymbolPaths.DEFAULT, diagnostics));
+            RecordedFile.of(program.toString(), null),
+            new BinaryLocator(SymbolPaths.DEFAULT, diagnostics));
     Segment text =
         ElfFile.open(program).segments().stream()
             .filter(Segment::isExecutable)

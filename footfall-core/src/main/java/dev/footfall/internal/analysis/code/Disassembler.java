@@ -185,7 +185,10 @@ public final class Disassembler {
                   frame.inlined()));
         }
         SourceLine line = SourceLine.of(frames);
-        String text = line == null || sources == null ? null : sources.textOf(line);
+        String text =
+            line == null || sources == null
+                ? null
+                : sources.textOf(line, candidate.space(), address, diagnostics);
         if (line != null && text != null) {
           source.put(line, text);
         }

@@ -1,8 +1,10 @@
 package dev.footfall.internal.analysis.code;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.flow.graph.ProcessCode;
@@ -14,14 +16,18 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMaps.Region;
 import dev.footfall.internal.linux.ProcessMemory;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.footfall.internal.symbols.Lookup;
+import dev.footfall.internal.symbols.Vdso;
+import dev.footfall.internal.symbols.live.CopiedText;
+import dev.footfall.internal.symbols.live.LiveFiles;
+import dev.footfall.internal.symbols.live.LiveMapping;
+import dev.footfall.internal.symbols.live.LoadedImage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -91,9 +97,7 @@ public final class ProcessCatalogs implements AutoCloseable {
     for (Region region : maps.regions()) {
       boolean isFile = region.isFile() && !AnonymousMemory.isNamedBy(region.path());
       if (region.isExecutable() && (isFile || region.path().equals(VDSO))) {
-        files.computeIfAbsent(
-            keyOf(region),
-            _ -> new MappedFile(isFile ? placeOf(region, maps) : VDSO, null, locator));
+        files.computeIfAbsent(keyOf(region), _ -> fileOf(LiveMapping.of(maps.pid(), region)));
       }
     }
     List<Mapping> mappings = new ArrayList<>();
@@ -107,34 +111,62 @@ public final class ProcessCatalogs implements AutoCloseable {
       mappings.add(
           ProcessCode.over(mapping, region.path().isEmpty() ? origin : region.path(), memory));
     }
+    addCopiedText(maps, files, mappings);
     return mappings;
+  }
+
+  /** Text that was moved to huge pages lies over the memory that holds it. */
+  private void addCopiedText(ProcessMaps maps, Map<String, MappedFile> files, List<Mapping> all) {
+    try (CopiedText text = new CopiedText(maps)) {
+      for (Region region : maps.regions()) {
+        if (!region.isExecutable() || (region.isFile() && !region.deleted())) {
+          continue;
+        }
+        for (CopiedText.Copy copy : text.within(region.start(), region.end())) {
+          LiveMapping binary = copy.binary();
+          MappedFile file =
+              files.computeIfAbsent(binary.inode() + binary.path(), _ -> fileOf(binary));
+          Mapping mapping = Mapping.of(copy.start(), copy.size(), file, copy.fileOffset(), true);
+          all.add(ProcessCode.over(mapping, binary.path(), memory));
+        }
+      }
+    }
   }
 
   private static String keyOf(Region region) {
     return region.inode() + region.path();
   }
 
-  /** The file's own path where that is the same file for us, since debug files are found by it. */
-  private String placeOf(Region region, ProcessMaps maps) {
-    Path place = maps.fileOf(region);
-    if (region.deleted() && !Files.isReadable(place)) {
-      diagnostics.warn(
-          origin
-              + ": "
-              + region.path()
-              + " has been deleted or replaced, so its functions have no names; run as root");
-    }
-    return !region.deleted() && isSameFile(place, ForeignPaths.nearest(region.path()))
-        ? region.path()
-        : place.toString();
+  private MappedFile fileOf(LiveMapping mapping) {
+    return new MappedFile(mapping.path(), null, () -> find(mapping));
   }
 
-  private static boolean isSameFile(Path a, Path b) {
+  private Lookup find(LiveMapping mapping) {
+    String path = mapping.path();
     try {
-      return Files.isSameFile(a, b);
-    } catch (IOException absent) {
-      return false;
+      ElfFile elf = path.equals(VDSO) ? Vdso.of(memory.pid()) : open(mapping);
+      return elf == null
+          ? new Lookup.Missing(path + ": cannot be opened, and is no ELF file in memory", false)
+          : new Lookup.Found(locator.open(elf, ForeignPaths.nearest(path)));
+    } catch (FootfallException e) {
+      return new Lookup.Missing(String.valueOf(e.getMessage()), true);
     }
+  }
+
+  private @Nullable ElfFile open(LiveMapping mapping) {
+    try (PinnedFile file = LiveFiles.open(mapping, List.of())) {
+      if (file != null) {
+        return ElfFile.parse(file.content(mapping.path()));
+      }
+    }
+    byte[] image = LoadedImage.of(mapping);
+    if (image == null) {
+      return null;
+    }
+    diagnostics.warn(
+        (origin + ": " + mapping.path() + " has been deleted or replaced, so only the functions")
+            + " that it exports have names; run as root");
+    return ElfFile.parse(Bytes.of(mapping.path(), image));
   }
 
   private Isa isaOf(List<Mapping> files) {

@@ -1,9 +1,15 @@
 package dev.footfall.internal.analysis.code;
 
-import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.ForeignPaths;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.LineTable;
+import dev.footfall.internal.dwarf.Unit;
+import dev.footfall.internal.flow.graph.CodeSpace;
+import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.model.code.SourceLine;
+import dev.footfall.internal.symbols.Binary;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,15 +17,20 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the text of source lines. Thread-safe. */
+/**
+ * Finds the text of source lines, but not in a file that was edited since the build. Thread-safe.
+ */
 public final class SourceFiles {
-  private static final long MAX_FILE_SIZE = 64 << 20;
-  private static final int MAX_LINES = 2_000_000;
+  private static final String CURE =
+      ", so its text is not shown; give the source of that build with --source-dir";
   private static final int MAX_LINE_LENGTH = 200;
   private static final String BYTE_ORDER_MARK = "\ufeff";
 
   private final List<Path> directories;
-  private final Map<String, List<String>> files = new ConcurrentHashMap<>();
+  private final Map<Key, List<String>> files = new ConcurrentHashMap<>();
+
+  /** Two builds in one recording may come from different texts of one file. */
+  private record Key(@Nullable Binary binary, String file) {}
 
   /**
    * Looks for ever shorter tails of a file's path in each directory, and then at the path itself.
@@ -28,8 +39,14 @@ public final class SourceFiles {
     this.directories = List.copyOf(directories);
   }
 
-  @Nullable String textOf(SourceLine line) {
-    List<String> lines = files.computeIfAbsent(line.file(), this::read);
+  /** The text of the line that the code at {@code address} was made from. */
+  @Nullable String textOf(SourceLine line, CodeSpace space, long address, Diagnostics diagnostics) {
+    Mapping mapping = space.mappingAt(address);
+    Binary binary = mapping == null ? null : CodeSpace.binaryOf(mapping.object());
+    List<String> lines =
+        files.computeIfAbsent(
+            new Key(binary, line.file()),
+            key -> read(key, mapping == null ? 0 : mapping.offsetOf(address), diagnostics));
     if (line.line() < 1 || line.line() > lines.size()) {
       return null;
     }
@@ -38,18 +55,71 @@ public final class SourceFiles {
     return text.length() > MAX_LINE_LENGTH ? text.substring(0, MAX_LINE_LENGTH) + "..." : text;
   }
 
-  private List<String> read(String file) {
-    for (Path place : places(file)) {
-      try {
-        Bytes text = Bytes.map(place);
-        if (text.size() > 0 && text.size() <= MAX_FILE_SIZE) {
-          return text.string(0, text.size()).lines().limit(MAX_LINES).toList();
-        }
-      } catch (FootfallException unreadable) {
-        // The listing shows the file and line without their text.
+  private List<String> read(Key key, long fileOffset, Diagnostics diagnostics) {
+    Binary binary = key.binary;
+    Dwarf dwarf = binary == null ? null : binary.dwarf();
+    Unit unit =
+        binary == null || dwarf == null ? null : dwarf.unitAt(binary.linkAddress(fileOffset));
+    String firstRefusal = null;
+    List<Path> places = places(key.file);
+    for (Path place : places) {
+      SourceFile source = SourceFile.at(place);
+      if (source == null) {
+        continue;
       }
+      boolean given = places.indexOf(place) < places.size() - 1;
+      String refusal =
+          binary == null || unit == null
+              ? null
+              : refusalOf(source, given, key.file, binary, unit.lines(), diagnostics);
+      if (refusal == null) {
+        return source.lines;
+      }
+      firstRefusal = firstRefusal == null ? place + ": " + refusal : firstRefusal;
+    }
+    if (firstRefusal != null) {
+      diagnostics.warn(firstRefusal + CURE);
     }
     return List.of();
+  }
+
+  /**
+   * Why a file is not the binary's source, or null if it is. Times alone would accuse every fresh
+   * checkout, so a newer file is refused only if the line table does not bear it out.
+   */
+  private static @Nullable String refusalOf(
+      SourceFile source,
+      boolean given,
+      String name,
+      Binary binary,
+      LineTable table,
+      Diagnostics diagnostics) {
+    byte[] md5 = table.md5Of(name);
+    if (md5 != null) {
+      return source.hasMd5(md5) ? null : "has changed since the build (its checksum differs)";
+    }
+    long built = timeOfBuild(binary);
+    if (built != 0 && source.path.toFile().lastModified() <= built) {
+      return null;
+    }
+    SourceFile.Fit fit = source.fitTo(table, name);
+    if (fit == SourceFile.Fit.NONE) {
+      return "has changed since the build (it does not fit the binary's line table)";
+    }
+    if (given || built == 0) {
+      return null;
+    }
+    if (fit == SourceFile.Fit.LOOSE) {
+      return "is newer than the build, and may have changed";
+    }
+    diagnostics.note(source.path + ": is newer than the build, but its code has not moved");
+    return null;
+  }
+
+  /** In milliseconds; 0 if unknown, as for a binary in a pack. */
+  private static long timeOfBuild(Binary binary) {
+    File file = binary.path().toFile();
+    return file.length() == binary.elf().bytes().size() ? file.lastModified() : 0;
   }
 
   private List<Path> places(String file) {

@@ -15,10 +15,17 @@ import java.util.Map;
 public final class UnnamedAccount {
   private static final int MAX_LINES = 6;
 
+  /** One sample in so many must be touched for a gap to be worth the reader's attention. */
+  private static final int SAMPLES_PER_TOLD = 100;
+
+  /** Every system has stripped libraries. They matter when one sample in so many is in them. */
+  private static final int SAMPLES_PER_TOLD_IF_STRIPPED = 20;
+
   private static final class Gap {
     final String path;
     final String reason;
     final boolean rejected;
+    final boolean stripped;
     long leafSamples;
     long samples;
     long lastStack = -1;
@@ -27,6 +34,13 @@ public final class UnnamedAccount {
       path = object.path();
       reason = object.whyUnnamed();
       rejected = object instanceof MappedFile file && file.isRejected();
+      stripped = object instanceof MappedFile file && file.binary() != null;
+    }
+
+    boolean matters(long totalSamples) {
+      return stripped
+          ? leafSamples * SAMPLES_PER_TOLD_IF_STRIPPED >= totalSamples
+          : rejected || samples * SAMPLES_PER_TOLD >= totalSamples;
     }
   }
 
@@ -57,9 +71,10 @@ public final class UnnamedAccount {
     gapByObject.clear();
   }
 
-  /** Tells the largest gaps, and every file that was found but could not be used. */
+  /** Tells the largest gaps that matter, and every file that was found but could not be used. */
   public void report(Diagnostics diagnostics) {
     List<Gap> gaps = new ArrayList<>(gapByText.values());
+    gaps.removeIf(gap -> !gap.matters(totalSamples));
     gaps.sort(UnnamedAccount::largestFirst);
     int untold = 0;
     long untoldLeaves = 0;

@@ -77,6 +77,9 @@ final class MappedTarget {
   }
 
   private String cause(Counts counts) {
+    if (!isMapped && otherBuild != null && otherBuild.buildId() == null) {
+      return ", which is the wrong binary: its code or its symbols differ from those that ran";
+    }
     if (!isMapped && otherBuild != null) {
       return ", which is the wrong binary: its build id is "
           + Objects.requireNonNullElse(target.binary().buildId(), "missing")

@@ -12,6 +12,8 @@ import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BuildIds;
+import dev.footfall.internal.symbols.FileIdentity;
+import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.RecordedKernel;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,13 +28,13 @@ public final class Target {
   private static final long PAGE_SIZE = 4096;
   private static final List<String> DEBUG_SECTIONS =
       List.of(".debug_abbrev", ".debug_str", ".debug_rnglists", ".debug_line");
-  private static final String DELETED = " (deleted)";
 
   private final Binary binary;
   private final Isa isa;
   private final List<Segment> segments = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
   private final Map<String, Long> anchors = new ConcurrentHashMap<>();
+  private final Map<FileIdentity, Boolean> matches = new ConcurrentHashMap<>();
   private final Lazy<CodeMap> code;
   private final long codeBase;
 
@@ -79,13 +81,16 @@ public final class Target {
     return codeBase;
   }
 
-  /** Whether this is the recorded file: by build id where one was recorded, else by name. */
+  /** Whether this is the recorded file: by its identity where one was recorded, else by name. */
   public boolean is(CodeObject object) {
+    FileIdentity identity = object instanceof MappedFile file ? file.identity() : null;
+    if (identity != null) {
+      return matches.computeIfAbsent(identity, _ -> identity.matches(binary.elf()));
+    }
     String recorded = object.buildId();
-    boolean isFileOrKernel = object instanceof MappedFile || object.path().equals(KernelCode.NAME);
     return (recorded == null || BuildIds.isZeroFrom(recorded, 0))
         ? isNamed(object)
-        : isFileOrKernel && BuildIds.matches(recorded, binary.buildId());
+        : object.path().equals(KernelCode.NAME) && BuildIds.matches(recorded, binary.buildId());
   }
 
   boolean isNamed(CodeObject object) {
@@ -96,9 +101,7 @@ public final class Target {
   }
 
   boolean hasName(String recordedPath) {
-    String name = Text.baseName(recordedPath);
-    int length = name.length() - (name.endsWith(DELETED) ? DELETED.length() : 0);
-    return names.contains(name.substring(0, length));
+    return names.contains(Text.baseName(RecordedFile.plainPath(recordedPath)));
   }
 
   boolean isKernel() {

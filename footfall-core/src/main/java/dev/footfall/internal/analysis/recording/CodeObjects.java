@@ -1,9 +1,14 @@
 package dev.footfall.internal.analysis.recording;
 
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.symbols.KernelSymbols;
+import dev.footfall.internal.symbols.Lookup;
+import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.RecordedKernel;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +23,24 @@ final class CodeObjects {
     this.locator = locator;
   }
 
-  synchronized MappedFile file(String path, @Nullable String buildId) {
+  MappedFile file(String path, @Nullable String buildId) {
+    return file(RecordedFile.of(path, buildId));
+  }
+
+  synchronized MappedFile file(RecordedFile file) {
+    return files.computeIfAbsent(file.key(), _ -> new MappedFile(file, locator));
+  }
+
+  /** The vDSO that a recording holds. */
+  synchronized MappedFile vdso(ElfFile image) {
+    FileIdentity identity = FileIdentity.of(image);
     return files.computeIfAbsent(
-        path + '\0' + buildId, _ -> new MappedFile(path, buildId, locator));
+        new RecordedFile(RecordedFile.VDSO, identity, null).key(),
+        _ ->
+            new MappedFile(
+                RecordedFile.VDSO,
+                identity,
+                () -> new Lookup.Found(locator.open(image, Path.of(RecordedFile.VDSO)))));
   }
 
   synchronized KernelSymbols kernel(RecordedKernel kernel) {

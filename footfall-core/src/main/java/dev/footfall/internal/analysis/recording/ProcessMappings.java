@@ -4,8 +4,8 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.perfdata.BuildIdEntry;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.KernelSymbolRecord;
@@ -14,17 +14,14 @@ import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
-import java.util.HashMap;
-import java.util.Map;
 
 /** Feeds a recording's mmap, fork, exec and comm records to the code image and the thread names. */
 final class ProcessMappings {
   private final PerfData data;
-  private final CodeObjects objects;
   private final CodeImageBuilder image;
   private final ThreadNames.Builder names;
   private final KernelMappings kernel;
-  private final Map<String, String> buildIds = new HashMap<>();
+  private final RecordedFiles files;
   private final IntObjectHashMap<AnonymousMemory> generatedCode = new IntObjectHashMap<>();
 
   ProcessMappings(
@@ -34,15 +31,10 @@ final class ProcessMappings {
       ThreadNames.Builder names,
       KernelMappings kernel) {
     this.data = data;
-    this.objects = objects;
     this.image = image;
     this.names = names;
     this.kernel = kernel;
-    for (BuildIdEntry entry : data.features().buildIds()) {
-      if (!entry.mode().isGuest()) {
-        buildIds.put(entry.path(), entry.id());
-      }
-    }
+    files = new RecordedFiles(data, objects);
   }
 
   void accept(PerfRecord record) {
@@ -58,17 +50,20 @@ final class ProcessMappings {
 
   private void map(PerfRecord record, MmapRecord mmap) {
     long moment = data.momentOf(record);
-    String buildId = mmap.buildId() != null ? mmap.buildId() : buildIds.get(mmap.path());
     if (record.cpuMode() == CpuMode.KERNEL) {
-      kernel.map(moment, mmap, buildId);
+      kernel.map(moment, mmap, files.buildIdOf(mmap));
     } else if (!record.cpuMode().isGuest()) {
-      boolean anonymous = AnonymousMemory.isNamedBy(mmap.path());
-      CodeObject object = anonymous ? anonymous(mmap) : objects.file(mmap.path(), buildId);
-      long offset = anonymous ? mmap.start() : mmap.fileOffset();
-      image.map(
-          mmap.pid(),
-          moment,
-          Mapping.of(mmap.start(), mmap.size(), object, offset, mmap.executable()));
+      MappedFile file = files.fileOf(mmap, record.time());
+      CodeObject object = file == null ? anonymous(mmap) : file;
+      long offset = file == null ? mmap.start() : mmap.fileOffset();
+      Mapping mapping = Mapping.of(mmap.start(), mmap.size(), object, offset, mmap.executable());
+      image.map(mmap.pid(), moment, mapping);
+      for (Mapping text : files.textCopiedTo(mmap, record.time())) {
+        image.map(mmap.pid(), moment, text);
+      }
+      if (files.mayBeCopyOfProgram(mmap, record.time())) {
+        image.keepProgramText(mmap.pid(), moment, mapping);
+      }
     }
   }
 
