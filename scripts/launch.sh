@@ -2,6 +2,58 @@
 # They set $java, $jar and $cache, which is the file of the JVM's ahead-of-time cache.
 # shellcheck shell=sh disable=SC2154
 
+# These are meant for the user's Java programs. They may name another collector than ours, or agents
+# and modules that our runtime lacks.
+unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+
+# A command that footfall starts inherits from our caller, not from this script or the JVM. This
+# notes how things stand, for the class Caller, and so comes before anything that changes them.
+note_caller() {
+  # From a child, since bash ignores SIGQUIT in itself only.
+  FOOTFALL_CALLER_SIGNALS=$(exec cat /proc/self/status) || return 0
+  FOOTFALL_CALLER_DESCRIPTORS=
+  for info in /proc/self/fdinfo/*; do
+    # One was the listing's own, and the one on this script is closed on exec.
+    [ -e "$info" ] || continue
+    { read -r _ && read -r _ flags; } <"$info"
+    [ $((flags & 02000000)) -ne 0 ] || FOOTFALL_CALLER_DESCRIPTORS="$FOOTFALL_CALLER_DESCRIPTORS ${info##*/}"
+  done
+  # This keeps the environment as it came, with the names that a shell would drop.
+  { caller_environment=$(exec base64); } </proc/self/environ
+  # shellcheck disable=SC3045 # every sh on Linux has it
+  FOOTFALL_CALLER_OPEN_FILES=$(ulimit -Sn)
+}
+
+# One variable cannot hold more than 128 KiB, so a larger environment goes through a descriptor.
+pass_notes_on() {
+  export FOOTFALL_CALLER_SIGNALS FOOTFALL_CALLER_DESCRIPTORS FOOTFALL_CALLER_OPEN_FILES
+  if [ "${#caller_environment}" -lt 130000 ]; then
+    export FOOTFALL_CALLER_ENVIRONMENT="$caller_environment"
+    return
+  fi
+  for spare in 9 8 7 6 5 4 3; do
+    [ ! -e "/proc/self/fd/$spare" ] || continue
+    eval "exec $spare<<END
+\$caller_environment
+END"
+    export FOOTFALL_CALLER_ENVIRONMENT="</proc/self/fd/$spare"
+    return
+  done
+  echo "footfall: to pass on so large an environment, one of the descriptors 3 to 9 must be closed" >&2
+  exit 1
+}
+
+unset FOOTFALL_CALLER_SIGNALS caller_environment
+case ${1:-} in record | profile | probe | pgo) note_caller ;; esac
+
+# The JVM's own files would take the place of closed standard descriptors. These stand-ins are open
+# the wrong way round, so using them still fails.
+if [ -d /proc/self/fd ]; then
+  [ -L /proc/self/fd/0 ] || exec 0>/dev/null
+  [ -L /proc/self/fd/1 ] || exec 1</dev/null
+  [ -L /proc/self/fd/2 ] || exec 2</dev/null
+fi
+
 # In the C locale, or one that is not installed, the JVM cannot open a file whose name is not ASCII.
 case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
   *.[!Uu]*) ;;
@@ -24,7 +76,7 @@ exclusively() (
 
 # Makes the cache from a rehearsal on the examples directory $1. It appears whole or not at all.
 train() (
-  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS DEBUGINFOD_URLS
+  unset DEBUGINFOD_URLS
   # The JVM expands % in the cache's path, and leaves its crash logs in the current directory.
   scratch=$(mktemp -d "$cache.XXXXXX") || exit
   trap 'rm -rf "$scratch"' EXIT
@@ -75,19 +127,7 @@ launch() {
     *) compiler= ;;
   esac
 
-  # A command that footfall starts gets the caller's environment and limits, not this script's or the
-  # JVM's. JVM options in the environment are meant for that command.
-  case ${1:-} in
-    record | profile | probe | pgo)
-      # One variable cannot hold more than 128 KiB.
-      if saved=$(base64 2>/dev/null <"/proc/$$/environ") && [ "${#saved}" -lt 130000 ]; then
-        # shellcheck disable=SC3045 # every sh on Linux has it
-        open_files=$(ulimit -Sn)
-        export FOOTFALL_CALLER_ENVIRONMENT="$saved" FOOTFALL_CALLER_OPEN_FILES="$open_files"
-        unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
-      fi
-      ;;
-  esac
+  if [ -n "${caller_environment+noted}" ]; then pass_notes_on; fi
 
   set -f
   # shellcheck disable=SC2086 # the options are several words

@@ -180,10 +180,12 @@ final class ProbeCommand extends Subcommand {
     Plan plan = plan(own, output != null && stacks.method() == CallGraph.Method.FP);
     Tracer.Options options =
         new Tracer.Options(destination, stacks, keep, trace ? hits -> print(hits, console) : null);
+    Caller caller = Caller.ofCommandLine();
     TargetFlags.Result result;
     List<ProbeSummary> summaries;
     try (Tracer tracer = new Tracer(plan, options, diagnostics)) {
-      result = TargetFlags.run(destination, () -> start(tracer, command), tracer::run, console);
+      result =
+          TargetFlags.run(destination, () -> start(tracer, command, caller), tracer::run, console);
       summaries = tracer.summaries(result.outcome());
     }
     console.write(out -> ProbeWriter.write(summaries, out));
@@ -193,11 +195,8 @@ final class ProbeCommand extends Subcommand {
     return result.exitStatus();
   }
 
-  private Recorder start(Tracer tracer, List<String> command) {
-    recorder =
-        target.pid == null
-            ? tracer.launch(command, Caller.ofCommandLine())
-            : tracer.attach(target.pid);
+  private Recorder start(Tracer tracer, List<String> command, Caller caller) {
+    recorder = target.pid == null ? tracer.launch(command, caller) : tracer.attach(target.pid);
     return recorder;
   }
 

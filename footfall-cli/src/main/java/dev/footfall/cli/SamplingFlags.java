@@ -92,9 +92,10 @@ final class SamplingFlags {
       sampler.setDebugNonSafepoints();
     }
     Integer pid = target.pid;
+    Caller caller = Caller.ofCommandLine();
     return TargetFlags.run(
         destination,
-        () -> pid == null ? sampler.launch(command, Caller.ofCommandLine()) : sampler.attach(pid),
+        () -> pid == null ? sampler.launch(command, caller) : sampler.attach(pid),
         console);
   }
 }

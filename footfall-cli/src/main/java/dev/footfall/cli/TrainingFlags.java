@@ -51,7 +51,7 @@ final class TrainingFlags {
     SamplingOptions options =
         new SamplingOptions(List.of(), rate.frequency(), 0, null, true, rate.slowdown(), false);
     Sampler sampler = new Sampler(options, destination, diagnostics);
-    return TargetFlags.run(
-        destination, () -> sampler.launch(command, Caller.ofCommandLine()), console);
+    Caller caller = Caller.ofCommandLine();
+    return TargetFlags.run(destination, () -> sampler.launch(command, caller), console);
   }
 }

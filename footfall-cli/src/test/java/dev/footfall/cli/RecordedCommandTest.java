@@ -113,7 +113,7 @@ class RecordedCommandTest {
   void profileNamesJavaScriptAndLeavesOnlyItsFlameGraph() {
     Path script = Project.fixture("jit/sum.js");
     String out =
-        Run.output(directory, Footfall.process(), "profile", Tools.require("node"), script);
+        Run.attempt(directory, Footfall.process(), "profile", Tools.require("node"), script).err();
 
     assertThat(out).contains("JS:sum").doesNotContain("MemoryChunk");
     assertThat(directory.toFile().list()).containsExactly("profile.html");

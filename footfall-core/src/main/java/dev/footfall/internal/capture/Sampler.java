@@ -8,6 +8,7 @@ import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.capture.process.ManagedRuntime;
+import dev.footfall.internal.capture.process.ProcessIds;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.hotspot.watch.JvmWatcher;
@@ -34,6 +35,7 @@ public final class Sampler {
     this.destination = destination;
     this.diagnostics = diagnostics;
     observers.add(new JvmObserver(jvms));
+    observers.add(new LostProcesses(diagnostics));
   }
 
   /** Turns DebugNonSafepoints on in the memory of each JVM, for as long as it is recorded. */
@@ -64,6 +66,7 @@ public final class Sampler {
 
   /** The id may be that of any of the process's threads. */
   public Recorder attach(int id) {
+    ProcessIds.requireOwnProc();
     int pid = Tasks.processOf(id);
     return start(ManagedRuntime.of(ProcessMaps.read(pid)), () -> new Target.Running(pid));
   }

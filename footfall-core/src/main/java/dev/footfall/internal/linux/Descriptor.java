@@ -28,7 +28,6 @@ public final class Descriptor implements AutoCloseable {
   public static final int O_CLOEXEC = 0x80000;
   public static final int AT_FDCWD = -100;
 
-  private static final int S_IFIFO = 0x1000;
   private static final int OWNER_ONLY = 0600;
   private static final int CLOSED = -1;
   private static final int NO_GROUP = -1;
@@ -51,14 +50,6 @@ public final class Descriptor implements AutoCloseable {
           Syscall.OPENAT.call(
               file + ": cannot open", AT_FDCWD, path, flags | O_CLOEXEC, OWNER_ONLY);
       return new Descriptor(file.toString(), (int) number);
-    }
-  }
-
-  /** Makes a named pipe that is private to the user. */
-  public static void makeFifo(Path file) {
-    try (Arena arena = Arena.ofConfined()) {
-      long path = arena.allocateFrom(file.toString()).address();
-      Syscall.MKNODAT.call(file + ": cannot create", AT_FDCWD, path, S_IFIFO | OWNER_ONLY);
     }
   }
 

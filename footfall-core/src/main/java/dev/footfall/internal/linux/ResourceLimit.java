@@ -19,23 +19,21 @@ public enum ResourceLimit {
   /** This process's soft limit; {@link Long#MAX_VALUE} if there is none. */
   public long own() {
     try (Arena arena = Arena.ofConfined()) {
-      long soft = read(0, arena).get(JAVA_LONG, 0);
+      long soft = read(arena).get(JAVA_LONG, 0);
       return soft < 0 ? Long.MAX_VALUE : soft;
     }
   }
 
-  /** Sets a process's soft limit. */
-  public void set(int pid, long soft) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment limits = read(pid, arena);
-      limits.set(JAVA_LONG, 0, soft);
-      Syscall.PRLIMIT.call("cannot set a resource limit", pid, number, limits.address(), 0);
-    }
+  /** Adds the call that gives a new process this soft limit. */
+  void establish(long soft, SyscallScript script, Arena arena) {
+    MemorySegment limits = read(arena);
+    limits.set(JAVA_LONG, 0, soft);
+    script.attempt(Syscall.PRLIMIT, 0, number, limits.address(), 0);
   }
 
-  private MemorySegment read(int pid, Arena arena) {
+  private MemorySegment read(Arena arena) {
     MemorySegment softAndHard = arena.allocate(JAVA_LONG, 2);
-    Syscall.PRLIMIT.call("cannot read a resource limit", pid, number, 0, softAndHard.address());
+    Syscall.PRLIMIT.call("cannot read a resource limit", 0, number, 0, softAndHard.address());
     return softAndHard;
   }
 }

@@ -4,134 +4,135 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.footfall.FootfallException;
-import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /**
- * One call of {@code posix_spawn}. Unlike a {@code ProcessBuilder} it can pass on descriptors and
- * bytes that are no text, and the JDK does not wait for its child, which may therefore be traced.
- * Each character of a string stands for one byte.
- *
- * @param arguments the first is the name that the program sees as its own
- * @param environment {@code NAME=VALUE} entries
- * @param passesOn whether the child keeps a descriptor above standard error, by what it is open on
+ * A new process that waits just before its exec. It ends by itself if we do. Unlike a {@code
+ * ProcessBuilder} it can pass on descriptors, ignored signals and bytes that are no text, and the
+ * JDK does not wait for it, so it may be traced.
  */
-public record Spawn(
-    String program, List<String> arguments, List<String> environment, Predicate<Path> passesOn) {
-  /** Larger than any C library's file actions, attributes and signal set. */
-  private static final int OPAQUE_SIZE = 512;
+public final class Spawn implements AutoCloseable {
+  /**
+   * Everything that the program starts with. Each character of a string stands for one byte.
+   *
+   * @param arguments the first is the name that the program sees as its own
+   * @param environment {@code NAME=VALUE} entries
+   * @param descriptors those of ours that it keeps
+   * @param openFileLimit the soft limit, where it is not ours
+   */
+  public record Start(
+      String program,
+      List<String> arguments,
+      List<String> environment,
+      Set<Integer> descriptors,
+      SignalState signals,
+      OptionalLong openFileLimit) {}
 
-  private static final int SET_DEFAULT_SIGNALS = 0x04;
-  private static final int SET_SIGNAL_MASK = 0x08;
+  private static final int AF_UNIX = 1;
+  private static final int SOCK_STREAM = 1;
+  private static final long LAST_DESCRIPTOR = 0xffffffffL;
 
-  /** Signals 32 and 33, which glibc would otherwise leave ignored in the child. */
-  private static final long LIBC_SIGNALS = 3L << 31;
+  private final String name;
+  private final Arena arena = Arena.ofAuto();
+  private final SyscallScript script = new SyscallScript(arena);
+  private final long oneByte = arena.allocate(1).address();
 
-  private static final int LAST_STANDARD_DESCRIPTOR = 2;
-  private static final int MAX_ARGUMENTS = 6;
+  /** A byte on it lets the process go on. Its other end closes with the exec. */
+  private final Descriptor gate;
 
-  /** One handle serves all functions, which ignore the arguments that they do not have. */
-  private static final MethodHandle FUNCTION = link();
+  private final int pid;
+
+  /** {@code name} is for messages. */
+  public Spawn(String name, Start start) {
+    this.name = name;
+    MemorySegment ends = arena.allocate(JAVA_INT, 2);
+    int type = SOCK_STREAM | Descriptor.O_CLOEXEC;
+    Syscall.SOCKETPAIR.call(name + ": cannot run", AF_UNIX, type, 0, ends.address());
+    gate = new Descriptor(name, ends.getAtIndex(JAVA_INT, 0));
+    try (Descriptor otherEnd = new Descriptor(name, ends.getAtIndex(JAVA_INT, 1))) {
+      writeScript(start, otherEnd.number());
+      pid = SignalState.whileBlocked(() -> script.start(name));
+    } catch (RuntimeException e) {
+      gate.close();
+      throw e;
+    }
+  }
+
+  /** The numbers of this process's descriptors. One of them was the listing's own. */
+  public static List<Integer> openDescriptors() {
+    return Tasks.numbersIn("/proc/self/fd");
+  }
+
+  public int pid() {
+    return pid;
+  }
 
   /**
-   * Starts the program, and returns its process id once it runs. The child first opens {@code gate}
-   * for reading, so a FIFO holds it back until that is opened for writing.
+   * Lets it run the program, and returns once it does, or has been killed.
    *
-   * @throws SystemCallException if it cannot be run
+   * @throws SystemCallException if the program cannot be run
    */
-  public int run(String name, Path gate) {
-    try (Arena arena = Arena.ofConfined();
-        Descriptor spare = Descriptor.open(Path.of("/"), Descriptor.O_RDONLY)) {
-      long actions = arena.allocate(OPAQUE_SIZE, Long.BYTES).address();
-      long attributes = signalAttributes(name, arena);
-      call(name, "posix_spawn_file_actions_init", actions);
-      try {
-        for (int descriptor : withheldDescriptors()) {
-          call(name, "posix_spawn_file_actions_addclose", actions, descriptor);
-        }
-        long gatePath = arena.allocateFrom(gate.toString()).address();
-        call(name, "posix_spawn_file_actions_addopen", actions, spare.number(), gatePath);
-        call(name, "posix_spawn_file_actions_addclose", actions, spare.number());
+  public void release() {
+    Syscall.WRITE.attempt(gate.number(), oneByte, 1);
+    long result;
+    do {
+      result = Syscall.READ.attempt(gate.number(), oneByte, 1);
+    } while (result == -Errno.EINTR.number());
+    if (Syscall.failed(script.lastResult())) {
+      throw new SystemCallException(name + ": cannot run", (int) -script.lastResult());
+    }
+  }
 
-        MemorySegment pid = arena.allocate(JAVA_INT);
-        long argv = strings(arguments, arena);
-        long envp = strings(environment, arena);
-        long file = string(program, arena);
-        call(name, "posix_spawn", pid.address(), file, actions, attributes, argv, envp);
-        return pid.get(JAVA_INT, 0);
-      } finally {
-        call(name, "posix_spawn_file_actions_destroy", actions);
+  /** A process that has not been released ends. Keep this object until it has. */
+  @Override
+  public void close() {
+    gate.close();
+  }
+
+  private void writeScript(Start start, int otherEnd) {
+    start.signals().establish(script, arena);
+    SortedSet<Integer> kept = new TreeSet<>(start.descriptors());
+    kept.add(otherEnd);
+    closeAllBut(kept);
+    start.openFileLimit().ifPresent(n -> ResourceLimit.OPEN_FILES.establish(n, script, arena));
+    script.require(1, Syscall.READ, otherEnd, oneByte, 1);
+    long program = string(start.program());
+    script.require(
+        0, Syscall.EXECVE, program, strings(start.arguments()), strings(start.environment()));
+  }
+
+  /** Ranges also catch what other threads open meanwhile, but Linux has them only since 5.9. */
+  private void closeAllBut(SortedSet<Integer> kept) {
+    long first = 0;
+    for (int descriptor : kept) {
+      if (descriptor > first) {
+        script.attempt(Syscall.CLOSE_RANGE, first, descriptor - 1L);
+      }
+      first = descriptor + 1L;
+    }
+    script.attempt(Syscall.CLOSE_RANGE, first, LAST_DESCRIPTOR);
+    for (int descriptor : openDescriptors()) {
+      if (!kept.contains(descriptor)) {
+        script.attempt(Syscall.CLOSE, descriptor);
       }
     }
   }
 
-  /** The JVM blocks some signals in its threads. Fresh attributes have an empty mask. */
-  private static long signalAttributes(String name, Arena arena) {
-    long attributes = arena.allocate(OPAQUE_SIZE, Long.BYTES).address();
-    MemorySegment signals = arena.allocate(OPAQUE_SIZE, Long.BYTES);
-    signals.set(JAVA_LONG, 0, LIBC_SIGNALS);
-    call(name, "posix_spawnattr_init", attributes);
-    call(name, "posix_spawnattr_setsigdefault", attributes, signals.address());
-    call(name, "posix_spawnattr_setflags", attributes, SET_DEFAULT_SIGNALS | SET_SIGNAL_MASK);
-    return attributes;
-  }
-
-  private List<Integer> withheldDescriptors() {
-    List<Integer> withheld = new ArrayList<>();
-    for (int descriptor : Tasks.numbersIn("/proc/self/fd")) {
-      try {
-        Path target = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
-        if (descriptor > LAST_STANDARD_DESCRIPTOR && !passesOn.test(target)) {
-          withheld.add(descriptor);
-        }
-      } catch (IOException closedSince) {
-        withheld.add(descriptor);
-      }
-    }
-    return withheld;
-  }
-
-  private static long strings(List<String> strings, Arena arena) {
+  private long strings(List<String> strings) {
     long[] pointers = new long[strings.size() + 1];
     for (int i = 0; i < strings.size(); i++) {
-      pointers[i] = string(strings.get(i), arena);
+      pointers[i] = string(strings.get(i));
     }
     return arena.allocateFrom(JAVA_LONG, pointers).address();
   }
 
-  private static long string(String string, Arena arena) {
+  private long string(String string) {
     return arena.allocateFrom(string, ISO_8859_1).address();
-  }
-
-  private static void call(String name, String function, long... arguments) {
-    long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
-    MemorySegment address = Linker.nativeLinker().defaultLookup().findOrThrow(function);
-    int errno;
-    try {
-      errno = (int) FUNCTION.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5]);
-    } catch (Throwable e) {
-      throw new FootfallException("cannot call " + function + ": " + e);
-    }
-    if (errno != 0) {
-      throw new SystemCallException(name + ": cannot run", errno);
-    }
-  }
-
-  private static MethodHandle link() {
-    MemoryLayout[] words = new MemoryLayout[MAX_ARGUMENTS];
-    Arrays.fill(words, JAVA_LONG);
-    return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, words));
   }
 }

@@ -22,10 +22,14 @@ public enum Syscall {
   WRITE(1, 64),
   CLOSE(3, 57),
   MMAP(9, 222),
+  MPROTECT(10, 226),
   MUNMAP(11, 215),
   RT_SIGACTION(13, 134),
+  RT_SIGPROCMASK(14, 135),
   IOCTL(16, 29),
   PWRITE(18, 68),
+  SOCKETPAIR(53, 199),
+  EXECVE(59, 221),
   WAIT4(61, 260),
   KILL(62, 129),
   FCNTL(72, 25),
@@ -35,7 +39,6 @@ public enum Syscall {
   CLOCK_GETTIME(228, 113),
   WAITID(247, 95),
   OPENAT(257, 56),
-  MKNODAT(259, 33),
   FACCESSAT(269, 48),
   PPOLL(271, 73),
   EVENTFD(290, 19),
@@ -45,7 +48,8 @@ public enum Syscall {
   FSOPEN(430, 430),
   FSCONFIG(431, 431),
   FSMOUNT(432, 432),
-  PIDFD_OPEN(434, 434);
+  PIDFD_OPEN(434, 434),
+  CLOSE_RANGE(436, 436);
 
   private static final int MAX_ARGUMENTS = 6;
   private static final int MAX_ERRNO = 4095;
@@ -77,8 +81,11 @@ public enum Syscall {
 
   /** Makes the call once, and returns its result or, as the kernel does, the negated errno. */
   public long attempt(long... arguments) {
-    long number = Host.architecture() == Host.Architecture.X86_64 ? x86Number : armNumber;
-    return Libc.syscall(number, Arrays.copyOf(arguments, MAX_ARGUMENTS));
+    return Libc.syscall(number(), Arrays.copyOf(arguments, MAX_ARGUMENTS));
+  }
+
+  int number() {
+    return Host.architecture() == Host.Architecture.X86_64 ? x86Number : armNumber;
   }
 
   /** Whether a result of {@link #attempt} is a negated errno. */

@@ -1,6 +1,7 @@
 package dev.footfall.internal.probe;
 
 import dev.footfall.internal.capture.Destination;
+import dev.footfall.internal.capture.LostProcesses;
 import dev.footfall.internal.capture.RecordObserver;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.RecordingFile;
@@ -11,6 +12,7 @@ import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.capture.process.Outcome;
+import dev.footfall.internal.capture.process.ProcessIds;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Tasks;
@@ -69,6 +71,7 @@ public final class Tracer implements AutoCloseable {
   }
 
   public Recorder attach(int id) {
+    ProcessIds.requireOwnProc();
     Target target = new Target.Running(Tasks.processOf(id));
     return start(() -> target);
   }
@@ -125,8 +128,8 @@ public final class Tracer implements AutoCloseable {
             describe(file, placed);
           }
         };
-    return Recorder.start(
-        target.get(), events, options.destination, List.of(hits, describer), diagnostics);
+    List<RecordObserver> observers = List.of(hits, describer, new LostProcesses(diagnostics));
+    return Recorder.start(target.get(), events, options.destination, observers, diagnostics);
   }
 
   private SampledEvent event(Probe probe, TracepointFormat format) {

@@ -1,59 +1,105 @@
 package dev.footfall.internal.capture.process;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.SignalState;
+import dev.footfall.internal.linux.Spawn;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * What a command inherits. The launcher script and the JVM each change some of it, so the script
- * notes how things stood in two variables.
+ * notes how things stood in the variables {@code FOOTFALL_CALLER_*}.
  *
  * @param environment {@code NAME=VALUE} entries, which need not be text
- * @param sharesDescriptors whether the command gets the descriptors above standard error
  */
 public record Caller(
-    List<byte[]> environment, OptionalLong openFileLimit, boolean sharesDescriptors) {
-  /** The script's own {@code /proc/PID/environ}, in Base64. */
-  private static final String ENVIRONMENT = "FOOTFALL_CALLER_ENVIRONMENT";
+    List<byte[]> environment,
+    Set<Integer> descriptors,
+    SignalState signals,
+    OptionalLong openFileLimit) {
+  private static final List<Integer> STANDARD_DESCRIPTORS = List.of(0, 1, 2);
 
-  private static final String OPEN_FILES = "FOOTFALL_CALLER_OPEN_FILES";
+  /** The JDK opens these for its random numbers, and keeps them. */
+  private static final Set<String> RANDOM_DEVICES = Set.of("/dev/random", "/dev/urandom");
 
-  /** Whoever started the footfall command. */
+  /**
+   * Whoever started the footfall command. Without the launcher it is what the JVM still shows, so
+   * ask before taking any signal over.
+   */
   public static Caller ofCommandLine() {
-    String saved = System.getenv(ENVIRONMENT);
-    if (saved == null) {
-      return new Caller(ownWords("environ"), OptionalLong.empty(), true);
-    }
-    String limit = System.getenv(OPEN_FILES);
-    boolean isNumber = limit != null && !limit.isEmpty() && Character.isDigit(limit.charAt(0));
-    return new Caller(
-        words(Base64.getMimeDecoder().decode(saved)),
-        isNumber ? OptionalLong.of(Long.parseLong(limit)) : OptionalLong.empty(),
-        true);
+    Caller caller = note("SIGNALS").isEmpty() ? ofThisJvm(Spawn.openDescriptors()) : ofLauncher();
+    SignalState.keepExitStatuses();
+    return caller;
   }
 
   /** A program that uses the library, and whose open files are its own affair. */
   public static Caller ofLibrary() {
-    return new Caller(ownWords("environ"), OptionalLong.empty(), false);
+    return ofThisJvm(STANDARD_DESCRIPTORS);
   }
 
-  /** Whether a descriptor that is open on this file came from the caller, not from the JVM. */
-  boolean passesOn(Path file) {
-    if (!sharesDescriptors || file.startsWith(System.getProperty("java.home"))) {
+  private static Caller ofLauncher() {
+    // Base64, or the path of a descriptor that holds it where one variable is too small.
+    String saved = note("ENVIRONMENT");
+    String encoded = saved.startsWith("<") ? KernelFiles.text(saved.substring(1)) : saved;
+    byte[] environment =
+        Base64.getMimeDecoder().decode(String.valueOf(encoded).getBytes(ISO_8859_1));
+    Set<Integer> descriptors = new HashSet<>();
+    for (String number : note("DESCRIPTORS").split(" ", -1)) {
+      if (!number.isEmpty()) {
+        descriptors.add(Integer.valueOf(number));
+      }
+    }
+    String limit = note("OPEN_FILES");
+    boolean isNumber = !limit.isEmpty() && Character.isDigit(limit.charAt(0));
+    return new Caller(
+        words(environment),
+        descriptors,
+        SignalState.parse(note("SIGNALS")),
+        isNumber ? OptionalLong.of(Long.parseLong(limit)) : OptionalLong.empty());
+  }
+
+  private static String note(String name) {
+    return System.getenv().getOrDefault("FOOTFALL_CALLER_" + name, "");
+  }
+
+  private static Caller ofThisJvm(List<Integer> candidates) {
+    Set<Integer> descriptors = new HashSet<>();
+    for (int descriptor : candidates) {
+      if (isInherited(descriptor)) {
+        descriptors.add(descriptor);
+      }
+    }
+    return new Caller(ownWords("environ"), descriptors, SignalState.own(), OptionalLong.empty());
+  }
+
+  /** A standard descriptor that was closed has become one of the JVM's first files. */
+  private static boolean isInherited(int descriptor) {
+    Path file;
+    try {
+      file = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
+    } catch (IOException closed) {
+      return false;
+    }
+    if (file.startsWith(System.getProperty("java.home"))) {
       return false;
     }
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      if (file.toString().equals(canonical(entry))) {
+      if (file.toString().equals(withoutLinks(new File(entry)).getPath())) {
         return false;
       }
     }
-    return true;
+    return STANDARD_DESCRIPTORS.contains(descriptor) || !RANDOM_DEVICES.contains(file.toString());
   }
 
   /** The NUL-terminated words of one of this process's files under {@code /proc}. */
@@ -74,11 +120,11 @@ public record Caller(
     return words;
   }
 
-  private static String canonical(String path) {
+  static File withoutLinks(File file) {
     try {
-      return new File(path).getCanonicalPath();
+      return file.getCanonicalFile();
     } catch (IOException e) {
-      return path;
+      return file;
     }
   }
 }

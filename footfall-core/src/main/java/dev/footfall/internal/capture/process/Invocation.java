@@ -64,10 +64,6 @@ public final class Invocation {
     return List.copyOf(words);
   }
 
-  Caller caller() {
-    return caller;
-  }
-
   /** Whether the text is in any word or variable. */
   boolean mentions(String text) {
     return String.join("\0", words).contains(text) || String.join("\0", environment).contains(text);
@@ -107,8 +103,14 @@ public final class Invocation {
     return null;
   }
 
-  Spawn toSpawn() {
-    return new Spawn(program, List.copyOf(words), List.copyOf(environment), caller::passesOn);
+  Spawn.Start toStart() {
+    return new Spawn.Start(
+        program,
+        List.copyOf(words),
+        List.copyOf(environment),
+        caller.descriptors(),
+        caller.signals(),
+        caller.openFileLimit());
   }
 
   private String find(String word) {
