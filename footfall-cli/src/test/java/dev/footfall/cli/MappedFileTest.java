@@ -8,7 +8,11 @@ import static dev.footfall.cli.IdentityPrograms.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.MappingNotes;
 import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.symbols.Vdso;
 import dev.footfall.testing.Detached;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
@@ -181,10 +185,16 @@ class MappedFileTest {
   }
 
   @Test
-  void aStrippedProgramWithNoIdMatchesTheOneItWasMadeFrom() {
+  void aStrippedProgramWithNoIdMatchesTheOneItWasMadeFrom() throws IOException {
     Path whole = program("whole", "first", NO_ID);
     Run.output(directory, Tools.require("strip"), whole, "-o", "work");
     Path recording = record(directory, "./work");
+    assertThat(Footfall.attempt("report", recording).err())
+        .hasLineCount(1)
+        .contains("it is stripped");
+    Files.copy(whole, Files.createDirectory(directory.resolve("symbols")).resolve("work"));
+    assertThat(Footfall.output("report", recording, "--symbol-dir", directory.resolve("symbols")))
+        .contains("first");
     assertThat(Footfall.output("pgo", recording, "--binary", whole, "--format", "llvm-text"))
         .contains("first:");
   }
@@ -198,6 +208,28 @@ class MappedFileTest {
     assertThat(run.out()).doesNotContain("first");
     assertThat(run.err()).contains("has been written since the recording");
     assertThat(Footfall.output("report", recording, "--symbol-dir", directory)).contains("first");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {WITH_ID, NO_ID})
+  void aContainersDebugFileIsKeptToo(String id) throws IOException {
+    assumeNamespaces();
+    Files.createDirectory(directory.resolve("app"));
+    program("a", "first", id);
+    Run.output(directory, Tools.require("objcopy"), "--only-keep-debug", "a", "symbols");
+    Run.output(directory, "objcopy", "--strip-all", "--add-gnu-debuglink=symbols", "a");
+    String script = contained("a", 300).replace("; exec", "; mv symbols app; exec");
+    assertHot(record(directory, script), "first");
+  }
+
+  @Test
+  void theVdsoComesFromTheRecording() {
+    IdentityPrograms.loader(directory);
+    Path recording = record(directory, "./loader 200 clock");
+    MappingNotes notes = new MappingNotes(PerfData.open(recording, new Diagnostics()));
+    assertThat(notes.vdsoAt(1L << 40).buildId()).isEqualTo(Vdso.own().buildId());
+    assertThat(Footfall.output("report", recording)).contains("[vdso]");
+    assertThat(Footfall.attempt("report", recording).err()).doesNotContain("--symbol-dir");
   }
 
   @Test

@@ -8,6 +8,13 @@ public final class AnonymousMemory implements CodeObject {
   /** The name of such memory that holds no code, and that the kernel gave no name. */
   public static final String DATA = "[anon]";
 
+  /** A function without a frame pointer leaves any value at all where its caller is looked for. */
+  public static final String CURE_FOR_FALSE_CALLERS =
+      "where these addresses are callers, build with -fno-omit-frame-pointer or record with"
+          + " --call-graph dwarf";
+
+  private static final String CODE = "[JIT] tid ";
+
   /** The last two are how .NET and Erlang map their code twice, to write it and to run it. */
   private static final List<String> PREFIXES =
       List.of(
@@ -29,7 +36,7 @@ public final class AnonymousMemory implements CodeObject {
 
   /** The name of all of a process's executable memory of this kind. */
   public static String codeOf(int pid) {
-    return "[JIT] tid " + pid;
+    return CODE + pid;
   }
 
   /** Whether a recorded mapping of this path is such memory. */
@@ -59,6 +66,9 @@ public final class AnonymousMemory implements CodeObject {
 
   @Override
   public String whyUnnamed() {
+    if (!path.startsWith(CODE)) {
+      return "this memory holds data; " + CURE_FOR_FALSE_CALLERS;
+    }
     return "generated code that no JIT dump or perf map describes;"
         + " have the runtime write one (node --perf-prof, python -X perf_jit),"
         + " or record a JVM with footfall itself";

@@ -126,7 +126,20 @@ public final class MappedFile implements CodeObject {
       String reason = missing.reason();
       return reason.startsWith(ownPath) ? reason.substring(ownPath.length()) : reason;
     }
-    return "no symbol covers these addresses; install its debug package, or give its debug file"
-        + " with --symbol-dir";
+    Binary binary = binary();
+    if (path.equals(RecordedFile.VDSO)) {
+      return "the kernel leaves the vDSO's inner functions, which read the clock, without names";
+    }
+    if (binary != null && binary.hasAllSymbols()) {
+      return "none of its symbols covers these addresses";
+    }
+    if (binary != null && binary.elf().sections().isEmpty()) {
+      return "only its exported symbols are known; give the file as it was built with --symbol-dir";
+    }
+    return "it is stripped; "
+        + (binary != null && binary.buildId() != null
+            ? "install its debug package, set DEBUGINFOD_URLS, or give"
+            : "give")
+        + " its debug file or the unstripped build with --symbol-dir";
   }
 }

@@ -137,6 +137,16 @@ public final class Binary {
     return debug != null && debug.symbols().count() > 0 ? debug.symbols() : elf.dynamicSymbols();
   }
 
+  /** Whether it or its debug file has a full symbol table, as opposed to exported symbols only. */
+  public boolean hasAllSymbols() {
+    ElfFile debug = debugFile();
+    return hasSymbolTable(elf) || (debug != null && hasSymbolTable(debug));
+  }
+
+  static boolean hasSymbolTable(ElfFile file) {
+    return file.storedSection(".symtab") != null;
+  }
+
   /** The variable, vtable or other object that holds an address. */
   public @Nullable Symbol dataAt(long linkAddress) {
     return symbols.get().data().at(linkAddress);

@@ -3,6 +3,7 @@ package dev.footfall.internal.symbols;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.footfall.internal.linux.KernelFiles;
+import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -13,8 +14,10 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +53,7 @@ public final class BinaryCache {
   }
 
   private static final String OWN_DIRECTORY = "footfall";
+  private static final String PARTIAL = ".partial";
   private static final long SPACE_TO_LEAVE = 256 << 20;
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
@@ -109,8 +113,9 @@ public final class BinaryCache {
       throw new IOException(directory + ": too little space is left");
     }
     Path entry = Files.createDirectories(directory.resolve(nameOf(identity)));
+    removeLeftovers(entry);
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    Path partial = entry.resolve(unique.concat(".partial"));
+    Path partial = entry.resolve(unique.concat(PARTIAL));
     try {
       Files.createFile(partial, PosixFilePermissions.asFileAttribute(READ_AND_WRITE));
       try (FileOutputStream target = new FileOutputStream(partial.toFile())) {
@@ -122,6 +127,16 @@ public final class BinaryCache {
       return entry;
     } finally {
       Files.deleteIfExists(partial);
+    }
+  }
+
+  /** A recorder that was killed may have left half a copy. A live one keeps writing to its own. */
+  private static void removeLeftovers(Path entry) throws IOException {
+    long abandoned = System.currentTimeMillis() - TimeUnit.MINUTES.toMillis(10);
+    for (File file : Objects.requireNonNullElse(entry.toFile().listFiles(), new File[0])) {
+      if (file.getName().endsWith(PARTIAL) && file.lastModified() < abandoned) {
+        Files.deleteIfExists(file.toPath());
+      }
     }
   }
 

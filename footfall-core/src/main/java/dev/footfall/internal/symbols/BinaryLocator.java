@@ -1,6 +1,7 @@
 package dev.footfall.internal.symbols;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
@@ -145,6 +146,15 @@ public final class BinaryLocator {
     if (found == null && path.equals(RecordedFile.VDSO)) {
       return ownVdso(file);
     }
+    if (found == null && path.startsWith("[")) {
+      return new Lookup.Missing(
+          path + ": is memory of the kernel's making, with no symbols", false);
+    }
+    if (found == null && search.metDataFile) {
+      return new Lookup.Missing(
+          path + ": not an ELF file; if a JIT ran code there, give its dump or perf map with --jit",
+          false);
+    }
     if (found == null && file.distrust() != null && search.rejection == null && pack == null) {
       return new Lookup.Missing(path + ": " + file.distrust() + CURE, false);
     }
@@ -224,27 +234,44 @@ public final class BinaryLocator {
 
   /** One search, which remembers why the first file that it met would not do. */
   private final class Search {
+    private static final int BEST = 2;
+
     private final String path;
     private final @Nullable FileIdentity identity;
     private @Nullable String rejection;
+
+    /** Whether the file is there, and nothing says that it ever was a binary. */
+    private boolean metDataFile;
 
     Search(String path, @Nullable FileIdentity identity) {
       this.path = path;
       this.identity = identity;
     }
 
-    /** Prefers a whole binary to one that is damaged or has no code. */
+    /**
+     * Prefers a whole binary to one that is damaged or has no code. With no build id to find a
+     * debug file by, it also prefers one that is not stripped.
+     */
     Lookup.@Nullable Found among(Set<Path> places) {
       ElfFile best = null;
       for (Path place : places) {
         ElfFile elf = accept(place);
-        if (elf != null && !elf.isDebugOnly() && elf.damage() == null) {
+        if (elf != null && (best == null || worth(elf) > worth(best))) {
           best = elf;
+        }
+        if (best != null && worth(best) == BEST) {
           break;
         }
-        best = best == null ? elf : best;
       }
       return best == null ? null : found(best, path);
+    }
+
+    private int worth(ElfFile elf) {
+      if (elf.isDebugOnly() || elf.damage() != null) {
+        return 0;
+      }
+      boolean byFingerprint = identity != null && identity.buildId() == null;
+      return byFingerprint && !Binary.hasSymbolTable(elf) ? 1 : BEST;
     }
 
     private @Nullable ElfFile accept(Path place) {
@@ -252,7 +279,9 @@ public final class BinaryLocator {
         return null;
       }
       try {
-        ElfFile elf = ElfFile.open(place);
+        Bytes content = Bytes.map(place);
+        metDataFile |= identity == null && content.size() > 0 && !ElfFile.isElf(content);
+        ElfFile elf = ElfFile.parse(content);
         if (identity == null || identity.matches(elf)) {
           return elf;
         }

@@ -83,7 +83,7 @@ final class DebugFiles {
       if (Dwarf.isIn(candidate)) {
         return candidate;
       }
-      if (symbolsOnly == null && candidate.storedSection(".symtab") != null) {
+      if (symbolsOnly == null && Binary.hasSymbolTable(candidate)) {
         symbolsOnly = candidate;
       }
     }
@@ -157,6 +157,7 @@ final class DebugFiles {
       public List<ElfFile> splitFiles(String path) {
         Set<Path> places = searchPath.byPath(path);
         places.addAll(searchPath.byDebugName(binaryPath, Text.baseName(path)));
+        places.addAll(searchPath.byDebugName(recordedPath, Text.baseName(path)));
         return openAll(places);
       }
 

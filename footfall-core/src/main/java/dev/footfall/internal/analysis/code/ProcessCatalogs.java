@@ -147,7 +147,7 @@ public final class ProcessCatalogs implements AutoCloseable {
       ElfFile elf = path.equals(VDSO) ? Vdso.of(memory.pid()) : open(mapping);
       return elf == null
           ? new Lookup.Missing(path + ": cannot be opened, and is no ELF file in memory", false)
-          : new Lookup.Found(locator.open(elf, ForeignPaths.nearest(path)));
+          : new Lookup.Found(locator.open(elf, ForeignPaths.nearest(elf.name())));
     } catch (FootfallException e) {
       return new Lookup.Missing(String.valueOf(e.getMessage()), true);
     }
@@ -156,7 +156,11 @@ public final class ProcessCatalogs implements AutoCloseable {
   private @Nullable ElfFile open(LiveMapping mapping) {
     try (PinnedFile file = LiveFiles.open(mapping, List.of())) {
       if (file != null) {
-        return ElfFile.parse(file.content(mapping.path()));
+        // Its debug file is looked for beside it, which may be in a container.
+        String path = mapping.path();
+        return ElfFile.parse(
+            file.content(
+                file.isAt(path) ? path : LiveFiles.inRoot(mapping.pid(), path).toString()));
       }
     }
     byte[] image = LoadedImage.of(mapping);

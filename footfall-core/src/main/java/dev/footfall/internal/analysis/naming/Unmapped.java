@@ -1,15 +1,13 @@
 package dev.footfall.internal.analysis.naming;
 
+import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.perfdata.CpuMode;
 
 /** Stands in for the code at addresses that a recording has no mapping for. */
 enum Unmapped implements CodeObject {
-  USER(
-      CodeKind.NATIVE,
-      "no mapping holds these addresses; where they are callers, build with"
-          + " -fno-omit-frame-pointer or record with --call-graph dwarf"),
+  USER(CodeKind.NATIVE, "no mapping holds them; " + AnonymousMemory.CURE_FOR_FALSE_CALLERS),
   KERNEL(
       CodeKind.KERNEL, "the recording has no mapping for these kernel addresses; record as root"),
   FOREIGN(CodeKind.KERNEL, "the code of a guest or a hypervisor cannot be named from here");

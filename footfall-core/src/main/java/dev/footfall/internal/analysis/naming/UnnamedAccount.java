@@ -21,6 +21,8 @@ public final class UnnamedAccount {
   /** Every system has stripped libraries. They matter when one sample in so many is in them. */
   private static final int SAMPLES_PER_TOLD_IF_STRIPPED = 20;
 
+  private static final int FEWEST_IF_STRIPPED = 5;
+
   private static final class Gap {
     final String path;
     final String reason;
@@ -39,7 +41,8 @@ public final class UnnamedAccount {
 
     boolean matters(long totalSamples) {
       return stripped
-          ? leafSamples * SAMPLES_PER_TOLD_IF_STRIPPED >= totalSamples
+          ? leafSamples >= FEWEST_IF_STRIPPED
+              && leafSamples * SAMPLES_PER_TOLD_IF_STRIPPED >= totalSamples
           : rejected || samples * SAMPLES_PER_TOLD >= totalSamples;
     }
   }
@@ -109,8 +112,12 @@ public final class UnnamedAccount {
   }
 
   private String share(Gap gap) {
-    long count = gap.leafSamples > 0 ? gap.leafSamples : gap.samples;
+    boolean ofLeaves =
+        gap.leafSamples > 0
+            && (gap.samples == gap.leafSamples
+                || gap.leafSamples * SAMPLES_PER_TOLD >= totalSamples);
+    long count = ofLeaves ? gap.leafSamples : gap.samples;
     String what = Text.count(count, "sample") + " (" + Text.percent(count, totalSamples) + ")";
-    return gap.leafSamples > 0 ? what + " unnamed" : "unnamed callers in " + what;
+    return ofLeaves ? what + " unnamed" : "unnamed callers in " + what;
   }
 }

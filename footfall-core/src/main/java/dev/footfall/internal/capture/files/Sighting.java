@@ -31,8 +31,9 @@ record Sighting(MmapRecord mmap, long time, long inode, List<Integer> ancestors)
   }
 
   LiveMapping toLive() {
-    Instant since =
-        time == 0 ? null : Instant.now().minusNanos(Clock.MONOTONIC.nanoseconds() - time);
+    long age = Clock.MONOTONIC.nanoseconds() - time;
+    // In this order, a delay cannot make a file that was written just before the exec look newer.
+    Instant since = time == 0 ? null : Instant.now().minusNanos(age);
     return new LiveMapping(
         mmap.pid(), mmap.tid(), mmap.start(), end(), path(), inode, mmap.buildId(), since);
   }

@@ -6,6 +6,7 @@ import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.symbols.SearchPath;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class DebugFileSearch {
   private DebugFileSearch() {}
 
-  /** Null if there is none. Whoever reads it must still check that it belongs to the binary. */
+  /** Null if there is none. With no build id, whoever reads it must check the link's CRC. */
   public static @Nullable PinnedFile inRootOf(int pid, String path, PinnedFile binary) {
     try {
       for (Path place : binary.read(content -> placesOf(ElfFile.parse(content), path))) {
         PinnedFile file = PinnedFile.at(LiveFiles.inRoot(pid, place.toString()));
-        if (file != null && !file.isAt(place.toString()) && !place.toString().equals(path)) {
+        if (file != null
+            && !file.isAt(place.toString())
+            && !place.toString().equals(path)
+            && Objects.equals(LiveFiles.buildIdOf(file), LiveFiles.buildIdOf(binary))) {
           return file;
         } else if (file != null) {
           file.close();

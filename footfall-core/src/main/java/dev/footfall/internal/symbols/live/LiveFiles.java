@@ -142,7 +142,8 @@ public final class LiveFiles {
     return proc(task, "map_files").resolve(range);
   }
 
-  static Path inRoot(int task, String path) {
+  /** A path as a process sees it. */
+  public static Path inRoot(int task, String path) {
     return ForeignPaths.nearest(proc(task, "root").toString().concat(path));
   }
 
