@@ -55,12 +55,15 @@ public final class FilesInUse {
     return command.isEmpty() ? this : add(STANDARD_INPUT);
   }
 
-  /** Whether the file is one of them, through whatever links. It need not exist yet. */
+  /** Whether the file is one of them, through whatever links. One that was added need not exist. */
   public boolean contains(Path file) {
     for (Path used : files) {
       if (isSameFile(used, file)) {
         return true;
       }
+    }
+    if (!Files.exists(file)) {
+      return false;
     }
     for (String word : words) {
       if (names(word, file)) {
