@@ -49,6 +49,15 @@ final class Intake implements ObjLongConsumer<Bytes> {
     return !wantingSamples.isEmpty();
   }
 
+  /** The longest round that all observers allow. */
+  long longestRoundNanos() {
+    long longest = Long.MAX_VALUE;
+    for (RecordObserver observer : observers) {
+      longest = Math.min(longest, observer.longestRoundNanos());
+    }
+    return longest;
+  }
+
   @Override
   public void accept(Bytes bytes, long offset) {
     PerfRecord record = records.moveTo(bytes, offset);

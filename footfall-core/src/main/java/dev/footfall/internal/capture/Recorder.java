@@ -148,7 +148,8 @@ public final class Recorder {
     PollSet poll = new PollSet(counters.ringCount() + Ending.SLOTS);
     Outcome.Reason reason = null;
     while (reason == null) {
-      long round = intake.beginRound() ? OBSERVED_ROUND_NANOS : ROUND_NANOS;
+      long usual = intake.beginRound() ? OBSERVED_ROUND_NANOS : ROUND_NANOS;
+      long round = Math.min(usual, intake.longestRoundNanos());
       counters.watch(poll);
       reason = ending.await(poll, counters.ringCount(), round);
       if (reason == null) {

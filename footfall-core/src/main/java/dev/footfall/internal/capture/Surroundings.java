@@ -2,6 +2,7 @@ package dev.footfall.internal.capture;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.files.RunningCode;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.KernelCode;
@@ -18,11 +19,7 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.symbols.Kallsyms;
 import dev.footfall.internal.symbols.KernelSymbols;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Describes what was there before a recording began: the machine, its kernel and processes. */
 final class Surroundings {
@@ -107,7 +104,7 @@ final class Surroundings {
     }
     List<MmapRecord> code;
     try {
-      code = codeOf(ProcessMaps.read(pid));
+      code = RunningCode.of(ProcessMaps.read(pid));
     } catch (ProcessGoneException e) {
       return;
     } catch (FootfallException e) {
@@ -115,35 +112,5 @@ final class Surroundings {
       return;
     }
     code.forEach(out::mmap);
-  }
-
-  /**
-   * With the rest of each file that has code, where perf's unwinder finds call-frame information.
-   */
-  private static List<MmapRecord> codeOf(ProcessMaps maps) {
-    Map<String, @Nullable String> buildIds = new HashMap<>();
-    for (ProcessMaps.Region region : maps.regions()) {
-      if (region.isExecutable() && region.isFile()) {
-        buildIds.put(region.path(), BuildIdCollector.read(maps.fileOf(region)));
-      }
-    }
-    List<MmapRecord> code = new ArrayList<>();
-    for (ProcessMaps.Region region : maps.regions()) {
-      if (region.isExecutable() || buildIds.containsKey(region.path())) {
-        String path = region.path().isEmpty() ? "//anon" : region.path();
-        int pid = maps.pid();
-        code.add(
-            new MmapRecord(
-                pid,
-                pid,
-                region.start(),
-                region.size(),
-                region.fileOffset(),
-                region.isExecutable(),
-                path,
-                buildIds.get(path)));
-      }
-    }
-    return code;
   }
 }

@@ -11,7 +11,8 @@ final class ProcessAccess {
   private ProcessAccess() {}
 
   static Path file(int pid, String name) {
-    return ForeignPaths.nearest(String.join("/", "/proc", Integer.toString(pid), name));
+    return ForeignPaths.nearest(
+        String.join("/", "/proc", Integer.toString(Tasks.livingThread(pid)), name));
   }
 
   static FootfallException failure(int pid, String what, IOException cause) {

@@ -27,6 +27,25 @@ public final class Tasks {
     return state == null || (state.startsWith("Z") && threads(pid).size() <= 1);
   }
 
+  /**
+   * The id under which {@code /proc} shows a process's memory, files and namespaces. It is the
+   * process's own until the main thread exits, which leaves those entries empty.
+   */
+  public static int livingThread(int pid) {
+    if (isZombie(pid)) {
+      for (int tid : threads(pid)) {
+        if (!isZombie(tid)) {
+          return tid;
+        }
+      }
+    }
+    return pid;
+  }
+
+  private static boolean isZombie(int tid) {
+    return String.valueOf(KernelFiles.field("/proc/" + tid + "/status", "State")).startsWith("Z");
+  }
+
   /** In ascending order. */
   public static List<Integer> threads(int pid) {
     return numbersIn("/proc/" + pid + "/task");

@@ -5,6 +5,7 @@ import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.SystemCallException;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.linux.Tracee;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -19,7 +20,9 @@ public final class TracePermission {
   /** Fails, with the cure, unless ptrace is allowed. The process does not notice. */
   public static void require(int pid) {
     try {
-      CompletableFuture.runAsync(() -> Tracee.seize(pid), task -> new Thread(task).start()).join();
+      CompletableFuture.runAsync(
+              () -> Tracee.seize(Tasks.livingThread(pid)), task -> new Thread(task).start())
+          .join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof SystemCallException refusal && !refusal.is(Errno.ESRCH)) {
         throw new FootfallException(

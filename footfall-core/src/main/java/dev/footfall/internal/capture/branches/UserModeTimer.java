@@ -7,6 +7,7 @@ import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.linux.Syscall;
+import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.EventNames;
@@ -87,7 +88,8 @@ final class UserModeTimer implements AutoCloseable {
 
   /** When it last fired, by the monotonic clock. */
   long firedAt() {
-    return ring.get(JAVA_LONG, PAGE_SIZE + (head() - Long.BYTES) % PAGE_SIZE);
+    return ring.get(JAVA_LONG, PAGE_SIZE + (head() - Long.BYTES) % PAGE_SIZE)
+        + TimeNamespace.OWN_OFFSET;
   }
 
   @Override

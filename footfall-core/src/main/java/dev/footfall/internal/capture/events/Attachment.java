@@ -29,6 +29,9 @@ public final class Attachment {
     int pid = target.pid();
     Deque<Integer> threads = new ArrayDeque<>(Tasks.threads(pid));
     Set<Integer> covered = new HashSet<>(threads);
+    if (Tasks.livingThread(pid) != pid) {
+      threads.remove(pid); // an exited main thread belongs to root, who alone would hear ESRCH
+    }
     Counters counters = null;
     try {
       counters = Counters.open(events, threads, target instanceof Child, ringSize);

@@ -1,6 +1,7 @@
 package dev.footfall.internal.capture.events;
 
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.SampleField;
@@ -65,7 +66,9 @@ public record CallGraph(Method method, int stackBytes) {
   /** Has an event's samples hold their callers. */
   public void applyTo(AttrBuilder attr) {
     if (method != Method.NONE) {
-      attr.samples(SampleField.CALLCHAIN);
+      // The kernel's own limit, so that the recording says where its chains were cut.
+      attr.samples(SampleField.CALLCHAIN)
+          .maxStack((int) Math.min(KernelFiles.setting("perf_event_max_stack", 0), 0xffff));
     }
     if (method == Method.DWARF) {
       Abi abi = Host.architecture() == Host.Architecture.X86_64 ? Abi.X86_64 : Abi.AARCH64;

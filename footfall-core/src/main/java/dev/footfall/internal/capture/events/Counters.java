@@ -7,6 +7,7 @@ import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.linux.SystemCallException;
+import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -41,6 +42,7 @@ public final class Counters implements AutoCloseable {
   private final List<Opened> events = new ArrayList<>();
   private final List<Counter> anchors = new ArrayList<>();
   private final List<Cpu> cpus = new ArrayList<>();
+  private final RecordPatch patch = new RecordPatch();
   private final boolean startAtExec;
   private final int ringSize;
 
@@ -239,12 +241,24 @@ public final class Counters implements AutoCloseable {
     }
   }
 
+  /** Records have the times of {@link System#nanoTime}, also in a time namespace. */
   public void drain(ObjLongConsumer<Bytes> action) {
+    ObjLongConsumer<Bytes> timed = TimeNamespace.OWN_OFFSET == 0 ? action : onOurClock(action);
     for (Cpu cpu : cpus) {
       if (cpu.ring != null) {
-        cpu.ring.drain(action);
+        cpu.ring.drain(timed);
       }
     }
+  }
+
+  private ObjLongConsumer<Bytes> onOurClock(ObjLongConsumer<Bytes> action) {
+    long afterTime =
+        SampleField.ID | SampleField.STREAM_ID | SampleField.CPU | SampleField.IDENTIFIER;
+    long fields = events.getLast().declared.attr().toAttr().sampleType();
+    int timeFromEnd = Long.BYTES * (1 + Long.bitCount(fields & afterTime));
+    return (bytes, offset) ->
+        action.accept(
+            patch.load(bytes, offset).shiftTimes(TimeNamespace.OWN_OFFSET, timeFromEnd).bytes, 0);
   }
 
   void peek(ObjLongConsumer<Bytes> action) {
