@@ -14,6 +14,11 @@ final class CutCauses {
   static final String ABSENT_PAGE =
       "the kernel stopped copying at a page of the stack that was not in memory";
 
+  static final String ENTERING_HANDLER =
+      "an exception was about to reach its handler, and the callers' registers were overwritten";
+
+  private static final String IF_STACKS_SWITCH =
+      "if it switches stacks, as Go does, record with --call-graph fp";
   private static final int LARGEST_COPY = 65528;
 
   private CutCauses() {}
@@ -34,14 +39,14 @@ final class CutCauses {
   /** {@code guessedIn} is the last code in which a frame pointer had to be assumed. */
   static String ofFailure(@Nullable CodeObject guessedIn) {
     if (guessedIn == null) {
-      return "the frame below it returns to no known code";
+      return "the frame below it returns to no known code; " + IF_STACKS_SWITCH;
     }
     if (!(guessedIn instanceof MappedFile file)) {
       return "generated code below it has neither call-frame information nor a frame pointer";
     }
     return file.binary() == null
-        ? "the code below it keeps no frame pointer, and its file was not found (see --symfs)"
-        : "the code below it has neither call-frame information nor a frame pointer; build it with"
-            + " -fasynchronous-unwind-tables";
+        ? "the file of the code below it was not found (see --symfs), and no frame pointer leads on"
+        : "the code below it has no call-frame information, and no frame pointer into this stack; "
+            + (IF_STACKS_SWITCH + ", or else build it with -fasynchronous-unwind-tables");
   }
 }

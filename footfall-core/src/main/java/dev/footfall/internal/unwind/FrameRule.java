@@ -11,6 +11,11 @@ import java.util.OptionalLong;
 sealed interface FrameRule {
   Step apply(StackFrame frame);
 
+  /** Whether this is a frame in which libgcc replaces the saved registers with a handler's. */
+  default boolean deliversExceptions() {
+    return false;
+  }
+
   /** The quickest rule that does what a row says. */
   static FrameRule of(Abi abi, Row row, int returnRegister, boolean signalFrame) {
     boolean onlySaves = true;
@@ -85,6 +90,7 @@ sealed interface FrameRule {
     private final int[] saved;
     private final long[] offsets;
     private final boolean savesReturnAddress;
+    private final boolean savesFirstRegister;
 
     private Offsets(Rule.RegisterPlus cfa, List<Row.Column> columns, int returnRegister) {
       this.cfaRegister = cfa.register();
@@ -93,12 +99,15 @@ sealed interface FrameRule {
       saved = new int[columns.size()];
       offsets = new long[saved.length];
       boolean found = false;
+      boolean first = false;
       for (int i = 0; i < saved.length; i++) {
         saved[i] = columns.get(i).register();
         offsets[i] = ((Rule.SavedAt) columns.get(i).rule()).offset();
         found |= saved[i] == returnRegister;
+        first |= saved[i] == 0;
       }
       savesReturnAddress = found;
+      savesFirstRegister = first;
     }
 
     @Override
@@ -117,6 +126,12 @@ sealed interface FrameRule {
       }
       frame.enter(frame.register(returnRegister), cfa, false);
       return Step.RETURNED;
+    }
+
+    /** No other function saves register 0, in which a handler gets its exception. */
+    @Override
+    public boolean deliversExceptions() {
+      return savesFirstRegister;
     }
 
     private long cfa(StackFrame frame) {

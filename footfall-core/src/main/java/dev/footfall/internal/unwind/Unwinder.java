@@ -30,8 +30,11 @@ public final class Unwinder {
   /** The largest copy holds no more return addresses. It ends a walk that goes in circles. */
   private static final int MAX_FRAMES = 8192;
 
-  /** No copy is this long, so a stack pointer that is so far from its start is another stack's. */
+  /** No copy is this long and hardly a frame, so what is this far away is another stack's. */
   private static final long OTHER_STACK_DISTANCE = 128 << 10;
+
+  /** How far below the frame that delivers an exception its helpers overwrite that frame. */
+  private static final int DELIVERY_DEPTH = 2;
 
   private static final int SLOT_BITS = 14;
 
@@ -45,8 +48,12 @@ public final class Unwinder {
   /** The latest code of this walk that had no call-frame information. */
   private @Nullable CodeObject guessedIn;
 
+  /** Whether the last step followed a frame pointer that leads off this stack. */
+  private boolean guessedFarAway;
+
   private boolean passedGeneratedCode;
   private boolean passedSignal;
+  private boolean deliveringException;
 
   /**
    * What is known of an instruction in one process, during {@code [from, until)}.
@@ -82,6 +89,7 @@ public final class Unwinder {
     guessedIn = null;
     passedGeneratedCode = false;
     passedSignal = false;
+    deliveringException = false;
     if (sample.isUser32Bit()) {
       frames.accept(frame.pc());
       return cut(End.FAILED, CutCauses.THIRTY_TWO_BITS);
@@ -89,7 +97,7 @@ public final class Unwinder {
     for (int depth = 0; depth < MAX_FRAMES; depth++) {
       long sp = frame.sp();
       long pc = frame.pc();
-      Step step = step(depth == 0);
+      Step step = step(depth);
       if (frame.place() != StackFrame.HIDDEN) {
         frames.accept(frame.place());
       }
@@ -105,7 +113,7 @@ public final class Unwinder {
         break;
       }
     }
-    return cut(End.FAILED, CutCauses.ofFailure(guessedIn));
+    return goneAstray();
   }
 
   /** Why the last walk was not whole, with the cure if there is one. */
@@ -114,9 +122,9 @@ public final class Unwinder {
   }
 
   private End stop(Sample sample) {
-    if (frame.hasReadPastCopy()) {
+    if (frame.hasReadPastCopy() && !guessedFarAway) {
       long depth = frame.sp() - frame.copyStart();
-      if (passedSignal && Long.compareUnsigned(depth, OTHER_STACK_DISTANCE) > 0) {
+      if (passedSignal && isFar(depth)) {
         return cut(End.TRUNCATED, CutCauses.SIGNAL_STACK);
       }
       if (StackCopy.isFull(sample)) {
@@ -129,7 +137,16 @@ public final class Unwinder {
       // The copy reaches the stack's top, so the walk has gone astray.
     }
     String known = frame.whyStuck();
-    return cut(End.FAILED, known != null ? known : CutCauses.ofFailure(guessedIn));
+    return known != null ? cut(End.FAILED, known) : goneAstray();
+  }
+
+  private End goneAstray() {
+    return cut(
+        End.FAILED, deliveringException ? CutCauses.ENTERING_HANDLER : CutCauses.ofFailure(guessedIn));
+  }
+
+  private static boolean isFar(long distance) {
+    return Long.compareUnsigned(distance, OTHER_STACK_DISTANCE) > 0;
   }
 
   private End cut(End end, String why) {
@@ -137,8 +154,9 @@ public final class Unwinder {
     return end;
   }
 
-  private Step step(boolean isLeaf) {
+  private Step step(int depth) {
     frame.beginStep();
+    guessedFarAway = false;
     Site site = site();
     if (!(site.object instanceof MappedFile)) {
       Step step = runtime.step(frame);
@@ -150,9 +168,11 @@ public final class Unwinder {
     }
     if (site.rule != null) {
       guessedIn = site.described ? guessedIn : site.object;
+      guessedFarAway = !site.described && frame.fp() != UNKNOWN && isFar(frame.fp() - frame.sp());
+      deliveringException |= depth <= DELIVERY_DEPTH && site.rule.deliversExceptions();
       return site.rule.apply(frame);
     }
-    if (isLeaf) {
+    if (depth == 0) {
       return FrameRule.Fixed.FRAME_POINTER.apply(frame);
     }
     // The last step went astray: this is no return address.
