@@ -1,5 +1,6 @@
 package dev.footfall.internal.unwind;
 
+import dev.footfall.internal.perfdata.CpuMode;
 import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
 
 import dev.footfall.internal.image.CodeImage;
@@ -94,6 +95,9 @@ public final class Unwinder {
       frames.accept(frame.pc());
       return cut(End.FAILED, CutCauses.THIRTY_TWO_BITS);
     }
+    if (isInExec(sample)) {
+      return End.WHOLE;
+    }
     for (int depth = 0; depth < MAX_FRAMES; depth++) {
       long sp = frame.sp();
       long pc = frame.pc();
@@ -121,6 +125,13 @@ public final class Unwinder {
     return whyCut;
   }
 
+  /** Until the new program starts, the registers are the old one's, whose memory is gone. */
+  private boolean isInExec(Sample sample) {
+    return sample.cpuMode() == CpuMode.KERNEL
+        && sample.userStack().size() == 0
+        && site().object == null;
+  }
+
   private End stop(Sample sample) {
     if (frame.hasReadPastCopy() && !guessedFarAway) {
       long depth = frame.sp() - frame.copyStart();
@@ -142,7 +153,7 @@ public final class Unwinder {
 
   private End goneAstray() {
     return cut(
-        End.FAILED, deliveringException ? CutCauses.ENTERING_HANDLER : CutCauses.ofFailure(guessedIn));
+        End.FAILED, deliveringException ? CutCauses.ENTERING_HANDLER : CutCauses.ofFailure(guessedIn, passedGeneratedCode));
   }
 
   private static boolean isFar(long distance) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.code;
 
+import dev.footfall.internal.analysis.recording.CoarseCode;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
@@ -42,12 +43,15 @@ final class Hits {
             ? inTime
             : inTime.and(sample -> filter.accepts(recording.threadOf(sample)));
     Hits all = new Hits();
+    CoarseCode coarse = new CoarseCode(recording);
     for (Counter counter :
         recording.forEachSample(
             EventWeights.usableThreads(recording.data(), threads),
             () -> new Counter(recording, events, wanted, places))) {
       all.add(counter.hits);
+      coarse.add(counter.coarse);
     }
+    coarse.report();
     return all;
   }
 
@@ -77,6 +81,7 @@ final class Hits {
   /** One thread's share. */
   private static final class Counter implements Consumer<Sample> {
     final Hits hits = new Hits();
+    final CoarseCode coarse;
     private final Recording recording;
     private final Predicate<Sample> wanted;
     private final EventWeights weights;
@@ -85,6 +90,7 @@ final class Hits {
     Counter(Recording recording, List<Event> events, Predicate<Sample> wanted, Places places) {
       this.recording = recording;
       this.wanted = wanted;
+      coarse = new CoarseCode(recording);
       weights = new EventWeights(events);
       resolver = new PlaceResolver(recording.image(), places);
     }
@@ -96,6 +102,7 @@ final class Hits {
         return;
       }
       int place = place(sample, sample.cpuMode(), sample.ip());
+      coarse.count(sample);
       hits.samples.addTo(place, 1);
       hits.weights.addTo(place, weight);
       // With only some kinds of branch recorded, the code between two records is no straight run.
