@@ -129,6 +129,14 @@ public final class Reuse implements AutoCloseable {
     };
   }
 
+  /**
+   * A method that was at an address at this time or later, and is there now, was there in between.
+   * A permanent one needs two redefinitions to give way to another and come back.
+   */
+  public long unbrokenSince(Lifetime lifetime) {
+    return lifetime == Lifetime.PERMANENT ? redefinitions.nearlySince : methodsSince(lifetime);
+  }
+
   /** Whether a compiled method that was in the code cache at some time must still be there. */
   public boolean keepsCodeSeenAt(long time) {
     return sweepsAddress == 0 ? isSettled(oldPauses.since, time) : time >= sweeps.since;

@@ -47,7 +47,7 @@ final class MethodKeeper {
         && body != null
         && known.value.equals(method)
         && body.value.equals(method)
-        && known.seenAt >= reuse.methodsSince(method.lifetime())) {
+        && known.seenAt >= reuse.unbrokenSince(method.lifetime())) {
       known.seenAt = Math.max(known.seenAt, round.now);
       body.seenAt = known.seenAt;
       return;
