@@ -29,7 +29,7 @@ class CutStacksTest {
 
   @Test
   void aChainIsCutAtTheRecordingsOwnLimit() {
-    Path program = build("frames.c", "-fno-omit-frame-pointer");
+    Path program = build("frames.c", "-O0");
     List<String> record = List.of("record", "-N", "-e", "cpu-clock:u", "--call-graph", "fp,20");
     Run.output(directory, Tools.recordingPerf(), record, program, "deep", "realign");
     Path file = directory.resolve("perf.data");

@@ -32,11 +32,12 @@ class JavaInliningNoteTest {
   @ValueSource(ints = {17, 21, 25})
   void codeFromBeforeTheFlagWasSetIsStillNoted(int release) throws Exception {
     // With one compiler, the hot method is never compiled again.
-    List<Object> java = List.of(RecordedJava.java(release), "-XX:TieredStopAtLevel=1", "-cp", classes);
+    List<Object> java =
+        List.of(RecordedJava.java(release), "-XX:TieredStopAtLevel=1", "-cp", classes);
     Process target = new ProcessBuilder(Run.words(java, "Shapes", 60_000)).start();
     try {
       assertThat(target.inputReader().readLine()).isEqualTo("running");
-      Waiting.until(() -> attach(target).out().contains("Shapes.host_[j];Shapes.guest_[i]") );
+      Waiting.until(() -> attach(target).err().contains(NOTE));
       assertThat(attach(target, "--debug-non-safepoints").err()).contains(NOTE);
     } finally {
       target.destroyForcibly();
@@ -57,7 +58,7 @@ class JavaInliningNoteTest {
   private Run attach(Process target, String... options) {
     Path file = directory.resolve("attached.data");
     Footfall.output("record", "-o", file, "-p", target.pid(), "--duration", 0.2, List.of(options));
-    return Footfall.attempt("report", file, "--format", "folded");
+    return Footfall.attempt("report", file);
   }
 
   private String messagesOf(List<String> options, String mode) {

@@ -36,7 +36,9 @@ class JavaStartUpTest {
         RecordedJava.of(directory, release, "-Xint", "-javaagent:" + jar, "-version");
 
     assertThat(recorded.count("\\[truncated];Threads::create_vm")).isZero();
-    assertThat(recorded.count(";JavaMain.*;Threads::create_vm.*;Formats.describe.*;java.util.Formatter.format "))
+    assertThat(
+            recorded.count(
+                ";JavaMain.*;Threads::create_vm.*;Formats.describe.*;java.util.Formatter.format "))
         .isGreaterThan(20);
     assertThat(recorded.count("\\.jsa]")).isZero();
   }

@@ -18,7 +18,8 @@ record RecordedJava(Path file, Map<String, Long> stacks) {
     Path manifest = directory.resolve(className + ".mf");
     Files.writeString(manifest, "Premain-Class: " + className + "\nCan-Redefine-Classes: true\n");
     Path jar = directory.resolve(className + ".jar");
-    Run.output(directory, Tools.jdk(25).resolve("bin/jar"), "cfm", jar, manifest, "-C", classes, ".");
+    Run.output(
+        directory, Tools.jdk(25).resolve("bin/jar"), "cfm", jar, manifest, "-C", classes, ".");
     return jar;
   }
 
@@ -29,7 +30,14 @@ record RecordedJava(Path file, Map<String, Long> stacks) {
   static RecordedJava of(Path directory, int release, Object... arguments) {
     Path file = directory.resolve("perf.data");
     Run.output(
-        directory, Footfall.process(), "record", "-o", file, "--", java(release), List.of(arguments));
+        directory,
+        Footfall.process(),
+        "record",
+        "-o",
+        file,
+        "--",
+        java(release),
+        List.of(arguments));
     return new RecordedJava(file, Footfall.folded(file, "--lines"));
   }
 

@@ -41,7 +41,7 @@ public final class HotSpot implements AutoCloseable {
     if (!KNOWN_RELEASES.contains(release)) {
       throw new FootfallException(
           (owner + " runs JDK " + release + ", and only the code of JDK 17, 21 and 25 can be read")
-              + "; for another, load footfall's JIT agent into it");
+              + "; perf's JVMTI agent, libperf-jvmti.so, names the compiled code of any");
     }
     heaps = new CodeHeaps(memory, structs);
     layout = BlobLayout.of(memory, structs);

@@ -4,15 +4,18 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.SymbolTable;
+import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMaps.Region;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
 import dev.footfall.internal.symbols.Symbol;
 import dev.footfall.internal.symbols.SymbolPaths;
-import java.nio.file.Files;
+import dev.footfall.internal.symbols.live.LiveFiles;
+import dev.footfall.internal.symbols.live.LiveMapping;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +28,9 @@ final class LibJvm {
   private @Nullable Map<String, Long> internal;
   private @Nullable Binary binary;
 
-  private LibJvm(Path file, Region first) {
+  private LibJvm(Path file, ElfFile elf, Region first) {
     this.file = file;
-    elf = ElfFile.open(file);
+    this.elf = elf;
     bias = first.start() - elf.linkAddress(0);
     exported = variables(elf.dynamicSymbols());
   }
@@ -39,12 +42,17 @@ final class LibJvm {
     if (first == null) {
       throw new FootfallException(process + " is not a JVM: it has loaded no libjvm.so");
     }
-    Path file = maps.fileOf(first);
-    if (first.deleted() && !Files.isReadable(file)) {
-      throw new FootfallException(
-          process + ": its libjvm.so has been replaced on disk; run as root, or restart it");
+    LibJvm library;
+    try (PinnedFile file = LiveFiles.open(LiveMapping.of(maps.pid(), first), List.of())) {
+      if (file == null && first.deleted()) {
+        throw new FootfallException(
+            process + ": its libjvm.so has been replaced on disk; run as root, or restart it");
+      }
+      // Where the mapped file cannot be reached, opening it by its path tells why.
+      Path path = maps.fileOf(first);
+      ElfFile elf = file == null ? ElfFile.open(path) : ElfFile.parse(file.content(first.path()));
+      library = new LibJvm(path, elf, first);
     }
-    LibJvm library = new LibJvm(file, first);
     if (!library.exported.containsKey(VmStructs.FIELD_TABLE)) {
       throw new FootfallException(
           process

@@ -39,7 +39,8 @@ final class CutCauses {
   /** {@code guessedIn} is the last code in which a frame pointer had to be assumed. */
   static String ofFailure(@Nullable CodeObject guessedIn, boolean hasGeneratedCode) {
     if (guessedIn == null) {
-      return "the frame below it returns to no known code" + (hasGeneratedCode ? "" : "; " + IF_STACKS_SWITCH);
+      return "the frame below it returns to no known code"
+          + (hasGeneratedCode ? "" : "; " + IF_STACKS_SWITCH);
     }
     if (!(guessedIn instanceof MappedFile file)) {
       return "generated code below it has neither call-frame information nor a frame pointer";

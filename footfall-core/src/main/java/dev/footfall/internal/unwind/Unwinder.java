@@ -1,6 +1,5 @@
 package dev.footfall.internal.unwind;
 
-import dev.footfall.internal.perfdata.CpuMode;
 import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
 
 import dev.footfall.internal.image.CodeImage;
@@ -9,6 +8,7 @@ import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.Span;
 import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.StackCopy;
 import java.util.function.LongConsumer;
@@ -153,7 +153,10 @@ public final class Unwinder {
 
   private End goneAstray() {
     return cut(
-        End.FAILED, deliveringException ? CutCauses.ENTERING_HANDLER : CutCauses.ofFailure(guessedIn, passedGeneratedCode));
+        End.FAILED,
+        deliveringException
+            ? CutCauses.ENTERING_HANDLER
+            : CutCauses.ofFailure(guessedIn, passedGeneratedCode));
   }
 
   private static boolean isFar(long distance) {

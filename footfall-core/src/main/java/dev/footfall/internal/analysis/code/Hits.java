@@ -1,12 +1,12 @@
 package dev.footfall.internal.analysis.code;
 
-import dev.footfall.internal.analysis.recording.CoarseCode;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import com.carrotsearch.hppc.cursors.IntObjectCursor;
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.EventWeights;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;

@@ -55,7 +55,9 @@ final class JournalReader {
   private void entry(int kind, Cursor in) {
     switch (kind) {
       case Entry.JVM -> jvm(integer(in), in);
-      case Entry.REFUSAL -> diagnostics.warn("Java frames are left unnamed: " + text(in));
+      case Entry.REFUSAL ->
+          diagnostics.warn(
+              "Java frames are left unnamed, but for those in a JIT dump: " + text(in));
       case Entry.METHOD -> methods.add(method(in));
       case Entry.BYTECODES ->
           loads.add(new Load(integer(in), in.sleb128(), bytecodes(in).mapping()));
