@@ -2,12 +2,13 @@ package dev.footfall.internal.hotspot;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.footfall.FootfallException;
+import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMaps.Region;
-import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,12 @@ final class PerfCounters implements AutoCloseable {
   private final VmMemory memory;
   private final long start;
   private final int size;
-  private final @Nullable RandomAccessFile file;
+  private final @Nullable PinnedFile file;
   private final Map<String, Integer> offsets = new HashMap<>();
   private int listedEntries;
+  private byte @Nullable [] finalValues;
 
-  private PerfCounters(VmMemory memory, long start, int size, @Nullable RandomAccessFile file) {
+  private PerfCounters(VmMemory memory, long start, int size, @Nullable PinnedFile file) {
     this.memory = memory;
     this.start = start;
     this.size = size;
@@ -44,20 +46,22 @@ final class PerfCounters implements AutoCloseable {
     return start == 0 ? null : new PerfCounters(memory, start, size, openFileAt(start, pid));
   }
 
-  private static @Nullable RandomAccessFile openFileAt(long address, int pid) {
+  private static @Nullable PinnedFile openFileAt(long address, int pid) {
     ProcessMaps maps = ProcessMaps.read(pid);
     Region region = maps.find(address);
-    try {
-      return region != null && region.isFile() && region.isShared()
-          ? new RandomAccessFile(maps.fileOf(region).toFile(), "r")
-          : null;
-    } catch (IOException removed) {
-      return null;
-    }
+    return region != null && region.isFile() && region.isShared()
+        ? PinnedFile.at(maps.fileOf(region))
+        : null;
   }
 
-  boolean outlivesJvm() {
-    return file != null;
+  /** Goes on with the values that the JVM left when it exited. False if they went with it. */
+  boolean takeFinalValues() {
+    try {
+      finalValues = file == null ? null : file.read(content -> content.toArray(0, size));
+    } catch (FootfallException cutShort) {
+      return false;
+    }
+    return finalValues != null;
   }
 
   /** Learns of the counters that the JVM has created since the last call. */
@@ -92,26 +96,17 @@ final class PerfCounters implements AutoCloseable {
   }
 
   private ByteBuffer read(int offset, int length) {
-    byte[] bytes = file == null ? memory.copy(start + offset, length) : new byte[length];
-    if (file != null) {
-      try {
-        file.seek(offset);
-        file.readFully(bytes);
-      } catch (IOException cutShort) {
-        throw memory.stale(start + offset);
-      }
-    }
+    byte[] bytes =
+        finalValues == null
+            ? memory.copy(start + offset, length)
+            : Arrays.copyOfRange(finalValues, offset, offset + length);
     return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
   }
 
   @Override
   public void close() {
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException nothingWasWritten) {
-      // The descriptor is released all the same.
+    if (file != null) {
+      file.close();
     }
   }
 }

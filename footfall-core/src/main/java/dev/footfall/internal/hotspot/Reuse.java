@@ -87,7 +87,7 @@ public final class Reuse implements AutoCloseable {
   public void observeExit() {
     long pauses = oldPauses.value;
     collections.set(collections.value + 1);
-    if (counters != null && counters.outlivesJvm()) {
+    if (counters != null && counters.takeFinalValues()) {
       observe(counters);
     } else {
       assumeEachCollectionUnloads();
