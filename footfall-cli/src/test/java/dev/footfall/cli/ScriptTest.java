@@ -78,7 +78,10 @@ class ScriptTest {
     String name = file.getFileName().toString();
     // A pipe has no build ids, so perf takes names from whichever kernel is running.
     Object options = name.contains("piped") ? List.of("-F", "-sym,-symoff") : List.of();
-    assertThat(ours(file, options)).isEqualTo(perf(file, options));
+    // With no id for the vDSO, perf names it from the running kernel's, which is another.
+    String expected =
+        perf(file, options).replaceAll("\\S+\\+0x\\w+ \\(\\[vdso]\\)", "[unknown] ([vdso])");
+    assertThat(ours(file, options)).isEqualTo(expected);
     if (name.contains("branch")) {
       List<String> forProfgen = List.of("--show-mmap-events", "-F", "ip,brstack");
       assertThat(ours(file, forProfgen)).isEqualTo(perf(file, forProfgen));

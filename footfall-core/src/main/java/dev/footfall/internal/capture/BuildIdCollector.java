@@ -1,9 +1,8 @@
 package dev.footfall.internal.capture;
 
-import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.files.MappedFiles;
-import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.perfdata.BuildIdEntry;
 import dev.footfall.internal.perfdata.CpuMode;
@@ -11,8 +10,6 @@ import dev.footfall.internal.perfdata.FeatureSections;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Has the mapped files identified and kept, and lists their build ids where perf and other readers
@@ -20,19 +17,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class BuildIdCollector implements RecordObserver {
   private final FeatureSections features;
-  private final MappedFiles files = new MappedFiles();
+  private final MappedFiles files;
 
   BuildIdCollector(FeatureSections features) {
-    this.features = features;
+    this(features, new Diagnostics());
   }
 
-  /** Null if the file has none, or is no readable ELF file. */
-  static @Nullable String read(Path file) {
-    try {
-      return ElfFile.open(file).buildId();
-    } catch (FootfallException e) {
-      return null;
-    }
+  BuildIdCollector(FeatureSections features, Diagnostics diagnostics) {
+    this.features = features;
+    files = new MappedFiles(diagnostics);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.footfall.internal.analysis.code;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
@@ -16,18 +15,17 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMaps.Region;
 import dev.footfall.internal.linux.ProcessMemory;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
 import dev.footfall.internal.symbols.Lookup;
+import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.Vdso;
 import dev.footfall.internal.symbols.live.CopiedText;
 import dev.footfall.internal.symbols.live.LiveFiles;
 import dev.footfall.internal.symbols.live.LiveMapping;
-import dev.footfall.internal.symbols.live.LoadedImage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -154,23 +152,13 @@ public final class ProcessCatalogs implements AutoCloseable {
   }
 
   private @Nullable ElfFile open(LiveMapping mapping) {
-    try (PinnedFile file = LiveFiles.open(mapping, List.of())) {
-      if (file != null) {
-        // Its debug file is looked for beside it, which may be in a container.
-        String path = mapping.path();
-        return ElfFile.parse(
-            file.content(
-                file.isAt(path) ? path : LiveFiles.inRoot(mapping.pid(), path).toString()));
-      }
+    ElfFile elf = LiveFiles.binaryOf(mapping);
+    if (elf != null && elf.sections().isEmpty() && elf.name().endsWith(RecordedFile.DELETED)) {
+      diagnostics.warn(
+          (origin + ": " + mapping.path() + " has been deleted or replaced, so only the functions")
+              + " that it exports have names; run as root");
     }
-    byte[] image = LoadedImage.of(mapping);
-    if (image == null) {
-      return null;
-    }
-    diagnostics.warn(
-        (origin + ": " + mapping.path() + " has been deleted or replaced, so only the functions")
-            + " that it exports have names; run as root");
-    return ElfFile.parse(Bytes.of(mapping.path(), image));
+    return elf;
   }
 
   private Isa isaOf(List<Mapping> files) {

@@ -58,6 +58,9 @@ final class FileExaminer {
     PinnedFile file = LiveFiles.open(mapping, sighting.ancestors());
     if (file == null) {
       identity = takeLoadedImage(mapping);
+      if (identity == null && mapping.buildId() == null && LoadedImage.isOfNoBinary(mapping)) {
+        kind = MappingNote.Kind.GENERATED;
+      }
     } else if (isBinary(file)) {
       identity = take(file, mapping);
     } else {
@@ -108,7 +111,7 @@ final class FileExaminer {
       return null;
     }
     FileIdentity identity = FileIdentity.of(ElfFile.parse(Bytes.of(mapping.path(), image)));
-    keeper.keep(image, identity);
+    keeper.keep(image, identity, mapping.path());
     return identity;
   }
 }

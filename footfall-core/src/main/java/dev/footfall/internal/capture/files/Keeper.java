@@ -1,5 +1,7 @@
 package dev.footfall.internal.capture.files;
 
+import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.symbols.BinaryCache;
 import dev.footfall.internal.symbols.FileIdentity;
@@ -35,9 +37,14 @@ final class Keeper {
   /** Only the worker touches it. */
   private final Deque<Held> held = new ArrayDeque<>();
 
+  private boolean hasWarned;
+
   private final Set<String> taken = ConcurrentHashMap.newKeySet();
 
-  Keeper() {
+  private final Diagnostics diagnostics;
+
+  Keeper(Diagnostics diagnostics) {
+    this.diagnostics = diagnostics;
     worker.runAfter(CHECK_MILLISECONDS, this::checkRegularly);
   }
 
@@ -53,24 +60,27 @@ final class Keeper {
     if (visible && (isOfSystem(path) || file.size() > LARGEST_SPARE_COPY)) {
       worker.run(() -> hold(binary));
     } else {
-      worker.run(() -> copy(file, identity, BinaryCache.Part.FILE));
+      worker.run(() -> copy(binary, BinaryCache.Part.FILE));
     }
     if (debug != null) {
-      worker.run(() -> copy(debug, identity, BinaryCache.Part.DEBUG_FILE));
+      worker.run(() -> copy(new Held(debug, identity, path), BinaryCache.Part.DEBUG_FILE));
     }
   }
 
   /** Keeps what a process had loaded of a binary. */
-  void keep(byte[] image, FileIdentity identity) {
-    worker.run(() ->
-        store(
-            identity,
-            BinaryCache.Part.LOADED_IMAGE,
-            image.length,
-            target -> {
-              Channels.newOutputStream(target).write(image);
-              return true;
-            }));
+  void keep(byte[] image, FileIdentity identity, String path) {
+    BinaryCache.Source source =
+        target -> {
+          Channels.newOutputStream(target).write(image);
+          return true;
+        };
+    worker.run(() -> {
+      try {
+        BinaryCache.keep(identity, BinaryCache.Part.LOADED_IMAGE, image.length, source);
+      } catch (IOException e) {
+        warnOfLoss(path, e);
+      }
+    });
   }
 
   /** Waits for the copies, and closes every file. */
@@ -111,26 +121,31 @@ final class Keeper {
     worker.runAfter(CHECK_MILLISECONDS, this::checkRegularly);
   }
 
-  private static void release(Held binary) {
+  private void release(Held binary) {
     if (binary.file.isAt(binary.path)) {
       binary.file.close();
     } else {
-      copy(binary.file, binary.identity, BinaryCache.Part.FILE);
+      copy(binary, BinaryCache.Part.FILE);
     }
   }
 
-  private static void copy(PinnedFile opened, FileIdentity identity, BinaryCache.Part part) {
-    try (PinnedFile file = opened) {
-      store(identity, part, file.size(), file::copyTo);
+  private void copy(Held binary, BinaryCache.Part part) {
+    try (PinnedFile file = binary.file) {
+      BinaryCache.keep(binary.identity, part, file.size(), file::copyTo);
+    } catch (IOException e) {
+      if (!binary.file.isAt(binary.path)) {
+        warnOfLoss(binary.path, e);
+      }
     }
   }
 
-  private static void store(
-      FileIdentity identity, BinaryCache.Part part, long size, BinaryCache.Source source) {
-    try {
-      BinaryCache.keep(identity, part, size, source);
-    } catch (IOException _) {
-      // Most binaries get no samples. If this one does, the report says that it is missing.
+  /** Once is enough, since the cause is the same for every file. */
+  private void warnOfLoss(String path, IOException cause) {
+    if (!hasWarned) {
+      hasWarned = true;
+      diagnostics.warn(
+          new FootfallException(path + ": cannot keep a copy", cause).getMessage()
+              + "; its code may have no names: set PERF_BUILDID_DIR to a directory with room");
     }
   }
 }

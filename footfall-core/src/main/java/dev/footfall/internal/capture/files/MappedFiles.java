@@ -1,6 +1,7 @@
 package dev.footfall.internal.capture.files;
 
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.MappingNote;
@@ -49,9 +50,9 @@ public final class MappedFiles {
   private final Queue<ElfFile> vdsos = new ConcurrentLinkedQueue<>();
   private final Set<Integer> vdsoAddressSizes = ConcurrentHashMap.newKeySet();
   private final Worker worker = new Worker("footfall-files");
-  private final Keeper keeper = new Keeper();
-  private final FileExaminer examiner = new FileExaminer(keeper, notes::add);
-  private final TextWatch textWatch = new TextWatch(worker, examiner, notes::add);
+  private final Keeper keeper;
+  private final FileExaminer examiner;
+  private final TextWatch textWatch;
   private final Map<Integer, Integer> parents = new HashMap<>();
 
   private final Map<String, String> buildIds = new LinkedHashMap<>();
@@ -60,6 +61,12 @@ public final class MappedFiles {
   private final List<Step> round = new ArrayList<>();
 
   private long lastNewFile = System.nanoTime();
+
+  public MappedFiles(Diagnostics diagnostics) {
+    keeper = new Keeper(diagnostics);
+    examiner = new FileExaminer(keeper, notes::add);
+    textWatch = new TextWatch(worker, examiner, notes::add);
+  }
 
   /** How soon it needs the next records. */
   public long longestRoundNanos() {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices memory that takes the place of a binary's text, and finds out whether it is a copy of
@@ -40,12 +41,15 @@ final class TextWatch {
     }
   }
 
+  /** Addresses at which files' code has been, and the latest of those files. */
+  private record Text(long start, long end, String path) {}
+
   private final Worker worker;
   private final FileExaminer examiner;
   private final Consumer<MappingNote> notes;
 
-  /** The mappings of files' code that each process has had since its exec, by address. */
-  private final Map<Integer, NavigableMap<Long, MmapRecord>> texts = new HashMap<>();
+  /** Where each process has had text since its exec, by start. The ranges do not overlap. */
+  private final Map<Integer, NavigableMap<Long, Text>> texts = new HashMap<>();
 
   private final Map<Integer, List<Suspect>> suspects = new HashMap<>();
   private final Map<Integer, List<Suspect>> unseen = new HashMap<>();
@@ -57,7 +61,7 @@ final class TextWatch {
   }
 
   void forked(int parent, int child) {
-    NavigableMap<Long, MmapRecord> inherited = texts.get(parent);
+    NavigableMap<Long, Text> inherited = texts.get(parent);
     if (inherited != null) {
       texts.put(child, new TreeMap<>(inherited));
     }
@@ -76,14 +80,11 @@ final class TextWatch {
     if (earlier != null) {
       earlier.removeIf(suspect -> suspect.replaced |= suspect.sighting.overlaps(mmap));
     }
-    NavigableMap<Long, MmapRecord> known = texts.computeIfAbsent(mmap.pid(), _ -> new TreeMap<>());
+    NavigableMap<Long, Text> known = texts.computeIfAbsent(mmap.pid(), _ -> new TreeMap<>());
     boolean anonymous = AnonymousMemory.isNamedBy(mmap.path());
     boolean scratch = anonymous || mmap.path().endsWith(RecordedFile.DELETED);
-    Map.Entry<Long, MmapRecord> below = known.lowerEntry(sighting.end());
-    boolean coversText =
-        below != null
-            && sighting.overlaps(below.getValue())
-            && !below.getValue().path().equals(mmap.path());
+    Text covered = overlapping(known, mmap.start(), sighting.end());
+    boolean coversText = covered != null && !covered.path.equals(mmap.path());
     // Of a process that was already running, we do not know where its text has been.
     boolean mayBeCopy = scratch || (mmap.buildId() == null && mmap.path().startsWith("/"));
     if (mayBeCopy && (coversText || sighting.time() == 0)) {
@@ -94,8 +95,21 @@ final class TextWatch {
       }
     }
     if (!anonymous && mmap.path().startsWith("/") && !(coversText && mayBeCopy)) {
-      known.merge(mmap.start(), mmap, (old, now) -> old.size() > now.size() ? old : now);
+      add(known, new Text(mmap.start(), sighting.end(), mmap.path()));
     }
+  }
+
+  private static @Nullable Text overlapping(NavigableMap<Long, Text> known, long start, long end) {
+    Map.Entry<Long, Text> below = known.lowerEntry(end);
+    return below != null && below.getValue().end > start ? below.getValue() : null;
+  }
+
+  private static void add(NavigableMap<Long, Text> known, Text text) {
+    for (Text old; (old = overlapping(known, text.start, text.end)) != null; ) {
+      known.remove(old.start);
+      text = new Text(Math.min(old.start, text.start), Math.max(old.end, text.end), text.path);
+    }
+    known.put(text.start, text);
   }
 
   void endRound() {

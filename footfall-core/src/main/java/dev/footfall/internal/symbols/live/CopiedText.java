@@ -10,6 +10,7 @@ import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMemory;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.symbols.RecordedFile;
 import java.io.IOException;
@@ -121,16 +122,16 @@ public final class CopiedText implements AutoCloseable {
 
   /** A loader may have replaced every mapping of the program, but its entry point still tells. */
   private List<Layout> layoutOfProgram() {
-    Path link = LiveFiles.proc(maps.pid(), "exe");
+    int task = Tasks.livingThread(maps.pid());
+    Path link = LiveFiles.proc(task, "exe");
     FileState state = FileState.of(link);
-    byte[] auxv = KernelFiles.bytes(LiveFiles.proc(maps.pid(), "auxv").toString());
+    byte[] auxv = KernelFiles.bytes(LiveFiles.proc(task, "auxv").toString());
     if (state == null || auxv == null) {
       return List.of();
     }
     try {
       String path = RecordedFile.plainPath(Files.readSymbolicLink(link).toString());
-      LiveMapping binary =
-          new LiveMapping(maps.pid(), maps.pid(), 0, 0, path, state.inode(), null, null);
+      LiveMapping binary = new LiveMapping(maps.pid(), task, 0, 0, path, state.inode(), null, null);
       return layouts(binary, PinnedFile.at(link), elf -> biasesOf(elf, auxv));
     } catch (IOException _) {
       return List.of();

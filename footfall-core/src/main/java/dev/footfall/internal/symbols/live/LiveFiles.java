@@ -1,12 +1,15 @@
 package dev.footfall.internal.symbols.live;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.linux.FileState;
 import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.symbols.BuildIds;
+import dev.footfall.internal.symbols.RecordedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +25,23 @@ public final class LiveFiles {
   private static final int MOST_DESCRIPTORS = 4096;
 
   private LiveFiles() {}
+
+  /**
+   * The binary of a mapping or, if that cannot be opened, its {@link LoadedImage}, whose name ends
+   * in {@link RecordedFile#DELETED}. A file's name is a path by which to look for its debug file,
+   * which may be in a container. Null if there is neither; fails if the file is no ELF file.
+   */
+  public static @Nullable ElfFile binaryOf(LiveMapping mapping) {
+    String path = mapping.path();
+    try (PinnedFile file = open(mapping, List.of())) {
+      if (file != null) {
+        return ElfFile.parse(
+            file.content(file.isAt(path) ? path : inRoot(mapping.tid(), path).toString()));
+      }
+    }
+    byte[] image = LoadedImage.of(mapping);
+    return image == null ? null : ElfFile.parse(Bytes.of(path + RecordedFile.DELETED, image));
+  }
 
   /** Null if it has none, or is no sound ELF file. */
   public static @Nullable String buildIdOf(PinnedFile file) {
@@ -55,12 +75,8 @@ public final class LiveFiles {
    * overlayfs numbers it. While it is mapped, no other file can have taken that inode.
    */
   private static @Nullable PinnedFile findAsMappedNow(LiveMapping mapping) {
-    int task = mapping.tid();
+    int task = Tasks.livingThread(mapping.pid());
     ProcessMaps.Region region = regionOf(task, mapping);
-    if (region == null && task != mapping.pid()) {
-      task = mapping.pid();
-      region = regionOf(task, mapping);
-    }
     if (region == null) {
       return null;
     }
@@ -76,7 +92,7 @@ public final class LiveFiles {
   }
 
   /** Null if the process is gone, or has put another file at that address. */
-  static ProcessMaps.@Nullable Region regionOf(int task, LiveMapping mapping) {
+  private static ProcessMaps.@Nullable Region regionOf(int task, LiveMapping mapping) {
     try {
       ProcessMaps.Region region = ProcessMaps.read(task).find(mapping.start());
       return region != null && isOf(region, mapping) ? region : null;
@@ -142,8 +158,7 @@ public final class LiveFiles {
     return proc(task, "map_files").resolve(range);
   }
 
-  /** A path as a process sees it. */
-  public static Path inRoot(int task, String path) {
+  static Path inRoot(int task, String path) {
     return ForeignPaths.nearest(proc(task, "root").toString().concat(path));
   }
 

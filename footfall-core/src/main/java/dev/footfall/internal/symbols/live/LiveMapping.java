@@ -1,6 +1,7 @@
 package dev.footfall.internal.symbols.live;
 
 import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.linux.Tasks;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,14 @@ public record LiveMapping(
 
   public static LiveMapping of(int pid, ProcessMaps.Region region) {
     return new LiveMapping(
-        pid, pid, region.start(), region.end(), region.path(), region.inode(), null, null);
+        pid,
+        Tasks.livingThread(pid),
+        region.start(),
+        region.end(),
+        region.path(),
+        region.inode(),
+        null,
+        null);
   }
 
   /** The same file, as the process has it now. */

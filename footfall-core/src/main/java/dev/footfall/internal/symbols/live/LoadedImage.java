@@ -46,6 +46,20 @@ public final class LoadedImage {
     }
   }
 
+  /** Whether the process still has the mapping, and its memory shows that it is no ELF file. */
+  public static boolean isOfNoBinary(LiveMapping mapping) {
+    try (ProcessMemory memory = ProcessMemory.open(mapping.pid())) {
+      ProcessMaps maps = ProcessMaps.read(mapping.pid());
+      ProcessMaps.Region code = maps.find(mapping.start());
+      ProcessMaps.Region header = headerOf(maps, mapping);
+      return header == null
+          ? code != null && LiveFiles.isOf(code, mapping)
+          : !ElfFile.isElf(memory.bytes(header.start(), Integer.BYTES));
+    } catch (FootfallException _) {
+      return false;
+    }
+  }
+
   /** The first of the file's mappings that lead up to the given one without another between. */
   private static ProcessMaps.@Nullable Region headerOf(ProcessMaps maps, LiveMapping mapping) {
     ProcessMaps.Region code = maps.find(mapping.start());
