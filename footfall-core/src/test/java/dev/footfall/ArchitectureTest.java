@@ -1,8 +1,11 @@
 package dev.footfall;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -23,6 +26,19 @@ class ArchitectureTest {
           Set.of("flow", "hotspot", "image", "output", "symbols", "unwind"),
           Set.of("analysis", "capture", "probe"),
           Set.of("export", "facade"));
+
+  /**
+   * Enums that the internals share with users. A new one goes in {@code dev.footfall}, below every
+   * layer. These were released in other packages and cannot move, so they count as lying there.
+   */
+  private static final Set<String> SHARED_ENUMS =
+      Set.of(
+          "dev.footfall.inspect.BasicBlock$Exit",
+          "dev.footfall.inspect.Edge$Kind",
+          "dev.footfall.inspect.Syntax",
+          "dev.footfall.profiles.CallGraphMethod",
+          "dev.footfall.profiles.SampleWeight");
+
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ArchitectureTest::isInLibrary)
@@ -37,7 +53,21 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("dev.(**)").should().beFreeOfCycles().check(CLASSES);
+    slices()
+        .matching("dev.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(alwaysTrue(), describe("shared", ArchitectureTest::isSharedEnum))
+        .check(CLASSES);
+  }
+
+  @Test
+  void aSharedEnumUsesNothingElseOfOursAndSoClosesNoCycle() {
+    assertThat(CLASSES.stream().filter(ArchitectureTest::isSharedEnum))
+        .hasSameSizeAs(SHARED_ENUMS)
+        .flatMap(JavaClass::getDirectDependenciesFromSelf)
+        .map(Dependency::getTargetClass)
+        .allMatch(type -> isPlatform(type.getBaseComponentType()) || isSharedEnum(type));
   }
 
   @Test
@@ -91,13 +121,17 @@ class ArchitectureTest {
         && java.lang.reflect.Modifier.isPublic(type.reflect().getModifiers());
   }
 
+  private static boolean isSharedEnum(JavaClass type) {
+    return SHARED_ENUMS.contains(type.getBaseComponentType().getName());
+  }
+
   private static boolean isPlatform(JavaClass type) {
     return type.isPrimitive() || type.getName().startsWith("java.");
   }
 
   private static int layerOf(JavaClass type) {
     String name = type.getPackageName();
-    if (!name.startsWith("dev.footfall.")) {
+    if (!name.startsWith("dev.footfall.") || isSharedEnum(type)) {
       return 0;
     }
     if (!name.startsWith(INTERNAL)) {

@@ -3,8 +3,8 @@ package dev.footfall.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.FootfallException;
+import dev.footfall.Warning;
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -107,10 +107,8 @@ final class Console {
     printToError("footfall: " + Text.printable(text) + "\n");
   }
 
-  void remark(Diagnostics.Message message) {
-    status(
-        (message.severity() == Diagnostics.Severity.NOTE ? "note: " : "warning: ")
-            + message.text());
+  void remark(Warning message) {
+    status((message.severity() == Warning.Severity.NOTE ? "note: " : "warning: ") + message.text());
   }
 
   void error(String text) {

@@ -2,7 +2,7 @@ package dev.footfall.cli;
 
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.analysis.stacks.Weight;
+import dev.footfall.profiles.SampleWeight;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class FunctionFlags {
   @Option(names = "--no-demangle", description = "Leave C++ and Rust names as the binary has them.")
   boolean noDemangle;
 
-  StackOptions options(SampleFilter samples, Weight weight) {
+  StackOptions options(SampleFilter samples, SampleWeight weight) {
     return new StackOptions(
         samples,
         compile("--focus", focus),

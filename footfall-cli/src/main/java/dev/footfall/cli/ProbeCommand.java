@@ -18,6 +18,7 @@ import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.PlanOptions;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.profiles.CallGraphMethod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -177,7 +178,7 @@ final class ProbeCommand extends Subcommand {
     Destination destination =
         target.destination("probe", output == null ? Tracer.NOWHERE : output, command);
     CallGraph stacks = SamplingFlags.parseCallGraph(callGraph);
-    Plan plan = plan(own, output != null && stacks.method() == CallGraph.Method.FP);
+    Plan plan = plan(own, output != null && stacks.method() == CallGraphMethod.FP);
     Tracer.Options options =
         new Tracer.Options(destination, stacks, keep, trace ? hits -> print(hits, console) : null);
     Caller caller = Caller.ofCommandLine();

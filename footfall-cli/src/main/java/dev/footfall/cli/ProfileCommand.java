@@ -1,6 +1,8 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
+import dev.footfall.RecordingForbiddenException;
+import dev.footfall.Warning;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.report.ReportDetail;
@@ -10,7 +12,6 @@ import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.capture.events.CallGraph;
-import dev.footfall.internal.capture.events.RecordingForbiddenException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.stacks.ReportFormat;
 import dev.footfall.internal.export.stacks.ReportStyle;
@@ -100,7 +101,7 @@ final class ProfileCommand extends Subcommand {
   private StackReport describe(StackReport report, Diagnostics reading, Path recording) {
     boolean attached = sampling.command.isEmpty();
     String target = attached ? "process " + sampling.target.pid : sampling.command.getFirst();
-    for (Diagnostics.Message message : reading.messages()) {
+    for (Warning message : reading.messages()) {
       diagnostics.add(message.severity(), message.text().replace(recording + ":", target + ":"));
     }
     String title = attached || !showArguments ? target : String.join(" ", sampling.command);

@@ -1,11 +1,11 @@
 package dev.footfall.cli;
 
+import dev.footfall.SortKey;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.export.stacks.ReportFormat;
 import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
-import dev.footfall.internal.model.stacks.SortKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,7 +111,7 @@ final class ReportCommand extends Subcommand {
   private List<SortKey> sortKeys() {
     List<SortKey> keys = new ArrayList<>();
     for (String name : sort) {
-      SortKey key = SortKey.named(name.strip());
+      SortKey key = sortKeyNamed(name.strip());
       if (key == null) {
         throw new UsageException(
             "--sort: '" + name + "' is not one of " + List.of(SortKey.values()));
@@ -119,5 +119,17 @@ final class ReportCommand extends Subcommand {
       keys.add(key);
     }
     return keys.isEmpty() ? ReportStyle.DEFAULT.sort() : keys;
+  }
+
+  /** By our name for it or perf's. */
+  private static @Nullable SortKey sortKeyNamed(String name) {
+    return switch (name) {
+      case "command", "comm" -> SortKey.COMMAND;
+      case "thread", "tid", "pid" -> SortKey.THREAD;
+      case "file", "dso" -> SortKey.FILE;
+      case "function", "symbol", "sym" -> SortKey.FUNCTION;
+      case "line", "srcline" -> SortKey.LINE;
+      default -> null;
+    };
   }
 }

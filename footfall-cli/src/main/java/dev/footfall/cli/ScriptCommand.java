@@ -6,8 +6,8 @@ import dev.footfall.internal.analysis.script.SampleLister;
 import dev.footfall.internal.analysis.script.ScriptOptions;
 import dev.footfall.internal.analysis.script.ScriptOptions.Extra;
 import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.analysis.stacks.Weight;
 import dev.footfall.internal.export.script.ScriptWriter;
+import dev.footfall.profiles.SampleWeight;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -109,7 +109,7 @@ final class ScriptCommand extends Subcommand {
     include(extras, Extra.ALL_INLINED_FRAMES, inline);
     include(extras, Extra.MAPPINGS, mappings);
     include(extras, Extra.TASKS, tasks);
-    StackOptions stacks = functions.options(filters.filter(), Weight.PERIOD);
+    StackOptions stacks = functions.options(filters.filter(), SampleWeight.PERIOD);
     try {
       return new ScriptOptions(FieldChoice.parse(fields), stacks, maxStack, extras);
     } catch (FootfallException e) {

@@ -2,7 +2,7 @@ package dev.footfall.cli;
 
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.analysis.stacks.Weight;
+import dev.footfall.profiles.SampleWeight;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -15,7 +15,7 @@ final class StackFlags {
       paramLabel = "KIND",
       description =
           "What a sample counts for: period (default), samples, or bytes for allocations.")
-  Weight weight = Weight.PERIOD;
+  SampleWeight weight = SampleWeight.PERIOD;
 
   @Option(names = "--lines", description = "Tell frames apart by source line.")
   boolean lines;

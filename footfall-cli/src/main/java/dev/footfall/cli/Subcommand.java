@@ -1,6 +1,7 @@
 package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
+import dev.footfall.Warning;
 import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -169,16 +170,16 @@ abstract class Subcommand {
   }
 
   private void failIfStrictAndDamaged() {
-    for (Diagnostics.Message message : diagnostics.messages()) {
-      if (strict && message.severity() == Diagnostics.Severity.DAMAGE) {
+    for (Warning message : diagnostics.messages()) {
+      if (strict && message.severity() == Warning.Severity.DAMAGE) {
         throw new FootfallException(message.text() + " (--strict)");
       }
     }
   }
 
   private void tell(Console console) {
-    for (Diagnostics.Message message : diagnostics.messages()) {
-      boolean isTheError = strict && message.severity() == Diagnostics.Severity.DAMAGE;
+    for (Warning message : diagnostics.messages()) {
+      boolean isTheError = strict && message.severity() == Warning.Severity.DAMAGE;
       if (!quiet && !isTheError) {
         console.remark(message);
       }

@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.isa.Syntax;
+import dev.footfall.inspect.Syntax;
 import picocli.CommandLine.Option;
 
 /** The option that says how x86 instructions are spelt. */

@@ -1,9 +1,9 @@
 package dev.footfall.cli;
 
+import dev.footfall.SortKey;
 import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.export.stacks.ReportFormat;
-import dev.footfall.internal.model.stacks.SortKey;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -66,13 +66,13 @@ public final class BasicBlock {
 
   /** How it ends. */
   public Exit exit() {
-    return Exit.valueOf(listed.block().exit().name());
+    return listed.block().exit();
   }
 
   /** The edges that leave it. */
   public List<Edge> edges() {
     return listed.block().edges().stream()
-        .map(edge -> new Edge(address(), edge.target(), Edge.Kind.valueOf(edge.kind().name())))
+        .map(edge -> new Edge(address(), edge.target(), edge.kind()))
         .toList();
   }
 

@@ -208,11 +208,7 @@ public final class CodeInspector implements AutoCloseable {
   /** Disassembles one of this inspector's functions. The result outlives the inspector. */
   public Disassembly disassemble(CodeFunction function, Syntax syntax) {
     requireOpen();
-    Disassembler disassembler =
-        new Disassembler(
-            dev.footfall.internal.isa.Syntax.valueOf(syntax.name()),
-            new SourceFiles(List.of()),
-            diagnostics);
+    Disassembler disassembler = new Disassembler(syntax, new SourceFiles(List.of()), diagnostics);
     return new Disassembly(function, disassembler.list(function.candidate()));
   }
 

@@ -1,12 +1,12 @@
 package dev.footfall.profiles;
 
 import dev.footfall.FootfallException;
+import dev.footfall.SortKey;
 import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.export.stacks.ReportFormat;
 import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.CostTable;
-import dev.footfall.internal.model.stacks.SortKey;
 import dev.footfall.internal.output.FileKind;
 import dev.footfall.internal.output.Output;
 import java.io.IOException;

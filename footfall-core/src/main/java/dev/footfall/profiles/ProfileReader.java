@@ -7,7 +7,6 @@ import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.analysis.stacks.Weight;
 import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.facade.Arguments;
@@ -27,7 +26,7 @@ public final class ProfileReader {
   private final ReadSettings settings = new ReadSettings();
   private @Nullable Pattern focus;
   private @Nullable Pattern ignore;
-  private Weight weight = Weight.PERIOD;
+  private SampleWeight weight = SampleWeight.PERIOD;
   private boolean inline = true;
   private boolean demangle = true;
   private boolean lines;
@@ -116,7 +115,7 @@ public final class ProfileReader {
 
   /** Says what a sample counts for. The default is {@link SampleWeight#PERIOD}. */
   public ProfileReader weight(SampleWeight kind) {
-    weight = Weight.valueOf(kind.name());
+    weight = requireNonNull(kind);
     return this;
   }
 

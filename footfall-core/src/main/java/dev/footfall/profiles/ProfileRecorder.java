@@ -70,7 +70,7 @@ public final class ProfileRecorder {
 
   /** Records callers in this way, instead of choosing one by the target. */
   public ProfileRecorder callGraph(CallGraphMethod method) {
-    callGraph = new CallGraph(CallGraph.Method.valueOf(method.name()), 0);
+    callGraph = new CallGraph(requireNonNull(method), 0);
     return this;
   }
 

@@ -6,30 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.footfall.FootfallException;
 import dev.footfall.agent.SourceLine;
-import dev.footfall.inspect.BasicBlock;
 import dev.footfall.inspect.CodeInspector;
 import dev.footfall.inspect.Disassembly;
 import dev.footfall.inspect.DisassemblyFormat;
 import dev.footfall.inspect.Edge;
 import dev.footfall.inspect.InstructionSet;
-import dev.footfall.inspect.Syntax;
-import dev.footfall.internal.analysis.stacks.Weight;
-import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.export.code.ListingFormat;
 import dev.footfall.internal.export.pgo.PgoOutput;
 import dev.footfall.internal.export.stacks.ReportFormat;
 import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.model.code.Block;
 import dev.footfall.pgo.PgoFormat;
 import dev.footfall.pgo.PgoProfile;
 import dev.footfall.pgo.PgoReader;
 import dev.footfall.probes.ProbeResolver;
-import dev.footfall.profiles.CallGraphMethod;
 import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileFormat;
 import dev.footfall.profiles.ProfileReader;
 import dev.footfall.profiles.ProfileRecorder;
-import dev.footfall.profiles.SampleWeight;
 import dev.footfall.testing.Packets;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
@@ -102,13 +95,8 @@ class ConventionsTest {
   void exportedEnumsHaveTheConstantsOfTheInternalOnesThatTheyStandFor() {
 
     assertAlike(ProfileFormat.values(), ReportFormat.values());
-    assertAlike(SampleWeight.values(), Weight.values());
-    assertAlike(CallGraphMethod.values(), CallGraph.Method.values());
     assertAlike(PgoFormat.values(), PgoOutput.values());
     assertAlike(DisassemblyFormat.values(), ListingFormat.values());
-    assertAlike(BasicBlock.Exit.values(), Block.Exit.values());
-    assertAlike(Edge.Kind.values(), dev.footfall.internal.model.code.Edge.Kind.values());
-    assertAlike(Syntax.values(), dev.footfall.internal.isa.Syntax.values());
     assertThat(names(InstructionSet.values())).isSubsetOf(names(Isa.values()));
   }
 

@@ -1,10 +1,10 @@
 package dev.footfall.fuzz;
 
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.FileCatalogs;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.probe.plan.PlanOptions;
 import dev.footfall.internal.symbols.Binary;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package dev.footfall.internal.diagnostics;
 
+import dev.footfall.Warning;
+import dev.footfall.Warning.Severity;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -10,20 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects what a job lost, guessed or left out. Thread-safe; a repeated message is kept once. */
 public final class Diagnostics {
-  /** How much a message matters. */
-  public enum Severity {
-    /** The result is right, and there is something more to know. */
-    NOTE,
-    /** The result is poorer than it could be. The message gives the cure. */
-    WARNING,
-    /** Part of an input was unreadable. {@code --strict} makes this a failure. */
-    DAMAGE
-  }
-
-  /** One line for the user. */
-  public record Message(Severity severity, String text) {}
-
-  private final Set<Message> messages = new LinkedHashSet<>();
+  private final Set<Warning> messages = new LinkedHashSet<>();
   private final Deque<Stage> stages = new ConcurrentLinkedDeque<>();
   private volatile Runnable onIdle = () -> {};
 
@@ -40,7 +29,7 @@ public final class Diagnostics {
   }
 
   /** The messages so far, oldest first. */
-  public synchronized List<Message> messages() {
+  public synchronized List<Warning> messages() {
     return List.copyOf(messages);
   }
 
@@ -81,6 +70,6 @@ public final class Diagnostics {
   }
 
   public synchronized void add(Severity severity, String text) {
-    messages.add(new Message(severity, text));
+    messages.add(new Warning(severity, text));
   }
 }

@@ -3,6 +3,7 @@ package dev.footfall.internal.facade;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
+import dev.footfall.Warning;
 import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.analysis.recording.ReadOptions;
 import dev.footfall.internal.analysis.recording.RecordingReader;
@@ -106,8 +107,8 @@ public final class ReadSettings {
   public Supplier<List<String>> warningsOf(RecordingReader job) {
     boolean failOnDamage = strict;
     return () -> {
-      for (Diagnostics.Message message : job.diagnostics().messages()) {
-        if (failOnDamage && message.severity() == Diagnostics.Severity.DAMAGE) {
+      for (Warning message : job.diagnostics().messages()) {
+        if (failOnDamage && message.severity() == Warning.Severity.DAMAGE) {
           throw new FootfallException(message.text());
         }
       }

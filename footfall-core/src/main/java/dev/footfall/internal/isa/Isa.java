@@ -1,5 +1,6 @@
 package dev.footfall.internal.isa;
 
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.elf.ElfFile;
 import org.jspecify.annotations.Nullable;
 

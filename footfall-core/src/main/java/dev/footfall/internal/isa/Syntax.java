@@ -1,7 +1,8 @@
 package dev.footfall.internal.isa;
 
-/** How x86 instructions are spelt. */
-public enum Syntax {
-  INTEL,
-  ATT
+/** Goes once {@code HotListings} names the exported enum itself. */
+public final class Syntax {
+  public static final dev.footfall.inspect.Syntax INTEL = dev.footfall.inspect.Syntax.INTEL;
+
+  private Syntax() {}
 }

@@ -7,6 +7,7 @@ import com.github.icedland.iced.x86.fmt.MemorySizeOptions;
 import com.github.icedland.iced.x86.fmt.StringOutput;
 import com.github.icedland.iced.x86.fmt.gas.GasFormatter;
 import com.github.icedland.iced.x86.fmt.intel.IntelFormatter;
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.diagnostics.Text;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package dev.footfall.internal.isa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.inspect.Syntax;
 import dev.footfall.testing.Tools;
 import java.util.HexFormat;
 import net.jqwik.api.ForAll;

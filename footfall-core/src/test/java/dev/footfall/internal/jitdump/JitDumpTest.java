@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.footfall.FootfallException;
+import dev.footfall.Warning;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.testing.Project;
@@ -208,7 +209,7 @@ class JitDumpTest {
     assertThat(describe(CodeHistory.of(dump, diagnostics).liveAt(0)))
         .containsExactly("1000 0/16 int A.f(int, long)", "4000 0/8 h");
     assertThat(diagnostics.messages())
-        .extracting(Diagnostics.Message::text)
+        .extracting(Warning::text)
         .containsExactly("m: line 1: not START SIZE NAME; 3 lines skipped");
     assertThatThrownBy(() -> JitDump.read(Bytes.of("m", "hello".getBytes(UTF_8)), diagnostics))
         .hasMessage("m: not a perf jitdump, an OProfile dump or a perf map");

@@ -6,6 +6,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.ZstdOutputStream;
+import dev.footfall.Warning;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -47,7 +48,7 @@ class PerfDataTest {
   }
 
   private List<String> messages() {
-    return diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
+    return diagnostics.messages().stream().map(Warning::text).toList();
   }
 
   private static RawRecording numberedSamples(int count) {
@@ -277,6 +278,6 @@ class PerfDataTest {
 
     assertThat(data.census().samples()).isEqualTo(kept / recordSize);
     assertThat(diagnostics.messages())
-        .anyMatch(message -> message.severity() == Diagnostics.Severity.DAMAGE);
+        .anyMatch(message -> message.severity() == Warning.Severity.DAMAGE);
   }
 }

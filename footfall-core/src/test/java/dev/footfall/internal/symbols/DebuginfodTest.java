@@ -3,6 +3,7 @@ package dev.footfall.internal.symbols;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.Warning;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.testing.Project;
@@ -96,7 +97,7 @@ class DebuginfodTest {
   }
 
   private List<String> warnings() {
-    return diagnostics.messages().stream().map(Diagnostics.Message::text).toList();
+    return diagnostics.messages().stream().map(Warning::text).toList();
   }
 
   @Test

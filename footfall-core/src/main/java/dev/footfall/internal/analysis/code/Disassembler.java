@@ -1,11 +1,11 @@
 package dev.footfall.internal.analysis.code;
 
 import dev.footfall.FootfallException;
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.InstructionPrinter;
-import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Call;

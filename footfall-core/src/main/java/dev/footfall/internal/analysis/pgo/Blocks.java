@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.inspect.BasicBlock.Exit;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.model.code.Block;
@@ -25,7 +26,7 @@ final class Blocks {
     for (int i = 0; i < blocks.size(); i++) {
       Block block = blocks.get(i);
       boolean runsOn =
-          block.exit() == Block.Exit.FALL_THROUGH
+          block.exit() == Exit.FALL_THROUGH
               || (i + 1 < blocks.size() && isTwoWayBranch(block, blocks.get(i + 1)));
       if (!runsOn) {
         leaders.add(block.end());
@@ -59,8 +60,6 @@ final class Blocks {
 
   /** BOLT takes a conditional branch and the jump right after it as the end of one block. */
   private static boolean isTwoWayBranch(Block block, Block next) {
-    return block.exit() == Block.Exit.BRANCH
-        && next.exit() == Block.Exit.JUMP
-        && next.last() == block.end();
+    return block.exit() == Exit.BRANCH && next.exit() == Exit.JUMP && next.last() == block.end();
   }
 }

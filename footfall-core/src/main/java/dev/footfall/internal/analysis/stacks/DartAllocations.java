@@ -20,6 +20,7 @@ import dev.footfall.internal.perfdata.TracingData;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.dart.DartClasses;
 import dev.footfall.internal.symbols.dart.DartSnapshot;
+import dev.footfall.profiles.SampleWeight;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,7 +52,7 @@ public final class DartAllocations {
 
   /** Null if the events record something else, which is a failure if the weight is bytes. */
   static @Nullable DartAllocations find(
-      Recording recording, List<Event> events, Weight weight, Places places) {
+      Recording recording, List<Event> events, SampleWeight weight, Places places) {
     Map<String, Slot> slots = events.size() == 1 ? slotsOf(recording, events.getFirst()) : Map.of();
     Slot address = slots.get(DartSnapshot.ADDRESS);
     Slot top = slots.get(DartSnapshot.TOP);
@@ -64,7 +65,7 @@ public final class DartAllocations {
                   + ": this profile is a lower bound, as only some of Dart's allocations pass its probe");
       return new DartAllocations(address, top, classId, recordedClasses(recording), places);
     }
-    if (weight == Weight.BYTES && !events.isEmpty()) {
+    if (weight == SampleWeight.BYTES && !events.isEmpty()) {
       throw absentFrom(recording, events.getFirst().name());
     }
     return null;

@@ -11,6 +11,7 @@ import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -66,9 +67,9 @@ public final class SampledStacks implements StackSource {
     reportGaps(counters);
     List<StackCounts> shares = new ArrayList<>();
     counters.forEach(counter -> shares.add(counter.counts));
-    boolean isTime = events.getFirst().isClock() && options.weight() == Weight.PERIOD;
+    boolean isTime = events.getFirst().isClock() && options.weight() == SampleWeight.PERIOD;
     String unit =
-        options.weight() == Weight.BYTES
+        options.weight() == SampleWeight.BYTES
             ? Metric.BYTES
             : isTime ? Metric.NANOSECONDS : Metric.COUNT;
     return new Counted(new Metric(EventChoice.titleOf(events), unit), places, shares);

@@ -11,6 +11,7 @@ import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.unwind.Unwinder.End;
+import dev.footfall.profiles.SampleWeight;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -81,13 +82,13 @@ final class StackCounter implements Consumer<Sample> {
     }
     if (allocations != null) {
       depth = allocations.putClassAsLeaf(sample, stack, depth);
-      weight = options.weight() == Weight.BYTES ? allocations.bytesOf(sample) : weight;
+      weight = options.weight() == SampleWeight.BYTES ? allocations.bytesOf(sample) : weight;
     }
     cut.count(callStack.end(), callStack.whyCut());
     if (callStack.end() != End.WHOLE) {
       stack[++depth] = places.intern(CutStacks.markerOf(callStack.end()), 0);
     }
-    long counted = options.weight() == Weight.SAMPLES ? 1 : weight;
+    long counted = options.weight() == SampleWeight.SAMPLES ? 1 : weight;
     counts.addTime(
         counts.add(stack, depth + 1, 1, counted, sample.position()), sample.time(), 1, counted);
     if (sample.isUserChainMissing()) {

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.stacks;
 
 import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.profiles.SampleWeight;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,9 @@ public record StackOptions(
     SampleFilter samples,
     @Nullable Pattern focus,
     @Nullable Pattern ignore,
-    Weight weight,
+    SampleWeight weight,
     boolean inline,
     boolean demangle) {
   public static final StackOptions DEFAULT =
-      new StackOptions(SampleFilter.ALL, null, null, Weight.PERIOD, true, true);
+      new StackOptions(SampleFilter.ALL, null, null, SampleWeight.PERIOD, true, true);
 }

@@ -1,11 +1,11 @@
 package dev.footfall.internal.analysis.stacks;
 
-/** What a sample counts for. */
-public enum Weight {
-  /** The number of events that it stands for. */
-  PERIOD,
-  /** One. */
-  SAMPLES,
-  /** The size of the object whose allocation it records. */
-  BYTES
+import dev.footfall.profiles.SampleWeight;
+
+/** Goes once {@code ImportedStacks} names the exported enum itself. */
+public final class Weight {
+  public static final SampleWeight SAMPLES = SampleWeight.SAMPLES;
+  public static final SampleWeight BYTES = SampleWeight.BYTES;
+
+  private Weight() {}
 }

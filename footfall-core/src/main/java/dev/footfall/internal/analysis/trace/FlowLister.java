@@ -1,12 +1,12 @@
 package dev.footfall.internal.analysis.trace;
 
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.flow.trace.FlowListener;
 import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
-import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.trace.TraceListing;
 import dev.footfall.internal.pt.Event;
 import org.jspecify.annotations.Nullable;

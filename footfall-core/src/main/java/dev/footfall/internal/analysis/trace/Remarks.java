@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.trace;
 
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
@@ -8,7 +9,6 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.InstructionPrinter;
 import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.isa.Syntax;
 import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.Map;

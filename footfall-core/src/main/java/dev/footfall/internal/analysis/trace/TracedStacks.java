@@ -7,9 +7,9 @@ import dev.footfall.internal.analysis.stacks.DartAllocations;
 import dev.footfall.internal.analysis.stacks.StackCounts;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.stacks.StackSource;
-import dev.footfall.internal.analysis.stacks.Weight;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.TimeDetail;
+import dev.footfall.profiles.SampleWeight;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ public record TracedStacks(RecordingReader reader, Recording recording) implemen
     if (!TraceInput.isChosen(recording, options.samples().withEvent(event))) {
       return null;
     }
-    if (options.weight() == Weight.BYTES) {
+    if (options.weight() == SampleWeight.BYTES) {
       throw DartAllocations.absentFrom(recording, TraceInput.EVENT);
     }
     Places places = new Places();

@@ -6,26 +6,19 @@ import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.unwind.Abi;
+import dev.footfall.profiles.CallGraphMethod;
 
 /**
  * How a sample's callers are recorded.
  *
- * @param stackBytes how much of the stack {@link Method#DWARF} copies
+ * @param stackBytes how much of the stack {@link CallGraphMethod#DWARF} copies
  */
-public record CallGraph(Method method, int stackBytes) {
-  /** Named as perf's {@code --call-graph} has them. */
-  public enum Method {
-    NONE,
-    FP,
-    DWARF,
-    LBR
-  }
-
-  public static final CallGraph NONE = new CallGraph(Method.NONE, 0);
-  public static final CallGraph FRAME_POINTERS = new CallGraph(Method.FP, 0);
+public record CallGraph(CallGraphMethod method, int stackBytes) {
+  public static final CallGraph NONE = new CallGraph(CallGraphMethod.NONE, 0);
+  public static final CallGraph FRAME_POINTERS = new CallGraph(CallGraphMethod.FP, 0);
 
   /** Copies as much of the stack as the rings leave room for. */
-  public static final CallGraph WHOLE_STACKS = new CallGraph(Method.DWARF, 0);
+  public static final CallGraph WHOLE_STACKS = new CallGraph(CallGraphMethod.DWARF, 0);
 
   public static final int LARGEST_COPY = 65528;
   private static final int SMALLEST_AUTOMATIC_COPY = 8192;
@@ -42,7 +35,7 @@ public record CallGraph(Method method, int stackBytes) {
     return switch (text) {
       case "none", "no" -> NONE;
       case "fp" -> FRAME_POINTERS;
-      case "lbr" -> new CallGraph(Method.LBR, 0);
+      case "lbr" -> new CallGraph(CallGraphMethod.LBR, 0);
       case "dwarf" -> WHOLE_STACKS;
       default -> {
         if (!text.matches("dwarf,[0-9]{1,9}")) {
@@ -60,21 +53,21 @@ public record CallGraph(Method method, int stackBytes) {
       throw new IllegalArgumentException(
           "a copy of the stack has 1 to " + LARGEST_COPY + " bytes, not " + bytes);
     }
-    return new CallGraph(Method.DWARF, Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES);
+    return new CallGraph(CallGraphMethod.DWARF, Math.ceilDiv(bytes, Long.BYTES) * Long.BYTES);
   }
 
   /** Has an event's samples hold their callers. */
   public void applyTo(AttrBuilder attr) {
-    if (method != Method.NONE) {
+    if (method != CallGraphMethod.NONE) {
       // The kernel's own limit, so that the recording says where its chains were cut.
       attr.samples(SampleField.CALLCHAIN)
           .maxStack((int) Math.min(KernelFiles.setting("perf_event_max_stack", 0), 0xffff));
     }
-    if (method == Method.DWARF) {
+    if (method == CallGraphMethod.DWARF) {
       Abi abi = Host.architecture() == Host.Architecture.X86_64 ? Abi.X86_64 : Abi.AARCH64;
       attr.userRegisters(abi.sampledRegisters()).userStack(bytesToCopy());
       attr.flags(AttrBuilder.EXCLUDE_CALLCHAIN_USER);
-    } else if (method == Method.LBR) {
+    } else if (method == CallGraphMethod.LBR) {
       attr.branches(AttrBuilder.BRANCH_USER | EventAttr.BRANCH_CALL_STACK);
     }
   }

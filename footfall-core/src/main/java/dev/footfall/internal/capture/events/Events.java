@@ -1,6 +1,7 @@
 package dev.footfall.internal.capture.events;
 
 import dev.footfall.FootfallException;
+import dev.footfall.RecordingForbiddenException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.KernelFiles;

@@ -2,6 +2,7 @@ package dev.footfall.internal.export.code;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.footfall.inspect.BasicBlock.Exit;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Edge;
@@ -110,8 +111,7 @@ public final class ListingDot {
   private static String style(Block from, Edge edge) {
     return switch (edge.kind()) {
       case TAKEN -> "color=\"#1a7f37\"";
-      case FALL_THROUGH ->
-          from.exit() == Block.Exit.BRANCH ? "color=\"#cf222e\"" : "color=\"#57606a\"";
+      case FALL_THROUGH -> from.exit() == Exit.BRANCH ? "color=\"#cf222e\"" : "color=\"#57606a\"";
       case JUMP, LOCAL_CALL -> "color=\"#0969da\"";
       case CASE -> "color=\"#8250df\"";
       case EXCEPTION -> "color=\"#9a6700\", style=dashed";

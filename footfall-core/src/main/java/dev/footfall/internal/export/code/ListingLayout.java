@@ -1,5 +1,11 @@
 package dev.footfall.internal.export.code;
 
+import static dev.footfall.inspect.Edge.Kind.CASE;
+import static dev.footfall.inspect.Edge.Kind.EXCEPTION;
+import static dev.footfall.inspect.Edge.Kind.JUMP;
+import static dev.footfall.inspect.Edge.Kind.TAKEN;
+
+import dev.footfall.inspect.BasicBlock.Exit;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.Block;
@@ -108,7 +114,7 @@ public final class ListingLayout {
   }
 
   /** What there is to say about how a block ends, or nothing. */
-  static String exitRemark(Block.Exit exit) {
+  static String exitRemark(Exit exit) {
     return switch (exit) {
       case FALL_THROUGH, JUMP, BRANCH, RETURN, TRAP -> "";
       case SWITCH -> "switch";
@@ -219,15 +225,15 @@ public final class ListingLayout {
   private String remark(Block block, long instruction) {
     List<String> remarks = new ArrayList<>();
     if (instruction == block.last()) {
-      String cases = targets(block, Edge.Kind.CASE);
-      String pad = targets(block, Edge.Kind.EXCEPTION);
+      String cases = targets(block, CASE);
+      String pad = targets(block, EXCEPTION);
       remarks.add(exitRemark(block.exit()) + (cases.isEmpty() ? "" : ": " + cases));
       remarks.add(pad.isEmpty() ? "" : "unwinds to " + pad);
     }
     Heat heat = listing.heat();
     List<Heat.Taken> taken =
         heat == null ? List.of() : heat.branches().getOrDefault(instruction, List.of());
-    if (taken.size() == 1 && instruction == block.last() && block.exit() == Block.Exit.BRANCH) {
+    if (taken.size() == 1 && instruction == block.last() && block.exit() == Exit.BRANCH) {
       remarks.add("taken " + Text.grouped(taken.getFirst().count()));
     } else {
       remarks.add(
@@ -240,7 +246,7 @@ public final class ListingLayout {
     return String.join("; ", remarks);
   }
 
-  private String targets(Block block, Edge.Kind kind) {
+  private String targets(Block block, dev.footfall.inspect.Edge.Kind kind) {
     return abridged(
         block.edges().stream()
             .filter(edge -> edge.kind() == kind)
@@ -261,9 +267,7 @@ public final class ListingLayout {
       for (Edge edge : block.edges()) {
         Integer from = rowOfInstruction.get(block.last());
         Integer to = rowOfInstruction.get(edge.target());
-        if ((edge.kind() == Edge.Kind.JUMP || edge.kind() == Edge.Kind.TAKEN)
-            && from != null
-            && to != null) {
+        if ((edge.kind() == JUMP || edge.kind() == TAKEN) && from != null && to != null) {
           arrows.add(from, to);
         }
       }

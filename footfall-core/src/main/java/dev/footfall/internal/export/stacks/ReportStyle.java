@@ -1,6 +1,6 @@
 package dev.footfall.internal.export.stacks;
 
-import dev.footfall.internal.model.stacks.SortKey;
+import dev.footfall.SortKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

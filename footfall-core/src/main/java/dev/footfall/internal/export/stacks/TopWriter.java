@@ -1,11 +1,11 @@
 package dev.footfall.internal.export.stacks;
 
+import dev.footfall.SortKey;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.encoding.TextTable;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.CostTable;
 import dev.footfall.internal.model.stacks.Metric;
-import dev.footfall.internal.model.stacks.SortKey;
 import dev.footfall.internal.model.stacks.StackProfile;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,6 +2,8 @@ package dev.footfall.internal.flow.graph;
 
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.inspect.BasicBlock.Exit;
+import dev.footfall.inspect.Edge.Kind;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.cfi.ExceptionTable.CallSite;
 import dev.footfall.internal.isa.Effect;
@@ -10,7 +12,6 @@ import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.isa.Term;
 import dev.footfall.internal.model.code.Block;
-import dev.footfall.internal.model.code.Block.Exit;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.Edge;
 import java.util.ArrayList;
@@ -129,8 +130,8 @@ final class Explorer {
   private void follow(Body body, long address, Flow flow) {
     long next = address + decoder.length();
     switch (flow) {
-      case CONDITIONAL -> branch(body, address, next, Edge.Kind.TAKEN);
-      case TRANSACTION -> branch(body, address, next, Edge.Kind.EXCEPTION);
+      case CONDITIONAL -> branch(body, address, next, Kind.TAKEN);
+      case TRANSACTION -> branch(body, address, next, Kind.EXCEPTION);
       case JUMP -> jump(address, decoder.target());
       case INDIRECT_JUMP -> indirectJump(address);
       case CALL, INDIRECT_CALL -> call(body, address, next, flow);
@@ -156,7 +157,7 @@ final class Explorer {
         && !decoder.isPadding();
   }
 
-  private void branch(Body body, long address, long next, Edge.Kind kind) {
+  private void branch(Body body, long address, long next, Kind kind) {
     long target = decoder.target();
     // glibc jumps over a lock prefix while it has one thread. That is still one instruction.
     if (target == next + 1
@@ -174,7 +175,7 @@ final class Explorer {
 
   private void jump(long address, long target) {
     if (reach(target)) {
-      end(address, Exit.JUMP, List.of(new Edge(target, Edge.Kind.JUMP)));
+      end(address, Exit.JUMP, List.of(new Edge(target, Kind.JUMP)));
     } else {
       calls.add(new Call(address, target, Call.Kind.DIRECT, true));
       end(address, Exit.TAIL_CALL, List.of());
@@ -198,7 +199,7 @@ final class Explorer {
         end(
             address,
             Exit.BRANCH,
-            edges(fallThrough(body, next), new Edge(target, Edge.Kind.LOCAL_CALL)));
+            edges(fallThrough(body, next), new Edge(target, Kind.LOCAL_CALL)));
         return;
       }
     }
@@ -208,7 +209,7 @@ final class Explorer {
             : indirectCall(body, address, target);
     calls.add(call);
     long pad = body.landingPadOf(next - 1);
-    Edge thrown = pad != 0 && reach(pad) ? new Edge(pad, Edge.Kind.EXCEPTION) : null;
+    Edge thrown = pad != 0 && reach(pad) ? new Edge(pad, Kind.EXCEPTION) : null;
     if (isDeadEnd(body, next) || neverReturns(call)) {
       end(address, Exit.NO_RETURN, edges(null, thrown));
     } else if (thrown != null) {
@@ -249,7 +250,7 @@ final class Explorer {
   }
 
   private @Nullable Edge fallThrough(Body body, long next) {
-    return body.contains(next) && reach(next) ? new Edge(next, Edge.Kind.FALL_THROUGH) : null;
+    return body.contains(next) && reach(next) ? new Edge(next, Kind.FALL_THROUGH) : null;
   }
 
   private static List<Edge> edges(@Nullable Edge first, @Nullable Edge second) {
@@ -289,7 +290,7 @@ final class Explorer {
       }
       if (body.leaders.get(next)) {
         return new Block(
-            address, last, end, Exit.FALL_THROUGH, List.of(new Edge(end, Edge.Kind.FALL_THROUGH)));
+            address, last, end, Exit.FALL_THROUGH, List.of(new Edge(end, Kind.FALL_THROUGH)));
       }
       offset = next;
     }

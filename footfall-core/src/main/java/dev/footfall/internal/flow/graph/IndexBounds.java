@@ -1,5 +1,6 @@
 package dev.footfall.internal.flow.graph;
 
+import dev.footfall.inspect.Edge.Kind;
 import dev.footfall.internal.isa.Effect;
 import dev.footfall.internal.isa.Effect.Condition;
 import dev.footfall.internal.isa.Term;
@@ -71,8 +72,7 @@ final class IndexBounds {
 
   private boolean isTaken(int from, int to) {
     List<Edge> edges = flow.graph.blocks.get(from).edges();
-    return edges.getFirst().kind() != Edge.Kind.FALL_THROUGH
-        || flow.graph.successors[from][0] != to;
+    return edges.getFirst().kind() != Kind.FALL_THROUGH || flow.graph.successors[from][0] != to;
   }
 
   /** What is known at one point of one path. */

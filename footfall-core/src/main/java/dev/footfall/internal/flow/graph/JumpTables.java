@@ -3,9 +3,10 @@ package dev.footfall.internal.flow.graph;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.inspect.BasicBlock.Exit;
+import dev.footfall.inspect.Edge.Kind;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.model.code.Block;
-import dev.footfall.internal.model.code.Block.Exit;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.Edge;
 import java.util.ArrayList;
@@ -254,7 +255,7 @@ final class JumpTables {
     Arrays.sort(sorted);
     List<Edge> edges = new ArrayList<>(sorted.length);
     for (long target : sorted) {
-      edges.add(new Edge(target, Edge.Kind.CASE));
+      edges.add(new Edge(target, Kind.CASE));
     }
     return edges;
   }

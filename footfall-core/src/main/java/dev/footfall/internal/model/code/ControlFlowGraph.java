@@ -1,5 +1,6 @@
 package dev.footfall.internal.model.code;
 
+import dev.footfall.inspect.BasicBlock.Exit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public record ControlFlowGraph(
   /** Whether every way into a block and out of the function is known. */
   public boolean isComplete() {
     for (Block block : blocks) {
-      if (block.exit() == Block.Exit.UNRESOLVED) {
+      if (block.exit() == Exit.UNRESOLVED) {
         return false;
       }
     }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.model.code;
 
+import dev.footfall.inspect.BasicBlock.Exit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ public record FunctionRow(FunctionInfo function, @Nullable Shape shape) {
           instructions++;
         }
         edges += block.edges().size();
-        unresolved += block.exit() == Block.Exit.UNRESOLVED ? 1 : 0;
+        unresolved += block.exit() == Exit.UNRESOLVED ? 1 : 0;
       }
       return new Shape(
           instructions,

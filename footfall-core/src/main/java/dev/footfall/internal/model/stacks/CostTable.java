@@ -1,6 +1,7 @@
 package dev.footfall.internal.model.stacks;
 
 import com.carrotsearch.hppc.LongIntHashMap;
+import dev.footfall.SortKey;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.tables.Interner;
@@ -92,7 +93,7 @@ public final class CostTable {
   private List<String> valuesOf(ThreadLabel thread) {
     List<String> values = new ArrayList<>(keys.size());
     for (SortKey key : keys) {
-      values.add(key.isOfThread() ? key.of(thread) : "");
+      values.add(isOfThread(key) ? valueOf(key, thread) : "");
     }
     return values;
   }
@@ -100,7 +101,7 @@ public final class CostTable {
   private List<String> valuesOf(CodeFile file, Frame frame) {
     List<String> values = new ArrayList<>(keys.size());
     for (SortKey key : keys) {
-      values.add(key.isOfThread() ? "" : key.of(file, frame));
+      values.add(isOfThread(key) ? "" : valueOf(key, file, frame));
     }
     return values;
   }
@@ -110,8 +111,24 @@ public final class CostTable {
     List<String> ofFrame = frameValues.values().get(row.frame);
     List<String> values = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
-      values.add((keys.get(i).isOfThread() ? ofThread : ofFrame).get(i));
+      values.add((isOfThread(keys.get(i)) ? ofThread : ofFrame).get(i));
     }
     return new Row(List.copyOf(values), row.self, row.total, row.samples);
+  }
+
+  private static boolean isOfThread(SortKey key) {
+    return key == SortKey.COMMAND || key == SortKey.THREAD;
+  }
+
+  private static String valueOf(SortKey key, ThreadLabel thread) {
+    return key == SortKey.COMMAND ? thread.command() : thread.tid() + ":" + thread.command();
+  }
+
+  private static String valueOf(SortKey key, CodeFile file, Frame frame) {
+    if (key == SortKey.LINE) {
+      String position = frame.shortPosition();
+      return position == null ? frame.function() : position;
+    }
+    return key == SortKey.FILE ? file.shortName() : frame.function();
   }
 }

@@ -1,12 +1,13 @@
 package dev.footfall.internal.probe.plan;
 
+import dev.footfall.inspect.BasicBlock.Exit;
+import dev.footfall.inspect.Edge.Kind;
 import dev.footfall.internal.dwarf.LineTable;
 import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.ControlFlowGraph;
-import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.probe.fetch.Argument;
 import dev.footfall.internal.probe.fetch.Point.Stage;
 import java.util.List;
@@ -52,10 +53,9 @@ final class Entries {
     for (Block block : graph.blocks()) {
       boolean isCheck =
           block.address() == passed
-              && block.exit() == Block.Exit.BRANCH
+              && block.exit() == Exit.BRANCH
               && block.edges().stream()
-                  .anyMatch(
-                      edge -> edge.kind() == Edge.Kind.TAKEN && growsStack(graph, edge.target()));
+                  .anyMatch(edge -> edge.kind() == Kind.TAKEN && growsStack(graph, edge.target()));
       if (!isCheck) {
         break;
       }

@@ -2,9 +2,10 @@ package dev.footfall.internal.flow.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.inspect.BasicBlock.Exit;
+import dev.footfall.inspect.Edge.Kind;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.code.Block;
-import dev.footfall.internal.model.code.Block.Exit;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.model.code.ControlFlowGraph;
@@ -122,7 +123,7 @@ class CompiledGraphsTest {
             .orElseThrow();
     assertThat(blockAt(guarded, risky.site()).edges())
         .map(Edge::kind)
-        .containsExactly(Edge.Kind.FALL_THROUGH, Edge.Kind.EXCEPTION);
+        .containsExactly(Kind.FALL_THROUGH, Kind.EXCEPTION);
     assertThat(guarded.calls()).map(Call::target).contains(program.addressOf("_ZN4shop6rescue"));
   }
 

@@ -2,9 +2,9 @@ package dev.footfall.internal.flow.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.inspect.BasicBlock.Exit;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.testing.RawElf;
 import java.util.HexFormat;
@@ -32,6 +32,6 @@ class GraphLimitsTest {
 
     assertThat(graph.blocks().stream().mapToInt(block -> block.edges().size()).sum())
         .isBetween(2_000_000, 2_200_000);
-    assertThat(graph.blocks().getLast().exit()).isEqualTo(Block.Exit.UNRESOLVED);
+    assertThat(graph.blocks().getLast().exit()).isEqualTo(Exit.UNRESOLVED);
   }
 }

@@ -2,9 +2,9 @@ package dev.footfall.internal.hotspot.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.Warning.Severity;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.diagnostics.Diagnostics.Severity;
 import dev.footfall.internal.hotspot.Blob;
 import dev.footfall.internal.hotspot.BlobCode;
 import dev.footfall.internal.hotspot.Bytecodes;
