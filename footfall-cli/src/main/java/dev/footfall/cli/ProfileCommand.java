@@ -90,10 +90,6 @@ final class ProfileCommand extends Subcommand {
           e.getMessage()
               + ". To see a profile meanwhile, run this in footfall's checkout: ./footfall report"
               + " examples/recording/perf.data --symbol-dir examples/recording -o profile.html");
-    } finally {
-      if (keep == null) {
-        sampler.removeRequestedDumps();
-      }
     }
   }
 

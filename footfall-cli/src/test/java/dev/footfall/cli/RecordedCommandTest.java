@@ -139,17 +139,6 @@ class RecordedCommandTest {
     assertThat(Files.readString(folded)).containsPattern(";Py_BytesMain;.*;py::outer.*;py::inner");
   }
 
-  @Test
-  void aShimThatStandsInForARuntimeGetsItsOptions() throws IOException {
-    Path shim =
-        Files.writeString(directory.resolve("python3"), "#!/bin/sh\necho \"$@\" > \"$0.words\"\n");
-    Files.setPosixFilePermissions(shim, PosixFilePermissions.fromString("rwx------"));
-
-    Footfall.output("record", "-o", recording(), shim, "app.py");
-
-    assertThat(directory.resolve("python3.words")).hasContent("-Xperf -Xperf_jit app.py");
-  }
-
   private static boolean isWitness(ProcessHandle process) {
     return process.info().command().orElse("").endsWith("/cat");
   }

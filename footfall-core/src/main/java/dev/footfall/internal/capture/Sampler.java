@@ -9,6 +9,7 @@ import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.capture.process.ManagedRuntime;
 import dev.footfall.internal.capture.process.ProcessIds;
+import dev.footfall.internal.capture.process.RuntimeHook;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.hotspot.watch.JvmWatcher;
@@ -26,7 +27,6 @@ public final class Sampler {
   private final Diagnostics diagnostics;
   private final List<RecordObserver> observers = new ArrayList<>();
   private final JvmWatcher jvms = new JvmWatcher();
-  private final JitDumpSweeper sweeper = new JitDumpSweeper();
 
   /** Serves one recording. */
   public Sampler(SamplingOptions options, Destination destination, Diagnostics diagnostics) {
@@ -43,31 +43,32 @@ public final class Sampler {
     jvms.setDebugNonSafepoints();
   }
 
-  /** Removes the JIT dumps that were written only because we asked, once nobody will read them. */
-  public void removeRequestedDumps() {
-    sweeper.sweep();
-  }
-
   /** The recorder's target is a {@link Child}, which the caller must wait for. */
   public Recorder launch(List<String> command, Caller caller) {
     Invocation invocation = new Invocation(command, caller);
     ManagedRuntime runtime = ManagedRuntime.of(invocation);
-    if (options.tuneRuntime()) {
-      if (runtime.addsDumpsTo(invocation)) {
-        observers.add(sweeper);
-      }
-      runtime.tune(invocation);
-    }
     if (runtime.runsJvm()) {
       jvms.expectJvm();
     }
-    return start(runtime, () -> Child.hold(invocation));
+    RuntimeHook hook = options.tuneRuntime() ? runtime.tune(invocation, diagnostics) : null;
+    if (hook == null) {
+      return start(runtime, () -> Child.hold(invocation));
+    }
+    DumpCollector collector = new DumpCollector(runtime, hook, diagnostics);
+    observers.add(collector);
+    try {
+      return start(runtime, () -> collector.follow(Child.hold(invocation)));
+    } catch (RuntimeException e) {
+      hook.remove();
+      throw e;
+    }
   }
 
   /** The id may be that of any of the process's threads. */
   public Recorder attach(int id) {
     ProcessIds.requireOwnProc();
     int pid = Tasks.processOf(id);
+    jvms.expectRunning(pid);
     return start(ManagedRuntime.of(ProcessMaps.read(pid)), () -> new Target.Running(pid));
   }
 

@@ -26,6 +26,10 @@ public sealed interface JitRecord {
       String name,
       Bytes code)
       implements JitRecord {
+    public Load at(long newTime) {
+      return new Load(newTime, pid, tid, address, codeAddress, size, index, name, code);
+    }
+
     Load withIndex(long newIndex) {
       return new Load(time, pid, tid, address, codeAddress, size, newIndex, name, code);
     }

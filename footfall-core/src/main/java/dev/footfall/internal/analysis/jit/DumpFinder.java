@@ -13,7 +13,9 @@ import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the dumps and perf maps of a recording's processes, and decides who wrote each. */
@@ -23,6 +25,9 @@ final class DumpFinder {
   private final Diagnostics diagnostics;
   private final List<FoundDump> found = new ArrayList<>();
 
+  /** Those for which the user gave a file, which stands in for what would be found. */
+  private final Set<JitProcess> served = new HashSet<>();
+
   DumpFinder(JitTraces traces, SymbolPaths paths, Diagnostics diagnostics) {
     this.traces = traces;
     this.places = new DumpPlaces(traces.recording.name(), paths);
@@ -31,6 +36,8 @@ final class DumpFinder {
 
   List<FoundDump> find(List<Path> given, @Nullable Pack pack) {
     given.forEach(this::addGiven);
+    found.forEach(dump -> served.add(dump.process()));
+    RequestedDumps.of(traces.recording, diagnostics).forEach(this::addRequested);
     if (pack == null) {
       search();
     } else {
@@ -39,10 +46,23 @@ final class DumpFinder {
     return found;
   }
 
+  private void addRequested(int pid, JitDump dump) {
+    JitProcess process = traces.processes.get(pid);
+    if (process != null && !served.contains(process)) {
+      found.add(tie(null, dump, process));
+      // Its marker names the place where the runtime first opened it.
+      String name = DumpFormat.PERF.fileName(pid);
+      process.markers.stream()
+          .filter(marker -> Text.baseName(marker.path()).equals(name))
+          .findFirst()
+          .ifPresent(process.markers::remove);
+    }
+  }
+
   /** Files on this machine are not considered: their names say nothing of another's processes. */
   private void addPacked(Pack pack) {
     for (JitProcess process : traces.processes.values()) {
-      if (hasAny(process)) {
+      if (served.contains(process)) {
         continue;
       }
       for (Bytes content : pack.contents(PackEntry.Role.JIT, String.valueOf(process.pid))) {
@@ -66,8 +86,8 @@ final class DumpFinder {
   private void search() {
     List<JitProcess> wanting = new ArrayList<>();
     for (JitProcess process : traces.processes.values()) {
-      if (hasAny(process)) {
-        continue; // what the user gave stands in for what would be found
+      if (served.contains(process)) {
+        continue;
       }
       process.markers.forEach(marker -> addMarked(process, marker));
       if (process.mayRunGeneratedCode()) {
@@ -125,7 +145,7 @@ final class DumpFinder {
 
   private void addUsual(JitProcess process) {
     for (DumpFormat format : DumpFormat.values()) {
-      if (format == DumpFormat.PERF_MAP || process.markers.isEmpty()) {
+      if (format == DumpFormat.PERF_MAP || (process.markers.isEmpty() && !wasAsked(process))) {
         addFirstThatFits(process, places.usual(process, format));
       }
     }
@@ -154,7 +174,7 @@ final class DumpFinder {
   /** A process in a PID namespace that wrote no marker and has gone left only its addresses. */
   private void adoptStrays(List<JitProcess> wanting) {
     for (Path file : places.strays(traces.duration())) {
-      if (found.stream().anyMatch(dump -> dump.file().equals(file))) {
+      if (found.stream().anyMatch(dump -> file.equals(dump.file()))) {
         continue;
       }
       Diagnostics damage = new Diagnostics();
@@ -183,7 +203,7 @@ final class DumpFinder {
     found.add(dump);
   }
 
-  private FoundDump tie(Path file, JitDump dump, JitProcess process) {
+  private FoundDump tie(@Nullable Path file, JitDump dump, JitProcess process) {
     JitProcess.Marker marker = markerOf(process, dump);
     long markerTime = marker == null ? 0 : marker.time();
     return new FoundDump(
@@ -192,6 +212,10 @@ final class DumpFinder {
 
   private boolean hasAny(JitProcess process) {
     return found.stream().anyMatch(each -> each.process() == process);
+  }
+
+  private boolean wasAsked(JitProcess process) {
+    return found.stream().anyMatch(each -> each.process() == process && each.file() == null);
   }
 
   private boolean has(JitProcess process, DumpFormat format) {

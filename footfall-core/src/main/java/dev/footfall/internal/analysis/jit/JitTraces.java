@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.jit;
 
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.image.AnonymousMemory;
+import dev.footfall.internal.image.MappingNotes;
 import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.MmapRecord;
@@ -10,22 +11,23 @@ import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.perfdata.TimeConversion;
+import dev.footfall.internal.symbols.RecordedFile;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The traces that JITs leave in a recording: their markers, their memory and their lifetimes. */
 final class JitTraces {
-  private static final String DELETED = " (deleted)";
-
   final PerfData recording;
   final SortedMap<Integer, JitProcess> processes = new TreeMap<>();
   @Nullable TimeConversion cycles;
+  private final MappingNotes notes;
   private long first = Long.MAX_VALUE;
   private long last;
 
   JitTraces(PerfData recording) {
     this.recording = recording;
+    notes = new MappingNotes(recording);
     recording.forEachSideband(this::accept);
   }
 
@@ -39,7 +41,7 @@ final class JitTraces {
     first = time > 0 ? Math.min(first, time) : first;
     last = Math.max(last, time);
     switch (record.type()) {
-      case RecordType.MMAP, RecordType.MMAP2 -> mapped(MmapRecord.read(record), time);
+      case RecordType.MMAP, RecordType.MMAP2 -> mapped(record, time);
       case RecordType.FORK -> forked(TaskRecord.read(record), time);
       case RecordType.COMM -> named(CommRecord.read(record), time);
       case RecordType.EXIT -> exited(TaskRecord.read(record), time);
@@ -50,22 +52,22 @@ final class JitTraces {
     }
   }
 
-  private void mapped(MmapRecord mmap, long time) {
+  private void mapped(PerfRecord record, long time) {
+    MmapRecord mmap = MmapRecord.read(record);
     if (!mmap.executable() || mmap.pid() <= 0) {
       return;
     }
     JitProcess process = process(mmap.pid());
     process.alreadyRunning |= time == 0;
-    String path = mmap.path();
-    if (AnonymousMemory.isNamedBy(path)) {
+    String file = RecordedFile.plainPath(mmap.path());
+    if (!AnonymousMemory.isNamedBy(mmap.path())
+        && DumpFormat.pidInAnyName(Text.baseName(file)) != DumpFormat.NO_PID) {
+      if (process.markedPaths.add(file)) {
+        process.markers.add(new JitProcess.Marker(file, time));
+      }
+    } else if (notes.mayHoldGeneratedCode(record, mmap)) {
       process.codeSpaces.add(
           new JitProcess.CodeSpace(mmap.start(), mmap.start() + mmap.size(), time));
-      return;
-    }
-    String file = path.endsWith(DELETED) ? path.substring(0, path.lastIndexOf(DELETED)) : path;
-    if (DumpFormat.pidInAnyName(Text.baseName(file)) != DumpFormat.NO_PID
-        && process.markedPaths.add(file)) {
-      process.markers.add(new JitProcess.Marker(file, time));
     }
   }
 

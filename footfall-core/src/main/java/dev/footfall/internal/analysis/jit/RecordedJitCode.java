@@ -41,13 +41,15 @@ public final class RecordedJitCode {
     for (FoundDump found : dumps) {
       CodeHistory history = CodeHistory.of(found.dump(), diagnostics);
       new DumpLoader(found, traces, image, options.separateTiers()).load(history.events());
-      code.files.add(new JitFile(found.process().pid, found.dump().content()));
+      if (found.file() != null) {
+        code.files.add(new JitFile(found.process().pid, found.dump().content()));
+      }
       code.doubts.add(found, history.events());
     }
     return code;
   }
 
-  /** The dumps and perf maps that were used. */
+  /** The dumps and perf maps that were used, and are not inside the recording. */
   public List<JitFile> files() {
     return List.copyOf(files);
   }

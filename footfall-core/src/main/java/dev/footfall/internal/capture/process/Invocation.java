@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.Host;
@@ -30,7 +31,6 @@ public final class Invocation {
   private final List<String> words = new ArrayList<>();
   private final List<String> environment = new ArrayList<>();
   private String program;
-  private int firstOption = 1;
 
   /** Finds the program as a shell would, and fails if there is none. */
   public Invocation(List<String> command, Caller caller) {
@@ -77,23 +77,60 @@ public final class Invocation {
   }
 
   /**
-   * Puts options before the command's own. Those of a script go to its interpreter, unless it is a
-   * shell script that stands in for the runtime, as pyenv's do.
+   * The program, or the runtime that its first line names. A shell script that stands in for a
+   * runtime, as pyenv's do, is its own interpreter.
    */
+  Executable interpreter() {
+    List<String> line = interpreterWords();
+    String found = line.isEmpty() ? null : search(line.getFirst());
+    return new Executable(found == null ? program() : new File(asText(found)));
+  }
+
+  /** What the {@link #interpreter} gets, joined by spaces. */
+  String runtimeOptions() {
+    List<String> all = new ArrayList<>(interpreterWords());
+    all.addAll(words);
+    return String.join(" ", all.subList(1, all.size()));
+  }
+
+  /** A script's first line from the runtime's name on, which may follow {@code env}. */
+  private List<String> interpreterWords() {
+    List<String> line = List.of(interpreterLine().split("[ \t]+", -1));
+    for (int i = 0; i < line.size(); i++) {
+      if (ManagedRuntime.named(Text.baseName(line.get(i))) != ManagedRuntime.OTHER) {
+        return line.subList(i, line.size());
+      }
+      if (!Text.baseName(line.getFirst()).equals("env")) {
+        break;
+      }
+    }
+    return List.of();
+  }
+
+  /** Puts options before the command's own. Those of a script go to its interpreter. */
   void prependOptions(List<String> options) {
-    String line = interpreterLine();
-    if (ManagedRuntime.ofInterpreter(line) != ManagedRuntime.OTHER) {
+    int first = 1;
+    if (!interpreterWords().isEmpty()) {
       // As the kernel does it: the interpreter, at most one argument, and then the script.
-      List<String> interpreter = List.of(line.split("[ \t]+", 2));
+      List<String> interpreter = List.of(interpreterLine().split("[ \t]+", 2));
       words.set(0, program);
       words.addAll(0, interpreter);
       program = interpreter.getFirst();
-      firstOption = interpreter.size();
+      first = interpreter.size();
     }
-    words.addAll(firstOption, options);
+    words.addAll(first, options);
   }
 
-  private @Nullable String variable(String name) {
+  void setVariable(String name, String value) {
+    int at = environment.indexOf(name + "=" + variable(name));
+    if (at < 0) {
+      environment.add(name + "=" + value);
+    } else {
+      environment.set(at, name + "=" + value);
+    }
+  }
+
+  @Nullable String variable(String name) {
     String prefix = name + "=";
     for (String entry : environment) {
       if (entry.startsWith(prefix)) {
@@ -121,6 +158,19 @@ public final class Invocation {
       }
       return word;
     }
+    String found = search(word);
+    if (found != null) {
+      return found;
+    }
+    boolean isHere = access(word) == 0;
+    throw new FootfallException(
+        name() + ": command not found" + (isHere ? "; write ./" + name() + " for this one" : ""));
+  }
+
+  private @Nullable String search(String word) {
+    if (word.contains("/")) {
+      return word;
+    }
     String path = variable("PATH");
     for (String directory : (path == null ? DEFAULT_PATH : path).split(":", -1)) {
       String candidate = (directory.isEmpty() ? "." : directory) + "/" + word;
@@ -128,9 +178,7 @@ public final class Invocation {
         return candidate;
       }
     }
-    boolean isHere = access(word) == 0;
-    throw new FootfallException(
-        name() + ": command not found" + (isHere ? "; write ./" + name() + " for this one" : ""));
+    return null;
   }
 
   private static long access(String file) {

@@ -1,0 +1,135 @@
+package dev.footfall.internal.capture;
+
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.capture.process.Child;
+import dev.footfall.internal.capture.process.ManagedRuntime;
+import dev.footfall.internal.capture.process.RuntimeHook;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.KeptDumps;
+import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.TaskRecord;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Copies the JIT dumps that we asked a runtime for into the recording, and then removes them. */
+final class DumpCollector implements RecordObserver {
+  /** The rings are not emptied meanwhile, so a round copies no more of a dump than this. */
+  private static final int MOST_IN_A_ROUND = 4 << 20;
+
+  /** What sitecustomize.py leaves when it turns the trampolines off. */
+  private static final String GAVE_WAY = "gave-way";
+
+  private final ManagedRuntime runtime;
+  private final RuntimeHook hook;
+  private final Diagnostics diagnostics;
+  private final Map<String, Long> copied = new HashMap<>();
+  private final Set<Integer> running = ConcurrentHashMap.newKeySet();
+  private @Nullable RecordingFile recording;
+
+  DumpCollector(ManagedRuntime runtime, RuntimeHook hook, Diagnostics diagnostics) {
+    this.runtime = runtime;
+    this.hook = hook;
+    this.diagnostics = diagnostics;
+  }
+
+  Child follow(Child child) {
+    running.add(child.pid());
+    child.whenEnded(() -> {
+      // node opens its map before the hook runs, and may have died in between.
+      String map = DumpFormat.PERF_MAP.fileName(child.pid());
+      if (runtime == ManagedRuntime.NODE && !copied.containsKey(map)) {
+        new File("/tmp", map).delete();
+      }
+      removeHookIfUnused();
+    });
+    return child;
+  }
+
+  @Override
+  public void start(RecordingFile file) {
+    recording = file;
+  }
+
+  @Override
+  public void sideband(PerfRecord record) {
+    if (record.type() == RecordType.FORK) {
+      running.add(TaskRecord.read(record).pid());
+    } else if (record.type() == RecordType.EXIT) {
+      int pid = TaskRecord.read(record).pid();
+      if (Tasks.hasEnded(pid)) {
+        running.remove(pid);
+      }
+    }
+  }
+
+  @Override
+  public void endRound(ByteSink additions) {
+    for (File dump : dumps()) {
+      copySome(dump, dump.length(), additions);
+    }
+  }
+
+  @Override
+  public void finish(ByteSink additions) {
+    try {
+      for (File dump : dumps()) {
+        long size = dump.length();
+        ByteSink part = new ByteSink();
+        while (recording != null && copySome(dump, size, part)) {
+          recording.write(part);
+          part.clear();
+        }
+      }
+      if (new File(hook.dumps(), GAVE_WAY).exists()) {
+        diagnostics.warn(
+            "Python functions have no names from where the program raised its recursion limit,"
+                + " since naming them makes deep recursion fail; if it stays under 700 calls, give"
+                + " python `-X perf_jit`, or on 3.12 `-X perf`");
+      }
+    } finally {
+      hook.removeDumps();
+      removeHookIfUnused();
+    }
+  }
+
+  private File[] dumps() {
+    File[] files =
+        hook.dumps().listFiles((_, name) -> DumpFormat.pidInAnyName(name) != DumpFormat.NO_PID);
+    return files == null ? new File[0] : files;
+  }
+
+  /** Returns whether there was more to copy. */
+  private boolean copySome(File dump, long size, ByteSink records) {
+    long from = copied.getOrDefault(dump.getName(), 0L);
+    if (size <= from) {
+      return false;
+    }
+    byte[] part = new byte[(int) Math.min(size - from, MOST_IN_A_ROUND)];
+    try (RandomAccessFile file = new RandomAccessFile(dump, "r")) {
+      file.seek(from);
+      file.readFully(part);
+    } catch (IOException e) {
+      diagnostics.warn(dump + ": cannot read it, so some generated code has no names");
+      return false;
+    }
+    KeptDumps.wrap(dump.getName(), from, part, records);
+    copied.put(dump.getName(), from + part.length);
+    return true;
+  }
+
+  private void removeHookIfUnused() {
+    running.removeIf(Tasks::hasEnded);
+    if (running.isEmpty() && !hook.dumps().exists()) {
+      hook.remove();
+    }
+  }
+}

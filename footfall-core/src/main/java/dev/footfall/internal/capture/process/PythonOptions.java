@@ -1,0 +1,68 @@
+package dev.footfall.internal.capture.process;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Has CPython name its functions, by way of a {@code sitecustomize.py} that hides itself. */
+final class PythonOptions {
+  private static final String SEARCH_PATH = "PYTHONPATH";
+
+  /** 3.12 and later, linked statically or not. */
+  private static final Pattern HAS_TRAMPOLINES =
+      Pattern.compile("PyUnstable_PerfMapState_Init|libpython3\\.(1[2-9]|[2-9]\\d)");
+
+  private static final Pattern USERS_OWN = Pattern.compile("-[a-zA-Z]*X ?perf");
+
+  /** -E, -I or -S, perhaps after other options without a value. */
+  private static final Pattern IGNORES_HOOK = Pattern.compile("(^| )-[bBdiOPqRsuvx]*[EIS]");
+
+  private PythonOptions() {}
+
+  static @Nullable RuntimeHook addTo(Invocation invocation, Diagnostics diagnostics) {
+    Executable python = invocation.interpreter();
+    String options = interpreterOptions(invocation.runtimeOptions());
+    boolean isUsersOwn =
+        USERS_OWN.matcher(options).find()
+            || isOn(invocation.variable("PYTHONPERFSUPPORT"))
+            || isOn(invocation.variable("PYTHON_PERF_JIT_SUPPORT"));
+    if (isUsersOwn || !(python.isShim() || HAS_TRAMPOLINES.matcher(python.linkedNames()).find())) {
+      return null;
+    }
+    if (IGNORES_HOOK.matcher(options).find()) {
+      diagnostics.note(
+          "Python functions have no names under -E, -I or -S; give python `-X perf_jit`, or on"
+              + " 3.12 `-X perf`");
+      return null;
+    }
+    RuntimeHook hook = RuntimeHook.install("sitecustomize.py");
+    String ours = hook.directory().getPath();
+    String theirs = invocation.variable(SEARCH_PATH);
+    // An empty entry would add the working directory, so an empty variable is spelled as ours
+    // twice.
+    invocation.setVariable(
+        SEARCH_PATH, theirs == null ? ours : ours + ":" + (theirs.isEmpty() ? ours : theirs));
+    return hook;
+  }
+
+  /** Those before the script, the module or the text of the program. */
+  private static String interpreterOptions(String words) {
+    StringBuilder options = new StringBuilder();
+    boolean isValue = false;
+    for (String word : words.strip().split(" +", -1)) {
+      if (!isValue && !word.startsWith("-")) {
+        break;
+      }
+      options.append(' ').append(word);
+      if (word.matches("-[a-zA-VYZ]*?[cm].*")) {
+        break;
+      }
+      isValue = word.matches("-[a-zA-Z]*[WX]");
+    }
+    return options.toString();
+  }
+
+  private static boolean isOn(@Nullable String setting) {
+    return setting != null && !setting.isEmpty() && !setting.equals("0");
+  }
+}
