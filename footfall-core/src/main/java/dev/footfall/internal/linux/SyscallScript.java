@@ -52,7 +52,7 @@ final class SyscallScript {
           + "b87f000000" // mov eax, 127
           + "c3"; //      ret
 
-  private static final String AARCH64_LOOP =
+  static final String AARCH64_LOOP =
       "e90300aa" //       mov x9, x0
           + "280140a9" // next: ldp x8, x0, [x9]
           + "210941a9" // ldp x1, x2, [x9, 16]
