@@ -47,7 +47,7 @@ public final class HotSpot implements AutoCloseable {
     layout = BlobLayout.of(memory, structs);
     routines = new RoutineReader(memory, structs, library);
     Lifetimes lifetimes = new Lifetimes(memory, structs, library);
-    reuse = new Reuse(memory, structs, library, process.pid());
+    reuse = new Reuse(memory, structs, library, release, process.pid());
     try {
       methods = new MethodReader(memory, structs, release, reuse, lifetimes);
       blobs = new BlobReader(memory, structs, layout, methods);

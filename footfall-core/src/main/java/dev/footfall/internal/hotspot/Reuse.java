@@ -21,6 +21,9 @@ public final class Reuse implements AutoCloseable {
   private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final String SWEEPS = "_ZN14NMethodSweeper11_traversalsE";
+  private static final String MARKING_EPOCH = "_ZN9CodeCache9_gc_epochE";
+  private static final int FIRST_MARKING_EPOCH = 2;
+  private static final int LAST_RELEASE_WITH_SWEEPER = 19;
   private static final String REDEFINITIONS = "_ZN11JvmtiExport19_redefinition_countE";
 
   /** A count, and when its value was first seen. */
@@ -44,7 +47,9 @@ public final class Reuse implements AutoCloseable {
   private final VmMemory memory;
   private final @Nullable PerfCounters counters;
   private final long collectionsAddress;
+  private final boolean hasSweeper;
   private final long sweepsAddress;
+  private final long epochAddress;
   private final long redefinitionsAddress;
   private final Count collections = new Count();
 
@@ -55,12 +60,14 @@ public final class Reuse implements AutoCloseable {
   private final Count sweeps = new Count();
   private final Count redefinitions = new Count();
 
-  Reuse(VmMemory memory, VmStructs structs, LibJvm library, int pid) {
+  Reuse(VmMemory memory, VmStructs structs, LibJvm library, int release, int pid) {
     this.memory = memory;
+    hasSweeper = release <= LAST_RELEASE_WITH_SWEEPER;
     long heap = memory.u64(structs.address("Universe::_collectedHeap"));
     memory.require(heap != 0, heap);
     collectionsAddress = heap + structs.offset("CollectedHeap::_total_collections");
     sweepsAddress = library.addressOf(SWEEPS);
+    epochAddress = library.addressOf(MARKING_EPOCH);
     redefinitionsAddress = library.addressOf(REDEFINITIONS);
     counters = PerfCounters.of(memory, structs, pid);
   }
@@ -73,13 +80,14 @@ public final class Reuse implements AutoCloseable {
   /** Reads the counts. The answers below hold up to the last call. */
   public void observe() {
     collections.set(read(collectionsAddress, Integer.BYTES).getInt());
-    sweeps.set(sweepsAddress == 0 ? 0 : read(sweepsAddress, Long.BYTES).getLong());
-    redefinitions.set(
-        redefinitionsAddress == 0 ? 0 : read(redefinitionsAddress, Long.BYTES).getLong());
+    sweeps.set(variable(sweepsAddress));
+    redefinitions.set(variable(redefinitionsAddress));
     if (counters != null) {
       observe(counters);
     } else {
-      assumeEachCollectionUnloads();
+      // Shenandoah counts its cycles nowhere but in the epoch.
+      long epochs = Math.max(0, variable(epochAddress) - FIRST_MARKING_EPOCH);
+      assumeUnloadingAt(collections.value + epochs);
     }
   }
 
@@ -90,7 +98,7 @@ public final class Reuse implements AutoCloseable {
     if (counters != null && counters.takeFinalValues()) {
       observe(counters);
     } else {
-      assumeEachCollectionUnloads();
+      assumeUnloadingAt(pauses + 1);
     }
     sweeps.set(sweeps.value + (oldPauses.value == pauses ? 0 : 1));
   }
@@ -102,9 +110,9 @@ public final class Reuse implements AutoCloseable {
     unloadedClasses.set(from.value("java.cls.unloadedClasses"));
   }
 
-  private void assumeEachCollectionUnloads() {
-    oldPauses.set(collections.value);
-    unloadedClasses.set(collections.value);
+  private void assumeUnloadingAt(long count) {
+    oldPauses.set(count);
+    unloadedClasses.set(count);
   }
 
   /** Whatever ran from this time on at an address of the code cache is what is there now. */
@@ -139,7 +147,9 @@ public final class Reuse implements AutoCloseable {
 
   /** Whether a compiled method that was in the code cache at some time must still be there. */
   public boolean keepsCodeSeenAt(long time) {
-    return sweepsAddress == 0 ? isSettled(oldPauses.since, time) : time >= sweeps.since;
+    return hasSweeper
+        ? sweepsAddress != 0 && time >= sweeps.since
+        : isSettled(oldPauses.since, time);
   }
 
   /** Whether a method that was alive at some time must still be there. */
@@ -168,6 +178,11 @@ public final class Reuse implements AutoCloseable {
 
   private static boolean isSettled(long lastChange, long time) {
     return lastChange + SETTLING_NANOS <= time;
+  }
+
+  /** 0 for one that has no symbol. */
+  private long variable(long address) {
+    return address == 0 ? 0 : read(address, Long.BYTES).getLong();
   }
 
   private ByteBuffer read(long address, int size) {
