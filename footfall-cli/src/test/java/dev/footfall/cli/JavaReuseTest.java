@@ -30,6 +30,7 @@ class JavaReuseTest {
   @CsvSource({
     "17, loader, -Xint",
     "17, loader, -XX:+UseSerialGC -XX:SweeperThreshold=0",
+    "17, hidden, -XX:+UseShenandoahGC -XX:-UsePerfData",
     "21, hidden, -XX:-UsePerfData",
     "21, redefined, -Xint",
     "25, loader, -XX:+UseG1GC",

@@ -1,10 +1,10 @@
 package dev.footfall.internal.hotspot;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.SymbolTable;
-import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMaps.Region;
 import dev.footfall.internal.symbols.Binary;
@@ -13,23 +13,19 @@ import dev.footfall.internal.symbols.Symbol;
 import dev.footfall.internal.symbols.SymbolPaths;
 import dev.footfall.internal.symbols.live.LiveFiles;
 import dev.footfall.internal.symbols.live.LiveMapping;
-import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The symbols of the libjvm that a process has loaded, at their addresses in that process. */
 final class LibJvm {
-  private final Path file;
   private final ElfFile elf;
   private final long bias;
   private final Map<String, Long> exported;
   private @Nullable Map<String, Long> internal;
   private @Nullable Binary binary;
 
-  private LibJvm(Path file, ElfFile elf, Region first) {
-    this.file = file;
+  private LibJvm(ElfFile elf, Region first) {
     this.elf = elf;
     bias = first.start() - elf.linkAddress(0);
     exported = variables(elf.dynamicSymbols());
@@ -42,17 +38,13 @@ final class LibJvm {
     if (first == null) {
       throw new FootfallException(process + " is not a JVM: it has loaded no libjvm.so");
     }
-    LibJvm library;
-    try (PinnedFile file = LiveFiles.open(LiveMapping.of(maps.pid(), first), List.of())) {
-      if (file == null && first.deleted()) {
-        throw new FootfallException(
-            process + ": its libjvm.so has been replaced on disk; run as root, or restart it");
-      }
-      // Where the mapped file cannot be reached, opening it by its path tells why.
-      Path path = maps.fileOf(first);
-      ElfFile elf = file == null ? ElfFile.open(path) : ElfFile.parse(file.content(first.path()));
-      library = new LibJvm(path, elf, first);
+    ElfFile elf = LiveFiles.binaryOf(LiveMapping.of(maps.pid(), first));
+    if (elf == null && first.deleted()) {
+      throw new FootfallException(
+          process + ": its libjvm.so has been replaced on disk; run as root, or restart it");
     }
+    // Where the mapped file cannot be reached, opening it by its path tells why.
+    LibJvm library = new LibJvm(elf != null ? elf : ElfFile.open(maps.fileOf(first)), first);
     if (!library.exported.containsKey(VmStructs.FIELD_TABLE)) {
       throw new FootfallException(
           process
@@ -92,7 +84,9 @@ final class LibJvm {
   @Nullable String functionAt(long address) {
     if (binary == null) {
       // With no environment, a recording never waits for a symbol server.
-      binary = new BinaryLocator(SymbolPaths.DEFAULT, Map.of(), new Diagnostics()).open(elf, file);
+      binary =
+          new BinaryLocator(SymbolPaths.DEFAULT, Map.of(), new Diagnostics())
+              .open(elf, ForeignPaths.nearest(elf.name()));
     }
     Symbol function = binary.functionAt(address - bias);
     return function == null ? null : function.name();

@@ -22,7 +22,7 @@ public final class Reuse implements AutoCloseable {
 
   private static final String SWEEPS = "_ZN14NMethodSweeper11_traversalsE";
   private static final String MARKING_EPOCH = "_ZN9CodeCache9_gc_epochE";
-  private static final int FIRST_MARKING_EPOCH = 2;
+  private static final String LOADED_CLASSES = "_ZZL13next_class_idvE16class_id_counter";
   private static final int LAST_RELEASE_WITH_SWEEPER = 19;
   private static final String REDEFINITIONS = "_ZN11JvmtiExport19_redefinition_countE";
 
@@ -49,7 +49,7 @@ public final class Reuse implements AutoCloseable {
   private final long collectionsAddress;
   private final boolean hasSweeper;
   private final long sweepsAddress;
-  private final long epochAddress;
+  private final long cyclesAddress;
   private final long redefinitionsAddress;
   private final Count collections = new Count();
 
@@ -67,7 +67,11 @@ public final class Reuse implements AutoCloseable {
     memory.require(heap != 0, heap);
     collectionsAddress = heap + structs.offset("CollectedHeap::_total_collections");
     sweepsAddress = library.addressOf(SWEEPS);
-    epochAddress = library.addressOf(MARKING_EPOCH);
+    // Shenandoah counts no collections. In JDK 17, each loading of a class has to stand in for one.
+    cyclesAddress =
+        VmFlag.isSet(memory, structs, "UseShenandoahGC")
+            ? library.addressOf(hasSweeper ? LOADED_CLASSES : MARKING_EPOCH)
+            : 0;
     redefinitionsAddress = library.addressOf(REDEFINITIONS);
     counters = PerfCounters.of(memory, structs, pid);
   }
@@ -85,9 +89,7 @@ public final class Reuse implements AutoCloseable {
     if (counters != null) {
       observe(counters);
     } else {
-      // Shenandoah counts its cycles nowhere but in the epoch.
-      long epochs = Math.max(0, variable(epochAddress) - FIRST_MARKING_EPOCH);
-      assumeUnloadingAt(collections.value + epochs);
+      assumeUnloadingAt(collections.value + variable(cyclesAddress));
     }
   }
 

@@ -9,16 +9,27 @@ final class VmFlag {
 
   VmFlag(VmMemory memory, VmStructs structs, String name) {
     this.memory = memory;
+    address = find(memory, structs, name);
+    memory.require(address != 0, address);
+  }
+
+  /** False for a flag that this build of the JVM does not have. */
+  static boolean isSet(VmMemory memory, VmStructs structs, String name) {
+    long address = find(memory, structs, name);
+    return address != 0 && memory.u8(address) != 0;
+  }
+
+  private static long find(VmMemory memory, VmStructs structs, String name) {
     long flags = memory.u64(structs.address("JVMFlag::flags"));
-    long end = flags + memory.u64(structs.address("JVMFlag::numFlags")) * structs.size("JVMFlag");
-    int nameField = structs.offset("JVMFlag::_name");
     int stride = structs.size("JVMFlag");
-    long flag = flags;
-    while (flag < end && !memory.isCString(memory.u64(flag + nameField), name)) {
-      flag += stride;
+    long end = flags + memory.u64(structs.address("JVMFlag::numFlags")) * stride;
+    int nameField = structs.offset("JVMFlag::_name");
+    for (long flag = flags; flag < end; flag += stride) {
+      if (memory.isCString(memory.u64(flag + nameField), name)) {
+        return memory.u64(flag + structs.offset("JVMFlag::_addr"));
+      }
     }
-    memory.require(flag < end, flags);
-    address = memory.u64(flag + structs.offset("JVMFlag::_addr"));
+    return 0;
   }
 
   boolean isSet() {

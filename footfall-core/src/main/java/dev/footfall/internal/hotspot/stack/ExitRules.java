@@ -43,6 +43,12 @@ final class ExitRules {
     return view.isReturnAddress(caller.pc()) ? caller : null;
   }
 
+  /** Only generated code calls Java methods. It may be code that was not kept. */
+  static @Nullable Caller ifGenerated(CodeView view, Caller caller) {
+    boolean unread = view.codeAt(caller.pc()) == null && view.isGenerated(caller.pc());
+    return unread || view.isReturnBarrier(caller.pc()) ? caller : ifPlausible(view, caller);
+  }
+
   /** A compiled method has its whole frame at each call that the compiler recorded. */
   record Compiled(CodeView view, BlobCode code) implements Rules {
     @Override
@@ -71,7 +77,7 @@ final class ExitRules {
       return switch (exit) {
         // The VM calls some stubs itself, and the return address is then not ours to check.
         case RETURN ->
-            address == UNKNOWN || view.isGenerated(address) ? ifPlausible(view, top) : top;
+            address == UNKNOWN || view.isGenerated(address) ? ifGenerated(view, top) : top;
         case JUMP_OUT -> ifPlausible(view, top);
         case INDIRECT_JUMP -> ifPlausible(view, atIndirectJump(machine, top));
         case CALL, NEW_FRAME_POINTER -> null;

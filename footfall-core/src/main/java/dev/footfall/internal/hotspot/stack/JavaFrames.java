@@ -122,15 +122,9 @@ public final class JavaFrames {
 
   private @Nullable Caller bySize(BlobCode code, X86Machine machine) {
     int frameSize = code.blob().frameSize();
-    return frameSize == 0 ? null : ifGenerated(ExitRules.aboveFrame(machine, frameSize));
-  }
-
-  /** Only generated code calls Java methods. It may be code that was not kept. */
-  private @Nullable Caller ifGenerated(Caller caller) {
-    boolean unread = view.codeAt(caller.pc()) == null && view.isGenerated(caller.pc());
-    return unread || view.isReturnBarrier(caller.pc())
-        ? caller
-        : ExitRules.ifPlausible(view, caller);
+    return frameSize == 0
+        ? null
+        : ExitRules.ifGenerated(view, ExitRules.aboveFrame(machine, frameSize));
   }
 
   /** The method is in rbx until its frame has it, and the current bytecode is in r13. */
@@ -175,7 +169,7 @@ public final class JavaFrames {
     Caller linked = ExitRules.behindFramePointer(machine);
     // A method handle's adapter pops an argument, so this may be below the return address's end.
     return InterpreterFrame.canBeCallerSp(callerSp, machine.register(RBP))
-        ? ifGenerated(new Caller(linked.pc(), callerSp, linked.fp()))
+        ? ExitRules.ifGenerated(view, new Caller(linked.pc(), callerSp, linked.fp()))
         : null;
   }
 }
