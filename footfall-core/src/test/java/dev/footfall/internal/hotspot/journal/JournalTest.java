@@ -71,6 +71,33 @@ class JournalTest {
   }
 
   @Test
+  void whatIsGoneHasNoNameFromThenOn() {
+    JournalWriter writer = new JournalWriter();
+    BlobCode code = OWN_CODE.getFirst();
+    long start = code.blob().start();
+    Bytecodes method = new Bytecodes(new JavaMethod("A.a", "()V", null, List.of()), 8, 100, 9);
+    writer.code(PID, 0, code);
+    writer.bytecodes(PID, 0, method);
+    writer.codeGone(PID, 30, start, code.blob().end());
+    writer.methodGone(PID, 40, method.handle());
+    CodeImage image =
+        RecordedJvms.read(Bytes.of("journal", writer.take()), new Diagnostics()).unwindingImage();
+
+    assertThat(framesAt(image, 29, start)).isNotEmpty();
+    assertThat(framesAt(image, 30, start)).isEmpty();
+    assertThat(framesAt(image, 39, method.handle())).isNotEmpty();
+    assertThat(framesAt(image, 40, method.handle())).isEmpty();
+  }
+
+  @Test
+  void whatIsGoneIsStoredAsTheManualSays() {
+    JournalWriter writer = new JournalWriter();
+    writer.codeGone(PID, 30, 16, 48);
+    writer.methodGone(PID, 40, 8);
+    assertThat(writer.take()).containsExactly(5, 4, PID, 30, 16, 48, 6, 3, PID, 40, 8);
+  }
+
+  @Test
   void aCutJournalKeepsItsWholeEntries() {
     Diagnostics diagnostics = new Diagnostics();
     byte[] cut = Arrays.copyOf(SMALL_JOURNAL, SMALL_JOURNAL.length - 1);
