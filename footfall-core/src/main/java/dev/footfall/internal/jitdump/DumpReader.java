@@ -30,12 +30,17 @@ abstract sealed class DumpReader permits PerfDumpReader, OprofileDumpReader {
     return bytes.u32(offset + RECORD_SIZE_OFFSET);
   }
 
-  final JitDump read(Diagnostics diagnostics) {
+  /** Where the next record starts, if {@code offset} is where the last one ended. */
+  long nextRecord(long offset) {
+    return offset;
+  }
+
+  JitDump read(Diagnostics diagnostics) {
     List<JitRecord> records = new ArrayList<>();
     DumpHeader header = header();
     MalformedException firstBad = null;
     long bad = 0;
-    long offset = bytes.u32(HEADER_SIZE_OFFSET);
+    long offset = nextRecord(bytes.u32(HEADER_SIZE_OFFSET));
     while (offset < bytes.size()) {
       long size = bytes.contains(offset, RECORD_HEADER_SIZE) ? recordSize(offset) : 0;
       if (size < RECORD_HEADER_SIZE || !bytes.contains(offset, size)) {
@@ -48,7 +53,7 @@ abstract sealed class DumpReader permits PerfDumpReader, OprofileDumpReader {
       } catch (MalformedException e) {
         firstBad = bad++ == 0 ? e : firstBad;
       }
-      offset += size;
+      offset = nextRecord(offset + size);
     }
     if (firstBad != null) {
       diagnostics.damage(firstBad.getMessage() + "; skipped " + Text.count(bad, "damaged record"));

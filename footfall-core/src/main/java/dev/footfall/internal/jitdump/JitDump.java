@@ -61,9 +61,19 @@ public record JitDump(Bytes content, DumpHeader header, List<JitRecord> records)
     return records.isEmpty() ? 0 : records.getFirst().time();
   }
 
+  /** The time of the last record that has one, or 0. */
+  public long lastTime() {
+    for (JitRecord record : records.reversed()) {
+      if (record.time() != 0) {
+        return record.time();
+      }
+    }
+    return 0;
+  }
+
   /** Told from the times rather than the format, since a converted dump keeps its source's. */
   public Clock clock() {
-    if (records.isEmpty() || records.getLast().time() == 0) {
+    if (lastTime() == 0) {
       return Clock.NONE;
     }
     if (header.countsCycles()) {

@@ -25,7 +25,10 @@ final class LineDecoder {
   private final DumpHeader header;
   private final int fixedSize;
   private final Diagnostics diagnostics;
-  private final Lazy<Integer> bias;
+
+  // V8 may share its dump with another engine, which has habits of its own.
+  private final Lazy<Integer> biasOfV8;
+  private final Lazy<Integer> biasOfOthers;
   private final ScriptNames scripts;
   private final AtomicBoolean reportedDamage = new AtomicBoolean();
 
@@ -33,12 +36,13 @@ final class LineDecoder {
     this.diagnostics = diagnostics;
     header = dump.header();
     fixedSize = isPerf() ? PerfLayout.LINE_ENTRY_SIZE : addressSize() + Integer.BYTES;
-    bias = new Lazy<>(() -> isBiased(tables) ? ELF_HEADER_BIAS : 0);
+    biasOfV8 = new Lazy<>(() -> biasOf(tables, true));
+    biasOfOthers = new Lazy<>(() -> biasOf(tables, false));
     scripts = new ScriptNames(dump);
   }
 
   LineTable decode(JitRecord.Load load, JitRecord.LineInfo info) {
-    long origin = load.address() + bias.get();
+    long origin = load.address() + (isOfV8(load) ? biasOfV8 : biasOfOthers).get();
     List<Row> rows = new ArrayList<>();
     for (Row row : entries(load, info)) {
       long offset = row.offset() - origin;
@@ -64,6 +68,15 @@ final class LineDecoder {
     }
     rows.add(new Row(start, "", 0, 0));
     return new LineTable(rows);
+  }
+
+  private int biasOf(List<Table> tables, boolean ofV8) {
+    List<Table> own = tables.stream().filter(table -> isOfV8(table.load()) == ofV8).toList();
+    return isBiased(own) ? ELF_HEADER_BIAS : 0;
+  }
+
+  private static boolean isOfV8(JitRecord.Load load) {
+    return load.name().startsWith("JS:") || load.name().startsWith("LazyCompile:");
   }
 
   /**

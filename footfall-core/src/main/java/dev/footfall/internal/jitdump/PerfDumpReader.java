@@ -2,17 +2,33 @@ package dev.footfall.internal.jitdump;
 
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
+import dev.footfall.internal.diagnostics.Diagnostics;
 
 /** Reads the {@link PerfLayout}. */
 final class PerfDumpReader extends DumpReader {
   /** Some writers give the number of the specification's second revision. */
-  private static final int NEWEST_VERSION = 2;
+  static final int NEWEST_VERSION = 2;
 
   /** The first byte of an {@code .eh_frame_hdr}. An {@code .eh_frame} starts with an even one. */
   private static final int EH_HEADER_VERSION = 1;
 
+  private final PerfRecordFinder finder;
+
   PerfDumpReader(Bytes bytes) {
     super(bytes);
+    finder = new PerfRecordFinder(bytes);
+  }
+
+  @Override
+  long nextRecord(long offset) {
+    return finder.next(offset);
+  }
+
+  @Override
+  JitDump read(Diagnostics diagnostics) {
+    JitDump dump = super.read(diagnostics);
+    finder.report(diagnostics);
+    return dump;
   }
 
   @Override

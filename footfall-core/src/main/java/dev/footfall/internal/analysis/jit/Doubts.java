@@ -6,7 +6,6 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.jitdump.CodeEvent;
 import dev.footfall.internal.perfdata.Chunk;
-import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Damage;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
@@ -14,6 +13,7 @@ import dev.footfall.internal.tables.RangeIndex;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Counts the samples that are in {@link Doubt}, at a cost that does not grow with the dumps. */
 final class Doubts {
@@ -37,18 +37,23 @@ final class Doubts {
     }
   }
 
-  void report(PerfData recording, CodeImage image, Diagnostics diagnostics) {
+  void report(
+      PerfData recording,
+      CodeImage image,
+      Supplier<SampleFrames> newFrames,
+      Diagnostics diagnostics) {
     if (byDump.isEmpty()) {
       return;
     }
     RangeIndex reused = reusedInAny.build();
     Sample sample = recording.newSample();
+    SampleFrames frames = newFrames.get();
     Damage reportedElsewhere = new Damage();
     for (Chunk chunk : recording.chunks()) {
       recording.forEachSample(
           chunk,
           reportedElsewhere,
-          record -> count(image, reused, sample, recording.momentOf(sample.read(record))));
+          record -> count(image, reused, frames, sample, recording.momentOf(sample.read(record))));
     }
     for (Tally tally : byDump.values()) {
       FoundDump found = tally.doubt.found();
@@ -62,9 +67,11 @@ final class Doubts {
     }
   }
 
-  private void count(CodeImage image, RangeIndex reused, Sample sample, long time) {
-    for (int frame = 0; frame < Math.max(1, sample.callChainLength()); frame++) {
-      long address = addressOf(sample, frame);
+  private void count(
+      CodeImage image, RangeIndex reused, SampleFrames frames, Sample sample, long time) {
+    frames.read(sample);
+    for (int level = 0; level < frames.depth(); level++) {
+      long address = frames.address(level);
       if (reused.find(address) == RangeIndex.NONE) {
         continue;
       }
@@ -77,13 +84,5 @@ final class Doubts {
         tally.samples++;
       }
     }
-  }
-
-  /** The first entry after a marker is a program counter, and the rest are return addresses. */
-  private static long addressOf(Sample sample, int frame) {
-    if (frame == 0) {
-      return sample.ip();
-    }
-    return sample.callChain(frame) - (CpuMode.isMarker(sample.callChain(frame - 1)) ? 0 : 1);
   }
 }

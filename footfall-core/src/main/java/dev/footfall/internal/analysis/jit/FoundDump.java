@@ -22,8 +22,7 @@ record FoundDump(
     if (timing == null) {
       return true;
     }
-    long last = dump.records().getLast().time();
-    return timing.latest(last) >= process.started()
+    return timing.latest(dump.lastTime()) >= process.started()
         && timing.earliest(dump.firstTime()) <= process.ended();
   }
 }

@@ -11,6 +11,7 @@ import dev.footfall.internal.symbols.SymbolPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The generated code of one recording. */
@@ -55,7 +56,7 @@ public final class RecordedJitCode {
   }
 
   /** Warns of the samples that have a frame whose function time cannot decide. */
-  public void reportDoubt(CodeImage image) {
-    doubts.report(recording, image, diagnostics);
+  public void reportDoubt(CodeImage image, Supplier<SampleFrames> newFrames) {
+    doubts.report(recording, image, newFrames, diagnostics);
   }
 }

@@ -134,7 +134,7 @@ public final class RecordingReader {
     Unwinding unwinding = new Unwinding(data, code, JavaStepper.supplier(jvms), diagnostics);
     Recording recording =
         new Recording(data, code, names.build(), jit.files(), unwinding, diagnostics);
-    jit.reportDoubt(recording.image());
+    jit.reportDoubt(recording.image(), () -> new UnwoundFrames(recording));
     return recording;
   }
 }
