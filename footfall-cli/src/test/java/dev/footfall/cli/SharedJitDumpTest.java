@@ -7,6 +7,7 @@ import dev.footfall.internal.linux.Host;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
+import java.io.File;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,20 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Recordings of code whose dump or map is not tidy. */
 class SharedJitDumpTest {
+  private static final String FORKING =
+      """
+      import os
+      def in_parent(): sum(range(3000000))
+      def in_child(): sum(range(3000000))
+      in_parent()
+      child = os.fork()
+      if child == 0:
+          in_child()
+          os._exit(0)
+      os.wait()
+      print(os.getpid(), child, sep="\\n")
+      """;
+
   @TempDir Path directory;
 
   @BeforeAll
@@ -23,25 +38,27 @@ class SharedJitDumpTest {
 
   @Test
   void aPythonThatForksHasBothProcessesNamedWithNoWarning() {
-    String program =
-        """
-        import os
-        def in_parent(): sum(range(3000000))
-        def in_child(): sum(range(3000000))
-        for i in range(100): eval('lambda: 0')()
-        in_parent()
-        if os.fork() == 0:
-            in_child()
-        else:
-            os.wait()
-        """;
     Path data = directory.resolve("perf.data");
-    Footfall.output("record", "-o", data, Tools.installed("python313/bin/python3"), "-c", program);
+    Footfall.output("record", "-o", data, python(), "-c", FORKING);
 
-    Run report = Footfall.attempt("report", "--strict", "--format", "folded", data);
+    assertThat(strictStacks(data)).contains("py::in_parent", "py::in_child");
+  }
 
-    assertThat(report.status()).as(report.err()).isZero();
-    assertThat(report.out()).contains("py::in_parent", "py::in_child");
+  /** Its dump is buffered, and the child flushes its copy of the buffer into its parent's file. */
+  @Test
+  void soHasTheParentWhoseUserAskedForTheDump() {
+    String ids =
+        Run.output(
+            directory, Footfall.process(), "record", python(), "-X", "perf_jit", "-c", FORKING);
+    try {
+      String dump = "/tmp/jit-" + ids.lines().findFirst().orElseThrow() + ".dump";
+      assertThat(Footfall.output("jit", "list", "--strict", dump))
+          .containsOnlyOnce("py::in_parent");
+      assertThat(Footfall.folded(directory.resolve("perf.data")).toString())
+          .contains("py::in_parent");
+    } finally {
+      ids.lines().forEach(id -> new File("/tmp/jit-" + id + ".dump").delete());
+    }
   }
 
   @Test
@@ -52,5 +69,13 @@ class SharedJitDumpTest {
 
     assertThat(Footfall.attempt("report", directory.resolve("perf.data")).err())
         .containsPattern("\\((100|[5-9]\\d)[.\\d]*%\\) in doubt");
+  }
+
+  private static Path python() {
+    return Tools.installed("python313/bin/python3");
+  }
+
+  private static String strictStacks(Path data) {
+    return Footfall.output("report", "--strict", "--format", "folded", data);
   }
 }

@@ -44,10 +44,11 @@ final class DumpCollector implements RecordObserver {
   Child follow(Child child) {
     running.add(child.pid());
     child.whenEnded(() -> {
-      // node opens its map before the hook runs, and may have died in between.
-      String map = DumpFormat.PERF_MAP.fileName(child.pid());
-      if (runtime == ManagedRuntime.NODE && !copied.containsKey(map)) {
-        new File("/tmp", map).delete();
+      // The runtime opens this before its hook runs, and may have died in between.
+      DumpFormat format = runtime == ManagedRuntime.NODE ? DumpFormat.PERF_MAP : DumpFormat.PERF;
+      String early = format.fileName(child.pid());
+      if (!copied.containsKey(early)) {
+        new File("/tmp", early).delete();
       }
       removeHookIfUnused();
     });

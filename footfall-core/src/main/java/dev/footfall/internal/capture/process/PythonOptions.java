@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 final class PythonOptions {
   private static final String SEARCH_PATH = "PYTHONPATH";
 
+  /** In 3.13.0, a running program cannot ask for a dump. */
+  private static final String JIT_SUPPORT = "PYTHON_PERF_JIT_SUPPORT";
+
   /** 3.12 and later, linked statically or not. */
   private static final Pattern HAS_TRAMPOLINES =
       Pattern.compile("PyUnstable_PerfMapState_Init|libpython3\\.(1[2-9]|[2-9]\\d)");
@@ -24,8 +27,8 @@ final class PythonOptions {
     String options = interpreterOptions(invocation.runtimeOptions());
     boolean isUsersOwn =
         USERS_OWN.matcher(options).find()
-            || isOn(invocation.variable("PYTHONPERFSUPPORT"))
-            || isOn(invocation.variable("PYTHON_PERF_JIT_SUPPORT"));
+            || invocation.variable("PYTHONPERFSUPPORT") != null
+            || invocation.variable(JIT_SUPPORT) != null;
     if (isUsersOwn || !(python.isShim() || HAS_TRAMPOLINES.matcher(python.linkedNames()).find())) {
       return null;
     }
@@ -42,6 +45,7 @@ final class PythonOptions {
     // twice.
     invocation.setVariable(
         SEARCH_PATH, theirs == null ? ours : ours + ":" + (theirs.isEmpty() ? ours : theirs));
+    invocation.setVariable(JIT_SUPPORT, "1");
     return hook;
   }
 
@@ -60,9 +64,5 @@ final class PythonOptions {
       isValue = word.matches("-[a-zA-Z]*[WX]");
     }
     return options.toString();
-  }
-
-  private static boolean isOn(@Nullable String setting) {
-    return setting != null && !setting.isEmpty() && !setting.equals("0");
   }
 }

@@ -45,15 +45,20 @@ function redirect(name) {
     .map(Number)
     .find((each) => targetOf(each).replace(/ \(deleted\)$/, '').endsWith(`/${name}`));
   if (old === undefined) return;
-  const written = fs.readFileSync(`/proc/self/fd/${old}`);
+  const spare = [fs.openSync(`/proc/self/fd/${old}`, 'r')];
   if (fs.fstatSync(old).nlink > 0) fs.unlinkSync(targetOf(old));
   const file = `${DUMPS}/${name}`;
-  fs.writeFileSync(file, written, { flag: 'wx', mode: 0o600 });
+  spare.push(fs.openSync(file, 'wx', 0o600));
+  // A function's first call writes to the dump, so none may come between the copy and the swap.
+  fs.closeSync(fs.openSync(file, 'a'));
+  const buffer = Buffer.allocUnsafe(1 << 18);
+  for (let count; (count = fs.readSync(spare[0], buffer)) > 0; ) {
+    fs.writeSync(spare[1], buffer, 0, count);
+  }
   fs.closeSync(old);
-  const opened = [];
-  do opened.push(fs.openSync(file, 'a'));
-  while (opened[opened.length - 1] < old);
-  for (const each of opened) if (each !== old) fs.closeSync(each);
+  do spare.push(fs.openSync(file, 'a'));
+  while (spare[spare.length - 1] < old);
+  for (const each of spare) if (each !== old) fs.closeSync(each);
 }
 
 function isRecording() {

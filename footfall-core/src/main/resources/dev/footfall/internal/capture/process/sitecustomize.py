@@ -1,7 +1,7 @@
 """CPython imports this before a program that footfall starts. See PythonOptions.java.
 
-It turns the perf trampolines on, makes up for the C stack that they use, and removes its own
-traces. Behind a version manager's shim it may meet any Python, so it keeps to the syntax of 2.7.
+It sees that the perf trampolines are on, makes up for the C stack that they use, and removes its
+own traces. Behind a version manager's shim it may meet any Python, so it keeps to 2.7's syntax.
 """
 import os
 import sys
@@ -17,13 +17,48 @@ STACK_FOR_DEEPEST = 4 << 20
 IS_SHALLOW = sys.version_info < (3, 12, 4)
 DEEPEST_IF_SHALLOW = 1000
 
+UNBUFFERED = 2
 
-def restore_path():
+ctypes = None
+
+
+def restore_environment():
+    os.environ.pop("PYTHON_PERF_JIT_SUPPORT", None)
     _, separator, rest = os.environ.pop("PYTHONPATH", "").partition(os.pathsep)
     if separator:
         os.environ["PYTHONPATH"] = "" if rest == HERE else rest
     sys.path[:] = [entry for entry in sys.path if entry != HERE]
     sys.path_importer_cache.pop(HERE, None)
+
+
+def import_unseen(name):
+    loaded = set(sys.modules)
+    try:
+        return __import__(name)
+    finally:
+        for each in set(sys.modules) - loaded:
+            del sys.modules[each]
+
+
+def stop_buffering(descriptor):
+    """Or a signal or os._exit, by which pools end their workers, costs the last functions."""
+    try:
+        newest_stream = ctypes.c_void_p(ctypes.c_void_p.in_dll(ctypes.pythonapi, "_IO_list_all").value)
+        if ctypes.pythonapi.fileno(newest_stream) == descriptor:
+            ctypes.pythonapi.setvbuf(newest_stream, None, UNBUFFERED, ctypes.c_size_t(0))
+    except (AttributeError, ValueError):
+        pass  # Only glibc lists its streams, and not every CPython has ctypes.
+
+
+def move(descriptor, old_path, new_path):
+    """Calls no Python function before the swap, since a first call writes to the dump."""
+    with open(old_path, "rb", 0) as old:
+        os.unlink(old_path)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_APPEND
+        with open(os.open(new_path, flags, 0o600), "wb", 0) as new:
+            new.write(old.read())
+            os.dup2(new.fileno(), descriptor, inheritable=False)
+    stop_buffering(descriptor)
 
 
 def redirect_dump():
@@ -38,13 +73,7 @@ def redirect_dump():
             path = os.readlink("/proc/self/fd/" + descriptor)
             name = os.path.basename(path)
             if name in names:
-                with open(path, "rb") as old:
-                    written = old.read()
-                os.unlink(path)
-                flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_APPEND
-                with open(os.open(os.path.join(DUMPS, name), flags, 0o600), "wb") as new:
-                    new.write(written)
-                    os.dup2(new.fileno(), int(descriptor), inheritable=False)
+                move(int(descriptor), path, os.path.join(DUMPS, name))
         except OSError:
             pass  # It was the listing's own descriptor, or the recording is over.
 
@@ -88,12 +117,7 @@ def enlarge_thread_stacks():
 def allow_more_c_calls():
     from _thread import start_new_thread as original
 
-    loaded = set(sys.modules)
-    from ctypes import pythonapi
-
-    for name in set(sys.modules) - loaded:
-        del sys.modules[name]
-    leave = pythonapi.Py_LeaveRecursiveCall
+    leave = ctypes.pythonapi.Py_LeaveRecursiveCall
 
     def allow():
         for _ in range(2 * DEEPEST_IF_SHALLOW):
@@ -111,19 +135,28 @@ def allow_more_c_calls():
 
 
 def name_functions():
+    global ctypes
+    try:
+        ctypes = import_unseen("ctypes")
+    except ImportError:
+        if IS_SHALLOW:
+            return
     try:
         if IS_SHALLOW:
             allow_more_c_calls()
-        sys.activate_stack_trampoline("perf_jit" if sys.version_info >= (3, 13) else "perf")
-    except (ImportError, ValueError, OSError):
-        return  # This build cannot.
+        if sys.version_info < (3, 13):  # Later ones have obeyed the variable.
+            sys.activate_stack_trampoline("perf")
+    except (ValueError, OSError):
+        pass  # This build cannot.
+    if not sys.is_stack_trampoline_active():
+        return
     redirect_dump()
     os.register_at_fork(after_in_child=redirect_dump)
     give_way_to_deep_recursion()
     enlarge_thread_stacks()
 
 
-restore_path()
+restore_environment()
 if hasattr(sys, "activate_stack_trampoline"):
     name_functions()
 
