@@ -71,6 +71,17 @@ class RuntimeOptionsTest {
     assertThat(Footfall.output("report", "--strict", "--limit", "1", pack)).contains("JS:last");
   }
 
+  /** The process that watches runs no preload. */
+  @Test
+  void aWatchingNodeLeavesNoDumpToBeMissed() throws IOException {
+    Files.writeString(directory.resolve("app.js"), "process.kill(process.ppid);");
+    record(Tools.require("node"), "--watch", "app.js");
+
+    assertThat(Footfall.attempt("report", recording()).err()).doesNotContain("was not found");
+    // The child may outlive the recording, and then the hook rightly stays.
+    Run.output(temporary, "sh", "-c", "rm -rf ./*");
+  }
+
   @Test
   void aDumpThatTheUserAskedForStays() {
     Run run = record(Tools.require("node"), "--perf-prof", "-p", "process.pid + ''");

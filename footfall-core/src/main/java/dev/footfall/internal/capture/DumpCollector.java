@@ -1,5 +1,7 @@
 package dev.footfall.internal.capture;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.ManagedRuntime;
@@ -14,6 +16,7 @@ import dev.footfall.internal.perfdata.TaskRecord;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +38,9 @@ final class DumpCollector implements RecordObserver {
   private final Set<Integer> running = ConcurrentHashMap.newKeySet();
   private @Nullable RecordingFile recording;
 
+  /** What the command opens before its hook runs. It stays there if that never runs. */
+  private @Nullable File unmoved;
+
   DumpCollector(ManagedRuntime runtime, RuntimeHook hook, Diagnostics diagnostics) {
     this.runtime = runtime;
     this.hook = hook;
@@ -43,15 +49,9 @@ final class DumpCollector implements RecordObserver {
 
   Child follow(Child child) {
     running.add(child.pid());
-    child.whenEnded(() -> {
-      // The runtime opens this before its hook runs, and may have died in between.
-      DumpFormat format = runtime == ManagedRuntime.NODE ? DumpFormat.PERF_MAP : DumpFormat.PERF;
-      String early = format.fileName(child.pid());
-      if (!copied.containsKey(early)) {
-        new File("/tmp", early).delete();
-      }
-      removeHookIfUnused();
-    });
+    DumpFormat format = runtime == ManagedRuntime.NODE ? DumpFormat.PERF_MAP : DumpFormat.PERF;
+    unmoved = new File("/tmp", format.fileName(child.pid()));
+    child.whenEnded(this::removeHookIfUnused);
     return child;
   }
 
@@ -83,12 +83,11 @@ final class DumpCollector implements RecordObserver {
   public void finish(ByteSink additions) {
     try {
       for (File dump : dumps()) {
-        long size = dump.length();
-        ByteSink part = new ByteSink();
-        while (recording != null && copySome(dump, size, part)) {
-          recording.write(part);
-          part.clear();
-        }
+        copyRest(dump);
+      }
+      if (unmoved != null && !copied.containsKey(unmoved.getName()) && isOurs(unmoved)) {
+        copyRest(unmoved);
+        unmoved.delete();
       }
       if (new File(hook.dumps(), GAVE_WAY).exists()) {
         diagnostics.warn(
@@ -99,6 +98,26 @@ final class DumpCollector implements RecordObserver {
     } finally {
       hook.removeDumps();
       removeHookIfUnused();
+    }
+  }
+
+  private void copyRest(File dump) {
+    long size = dump.length();
+    ByteSink part = new ByteSink();
+    while (recording != null && copySome(dump, size, part)) {
+      recording.write(part);
+      part.clear();
+    }
+  }
+
+  /** Anyone may put a file in {@code /tmp}, and an earlier process may have had this id. */
+  private boolean isOurs(File file) {
+    try {
+      return file.lastModified() >= hook.installed()
+          && Files.isRegularFile(file.toPath(), NOFOLLOW_LINKS)
+          && Files.getOwner(file.toPath()).equals(Files.getOwner(hook.dumps().toPath()));
+    } catch (IOException gone) {
+      return false;
     }
   }
 

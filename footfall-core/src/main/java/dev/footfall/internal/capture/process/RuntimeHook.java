@@ -42,6 +42,11 @@ public final class RuntimeHook {
     return script;
   }
 
+  /** By the file system's clock, in milliseconds. */
+  public long installed() {
+    return script.toFile().lastModified();
+  }
+
   File directory() {
     return script.toFile().getParentFile();
   }
