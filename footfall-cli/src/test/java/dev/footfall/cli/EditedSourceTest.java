@@ -73,6 +73,16 @@ class EditedSourceTest {
   }
 
   @Test
+  void annotatePutsNoHeatOnAnEditedFile() throws IOException {
+    Tools.assumeRecording();
+    build(Tools.require("gcc"));
+    Path recording = IdentityPrograms.record(directory, "./work 50");
+    assertThat(Footfall.output("annotate", recording)).contains(LOOP);
+    edit("#include <time.h>", "#include <time.h>\n");
+    assertThat(Footfall.output("annotate", recording)).doesNotContain("rounds");
+  }
+
+  @Test
   void aFileThatIsOnlyNewerIsShown() throws IOException {
     build(Tools.require("gcc"));
     edit("\n", "\r\n");
