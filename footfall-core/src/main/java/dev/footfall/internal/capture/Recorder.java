@@ -149,7 +149,8 @@ public final class Recorder {
     Outcome.Reason reason = null;
     while (reason == null) {
       long usual = intake.beginRound() ? OBSERVED_ROUND_NANOS : ROUND_NANOS;
-      long round = Math.min(usual, intake.longestRoundNanos());
+      long round =
+          Math.min(usual, Math.min(intake.longestRoundNanos(), counters.longestRoundNanos()));
       counters.watch(poll);
       reason = ending.await(poll, counters.ringCount(), round);
       if (reason == null) {
@@ -182,6 +183,7 @@ public final class Recorder {
   }
 
   private void tell(Outcome outcome) {
+    counters.tellOfUnsampledTime(outcome.counts(), outcome.lost(), diagnostics);
     if (outcome.lost() > 0) {
       long all = outcome.samples() + outcome.lost();
       diagnostics.warn(

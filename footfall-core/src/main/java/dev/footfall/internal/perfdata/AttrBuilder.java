@@ -51,6 +51,11 @@ public final class AttrBuilder {
     return set(40, flags, 8);
   }
 
+  public AttrBuilder withoutFlags(long unwanted) {
+    flags &= ~unwanted;
+    return flags(0);
+  }
+
   /** Adds to the {@link SampleField}s. */
   public AttrBuilder samples(long fields) {
     sampleType |= fields;

@@ -1,6 +1,7 @@
 package dev.footfall.internal.capture.branches;
 
 import dev.footfall.internal.isa.x86.CodeCache;
+import dev.footfall.internal.linux.CpuTime;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
@@ -12,16 +13,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 
 /**
  * The threads of a process and of its descendants, and the CPU time that each has had unsampled.
  */
 final class Family {
-  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-  private static final int USER_TICKS_FIELD = 11;
-
   /** A thread that cannot be caught for a while is not then sampled without end. */
   private static final int MAX_OWED_SAMPLES = 64;
 
@@ -105,7 +102,7 @@ final class Family {
   }
 
   private void account(Program process, int tid, long period) {
-    long cpuNanos = cpuNanos("/proc/" + process.pid + "/task/" + tid);
+    long cpuNanos = cpuNanos(process.pid, tid);
     Member member = members.get(tid);
     if (member == null) {
       member = new Member(process, tid);
@@ -120,17 +117,12 @@ final class Family {
     member.lastScan = scans;
   }
 
-  private static long cpuNanos(String directory) {
-    String precise = KernelFiles.text(directory + "/schedstat");
+  private static long cpuNanos(int pid, int tid) {
+    String precise = KernelFiles.text("/proc/" + pid + "/task/" + tid + "/schedstat");
     if (precise != null && precise.indexOf(' ') > 1) {
       return Long.parseLong(precise, 0, precise.indexOf(' '), 10);
     }
-    String stat = KernelFiles.text(directory + "/stat");
-    if (stat == null || stat.isEmpty()) {
-      return 0;
-    }
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-    return TICK_NANOS
-        * (Long.parseLong(fields[USER_TICKS_FIELD]) + Long.parseLong(fields[USER_TICKS_FIELD + 1]));
+    CpuTime coarse = CpuTime.ofThread(pid, tid);
+    return coarse == null ? 0 : coarse.user() + coarse.system();
   }
 }

@@ -43,6 +43,7 @@ public final class Attachment {
       for (int pass = 0; more && pass < MAX_PASSES; pass++) {
         more = followNewThreads(counters, pid, covered, diagnostics);
       }
+      counters.watchTime(target);
       return counters;
     } catch (RuntimeException e) {
       if (counters != null) {

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One event of one thread and its descendants, on one CPU. */
 public record Counter(Descriptor descriptor) {
-  private static final int ANY_CPU = -1;
+  static final int ANY_CPU = -1;
   private static final int OWN_THREAD = 0;
 
   private static final long ENABLE = 0x2400;
   private static final long DISABLE = 0x2401;
+  private static final long SET_PERIOD = 0x40082404L;
   private static final long SET_OUTPUT = 0x2405;
   private static final long SET_FILTER = 0x40082406L;
   private static final long GET_ID = 0x80082407L;
@@ -58,6 +59,14 @@ public record Counter(Descriptor descriptor) {
   void filter(String expression) {
     try (Arena arena = Arena.ofConfined()) {
       descriptor.ioctl("cannot set a filter", SET_FILTER, arena.allocateFrom(expression).address());
+    }
+  }
+
+  /** Tasks that have inherited the counter keep the period that they were born with. */
+  void setPeriod(long period) {
+    try (Arena arena = Arena.ofConfined()) {
+      descriptor.ioctl(
+          "cannot set a period", SET_PERIOD, arena.allocateFrom(JAVA_LONG, period).address());
     }
   }
 

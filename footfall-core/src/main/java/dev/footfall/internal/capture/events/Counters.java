@@ -2,6 +2,8 @@ package dev.footfall.internal.capture.events;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.process.Target;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.KernelFiles;
@@ -16,7 +18,9 @@ import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +49,11 @@ public final class Counters implements AutoCloseable {
   private final RecordPatch patch = new RecordPatch();
   private final boolean startAtExec;
   private final int ringSize;
+  private @Nullable ShortTasks shortTasks;
+  private @Nullable TimeAccount account;
+  private int accountedEvent;
+  private int followed;
+  private boolean stopped;
 
   /** An event, with the attributes that the kernel gets unless it is made up. */
   private static final class Opened {
@@ -171,7 +180,38 @@ public final class Counters implements AutoCloseable {
         }
       }
     }
+    followed++;
     return true;
+  }
+
+  /** Call it once every thread is followed. It serves the first event that measures time. */
+  void watchTime(Target target) {
+    for (int i = 0; i < events.size() && account == null; i++) {
+      DeclaredEvent event = events.get(i).declared;
+      EventAttr attr = event.attr().toAttr();
+      if (events.get(i).attr != null && TimeAccount.suits(attr)) {
+        account = new TimeAccount(event, target, followed);
+        accountedEvent = i;
+        if (ShortTasks.suits(attr)) {
+          AttrBuilder clock =
+              event
+                  .attr()
+                  .copy()
+                  .withoutFlags(TRACKING | AttrBuilder.BUILD_ID | AttrBuilder.MMAP_DATA);
+          shortTasks = new ShortTasks(event, new FineClock(clock, ringOwners(), ringSize));
+        }
+      }
+    }
+  }
+
+  private Map<Integer, Counter> ringOwners() {
+    Map<Integer, Counter> owners = new HashMap<>();
+    for (Cpu cpu : cpus) {
+      if (cpu.owner != null) {
+        owners.put(cpu.number, cpu.owner);
+      }
+    }
+    return owners;
   }
 
   /**
@@ -241,13 +281,44 @@ public final class Counters implements AutoCloseable {
     }
   }
 
+  public long longestRoundNanos() {
+    return shortTasks == null ? Long.MAX_VALUE : shortTasks.longestRoundNanos();
+  }
+
   /** Records have the times of {@link System#nanoTime}, also in a time namespace. */
   public void drain(ObjLongConsumer<Bytes> action) {
     ObjLongConsumer<Bytes> timed = TimeNamespace.OWN_OFFSET == 0 ? action : onOurClock(action);
+    ObjLongConsumer<Bytes> counted =
+        (bytes, offset) -> {
+          if (account != null) {
+            account.count(bytes, offset, shortTasks);
+          }
+          timed.accept(bytes, offset);
+        };
+    ShortTasks fair = shortTasks;
+    if (fair == null) {
+      drainRings(counted);
+    } else {
+      ObjLongConsumer<Bytes> filtered = (bytes, offset) -> fair.filter(bytes, offset, counted);
+      drainRings(filtered);
+      if (!stopped) {
+        fair.endRound(() -> drainRings(filtered));
+      }
+    }
+  }
+
+  private void drainRings(ObjLongConsumer<Bytes> action) {
     for (Cpu cpu : cpus) {
       if (cpu.ring != null) {
-        cpu.ring.drain(timed);
+        cpu.ring.drain(action);
       }
+    }
+  }
+
+  /** Warns if much CPU time went unsampled, given each event's count and the samples lost. */
+  public void tellOfUnsampledTime(List<Long> counts, long lost, Diagnostics diagnostics) {
+    if (account != null) {
+      account.tell(counts.get(accountedEvent), lost, diagnostics);
     }
   }
 
@@ -271,6 +342,10 @@ public final class Counters implements AutoCloseable {
 
   /** Stops counting, and returns each event's totals. */
   public List<Counter.Totals> stop() {
+    stopped = true;
+    if (shortTasks != null) {
+      shortTasks.close();
+    }
     for (Opened event : events) {
       event.counters.forEach(Counter::disable);
     }
@@ -290,6 +365,9 @@ public final class Counters implements AutoCloseable {
 
   @Override
   public void close() {
+    if (shortTasks != null) {
+      shortTasks.close();
+    }
     if (arena.scope().isAlive()) {
       arena.close();
     }

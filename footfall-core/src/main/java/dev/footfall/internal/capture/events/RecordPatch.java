@@ -18,6 +18,9 @@ final class RecordPatch {
   static final int SAMPLE_TID = 28;
   static final int SAMPLE_TIME = 32;
 
+  /** Of the events that {@link Events} chooses. */
+  static final int SAMPLE_PERIOD = 40;
+
   private static final int TASK_TIME = 24;
 
   private final byte[] buffer = new byte[RecordEncoder.MAX_RECORD_SIZE];

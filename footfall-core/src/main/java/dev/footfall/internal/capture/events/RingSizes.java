@@ -13,7 +13,7 @@ public final class RingSizes {
   private static final int LARGEST = 32 << 20;
   private static final int UNKNOWN_RATE = 16 << 20;
   private static final int ALL_CPUS_TOGETHER = 512 << 20;
-  private static final int SAMPLE_WITHOUT_STACK = 512;
+  static final int SAMPLE_WITHOUT_STACK = 512;
   private static final int FILLS_PER_SECOND = 4;
   private static final int CAP_IPC_LOCK = 14;
 

@@ -1,0 +1,48 @@
+package dev.footfall.internal.linux;
+
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** CPU time that the kernel has charged, in nanoseconds but to the nearest tick. */
+public record CpuTime(long user, long system) {
+  public static final CpuTime NONE = new CpuTime(0, 0);
+
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  /** Among the fields after the name. Each is followed by its system time. */
+  private static final int OWN_USER_TICKS = 11;
+
+  private static final int CHILDREN_USER_TICKS = 13;
+
+  /** One thread's; null if it has gone. */
+  public static @Nullable CpuTime ofThread(int pid, int tid) {
+    return read("/proc/" + pid + "/task/" + tid + "/stat", OWN_USER_TICKS);
+  }
+
+  /** Of a process and its descendants, living or waited for; null if it has gone. */
+  public static @Nullable CpuTime ofFamily(int root) {
+    CpuTime sum = null;
+    for (int pid : Tasks.family(root)) {
+      CpuTime part = read("/proc/" + pid + "/stat", OWN_USER_TICKS, CHILDREN_USER_TICKS);
+      if (part != null) {
+        sum = sum == null ? part : new CpuTime(sum.user + part.user, sum.system + part.system);
+      }
+    }
+    return sum;
+  }
+
+  private static @Nullable CpuTime read(String file, int... userFields) {
+    String stat = KernelFiles.text(file);
+    if (stat == null || stat.isEmpty()) {
+      return null;
+    }
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    long user = 0;
+    long system = 0;
+    for (int field : userFields) {
+      user += TICK_NANOS * Long.parseLong(fields[field]);
+      system += TICK_NANOS * Long.parseLong(fields[field + 1]);
+    }
+    return new CpuTime(user, system);
+  }
+}
