@@ -55,10 +55,36 @@ class EmulatedBranchesTest {
     Run run = Run.attempt(directory, Footfall.process(), record(2000), "--", subject, mode, 0.6);
 
     assertThat(run.out()).as(run.err()).isEqualTo("0\n");
-    String count = mode.contains("blocked") ? "([0-9,]+) stops" : "([0-9,]+) bursts";
-    assertThat(figure(run.err(), count)).isGreaterThan(10);
-    assertThat(run.err().contains("could not wait for user mode"))
-        .isEqualTo(mode.contains("blocked"));
+    assertThat(figure(run.err(), "([0-9,]+) bursts")).isGreaterThan(10);
+    assertThat(run.err()).doesNotContain("could not wait for user mode");
+  }
+
+  @Test
+  void withoutATimerAnInterruptedCallIsMadeAgain() {
+    Run run =
+        Run.attempt(
+            directory,
+            without,
+            "perf_event_open",
+            Footfall.process(),
+            record(2000),
+            "--",
+            subject,
+            "epoll",
+            0.6);
+
+    assertThat(run.out()).as(run.err()).isEqualTo("0\n");
+    assertThat(figure(run.err(), "([0-9,]+) stops")).isGreaterThan(10);
+  }
+
+  @Test
+  void aTargetThatCollectsItsSignalsFindsNone() {
+    Tools.recordingPerf();
+    Path collector = compile("gcc", "branches/collector.c");
+    Run run = Run.attempt(directory, Footfall.process(), record(2000), "--", collector);
+
+    assertThat(run.out()).as(run.err()).isEqualTo("0\n");
+    assertThat(figure(run.err(), "([0-9,]+) bursts")).isGreaterThan(10);
   }
 
   @Test

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A thread that the calling thread traces with ptrace. Only the thread that seized it may use it.
  *
- * <p>If the tracing thread ends, however it ends, the kernel lets the tracee go. No stop is ever
- * consumed here, so a signal that the tracee had stopped for is then still delivered.
+ * <p>If the tracing thread ends, however it ends, the kernel lets the tracee go. A signal that the
+ * tracee had stopped for is then still delivered, unless {@link #dropSignal} was called.
  */
 public final class Tracee {
   /**
@@ -22,6 +22,7 @@ public final class Tracee {
   public record Stop(int signal) {}
 
   private static final int POKEUSER = 6;
+  private static final int CONTINUE = 7;
   private static final int DETACH = 17;
   private static final int GETSIGINFO = 0x4202;
   private static final int GETREGSET = 0x4204;
@@ -77,12 +78,12 @@ public final class Tracee {
    * @throws ProcessGoneException if it has exited; it stays a zombie until the tracer ends
    */
   public @Nullable Stop currentStop() {
-    return lookForStop(WNOHANG);
+    return lookForStop(WNOHANG | WNOWAIT);
   }
 
   /** As {@link #currentStop}, but waits. */
   public Stop awaitStop() {
-    Stop stop = lookForStop(0);
+    Stop stop = lookForStop(WNOWAIT);
     if (stop == null) {
       throw new ProcessGoneException(tid);
     }
@@ -117,6 +118,16 @@ public final class Tracee {
     request(POKEUSER, (long) word * Long.BYTES, value);
   }
 
+  /** Sees to it that the signal it stopped for is not delivered even if the tracer is killed. */
+  public void dropSignal() {
+    lookForStop(WNOHANG);
+  }
+
+  /** Lets a stopped tracee run on, still traced, and delivers {@code signal} unless that is 0. */
+  public void resume(int signal) {
+    request(CONTINUE, 0, signal);
+  }
+
   /** Lets a stopped tracee go, and delivers {@code signal} to it unless that is 0. */
   public void detach(int signal) {
     request(DETACH, 0, signal);
@@ -125,7 +136,8 @@ public final class Tracee {
   private @Nullable Stop lookForStop(int options) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment info = arena.allocate(SIGINFO_SIZE, Long.BYTES);
-      int flags = options | WSTOPPED | WEXITED | WNOWAIT | WALL;
+      // An exit is never consumed, since its status is for the process's parent.
+      int flags = options | WSTOPPED | WALL | ((options & WNOWAIT) == 0 ? 0 : WEXITED);
       Syscall.WAITID.call("cannot wait for a traced thread", P_PID, tid, info.address(), flags);
       if (info.get(JAVA_INT, SI_PID) == 0) {
         return null;

@@ -18,6 +18,7 @@ final class Catcher implements AutoCloseable {
 
   private static final long GLANCE_NANOS = 250_000;
   private static final long RETRY_NANOS = 20_000;
+  private static final int NO_SIGNAL = 0;
   private static final int YIELDS = 8;
   private static final long TIMER_PATIENCE = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long INTERRUPT_PATIENCE = TimeUnit.SECONDS.toNanos(5);
@@ -65,6 +66,7 @@ final class Catcher implements AutoCloseable {
 
   private final SequencedMap<Integer, UserModeTimer> timers = new LinkedHashMap<>();
   private final boolean hasTimers;
+  private @Nullable Lifeline lifeline;
   private long interrupts;
 
   Catcher(boolean hasTimers) {
@@ -75,8 +77,8 @@ final class Catcher implements AutoCloseable {
    * Stops a thread that the caller has seized. Returns null if it went to sleep first: it is then
    * still traced, and only the end of the calling thread frees it without waking it.
    */
-  @Nullable Caught stop(Tracee tracee, int tid, int harmlessSignal) {
-    UserModeTimer timer = harmlessSignal == ThreadStatus.NO_SIGNAL ? null : timerFor(tid);
+  @Nullable Caught stop(Tracee tracee, int tid) {
+    UserModeTimer timer = timerFor(tid);
     if (timer == null) {
       long since = System.nanoTime();
       interrupts++;
@@ -84,21 +86,45 @@ final class Catcher implements AutoCloseable {
       Tracee.Stop stop = awaitStop(tracee, INTERRUPT_PATIENCE);
       return stop == null ? null : new Caught(tracee, stop.signal(), since);
     }
-    Tracee.Stop stop;
-    timer.arm(harmlessSignal);
+    if (lifeline == null) {
+      lifeline = new Lifeline();
+    }
     try {
-      stop = awaitTimer(tracee, tid, timer);
+      lifeline.tie(tid);
+      return stopBy(timer, tracee, tid);
+    } finally {
+      lifeline.untie();
+    }
+  }
+
+  private static @Nullable Caught stopBy(UserModeTimer timer, Tracee tracee, int tid) {
+    timer.arm();
+    try {
+      awaitTimer(tracee, tid, timer);
     } finally {
       timer.disarm();
     }
-    // It may have fired, or another signal may have come, in the last moment.
-    stop = stop != null ? stop : awaitStop(tracee, timer.hasFired() ? TIMER_PATIENCE : 0);
-    if (stop == null) {
-      return null;
-    } else if (stop.signal() == harmlessSignal && tracee.isSignalledBy(timer.descriptor())) {
-      return new Caught(tracee, ThreadStatus.NO_SIGNAL, timer.firedAt());
+    // Once the timer has fired, the thread must not go before it has stopped for that signal.
+    while (true) {
+      Tracee.Stop stop = awaitStop(tracee, timer.hasFired() ? TIMER_PATIENCE : 0);
+      if (stop == null) {
+        if (!(timer.hasFired() && isStopPending(tid)) && tracee.currentStop() == null) {
+          return null; // it slept first, or somebody's SIGCONT discarded the signal
+        }
+      } else if (stop.signal() == AsyncSignal.SIGSTOP && tracee.isSignalledBy(timer.descriptor())) {
+        tracee.dropSignal();
+        return new Caught(tracee, NO_SIGNAL, timer.firedAt());
+      } else if (timer.hasFired() && isStopPending(tid)) {
+        tracee.resume(stop.signal());
+      } else {
+        return new Caught(tracee, stop.signal(), System.nanoTime() - GLANCE_NANOS);
+      }
     }
-    return new Caught(tracee, stop.signal(), System.nanoTime() - GLANCE_NANOS);
+  }
+
+  private static boolean isStopPending(int tid) {
+    ThreadStatus status = ThreadStatus.read(tid);
+    return status != null && status.isPending(AsyncSignal.SIGSTOP);
   }
 
   /** How often a thread had to be stopped wherever it was. */
@@ -118,19 +144,23 @@ final class Catcher implements AutoCloseable {
   public void close() {
     timers.values().forEach(UserModeTimer::close);
     timers.clear();
+    if (lifeline != null) {
+      lifeline.close();
+      lifeline = null;
+    }
   }
 
-  private static Tracee.@Nullable Stop awaitTimer(Tracee tracee, int tid, UserModeTimer timer) {
+  /** Until it has fired, or the thread has stopped or gone to sleep. */
+  private static void awaitTimer(Tracee tracee, int tid, UserModeTimer timer) {
     long start = System.nanoTime();
     while (System.nanoTime() - start < TIMER_PATIENCE) {
       timer.await(GLANCE_NANOS);
       Tracee.Stop stop = awaitStop(tracee, timer.hasFired() ? TIMER_PATIENCE : 0);
       ThreadStatus status = stop == null ? ThreadStatus.read(tid) : null;
       if (status == null || !status.running()) {
-        return stop;
+        return;
       }
     }
-    return null;
   }
 
   /** The kernel has no timed wait, and a thread that has exited may never be reported. */

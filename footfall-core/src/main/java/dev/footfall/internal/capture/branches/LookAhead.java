@@ -95,8 +95,7 @@ public final class LookAhead {
       diagnostics.note(
           (Text.count(catcher.interrupts(), "stop")
                   + " could not wait for user mode, so a long read")
-              + " or write may have returned early; that needs perf events, and SIGURG or SIGWINCH"
-              + " neither blocked nor handled");
+              + " or write may have returned early; that needs the right to open perf events");
     }
     return samples;
   }
@@ -145,8 +144,11 @@ public final class LookAhead {
       if (status == null || !status.running() || isOurs(status.tracer())) {
         return true;
       }
+      if (status.isPending(AsyncSignal.SIGCONT)) {
+        return true; // the timer's SIGSTOP would discard it
+      }
       tracee = Tracee.seize(thread.tid);
-      Catcher.Caught caught = catcher.stop(tracee, thread.tid, status.harmlessSignal());
+      Catcher.Caught caught = catcher.stop(tracee, thread.tid);
       if (caught == null) {
         return false;
       }

@@ -1,12 +1,10 @@
 package dev.footfall.internal.capture.branches;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.PollSet;
-import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -16,8 +14,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Has the kernel signal one thread soon, at a moment when that thread is in user mode. It is a perf
- * event, so it ends with this process.
+ * Has the kernel send SIGSTOP to one thread soon, at a moment when that thread is in user mode. It
+ * is a perf event, so it ends with this process. Any other signal could be blocked in the meantime,
+ * and then be seen by {@code sigwait} or {@code sigpending}.
  */
 final class UserModeTimer implements AutoCloseable {
   private static final long PERIOD_NANOS = 100_000;
@@ -26,11 +25,6 @@ final class UserModeTimer implements AutoCloseable {
   private static final int DATA_HEAD = 1024;
   private static final long ENABLE = 0x2400;
   private static final long DISABLE = 0x2401;
-  private static final int F_SETFL = 4;
-  private static final int F_SETSIG = 10;
-  private static final int F_SETOWN_EX = 15;
-  private static final int F_OWNER_TID = 0;
-  private static final int O_ASYNC = 0x2000;
 
   private final Arena arena = Arena.ofShared();
   private final PollSet poll = new PollSet(1);
@@ -53,8 +47,7 @@ final class UserModeTimer implements AutoCloseable {
     event = Descriptor.openPerfEvent("a timer", attr.toArray(), tid, ANY_CPU);
     try {
       ring = event.map(0, 2L * PAGE_SIZE, Descriptor.PROT_READ, Descriptor.MAP_SHARED, arena);
-      control(F_SETOWN_EX, arena.allocateFrom(JAVA_INT, F_OWNER_TID, tid).address());
-      control(F_SETFL, O_ASYNC);
+      new AsyncSignal(event).sends(AsyncSignal.SIGSTOP).aimAt(tid);
     } catch (RuntimeException e) {
       arena.close();
       event.close();
@@ -67,8 +60,7 @@ final class UserModeTimer implements AutoCloseable {
     return event;
   }
 
-  void arm(int signal) {
-    control(F_SETSIG, signal);
+  void arm() {
     headWhenArmed = head();
     event.ioctl("cannot start", ENABLE, 0);
   }
@@ -100,9 +92,5 @@ final class UserModeTimer implements AutoCloseable {
 
   private long head() {
     return (long) JAVA_LONG.varHandle().getAcquire(ring, (long) DATA_HEAD);
-  }
-
-  private void control(int command, long argument) {
-    Syscall.FCNTL.call("cannot direct a timer's signal", event.number(), command, argument);
   }
 }
