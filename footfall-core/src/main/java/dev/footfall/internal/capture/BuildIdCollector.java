@@ -19,10 +19,6 @@ final class BuildIdCollector implements RecordObserver {
   private final FeatureSections features;
   private final MappedFiles files;
 
-  BuildIdCollector(FeatureSections features) {
-    this(features, new Diagnostics());
-  }
-
   BuildIdCollector(FeatureSections features, Diagnostics diagnostics) {
     this.features = features;
     files = new MappedFiles(diagnostics);

@@ -16,6 +16,7 @@ import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.SampleField;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,8 @@ public final class Recorder {
     this.diagnostics = diagnostics;
     file = new RecordingFile(destination.file(), counters.declared());
     List<RecordObserver> all = new ArrayList<>(observers);
-    all.add(new BuildIdCollector(file.features()));
+    all.add(new BuildIdCollector(file.features(), diagnostics));
+    all.add(new ClockLeadCollector(file.features()));
     intake = new Intake(counters.declared(), file, all);
     ending = new Ending(target.pid());
   }
@@ -115,6 +117,16 @@ public final class Recorder {
 
   private boolean isTracing() {
     return counters.declared().getFirst().attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT;
+  }
+
+  private boolean copiesStacks() {
+    return counters.declared().getFirst().attr().toAttr().samples(SampleField.STACK_USER);
+  }
+
+  private String slowerRate() {
+    return counters.declared().getFirst().attr().toAttr().has(EventAttr.FREQ)
+        ? "lower -F"
+        : "raise -c";
   }
 
   public Target target() {
@@ -189,13 +201,16 @@ public final class Recorder {
       diagnostics.warn(
           ("lost " + Text.count(outcome.lost(), "sample"))
               + (" (" + Text.percent(outcome.lost(), all) + ") because the rings were full;")
-              + (isTracing() ? " " : " lower -F, ")
-              + "copy less with --call-graph dwarf,8192, or raise -m and `ulimit -l`");
+              + (isTracing() ? " trace less, " : " " + slowerRate() + ", ")
+              + (copiesStacks() ? "copy less with --call-graph dwarf,8192, " : "")
+              + "or raise -m and `ulimit -l`");
     }
     if (intake.throttles > 0) {
       diagnostics.warn(
           ("the kernel paused sampling " + Text.count(intake.throttles, "time"))
-              + "; lower -F, or raise kernel.perf_event_max_sample_rate");
+              + "; "
+              + slowerRate()
+              + ", or raise kernel.perf_event_max_sample_rate");
     }
   }
 }

@@ -9,9 +9,10 @@ public final class TimeNamespace {
 
   private TimeNamespace() {}
 
-  /** How far a process's monotonic clock is ahead of ours, in nanoseconds. */
+  /** How far a process's monotonic clock is ahead of ours, in nanoseconds; 0 if it has ended. */
   public static long leadOf(int pid) {
-    return offsetIn("/proc/" + Tasks.livingThread(pid)) - OWN_OFFSET;
+    long offset = offsetIn("/proc/" + Tasks.livingThread(pid));
+    return Tasks.hasEnded(pid) ? 0 : offset - OWN_OFFSET;
   }
 
   private static long offsetIn(String directory) {

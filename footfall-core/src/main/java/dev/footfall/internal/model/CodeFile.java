@@ -10,6 +10,11 @@ public record CodeFile(String path, @Nullable String buildId, CodeKind kind) {
     return path.startsWith("[") ? path : Text.baseName(path);
   }
 
+  /** Whether its name is that of a shared library, such as {@code libc.so.6}. */
+  public boolean isNamedAsLibrary() {
+    return path.endsWith(".so") || shortName().contains(".so.");
+  }
+
   /** What stands for a function of this file that has no name. */
   public String placeholder() {
     if (kind == CodeKind.JIT) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.footfall.internal.bytes.ByteSink;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -43,6 +44,14 @@ public final class FeatureSections {
   public FeatureSections clockReference(Features.ClockReference clock) {
     ByteSink out = fresh(Features.CLOCK_DATA).u32(CLOCK_DATA_VERSION).u32(clock.clockId());
     out.u64(clock.wallClock()).u64(clock.recordingClock());
+    return this;
+  }
+
+  /** See {@link Features#clockLead}. */
+  public FeatureSections clockLeads(Map<Integer, Long> byProcess) {
+    ByteSink out =
+        fresh(Features.CLOCK_LEADS).u32(Features.CLOCK_LEADS_VERSION).u32(byProcess.size());
+    byProcess.forEach((pid, lead) -> out.u32(pid).u64(lead));
     return this;
   }
 

@@ -32,6 +32,11 @@ public final class Features {
   /** Our own, at the far end of the numbers, where perf ignores it. */
   public static final int DART_CLASSES = 255;
 
+  /** Also our own: a version, a count, and a process id and a {@link #clockLead} for each. */
+  static final int CLOCK_LEADS = 254;
+
+  static final int CLOCK_LEADS_VERSION = 1;
+
   private static final int LAST_KNOWN = 31;
 
   /** One moment as the wall clock and as the recording's clock gave it, in nanoseconds. */
@@ -75,6 +80,24 @@ public final class Features {
         });
   }
 
+  /** By how many nanoseconds a time namespace put a process's clock ahead of the recording's. */
+  public long clockLead(int pid) {
+    List<Map.Entry<Integer, Long>> leads =
+        parse(
+            CLOCK_LEADS,
+            in ->
+                in.i32() == CLOCK_LEADS_VERSION
+                    ? readList(in, item -> Map.entry(item.i32(), item.u64()))
+                    : List.of());
+    return leads == null
+        ? 0
+        : leads.stream()
+            .filter(lead -> lead.getKey() == pid)
+            .mapToLong(Map.Entry::getValue)
+            .findFirst()
+            .orElse(0);
+  }
+
   public List<BuildIdEntry> buildIds() {
     return List.copyOf(buildIds);
   }
@@ -86,6 +109,7 @@ public final class Features {
       // A pipe ends its features with an empty one whose number is one past the last.
       if (section.getKey() > LAST_KNOWN
           && section.getKey() != DART_CLASSES
+          && section.getKey() != CLOCK_LEADS
           && section.getValue().size() > 0) {
         unknown.add(section.getKey());
       }

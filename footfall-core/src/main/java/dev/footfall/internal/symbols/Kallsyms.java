@@ -7,7 +7,9 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.tables.RangeIndex;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +82,23 @@ public final class Kallsyms {
       }
     }
     return null;
+  }
+
+  /** Each stretch of addresses that one module's functions fill, under that module's name. */
+  public List<Symbol> moduleTexts() {
+    List<Symbol> texts = new ArrayList<>();
+    String current = null;
+    for (int i = 0; i < addresses.length; i++) {
+      boolean inModule = text[lineEnd(typeOffsets[i]) - 1] == ']';
+      Entry function = inModule ? functionAt(addresses[i]) : null;
+      String module = function == null ? null : function.module();
+      if (function != null && module != null) {
+        long start = module.equals(current) ? texts.removeLast().address() : addresses[i];
+        texts.add(new Symbol(module, start, addresses[i] + function.symbol().size() - start));
+      }
+      current = module;
+    }
+    return texts;
   }
 
   /** Notes a line's address, if it has one, and returns where the next line starts. */

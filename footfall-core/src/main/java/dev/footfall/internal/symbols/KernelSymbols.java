@@ -84,6 +84,12 @@ public final class KernelSymbols {
     return entry != null && module.equals(entry.module()) ? entry.symbol() : null;
   }
 
+  /** As {@link Kallsyms#moduleTexts}; none without a list from the recorded boot. */
+  public List<Symbol> moduleTexts() {
+    Kallsyms list = kallsyms.get();
+    return list == null || bias(list) != 0 ? List.of() : list.moduleTexts();
+  }
+
   /** Adds the files that name the kernel's code to a pack, and tells whether there are any. */
   public boolean addTo(PackWriter pack) {
     Vmlinux image = vmlinux();
@@ -100,10 +106,11 @@ public final class KernelSymbols {
   /** Why an address has no name, with the cure. */
   public String whyUnnamed() {
     if (kallsyms.get() != null) {
-      return "the kernel's symbol list does not cover these addresses; record with --kcore";
+      return "the kernel's symbol list does not cover these addresses; for modules, give a copy of /proc/kallsyms"
+          + " from the recorded boot with --kallsyms";
     }
     return isRunning()
-        ? "the kernel hides its symbols; run as root, or set kernel.kptr_restrict=0"
+        ? "the kernel hides its symbols; report as root, with kernel.kptr_restrict below 2"
         : "recorded under another kernel; give a copy of its /proc/kallsyms with --kallsyms";
   }
 

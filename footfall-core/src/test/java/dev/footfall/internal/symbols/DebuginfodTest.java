@@ -7,6 +7,8 @@ import dev.footfall.Warning;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.testing.Project;
+import dev.footfall.testing.Run;
+import dev.footfall.testing.Tools;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -19,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +30,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers that misbehave, all on loopback. */
 @Timeout(60)
@@ -116,6 +121,97 @@ class DebuginfodTest {
     assertThat(finds(locator(), ID))
         .as("with no server named, not even the cache is used")
         .isFalse();
+  }
+
+  private static Answer withHeader(String header, int status, byte[] body) {
+    return out -> {
+      out.write(
+          "HTTP/1.1 %d x\r\n%s\r\nContent-Length: %d\r\nConnection: close\r\n\r\n"
+              .formatted(status, header, body.length)
+              .getBytes(UTF_8));
+      out.write(body);
+    };
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {301, 302, 303, 307, 308})
+  void credentialsGoToTheirServerAndNotWhereItRedirects(int status) throws IOException {
+    String other = serve(theProgram());
+    String first = serve(withHeader("Location: " + other + "/moved", status, new byte[0]));
+
+    assertThat(finds(locator(first.replace("http://", "ann:p%40s+s@")), ID)).isTrue();
+    assertThat(requests.getFirst()).contains("Authorization: Basic YW5uOnBAcytz");
+    assertThat(requests.getLast()).startsWith("GET /moved ").doesNotContain("Authorization");
+    assertThat(warnings()).isEmpty();
+  }
+
+  @Test
+  void noMessageHoldsAPassword() throws IOException {
+    String refusing = serve(reply(401, 0, new byte[0])).replace("//", "//ann:secret@");
+
+    assertThat(
+            finds(
+                locator(refusing, "ftp://ann:secret@127.0.0.1", "http://ann:sec/ret@127.0.0.1"),
+                ID))
+        .isFalse();
+    assertThat(warnings())
+        .hasSize(3)
+        .noneMatch(text -> text.contains("ann") || text.contains("ret@"));
+  }
+
+  @Test
+  void aServerCannotRedirectToALocalFile() throws IOException {
+    assertThat(
+            finds(locator(serve(withHeader("Location: " + PROGRAM.toUri(), 302, new byte[0]))), ID))
+        .isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rsa:2048", "ec -pkeyopt ec_paramgen_curve:prime256v1"})
+  void imaEnforcingTakesOnlySignedFiles(String kind, @TempDir Path keys) throws IOException {
+    Path openssl = Tools.require("openssl");
+    Run.output(
+        keys,
+        openssl,
+        "req",
+        "-x509",
+        "-newkey",
+        List.of(kind.split(" ", -1)),
+        "-nodes",
+        "-subj",
+        "/CN=test",
+        "-keyout",
+        "key",
+        "-outform",
+        "DER",
+        "-out",
+        "ima.der");
+    Run.output(keys, openssl, "dgst", "-sha256", "-sign", "key", "-out", "signature", PROGRAM);
+    byte[] signature = Files.readAllBytes(keys.resolve("signature"));
+    String header =
+        "X-DEBUGINFOD-IMASIGNATURE: 03020400000000%04x%s"
+            .formatted(signature.length, HexFormat.of().formatHex(signature));
+    environment.put("DEBUGINFOD_IMA_CERT_PATH", "/gone:" + keys);
+    byte[] changed = Files.readAllBytes(PROGRAM);
+    changed[changed.length / 2] ^= 1;
+
+    assertThat(
+            finds(
+                locator(
+                    "ima:enforcing",
+                    serve(withHeader(header, 200, Files.readAllBytes(PROGRAM))),
+                    "ima:ignore"),
+                ID))
+        .isTrue();
+    assertThat(warnings()).isEmpty();
+    Files.delete(cache.resolve(ID + "/executable"));
+    String unsigned = serve(theProgram());
+    assertThat(
+            finds(locator("ima:enforcing", unsigned, serve(withHeader(header, 200, changed))), ID))
+        .isFalse();
+    assertThat(cache.resolve(ID + "/executable")).doesNotExist();
+    assertThat(warnings()).isNotEmpty().allMatch(text -> text.contains("IMA signature"));
+    assertThat(finds(locator("ima:enforcing", "ima:ignore", unsigned), ID)).isTrue();
   }
 
   @Test

@@ -16,11 +16,16 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.KernelSymbols;
 import dev.footfall.internal.symbols.RecordedKernel;
+import dev.footfall.internal.symbols.Symbol;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a recording's kernel, its modules and the code that it generated in the code image. */
@@ -28,7 +33,11 @@ final class KernelMappings {
   /** The text starts no further than this before its anchor, whatever an old perf claims. */
   private static final long TEXT_ALIGNMENT = 1 << 20;
 
-  private record Module(long moment, MmapRecord mmap, @Nullable String buildId) {}
+  private record Module(long moment, MmapRecord mmap, @Nullable String buildId) {
+    String name() {
+      return KernelCode.moduleName(mmap.path());
+    }
+  }
 
   private record Generated(long moment, KernelSymbolRecord symbol) {}
 
@@ -73,16 +82,52 @@ final class KernelMappings {
           CodeImage.ALWAYS,
           textMapping(text, new KernelCode(symbols, null, kernel.buildId())));
     }
-    for (Module module : modules) {
-      MmapRecord mmap = module.mmap();
-      KernelCode code =
-          new KernelCode(symbols, KernelCode.moduleName(mmap.path()), module.buildId());
-      image.map(
-          CodeImage.KERNEL,
-          module.moment(),
-          Mapping.of(mmap.start(), mmap.size(), code, mmap.start(), true));
-    }
+    mapModules(symbols);
     loadGenerated();
+  }
+
+  /**
+   * Since Linux 6.4 a module's size includes data that lies elsewhere, so its range may cover other
+   * modules. Each then ends where the next begins, and the symbols have the last word.
+   */
+  private void mapModules(KernelSymbols symbols) {
+    TreeMap<Long, KernelCode> byStart = new TreeMap<>(Long::compareUnsigned);
+    Map<String, KernelCode> byName = new HashMap<>();
+    for (Module module : modules) {
+      byStart.put(
+          module.mmap().start(),
+          byName.computeIfAbsent(
+              module.name(), name -> new KernelCode(symbols, name, module.buildId())));
+    }
+    boolean overlap = false;
+    for (Module module : modules) {
+      long start = module.mmap().start();
+      long size = module.mmap().size();
+      Long next = byStart.higherKey(start);
+      if (next != null && Long.compareUnsigned(next - start, size) < 0) {
+        size = next - start;
+        overlap = true;
+      }
+      mapModule(module.moment(), start, size, Objects.requireNonNull(byName.get(module.name())));
+    }
+    for (Symbol stretch : overlap ? symbols.moduleTexts() : List.<Symbol>of()) {
+      KernelCode code = byName.get(stretch.name());
+      Long next = byStart.higherKey(stretch.address());
+      KernelCode recordedHere = byStart.get(stretch.address());
+      // Where the recording has another module start, the list is from a later time.
+      if (code != null && (recordedHere == null || recordedHere.equals(code))) {
+        long room =
+            next == null || code.equals(byStart.get(next))
+                ? Long.MAX_VALUE
+                : next - stretch.address();
+        mapModule(
+            modules.getLast().moment(), stretch.address(), Math.min(room, stretch.size()), code);
+      }
+    }
+  }
+
+  private void mapModule(long moment, long start, long size, KernelCode code) {
+    image.map(CodeImage.KERNEL, moment, Mapping.of(start, size, code, start, true));
   }
 
   static Mapping textMapping(MmapRecord mmap, KernelCode code) {

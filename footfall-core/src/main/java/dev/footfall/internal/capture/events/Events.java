@@ -86,7 +86,8 @@ public final class Events {
       cure =
           "kernel.perf_event_paranoid is "
               + paranoia
-              + "; allow it with `sudo sysctl kernel.perf_event_paranoid=2`";
+              + "; allow it with `sudo sysctl kernel.perf_event_paranoid=2`, or run as root"
+              + " (at this level CAP_PERFMON may not be enough, so a container needs `--cap-add SYS_ADMIN`)";
     } else {
       cure =
           "kernel.perf_event_paranoid allows it, so a seccomp filter or a security module"

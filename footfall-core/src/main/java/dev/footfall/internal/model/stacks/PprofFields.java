@@ -8,6 +8,8 @@ public final class PprofFields {
   public static final int LOCATION = 4;
   public static final int FUNCTION = 5;
   public static final int STRING_TABLE = 6;
+  public static final int TIME_NANOS = 9;
+  public static final int DURATION_NANOS = 10;
   public static final int PERIOD_TYPE = 11;
   public static final int PERIOD = 12;
   public static final int COMMENT = 13;

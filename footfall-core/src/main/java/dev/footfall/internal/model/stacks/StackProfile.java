@@ -19,6 +19,7 @@ public final class StackProfile {
   private final long[] samples;
   private final long[] weights;
   private final SampleTimes times;
+  private final Origin origin;
 
   private StackProfile(Metric metric, Builder builder) {
     this.metric = metric;
@@ -28,6 +29,26 @@ public final class StackProfile {
     samples = builder.samples.toArray();
     weights = builder.weights.toArray();
     times = builder.times.sorted();
+    origin = Origin.UNKNOWN;
+  }
+
+  private StackProfile(StackProfile other, Origin origin) {
+    metric = other.metric;
+    threads = other.threads;
+    locations = other.locations;
+    stacks = other.stacks;
+    samples = other.samples;
+    weights = other.weights;
+    times = other.times;
+    this.origin = origin;
+  }
+
+  public StackProfile withOrigin(Origin known) {
+    return new StackProfile(this, known);
+  }
+
+  public Origin origin() {
+    return origin;
   }
 
   public Metric metric() {

@@ -6,7 +6,6 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Stage;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.parallel.Lazy;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -34,12 +33,14 @@ public final class Debuginfod {
 
   private final Settings settings;
   private final Cache cache;
+  private final Lazy<ImaKeys> keys;
   private final Diagnostics diagnostics;
-  private final Set<URI> down = ConcurrentHashMap.newKeySet();
+  private final Set<Server> down = ConcurrentHashMap.newKeySet();
   private final Map<Path, Lazy<@Nullable ElfFile>> files = new ConcurrentHashMap<>();
 
   private Debuginfod(Settings settings, Diagnostics diagnostics) {
     this.settings = settings;
+    this.keys = new Lazy<>(() -> new ImaKeys(settings.certificatePath()));
     this.cache = new Cache(settings.cache(), diagnostics);
     this.diagnostics = diagnostics;
   }
@@ -107,19 +108,24 @@ public final class Debuginfod {
 
   private @Nullable ElfFile download(Request request) {
     int denials = 0;
-    for (URI server : settings.servers()) {
+    for (Server server : settings.servers()) {
       if (down.contains(server)) {
         continue;
       }
-      switch (new Download(server.resolve(request.path()), request.place().toString(), settings)
-          .run()) {
-        case Download.Received(Bytes content) -> {
-          ElfFile elf = request.accept(content);
+      switch (new Download(server, request.path(), request.place().toString(), settings).run()) {
+        case Download.Received(Bytes content, String signature) -> {
+          String objection = server.mustSign() ? keys.get().objection(content, signature) : null;
+          ElfFile elf = objection == null ? request.accept(content) : null;
           if (elf != null) {
             cache.keep(request.place(), content);
             return elf;
           }
-          warn(server, request.path() + " is damaged or another build, and is not used");
+          warn(
+              server,
+              request.path()
+                  + (objection == null
+                      ? " is damaged or another build, and is not used"
+                      : " " + objection + ", so ima:enforcing forbids its use"));
         }
         case Download.NotFound _ -> denials++;
         case Download.Failed(String cause, boolean serverIsDown) -> {
@@ -137,10 +143,7 @@ public final class Debuginfod {
     return null;
   }
 
-  private void warn(URI server, String problem) {
-    String userInfo = server.getRawUserInfo();
-    String shown =
-        userInfo == null ? server.toString() : server.toString().replace(userInfo + "@", "");
-    diagnostics.warn("debuginfod server " + shown + ": " + problem);
+  private void warn(Server server, String problem) {
+    diagnostics.warn("debuginfod server " + server + ": " + problem);
   }
 }

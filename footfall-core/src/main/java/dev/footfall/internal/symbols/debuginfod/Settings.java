@@ -2,8 +2,6 @@ package dev.footfall.internal.symbols.debuginfod;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
 import java.io.IOException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * The variables that all debuginfod clients share.
@@ -20,7 +17,8 @@ import java.util.Set;
  * @param maxTime how long one download may take
  */
 record Settings(
-    List<URI> servers,
+    List<Server> servers,
+    String certificatePath,
     Path cache,
     Duration timeout,
     Duration maxTime,
@@ -31,12 +29,12 @@ record Settings(
   private static final long DEFAULT_TIMEOUT_SECONDS = 90;
   private static final long NO_TIME_LIMIT_SECONDS = Duration.ofDays(7).toSeconds();
   private static final long DEFAULT_MAX_SIZE = 8L << 30;
-  private static final Set<String> SCHEMES = Set.of("http", "https", "file");
 
   static Settings of(Map<String, String> environment, Diagnostics diagnostics) {
     Reader reader = new Reader(environment, diagnostics);
     return new Settings(
         reader.servers(),
+        reader.text(ImaKeys.PATH).isEmpty() ? ImaKeys.USUAL_PATH : reader.text(ImaKeys.PATH),
         reader.cache(),
         reader.seconds("DEBUGINFOD_TIMEOUT", DEFAULT_TIMEOUT_SECONDS),
         reader.seconds("DEBUGINFOD_MAXTIME", NO_TIME_LIMIT_SECONDS),
@@ -49,17 +47,24 @@ record Settings(
       return environment.getOrDefault(name, "").strip();
     }
 
-    List<URI> servers() {
-      List<URI> servers = new ArrayList<>();
+    /** A word such as {@code ima:enforcing} sets the policy for the URLs after it. */
+    List<Server> servers() {
+      List<Server> servers = new ArrayList<>();
+      boolean mustSign = false;
       for (String word : text(URLS).split("\\s+", -1)) {
-        try {
-          URI server = new URI(word.endsWith("/") ? word : word + "/");
-          if (server.isOpaque() || !SCHEMES.contains(String.valueOf(server.getScheme()))) {
-            throw new URISyntaxException(word, "unknown scheme");
-          }
+        if (word.equals("ima:enforcing") || word.equals("ima:ignore")) {
+          mustSign = word.equals("ima:enforcing");
+          continue;
+        }
+        Server server = Server.parse(word, mustSign);
+        if (server == null) {
+          diagnostics.warn(
+              URLS
+                  + ": '"
+                  + Server.shown(word)
+                  + "' is no http, https or file URL, and is ignored");
+        } else if (!servers.contains(server)) {
           servers.add(server);
-        } catch (URISyntaxException _) {
-          diagnostics.warn(URLS + ": '" + word + "' is no http, https or file URL, and is ignored");
         }
       }
       return servers;

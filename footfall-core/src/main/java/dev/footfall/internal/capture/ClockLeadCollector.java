@@ -1,0 +1,42 @@
+package dev.footfall.internal.capture;
+
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.linux.TimeNamespace;
+import dev.footfall.internal.perfdata.FeatureSections;
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.RecordType;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Notes the clock of each process that writes a JIT dump in another time namespace than ours. */
+final class ClockLeadCollector implements RecordObserver {
+  private final FeatureSections features;
+  private final Map<Integer, Long> leads = new TreeMap<>();
+
+  ClockLeadCollector(FeatureSections features) {
+    this.features = features;
+  }
+
+  @Override
+  public void sideband(PerfRecord record) {
+    if (record.type() == RecordType.MMAP2) {
+      MmapRecord mmap = MmapRecord.read(record);
+      if (DumpFormat.pidInAnyName(Text.baseName(mmap.path())) != DumpFormat.NO_PID) {
+        long lead = TimeNamespace.leadOf(mmap.pid());
+        if (lead != 0) {
+          leads.put(mmap.pid(), lead);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void finish(ByteSink additions) {
+    if (!leads.isEmpty()) {
+      features.clockLeads(leads);
+    }
+  }
+}
