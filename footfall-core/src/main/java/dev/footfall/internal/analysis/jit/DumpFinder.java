@@ -207,7 +207,7 @@ final class DumpFinder {
     JitProcess.Marker marker = markerOf(process, dump);
     long markerTime = marker == null ? 0 : marker.time();
     return new FoundDump(
-        file, dump, process, markerTime, DumpTiming.between(dump, traces, markerTime));
+        file, dump, process, markerTime, DumpTiming.between(dump, traces, process.pid, markerTime));
   }
 
   private boolean hasAny(JitProcess process) {

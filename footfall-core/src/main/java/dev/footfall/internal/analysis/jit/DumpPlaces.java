@@ -4,6 +4,7 @@ import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.symbols.SearchPath;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.io.IOException;
@@ -41,7 +42,7 @@ final class DumpPlaces {
   List<Path> of(int pid, String path) {
     Set<Path> places = new LinkedHashSet<>();
     if (isInOtherMountNamespace(pid)) {
-      places.add(ForeignPaths.nearest("/proc/" + pid + "/root/" + path));
+      places.add(ForeignPaths.nearest("/proc/" + Tasks.livingThread(pid) + "/root/" + path));
     }
     places.addAll(searchPath.byPath(path));
     places.add(beside.resolve(ForeignPaths.nearest(Text.baseName(path))));
@@ -96,7 +97,7 @@ final class DumpPlaces {
 
   private static boolean isInOtherMountNamespace(int pid) {
     try {
-      return !Files.readSymbolicLink(Path.of("/proc/" + pid + "/ns/mnt"))
+      return !Files.readSymbolicLink(Path.of("/proc/" + Tasks.livingThread(pid) + "/ns/mnt"))
           .equals(Files.readSymbolicLink(Path.of("/proc/self/ns/mnt")));
     } catch (IOException _) {
       return false; // it has gone, or is another user's

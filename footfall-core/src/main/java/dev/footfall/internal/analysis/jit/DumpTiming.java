@@ -35,7 +35,7 @@ record DumpTiming(
    *
    * @param markerTime 0 if unknown
    */
-  static @Nullable DumpTiming between(JitDump dump, JitTraces traces, long markerTime) {
+  static @Nullable DumpTiming between(JitDump dump, JitTraces traces, int pid, long markerTime) {
     JitDump.Clock clock = dump.clock();
     if (clock == JitDump.Clock.NONE || !traces.recording.isTimed()) {
       return null;
@@ -54,7 +54,8 @@ record DumpTiming(
     long grain = dump.hasWholeSeconds() ? NANOS_PER_SECOND : 0;
     DumpTiming same = new DumpTiming(cycles, 0, grain, 0, 0);
     if (recordingClock == idOf(clock)) {
-      return same;
+      long lead = clock == JitDump.Clock.MONOTONIC ? traces.recording.features().clockLead(pid) : 0;
+      return new DumpTiming(cycles, -lead, grain, 0, 0);
     }
     Features.ClockReference wall = traces.recording.features().clockReference();
     if (clock == JitDump.Clock.WALL && wall != null) {

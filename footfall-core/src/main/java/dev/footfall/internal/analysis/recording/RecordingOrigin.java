@@ -40,7 +40,8 @@ public final class RecordingOrigin {
       if (comm.exec()) {
         withProgram.remove(comm.pid());
       }
-    } else if (record.type() == RecordType.MMAP || record.type() == RecordType.MMAP2) {
+    } else if ((record.type() == RecordType.MMAP || record.type() == RecordType.MMAP2)
+        && !withProgram.contains(record.body().i32(0))) {
       MmapRecord mmap = MmapRecord.read(record);
       boolean isFile = mmap.path().startsWith("/") && !AnonymousMemory.isNamedBy(mmap.path());
       CodeFile file = new CodeFile(mmap.path(), mmap.buildId(), CodeKind.NATIVE);

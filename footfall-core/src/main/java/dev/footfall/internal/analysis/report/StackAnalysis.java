@@ -4,6 +4,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.Imports;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.RecordingOrigin;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.stacks.SampledStacks;
 import dev.footfall.internal.analysis.stacks.StackOptions;
@@ -16,6 +17,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Metric;
+import dev.footfall.internal.model.stacks.Origin;
 import dev.footfall.internal.model.stacks.StackProfile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +38,7 @@ public final class StackAnalysis {
   private final Diagnostics diagnostics;
   private final List<Lane> lanes = new ArrayList<>();
   private List<Listing> listings = List.of();
+  private Origin origin = Origin.UNKNOWN;
 
   private StackAnalysis(RecordingReader reader, StackOptions options, ReportDetail detail) {
     this.reader = reader;
@@ -64,6 +67,7 @@ public final class StackAnalysis {
       return imported;
     }
     Recording recording = content == null ? reader.open(input) : reader.read(input, content);
+    origin = origin.plus(RecordingOrigin.of(recording));
     if (detail.hotCode() && isOnlyInput) {
       listings =
           HotListings.of(
@@ -151,6 +155,7 @@ public final class StackAnalysis {
                 + " add up to more than 63 bits hold, so some are damaged; try --weight samples");
       }
     }
+    profiles.replaceAll(profile -> profile.withOrigin(origin));
     return new StackReport(title, List.copyOf(profiles), listings, diagnostics.texts());
   }
 }
