@@ -2,6 +2,7 @@ package dev.footfall.internal.capture;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.ManagedRuntime;
@@ -9,13 +10,13 @@ import dev.footfall.internal.capture.process.RuntimeHook;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.KeptDumps;
+import dev.footfall.internal.linux.GrowingFile;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
 import java.io.File;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,7 +35,7 @@ final class DumpCollector implements RecordObserver {
   private final ManagedRuntime runtime;
   private final RuntimeHook hook;
   private final Diagnostics diagnostics;
-  private final Map<String, Long> copied = new HashMap<>();
+  private final Map<String, GrowingFile> copied = new HashMap<>();
   private final Set<Integer> running = ConcurrentHashMap.newKeySet();
   private @Nullable RecordingFile recording;
 
@@ -129,21 +130,19 @@ final class DumpCollector implements RecordObserver {
 
   /** Returns whether there was more to copy. */
   private boolean copySome(File dump, long size, ByteSink records) {
-    long from = copied.getOrDefault(dump.getName(), 0L);
+    GrowingFile file = copied.computeIfAbsent(dump.getName(), _ -> new GrowingFile(dump));
+    long from = file.position();
     if (size <= from) {
       return false;
     }
-    byte[] part = new byte[(int) Math.min(size - from, MOST_IN_A_ROUND)];
-    try (RandomAccessFile file = new RandomAccessFile(dump, "r")) {
-      file.seek(from);
-      file.readFully(part);
-    } catch (IOException e) {
-      diagnostics.warn(dump + ": cannot read it, so some generated code has no names");
+    try {
+      byte[] part = file.readTo(Math.min(size, from + MOST_IN_A_ROUND));
+      KeptDumps.wrap(dump.getName(), from, part, records);
+      return true;
+    } catch (FootfallException e) {
+      diagnostics.warn(e.getMessage() + "; some generated code has no names");
       return false;
     }
-    KeptDumps.wrap(dump.getName(), from, part, records);
-    copied.put(dump.getName(), from + part.length);
-    return true;
   }
 
   private void removeHookIfUnused() {

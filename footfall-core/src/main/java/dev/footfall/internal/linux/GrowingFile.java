@@ -1,0 +1,34 @@
+package dev.footfall.internal.linux;
+
+import dev.footfall.FootfallException;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+
+/** Reads a file piece by piece while another process appends to it, and keeps it open for none. */
+public final class GrowingFile {
+  private final File file;
+  private long position;
+
+  public GrowingFile(File file) {
+    this.file = file;
+  }
+
+  /** How much has been read. */
+  public long position() {
+    return position;
+  }
+
+  /** The next bytes, up to the offset {@code end}, which the file must have reached. */
+  public byte[] readTo(long end) {
+    byte[] part = new byte[Math.toIntExact(end - position)];
+    try (RandomAccessFile open = new RandomAccessFile(file, "r")) {
+      open.seek(position);
+      open.readFully(part);
+    } catch (IOException e) {
+      throw new FootfallException(file.getPath(), e);
+    }
+    position = end;
+    return part;
+  }
+}
