@@ -29,9 +29,9 @@ public enum FileKind {
     this.title = title;
   }
 
-  /** Stack copies hold a process's data, its environment included. */
+  /** Stack copies hold its environment and data, and generated code its constants. */
   boolean holdsProcessMemory() {
-    return this == RECORDING || this == PACK;
+    return this != REPORT;
   }
 
   @Override
