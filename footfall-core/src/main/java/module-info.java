@@ -16,11 +16,14 @@
  *   <li><b>Warnings.</b> What was only lost, damaged or guessed is in a result's {@code
  *       warnings()}. The library prints nothing and never exits. Messages, {@code toString} and
  *       formats for people may be reworded in any release.
+ *   <li><b>Jobs.</b> A {@link dev.footfall.jobs.Job} joins calls as the command does. It has their
+ *       warnings with their severity, and their progress.
  *   <li><b>Numbers.</b> Addresses are unsigned. Process and thread ids are {@code long}, as in
  *       {@link ProcessHandle}. A length of time is a {@link java.time.Duration}, a reading of a
  *       clock is a {@code long}, and a share is in percent.
  *   <li><b>Results</b> are written by {@code write(format, file)}, whole or not at all, or by
- *       {@code write(format, stream)}. The lists and maps that they return cannot be changed.
+ *       {@code write(format, stream)}. None replaces a file that it was read from. The lists and
+ *       maps that they return cannot be changed.
  *   <li><b>Inputs</b> are told apart by content, and the path {@code -} is standard input. They are
  *       mapped until the garbage collector frees what was read from them, and must not be truncated
  *       meanwhile. Only what is {@link AutoCloseable} needs closing.
@@ -38,6 +41,7 @@ module dev.footfall {
   requires com.carrotsearch.hppc;
   requires com.github.icedland.iced.x86;
   requires com.github.luben.zstd_jni;
+  requires jdk.unsupported;
   requires static transitive org.jspecify;
   requires org.tukaani.xz;
   requires tools.jackson.core;
@@ -45,8 +49,11 @@ module dev.footfall {
   exports dev.footfall;
   exports dev.footfall.agent;
   exports dev.footfall.inspect;
+  exports dev.footfall.jit;
+  exports dev.footfall.jobs;
   exports dev.footfall.pgo;
   exports dev.footfall.probes;
   exports dev.footfall.profiles;
+  exports dev.footfall.recordings;
   exports dev.footfall.trace;
 }

@@ -11,10 +11,14 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
 import dev.footfall.testing.Project;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -106,6 +110,34 @@ class ArchitectureTest {
             member.getAllInvolvedRawTypes().stream()
                 .map(JavaClass::getBaseComponentType)
                 .anyMatch(type -> !isExported(type) && !isPlatform(type)));
+  }
+
+  /** No exported signature shows an internal type, so the command could only get at one by name. */
+  @Test
+  void onlyTheCommandsStartUpTrainingReachesInside() throws IOException {
+    List<String> reaching = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Project.root().resolve("footfall-cli/src/main/java"))) {
+      for (Path source : files.filter(Files::isRegularFile).toList()) {
+        if (Files.readString(source).contains(INTERNAL)) {
+          reaching.add(source.getFileName().toString());
+        }
+      }
+    }
+    assertThat(reaching).isNotEmpty().allMatch(name -> name.endsWith("Rehearsal.java"));
+  }
+
+  @Test
+  void noExportedEnumHasAnInternalTwin() {
+    assertThat(constantsOfEnums(true))
+        .isNotEmpty()
+        .doesNotContainAnyElementsOf(constantsOfEnums(false));
+  }
+
+  private static List<List<String>> constantsOfEnums(boolean exported) {
+    return CLASSES.stream()
+        .filter(type -> type.isEnum() && isExported(type) == exported)
+        .map(type -> type.getEnumConstants().stream().map(each -> each.name()).sorted().toList())
+        .toList();
   }
 
   /** Goes by the source file, so that it does not matter where a build puts the tests' classes. */

@@ -1,10 +1,7 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.code.Annotator;
-import dev.footfall.internal.analysis.code.Candidate;
-import dev.footfall.internal.analysis.code.Disassembler;
-import dev.footfall.internal.analysis.recording.Recording;
-import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.inspect.AnnotatedCode;
+import dev.footfall.inspect.CodeReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,18 +50,15 @@ final class AnnotateCommand extends Subcommand {
                 || (operands.size() == 1 && isInput(operands.getFirst()))
             ? Path.of(operands.removeFirst())
             : SourceFlags.DEFAULT_INPUT;
-    SampleFilter filter = filters.filter();
-    Disassembler disassembler = listings.disassembler(diagnostics);
-    Recording recording = sources.reader(diagnostics).open(input);
-    Annotator annotator = new Annotator(recording, filter, disassembler, sources.threads.count());
-    List<Candidate> matches =
-        operands.isEmpty()
-            ? annotator.hottest().subList(0, 1)
-            : annotator.find(operands.getFirst());
-    writeResult(
-        console,
-        listings.output.file,
-        listings.content(annotator.annotate(matches.getFirst()), matches, diagnostics));
+    AnnotatedCode code =
+        listings
+            .applyTo(filters.applyTo(new CodeReader()::select))
+            .sources(sources.places())
+            .threads(sources.threads.count())
+            .annotate(input);
+    listings.write(
+        operands.isEmpty() ? code.disassembleHottest() : code.disassemble(operands.getFirst()),
+        console);
     return Main.DONE;
   }
 

@@ -3,9 +3,7 @@ package dev.footfall.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.FootfallException;
-import dev.footfall.Warning;
-import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.Printable;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
@@ -13,9 +11,9 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +22,12 @@ final class Console {
   /** Whoever was reading the result has gone, which ends the command quietly. */
   static final class ClosedPipe extends RuntimeException {
     private static final long serialVersionUID = 1L;
+  }
+
+  /** Produces the bytes of a result, and leaves the stream open. */
+  @FunctionalInterface
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
   }
 
   private static final Path OUTPUT = Path.of("/proc/self/fd/1");
@@ -60,23 +64,21 @@ final class Console {
     return statusLine;
   }
 
-  void write(OutputFile.Content content) {
+  void write(Content content) {
     try {
       OutputStream buffered = new BufferedOutputStream(resultStream(), 1 << 16);
       content.writeTo(buffered);
       buffered.flush();
     } catch (IOException e) {
       throw failure(e);
-    } catch (UncheckedIOException e) {
-      throw failure(new IOException(e.getMessage(), e));
     }
   }
 
   /** For a result that holds a process's memory, when the shell has made the file. */
   void makeOutputPrivate() {
     try {
-      if (out instanceof FileOutputStream) {
-        OutputFile.makePrivate(OUTPUT);
+      if (out instanceof FileOutputStream && Files.isRegularFile(OUTPUT)) {
+        Files.setPosixFilePermissions(OUTPUT, PosixFilePermissions.fromString("rw-------"));
       }
     } catch (IOException e) {
       throw failure(e);
@@ -84,7 +86,7 @@ final class Console {
   }
 
   /** As {@link #write}, when standard output belongs to a recorded command. */
-  void writeToError(OutputFile.Content content) {
+  void writeToError(Content content) {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     try {
       content.writeTo(text);
@@ -104,11 +106,7 @@ final class Console {
 
   /** Tells what is going on, in one line. */
   void status(String text) {
-    printToError("footfall: " + Text.printable(text) + "\n");
-  }
-
-  void remark(Warning message) {
-    status((message.severity() == Warning.Severity.NOTE ? "note: " : "warning: ") + message.text());
+    printToError("footfall: " + Printable.of(text) + "\n");
   }
 
   void error(String text) {

@@ -1,16 +1,10 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.report.ProfileDiff;
-import dev.footfall.internal.analysis.report.ReportDetail;
-import dev.footfall.internal.analysis.report.StackAnalysis;
-import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.export.stacks.DiffFormat;
-import dev.footfall.internal.model.report.Comparison;
-import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.profiles.DiffFormat;
+import dev.footfall.profiles.FunctionChange;
+import dev.footfall.profiles.ProfileComparison;
+import dev.footfall.profiles.ProfileReader;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,21 +54,17 @@ final class DiffCommand extends Subcommand {
   @Override
   int run(Console console) {
     double limit = limit();
-    StackOptions options = stacks.options(filters.filter());
-    RecordingReader reader = sources.reader(diagnostics);
-    StackReport earlier =
-        StackAnalysis.report(reader, List.of(before), options, ReportDetail.BY_COMMAND);
-    StackReport later =
-        StackAnalysis.report(reader, List.of(after), options, ReportDetail.BY_COMMAND);
-    Comparison comparison = ProfileDiff.of(earlier, later, !noNormalize, stacks.lines, diagnostics);
+    ProfileComparison comparison =
+        stacks
+            .applyTo(filters.applyTo(new ProfileReader()::select))
+            .sources(sources.places())
+            .threads(sources.threads.count())
+            .normalize(!noNormalize)
+            .compare(before, after);
     DiffFormat chosen = output.format(format, DiffFormat::forFile, DiffFormat.TOP);
-    Comparison.Change worst =
-        comparison.changes().stream()
-            .filter(change -> change.realGrowth() > limit)
-            .max(Comparator.comparingDouble(change -> change.self().change()))
-            .orElse(null);
+    FunctionChange worst = comparison.worstRegression(limit).orElse(null);
     try {
-      writeResult(console, output.file, out -> chosen.write(comparison, out));
+      writeResult(console, output.file, chosen, comparison::write, comparison::write);
     } catch (Console.ClosedPipe e) {
       // A gate must not open because someone read only the head of its table.
     }
@@ -85,7 +75,7 @@ final class DiffCommand extends Subcommand {
         String.format(
             Locale.ROOT,
             "%s grew by %.2f%% of the whole, which is above --fail-above %s",
-            worst.function(),
+            worst.name(),
             worst.realGrowth(),
             failAbove));
     return Main.FAILED;

@@ -1,11 +1,9 @@
 package dev.footfall.cli;
 
-import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.analysis.recording.TimeRange;
+import dev.footfall.SampleSelection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,13 +34,18 @@ final class FilterFlags {
       description = "Only a share such as 10%%-30%%, or START,END in the recording's seconds.")
   @Nullable String time;
 
-  SampleFilter filter() {
-    try {
-      List<TimeRange> times = time == null ? List.of() : TimeRange.parse(time);
-      return new SampleFilter(
-          event, Set.copyOf(pids), Set.copyOf(tids), Set.copyOf(commands), times);
-    } catch (FootfallException e) {
-      throw new UsageException("--time: " + e.getMessage());
+  /** Gives the selection to a reader's {@code select}, and returns the reader. */
+  <R> R applyTo(Function<SampleSelection, R> select) {
+    SampleSelection samples = new SampleSelection();
+    pids.forEach(samples::pid);
+    tids.forEach(samples::tid);
+    commands.forEach(samples::comm);
+    if (event != null) {
+      samples.event(event);
     }
+    if (time != null) {
+      samples.time(time);
+    }
+    return UsageException.about("--time", () -> select.apply(samples));
   }
 }

@@ -1,8 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.profiles.SampleWeight;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -28,19 +26,17 @@ final class FunctionFlags {
   @Option(names = "--no-demangle", description = "Leave C++ and Rust names as the binary has them.")
   boolean noDemangle;
 
-  StackOptions options(SampleFilter samples, SampleWeight weight) {
-    return new StackOptions(
-        samples,
-        compile("--focus", focus),
-        compile("--ignore", ignore),
-        weight,
-        !noInline,
-        !noDemangle);
+  Optional<Pattern> focus() {
+    return compile("--focus", focus);
   }
 
-  private static @Nullable Pattern compile(String option, @Nullable String regex) {
+  Optional<Pattern> ignore() {
+    return compile("--ignore", ignore);
+  }
+
+  private static Optional<Pattern> compile(String option, @Nullable String regex) {
     try {
-      return regex == null ? null : Pattern.compile(regex);
+      return regex == null ? Optional.empty() : Optional.of(Pattern.compile(regex));
     } catch (PatternSyntaxException e) {
       throw new UsageException(
           option + ": '" + regex + "' is no regular expression (" + e.getDescription() + ")");

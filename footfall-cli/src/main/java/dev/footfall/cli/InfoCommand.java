@@ -1,12 +1,8 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.inventory.RecordingInfo;
-import dev.footfall.internal.analysis.jit.JitOptions;
-import dev.footfall.internal.analysis.recording.ReadOptions;
-import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.export.summary.InfoWriter;
-import dev.footfall.internal.model.RecordingSummary;
-import dev.footfall.internal.symbols.SymbolPaths;
+import dev.footfall.recordings.Inventory;
+import dev.footfall.recordings.InventoryFormat;
+import dev.footfall.recordings.InventoryReader;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,21 +23,9 @@ final class InfoCommand extends Subcommand {
 
   @Override
   int run(Console console) {
-    ReadOptions options =
-        new ReadOptions(SymbolPaths.DEFAULT, null, JitOptions.DEFAULT, threads.count());
-    RecordingSummary summary =
-        RecordingInfo.of(
-            new RecordingReader(options, diagnostics).open(input.file()), options.threads());
-    writeResult(
-        console,
-        output.file,
-        out -> {
-          if (json) {
-            InfoWriter.json(summary, out);
-          } else {
-            InfoWriter.text(summary, out);
-          }
-        });
+    Inventory inventory = new InventoryReader().threads(threads.count()).read(input.file());
+    InventoryFormat format = json ? InventoryFormat.JSON : InventoryFormat.TEXT;
+    writeResult(console, output.file, format, inventory::write, inventory::write);
     return Main.DONE;
   }
 }

@@ -1,14 +1,10 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.code.Candidate;
-import dev.footfall.internal.analysis.code.Catalog;
-import dev.footfall.internal.analysis.code.Disassembler;
-import dev.footfall.internal.analysis.code.FileCatalogs;
-import dev.footfall.internal.analysis.code.ProcessCatalogs;
-import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.export.code.ListingFormat;
-import dev.footfall.internal.model.code.FunctionRow;
-import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.inspect.CodeInspector;
+import dev.footfall.inspect.CodeReader;
+import dev.footfall.inspect.DisassemblyFormat;
+import dev.footfall.inspect.FunctionListing;
+import dev.footfall.inspect.FunctionMatches;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,28 +70,33 @@ final class InspectCommand extends Subcommand {
     }
     String function = operands.size() > functionIndex ? operands.getLast() : null;
     checkOptions(function);
-    diagnostics.begin("reading code");
-    BinaryLocator locator = new BinaryLocator(symbols.paths(), diagnostics);
-    if (pid == null) {
-      Path file = Path.of(operands.getFirst());
-      Catalog catalog = FileCatalogs.open(file, locator, diagnostics);
-      writeResult(console, listings.output.file, content(catalog, function));
-    } else {
-      try (ProcessCatalogs process = new ProcessCatalogs(pid, locator, diagnostics)) {
-        writeResult(console, listings.output.file, content(process.snapshot(true), function));
+    CodeReader reader =
+        listings.applyTo(new CodeReader().sources(symbols.places()).threads(threads.count()));
+    files.forEach(reader::dso);
+    try (CodeInspector code =
+        pid == null ? reader.openFile(Path.of(operands.getFirst())) : reader.openProcess(pid)) {
+      FunctionMatches matches = matches(code, function);
+      if (isList(function) || all) {
+        FunctionListing listing =
+            all ? matches.code() : graphs ? matches.tableWithGraphs() : matches.table();
+        writeResult(
+            console, listings.output.file, listings.format(), listing::write, listing::write);
+      } else {
+        listings.write(matches.first(), console);
       }
     }
     return Main.DONE;
   }
 
   private void checkOptions(@Nullable String function) {
-    if (size != null && (size <= 0 || function == null || Catalog.addressIn(function) == null)) {
+    if (size != null
+        && (size <= 0 || function == null || !function.matches("0x\\p{XDigit}{1,16}"))) {
       throw new UsageException("--size must be positive, and FUNCTION an address such as 0x1f00");
     }
     if (all && (list || graphs)) {
       throw new UsageException("--all shows code, so it does not go with --list or --graphs");
     }
-    if (isList(function) && listings.format() == ListingFormat.DOT) {
+    if (isList(function) && listings.format() == DisassemblyFormat.DOT) {
       throw new UsageException("dot shows graphs, not lists; give a FUNCTION or --all");
     }
   }
@@ -104,41 +105,12 @@ final class InspectCommand extends Subcommand {
     return list || graphs || (function == null && !all);
   }
 
-  private OutputFile.Content content(Catalog whole, @Nullable String function) {
-    int count = threads.count();
-    List<Candidate> matches = matches(whole.within(files), function);
-    Disassembler disassembler = listings.disassembler(diagnostics);
-    ListingFormat format = listings.format();
-    if (isList(function)) {
-      List<FunctionRow> rows = disassembler.rows(matches, graphs, count);
-      return out -> format.writeList(whole.origin(), rows, out);
-    }
-    if (all) {
-      return out ->
-          format.writeAll(
-              whole.origin(),
-              disassembler.listAll(matches, count),
-              listings.withBytes,
-              diagnostics,
-              out);
-    }
-    return listings.content(disassembler.list(matches.getFirst()), matches, diagnostics);
-  }
-
-  private List<Candidate> matches(Catalog catalog, @Nullable String function) {
+  private FunctionMatches matches(CodeInspector code, @Nullable String function) {
     if (function == null) {
-      List<Candidate> functions = all || graphs ? catalog.wholeFunctions() : catalog.functions();
-      if (functions.isEmpty()) {
-        diagnostics.warn(
-            catalog.origin()
-                + ": no function is known"
-                + (files.isEmpty() ? "" : " in those files"));
-      }
-      return functions;
+      return code.matchAll();
     }
-    Long address = Catalog.addressIn(function);
-    return address != null && size != null
-        ? List.of(catalog.at(address, size))
-        : catalog.find(function);
+    return size == null
+        ? code.match(function)
+        : code.match(Long.parseUnsignedLong(function.substring(2), 16), size);
   }
 }

@@ -1,14 +1,8 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.jitdump.CodeHistory;
-import dev.footfall.internal.jitdump.DumpConverter;
-import dev.footfall.internal.jitdump.DumpFormat;
-import dev.footfall.internal.jitdump.DumpListing;
-import dev.footfall.internal.jitdump.JitDump;
-import dev.footfall.internal.jitdump.JitElf;
-import dev.footfall.internal.output.FileKind;
-import java.math.BigDecimal;
+import dev.footfall.agent.JitFormat;
+import dev.footfall.jit.JitCode;
+import dev.footfall.jit.JitDumpReader;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +32,6 @@ final class JitCommand extends Subcommand {
 
   /** What the three have in common: a dump to read and a place to write. */
   abstract static class OnDump extends Subcommand {
-    private static final int NANOS_DIGITS = 9;
 
     @Parameters(
         paramLabel = "DUMP",
@@ -47,35 +40,15 @@ final class JitCommand extends Subcommand {
 
     @Mixin OutputFlag output = new OutputFlag();
 
-    final CodeHistory read() {
-      return CodeHistory.of(JitDump.read(Bytes.open(input), diagnostics), diagnostics);
+    final JitCode read(JitDumpReader reader, @Nullable String time) {
+      JitCode code = reader.read(input);
+      return time == null ? code : UsageException.about("--time", () -> code.at(time));
     }
 
     final void refuseTerminal(Console console) {
       if (isStandardOutput(output.file) && console.isOutputTerminal()) {
         throw new UsageException("the result is binary; give -o FILE");
       }
-    }
-
-    final long parseTime(String text, JitDump dump) {
-      if (text.equals("end")) {
-        return Long.MAX_VALUE;
-      }
-      if (!text.matches("\\+?([0-9]{1,19}(\\.[0-9]*)?|\\.[0-9]+)")) {
-        throw new UsageException("--time: '" + text + "' is not SECONDS, +SECONDS or 'end'");
-      }
-      BigDecimal time =
-          new BigDecimal(text)
-              .movePointRight(dump.clock() == JitDump.Clock.CYCLES ? 0 : NANOS_DIGITS)
-              .add(BigDecimal.valueOf(text.startsWith("+") ? dump.firstTime() : 0));
-      long moment = time.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
-      if (dump.clock() == JitDump.Clock.NONE) {
-        diagnostics.warn(input + ": has no times, so this is the code at its end");
-      } else if (moment < dump.firstTime()) {
-        diagnostics.warn(
-            input + ": starts after that time; write +" + text + " to count from there");
-      }
-      return moment;
     }
   }
 
@@ -92,19 +65,8 @@ final class JitCommand extends Subcommand {
 
     @Override
     int run(Console console) {
-      CodeHistory history = read();
-      Long moment = time == null ? null : parseTime(time, history.dump());
-      writeResult(
-          console,
-          output.file,
-          out -> {
-            DumpListing listing = new DumpListing(history.dump(), !noLines, out);
-            if (moment == null) {
-              listing.writeRecords(history);
-            } else {
-              listing.writeLive(history.liveAt(moment));
-            }
-          });
+      JitCode code = read(new JitDumpReader().lines(!noLines), time);
+      writeResult(console, output.file, code::writeListing, code::writeListing);
       return Main.DONE;
     }
   }
@@ -120,19 +82,8 @@ final class JitCommand extends Subcommand {
     @Override
     int run(Console console) {
       refuseTerminal(console);
-      CodeHistory history = read();
-      Long moment = time == null ? null : parseTime(time, history.dump());
-      writeResult(
-          console,
-          output.file,
-          FileKind.PROGRAM,
-          out -> {
-            if (moment == null) {
-              JitElf.writeAll(history, out, diagnostics);
-            } else {
-              JitElf.writeLive(history, moment, out, diagnostics);
-            }
-          });
+      JitCode code = read(new JitDumpReader(), time);
+      writeResult(console, output.file, code::writeElf, code::writeElf);
       return Main.DONE;
     }
   }
@@ -156,43 +107,34 @@ final class JitCommand extends Subcommand {
         names = "--pid",
         paramLabel = "PID",
         description = "The process that a perf jitdump names (default: from DUMP, or its name).")
-    int pid = DumpFormat.NO_PID;
+    int pid;
 
     @Override
     int run(Console console) {
-      DumpFormat named = format == null ? null : formatNamed(format);
-      CodeHistory history = read();
-      DumpFormat target = named != null ? named : impliedFormat(history.dump());
-      if (target != DumpFormat.PERF_MAP) {
+      JitFormat named = format == null ? null : formatNamed(format);
+      JitCode code = new JitDumpReader().pid(pid).read(input);
+      JitFormat target = named != null ? named : impliedFormat(code);
+      if (target != JitFormat.PERF_MAP) {
         refuseTerminal(console);
       }
-      int process = pid != DumpFormat.NO_PID ? pid : impliedPid(history.dump());
-      writeResult(
-          console,
-          output.file,
-          target == DumpFormat.PERF_MAP ? FileKind.REPORT : FileKind.JIT_DUMP,
-          out -> DumpConverter.convert(history, target, process, out, diagnostics));
+      writeResult(console, output.file, target, code::write, code::write);
       return Main.DONE;
     }
 
-    private int impliedPid(JitDump dump) {
-      return dump.header().pid() != DumpFormat.NO_PID || output.file == null
-          ? dump.header().pid()
-          : DumpFormat.pidInAnyName(String.valueOf(output.file.getFileName()));
-    }
-
-    private DumpFormat impliedFormat(JitDump dump) {
+    private JitFormat impliedFormat(JitCode code) {
       if (output.file != null && output.file.toString().endsWith(".map")) {
-        return DumpFormat.PERF_MAP;
+        return JitFormat.PERF_MAP;
       }
-      return dump.header().format() == DumpFormat.PERF ? DumpFormat.OPROFILE : DumpFormat.PERF;
+      return code.format() == JitFormat.PERF_JITDUMP
+          ? JitFormat.OPROFILE_DUMP
+          : JitFormat.PERF_JITDUMP;
     }
 
-    private static DumpFormat formatNamed(String name) {
+    private static JitFormat formatNamed(String name) {
       return switch (name.toLowerCase(Locale.ROOT)) {
-        case "perf", "jitdump" -> DumpFormat.PERF;
-        case "oprofile" -> DumpFormat.OPROFILE;
-        case "map", "perf-map" -> DumpFormat.PERF_MAP;
+        case "perf", "jitdump" -> JitFormat.PERF_JITDUMP;
+        case "oprofile" -> JitFormat.OPROFILE_DUMP;
+        case "map", "perf-map" -> JitFormat.PERF_MAP;
         default ->
             throw new UsageException("--format: '" + name + "' is not perf, oprofile or map");
       };

@@ -1,13 +1,8 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.code.Candidate;
-import dev.footfall.internal.analysis.code.Disassembler;
-import dev.footfall.internal.analysis.code.SourceFiles;
-import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.export.code.ListingFormat;
-import dev.footfall.internal.model.code.Listing;
-import dev.footfall.internal.symbols.SymbolPaths;
+import dev.footfall.inspect.CodeReader;
+import dev.footfall.inspect.Disassembly;
+import dev.footfall.inspect.DisassemblyFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +16,7 @@ final class ListingFlags {
       names = "--format",
       paramLabel = "FORMAT",
       description = "text, json, dot or html (default: by the extension of -o, else text).")
-  @Nullable ListingFormat format;
+  @Nullable DisassemblyFormat format;
 
   @Mixin OutputFlag output = new OutputFlag();
 
@@ -39,26 +34,16 @@ final class ListingFlags {
   @Option(names = "--no-source", description = "Read no source file.")
   boolean noSource;
 
-  ListingFormat format() {
-    return output.format(format, ListingFormat::forFile, ListingFormat.TEXT);
+  DisassemblyFormat format() {
+    return output.format(format, DisassemblyFormat::forFile, DisassemblyFormat.TEXT);
   }
 
-  Disassembler disassembler(Diagnostics diagnostics) {
-    sourceDirs.forEach(SymbolPaths::requireDirectory);
-    return new Disassembler(
-        syntax.chosen, noSource ? null : new SourceFiles(sourceDirs), diagnostics);
+  CodeReader applyTo(CodeReader reader) {
+    sourceDirs.forEach(reader::sourceDir);
+    return reader.syntax(syntax.chosen).asmRaw(withBytes).source(!noSource);
   }
 
-  /** The listing of the first of some matches, which names the others. */
-  OutputFile.Content content(Listing first, List<Candidate> matches, Diagnostics diagnostics) {
-    Listing listing = first.withOthers(matches.stream().skip(1).map(Candidate::describe).toList());
-    if (matches.size() > 1) {
-      diagnostics.note(
-          matches.size()
-              + " functions match; showing "
-              + listing.function().describe()
-              + "; an address chooses another");
-    }
-    return out -> format().write(listing, withBytes, diagnostics, out);
+  void write(Disassembly code, Console console) {
+    Subcommand.writeResult(console, output.file, format(), code::write, code::write);
   }
 }

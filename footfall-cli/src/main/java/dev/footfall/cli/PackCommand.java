@@ -1,11 +1,7 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.inventory.Packer;
-import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.output.FileKind;
-import dev.footfall.internal.pack.PackEntry;
-import dev.footfall.internal.pack.PackWriter;
+import dev.footfall.recordings.PackedRecording;
+import dev.footfall.recordings.RecordingPacker;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,24 +34,18 @@ final class PackCommand extends Subcommand {
     if (isStandardOutput(output) && console.isOutputTerminal()) {
       throw new UsageException("a pack is a binary file; give -o FILE");
     }
-    RecordingReader reader = sources.reader(diagnostics);
-    PackWriter pack = Packer.collect(reader.open(input.file()), all, sources.threads.count());
+    PackedRecording pack =
+        new RecordingPacker()
+            .sources(sources.places())
+            .threads(sources.threads.count())
+            .all(all)
+            .pack(input.file());
     if (isStandardOutput(output)) {
       console.makeOutputPrivate();
     }
-    writeResult(
-        console,
-        output,
-        FileKind.PACK,
-        out -> pack.writeTo(out, sources.threads.count(), diagnostics));
+    writeResult(console, output, pack::write, pack::write);
     if (!isQuiet() && !isStandardOutput(output)) {
-      long files =
-          pack.entries().stream()
-              .filter(entry -> entry.role() != PackEntry.Role.RECORDING)
-              .map(PackEntry::name)
-              .distinct()
-              .count();
-      console.status("wrote " + output + ": the recording and " + Text.count(files, "file"));
+      console.status("wrote " + output + ": " + pack);
     }
     return Main.DONE;
   }

@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.Printable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -28,7 +28,7 @@ final class Parsers {
   static CommandLine of(Subcommand command) {
     CommandLine parser = new CommandLine(command);
     return parser
-        .setCommandName("footfall " + Text.printable(parser.getCommandName()))
+        .setCommandName("footfall " + Printable.of(parser.getCommandName()))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setExpandAtFiles(false)

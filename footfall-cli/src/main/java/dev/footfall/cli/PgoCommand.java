@@ -1,14 +1,10 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.pgo.CountReader;
-import dev.footfall.internal.analysis.pgo.CountsBase;
-import dev.footfall.internal.analysis.pgo.ProfileBuilder;
-import dev.footfall.internal.analysis.pgo.Target;
-import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.export.pgo.CountsWriter;
-import dev.footfall.internal.export.pgo.PgoOutput;
-import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.pgo.PgoCounter;
+import dev.footfall.pgo.PgoFormat;
+import dev.footfall.pgo.PgoProfile;
+import dev.footfall.pgo.PgoReader;
+import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,68 +73,79 @@ final class PgoCommand extends Subcommand {
     if (binary == null) {
       throw new UsageException("--binary must name the program that the profile is for");
     }
-    PgoOutput kind = kind(console);
-    RecordingReader reader = sources.reader(diagnostics);
-    Target target = new Target(reader.locator().open(binary, debugBinary));
-    if (kind.needsDebugInformation() && sources.threads.count() > 1) {
-      target.readAhead();
+    PgoFormat kind = kind(console);
+    PgoReader reader =
+        new PgoReader(binary)
+            .sources(sources.places())
+            .threads(sources.threads.count())
+            .vtables(!noVtables)
+            .readFor(kind);
+    if (debugBinary != null) {
+      reader.debugBinary(debugBinary);
     }
-    CountReader counts = new CountReader(target, reader, filters.filter());
+    profgen.applyTo(reader);
+    PgoCounter counter = filters.applyTo(reader::select).open();
     List<String> command = training.takeCommand(inputs);
     warnUnless(!command.isEmpty(), "without a command", "--freq", "--slowdown", "--keep");
     int status = Main.DONE;
     Path place = output.file;
     if (!command.isEmpty()) {
       requireWritable(output.file, command);
-      Path recording = training.recording();
-      TargetFlags.Result run = training.record(command, recording, diagnostics, console);
-      status = run.exitStatus();
+      RecordingResult run = training.record(command);
+      status = run.exitStatus().orElse(Main.DONE);
       place = placeAfter(run, output.file);
-      inputs.add(recording);
+      inputs.add(run.file());
     }
-    read(counts);
-    ProfileBuilder profiles =
-        new ProfileBuilder(target, counts.finish(), sources.threads.count(), diagnostics);
-    OutputFile.Content content = kind.prepare(profiles, !noVtables);
-    if (kind == PgoOutput.COUNTS && profgen.writesOffsets()) {
-      BranchCounts offsets = profiles.countsToWrite().shifted(-target.codeBase());
-      content = out -> CountsWriter.write(offsets, out);
-    }
-    writeResult(console, place, content);
+    PgoProfile profile = read(counter);
+    writeResult(console, place, kind, profile::write, profile::write);
     if (!isQuiet()) {
-      profiles.verdict().forEach(console::status);
+      profile.verdict().forEach(console::status);
       String file = isStandardOutput(place) ? "FILE" : String.valueOf(place);
-      kind.advice(profiles, !noVtables, file, binary.toString()).forEach(console::status);
+      profile.advice(kind, file).forEach(console::status);
     }
     return status;
   }
 
-  private void read(CountReader counts) {
+  private PgoProfile read(PgoCounter counter) {
     inputs.addAll(profgen.samples);
     if (inputs.isEmpty() && profgen.counts.isEmpty() && dataAccess.isEmpty()) {
       inputs.add(SourceFlags.DEFAULT_INPUT);
     }
-    inputs.forEach(input -> counts.add(input, profgen.base(CountsBase.LIKELY_LINK_TIME)));
-    profgen.counts.forEach(input -> counts.add(input, profgen.base(CountsBase.LIKELY_OFFSETS)));
-    dataAccess.forEach(counts::addLoads);
+    inputs.forEach(counter::add);
+    profgen.counts.forEach(counter::addUnsymbolized);
+    dataAccess.forEach(counter::addDataAccess);
+    return counter.finish();
   }
 
-  private PgoOutput kind(Console console) {
-    PgoOutput kind =
+  private PgoFormat kind(Console console) {
+    PgoFormat kind =
         format != null
-            ? PgoOutput.named(format.toLowerCase(Locale.ROOT))
-            : output.file != null ? PgoOutput.forFile(output.file) : PgoOutput.LLVM;
+            ? formatNamed(format.toLowerCase(Locale.ROOT))
+            : output.file != null ? PgoFormat.forFile(output.file) : PgoFormat.LLVM;
     if (kind == null) {
       throw new UsageException(
           "--format: '" + format + "' is not llvm, llvm-text, gcc, bolt, counts or virtual-calls");
     }
     if (profgen.skipSymbolization) {
-      return PgoOutput.COUNTS;
+      return PgoFormat.COUNTS;
     }
     if (kind.isBinary()
         && (output.file == null || (isStandardOutput(output.file) && console.isOutputTerminal()))) {
       throw new UsageException("the profile is a binary file; give -o FILE");
     }
     return kind;
+  }
+
+  /** By footfall's name for it or llvm-profgen's; null if there is none. */
+  private static @Nullable PgoFormat formatNamed(String name) {
+    return switch (name) {
+      case "llvm", "extbinary", "binary" -> PgoFormat.LLVM;
+      case "llvm-text", "text" -> PgoFormat.LLVM_TEXT;
+      case "gcc" -> PgoFormat.GCC;
+      case "bolt" -> PgoFormat.BOLT;
+      case "counts" -> PgoFormat.COUNTS;
+      case "virtual-calls" -> PgoFormat.VIRTUAL_CALLS;
+      default -> null;
+    };
   }
 }

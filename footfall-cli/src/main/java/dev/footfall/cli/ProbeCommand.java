@@ -1,29 +1,16 @@
 package dev.footfall.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.Recorder;
-import dev.footfall.internal.capture.events.CallGraph;
-import dev.footfall.internal.capture.process.Caller;
-import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.export.summary.ProbeWriter;
-import dev.footfall.internal.model.ProbeSummary;
-import dev.footfall.internal.probe.Groups;
-import dev.footfall.internal.probe.Hit;
-import dev.footfall.internal.probe.Placement;
-import dev.footfall.internal.probe.Tracefs;
-import dev.footfall.internal.probe.Tracer;
-import dev.footfall.internal.probe.plan.Plan;
-import dev.footfall.internal.probe.plan.PlanOptions;
-import dev.footfall.internal.symbols.Binary;
-import dev.footfall.internal.symbols.BinaryLocator;
-import dev.footfall.profiles.CallGraphMethod;
+import dev.footfall.Printable;
+import dev.footfall.probes.KeptProbes;
+import dev.footfall.probes.ProbeHit;
+import dev.footfall.probes.ProbeResolver;
+import dev.footfall.probes.ProbeResult;
+import dev.footfall.probes.ProbeSet;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -100,8 +87,6 @@ final class ProbeCommand extends Subcommand {
 
   @Mixin SymbolFlags symbols = new SymbolFlags();
 
-  private @Nullable Recorder recorder;
-
   @Override
   int run(Console console) {
     List<String> command = command();
@@ -119,9 +104,10 @@ final class ProbeCommand extends Subcommand {
         !print, "with --print", "--pid", "--duration", "--mmap-pages", "--trace", "--call-graph");
     warnUnless(print || output != null, "without -o", "--call-graph");
     if (print) {
-      printDefinitions(plan(own, false), console);
+      ProbeSet probes = resolve(resolver(own), own);
+      writeResult(console, output, probes::writeDefinitions, probes::writeDefinitions);
     } else if (keep && command.isEmpty() && target.pid == null && output == null) {
-      keep(plan(own, false), console);
+      resolve(resolver(own), own).define().forEach(event -> console.print(event + "\n"));
     } else {
       return trace(own, command, console);
     }
@@ -134,38 +120,22 @@ final class ProbeCommand extends Subcommand {
     return all.contains("--") ? all.subList(all.indexOf("--") + 1, all.size()) : List.of();
   }
 
-  private Plan plan(List<String> own, boolean withCallers) {
-    Binary binary =
-        new BinaryLocator(symbols.paths(), diagnostics).open(Path.of(own.getFirst()), null);
-    return Plan.of(
-        binary,
-        own.subList(1, own.size()),
-        new PlanOptions(latency, kernelReturns, withCallers),
-        diagnostics);
+  private ProbeResolver resolver(List<String> own) {
+    return new ProbeResolver(Path.of(own.getFirst())).latency(latency).kernelReturns(kernelReturns);
   }
 
-  private void printDefinitions(Plan plan, Console console) {
-    plan.explainForOtherTools(diagnostics);
-    String lines = String.join("\n", plan.definitions()) + "\n";
-    writeResult(console, output, out -> out.write(lines.getBytes(UTF_8)));
-  }
-
-  private void keep(Plan plan, Console console) {
-    plan.explainForOtherTools(diagnostics);
-    Placement.of(plan, true, diagnostics).close();
-    plan.probes().forEach(probe -> console.print(Plan.KEPT_GROUP + ":" + probe.name() + "\n"));
+  private ProbeSet resolve(ProbeResolver resolver, List<String> own) {
+    return resolver.sources(symbols.places()).resolve(own.subList(1, own.size()));
   }
 
   private int manage(Console console) {
     if (!words.isEmpty()) {
       throw new UsageException("--list and --remove take no binary, spec or command");
     }
-    try (Tracefs tracefs = Tracefs.open()) {
-      Groups.removeOrphans(tracefs, diagnostics);
-      remove.forEach(pattern ->
-          Groups.removeKept(tracefs, pattern).forEach(name -> diagnostics.note("removed " + name)));
-      for (String line : list ? Groups.list(tracefs) : List.<String>of()) {
-        console.print(Text.printable(line) + "\n");
+    try (KeptProbes kept = KeptProbes.open()) {
+      remove.forEach(kept::remove);
+      for (String line : list ? kept.list() : List.<String>of()) {
+        console.print(Printable.of(line) + "\n");
       }
     }
     return Main.DONE;
@@ -175,39 +145,37 @@ final class ProbeCommand extends Subcommand {
     if (output != null && isStandardOutput(output)) {
       throw new UsageException("-o: a recording must go to a file");
     }
-    Destination destination =
-        target.destination("probe", output == null ? Tracer.NOWHERE : output, command);
-    CallGraph stacks = SamplingFlags.parseCallGraph(callGraph);
-    Plan plan = plan(own, output != null && stacks.method() == CallGraphMethod.FP);
-    Tracer.Options options =
-        new Tracer.Options(destination, stacks, keep, trace ? hits -> print(hits, console) : null);
-    Caller caller = Caller.ofCommandLine();
-    TargetFlags.Result result;
-    List<ProbeSummary> summaries;
-    try (Tracer tracer = new Tracer(plan, options, diagnostics)) {
-      result =
-          TargetFlags.run(destination, () -> start(tracer, command, caller), tracer::run, console);
-      summaries = tracer.summaries(result.outcome());
-    }
-    console.write(out -> ProbeWriter.write(summaries, out));
+    target.check(command);
+    ProbeResolver resolver = resolver(own).keep(keep);
+    target.applyTo(resolver::duration, resolver::mmapPages);
+    UsageException.about("--call-graph", () -> resolver.callGraph(callGraph));
+    ProbeResult result =
+        runOnTarget(
+            resolve(output == null ? resolver : resolver.recordTo(output), own), command, console);
+    console.write(result::write);
     if (output != null && !isQuiet()) {
-      console.status("wrote " + Text.count(result.outcome().samples(), "hit") + " to " + output);
+      console.status("wrote " + result + " to " + output);
     }
-    return result.exitStatus();
+    return result.exitStatus().orElse(Main.DONE);
   }
 
-  private Recorder start(Tracer tracer, List<String> command, Caller caller) {
-    recorder = target.pid == null ? tracer.launch(command, caller) : tracer.attach(target.pid);
-    return recorder;
+  private ProbeResult runOnTarget(ProbeSet probes, List<String> command, Console console) {
+    if (!trace) {
+      return target.pid == null ? probes.run(command) : probes.run(target.pid);
+    }
+    Predicate<List<ProbeHit>> printer = hits -> print(hits, console);
+    return target.pid == null ? probes.run(command, printer) : probes.run(target.pid, printer);
   }
 
-  private void print(List<Hit> hits, Console console) {
+  /** Returns whether anyone is still reading. */
+  private static boolean print(List<ProbeHit> hits, Console console) {
     StringBuilder lines = new StringBuilder();
-    hits.forEach(hit -> lines.append(hit.describe()).append('\n'));
+    hits.forEach(hit -> lines.append(hit.toText()).append('\n'));
     try {
       console.print(lines.toString());
+      return true;
     } catch (Console.ClosedPipe e) {
-      Objects.requireNonNull(recorder).stopAfter(Duration.ZERO);
+      return false;
     }
   }
 }

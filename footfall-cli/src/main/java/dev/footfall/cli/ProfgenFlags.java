@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.pgo.CountsBase;
+import dev.footfall.pgo.PgoReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,19 +36,17 @@ final class ProfgenFlags {
       hidden = true)
   boolean[] implied = {};
 
-  CountsBase base(CountsBase unlessTold) {
+  void applyTo(PgoReader reader) {
     if (useOffset == null) {
-      return unlessTold;
+      reader.writeOffsets(skipSymbolization);
+      return;
     }
-    return switch (useOffset) {
-      case "true", "1" -> CountsBase.OFFSETS;
-      case "false", "0" -> CountsBase.LINK_TIME;
-      default -> throw new UsageException("--use-offset takes true or false");
-    };
-  }
-
-  boolean writesOffsets() {
-    return base(skipSymbolization ? CountsBase.OFFSETS : CountsBase.LINK_TIME)
-        == CountsBase.OFFSETS;
+    boolean offsets =
+        switch (useOffset) {
+          case "true", "1" -> true;
+          case "false", "0" -> false;
+          default -> throw new UsageException("--use-offset takes true or false");
+        };
+    reader.readOffsets(offsets).writeOffsets(offsets);
   }
 }

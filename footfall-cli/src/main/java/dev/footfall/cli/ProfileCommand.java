@@ -2,23 +2,13 @@ package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
 import dev.footfall.RecordingForbiddenException;
-import dev.footfall.Warning;
-import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.analysis.report.ReportDetail;
-import dev.footfall.internal.analysis.report.StackAnalysis;
-import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.Sampler;
-import dev.footfall.internal.capture.events.CallGraph;
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.export.stacks.ReportFormat;
-import dev.footfall.internal.export.stacks.ReportStyle;
-import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.profiles.CallGraphMethod;
+import dev.footfall.profiles.Profile;
+import dev.footfall.profiles.ProfileFormat;
+import dev.footfall.profiles.ProfileReader;
+import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +25,6 @@ import picocli.CommandLine.Option;
     })
 final class ProfileCommand extends Subcommand {
   private static final int ROWS = 20;
-  private static final int LONGEST_TITLE = 100;
 
   @Option(
       names = {"-o", "--output"},
@@ -47,7 +36,7 @@ final class ProfileCommand extends Subcommand {
       names = "--format",
       paramLabel = "FORMAT",
       description = "That of FILE, as in 'footfall report' (default: by its extension).")
-  @Nullable ReportFormat format;
+  @Nullable ProfileFormat format;
 
   @Option(
       names = "--keep",
@@ -73,18 +62,20 @@ final class ProfileCommand extends Subcommand {
 
   private int profile(Console console, Path recording) {
     // Mistakes in the options come out before the command has run.
-    StackOptions options = stacks.options(SampleFilter.ALL);
-    RecordingReader reader = sources.reader(new Diagnostics());
-    ReportDetail detail = viewer.detailFor(chosenFormat(), ReportStyle.DEFAULT.sort(), this);
-    Destination destination = sampling.target.destination("profile", recording, sampling.command);
-    Sampler sampler =
-        new Sampler(sampling.options(CallGraph.WHOLE_STACKS, this), destination, diagnostics);
+    ProfileReader reader =
+        stacks
+            .applyTo(new ProfileReader())
+            .sources(sources.places())
+            .threads(sources.threads.count())
+            .showArguments(showArguments);
+    viewer.applyTo(reader, chosenFormat(), this);
+    ProfileRecorder recorder =
+        new ProfileRecorder().recordedBy("profile").callGraph(CallGraphMethod.DWARF);
     try {
-      TargetFlags.Result run = sampling.record(sampler, destination, console);
-      Path place = Objects.requireNonNull(placeAfter(run, output));
-      StackReport report = StackAnalysis.report(reader, List.of(recording), options, detail);
-      show(console, describe(report, reader.diagnostics(), recording), place);
-      return run.exitStatus();
+      RecordingResult run = sampling.record(recorder, recording, this);
+      Path place = placeAfter(run, output);
+      show(console, reader.read(run), place);
+      return run.exitStatus().orElse(Main.DONE);
     } catch (RecordingForbiddenException e) {
       throw new FootfallException(
           e.getMessage()
@@ -93,28 +84,10 @@ final class ProfileCommand extends Subcommand {
     }
   }
 
-  /** The user knows the target, and not the recording, so messages are made to name that. */
-  private StackReport describe(StackReport report, Diagnostics reading, Path recording) {
-    boolean attached = sampling.command.isEmpty();
-    String target = attached ? "process " + sampling.target.pid : sampling.command.getFirst();
-    for (Warning message : reading.messages()) {
-      diagnostics.add(message.severity(), message.text().replace(recording + ":", target + ":"));
-    }
-    String title = attached || !showArguments ? target : String.join(" ", sampling.command);
-    return new StackReport(
-        title.length() <= LONGEST_TITLE ? title : title.substring(0, LONGEST_TITLE) + "...",
-        report.profiles(),
-        report.listings(),
-        diagnostics.texts());
-  }
-
-  private void show(Console console, StackReport report, Path place) {
-    ReportFormat chosen = chosenFormat();
-    ReportStyle style = ReportStyle.DEFAULT.withLines(stacks.lines);
-    writeResult(console, place, out -> chosen.write(report, style, out));
+  private void show(Console console, Profile profile, Path place) {
+    writeResult(console, place, chosenFormat(), profile::write, profile::write);
     if (!isStandardOutput(output)) {
-      ReportStyle brief = new ReportStyle(style.lines(), style.sort(), ROWS, null);
-      OutputFile.Content table = out -> ReportFormat.TOP.write(report, brief, out);
+      Console.Content table = out -> profile.limit(ROWS).write(ProfileFormat.TOP, out);
       if (sampling.command.isEmpty()) {
         console.write(table);
       } else {
@@ -126,7 +99,7 @@ final class ProfileCommand extends Subcommand {
     }
   }
 
-  private ReportFormat chosenFormat() {
-    return format != null ? format : ReportFormat.forFile(output);
+  private ProfileFormat chosenFormat() {
+    return format != null ? format : ProfileFormat.forFile(output);
   }
 }

@@ -1,7 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.diagnostics.Stage;
+import dev.footfall.jobs.Job;
 import java.time.Duration;
 
 /**
@@ -13,13 +12,13 @@ final class Progress implements AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(200);
 
   private final StatusLine line;
-  private final Diagnostics diagnostics;
+  private final Job job;
   private final Thread thread;
 
-  Progress(Console console, Diagnostics diagnostics) {
+  Progress(Console console, Job job) {
     this.line = console.statusLine();
-    this.diagnostics = diagnostics;
-    diagnostics.whenIdle(this::erase);
+    this.job = job;
+    job.onIdle(this::erase);
     thread = Thread.ofPlatform().daemon().name("footfall-progress").start(this::follow);
   }
 
@@ -32,7 +31,7 @@ final class Progress implements AutoCloseable {
   private void follow() {
     try {
       for (Duration busy = Duration.ZERO; ; Thread.sleep(INTERVAL)) {
-        busy = diagnostics.stage() == null ? Duration.ZERO : busy.plus(INTERVAL);
+        busy = job.progress().isEmpty() ? Duration.ZERO : busy.plus(INTERVAL);
         if (busy.compareTo(DELAY) > 0) {
           show(busy);
         }
@@ -43,10 +42,8 @@ final class Progress implements AutoCloseable {
   }
 
   private synchronized void show(Duration busy) {
-    Stage stage = diagnostics.stage();
-    if (stage != null) {
-      line.show("footfall: " + stage.describe() + " (" + busy.toSeconds() + " s)");
-    }
+    job.progress()
+        .ifPresent(step -> line.show("footfall: " + step + " (" + busy.toSeconds() + " s)"));
   }
 
   private synchronized void erase() {

@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.events.SamplingOptions;
+import dev.footfall.profiles.ProfileRecorder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,19 +18,18 @@ final class RateFlags {
       names = "--slowdown",
       paramLabel = "PERCENT",
       description = "How much emulating branches may slow the target (default: 5).")
-  private double slowdown = PERCENT * SamplingOptions.DEFAULT_SLOWDOWN;
+  private double slowdown = ProfileRecorder.DEFAULT_SLOWDOWN;
 
-  long frequency() {
+  ProfileRecorder applyTo(ProfileRecorder recorder) {
     if (frequency != null && frequency < 1) {
       throw new UsageException("-F must be at least 1");
     }
-    return frequency == null ? SamplingOptions.USUAL_RATE : frequency;
-  }
-
-  double slowdown() {
     if (!(slowdown > 0 && slowdown <= PERCENT)) {
       throw new UsageException("--slowdown must be above 0 and at most 100");
     }
-    return slowdown / PERCENT;
+    recorder.slowdown(slowdown);
+    return frequency == null
+        ? recorder
+        : recorder.frequency(Math.clamp(frequency, 1, Integer.MAX_VALUE));
   }
 }

@@ -1,8 +1,7 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.Sampler;
-import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,12 +31,10 @@ final class RecordCommand extends Subcommand {
     if (isStandardOutput(output)) {
       throw new UsageException("-o: a recording must go to a file");
     }
-    Destination destination = sampling.target.destination("record", output, sampling.command);
-    Sampler sampler = new Sampler(sampling.options(null, this), destination, diagnostics);
-    TargetFlags.Result result = sampling.record(sampler, destination, console);
+    RecordingResult result = sampling.record(new ProfileRecorder(), output, this);
     if (!isQuiet()) {
-      console.status("wrote " + Text.count(result.outcome().samples(), "sample") + " to " + output);
+      console.status("wrote " + result + " to " + output);
     }
-    return result.exitStatus();
+    return result.exitStatus().orElse(Main.DONE);
   }
 }

@@ -1,11 +1,9 @@
 package dev.footfall.cli;
 
 import dev.footfall.SortKey;
-import dev.footfall.internal.analysis.report.StackAnalysis;
-import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.export.stacks.ReportFormat;
-import dev.footfall.internal.export.stacks.ReportStyle;
-import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.profiles.Profile;
+import dev.footfall.profiles.ProfileFormat;
+import dev.footfall.profiles.ProfileReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +40,7 @@ final class ReportCommand extends Subcommand {
       paramLabel = "FORMAT",
       description =
           "top, tree, folded, html, pprof or firefox (default: by the extension of -o, else top).")
-  @Nullable ReportFormat format;
+  @Nullable ProfileFormat format;
 
   @Mixin OutputFlag output = new OutputFlag();
 
@@ -76,25 +74,28 @@ final class ReportCommand extends Subcommand {
     if (inputs.isEmpty()) {
       inputs.add(SourceFlags.DEFAULT_INPUT);
     }
-    ReportFormat chosen = output.format(format, ReportFormat::forFile, ReportFormat.TOP);
+    ProfileFormat chosen = output.format(format, ProfileFormat::forFile, ProfileFormat.TOP);
     boolean onTerminal = isStandardOutput(output.file) && console.isOutputTerminal();
-    if (onTerminal && chosen == ReportFormat.PPROF) {
+    if (onTerminal && chosen == ProfileFormat.PPROF) {
       throw new UsageException("pprof is a binary format; give -o FILE");
     }
-    boolean isTable = chosen == ReportFormat.TOP;
+    boolean isTable = chosen == ProfileFormat.TOP;
     warnUnless(isTable, "without --format top", "--sort", "--limit");
     warnUnless(
-        isTable || chosen == ReportFormat.TREE, "without --format top or tree", "--percent-limit");
-    ReportStyle style =
-        new ReportStyle(stacks.lines, sortKeys(), maxRows(onTerminal), percentLimit);
-    StackOptions options = stacks.options(filters.filter());
-    StackReport report =
-        StackAnalysis.report(
-            sources.reader(diagnostics),
-            inputs,
-            options,
-            viewer.detailFor(chosen, style.sort(), this));
-    writeResult(console, output.file, out -> chosen.write(report, style, out));
+        isTable || chosen == ProfileFormat.TREE, "without --format top or tree", "--percent-limit");
+    ProfileReader reader = new ProfileReader();
+    if (!sort.isEmpty()) {
+      reader.sort(sortKeys());
+    }
+    int rows = maxRows(onTerminal);
+    stacks
+        .applyTo(filters.applyTo(reader::select))
+        .sources(sources.places())
+        .threads(sources.threads.count());
+    viewer.applyTo(reader, chosen, this);
+    Profile whole = reader.read(inputs).limit(rows);
+    Profile profile = percentLimit == null ? whole : whole.percentLimit(percentLimit);
+    writeResult(console, output.file, chosen, profile::write, profile::write);
     return Main.DONE;
   }
 
@@ -118,7 +119,7 @@ final class ReportCommand extends Subcommand {
       }
       keys.add(key);
     }
-    return keys.isEmpty() ? ReportStyle.DEFAULT.sort() : keys;
+    return keys;
   }
 
   /** By our name for it or perf's. */

@@ -1,10 +1,8 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.Sampler;
-import dev.footfall.internal.capture.events.CallGraph;
-import dev.footfall.internal.capture.events.SamplingOptions;
-import dev.footfall.internal.capture.process.Caller;
+import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.profiles.RecordingResult;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,42 +58,27 @@ final class SamplingFlags {
           "Change a running JVM so that it records inlining everywhere, not only at calls.")
   boolean debugNonSafepoints;
 
-  /** Where no call graph is asked for it is {@code usual}, and null has the target decide. */
-  SamplingOptions options(@Nullable CallGraph usual, Subcommand owner) {
+  /** Adds these options to a recorder's own, and records the command or the process. */
+  RecordingResult record(ProfileRecorder recorder, Path file, Subcommand owner) {
+    target.check(command);
+    target.applyTo(recorder::duration, recorder::mmapPages);
     owner.warnUnless(branches, "without --branches", "--slowdown");
     owner.warnUnless(period == null, "with --count", "--freq");
     if (period != null && period < 1) {
       throw new UsageException("-c must be at least 1");
     }
-    CallGraph chosen = framePointers ? CallGraph.FRAME_POINTERS : usual;
-    chosen = callGraph == null ? chosen : parseCallGraph(callGraph);
-    return new SamplingOptions(
-        events,
-        rate.frequency(),
-        period == null ? 0 : period,
-        chosen,
-        branches,
-        rate.slowdown(),
-        !leaveRuntimeAlone);
-  }
-
-  static CallGraph parseCallGraph(String text) {
-    try {
-      return CallGraph.parse(text);
-    } catch (IllegalArgumentException e) {
-      throw new UsageException("--call-graph: " + e.getMessage());
+    String method = callGraph == null && framePointers ? "fp" : callGraph;
+    if (method != null) {
+      UsageException.about("--call-graph", () -> recorder.callGraph(method));
     }
-  }
-
-  TargetFlags.Result record(Sampler sampler, Destination destination, Console console) {
-    if (debugNonSafepoints) {
-      sampler.setDebugNonSafepoints();
+    events.forEach(recorder::event);
+    rate.applyTo(recorder)
+        .branches(branches)
+        .runtimeOptions(!leaveRuntimeAlone)
+        .debugNonSafepoints(debugNonSafepoints);
+    if (period != null) {
+      recorder.period(period);
     }
-    Integer pid = target.pid;
-    Caller caller = Caller.ofCommandLine();
-    return TargetFlags.run(
-        destination,
-        () -> pid == null ? sampler.launch(command, caller) : sampler.attach(pid),
-        console);
+    return target.pid == null ? recorder.run(command, file) : recorder.run(target.pid, file);
   }
 }

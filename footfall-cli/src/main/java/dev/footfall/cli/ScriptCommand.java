@@ -1,18 +1,10 @@
 package dev.footfall.cli;
 
-import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.script.FieldChoice;
-import dev.footfall.internal.analysis.script.SampleLister;
-import dev.footfall.internal.analysis.script.ScriptOptions;
-import dev.footfall.internal.analysis.script.ScriptOptions.Extra;
-import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.export.script.ScriptWriter;
-import dev.footfall.profiles.SampleWeight;
+import dev.footfall.recordings.SampleListing;
+import dev.footfall.recordings.SampleReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -81,45 +73,34 @@ final class ScriptCommand extends Subcommand {
   @Override
   int run(Console console) {
     Path recording = input.file();
-    ScriptOptions options = options();
-    SampleLister lister = new SampleLister(sources.reader(diagnostics).open(recording), options);
-    ScriptWriter.Style style = new ScriptWriter.Style(nanoseconds, runTimeAddresses);
-    writeResult(
-        console,
-        output.file,
-        out -> {
-          ScriptWriter writer = new ScriptWriter(lister.events(), style, out);
-          if (header || headerOnly) {
-            lister.listHeader(writer);
-          }
-          if (!headerOnly) {
-            lister.listRecords(writer);
-          }
-          writer.finish();
-        });
+    SampleListing samples = reader().read(recording);
+    if (headerOnly) {
+      writeResult(console, output.file, samples::writeHeader, samples::writeHeader);
+    } else {
+      writeResult(console, output.file, samples::write, samples::write);
+    }
     return Main.DONE;
   }
 
-  private ScriptOptions options() {
+  private SampleReader reader() {
     if (maxStack < 0) {
       throw new UsageException("--max-stack cannot be negative");
     }
-    Set<Extra> extras = EnumSet.noneOf(Extra.class);
-    include(extras, Extra.CALL_CHAINS, !hideChains);
-    include(extras, Extra.ALL_INLINED_FRAMES, inline);
-    include(extras, Extra.MAPPINGS, mappings);
-    include(extras, Extra.TASKS, tasks);
-    StackOptions stacks = functions.options(filters.filter(), SampleWeight.PERIOD);
-    try {
-      return new ScriptOptions(FieldChoice.parse(fields), stacks, maxStack, extras);
-    } catch (FootfallException e) {
-      throw new UsageException("-F: " + e.getMessage());
-    }
-  }
-
-  private static void include(Set<Extra> extras, Extra extra, boolean wanted) {
-    if (wanted) {
-      extras.add(extra);
-    }
+    SampleReader reader = filters.applyTo(new SampleReader()::select);
+    functions.focus().ifPresent(reader::focus);
+    functions.ignore().ifPresent(reader::ignore);
+    return UsageException.about("-F", () -> reader.fields(fields))
+        .inline(!functions.noInline)
+        .demangle(!functions.noDemangle)
+        .inlineEverywhere(inline)
+        .callGraph(!hideChains)
+        .maxStack(maxStack)
+        .nanoseconds(nanoseconds)
+        .runTimeAddresses(runTimeAddresses)
+        .header(header)
+        .mmapEvents(mappings)
+        .taskEvents(tasks)
+        .sources(sources.places())
+        .threads(sources.threads.count());
   }
 }

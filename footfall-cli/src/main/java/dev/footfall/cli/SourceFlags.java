@@ -1,9 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.jit.JitOptions;
-import dev.footfall.internal.analysis.recording.ReadOptions;
-import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.CodeSources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,10 +32,9 @@ sealed class SourceFlags permits NamingFlags {
     return false;
   }
 
-  RecordingReader reader(Diagnostics diagnostics) {
-    JitOptions jit = new JitOptions(jitFiles, separatesTiers());
-    ReadOptions options = new ReadOptions(symbols.paths(), kallsyms, jit, threads.count());
-    options.requirePlaces();
-    return new RecordingReader(options, diagnostics);
+  CodeSources places() {
+    CodeSources places = symbols.places().jitTiers(separatesTiers());
+    jitFiles.forEach(places::jit);
+    return kallsyms == null ? places : places.kallsyms(kallsyms);
   }
 }

@@ -1,7 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.profiles.ProfileReader;
 import dev.footfall.profiles.SampleWeight;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +19,13 @@ final class StackFlags {
   @Option(names = "--lines", description = "Tell frames apart by source line.")
   boolean lines;
 
-  StackOptions options(SampleFilter samples) {
-    return functions.options(samples, weight);
+  ProfileReader applyTo(ProfileReader reader) {
+    functions.focus().ifPresent(reader::focus);
+    functions.ignore().ifPresent(reader::ignore);
+    return reader
+        .inline(!functions.noInline)
+        .demangle(!functions.noDemangle)
+        .weight(weight)
+        .lines(lines);
   }
 }

@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.Printable;
 import java.io.PrintStream;
 
 /** The terminal's last line, which progress rewrites and which gives way to all other text. */
@@ -22,7 +22,7 @@ final class StatusLine {
 
   synchronized void show(String text) {
     if (!retired) {
-      terminal.print(ERASE + NO_WRAP + Text.printable(text) + WRAP);
+      terminal.print(ERASE + NO_WRAP + Printable.of(text) + WRAP);
       terminal.flush();
       shown = true;
     }

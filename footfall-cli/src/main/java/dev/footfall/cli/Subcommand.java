@@ -2,14 +2,14 @@ package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
 import dev.footfall.Warning;
-import dev.footfall.internal.bytes.FilesInUse;
-import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.output.FileKind;
-import dev.footfall.internal.output.Output;
-import java.nio.file.Files;
+import dev.footfall.jobs.Job;
+import dev.footfall.profiles.RecordingResult;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;
@@ -22,6 +22,12 @@ import picocli.CommandLine.ParseResult;
  */
 @Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
 abstract class Subcommand {
+  /** A result's way of writing one of its formats to a stream. */
+  @FunctionalInterface
+  interface FormatWriter<F> {
+    void write(F format, OutputStream out) throws IOException;
+  }
+
   private static final int LAST = 1000;
 
   @Option(names = "--strict", order = LAST, description = "Fail if an input is damaged.")
@@ -43,8 +49,7 @@ abstract class Subcommand {
       description = "Show this help.")
   boolean help;
 
-  final Diagnostics diagnostics = new Diagnostics();
-  private final FilesInUse inUse = new FilesInUse();
+  private final Job job = new Job();
   private @Nullable ParseResult parsed;
 
   /** That of the command that was recorded, which no later failure of ours may hide. */
@@ -71,7 +76,7 @@ abstract class Subcommand {
   final void warnUnless(boolean apply, String reason, String... flags) {
     for (String flag : flags) {
       if (!apply && parsed != null && parsed.hasMatchedOption(flag)) {
-        diagnostics.warn(flag + " has no effect " + reason);
+        job.warn(flag + " has no effect " + reason);
       }
     }
   }
@@ -80,8 +85,8 @@ abstract class Subcommand {
     parsed = arguments;
     try {
       addNamedFiles(arguments);
-      int status = inUse.collectDuring(() -> runWithProgress(console));
-      failIfStrictAndDamaged();
+      int status =
+          job.strict(strict).onNotice(console::status).call(() -> runWithProgress(console));
       tell(console);
       return status;
     } catch (UsageException | Console.ClosedPipe e) {
@@ -101,67 +106,51 @@ abstract class Subcommand {
     for (OptionSpec option : arguments.matchedOptions()) {
       for (Object value : option.typedValues()) {
         if (value instanceof Path file && !option.longestName().equals("--output")) {
-          inUse.add(file);
+          job.protect(file);
         }
       }
     }
   }
 
-  /**
-   * Takes note of how a recorded command ended, and returns where the report on it goes: beside an
-   * earlier one if the command failed, since that may be the last good one.
-   */
-  final @Nullable Path placeAfter(TargetFlags.Result run, @Nullable Path output) {
-    commandStatus = run.exitStatus();
-    if (!run.failed()) {
-      return output;
-    }
-    String failure = "the command failed with status " + run.exitStatus();
-    if (output == null || isStandardOutput(output) || !OutputFile.replacesContent(output)) {
-      diagnostics.note(failure);
-      return output;
-    }
-    diagnostics.warn(failure + ", so " + output + " is left as it was");
-    return Output.ofFailedRun(output);
+  /** Takes note of how a recorded command ended, and returns where the report on it goes. */
+  final Path placeAfter(RecordingResult run, @Nullable Path output) {
+    commandStatus = run.exitStatus().orElse(Main.DONE);
+    return run.placeForReport(output == null ? Path.of("-") : output);
   }
 
   private int runWithProgress(Console console) {
     if (quiet || !console.showsProgress()) {
       return run(console);
     }
-    try (Progress _ = new Progress(console, diagnostics)) {
+    try (Progress _ = new Progress(console, job)) {
       return run(console);
     }
   }
 
-  /** Writes a report to a file or, for null and {@code -}, to standard output. */
-  final void writeResult(Console console, @Nullable Path file, OutputFile.Content content) {
-    writeResult(console, file, FileKind.REPORT, content);
+  /** Writes a result to a file or, for null and {@code -}, to standard output. */
+  static void writeResult(
+      Console console, @Nullable Path file, Consumer<Path> toFile, Console.Content toStream) {
+    if (file == null || isStandardOutput(file)) {
+      console.write(toStream);
+    } else {
+      toFile.accept(file);
+    }
   }
 
-  final void writeResult(
-      Console console, @Nullable Path file, FileKind kind, OutputFile.Content content) {
-    failIfStrictAndDamaged();
-    if (isStandardOutput(file) || file == null) {
-      console.write(content);
-      return;
-    }
-    new Output(file, kind, inUse)
-        .write(out -> {
-          content.writeTo(out);
-          failIfStrictAndDamaged();
-        });
+  /** As above, for a result that has several formats. */
+  static <F> void writeResult(
+      Console console,
+      @Nullable Path file,
+      F format,
+      BiConsumer<F, Path> toFile,
+      FormatWriter<F> toStream) {
+    writeResult(console, file, to -> toFile.accept(format, to), out -> toStream.write(format, out));
   }
 
   /** For a report on a command, which must not find out only after a long run. */
   final void requireWritable(@Nullable Path output, List<String> command) {
-    if (output == null || isStandardOutput(output)) {
-      return;
-    }
-    new Output(output, FileKind.REPORT, inUse.addCommand(command)).check();
-    Path directory = output.toAbsolutePath().resolveSibling("");
-    if (!Files.isWritable(output) && !Files.isWritable(directory)) {
-      throw new FootfallException(output + ": cannot be written; choose another place with -o");
+    if (output != null && !isStandardOutput(output)) {
+      job.protectCommand(command).checkOutput(output);
     }
   }
 
@@ -169,25 +158,23 @@ abstract class Subcommand {
     return file == null || file.toString().equals("-");
   }
 
-  private void failIfStrictAndDamaged() {
-    for (Warning message : diagnostics.messages()) {
-      if (strict && message.severity() == Warning.Severity.DAMAGE) {
-        throw new FootfallException(message.text() + " (--strict)");
-      }
-    }
-  }
-
   private void tell(Console console) {
-    for (Warning message : diagnostics.messages()) {
-      boolean isTheError = strict && message.severity() == Warning.Severity.DAMAGE;
+    for (Warning warning : job.warnings()) {
+      boolean isTheError = strict && warning.severity() == Warning.Severity.DAMAGE;
       if (!quiet && !isTheError) {
-        console.remark(message);
+        console.status(warning.toString());
       }
     }
   }
 
-  private static String explain(Throwable failure) {
+  private boolean isDamage(String text) {
+    return strict && job.warnings().contains(new Warning(Warning.Severity.DAMAGE, text));
+  }
+
+  private String explain(Throwable failure) {
     return switch (failure) {
+      case FootfallException e when isDamage(String.valueOf(e.getMessage())) ->
+          e.getMessage() + " (--strict)";
       case FootfallException e -> String.valueOf(e.getMessage());
       case OutOfMemoryError _ -> "out of memory; allow more with FOOTFALL_JAVA_OPTS=-Xmx8g";
       // How the JVM reports a fault in a mapped file.

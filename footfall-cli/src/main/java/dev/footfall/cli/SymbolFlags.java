@@ -1,6 +1,6 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.symbols.SymbolPaths;
+import dev.footfall.CodeSources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +21,9 @@ final class SymbolFlags {
       description = "Also look here for binaries and debug files.")
   private List<Path> symbolDirs = new ArrayList<>();
 
-  SymbolPaths paths() {
-    SymbolPaths paths = new SymbolPaths(symfs, symbolDirs);
-    paths.requireDirectories();
-    return paths;
+  CodeSources places() {
+    CodeSources places = new CodeSources();
+    symbolDirs.forEach(places::symbolDir);
+    return symfs == null ? places : places.symfs(symfs);
   }
 }

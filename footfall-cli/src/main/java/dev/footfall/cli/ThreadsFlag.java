@@ -1,6 +1,5 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.parallel.Parallel;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -16,6 +15,6 @@ final class ThreadsFlag {
     if (count != null && count < 1) {
       throw new UsageException("--threads must be at least 1");
     }
-    return count == null ? Parallel.defaultThreads() : count;
+    return count == null ? Runtime.getRuntime().availableProcessors() : count;
   }
 }

@@ -1,13 +1,11 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.analysis.trace.TraceOptions;
-import dev.footfall.internal.pt.Erratum;
-import dev.footfall.internal.pt.TraceConfig;
+import dev.footfall.trace.TraceReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,7 +15,7 @@ final class TraceFlags {
   private static final int LARGEST_BYTE = 0xff;
 
   /** In the order of the command line, since later code lies over earlier. */
-  private final List<TraceOptions.Code> code = new ArrayList<>();
+  private final List<Consumer<TraceReader>> code = new ArrayList<>();
 
   @Option(
       names = "--cpu",
@@ -56,11 +54,9 @@ final class TraceFlags {
   void elf(String value) {
     int at = value.lastIndexOf('@');
     boolean biased = at > 0 && !Files.exists(Path.of(value));
-    code.add(
-        biased
-            ? new TraceOptions.Elf(
-                Path.of(value.substring(0, at)), number("--elf", value.substring(at + 1)))
-            : new TraceOptions.Elf(Path.of(value), 0));
+    Path file = Path.of(biased ? value.substring(0, at) : value);
+    long bias = biased ? number("--elf", value.substring(at + 1)) : 0;
+    code.add(reader -> reader.elf(file, bias));
   }
 
   @Option(
@@ -72,42 +68,39 @@ final class TraceFlags {
     if (at <= 0) {
       throw new UsageException("--raw: '" + value + "' is not FILE@ADDRESS");
     }
-    code.add(
-        new TraceOptions.Raw(
-            Path.of(value.substring(0, at)), number("--raw", value.substring(at + 1))));
+    Path file = Path.of(value.substring(0, at));
+    long address = number("--raw", value.substring(at + 1));
+    code.add(reader -> reader.raw(file, address));
   }
 
-  TraceOptions options() {
-    List<TraceConfig.AddressRange> ranges = new ArrayList<>();
+  void applyTo(TraceReader reader) {
+    code.forEach(section -> section.accept(reader));
     for (String filter : filters) {
       long[] ends = numbers("--filter", filter, "-", 2, -1);
-      ranges.add(new TraceConfig.AddressRange(ends[0], ends[1]));
+      UsageException.about("--filter", () -> reader.addressFilter(ends[0], ends[1]));
     }
-    return new TraceOptions(code, errata(), rates(), ranges, null);
+    if ("none".equals(cpu)) {
+      reader.noErrata();
+    } else if (cpu != null) {
+      long[] id = numbers("--cpu", cpu, "/", 3, LARGEST_BYTE); // a stepping may follow
+      reader.cpu((int) id[0], (int) id[1]);
+    }
+    if (tscRatio != null || mtcPeriod != null || nominalRatio != null) {
+      applyClocksTo(reader);
+    }
   }
 
-  private @Nullable Set<Erratum> errata() {
-    if (cpu == null || cpu.equals("none")) {
-      return cpu == null ? null : Set.of();
-    }
-    long[] id = numbers("--cpu", cpu, "/", 3, LARGEST_BYTE); // a stepping may follow
-    return Erratum.of((int) id[0], (int) id[1]);
-  }
-
-  private TraceConfig.@Nullable Rates rates() {
-    if (tscRatio == null && mtcPeriod == null && nominalRatio == null) {
-      return null;
-    }
+  private void applyClocksTo(TraceReader reader) {
     if (mtcPeriod != null && tscRatio == null) {
       throw new UsageException("--mtc-period needs --tsc-ratio");
     }
     long[] ratio =
         tscRatio == null ? new long[2] : numbers("--tsc-ratio", tscRatio, "/", 2, LARGEST_TICKS);
-    int period = mtcPeriod == null ? TraceConfig.Rates.USUAL_MTC_PERIOD : mtcPeriod;
+    int period = mtcPeriod == null ? TraceReader.USUAL_MTC_PERIOD : mtcPeriod;
     int nominal = nominalRatio == null ? 0 : nominalRatio;
-    requireAtMost("--mtc-period", period, TraceConfig.Rates.LONGEST_MTC_PERIOD);
+    requireAtMost("--mtc-period", period, TraceReader.LONGEST_MTC_PERIOD);
     requireAtMost("--nominal-ratio", nominal, LARGEST_BYTE);
-    return new TraceConfig.Rates(period, ratio[0], ratio[1], nominal);
+    reader.clocks(period, ratio[0], ratio[1], nominal);
   }
 
   /** From two to {@code most} numbers, none above {@code largest}. */

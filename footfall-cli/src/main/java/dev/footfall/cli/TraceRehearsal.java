@@ -4,6 +4,7 @@ import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.pt.AddressForm;
 import dev.footfall.internal.pt.PacketEncoder;
 import dev.footfall.internal.pt.PacketType;
+import dev.footfall.trace.TraceFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ final class TraceRehearsal {
     try {
       Path trace = Files.write(Files.createTempFile("footfall", ".pt"), packets.toArray());
       List<String> command = List.of("trace", trace.toString(), "--elf", program.toString(), "-q");
-      for (TraceCommand.Format format : TraceCommand.Format.values()) {
+      for (TraceFormat format : TraceFormat.values()) {
         Rehearsal.rehearse(command, "--format", format.name());
       }
       Files.delete(trace);

@@ -1,10 +1,7 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.capture.Destination;
-import dev.footfall.internal.capture.Sampler;
-import dev.footfall.internal.capture.events.SamplingOptions;
-import dev.footfall.internal.capture.process.Caller;
-import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,17 +38,11 @@ final class TrainingFlags {
     return command;
   }
 
-  Path recording() {
-    return keep != null ? keep : ScratchRecording.create();
-  }
-
-  TargetFlags.Result record(
-      List<String> command, Path recording, Diagnostics diagnostics, Console console) {
-    Destination destination = Destination.ofCommand(recording, "pgo", command);
-    SamplingOptions options =
-        new SamplingOptions(List.of(), rate.frequency(), 0, null, true, rate.slowdown(), false);
-    Sampler sampler = new Sampler(options, destination, diagnostics);
-    Caller caller = Caller.ofCommandLine();
-    return TargetFlags.run(destination, () -> sampler.launch(command, caller), console);
+  RecordingResult record(List<String> command) {
+    return rate.applyTo(new ProfileRecorder())
+        .recordedBy("pgo")
+        .branches(true)
+        .runtimeOptions(false)
+        .run(command, keep != null ? keep : ScratchRecording.create());
   }
 }

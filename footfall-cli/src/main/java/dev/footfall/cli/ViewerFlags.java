@@ -1,10 +1,7 @@
 package dev.footfall.cli;
 
-import dev.footfall.SortKey;
-import dev.footfall.internal.analysis.code.SourceFiles;
-import dev.footfall.internal.analysis.report.ReportDetail;
-import dev.footfall.internal.export.stacks.ReportFormat;
-import dev.footfall.internal.symbols.SymbolPaths;
+import dev.footfall.profiles.ProfileFormat;
+import dev.footfall.profiles.ProfileReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,22 +23,14 @@ final class ViewerFlags {
       description = "Leave the disassembly of hot functions out of the HTML.")
   boolean noCode;
 
-  ReportDetail detailFor(ReportFormat format, List<SortKey> sort, Subcommand command) {
+  void applyTo(ProfileReader reader, ProfileFormat format, Subcommand command) {
     command.warnUnless(
-        format == ReportFormat.HTML,
+        format == ProfileFormat.HTML,
         "without --format html",
         "--source",
         "--source-dir",
         "--no-code");
-    sourceDirs.forEach(SymbolPaths::requireDirectory);
-    return switch (format) {
-      case HTML ->
-          ReportDetail.forViewer(
-              !noCode, source || !sourceDirs.isEmpty() ? new SourceFiles(sourceDirs) : null);
-      case FIREFOX -> ReportDetail.EVERY_SAMPLE;
-      case PPROF -> ReportDetail.BY_THREAD;
-      case TOP -> sort.contains(SortKey.THREAD) ? ReportDetail.BY_THREAD : ReportDetail.BY_COMMAND;
-      case TREE, FOLDED -> ReportDetail.BY_COMMAND;
-    };
+    reader.readFor(format).keepHotCode(!noCode).source(source || !sourceDirs.isEmpty());
+    sourceDirs.forEach(reader::sourceDir);
   }
 }

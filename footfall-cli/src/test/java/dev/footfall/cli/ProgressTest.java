@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Stage;
+import dev.footfall.internal.facade.CallContext;
+import dev.footfall.jobs.Job;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.ByteArrayOutputStream;
@@ -23,8 +25,9 @@ class ProgressTest {
   @Timeout(60)
   void aLongStageIsShownAndErasedBeforeTheJobGoesOn() throws InterruptedException {
     ByteArrayOutputStream terminal = new ByteArrayOutputStream();
-    Diagnostics diagnostics = new Diagnostics();
-    try (Progress _ = new Progress(new Console(terminal, terminal), diagnostics)) {
+    Job job = new Job();
+    Diagnostics diagnostics = job.call(() -> new CallContext(false).diagnostics());
+    try (Progress _ = new Progress(new Console(terminal, terminal), job)) {
       diagnostics.begin("brief").close();
       try (Stage stage = diagnostics.begin("long\nwork", 4)) {
         stage.advance(1);

@@ -8,9 +8,9 @@ import dev.footfall.internal.analysis.code.Catalog;
 import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.FileCatalogs;
 import dev.footfall.internal.analysis.code.ProcessCatalogs;
-import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Stage;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.flow.graph.Function;
@@ -45,21 +45,33 @@ public final class CodeInspector implements AutoCloseable {
   private final Supplier<Catalog> snapshots;
   private final Range range;
   private final @Nullable ProcessCatalogs process;
-  private final Diagnostics diagnostics;
+  private final Lister lister;
   private final Map<Long, Function> registered = new LinkedHashMap<>();
   private Catalog catalog;
+  private @Nullable Stage reading;
+  private boolean limitedToFiles;
   private boolean closed;
 
   private CodeInspector(
-      Supplier<Catalog> snapshots,
-      Range range,
-      @Nullable ProcessCatalogs process,
-      Diagnostics diagnostics) {
+      Supplier<Catalog> snapshots, Range range, @Nullable ProcessCatalogs process, Lister lister) {
     this.snapshots = snapshots;
     this.range = range;
     this.process = process;
-    this.diagnostics = diagnostics;
-    catalog = snapshots.get();
+    this.lister = lister;
+    catalog = lister.context().read(snapshots);
+  }
+
+  /** For a {@link CodeReader}. The stage lasts until the inspector is closed. */
+  static CodeInspector of(
+      Catalog catalog,
+      @Nullable ProcessCatalogs process,
+      Lister lister,
+      Stage reading,
+      boolean limitedToFiles) {
+    CodeInspector inspector = new CodeInspector(() -> catalog, Range.ALL, process, lister);
+    inspector.reading = reading;
+    inspector.limitedToFiles = limitedToFiles;
+    return inspector;
   }
 
   /** Opens this process: its libraries, and the methods that its JVM has compiled. */
@@ -97,9 +109,13 @@ public final class CodeInspector implements AutoCloseable {
 
   /** As {@link #ofFile(Path)}, and also looks in these directories for its debug file. */
   public static CodeInspector ofFile(Path file, List<Path> symbolDirs) {
-    Diagnostics diagnostics = new Diagnostics();
-    Catalog catalog = FileCatalogs.open(file, locator(symbolDirs, diagnostics), diagnostics);
-    return new CodeInspector(() -> catalog, Range.ALL, null, diagnostics);
+    Lister lister = Lister.withDefaults();
+    Diagnostics diagnostics = lister.context().diagnostics();
+    Catalog catalog =
+        lister
+            .context()
+            .read(() -> FileCatalogs.open(file, locator(symbolDirs, diagnostics), diagnostics));
+    return new CodeInspector(() -> catalog, Range.ALL, null, lister);
   }
 
   /**
@@ -108,24 +124,30 @@ public final class CodeInspector implements AutoCloseable {
    * @param address where the first byte is taken to lie
    */
   public static CodeInspector ofBytes(InstructionSet instructionSet, long address, byte[] code) {
-    Diagnostics diagnostics = new Diagnostics();
+    Isa isa =
+        switch (instructionSet) {
+          case X86_32 -> Isa.X86_32;
+          case X86_64 -> Isa.X86_64;
+          case AARCH64 -> Isa.AARCH64;
+        };
+    Lister lister = Lister.withDefaults();
     Catalog catalog =
-        FileCatalogs.of(
-            Bytes.of("bytes", code), address, Isa.valueOf(instructionSet.name()), diagnostics);
-    return new CodeInspector(() -> catalog, new Range(address, code.length), null, diagnostics);
+        FileCatalogs.of(Bytes.of("bytes", code), address, isa, lister.context().diagnostics());
+    return new CodeInspector(() -> catalog, new Range(address, code.length), null, lister);
   }
 
   private static CodeInspector open(long pid, Range range, List<Path> symbolDirs) {
-    Diagnostics diagnostics = new Diagnostics();
+    Lister lister = Lister.withDefaults();
+    Diagnostics diagnostics = lister.context().diagnostics();
     ProcessCatalogs process =
         new ProcessCatalogs(Arguments.id(pid), locator(symbolDirs, diagnostics), diagnostics);
     try {
       if (range.equals(Range.ALL)) {
-        return new CodeInspector(() -> process.snapshot(true), range, process, diagnostics);
+        return new CodeInspector(() -> process.snapshot(true), range, process, lister);
       }
       process.requireMapped(range.start, range.size);
       Catalog region = process.snapshot(false).withoutFunctions();
-      return new CodeInspector(() -> region, range, process, diagnostics);
+      return new CodeInspector(() -> region, range, process, lister);
     } catch (RuntimeException e) {
       process.close();
       throw e;
@@ -163,7 +185,7 @@ public final class CodeInspector implements AutoCloseable {
 
   /** Every function: the registered ones, a JIT's from newest to oldest, and those of files. */
   public List<CodeFunction> functions() {
-    return wrap(refresh().functions());
+    return wrap(lister.context().read(refresh()::functions));
   }
 
   /**
@@ -177,7 +199,7 @@ public final class CodeInspector implements AutoCloseable {
   public List<CodeFunction> find(String name) {
     Catalog current = refresh();
     try {
-      return wrap(current.find(name));
+      return wrap(lister.context().read(() -> current.find(name)));
     } catch (FootfallException e) {
       // A JVM that was refused, or symbols that were lost, may be the real cause.
       throw warnings().isEmpty()
@@ -195,26 +217,50 @@ public final class CodeInspector implements AutoCloseable {
     return new CodeFunction(refresh().at(address, 0));
   }
 
-  /** Disassembles the first function that {@link #find} gives, in Intel syntax. */
+  /** Every function, to be listed. A warning tells if there is none. */
+  public FunctionMatches matchAll() {
+    Catalog current = refresh();
+    return new FunctionMatches(
+        current.origin(),
+        () -> warnIfNone(current.functions()),
+        () -> warnIfNone(current.wholeFunctions()),
+        lister);
+  }
+
+  /** What {@link #find} gives for a name or a {@code 0x} address, to be listed. */
+  public FunctionMatches match(String name) {
+    requireNonNull(name);
+    Catalog current = refresh();
+    return matches(lister.context().read(() -> current.find(name)));
+  }
+
+  /** Some bytes that are taken to be a function, to be listed. */
+  public FunctionMatches match(long address, long size) {
+    Arguments.positive("a size", size);
+    Catalog current = refresh();
+    return matches(List.of(lister.context().read(() -> current.at(address, size))));
+  }
+
+  /** Disassembles the first function that {@link #find} gives. */
   public Disassembly disassemble(String name) {
     return disassemble(find(name).getFirst());
   }
 
-  /** Disassembles one of this inspector's functions, in Intel syntax. */
+  /** Disassembles one of this inspector's functions, in its reader's syntax or Intel's. */
   public Disassembly disassemble(CodeFunction function) {
-    return disassemble(function, Syntax.INTEL);
+    return disassemble(function, lister.syntax());
   }
 
   /** Disassembles one of this inspector's functions. The result outlives the inspector. */
   public Disassembly disassemble(CodeFunction function, Syntax syntax) {
     requireOpen();
-    Disassembler disassembler = new Disassembler(syntax, new SourceFiles(List.of()), diagnostics);
-    return new Disassembly(function, disassembler.list(function.candidate()));
+    Disassembler disassembler = lister.disassembler(requireNonNull(syntax));
+    return lister.firstOf(List.of(function.candidate()), disassembler::list);
   }
 
   /** What could not be read or named so far, and the cure, one line each. */
   public List<String> warnings() {
-    return diagnostics.texts();
+    return lister.context().warnings();
   }
 
   /** Lets go of the process, if there is one. Does nothing the second time. */
@@ -222,14 +268,34 @@ public final class CodeInspector implements AutoCloseable {
   public void close() {
     boolean wasOpen = !closed;
     closed = true;
+    if (wasOpen && reading != null) {
+      reading.close();
+    }
     if (wasOpen && process != null) {
       process.close();
     }
   }
 
+  private FunctionMatches matches(List<Candidate> found) {
+    return new FunctionMatches(catalog.origin(), () -> found, () -> found, lister);
+  }
+
+  private List<Candidate> warnIfNone(List<Candidate> functions) {
+    if (functions.isEmpty()) {
+      lister
+          .context()
+          .diagnostics()
+          .warn(
+              catalog.origin()
+                  + ": no function is known"
+                  + (limitedToFiles ? " in those files" : ""));
+    }
+    return functions;
+  }
+
   private Catalog refresh() {
     requireOpen();
-    Catalog fresh = snapshots.get();
+    Catalog fresh = lister.context().read(snapshots);
     if (!fresh.equals(catalog)) {
       catalog = fresh;
       for (Function function : registered.values()) {

@@ -3,13 +3,10 @@ package dev.footfall.inspect;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.FilesInUse;
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.export.code.ListingFormat;
 import dev.footfall.internal.export.code.ListingText;
+import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.output.FileKind;
-import dev.footfall.internal.output.Output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.Linker;
@@ -25,11 +22,13 @@ import java.util.Optional;
 public final class Disassembly {
   private final CodeFunction function;
   private final Listing listing;
+  private final Lister lister;
   private final List<BasicBlock> blocks;
   private final List<Loop> loops;
   private final List<Call> calls;
 
-  Disassembly(CodeFunction function, Listing listing) {
+  Disassembly(CodeFunction function, Listing listing, Lister lister) {
+    this.lister = lister;
     this.function = function;
     this.listing = listing;
     blocks = listing.blocks().stream().map(BasicBlock::new).toList();
@@ -110,6 +109,19 @@ public final class Disassembly {
     return calls;
   }
 
+  /** How many samples fell into the function; 0 unless it came from an {@link AnnotatedCode}. */
+  public long samples() {
+    Heat heat = listing.heat();
+    return heat == null ? 0 : heat.samples();
+  }
+
+  /** The part of those samples' weight that fell on one of its instructions, in percent. */
+  public double share(Instruction instruction) {
+    Heat heat = listing.heat();
+    long weight = heat == null ? 0 : heat.weightAt(instruction.address());
+    return heat == null || weight == 0 ? 0 : 100.0 * weight / heat.weight();
+  }
+
   /** Whether no jump is {@link BasicBlock.Exit#UNRESOLVED} and there are no {@link #warnings}. */
   public boolean isComplete() {
     return listing.graph().isComplete();
@@ -122,21 +134,20 @@ public final class Disassembly {
 
   /** The listing that {@link DisassemblyFormat#TEXT} writes. */
   public String toText() {
-    return ListingText.of(listing, false);
+    return ListingText.of(listing, lister.withBytes());
   }
 
   /**
    * Writes a file, which appears whole or not at all.
    *
-   * @throws FootfallException if it cannot be written
+   * @throws FootfallException if it cannot be written, or would replace an input
    */
   public void write(DisassemblyFormat format, Path file) {
-    new Output(file, FileKind.REPORT, new FilesInUse()).write(out -> write(format, out));
+    lister.context().write(file, FileKind.REPORT, lister.one(format, listing));
   }
 
   /** Writes to a stream, and leaves it open. */
   public void write(DisassemblyFormat format, OutputStream out) throws IOException {
-    // The only remark is why a page has no picture, which the page says too.
-    ListingFormat.valueOf(format.name()).write(listing, false, new Diagnostics(), out);
+    lister.context().write(out, lister.one(format, listing));
   }
 }

@@ -1,5 +1,8 @@
 package dev.footfall.inspect;
 
+import java.nio.file.Path;
+import java.util.Locale;
+
 /** The formats that a {@link Disassembly} can be written in. More may be added. */
 public enum DisassemblyFormat {
   /** A listing for people, with block labels, jump arrows and source lines. */
@@ -9,5 +12,16 @@ public enum DisassemblyFormat {
   /** The graph in Graphviz's language. */
   DOT,
   /** One offline page. It runs Graphviz's {@code dot} for a picture, if that is on the path. */
-  HTML
+  HTML;
+
+  /** The format that a file's extension stands for, else text. */
+  public static DisassemblyFormat forFile(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    return switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "json" -> JSON;
+      case "dot", "gv" -> DOT;
+      case "html", "htm" -> HTML;
+      default -> TEXT;
+    };
+  }
 }

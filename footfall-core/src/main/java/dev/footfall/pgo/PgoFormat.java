@@ -1,5 +1,7 @@
 package dev.footfall.pgo;
 
+import java.nio.file.Path;
+
 /** A file that a {@link PgoProfile} can be written as. More may be added. */
 public enum PgoFormat {
   /** LLVM's extensible binary format, for {@code clang -fprofile-sample-use}. */
@@ -13,5 +15,23 @@ public enum PgoFormat {
   /** llvm-profgen's unsymbolized counts, with link-time addresses. */
   COUNTS,
   /** A report for people: the hot virtual calls, and the types that arrive at each. */
-  VIRTUAL_CALLS
+  VIRTUAL_CALLS;
+
+  /**
+   * The format that a file's extension asks for, or else {@link #LLVM}. {@code .afdo} says nothing:
+   * both compilers' users write it.
+   */
+  public static PgoFormat forFile(Path file) {
+    String name = file.toString();
+    return name.endsWith(".fdata") ? BOLT : name.endsWith(".gcov") ? GCC : LLVM;
+  }
+
+  /** Whether it is unfit for a terminal. */
+  public boolean isBinary() {
+    return this == LLVM || this == GCC;
+  }
+
+  boolean needsDebugInformation() {
+    return this != BOLT && this != COUNTS;
+  }
 }

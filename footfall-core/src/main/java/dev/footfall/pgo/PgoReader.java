@@ -2,13 +2,14 @@ package dev.footfall.pgo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.footfall.CodeSources;
+import dev.footfall.SampleSelection;
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
-import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.analysis.pgo.Target;
 import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,12 +22,26 @@ public final class PgoReader {
   private final List<Path> dataAccess = new ArrayList<>();
   private final ReadSettings settings = new ReadSettings();
   private @Nullable Path debugBinary;
-
+  private @Nullable CountsBase countsBase;
   private boolean vtables = true;
+  private boolean writeOffsets;
+  private boolean readAhead;
 
   /** A reader for the program, shared library or vmlinux that the profile is for. */
   public PgoReader(Path binary) {
     this.binary = requireNonNull(binary);
+  }
+
+  /** Also looks for code in these places, which must exist. May be repeated. */
+  public PgoReader sources(CodeSources places) {
+    settings.add(places);
+    return this;
+  }
+
+  /** Keeps only these samples. */
+  public PgoReader select(SampleSelection samples) {
+    settings.add(samples);
+    return this;
   }
 
   /** Takes the binary's debug information from this file, instead of looking for it. */
@@ -71,6 +86,27 @@ public final class PgoReader {
     return this;
   }
 
+  /**
+   * Whether texts of counts have offsets into the binary's code, or link-time addresses. By default
+   * that is told from how they fit the code.
+   */
+  public PgoReader readOffsets(boolean enabled) {
+    countsBase = enabled ? CountsBase.OFFSETS : CountsBase.LINK_TIME;
+    return this;
+  }
+
+  /** Whether {@link PgoFormat#COUNTS} is written with such offsets. The default is false. */
+  public PgoReader writeOffsets(boolean enabled) {
+    writeOffsets = enabled;
+    return this;
+  }
+
+  /** Reads what this format will need while the samples are counted, which saves time. */
+  public PgoReader readFor(PgoFormat format) {
+    readAhead = format.needsDebugInformation();
+    return this;
+  }
+
   /** Works on this many threads. The default is one for each core; the result is the same. */
   public PgoReader threads(int count) {
     settings.setThreads(count);
@@ -95,19 +131,32 @@ public final class PgoReader {
    */
   public PgoProfile read(List<Path> inputs) {
     List<Path> files = Arguments.some("input", inputs);
-    FilesInUse read = new FilesInUse();
-    return read.collectDuring(() -> count(files, read));
+    PgoCounter counter = open();
+    files.forEach(counter::add);
+    dataAccess.forEach(counter::addDataAccess);
+    return counter.finish();
   }
 
-  private PgoProfile count(List<Path> files, FilesInUse read) {
-    RecordingReader reader = settings.newReader();
-    Target target = new Target(reader.locator().open(binary, debugBinary));
-    CountReader counts = new CountReader(target, reader, settings.filter());
-    files.forEach(input -> counts.add(input, CountsBase.LIKELY_LINK_TIME));
-    dataAccess.forEach(counts::addLoads);
-    ProfileBuilder profiles =
-        new ProfileBuilder(
-            target, counts.finish(), reader.options().threads(), reader.diagnostics());
-    return new PgoProfile(profiles, vtables, settings.warningsOf(reader), read);
+  /**
+   * Opens the binary, for inputs that come one by one, such as from a run that is yet to be made.
+   * Those of {@link #dataAccess} are not among them.
+   *
+   * @throws dev.footfall.FootfallException if it is missing or no ELF file
+   */
+  public PgoCounter open() {
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(context.diagnostics());
+    return context.read(() -> {
+      Target target = new Target(reader.locator().open(binary, debugBinary));
+      if (readAhead && settings.threads() > 1) {
+        target.readAhead();
+      }
+      return new PgoCounter(
+          target,
+          new CountReader(target, reader, settings.filter()),
+          new PgoOptions(binary, vtables, countsBase, writeOffsets),
+          settings.threads(),
+          context);
+    });
   }
 }

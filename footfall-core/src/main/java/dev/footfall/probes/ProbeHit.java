@@ -48,6 +48,11 @@ public final class ProbeHit {
     return Collections.unmodifiableMap(arguments);
   }
 
+  /** One line for people, as {@code footfall probe --trace} prints it. */
+  public String toText() {
+    return hit.describe();
+  }
+
   /** Its site and arguments, for people. */
   @Override
   public String toString() {

@@ -2,15 +2,20 @@ package dev.footfall.probes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.footfall.CodeSources;
 import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
+import dev.footfall.internal.facade.RecordingLimits;
+import dev.footfall.internal.probe.Tracer;
 import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.PlanOptions;
-import dev.footfall.internal.symbols.Binary;
+import dev.footfall.profiles.CallGraphMethod;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the instructions that specs mean in one x86-64 or AArch64 binary. Not thread-safe. */
 public final class ProbeResolver {
@@ -18,11 +23,21 @@ public final class ProbeResolver {
   private final ReadSettings settings = new ReadSettings();
   private boolean latency;
   private boolean kernelReturns;
-  private @Nullable Path recording;
+  private boolean keep;
+  private boolean records;
+  private Path recording = Tracer.NOWHERE;
+  private CallGraph callGraph = CallGraph.FRAME_POINTERS;
+  private RecordingLimits limits = RecordingLimits.NONE;
 
   /** A resolver for an executable, a shared library or a Dart AOT snapshot. */
   public ProbeResolver(Path binary) {
     this.binary = requireNonNull(binary);
+  }
+
+  /** Also looks for code in these places, which must exist. May be repeated. */
+  public ProbeResolver sources(CodeSources places) {
+    settings.add(places);
+    return this;
   }
 
   /** Also looks in this directory for the binary's debug file. May be repeated. */
@@ -62,6 +77,39 @@ public final class ProbeResolver {
    */
   public ProbeResolver recordTo(Path file) {
     recording = requireNonNull(file);
+    records = true;
+    return this;
+  }
+
+  /**
+   * Says how {@link #recordTo} finds callers: {@code fp}, the default, {@code dwarf[,BYTES]} or
+   * {@code none}. Any other text is an {@link IllegalArgumentException}.
+   */
+  public ProbeResolver callGraph(String method) {
+    callGraph = CallGraph.parse(method);
+    return this;
+  }
+
+  /** Ends a session after this time. */
+  public ProbeResolver duration(Duration limit) {
+    limits = limits.withDuration(limit);
+    return this;
+  }
+
+  /**
+   * Gives each CPU a ring buffer of this many pages, from 1 to 16,384, rounded up to a power of
+   * two. By default the rate of data decides.
+   */
+  public ProbeResolver mmapPages(int pages) {
+    limits = limits.withRingPages(pages);
+    return this;
+  }
+
+  /**
+   * Whether the probes stay defined after a session, as {@link KeptProbes}. The default is false.
+   */
+  public ProbeResolver keep(boolean enabled) {
+    keep = enabled;
     return this;
   }
 
@@ -78,10 +126,14 @@ public final class ProbeResolver {
    */
   public ProbeSet resolve(List<String> specs) {
     List<String> wanted = Arguments.some("spec", specs);
-    RecordingReader reader = settings.newReader();
-    Binary opened = reader.locator().open(binary, null);
-    PlanOptions options = new PlanOptions(latency, kernelReturns, recording != null);
-    Plan plan = Plan.of(opened, wanted, options, reader.diagnostics());
-    return new ProbeSet(plan, recording, reader.diagnostics());
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(context.diagnostics());
+    PlanOptions options =
+        new PlanOptions(
+            latency, kernelReturns, records && callGraph.method() == CallGraphMethod.FP);
+    Plan plan =
+        context.read(() ->
+            Plan.of(reader.locator().open(binary, null), wanted, options, context.diagnostics()));
+    return new ProbeSet(plan, new SessionOptions(recording, callGraph, limits, keep), context);
   }
 }

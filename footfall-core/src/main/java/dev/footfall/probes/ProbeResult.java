@@ -1,11 +1,17 @@
 package dev.footfall.probes;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.export.summary.ProbeWriter;
+import dev.footfall.internal.facade.Foreground;
 import dev.footfall.internal.model.Histogram;
 import dev.footfall.internal.model.ProbeSummary;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * What a session's probes saw. A name that is no probe's is an {@link IllegalArgumentException}.
@@ -13,14 +19,12 @@ import java.util.Optional;
  */
 public final class ProbeResult {
   private final List<ProbeSummary> probes;
-  private final long lost;
-
+  private final Foreground.Result end;
   private final List<String> warnings;
 
-  ProbeResult(List<ProbeSummary> probes, long lost, Diagnostics diagnostics) {
+  ProbeResult(List<ProbeSummary> probes, Foreground.Result end, Diagnostics diagnostics) {
     this.probes = probes;
-    this.lost = lost;
-
+    this.end = end;
     warnings = diagnostics.texts();
   }
 
@@ -36,7 +40,7 @@ public final class ProbeResult {
 
   /** How many hits reached neither the listener nor the recording. */
   public long lost() {
-    return lost;
+    return end.outcome().lost();
   }
 
   /**
@@ -58,6 +62,26 @@ public final class ProbeResult {
   /** What was lost or left undone, one line each. */
   public List<String> warnings() {
     return warnings;
+  }
+
+  /**
+   * The exit status of a command that {@code run} started, or 128 plus the signal that killed it.
+   * It is 0 if the command ended on the SIGTERM that follows the duration, and empty for any other
+   * recording.
+   */
+  public OptionalInt exitStatus() {
+    return end.exitStatus();
+  }
+
+  /** Writes the counts, arguments and latencies for people, and leaves the stream open. */
+  public void write(OutputStream out) throws IOException {
+    ProbeWriter.write(probes, out);
+  }
+
+  /** How many hits were recorded, for people. */
+  @Override
+  public String toString() {
+    return Text.count(end.outcome().samples(), "hit");
   }
 
   private ProbeSummary named(String name) {

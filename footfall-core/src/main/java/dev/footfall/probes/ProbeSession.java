@@ -4,6 +4,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.process.Outcome;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.facade.Foreground;
 import dev.footfall.internal.facade.Session;
 import dev.footfall.internal.probe.Tracer;
 
@@ -61,7 +62,7 @@ public final class ProbeSession implements AutoCloseable {
   private ProbeResult run(Tracer tracer, Recorder recorder, Diagnostics diagnostics) {
     try {
       Outcome outcome = tracer.run(recorder);
-      return new ProbeResult(tracer.summaries(outcome), outcome.lost(), diagnostics);
+      return new ProbeResult(tracer.summaries(outcome), Foreground.Result.of(outcome), diagnostics);
     } finally {
       try {
         Runtime.getRuntime().removeShutdownHook(atExit);

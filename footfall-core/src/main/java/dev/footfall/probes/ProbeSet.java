@@ -1,34 +1,40 @@
 package dev.footfall.probes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.capture.Destination;
+import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.capture.Recorder;
-import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.CallContext;
+import dev.footfall.internal.output.FileKind;
 import dev.footfall.internal.probe.Hit;
+import dev.footfall.internal.probe.Placement;
 import dev.footfall.internal.probe.Tracer;
 import dev.footfall.internal.probe.plan.Plan;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Resolved probes, which can be placed any number of times. Immutable. */
+/** Resolved probes, which can be placed any number of times. Thread-safe. */
 public final class ProbeSet {
   private final Plan plan;
-  private final Path recording;
-  private final List<String> warnings;
+  private final SessionOptions options;
+  private final CallContext context;
 
-  ProbeSet(Plan plan, @Nullable Path recording, Diagnostics diagnostics) {
+  ProbeSet(Plan plan, SessionOptions options, CallContext context) {
     this.plan = plan;
-    this.recording = recording == null ? Tracer.NOWHERE : recording;
-    warnings = diagnostics.texts();
+    this.options = options;
+    this.context = context;
   }
 
   /** The sites, probe by probe in the order of the specs, and within a probe by address. */
@@ -51,7 +57,33 @@ public final class ProbeSet {
 
   /** What the probes will miss, one line each. */
   public List<String> warnings() {
-    return warnings;
+    return context.warnings();
+  }
+
+  /**
+   * Writes the {@link #definitions} to a file, which appears whole or not at all.
+   *
+   * @throws FootfallException if it cannot be written, or would replace an input
+   */
+  public void writeDefinitions(Path file) {
+    context.write(file, FileKind.REPORT, definitionLines());
+  }
+
+  /** Writes the {@link #definitions} to a stream, and leaves it open. */
+  public void writeDefinitions(OutputStream out) throws IOException {
+    context.write(out, definitionLines());
+  }
+
+  /**
+   * Defines the probes for other tools, until {@link KeptProbes#remove} is called.
+   *
+   * @return their events' names, as {@code perf record -e} takes them
+   * @throws FootfallException without privilege
+   */
+  public List<String> define() {
+    plan.explainForOtherTools(context.diagnostics());
+    Placement.of(plan, true, context.diagnostics()).close();
+    return plan.probes().stream().map(probe -> Plan.KEPT_GROUP + ":" + probe.name()).toList();
   }
 
   /**
@@ -84,32 +116,80 @@ public final class ProbeSet {
     return startOn(Arguments.id(pid), requireNonNull(listener));
   }
 
+  /**
+   * Probes a command on this thread, and returns when it has ended.
+   *
+   * <p>It is for a program that, like the {@code footfall} command, stands in for the command. That
+   * inherits this process's open files too. Ctrl-C, SIGTERM and SIGHUP reach it once, and end the
+   * recording instead of this JVM. When the duration is over, it gets SIGTERM.
+   */
+  public ProbeResult run(List<String> command) {
+    return runCommand(command, null);
+  }
+
+  /**
+   * As {@link #run(List)}, and also tells the hits.
+   *
+   * @param listener gets them in order of time, some at a time, and returns whether to go on
+   */
+  public ProbeResult run(List<String> command, Predicate<List<ProbeHit>> listener) {
+    return runCommand(command, requireNonNull(listener));
+  }
+
+  /**
+   * Probes a running process on this thread, until it ends, the duration is over, or this process
+   * gets Ctrl-C, SIGTERM or SIGHUP.
+   */
+  public ProbeResult run(long pid) {
+    return runOn(Arguments.id(pid), null);
+  }
+
+  /** As {@link #run(List, Predicate)}, for a process that is running. */
+  public ProbeResult run(long pid, Predicate<List<ProbeHit>> listener) {
+    return runOn(Arguments.id(pid), requireNonNull(listener));
+  }
+
+  private OutputFile.Content definitionLines() {
+    plan.explainForOtherTools(context.diagnostics());
+    String lines = String.join("\n", plan.definitions()) + "\n";
+    return out -> out.write(lines.getBytes(UTF_8));
+  }
+
+  private ProbeResult runCommand(
+      List<String> command, @Nullable Predicate<List<ProbeHit>> listener) {
+    List<String> words = Arguments.some("command", command);
+    ForegroundProbing run = new ForegroundProbing(plan, listener);
+    return run.toEnd(
+        options.forCommand(words, run.hits()), (tracer, caller) -> tracer.launch(words, caller));
+  }
+
+  private ProbeResult runOn(int pid, @Nullable Predicate<List<ProbeHit>> listener) {
+    ForegroundProbing run = new ForegroundProbing(plan, listener);
+    return run.toEnd(options.forProcess(pid, run.hits()), (tracer, _) -> tracer.attach(pid));
+  }
+
   private ProbeSession startCommand(
       List<String> command, @Nullable Consumer<? super ProbeHit> listener) {
     List<String> words = Arguments.some("command", command);
     return start(
-        Destination.ofCommand(recording, "probe", words),
-        listener,
+        options.forCommand(words, oneByOne(listener)),
         tracer -> tracer.launch(words, Caller.ofLibrary()));
   }
 
   private ProbeSession startOn(int pid, @Nullable Consumer<? super ProbeHit> listener) {
-    return start(
-        Destination.ofProcess(recording, "probe", pid), listener, tracer -> tracer.attach(pid));
+    return start(options.forProcess(pid, oneByOne(listener)), tracer -> tracer.attach(pid));
   }
 
-  private ProbeSession start(
-      Destination destination,
-      @Nullable Consumer<? super ProbeHit> listener,
-      Function<Tracer, Recorder> how) {
-    Diagnostics diagnostics = new Diagnostics();
-    Consumer<List<Hit>> inBatches =
-        listener == null ? null : hits -> hits.forEach(hit -> listener.accept(new ProbeHit(hit)));
-    Tracer tracer =
-        new Tracer(
-            plan,
-            new Tracer.Options(destination, CallGraph.FRAME_POINTERS, false, inBatches),
-            diagnostics);
+  private static @Nullable Consumer<List<Hit>> oneByOne(
+      @Nullable Consumer<? super ProbeHit> listener) {
+    return listener == null
+        ? null
+        : hits -> hits.forEach(hit -> listener.accept(new ProbeHit(hit)));
+  }
+
+  private ProbeSession start(Tracer.Options chosen, Function<Tracer, Recorder> how) {
+    Diagnostics diagnostics = new CallContext(false).diagnostics();
+    Tracer tracer = new Tracer(plan, chosen, diagnostics);
     try {
       return new ProbeSession(tracer, how.apply(tracer), diagnostics);
     } catch (RuntimeException e) {

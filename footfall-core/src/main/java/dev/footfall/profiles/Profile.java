@@ -2,13 +2,19 @@ package dev.footfall.profiles;
 
 import dev.footfall.FootfallException;
 import dev.footfall.SortKey;
-import dev.footfall.internal.bytes.FilesInUse;
-import dev.footfall.internal.export.stacks.ReportFormat;
+import dev.footfall.internal.bytes.OutputFile;
+import dev.footfall.internal.export.stacks.FirefoxWriter;
+import dev.footfall.internal.export.stacks.FoldedWriter;
+import dev.footfall.internal.export.stacks.PprofWriter;
 import dev.footfall.internal.export.stacks.ReportStyle;
+import dev.footfall.internal.export.stacks.TopWriter;
+import dev.footfall.internal.export.stacks.TreeWriter;
+import dev.footfall.internal.export.viewer.HtmlWriter;
+import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.CostTable;
 import dev.footfall.internal.output.FileKind;
-import dev.footfall.internal.output.Output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -18,14 +24,12 @@ import java.util.List;
 public final class Profile {
   private final StackReport report;
   private final ReportStyle style;
-  private final List<String> warnings;
-  private final FilesInUse inputs;
+  private final CallContext context;
 
-  Profile(StackReport report, ReportStyle style, List<String> warnings, FilesInUse inputs) {
-    this.inputs = inputs;
+  Profile(StackReport report, ReportStyle style, CallContext context) {
     this.report = report;
     this.style = style;
-    this.warnings = warnings;
+    this.context = context;
   }
 
   /** As {@link ProfileReader#read(List)}, with the default options. */
@@ -62,7 +66,23 @@ public final class Profile {
 
   /** What was lost, damaged or left unnamed, and the cure, one line each. */
   public List<String> warnings() {
-    return warnings;
+    return context.warnings();
+  }
+
+  /** The same profile, of which {@link ProfileFormat#TOP} shows only so many rows. */
+  public Profile limit(int rows) {
+    Arguments.positive("a number of rows", rows);
+    return new Profile(
+        report, new ReportStyle(style.lines(), style.sort(), rows, style.percentLimit()), context);
+  }
+
+  /**
+   * The same profile, whose table and tree hide rows with a smaller total. The default is 0 for the
+   * table and 0.5 for the tree.
+   */
+  public Profile percentLimit(double percent) {
+    return new Profile(
+        report, new ReportStyle(style.lines(), style.sort(), style.maxRows(), percent), context);
   }
 
   /**
@@ -71,11 +91,22 @@ public final class Profile {
    * @throws FootfallException if it cannot be written, or is an input, a recording or a program
    */
   public void write(ProfileFormat format, Path file) {
-    new Output(file, FileKind.REPORT, inputs).write(out -> write(format, out));
+    context.write(file, FileKind.REPORT, content(format));
   }
 
   /** Writes to a stream, and leaves it open. */
   public void write(ProfileFormat format, OutputStream out) throws IOException {
-    ReportFormat.valueOf(format.name()).write(report, style, out);
+    context.write(out, content(format));
+  }
+
+  private OutputFile.Content content(ProfileFormat format) {
+    return switch (format) {
+      case TOP -> out -> TopWriter.write(report, style, out);
+      case TREE -> out -> TreeWriter.write(report, style, out);
+      case FOLDED -> out -> FoldedWriter.write(report.profile(), style.lines(), out);
+      case HTML -> out -> HtmlWriter.write(report, style.lines(), out);
+      case FIREFOX -> out -> FirefoxWriter.write(report, out);
+      case PPROF -> out -> PprofWriter.write(report, out);
+    };
   }
 }

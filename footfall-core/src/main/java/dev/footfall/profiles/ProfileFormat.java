@@ -1,5 +1,8 @@
 package dev.footfall.profiles;
 
+import java.nio.file.Path;
+import java.util.Locale;
+
 /** The formats that a {@link Profile} can be written in. More may be added. */
 public enum ProfileFormat {
   /** A table of self and total cost by function. */
@@ -16,5 +19,20 @@ public enum ProfileFormat {
   /** pprof's gzipped protocol buffer. */
   PPROF,
   /** The Firefox Profiler's JSON. See {@link ProfileReader#keepSampleTimes}. */
-  FIREFOX
+  FIREFOX;
+
+  /** The format that a file's extension asks for, or else {@link #TOP}. */
+  public static ProfileFormat forFile(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    if (name.endsWith(".html") || name.endsWith(".htm")) {
+      return HTML;
+    }
+    if (name.endsWith(".pb.gz") || name.endsWith(".pprof")) {
+      return PPROF;
+    }
+    if (name.endsWith(".json")) {
+      return FIREFOX;
+    }
+    return name.endsWith(".folded") ? FOLDED : TOP;
+  }
 }

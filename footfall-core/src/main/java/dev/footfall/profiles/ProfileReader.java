@@ -2,18 +2,27 @@ package dev.footfall.profiles;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.footfall.CodeSources;
 import dev.footfall.FootfallException;
+import dev.footfall.SampleSelection;
+import dev.footfall.SortKey;
+import dev.footfall.Warning;
+import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.report.ProfileDiff;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
-import dev.footfall.internal.analysis.stacks.StackOptions;
-import dev.footfall.internal.bytes.FilesInUse;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
+import dev.footfall.internal.facade.StackSettings;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.TimeDetail;
+import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,18 +32,35 @@ import org.jspecify.annotations.Nullable;
  * are named as {@code footfall report}'s. Not thread-safe.
  */
 public final class ProfileReader {
+  private static final int LONGEST_TITLE = 100;
+
   private final ReadSettings settings = new ReadSettings();
-  private @Nullable Pattern focus;
-  private @Nullable Pattern ignore;
+  private final StackSettings stacks = new StackSettings();
+  private final List<Path> sourceDirs = new ArrayList<>();
+  private List<SortKey> sort = ReportStyle.DEFAULT.sort();
+  private @Nullable ProfileFormat format;
   private SampleWeight weight = SampleWeight.PERIOD;
-  private boolean inline = true;
-  private boolean demangle = true;
+  private boolean normalize = true;
+  private boolean source;
+  private boolean showArguments;
   private boolean lines;
   private boolean keepSampleTimes;
   private boolean keepHotCode;
 
   /** A reader of all samples of the first event that has any, with inlined frames. */
   public ProfileReader() {}
+
+  /** Also looks for code in these places, which must exist. May be repeated. */
+  public ProfileReader sources(CodeSources places) {
+    settings.add(places);
+    return this;
+  }
+
+  /** Keeps only these samples. */
+  public ProfileReader select(SampleSelection samples) {
+    settings.add(samples);
+    return this;
+  }
 
   /** Also looks in this directory for binaries and debug files. May be repeated. */
   public ProfileReader symbolDir(Path directory) {
@@ -103,13 +129,13 @@ public final class ProfileReader {
 
   /** Keeps only stacks with a function in whose name the pattern is found. */
   public ProfileReader focus(Pattern function) {
-    focus = requireNonNull(function);
+    stacks.setFocus(function);
     return this;
   }
 
   /** Drops stacks with a function in whose name the pattern is found. */
   public ProfileReader ignore(Pattern function) {
-    ignore = requireNonNull(function);
+    stacks.setIgnore(function);
     return this;
   }
 
@@ -121,13 +147,13 @@ public final class ProfileReader {
 
   /** Whether inlined functions are frames of their own. The default is true. */
   public ProfileReader inline(boolean enabled) {
-    inline = enabled;
+    stacks.setInline(enabled);
     return this;
   }
 
   /** Whether C++ and Rust names are demangled. The default is true. */
   public ProfileReader demangle(boolean enabled) {
-    demangle = enabled;
+    stacks.setDemangle(enabled);
     return this;
   }
 
@@ -155,6 +181,53 @@ public final class ProfileReader {
     return this;
   }
 
+  /** Whether those functions also keep their source text. The default is false. */
+  public ProfileReader source(boolean enabled) {
+    source = enabled;
+    return this;
+  }
+
+  /** Also looks for source files in this directory, which must exist. May be repeated. */
+  public ProfileReader sourceDir(Path directory) {
+    SymbolPaths.requireDirectory(directory);
+    sourceDirs.add(directory);
+    return this;
+  }
+
+  /**
+   * Keeps exactly what this format shows: every event for a page, every time for Firefox, and
+   * neither for a table, which is faster. By default a profile suits every format, and is of one
+   * event.
+   */
+  public ProfileReader readFor(ProfileFormat wanted) {
+    format = requireNonNull(wanted);
+    return this;
+  }
+
+  /** Chooses the columns of {@link ProfileFormat#TOP}. The default is function and file. */
+  public ProfileReader sort(List<SortKey> keys) {
+    sort = Arguments.some("column", keys);
+    return this;
+  }
+
+  /**
+   * Whether {@link #compare} takes out a change that all functions share, such as the length of the
+   * run. The default is true.
+   */
+  public ProfileReader normalize(boolean enabled) {
+    normalize = enabled;
+    return this;
+  }
+
+  /**
+   * Whether {@link #read(RecordingResult)} puts a command's arguments in the title, which otherwise
+   * names only its program. The default is false.
+   */
+  public ProfileReader showArguments(boolean enabled) {
+    showArguments = enabled;
+    return this;
+  }
+
   /** Works on this many threads. The default is one for each core; the result is the same. */
   public ProfileReader threads(int count) {
     settings.setThreads(count);
@@ -179,16 +252,79 @@ public final class ProfileReader {
    */
   public Profile read(List<Path> inputs) {
     List<Path> files = Arguments.some("input", inputs);
-    StackOptions stacks =
-        new StackOptions(settings.filter(), focus, ignore, weight, inline, demangle);
-    ReportDetail detail =
-        new ReportDetail(
-            keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES, true, false, keepHotCode, null);
-    RecordingReader reader = settings.newReader();
-    FilesInUse read = new FilesInUse();
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(context.diagnostics());
+    StackReport report = context.read(() -> analyse(reader, files, detail()));
+    return profile(report.title(), report, context);
+  }
+
+  /** Reads what was just recorded. Its title and warnings name the target, and not the file. */
+  public Profile read(RecordingResult recording) {
+    Path file = recording.file();
+    String target = recording.target();
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(new Diagnostics());
     StackReport report =
-        read.collectDuring(() -> StackAnalysis.report(reader, files, stacks, detail));
+        context.read(() -> {
+          StackReport read = analyse(reader, List.of(file), detail());
+          for (Warning each : reader.diagnostics().messages()) {
+            context
+                .diagnostics()
+                .add(each.severity(), each.text().replace(file + ":", target + ":"));
+          }
+          return read;
+        });
+    String title = showArguments ? recording.targetWithArguments() : target;
+    return profile(
+        title.length() <= LONGEST_TITLE ? title : title.substring(0, LONGEST_TITLE) + "...",
+        report,
+        context);
+  }
+
+  /**
+   * Compares two inputs that did the same work, function by function.
+   *
+   * @throws FootfallException if one cannot be read, or has no samples
+   */
+  public ProfileComparison compare(Path before, Path after) {
+    List<Path> earlier = List.of(before);
+    List<Path> later = List.of(after);
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(context.diagnostics());
+    return new ProfileComparison(
+        context.read(() ->
+            ProfileDiff.of(
+                analyse(reader, earlier, ReportDetail.BY_COMMAND),
+                analyse(reader, later, ReportDetail.BY_COMMAND),
+                normalize,
+                lines,
+                context.diagnostics())),
+        context);
+  }
+
+  private StackReport analyse(RecordingReader reader, List<Path> inputs, ReportDetail detail) {
+    return StackAnalysis.report(reader, inputs, stacks.options(settings.filter(), weight), detail);
+  }
+
+  private Profile profile(String title, StackReport report, CallContext context) {
     return new Profile(
-        report, ReportStyle.DEFAULT.withLines(lines), settings.warningsOf(reader).get(), read);
+        new StackReport(title, report.profiles(), report.listings(), context.jobWarnings()),
+        new ReportStyle(lines, sort, Integer.MAX_VALUE, null),
+        context);
+  }
+
+  private ReportDetail detail() {
+    SourceFiles sources = source ? new SourceFiles(List.copyOf(sourceDirs)) : null;
+    if (format == null) {
+      TimeDetail times = keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES;
+      return new ReportDetail(times, true, false, keepHotCode, sources);
+    }
+    return switch (format) {
+      case HTML -> ReportDetail.forViewer(keepHotCode, sources);
+      case FIREFOX -> ReportDetail.EVERY_SAMPLE;
+      case PPROF -> ReportDetail.BY_THREAD;
+      case TOP -> sort.contains(SortKey.THREAD) ? ReportDetail.BY_THREAD : ReportDetail.BY_COMMAND;
+      case TREE, FOLDED -> ReportDetail.BY_COMMAND;
+    };
   }
 }

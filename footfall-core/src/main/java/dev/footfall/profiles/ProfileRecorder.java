@@ -3,17 +3,21 @@ package dev.footfall.profiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.internal.capture.Destination;
+import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Caller;
-import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.CallContext;
+import dev.footfall.internal.facade.Foreground;
+import dev.footfall.internal.facade.RecordingLimits;
 import dev.footfall.internal.linux.Host;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +37,16 @@ import org.jspecify.annotations.Nullable;
  * dev.footfall.FootfallException} if the target is missing or the kernel refuses.
  */
 public final class ProfileRecorder {
+  /** The default of {@link #slowdown}, in percent. */
+  public static final double DEFAULT_SLOWDOWN = 100 * SamplingOptions.DEFAULT_SLOWDOWN;
+
   private final List<String> events = new ArrayList<>();
   private long frequency = SamplingOptions.USUAL_RATE;
   private double slowdown = SamplingOptions.DEFAULT_SLOWDOWN;
   private long period;
   private @Nullable CallGraph callGraph;
-  private @Nullable Duration duration;
+  private RecordingLimits limits = RecordingLimits.NONE;
+  private String subcommand = "record";
   private boolean branches;
   private boolean debugNonSafepoints;
   private boolean runtimeOptions = true;
@@ -71,6 +79,15 @@ public final class ProfileRecorder {
   /** Records callers in this way, instead of choosing one by the target. */
   public ProfileRecorder callGraph(CallGraphMethod method) {
     callGraph = new CallGraph(requireNonNull(method), 0);
+    return this;
+  }
+
+  /**
+   * As {@link #callGraph(CallGraphMethod)}, spelt as {@code --call-graph} takes it, such as {@code
+   * dwarf,16384}. Any other text is an {@link IllegalArgumentException}.
+   */
+  public ProfileRecorder callGraph(String method) {
+    callGraph = CallGraph.parse(method);
     return this;
   }
 
@@ -108,10 +125,25 @@ public final class ProfileRecorder {
 
   /** Ends the recording after this time. The target runs on. */
   public ProfileRecorder duration(Duration limit) {
-    if (!limit.isPositive()) {
-      throw new IllegalArgumentException("the duration must be positive, not " + limit);
-    }
-    duration = limit;
+    limits = limits.withDuration(limit);
+    return this;
+  }
+
+  /**
+   * Gives each CPU a ring buffer of this many pages, from 1 to 16,384, rounded up to a power of
+   * two. By default the rate of data decides.
+   */
+  public ProfileRecorder mmapPages(int pages) {
+    limits = limits.withRingPages(pages);
+    return this;
+  }
+
+  /**
+   * Names the subcommand in the command line that the recording keeps. The default is {@code
+   * record}.
+   */
+  public ProfileRecorder recordedBy(String name) {
+    subcommand = requireNonNull(name);
     return this;
   }
 
@@ -139,16 +171,14 @@ public final class ProfileRecorder {
    */
   public RecordingSession launch(List<String> command, Path file) {
     List<String> words = Arguments.some("command", command);
-    Diagnostics diagnostics = new Diagnostics();
-    Sampler sampler = sampler(Destination.ofCommand(file, "record", words), diagnostics);
-    return new RecordingSession(sampler.launch(words, Caller.ofLibrary()), diagnostics);
+    Run run = new Run(Destination.ofCommand(file, subcommand, words), words);
+    return run.inBackground(run.sampler.launch(words, Caller.ofLibrary()));
   }
 
   /** Starts to record a running process. */
   public RecordingSession attach(long pid, Path file) {
-    Diagnostics diagnostics = new Diagnostics();
-    Sampler sampler = sampler(Destination.ofProcess(file, "record", pid), diagnostics);
-    return new RecordingSession(sampler.attach(Arguments.id(pid)), diagnostics);
+    Run run = new Run(Destination.ofProcess(file, subcommand, pid), List.of("process " + pid));
+    return run.inBackground(run.sampler.attach(Arguments.id(pid)));
   }
 
   /** Starts to record this JVM. */
@@ -156,22 +186,64 @@ public final class ProfileRecorder {
     return attach(Host.processId(), file);
   }
 
-  private Sampler sampler(Destination destination, Diagnostics diagnostics) {
-    Sampler sampler =
-        new Sampler(
-            new SamplingOptions(
-                List.copyOf(events),
-                frequency,
-                period,
-                callGraph,
-                branches,
-                slowdown,
-                runtimeOptions),
-            destination.with(duration, 0),
-            diagnostics);
-    if (debugNonSafepoints) {
-      sampler.setDebugNonSafepoints();
+  /**
+   * Records a command on this thread, and returns when it has ended.
+   *
+   * <p>It is for a program that, like the {@code footfall} command, stands in for the command. That
+   * inherits this process's open files too. Ctrl-C, SIGTERM and SIGHUP reach it once, and end the
+   * recording instead of this JVM. When the duration is over, it gets SIGTERM.
+   */
+  public RecordingResult run(List<String> command, Path file) {
+    List<String> words = Arguments.some("command", command);
+    Run run = new Run(Destination.ofCommand(file, subcommand, words), words);
+    return run.inForeground(caller -> run.sampler.launch(words, caller));
+  }
+
+  /**
+   * Records a running process on this thread, until it ends, the duration is over, or this process
+   * gets Ctrl-C, SIGTERM or SIGHUP.
+   */
+  public RecordingResult run(long pid, Path file) {
+    int id = Arguments.id(pid);
+    Run run = new Run(Destination.ofProcess(file, subcommand, pid), List.of("process " + pid));
+    return run.inForeground(_ -> run.sampler.attach(id));
+  }
+
+  /** One recording, with the options as they are now. */
+  private final class Run {
+    private final CallContext context = new CallContext(false);
+    private final Destination destination;
+    private final List<String> target;
+    private final Sampler sampler;
+
+    Run(Destination unlimited, List<String> target) {
+      this.target = target;
+      destination = limits.applyTo(unlimited);
+      SamplingOptions options =
+          new SamplingOptions(
+              List.copyOf(events),
+              frequency,
+              period,
+              callGraph,
+              branches,
+              slowdown,
+              runtimeOptions);
+      sampler = new Sampler(options, destination, context.diagnostics());
+      if (debugNonSafepoints) {
+        sampler.setDebugNonSafepoints();
+      }
     }
-    return sampler;
+
+    RecordingSession inBackground(Recorder recorder) {
+      return new RecordingSession(recorder, () -> result(Foreground.Result.of(recorder.run())));
+    }
+
+    RecordingResult inForeground(Function<Caller, Recorder> start) {
+      return result(Foreground.run(destination, start, Recorder::run, context));
+    }
+
+    private RecordingResult result(Foreground.Result end) {
+      return new RecordingResult(destination.file(), target, end, context);
+    }
   }
 }

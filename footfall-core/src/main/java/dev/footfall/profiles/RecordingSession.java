@@ -2,8 +2,8 @@ package dev.footfall.profiles;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.Recorder;
-import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.Session;
+import java.util.function.Supplier;
 
 /**
  * A recording that a {@link ProfileRecorder} has started. A daemon thread writes it until its
@@ -12,8 +12,8 @@ import dev.footfall.internal.facade.Session;
 public final class RecordingSession implements AutoCloseable {
   private final Session<RecordingResult> session;
 
-  RecordingSession(Recorder recorder, Diagnostics diagnostics) {
-    session = new Session<>(recorder, () -> new RecordingResult(recorder.run(), diagnostics));
+  RecordingSession(Recorder recorder, Supplier<RecordingResult> work) {
+    session = new Session<>(recorder, work);
     session.start();
   }
 

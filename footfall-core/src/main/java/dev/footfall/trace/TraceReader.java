@@ -2,12 +2,16 @@ package dev.footfall.trace;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.footfall.CodeSources;
+import dev.footfall.SampleSelection;
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.trace.PacketWalk;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.analysis.trace.TraceOptions;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.facade.Arguments;
+import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
 import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.image.CodeImage;
@@ -32,14 +36,49 @@ import org.jspecify.annotations.Nullable;
  * that cannot be used at all is a {@link dev.footfall.FootfallException}. Not thread-safe.
  */
 public final class TraceReader {
+  /** The MTC period that perf records with, unless it is told another. */
+  public static final int USUAL_MTC_PERIOD = TraceConfig.Rates.USUAL_MTC_PERIOD;
+
+  /** The longest MTC period that a processor can be given. */
+  public static final int LONGEST_MTC_PERIOD = TraceConfig.Rates.LONGEST_MTC_PERIOD;
+
   private final List<TraceOptions.Code> code = new ArrayList<>();
   private final ReadSettings settings = new ReadSettings();
   private final List<TraceConfig.AddressRange> filters = new ArrayList<>();
   private @Nullable Set<Erratum> errata;
   private TraceConfig.@Nullable Rates rates;
+  private @Nullable Path binary;
+  private @Nullable Syntax syntax;
+  private boolean json;
+  private boolean names;
+  private boolean timestamps;
+  private boolean demangle = true;
 
   /** A reader that knows only what its input says. */
   public TraceReader() {}
+
+  /** Also looks for code in these places, which must exist. May be repeated. */
+  public TraceReader sources(CodeSources places) {
+    settings.add(places);
+    return this;
+  }
+
+  /**
+   * Keeps only the flow of these threads and times. An event other than the trace is an {@link
+   * IllegalArgumentException}.
+   */
+  public TraceReader select(SampleSelection samples) {
+    if (!samples.event().map(TraceReader::isTraceEvent).orElse(true)) {
+      throw new IllegalArgumentException(samples.event().orElseThrow() + " is no processor trace");
+    }
+    settings.add(samples);
+    return this;
+  }
+
+  /** Whether an event of this name is the one that holds a trace. */
+  public static boolean isTraceEvent(String name) {
+    return TraceInput.namesTrace(requireNonNull(name));
+  }
 
   /** Adds an ELF file that ran at its link-time addresses. */
   public TraceReader elf(Path file) {
@@ -106,6 +145,12 @@ public final class TraceReader {
     return this;
   }
 
+  /** Works around no errata, whichever processor a recording names. */
+  public TraceReader noErrata() {
+    errata = Set.of();
+    return this;
+  }
+
   /**
    * Says how to read MTC and CYC packets. Without it, a raw trace has only its TSC packets' times.
    *
@@ -115,6 +160,11 @@ public final class TraceReader {
    * @param nominalRatio the maximum non-turbo ratio, or 0 if unknown
    */
   public TraceReader clocks(int mtcPeriod, int tscTicks, int crystalTicks, int nominalRatio) {
+    return clocks(mtcPeriod, (long) tscTicks, (long) crystalTicks, nominalRatio);
+  }
+
+  /** As {@link #clocks(int, int, int, int)}, for ticks that fill all 32 bits of their registers. */
+  public TraceReader clocks(int mtcPeriod, long tscTicks, long crystalTicks, int nominalRatio) {
     Arguments.within("an MTC period", mtcPeriod, 0, TraceConfig.Rates.LONGEST_MTC_PERIOD);
     if ((tscTicks | crystalTicks | nominalRatio) < 0) {
       throw new IllegalArgumentException("a ratio of clocks cannot be negative");
@@ -132,6 +182,45 @@ public final class TraceReader {
     return this;
   }
 
+  /**
+   * Names the binary whose {@link TraceFormat#COUNTS} are written. A raw trace with no other code
+   * is taken to have run it.
+   */
+  public TraceReader binary(Path file) {
+    binary = requireNonNull(file);
+    return this;
+  }
+
+  /** Whether the summary is written as JSON. The default is false. */
+  public TraceReader json(boolean enabled) {
+    json = enabled;
+    return this;
+  }
+
+  /** Whether listings name each instruction or block. The default is false. */
+  public TraceReader names(boolean enabled) {
+    names = enabled;
+    return this;
+  }
+
+  /** Spells out each instruction of {@link TraceFormat#INSTRUCTIONS}. */
+  public TraceReader disassemble(Syntax chosen) {
+    syntax = requireNonNull(chosen);
+    return this;
+  }
+
+  /** Whether listings show the time, whenever it changes. The default is false. */
+  public TraceReader timestamps(boolean enabled) {
+    timestamps = enabled;
+    return this;
+  }
+
+  /** Whether written C++ and Rust names are demangled. The default is true. */
+  public TraceReader demangle(boolean enabled) {
+    demangle = enabled;
+    return this;
+  }
+
   /** Decodes on this many threads. The default is one for each core; the result is the same. */
   public TraceReader threads(int count) {
     settings.setThreads(count);
@@ -142,6 +231,19 @@ public final class TraceReader {
   public TraceReader strict(boolean enabled) {
     settings.setStrict(enabled);
     return this;
+  }
+
+  /** Opens a raw trace, a perf.data or a pack, to be counted or written. */
+  public ProcessorTrace open(Path input) {
+    requireNonNull(input);
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(context.diagnostics());
+    return new ProcessorTrace(
+        context.read(() -> TraceInput.open(reader, input, options())),
+        reader,
+        settings.filter(),
+        new TraceStyle(json, names, demangle, syntax, timestamps, binary),
+        context);
   }
 
   /** Tells {@code listener} the flow of a raw trace, a perf.data or a pack. */
@@ -166,9 +268,10 @@ public final class TraceReader {
 
   private TraceResult read(
       Function<RecordingReader, TraceInput> opener, Function<TraceInput, GapLog> walk) {
-    RecordingReader reader = settings.newReader();
-    GapLog gaps = walk.apply(opener.apply(reader));
-    return new TraceResult(gaps, settings.warningsOf(reader).get());
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(context.diagnostics());
+    GapLog gaps = context.read(() -> walk.apply(opener.apply(reader)));
+    return new TraceResult(gaps, context.warnings());
   }
 
   private TraceInput open(RecordingReader reader, MemorySegment input) {
@@ -189,7 +292,7 @@ public final class TraceReader {
   }
 
   private TraceOptions options() {
-    return new TraceOptions(List.copyOf(code), errata, rates, List.copyOf(filters), null);
+    return new TraceOptions(List.copyOf(code), errata, rates, List.copyOf(filters), binary);
   }
 
   private static Mapping mapping(String name, MemorySegment bytes, long address) {

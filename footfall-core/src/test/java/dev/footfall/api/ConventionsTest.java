@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.footfall.CodeSources;
 import dev.footfall.FootfallException;
+import dev.footfall.SampleSelection;
 import dev.footfall.agent.SourceLine;
 import dev.footfall.inspect.CodeInspector;
+import dev.footfall.inspect.CodeReader;
 import dev.footfall.inspect.Disassembly;
 import dev.footfall.inspect.DisassemblyFormat;
 import dev.footfall.inspect.Edge;
-import dev.footfall.inspect.InstructionSet;
-import dev.footfall.internal.export.code.ListingFormat;
-import dev.footfall.internal.export.pgo.PgoOutput;
-import dev.footfall.internal.export.stacks.ReportFormat;
-import dev.footfall.internal.isa.Isa;
+import dev.footfall.jit.JitDumpReader;
+import dev.footfall.jobs.Job;
 import dev.footfall.pgo.PgoFormat;
 import dev.footfall.pgo.PgoProfile;
 import dev.footfall.pgo.PgoReader;
@@ -23,6 +23,9 @@ import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileFormat;
 import dev.footfall.profiles.ProfileReader;
 import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.recordings.InventoryReader;
+import dev.footfall.recordings.RecordingPacker;
+import dev.footfall.recordings.SampleReader;
 import dev.footfall.testing.Packets;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
@@ -92,15 +95,6 @@ class ConventionsTest {
   }
 
   @Test
-  void exportedEnumsHaveTheConstantsOfTheInternalOnesThatTheyStandFor() {
-
-    assertAlike(ProfileFormat.values(), ReportFormat.values());
-    assertAlike(PgoFormat.values(), PgoOutput.values());
-    assertAlike(DisassemblyFormat.values(), ListingFormat.values());
-    assertThat(names(InstructionSet.values())).isSubsetOf(names(Isa.values()));
-  }
-
-  @Test
   void aNullOptionFailsAtOnce() {
     List<Object> configurables =
         List.of(
@@ -108,7 +102,15 @@ class ConventionsTest {
             new ProfileRecorder(),
             new PgoReader(BINARY),
             new TraceReader(),
-            new ProbeResolver(BINARY));
+            new ProbeResolver(BINARY),
+            new CodeReader(),
+            new SampleReader(),
+            new InventoryReader(),
+            new RecordingPacker(),
+            new JitDumpReader(),
+            new CodeSources(),
+            new SampleSelection(),
+            new Job());
     for (Object options : configurables) {
       for (Method method : options.getClass().getMethods()) {
         Class<?>[] types = method.getParameterTypes();
@@ -211,14 +213,6 @@ class ConventionsTest {
 
     assertThatThrownBy(file::functions).isInstanceOf(IllegalStateException.class);
     assertThat(insert.instructions().getFirst().bytes()).containsExactly(0x55);
-  }
-
-  private static void assertAlike(Enum<?>[] exported, Enum<?>[] internal) {
-    assertThat(names(exported)).containsExactlyInAnyOrderElementsOf(names(internal));
-  }
-
-  private static List<String> names(Enum<?>[] constants) {
-    return Arrays.stream(constants).map(Enum::name).toList();
   }
 
   private static List<Class<?>> exportedTypes() throws IOException, ClassNotFoundException {

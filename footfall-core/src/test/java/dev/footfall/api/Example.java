@@ -27,9 +27,12 @@ record Example(String name, String code) {
       import dev.footfall.*;
       import dev.footfall.agent.*;
       import dev.footfall.inspect.*;
+      import dev.footfall.jit.*;
+      import dev.footfall.jobs.*;
       import dev.footfall.pgo.*;
       import dev.footfall.probes.*;
       import dev.footfall.profiles.*;
+      import dev.footfall.recordings.*;
       import dev.footfall.trace.*;
       """;
 

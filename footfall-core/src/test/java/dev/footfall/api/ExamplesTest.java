@@ -3,6 +3,8 @@ package dev.footfall.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.footfall.agent.JitAgent;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.inspect.CodeInspector;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.pt.PacketEncoder;
@@ -73,6 +75,12 @@ class ExamplesTest {
     switch (example.name().replace("dev/footfall/", "")) {
       case "README.md" -> listsHotFunctions();
       case "docs/library.md" -> failsOnDamage();
+      case "jobs/package-info.java" -> keepsAProtectedFile();
+      case "profiles/ProfileComparison.java" -> findsARegression();
+      case "recordings/package-info.java" -> describesListsAndPacks();
+      case "jit/package-info.java" -> convertsADump();
+      case "inspect/AnnotatedCode.java" -> sharesSamplesOut();
+      case "trace/ProcessorTrace.java" -> writesATimeline();
       case "profiles/package-info.java" -> writesFoldedStacks();
       case "docs/record.md", "profiles/ProfileRecorder.java" -> recordsItself();
       case "docs/pgo-guide.md" -> recordsBranches();
@@ -98,10 +106,73 @@ class ExamplesTest {
     assertThat(directory.resolve("profile.html")).content().contains("sort_words");
   }
 
-  private void failsOnDamage() throws IOException {
+  private void provideDamagedRecording() throws IOException {
     provideRecording();
     byte[] whole = Files.readAllBytes(directory.resolve("perf.data"));
     Files.write(directory.resolve("cut-short.data"), Arrays.copyOf(whole, whole.length / 2));
+  }
+
+  private void keepsAProtectedFile() throws IOException {
+    provideDamagedRecording();
+    Path notes = Files.writeString(directory.resolve("notes.txt"), "mine");
+    List<String> lines = run();
+    assertThat(lines).hasSize(2).startsWith("DAMAGE");
+    assertThat(lines.getLast()).startsWith("notes.txt: is an input");
+    assertThat(notes).hasContent("mine");
+  }
+
+  private void findsARegression() throws IOException {
+    Files.writeString(directory.resolve("before.folded"), "m;a 5000\nm;b 5000\nm;c 4000\n");
+    Files.writeString(directory.resolve("after.folded"), "m;a 5000\nm;b 9000\nm;c 4000\n");
+    assertThat(run()).containsExactly("b: slower");
+    assertThat(directory.resolve("diff.html")).content().contains("1 function slower");
+  }
+
+  private void describesListsAndPacks() throws IOException {
+    provideRecording();
+    assertThat(run())
+        .startsWith("{cpu-clock:u=5044}")
+        .hasSizeBetween(20, 100)
+        .anyMatch(line -> line.contains(", main"));
+    assertThat(Profile.read(directory.resolve("perf.pack")).functions().getFirst().name())
+        .isEqualTo("compare_letters");
+  }
+
+  private void convertsADump() throws IOException {
+    try (JitAgent agent = JitAgent.open(JitFormat.PERF_JITDUMP, directory)) {
+      agent.load("stub", STUB, new byte[] {1, 2, 3});
+    }
+    String own = "jit-" + ProcessHandle.current().pid() + ".dump";
+    Files.move(directory.resolve(own), directory.resolve("jit-1234.dump"));
+    assertThat(run()).containsExactly("stub: 3 bytes");
+    assertThat(directory.resolve("perf-1234.map")).hasContent("7f0000001000 3 stub");
+  }
+
+  private void sharesSamplesOut() throws IOException {
+    provideRecording();
+    List<String> lines = run();
+    assertThat(lines.getFirst()).isEqualTo("compare_letters");
+    assertThat(
+            lines.stream()
+                .skip(1)
+                .mapToDouble(line -> Double.parseDouble(line.split(" ", 2)[0]))
+                .sum())
+        .isBetween(99.999, 100.001);
+  }
+
+  private void writesATimeline() throws IOException {
+    provideRecording();
+    Files.write(
+        directory.resolve("app.pt"),
+        Packets.stopAtBranch(Packets.startingAt(hotFunction())).toArray());
+    assertThat(run()).singleElement().asString().matches("[1-9][0-9]* instructions");
+    assertThat(directory.resolve("calls.pftrace"))
+        .content(StandardCharsets.ISO_8859_1)
+        .contains("compare_letters");
+  }
+
+  private void failsOnDamage() throws IOException {
+    provideDamagedRecording();
     List<String> lines = run();
     assertThat(lines).hasSize(2).startsWith("5044 samples of cpu-clock:u");
     assertThat(lines.getLast()).startsWith("cut-short.data: ");

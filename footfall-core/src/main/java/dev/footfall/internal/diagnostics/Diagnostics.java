@@ -14,7 +14,17 @@ import org.jspecify.annotations.Nullable;
 public final class Diagnostics {
   private final Set<Warning> messages = new LinkedHashSet<>();
   private final Deque<Stage> stages = new ConcurrentLinkedDeque<>();
+  private final @Nullable Diagnostics whole;
   private volatile Runnable onIdle = () -> {};
+
+  public Diagnostics() {
+    this(null);
+  }
+
+  /** For a part of a larger job, which gets a copy of each message and shows the stages. */
+  public Diagnostics(@Nullable Diagnostics whole) {
+    this.whole = whole;
+  }
 
   public void note(String text) {
     add(Severity.NOTE, text);
@@ -47,6 +57,9 @@ public final class Diagnostics {
 
   /** Begins a step that will {@link Stage#advance} by {@code total}. */
   public Stage begin(String activity, long total) {
+    if (whole != null) {
+      return whole.begin(activity, total);
+    }
     Stage stage = new Stage(activity, total, this::end);
     stages.addLast(stage);
     return stage;
@@ -62,6 +75,11 @@ public final class Diagnostics {
     onIdle = action;
   }
 
+  /** Ends the steps that were left to last until the job's end. */
+  public void endStages() {
+    stages.forEach(Stage::close);
+  }
+
   private void end(Stage stage) {
     stages.remove(stage);
     if (stages.isEmpty()) {
@@ -71,5 +89,8 @@ public final class Diagnostics {
 
   public synchronized void add(Severity severity, String text) {
     messages.add(new Warning(severity, text));
+    if (whole != null) {
+      whole.add(severity, text);
+    }
   }
 }

@@ -1,24 +1,15 @@
 package dev.footfall.internal.diagnostics;
 
+import dev.footfall.Printable;
 import java.util.Locale;
 
 /** Spells numbers and names for people. */
 public final class Text {
   private Text() {}
 
-  /** Replaces control characters, so that a name from an input cannot drive a terminal. */
+  /** See {@link Printable#of}. */
   public static String printable(String text) {
-    char[] cleaned = null;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
-        if (cleaned == null) {
-          cleaned = text.toCharArray();
-        }
-        cleaned[i] = '?';
-      }
-    }
-    return cleaned == null ? text : new String(cleaned);
+    return Printable.of(text);
   }
 
   /** For example {@code 0x1f}. */

@@ -1,6 +1,8 @@
 package dev.footfall.internal.facade;
 
+import dev.footfall.FootfallException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The checks of a library call's arguments. Each fails with {@link IllegalArgumentException}. */
 public final class Arguments {
@@ -32,5 +34,19 @@ public final class Arguments {
       throw new IllegalArgumentException("no " + what + " was given");
     }
     return List.copyOf(values);
+  }
+
+  /** An id as a file may have it, where -1 stands for an unknown one. */
+  public static int recordedId(long id) {
+    return within("a process or thread id", id, Integer.MIN_VALUE, Integer.MAX_VALUE);
+  }
+
+  /** Runs a parser on an argument, whose mistakes are the caller's and not an input's. */
+  public static <T> T parsed(Supplier<T> parser) {
+    try {
+      return parser.get();
+    } catch (FootfallException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
   }
 }

@@ -2,8 +2,8 @@ package dev.footfall.internal.facade;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.footfall.FootfallException;
-import dev.footfall.Warning;
+import dev.footfall.CodeSources;
+import dev.footfall.SampleSelection;
 import dev.footfall.internal.analysis.jit.JitOptions;
 import dev.footfall.internal.analysis.recording.ReadOptions;
 import dev.footfall.internal.analysis.recording.RecordingReader;
@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The options that the library's readers have in common, checked as they are set. */
@@ -86,33 +85,51 @@ public final class ReadSettings {
     strict = enabled;
   }
 
+  public void add(CodeSources places) {
+    symbolDirs.addAll(places.symbolDirs());
+    jitFiles.addAll(places.jitFiles());
+    symfs = places.symfs().orElse(symfs);
+    kallsyms = places.kallsyms().orElse(kallsyms);
+    jitTiers |= places.jitTiers();
+    options().requirePlaces();
+  }
+
+  public void add(SampleSelection samples) {
+    event = samples.event().orElse(event);
+    for (long pid : samples.pids()) {
+      pids.add(Arguments.recordedId(pid));
+    }
+    for (long tid : samples.tids()) {
+      tids.add(Arguments.recordedId(tid));
+    }
+    commands.addAll(samples.comms());
+    for (String range : samples.times()) {
+      times.addAll(Arguments.parsed(() -> TimeRange.parse(range)));
+    }
+  }
+
+  public int threads() {
+    return threads;
+  }
+
   public SampleFilter filter() {
     return new SampleFilter(
         event, Set.copyOf(pids), Set.copyOf(tids), Set.copyOf(commands), List.copyOf(times));
   }
 
-  /** A reader for one job, with diagnostics of its own. Fails if a place to look is missing. */
-  public RecordingReader newReader() {
-    ReadOptions options =
-        new ReadOptions(
-            new SymbolPaths(symfs, symbolDirs),
-            kallsyms,
-            new JitOptions(jitFiles, jitTiers),
-            threads);
-    options.requirePlaces();
-    return new RecordingReader(options, new Diagnostics());
+  public CallContext newCall() {
+    return new CallContext(strict);
   }
 
-  /** Gives a job's warnings so far or, if it is strict, fails on its first damage. */
-  public Supplier<List<String>> warningsOf(RecordingReader job) {
-    boolean failOnDamage = strict;
-    return () -> {
-      for (Warning message : job.diagnostics().messages()) {
-        if (failOnDamage && message.severity() == Warning.Severity.DAMAGE) {
-          throw new FootfallException(message.text());
-        }
-      }
-      return job.diagnostics().texts();
-    };
+  /** A reader for one call. Fails if a place to look is missing. */
+  public RecordingReader newReader(Diagnostics diagnostics) {
+    ReadOptions options = options();
+    options.requirePlaces();
+    return new RecordingReader(options, diagnostics);
+  }
+
+  private ReadOptions options() {
+    return new ReadOptions(
+        new SymbolPaths(symfs, symbolDirs), kallsyms, new JitOptions(jitFiles, jitTiers), threads);
   }
 }

@@ -16,7 +16,7 @@ import java.util.function.ToIntFunction;
 import tools.jackson.core.JsonGenerator;
 
 /** Writes a list of functions as text, JSON or HTML. */
-final class FunctionList {
+public final class FunctionList {
   private record Column(String title, boolean isText, Function<FunctionRow, String> cell) {}
 
   private record Measure(String title, String key, ToIntFunction<FunctionRow.Shape> value) {}
@@ -32,7 +32,7 @@ final class FunctionList {
 
   private FunctionList() {}
 
-  static void writeText(List<FunctionRow> rows, OutputStream out) throws IOException {
+  public static void writeText(List<FunctionRow> rows, OutputStream out) throws IOException {
     List<Column> columns = columns(rows);
     TextTable table =
         new TextTable((int) columns.stream().filter(column -> !column.isText).count());
@@ -45,7 +45,8 @@ final class FunctionList {
     table.writeTo(out);
   }
 
-  static void writeHtml(String title, List<FunctionRow> rows, OutputStream out) throws IOException {
+  public static void writeHtml(String title, List<FunctionRow> rows, OutputStream out)
+      throws IOException {
     List<Column> columns = columns(rows);
     StaticPage.begin(title, out);
     out.write(("<h1>" + StaticPage.escape(title) + "</h1>\n<table>\n").getBytes(UTF_8));
@@ -68,7 +69,7 @@ final class FunctionList {
     out.write(html.append("</tr>\n").toString().getBytes(UTF_8));
   }
 
-  static void writeJson(List<FunctionRow> rows, OutputStream out) throws IOException {
+  public static void writeJson(List<FunctionRow> rows, OutputStream out) throws IOException {
     Json.document(
         out,
         json -> {

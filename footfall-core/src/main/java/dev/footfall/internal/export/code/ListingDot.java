@@ -36,7 +36,7 @@ public final class ListingDot {
   }
 
   /** One graph for each listing. */
-  static void write(Iterator<Listing> listings, OutputStream out) throws IOException {
+  public static void write(Iterator<Listing> listings, OutputStream out) throws IOException {
     while (listings.hasNext()) {
       out.write(of(listings.next()).getBytes(UTF_8));
     }

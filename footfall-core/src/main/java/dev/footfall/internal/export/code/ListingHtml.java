@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Writes listings as one page that needs no script and no other file. */
-final class ListingHtml {
+public final class ListingHtml {
   /**
    * Beyond this, a picture with instructions is too large to read, and blocks are only labelled.
    */
@@ -38,7 +38,7 @@ final class ListingHtml {
     weight = listing.heat() == null ? 0 : listing.heat().weight();
   }
 
-  static void write(
+  public static void write(
       String title, Iterator<Listing> listings, Diagnostics diagnostics, OutputStream out)
       throws IOException {
     StaticPage.begin(title, out);

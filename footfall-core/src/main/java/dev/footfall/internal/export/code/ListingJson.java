@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
 
 /** Writes listings as JSON. Addresses are {@code 0x} strings. */
-final class ListingJson {
+public final class ListingJson {
   private final Listing listing;
   private final JsonGenerator json;
 
@@ -32,12 +32,12 @@ final class ListingJson {
   }
 
   /** One object. */
-  static void write(Listing listing, OutputStream out) throws IOException {
+  public static void write(Listing listing, OutputStream out) throws IOException {
     Json.document(out, json -> write(listing, json));
   }
 
   /** An array of objects. */
-  static void writeAll(Iterator<Listing> listings, OutputStream out) throws IOException {
+  public static void writeAll(Iterator<Listing> listings, OutputStream out) throws IOException {
     Json.document(
         out,
         json -> {

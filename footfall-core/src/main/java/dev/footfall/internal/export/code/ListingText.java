@@ -30,7 +30,7 @@ public final class ListingText {
     weight = listing.heat() == null ? 0 : listing.heat().weight();
   }
 
-  static void write(Iterator<Listing> listings, boolean withBytes, OutputStream out)
+  public static void write(Iterator<Listing> listings, boolean withBytes, OutputStream out)
       throws IOException {
     while (listings.hasNext()) {
       out.write(

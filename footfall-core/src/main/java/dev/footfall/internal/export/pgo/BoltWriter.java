@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** Writes the text that {@code llvm-bolt -data} reads. */
-final class BoltWriter {
+public final class BoltWriter {
   private BoltWriter() {}
 
-  static void write(BoltProfile profile, OutputStream out) throws IOException {
+  public static void write(BoltProfile profile, OutputStream out) throws IOException {
     StringBuilder text = new StringBuilder(profile.edges().isEmpty() ? "no_lbr\n" : "");
     for (BoltProfile.Hit hit : profile.hits()) {
       place(hit.place(), text).append(hit.count()).append('\n');

@@ -11,7 +11,7 @@ import java.io.OutputStream;
 import java.util.Map;
 
 /** Writes version 2 of GCC's AutoFDO file. */
-final class GccWriter {
+public final class GccWriter {
   private static final int MAGIC = 0x67636461; // "gcda"
   private static final int VERSION = 2;
   private static final long NAMES = 0xaa000000L;
@@ -28,7 +28,7 @@ final class GccWriter {
     names = new NameTable(profile, false, "");
   }
 
-  static void write(SourceProfile profile, OutputStream out) throws IOException {
+  public static void write(SourceProfile profile, OutputStream out) throws IOException {
     GccWriter writer = new GccWriter(profile);
     ByteSink table = new ByteSink().u32(writer.names.names().size());
     for (String name : writer.names.names()) {

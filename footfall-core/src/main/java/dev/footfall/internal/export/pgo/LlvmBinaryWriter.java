@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Writes LLVM's sample profile in its extensible binary format. */
-final class LlvmBinaryWriter {
+public final class LlvmBinaryWriter {
   private static final long MAGIC = 0x5350524f46343204L; // "SPROF42", then the format's number
   private static final int VERSION = 103;
   private static final int TABLE_ENTRY_SIZE = 32;
@@ -37,7 +37,7 @@ final class LlvmBinaryWriter {
     this.withVtables = withVtables;
   }
 
-  static void write(SourceProfile profile, boolean withVtables, OutputStream out)
+  public static void write(SourceProfile profile, boolean withVtables, OutputStream out)
       throws IOException {
     // Without the flag, compilers before LLVM 22 can read the file too.
     boolean flagged = withVtables && profile.hasVtables();

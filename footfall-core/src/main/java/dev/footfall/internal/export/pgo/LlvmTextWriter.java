@@ -10,7 +10,7 @@ import java.io.OutputStream;
 import java.util.Map;
 
 /** Writes LLVM's sample profile as text. */
-final class LlvmTextWriter {
+public final class LlvmTextWriter {
   private final StringBuilder text = new StringBuilder();
   private final boolean withVtables;
 
@@ -18,7 +18,7 @@ final class LlvmTextWriter {
     this.withVtables = withVtables;
   }
 
-  static void write(SourceProfile profile, boolean withVtables, OutputStream out)
+  public static void write(SourceProfile profile, boolean withVtables, OutputStream out)
       throws IOException {
     LlvmTextWriter writer = new LlvmTextWriter(withVtables);
     for (FunctionCounts function : profile.functions()) {

@@ -9,12 +9,12 @@ import java.io.OutputStream;
 import java.util.List;
 
 /** Lists virtual calls for a person, each with the types that arrive there. */
-final class VirtualCallsWriter {
+public final class VirtualCallsWriter {
   private static final int SHARE_WIDTH = "100.00%".length();
 
   private VirtualCallsWriter() {}
 
-  static void write(List<VirtualCall> calls, OutputStream out) throws IOException {
+  public static void write(List<VirtualCall> calls, OutputStream out) throws IOException {
     long all = calls.stream().mapToLong(VirtualCall::loads).sum();
     StringBuilder text = new StringBuilder(Text.count(all, "vtable load"));
     text.append(" at ").append(Text.count(calls.size(), "call site")).append('\n');

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import tools.jackson.core.JsonGenerator;
 
 /** Writes the Firefox Profiler's processed format, which needs no symbol server. */
-final class FirefoxWriter {
+public final class FirefoxWriter {
   /** The profiler upgrades older versions, and this one has been stable for years. */
   private static final int PROCESSED_VERSION = 49;
 
@@ -44,7 +44,7 @@ final class FirefoxWriter {
     times = profile.times().size() > 0 ? profile.times() : oneAfterAnother();
   }
 
-  static void write(StackReport report, OutputStream out) throws IOException {
+  public static void write(StackReport report, OutputStream out) throws IOException {
     Json.embedded(out, json -> new FirefoxWriter(report.profile()).write(report.title(), json));
   }
 

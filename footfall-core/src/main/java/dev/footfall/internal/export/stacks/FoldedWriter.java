@@ -14,7 +14,7 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one line {@code comm;root;...;leaf WEIGHT} for each distinct stack. */
-final class FoldedWriter {
+public final class FoldedWriter {
   private final CallTree<String> tree;
   private final OutputStream out;
   private final long @Nullable [] baseline;
@@ -33,7 +33,8 @@ final class FoldedWriter {
     }
   }
 
-  static void write(StackProfile profile, boolean lines, OutputStream out) throws IOException {
+  public static void write(StackProfile profile, boolean lines, OutputStream out)
+      throws IOException {
     CallTree<String> tree = new CallTree<>(profile, new FrameLabels(lines));
     tree.walk(Comparator.naturalOrder(), false, new FoldedWriter(tree, null, out)::visit);
   }
@@ -42,7 +43,7 @@ final class FoldedWriter {
    * Writes two weights on each line, the earlier first, as differential flame graph tools read
    * them.
    */
-  static void write(Comparison comparison, OutputStream out) throws IOException {
+  public static void write(Comparison comparison, OutputStream out) throws IOException {
     CallTree<String> tree = new CallTree<>(comparison.profile(), new FrameLabels(false));
     long[] baseline = new long[tree.size()];
     for (int stack = 0; stack < comparison.baseline().size(); stack++) {

@@ -25,7 +25,7 @@ import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
 
 /** Writes pprof's gzipped {@code profile.proto}, fully symbolized. Its ids count from 1. */
-final class PprofWriter {
+public final class PprofWriter {
   private static final int FLUSH_SIZE = 1 << 16;
 
   private record Function(String name, String symbol, String file) {}
@@ -43,7 +43,7 @@ final class PprofWriter {
     strings.intern("");
   }
 
-  static void write(StackReport report, OutputStream out) throws IOException {
+  public static void write(StackReport report, OutputStream out) throws IOException {
     GZIPOutputStream gzip = new GZIPOutputStream(out, FLUSH_SIZE);
     new PprofWriter(report.profile(), gzip).writeAll(report);
     gzip.finish();

@@ -17,10 +17,6 @@ public record ReportStyle(
   public static final ReportStyle DEFAULT =
       new ReportStyle(false, List.of(SortKey.FUNCTION, SortKey.FILE), Integer.MAX_VALUE, null);
 
-  public ReportStyle withLines(boolean enabled) {
-    return new ReportStyle(enabled, sort, maxRows, percentLimit);
-  }
-
   boolean isLargeEnough(long weight, long whole, double defaultLimit) {
     return 100.0 * weight >= (percentLimit == null ? defaultLimit : percentLimit) * whole;
   }

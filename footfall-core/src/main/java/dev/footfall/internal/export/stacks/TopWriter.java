@@ -13,10 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Writes the table of self and total cost. */
-final class TopWriter {
+public final class TopWriter {
   private TopWriter() {}
 
-  static void write(StackReport report, ReportStyle style, OutputStream out) throws IOException {
+  public static void write(StackReport report, ReportStyle style, OutputStream out)
+      throws IOException {
     long whole = report.profile().totalWeight();
     List<SortKey> keys = new ArrayList<>(style.sort());
     if (style.lines() && !keys.contains(SortKey.LINE)) {

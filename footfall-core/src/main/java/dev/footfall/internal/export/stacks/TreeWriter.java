@@ -9,13 +9,14 @@ import java.io.OutputStream;
 import java.util.Comparator;
 
 /** Writes the call tree from the roots down, heaviest callee first. */
-final class TreeWriter {
+public final class TreeWriter {
   private static final double DEFAULT_PERCENT_LIMIT = 0.5;
   private static final int DEEPEST_INDENT = 1024;
 
   private TreeWriter() {}
 
-  static void write(StackReport report, ReportStyle style, OutputStream out) throws IOException {
+  public static void write(StackReport report, ReportStyle style, OutputStream out)
+      throws IOException {
     CallTree<String> tree = new CallTree<>(report.profile(), new FrameLabels(style.lines()));
     long whole = tree.total(0);
     TextTable table = new TextTable(2).row("total", "self", "function");

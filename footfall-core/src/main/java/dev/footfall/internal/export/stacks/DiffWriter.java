@@ -2,42 +2,22 @@ package dev.footfall.internal.export.stacks;
 
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.encoding.TextTable;
-import dev.footfall.internal.export.viewer.HtmlWriter;
 import dev.footfall.internal.model.report.Comparison;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** The formats of a comparison. */
-public enum DiffFormat {
-  TOP,
-  FOLDED,
-  HTML;
+/** Writes a comparison as a table, and sums it up for a page. */
+public final class DiffWriter {
 
   /** Changes that may be noise are shown as far as this row. Real ones are always shown. */
   private static final int NOISE_ROWS = 15;
 
-  /** The format that a file's extension asks for, or else {@link #TOP}. */
-  public static DiffFormat forFile(Path file) {
-    return switch (ReportFormat.forFile(file)) {
-      case HTML -> HTML;
-      case FOLDED -> FOLDED;
-      default -> TOP;
-    };
-  }
-
-  public void write(Comparison comparison, OutputStream out) throws IOException {
-    switch (this) {
-      case TOP -> writeTable(comparison, out);
-      case FOLDED -> FoldedWriter.write(comparison, out);
-      case HTML -> HtmlWriter.write(comparison, summary(comparison), out);
-    }
-  }
+  private DiffWriter() {}
 
   /** What a reader must know to read the figures. */
-  private static List<String> summary(Comparison comparison) {
+  public static List<String> summary(Comparison comparison) {
     long slower =
         comparison.changes().stream()
             .filter(change -> change.self().real() && change.self().change() > 0)
@@ -69,7 +49,7 @@ public enum DiffFormat {
     return side.name() + " (" + Text.count(side.samples(), "sample") + ")";
   }
 
-  private static void writeTable(Comparison comparison, OutputStream out) throws IOException {
+  public static void writeTable(Comparison comparison, OutputStream out) throws IOException {
     for (String line : summary(comparison)) {
       TextTable.line(out, "# " + line);
     }

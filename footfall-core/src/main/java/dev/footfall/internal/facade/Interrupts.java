@@ -1,4 +1,4 @@
-package dev.footfall.cli;
+package dev.footfall.internal.facade;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.Recorder;

@@ -1,0 +1,13 @@
+package dev.footfall.pgo;
+
+import dev.footfall.internal.analysis.pgo.CountsBase;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link PgoReader} was told about the texts that it reads and the profiles that it makes.
+ *
+ * @param countsBase null to guess it for each text of counts
+ */
+record PgoOptions(
+    Path binary, boolean vtables, @Nullable CountsBase countsBase, boolean writesOffsets) {}

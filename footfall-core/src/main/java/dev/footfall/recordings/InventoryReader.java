@@ -1,0 +1,43 @@
+package dev.footfall.recordings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.inventory.RecordingInfo;
+import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.facade.CallContext;
+import dev.footfall.internal.facade.ReadSettings;
+import java.nio.file.Path;
+
+/** Finds out what a recording or a pack holds. It needs none of its binaries. Not thread-safe. */
+public final class InventoryReader {
+  private final ReadSettings settings = new ReadSettings();
+
+  /** A reader with the default options. */
+  public InventoryReader() {}
+
+  /** Works on this many threads. The default is one for each core; the result is the same. */
+  public InventoryReader threads(int count) {
+    settings.setThreads(count);
+    return this;
+  }
+
+  /** Whether a damaged input is a failure instead of a warning. The default is false. */
+  public InventoryReader strict(boolean enabled) {
+    settings.setStrict(enabled);
+    return this;
+  }
+
+  /**
+   * Describes a recording.
+   *
+   * @throws FootfallException if it is missing or of another kind
+   */
+  public Inventory read(Path input) {
+    requireNonNull(input);
+    CallContext context = settings.newCall();
+    RecordingReader reader = settings.newReader(context.diagnostics());
+    return new Inventory(
+        context.read(() -> RecordingInfo.of(reader.open(input), settings.threads())), context);
+  }
+}
