@@ -103,6 +103,15 @@ class RuntimeOptionsTest {
     assertThat(stacksOf(recording())).contains("py::spin");
   }
 
+  /** 3.12.1 allows only 750 calls through its trampolines. */
+  @Test
+  void soDoesAnEarlyPython312() {
+    assertRunsAsAlone(
+        Tools.installed("python312/bin/python3"), Project.fixture("runtimes/sees.py"));
+
+    assertThat(stacksOf(recording())).contains("py::");
+  }
+
   @Test
   void aVersionManagersShimGivesNames() throws IOException {
     Path shims = Files.createDirectory(directory.resolve("shims"));
