@@ -65,5 +65,7 @@ class JavaStartUpTest {
     assertThat(recorded.count(";Formats.main .*;Formats.describe .*;java.lang.String.format "))
         .isGreaterThan(20);
     assertThat(recorded.count("\\.(jsa|aot)]|Formats.describe.*\\[unknown]")).isZero();
+    assertThat(Footfall.output("script", recorded.file(), "-F", "ip,sym"))
+        .containsPattern(" java.lang.String.format\n.* Formats.describe\n");
   }
 }

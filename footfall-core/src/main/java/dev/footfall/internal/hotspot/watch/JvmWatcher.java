@@ -14,6 +14,8 @@ import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,11 +66,18 @@ public final class JvmWatcher {
       try {
         if (HotSpot.isJvm(ProcessMaps.read(pid))) {
           openedEarly.put(pid, HotSpot.open(pid));
+          lastStart = Math.max(lastStart, Reuse.now() - ageOf(pid).toNanos());
         }
       } catch (FootfallException unreadable) {
         // It is tried again once its mappings are recorded, and the journal then gets the reason.
       }
     }
+  }
+
+  private static Duration ageOf(int pid) {
+    Instant start =
+        ProcessHandle.of(pid).flatMap(p -> p.info().startInstant()).orElse(Instant.EPOCH);
+    return Duration.between(start, Instant.now());
   }
 
   /** Reads the JVM that this runs in, so that the classes for that are loaded and compiled. */
