@@ -7,20 +7,21 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.Tasks;
-import dev.footfall.internal.perfdata.LiveRecords;
-import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.RecordType;
-import dev.footfall.internal.perfdata.TaskRecord;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
-/** Opens events on every thread of a target exactly once, although it goes on starting threads. */
+/** Opens events on every thread of a target although it goes on starting threads. */
 public final class Attachment {
   /** A pass finds what unmeasured threads started during the one before, so a few are enough. */
   private static final int MAX_PASSES = 8;
+
+  /** A birth is recorded at the end of a fork, and counters are inherited at its start. */
+  private static final long FORK_NANOS = 1_000_000;
 
   private Attachment() {}
 
@@ -28,7 +29,7 @@ public final class Attachment {
       Target target, List<SampledEvent> events, int ringSize, Diagnostics diagnostics) {
     int pid = target.pid();
     Deque<Integer> threads = new ArrayDeque<>(Tasks.threads(pid));
-    Set<Integer> covered = new HashSet<>(threads);
+    List<Integer> listed = List.copyOf(threads);
     if (Tasks.livingThread(pid) != pid) {
       threads.remove(pid); // an exited main thread belongs to root, who alone would hear ESRCH
     }
@@ -38,7 +39,11 @@ public final class Attachment {
       if (counters == null) {
         throw new FootfallException("process " + pid + ": it ended before it could be recorded");
       }
-      covered.removeAll(new HashSet<>(threads));
+      // Since when each thread has had all its counters.
+      Map<Integer, Long> covered = new HashMap<>();
+      long now = System.nanoTime();
+      listed.forEach(tid -> covered.put(tid, now));
+      threads.forEach(covered::remove);
       boolean more = target instanceof Target.Running;
       for (int pass = 0; more && pass < MAX_PASSES; pass++) {
         more = followNewThreads(counters, pid, covered, diagnostics);
@@ -54,15 +59,16 @@ public final class Attachment {
   }
 
   private static boolean followNewThreads(
-      Counters counters, int root, Set<Integer> covered, Diagnostics diagnostics) {
+      Counters counters, int root, Map<Integer, Long> covered, Diagnostics diagnostics) {
     boolean found = false;
     for (int pid : Tasks.family(root)) {
       List<Integer> threads = Tasks.threads(pid);
       addHeirs(counters, covered);
       try {
         for (int tid : threads) {
-          if (covered.add(tid)) {
+          if (covered.putIfAbsent(tid, Long.MAX_VALUE) == null) {
             counters.follow(tid);
+            covered.put(tid, System.nanoTime());
             found = true;
           }
         }
@@ -77,13 +83,15 @@ public final class Attachment {
     return found;
   }
 
-  /** A thread whose birth is in the rings has inherited its counters. */
-  private static void addHeirs(Counters counters, Set<Integer> covered) {
-    LiveRecords records = new LiveRecords(counters.declared());
+  /** A thread has inherited all its counters if its parent had them when it was born. */
+  private static void addHeirs(Counters counters, Map<Integer, Long> covered) {
     counters.peek((bytes, offset) -> {
-      PerfRecord record = records.moveTo(bytes, offset);
-      if (record.type() == RecordType.FORK) {
-        covered.add(TaskRecord.read(record).tid());
+      if (bytes.i32(offset) == RecordType.FORK) {
+        long birth = bytes.u64(offset + RecordPatch.TASK_TIME) + TimeNamespace.OWN_OFFSET;
+        int parent = bytes.i32(offset + RecordPatch.TASK_PARENT_TID);
+        if (birth - FORK_NANOS >= covered.getOrDefault(parent, Long.MAX_VALUE)) {
+          covered.putIfAbsent(bytes.i32(offset + RecordPatch.TASK_TID), Long.MIN_VALUE);
+        }
       }
     });
   }

@@ -47,6 +47,7 @@ public final class Counters implements AutoCloseable {
   private final List<Counter> anchors = new ArrayList<>();
   private final List<Cpu> cpus = new ArrayList<>();
   private final RecordPatch patch = new RecordPatch();
+  private final Duplicates duplicates = new Duplicates();
   private final boolean startAtExec;
   private final int ringSize;
   private @Nullable ShortTasks shortTasks;
@@ -238,6 +239,7 @@ public final class Counters implements AutoCloseable {
   private void add(Opened event, Cpu cpu, Counter counter) {
     event.counters.add(counter);
     event.declared.ids().add(counter.id());
+    duplicates.add(event.declared.ids().getLast(), events.indexOf(event), cpu.number);
     if (event.filter != null) {
       counter.filter(event.filter);
     }
@@ -308,9 +310,15 @@ public final class Counters implements AutoCloseable {
   }
 
   private void drainRings(ObjLongConsumer<Bytes> action) {
+    ObjLongConsumer<Bytes> once =
+        (bytes, offset) -> {
+          if (followed == 1 || !duplicates.includes(bytes, offset)) {
+            action.accept(bytes, offset);
+          }
+        };
     for (Cpu cpu : cpus) {
       if (cpu.ring != null) {
-        cpu.ring.drain(action);
+        cpu.ring.drain(once);
       }
     }
   }

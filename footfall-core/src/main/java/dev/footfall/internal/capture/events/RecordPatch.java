@@ -21,7 +21,10 @@ final class RecordPatch {
   /** Of the events that {@link Events} chooses. */
   static final int SAMPLE_PERIOD = 40;
 
-  private static final int TASK_TIME = 24;
+  // Of FORK and EXIT records.
+  static final int TASK_TID = 16;
+  static final int TASK_PARENT_TID = 20;
+  static final int TASK_TIME = 24;
 
   private final byte[] buffer = new byte[RecordEncoder.MAX_RECORD_SIZE];
   private final MemorySegment copy = Arena.ofAuto().allocate(buffer.length, Long.BYTES);

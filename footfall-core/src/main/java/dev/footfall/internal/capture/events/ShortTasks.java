@@ -43,8 +43,6 @@ final class ShortTasks implements AutoCloseable {
   private static final long FIRST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long RENEWAL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private static final int TASK_TID = 16;
-  private static final int TASK_PARENT_TID = 20;
   private static final int LOST_COUNT = 16;
 
   private final FineClock fine;
@@ -110,10 +108,10 @@ final class ShortTasks implements AutoCloseable {
       filterSample(records, offset, next);
       return;
     } else if (type == RecordType.FORK) {
-      born.add(records.i32(offset + TASK_TID));
-      parents.addLast(records.i32(offset + TASK_PARENT_TID));
+      born.add(records.i32(offset + RecordPatch.TASK_TID));
+      parents.addLast(records.i32(offset + RecordPatch.TASK_PARENT_TID));
     } else if (type == RecordType.EXIT) {
-      exited.add(records.i32(offset + TASK_TID));
+      exited.add(records.i32(offset + RecordPatch.TASK_TID));
       recentExits++;
     } else if (type == RecordType.LOST && finePeriod != 0) {
       long wanted = Math.ceilDiv(records.u64(offset + LOST_COUNT) * finePeriod, period);
