@@ -16,7 +16,6 @@ import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
-import dev.footfall.internal.perfdata.SampleField;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +27,8 @@ public final class Recorder {
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final long OBSERVED_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  private static final int SMALL_COPY = 8192;
 
   private final Target target;
   private final Destination destination;
@@ -119,8 +120,8 @@ public final class Recorder {
     return counters.declared().getFirst().attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT;
   }
 
-  private boolean copiesStacks() {
-    return counters.declared().getFirst().attr().toAttr().samples(SampleField.STACK_USER);
+  private boolean copiesMuchStack() {
+    return counters.declared().getFirst().attr().toAttr().userStackSize() > SMALL_COPY;
   }
 
   private String slowerRate() {
@@ -202,7 +203,7 @@ public final class Recorder {
           ("lost " + Text.count(outcome.lost(), "sample"))
               + (" (" + Text.percent(outcome.lost(), all) + ") because the rings were full;")
               + (isTracing() ? " trace less, " : " " + slowerRate() + ", ")
-              + (copiesStacks() ? "copy less with --call-graph dwarf,8192, " : "")
+              + (copiesMuchStack() ? "copy less with --call-graph dwarf," + SMALL_COPY + ", " : "")
               + "or raise -m and `ulimit -l`");
     }
     if (intake.throttles > 0) {

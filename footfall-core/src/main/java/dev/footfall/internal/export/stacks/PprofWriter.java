@@ -1,6 +1,7 @@
 package dev.footfall.internal.export.stacks;
 
 import static dev.footfall.internal.model.stacks.PprofFields.COMMENT;
+import static dev.footfall.internal.model.stacks.PprofFields.DURATION_NANOS;
 import static dev.footfall.internal.model.stacks.PprofFields.FUNCTION;
 import static dev.footfall.internal.model.stacks.PprofFields.LOCATION;
 import static dev.footfall.internal.model.stacks.PprofFields.MAPPING;
@@ -9,9 +10,11 @@ import static dev.footfall.internal.model.stacks.PprofFields.PERIOD_TYPE;
 import static dev.footfall.internal.model.stacks.PprofFields.SAMPLE;
 import static dev.footfall.internal.model.stacks.PprofFields.SAMPLE_TYPE;
 import static dev.footfall.internal.model.stacks.PprofFields.STRING_TABLE;
+import static dev.footfall.internal.model.stacks.PprofFields.TIME_NANOS;
 
 import dev.footfall.internal.export.encoding.Protobuf;
 import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Frame;
@@ -21,8 +24,15 @@ import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.tables.Interner;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes pprof's gzipped {@code profile.proto}, fully symbolized. Its ids count from 1. */
 public final class PprofWriter {
@@ -55,6 +65,12 @@ public final class PprofWriter {
     add(SAMPLE_TYPE, metric);
     add(PERIOD_TYPE, metric);
     message.varint(PERIOD, profile.totalWeight() / Math.max(1, profile.totalSamples()));
+    message.varint(TIME_NANOS, profile.origin().start());
+    message.varint(DURATION_NANOS, profile.origin().duration());
+    CodeFile main = mainBinary(profile.origin().programs());
+    if (main != null) {
+      files.intern(main);
+    }
     for (int stack = 0; stack < profile.stackCount(); stack++) {
       add(SAMPLE, sample(stack));
     }
@@ -70,6 +86,41 @@ public final class PprofWriter {
     report.remarks().forEach(remark -> message.varint(COMMENT, strings.intern(remark)));
     strings.values().forEach(text -> message.string(STRING_TABLE, text));
     message.drainTo(out);
+  }
+
+  /**
+   * The format wants it as the first mapping. It is the program that is in the most samples, and
+   * not a shell that started it. Where the input names no programs, a file's name must tell.
+   */
+  private @Nullable CodeFile mainBinary(List<CodeFile> programs) {
+    Set<String> paths = programs.stream().map(CodeFile::path).collect(Collectors.toSet());
+    List<Location> locations = profile.locations();
+    boolean[] inProgram = new boolean[locations.size()];
+    for (int i = 0; i < inProgram.length; i++) {
+      CodeFile file = locations.get(i).file();
+      inProgram[i] =
+          paths.isEmpty()
+              ? file.kind() == CodeKind.NATIVE
+                  && !file.path().startsWith("[")
+                  && !file.isNamedAsLibrary()
+              : paths.contains(file.path());
+    }
+    Map<CodeFile, Long> samples = new LinkedHashMap<>();
+    for (int stack = 0; stack < profile.stackCount(); stack++) {
+      for (int level = 0; level < profile.depth(stack); level++) {
+        if (inProgram[profile.location(stack, level)]) {
+          samples.merge(
+              locations.get(profile.location(stack, level)).file(),
+              profile.samples(stack),
+              Long::sum);
+          break;
+        }
+      }
+    }
+    if (samples.isEmpty()) {
+      return programs.isEmpty() ? null : programs.getLast();
+    }
+    return Collections.max(samples.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
   private void add(int field, Protobuf value) throws IOException {

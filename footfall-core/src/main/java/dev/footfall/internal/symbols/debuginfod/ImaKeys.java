@@ -1,8 +1,8 @@
 package dev.footfall.internal.symbols.debuginfod;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.GeneralSecurityException;
@@ -42,9 +42,9 @@ final class ImaKeys {
           new File(directory)
               .listFiles(file -> file.isFile() && file.getName().matches(".*\\.(pem|crt|der|cer)"));
       for (File file : files == null ? new File[0] : files) {
-        try (InputStream in = new FileInputStream(file)) {
+        try (InputStream in = Bytes.map(file.toPath()).stream()) {
           keys.add(CertificateFactory.getInstance("X.509").generateCertificate(in).getPublicKey());
-        } catch (IOException | CertificateException _) {
+        } catch (IOException | FootfallException | CertificateException _) {
           // It then vouches for nothing, which is told of each file that needed it.
         }
       }
