@@ -20,4 +20,28 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- One helper is shared with the tests, which a quick build does not compile. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/../footfall-core/src/test/java</root>
+              </compileSourceRoots>
+              <includes>
+                <include>dev/footfall/bench/*.java</include>
+                <include>dev/footfall/testing/ScriptConverter.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -41,6 +41,7 @@ module dev.footfall {
   requires com.carrotsearch.hppc;
   requires com.github.icedland.iced.x86;
   requires com.github.luben.zstd_jni;
+  requires jdk.jfr;
   requires jdk.unsupported;
   requires static transitive org.jspecify;
   requires org.tukaani.xz;

@@ -1,9 +1,9 @@
 package dev.footfall.cli;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.perfdata.script.ScriptConverter;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
+import dev.footfall.testing.ScriptConverter;
 import dev.footfall.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -115,7 +115,8 @@ public final class Spool implements AutoCloseable {
     }
   }
 
-  private static Path temporaryDirectory() {
+  /** Where temporary files go. */
+  public static Path temporaryDirectory() {
     String chosen = System.getenv("TMPDIR");
     return Path.of(
         chosen == null || chosen.isEmpty() ? System.getProperty("java.io.tmpdir") : chosen);

@@ -7,6 +7,7 @@ import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.diagnostics.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A recording's events, and which of them a record belongs to. It is filled while opening. */
@@ -101,6 +102,18 @@ final class EventTable {
     for (Event event : all()) {
       if (event.attr().type() == EventAttr.TYPE_TRACEPOINT) {
         rename(event.index(), oldNamesByConfig.getOrDefault(event.attr().config(), ""));
+      }
+    }
+  }
+
+  /** Names the tracepoints that nothing else did, as in the pipes that older perf writes. */
+  void nameFromTracingData(Bytes feature) {
+    Map<Long, String> names = null;
+    for (Event event : List.copyOf(events)) {
+      if (event.attr().type() == EventAttr.TYPE_TRACEPOINT
+          && event.name().equals(EventNames.of(event.attr()))) {
+        names = names == null ? TracingData.names(feature) : names;
+        rename(event.index(), names.getOrDefault(event.attr().config(), ""));
       }
     }
   }

@@ -188,6 +188,10 @@ public final class PerfData {
       if (descriptions != null) {
         scanned.events.nameFromDescriptions(descriptions);
       }
+      Bytes tracepoints = features().section(Features.TRACING_DATA);
+      if (tracepoints != null) {
+        scanned.events.nameFromTracingData(tracepoints);
+      }
     } catch (MalformedException e) {
       diagnostics.damage(e.getMessage() + "; the events' names are lost");
     }

@@ -6,7 +6,12 @@ import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * {@link Features#TRACING_DATA}: copies of the tracefs files that describe a recording's events.
@@ -36,6 +41,28 @@ public final class TracingData {
   }
 
   public static List<TracepointFormat> formats(Bytes section) {
+    List<TracepointFormat> formats = new ArrayList<>();
+    forEachFormat(section, (_, text) -> formats.add(TracepointFormat.parse(text)));
+    return formats;
+  }
+
+  /** Each tracepoint's {@code group:name}, by its id. */
+  static Map<Long, String> names(Bytes section) {
+    Map<Long, String> names = new HashMap<>();
+    Pattern start = Pattern.compile("name: (\\S+)\nID: (\\d{1,9})\n");
+    forEachFormat(
+        section,
+        (group, text) -> {
+          Matcher format = start.matcher(text);
+          if (format.lookingAt()) {
+            names.put(Long.valueOf(format.group(2)), group + ":" + format.group(1));
+          }
+        });
+    return names;
+  }
+
+  /** {@code action} gets each format's group and text. */
+  private static void forEachFormat(Bytes section, BiConsumer<String, String> action) {
     Cursor in = section.cursor(0);
     if (!in.cString().startsWith(MAGIC)) {
       throw in.malformed("the description of the tracepoints has no magic number");
@@ -45,19 +72,16 @@ public final class TracingData {
       in.skipCString();
       in.skip(in.u64());
     }
-    List<TracepointFormat> formats = new ArrayList<>();
-    readFormats(in, formats);
+    readFormats(in, "ftrace", action);
     for (int groups = in.count(in.u32(), Integer.BYTES); groups > 0; groups--) {
-      in.skipCString();
-      readFormats(in, formats);
+      readFormats(in, in.cString(), action);
     }
-    return formats;
   }
 
-  private static void readFormats(Cursor in, List<TracepointFormat> formats) {
+  private static void readFormats(Cursor in, String group, BiConsumer<String, String> action) {
     for (int left = in.count(in.u32(), Long.BYTES); left > 0; left--) {
       Bytes text = in.slice(in.u64());
-      formats.add(TracepointFormat.parse(text.string(0, Math.min(text.size(), LARGEST_FILE))));
+      action.accept(group, text.string(0, Math.min(text.size(), LARGEST_FILE)));
     }
   }
 

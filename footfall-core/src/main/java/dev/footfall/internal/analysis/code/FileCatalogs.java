@@ -1,6 +1,8 @@
 package dev.footfall.internal.analysis.code;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
@@ -29,15 +31,19 @@ public final class FileCatalogs {
 
   /** An ELF file at its link-time addresses, or a JIT dump, whichever the content is. */
   public static Catalog open(Path file, BinaryLocator locator, Diagnostics diagnostics) {
-    Bytes content = Bytes.open(file);
-    if (ElfFile.isElf(content)) {
+    Input input = Input.open(file, diagnostics);
+    Bytes content = input.content();
+    if (input.kind() == InputKind.ELF) {
       ElfFile elf = ElfFile.parse(content);
       requireCode(elf, diagnostics);
       return of(locator.open(elf, file), diagnostics);
     }
-    if (!JitDump.hasMagic(content)) {
+    if (input.kind() == InputKind.PERF_DATA || input.kind() == InputKind.PACK) {
       throw new FootfallException(
-          content.name() + ": not an ELF file or a JIT dump; for a recording, use annotate");
+          input.name() + ": not an ELF file or a JIT dump; for a recording, use annotate");
+    }
+    if (input.kind() != InputKind.JIT_DUMP) {
+      throw input.isNot("an ELF file or a JIT dump");
     }
     return of(JitDump.read(content, diagnostics), diagnostics);
   }

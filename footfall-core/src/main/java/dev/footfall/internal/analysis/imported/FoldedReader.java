@@ -1,21 +1,19 @@
 package dev.footfall.internal.analysis.imported;
 
+import static dev.footfall.internal.analysis.imported.ImportedSamples.ABSENT;
+
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
-import dev.footfall.internal.model.stacks.Metric;
-import dev.footfall.internal.model.stacks.StackProfile;
-import java.math.BigInteger;
+import dev.footfall.internal.model.stacks.StackLimits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,87 +22,113 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads lines of {@code comm;root;...;leaf WEIGHT}. */
-final class FoldedReader {
-  private static final Pattern WEIGHT = Pattern.compile("[0-9]{1,18}(\\.[0-9]*)?");
+/** Reads lines of {@code root;...;leaf WEIGHT}, which may start with a thread's name. */
+public final class FoldedReader {
   private static final Pattern POSITION = Pattern.compile(" \\(([^()]+):([0-9]{1,9})\\)$");
   private static final int SUFFIX_LENGTH = "_[i]".length();
+  private static final int LINES_TO_RECOGNIZE = 200;
 
-  /** Weights that are all at least this large are taken for periods rather than sample counts. */
-  private static final long LEAST_PERIOD = 10_000;
-
-  private final StackProfile.Builder profile = new StackProfile.Builder();
+  private final ImportedSamples samples;
   private final Map<String, Integer> locations = new HashMap<>();
-  private final List<int[]> stacks = new ArrayList<>();
-  private final LongArrayList weights = new LongArrayList();
 
-  private FoldedReader() {}
-
-  static boolean isFoldedLine(String line) {
-    int start = weightStart(line);
-    return start > 1 && WEIGHT.matcher(line.substring(start)).matches();
+  private FoldedReader(String name) {
+    samples = new ImportedSamples(name);
   }
 
-  static List<StackProfile> read(Bytes text, Diagnostics diagnostics) {
-    FoldedReader reader = new FoldedReader();
+  /** Many texts have lines that end in a number, so it takes stacks among them, or nothing else. */
+  public static boolean recognizes(Bytes text) {
+    int all = 0;
+    int stacks = 0;
+    int loneNames = 0;
+    for (Lines lines = new Lines(text); all < LINES_TO_RECOGNIZE && lines.next(); ) {
+      String line = lines.text().strip();
+      int weight = FoldedWeights.start(line);
+      if (weight > 0 && !line.startsWith("# ")) {
+        String stack = line.substring(0, weight).strip();
+        stacks += stack.contains(";") || stack.endsWith("]") ? 1 : 0;
+        boolean isName = !stack.contains(" ") && !stack.endsWith(":") && !stack.contains(";");
+        loneNames += isName && FoldedWeights.start("x " + stack) < 0 ? 1 : 0;
+        all++;
+      } else if (!line.startsWith("#")) {
+        all++;
+      }
+    }
+    return stacks > 0 ? 4 * (stacks + loneNames) >= all : all > 0 && loneNames == all;
+  }
+
+  public static ImportedSamples read(Bytes text, Diagnostics diagnostics) {
+    FoldedRoots roots = new FoldedRoots();
+    FoldedWeights weights = new FoldedWeights();
+    List<String> stacks = new ArrayList<>();
     BadLines skipped = new BadLines();
     for (Lines lines = new Lines(text); lines.next(); ) {
       String line = lines.text().strip();
-      if (isFoldedLine(line) && !line.startsWith("# ")) {
-        reader.add(line, lines);
+      int weight = FoldedWeights.start(line);
+      if (weight > 0 && !line.startsWith("# ")) {
+        requireDepth(line, lines);
+        stacks.add(line.substring(0, weight).strip());
+        weights.add(line.substring(weight));
       } else if (!line.startsWith("#")) {
         skipped.add(lines.start());
       }
     }
     skipped.report(text, "not a folded stack and its weight", diagnostics);
-    long period = reader.guessPeriod();
-    if (period > 1) {
-      diagnostics.note(
-          text.name()
-              + ": folded stacks have no sample counts; a weight of "
-              + Text.grouped(period)
-              + " is taken as one sample");
+    dropEarlierWeights(text.name(), stacks, diagnostics);
+    stacks.forEach(roots::add);
+    boolean hasThreads = roots.areThreads();
+
+    FoldedReader reader = new FoldedReader(text.name());
+    int event = reader.samples.event(weights.settle(text.name(), diagnostics));
+    for (int i = 0; i < stacks.size(); i++) {
+      if (weights.weight(i) > 0) {
+        reader.add(event, stacks.get(i), hasThreads, weights.samples(i), weights.weight(i));
+      }
     }
-    for (int i = 0; i < reader.stacks.size(); i++) {
-      long weight = reader.weights.get(i);
-      reader.profile.add(
-          reader.stacks.get(i), reader.stacks.get(i).length, Math.ceilDiv(weight, period), weight);
-    }
-    return List.of(reader.profile.build(new Metric("folded stacks", Metric.COUNT)));
+    return reader.samples;
   }
 
-  private static int weightStart(String line) {
-    return Math.max(line.lastIndexOf(' '), line.lastIndexOf('\t')) + 1;
-  }
-
-  private void add(String line, Lines source) {
-    int start = weightStart(line);
-    String number = line.substring(start);
-    long weight =
-        number.contains(".") ? Math.round(Double.parseDouble(number)) : Long.parseLong(number);
-    String[] parts = line.substring(0, start).strip().split(";", StackLimits.MOST_FRAMES + 2);
-    if (parts.length > StackLimits.MOST_FRAMES + 1) {
+  private static void requireDepth(String line, Lines source) {
+    if (line.length() > StackLimits.MOST_FRAMES
+        && line.chars().filter(c -> c == ';').count() > StackLimits.MOST_FRAMES) {
       throw new FootfallException(source.place() + ": " + StackLimits.TOO_DEEP);
     }
+  }
+
+  /** The input of a differential flame graph has two weights on a line, the later one last. */
+  private static void dropEarlierWeights(
+      String input, List<String> stacks, Diagnostics diagnostics) {
+    int withTwo = 0;
+    for (String stack : stacks) {
+      withTwo += FoldedWeights.start(stack) > 0 ? 1 : 0;
+    }
+    if (2 * withTwo > stacks.size()) {
+      diagnostics.note(input + ": its lines have two weights, as in a diff; the second is read");
+      stacks.replaceAll(stack -> {
+        int weight = FoldedWeights.start(stack);
+        return weight > 0 ? stack.substring(0, weight).strip() : stack;
+      });
+    }
+  }
+
+  private void add(int event, String stack, boolean hasThreads, long count, long weight) {
+    String[] parts = stack.split(";", -1);
     // A lone name is a function, in a thread with no name.
-    int firstFrame = parts.length == 1 ? 0 : 1;
-    IntArrayList stack =
-        IntArrayList.from(profile.thread(new ThreadLabel(-1, -1, firstFrame == 0 ? "" : parts[0])));
+    int firstFrame = hasThreads && parts.length > 1 ? 1 : 0;
+    IntArrayList path = new IntArrayList(parts.length);
     for (int end = parts.length; end > firstFrame; ) {
       int host = end - 1;
       while (host > firstFrame && parts[host].endsWith("_[i]")) {
         host--;
       }
-      List<String> chain = List.of(parts).subList(host, end);
-      stack.add(
+      List<String> chain = Arrays.asList(parts).subList(host, end);
+      path.add(
           locations.computeIfAbsent(
-              String.join(";", chain), _ -> profile.location(toLocation(chain))));
+              chain.size() == 1 ? parts[host] : String.join(";", chain),
+              _ -> samples.location(toLocation(chain))));
       end = host;
     }
-    if (weight > 0) {
-      stacks.add(stack.toArray());
-      weights.add(weight);
-    }
+    int thread = samples.thread(new ThreadLabel(ABSENT, ABSENT, firstFrame == 0 ? "" : parts[0]));
+    samples.add(event, thread, samples.stack(path), ABSENT, ABSENT, count, weight);
   }
 
   /** A function, followed by those that were inlined in it. */
@@ -115,7 +139,7 @@ final class FoldedReader {
             ? CodeKind.KERNEL
             : host.endsWith("_[j]") ? CodeKind.JIT : CodeKind.NATIVE;
     return new Location(
-        new CodeFile("[unknown]", null, kind),
+        new CodeFile(ImportedFrames.UNKNOWN, null, kind),
         0,
         chain.reversed().stream().map(FoldedReader::toFrame).toList());
   }
@@ -131,22 +155,5 @@ final class FoldedReader {
     String function = name.substring(0, position.start());
     return new Frame(
         function, function, position.group(1), Integer.parseInt(position.group(2)), inlined);
-  }
-
-  /**
-   * A fixed period divides every weight. With a varying one, the lightest stacks had one sample.
-   */
-  private long guessPeriod() {
-    long[] sorted = weights.toArray();
-    Arrays.sort(sorted);
-    BigInteger divisor = BigInteger.ZERO;
-    for (long weight : sorted) {
-      divisor = divisor.gcd(BigInteger.valueOf(weight));
-    }
-    if (divisor.longValue() >= LEAST_PERIOD) {
-      return divisor.longValue();
-    }
-    long light = sorted.length == 0 ? 1 : sorted[sorted.length / 4];
-    return light >= LEAST_PERIOD ? light : 1;
   }
 }

@@ -1,43 +1,45 @@
 package dev.footfall.internal.analysis.imported;
 
+import static dev.footfall.internal.analysis.imported.ImportedSamples.ABSENT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.MalformedException;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.PprofFields;
-import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.model.stacks.StackLimits;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Reads pprof's {@code profile.proto}. Each of its sample types becomes an event. */
-final class PprofReader {
+public final class PprofReader {
   private static final int FIELDS_SNIFFED = 8;
   private static final int MOST_SAMPLE_TYPES = 256;
 
-  /** The samples of one type, and the numbers that the locations have among them. */
-  private record Lane(
-      Metric metric, StackProfile.Builder profile, IdentityHashMap<Location, Integer> numbers) {}
-
   private final ProtobufMessage message;
   private final PprofTables tables;
-  private final List<Lane> lanes = new ArrayList<>();
+  private final ImportedSamples samples;
+  private final List<Metric> types = new ArrayList<>();
+  private final IdentityHashMap<Location, Integer> numbers = new IdentityHashMap<>();
 
-  private PprofReader(ProtobufMessage message) {
-    this.message = message;
+  private PprofReader(Bytes content) {
+    message = new ProtobufMessage(content);
     tables = new PprofTables(message);
+    samples = new ImportedSamples(content.name());
   }
 
   /**
    * The format has no magic, so this checks that it starts with fields of a profile, and is no
    * text.
    */
-  static boolean isPprof(Bytes content) {
+  public static boolean recognizes(Bytes content) {
     try {
       Cursor in = content.cursor(0);
       for (int i = 0; i < FIELDS_SNIFFED && in.hasRemaining(); i++) {
@@ -57,64 +59,59 @@ final class PprofReader {
   }
 
   /** The default sample type comes first. */
-  static List<StackProfile> read(Bytes content) {
-    return new PprofReader(new ProtobufMessage(content)).profiles();
+  public static ImportedSamples read(Bytes content, Diagnostics diagnostics) {
+    return new PprofReader(content).readSamples();
   }
 
-  private List<StackProfile> profiles() {
-    message.forEachMessage(PprofFields.SAMPLE_TYPE, this::addLane);
-    if (lanes.isEmpty()) {
+  private ImportedSamples readSamples() {
+    message.forEachMessage(PprofFields.SAMPLE_TYPE, this::addType);
+    if (types.isEmpty()) {
       throw message.malformed("a pprof profile has no sample type");
     }
-    int counts = lanes.stream().map(lane -> lane.metric().unit()).toList().indexOf(Metric.COUNT);
-    message.forEachMessage(PprofFields.SAMPLE, sample -> add(sample, counts));
-    List<StackProfile> profiles = new ArrayList<>();
-    lanes.forEach(lane -> profiles.add(lane.profile().build(lane.metric())));
-    List<String> events = lanes.stream().map(lane -> lane.metric().event()).toList();
-    int preferred = events.indexOf(tables.string(message, PprofFields.DEFAULT_SAMPLE_TYPE));
-    profiles.addFirst(profiles.remove(preferred < 0 ? profiles.size() - 1 : preferred));
-    return profiles;
+    List<String> names = types.stream().map(Metric::event).toList();
+    int named = names.indexOf(tables.string(message, PprofFields.DEFAULT_SAMPLE_TYPE));
+    int preferred = named < 0 ? types.size() - 1 : named;
+    int[] eventOfType = new int[types.size()];
+    eventOfType[preferred] = samples.event(types.get(preferred));
+    for (int type = 0; type < types.size(); type++) {
+      eventOfType[type] = type == preferred ? eventOfType[type] : samples.event(types.get(type));
+    }
+    int counts = types.stream().map(Metric::unit).toList().indexOf(Metric.COUNT);
+    message.forEachMessage(PprofFields.SAMPLE, sample -> add(sample, eventOfType, counts));
+    samples.markFileOffsets();
+    return samples;
   }
 
-  private void addLane(ProtobufMessage type) {
-    if (lanes.size() == MOST_SAMPLE_TYPES) {
+  private void addType(ProtobufMessage type) {
+    if (types.size() == MOST_SAMPLE_TYPES) {
       throw type.malformed("a pprof profile has more than " + MOST_SAMPLE_TYPES + " sample types");
     }
-    Metric metric =
-        new Metric(tables.string(type, /* type */ 1), tables.string(type, /* unit */ 2));
-    lanes.add(new Lane(metric, new StackProfile.Builder(), new IdentityHashMap<>()));
+    types.add(new Metric(tables.string(type, /* type */ 1), tables.string(type, /* unit */ 2)));
   }
 
-  /** {@code counts} is the lane whose values are numbers of samples, or -1. */
-  private void add(ProtobufMessage sample, int counts) {
+  /** {@code counts} is the type whose values are numbers of samples, or -1. */
+  private void add(ProtobufMessage sample, int[] eventOfType, int counts) {
     LongArrayList values = sample.numbers(/* value */ 2, MOST_SAMPLE_TYPES);
-    if (values.size() != lanes.size()) {
+    if (values.size() != types.size()) {
       throw sample.malformed(
-          "a sample has " + values.size() + " values for " + lanes.size() + " types");
+          "a sample has " + values.size() + " values for " + types.size() + " types");
     }
-    List<Location> locations = locationsOf(sample);
-    ThreadLabel thread = threadOf(sample);
-    long samples = counts < 0 ? 1 : Math.max(1, values.get(counts));
+    IntArrayList path = new IntArrayList();
+    for (Location location : locationsOf(sample)) {
+      path.add(numbers.computeIfAbsent(location, samples::location));
+    }
+    int stack = samples.stack(path);
+    int thread = samples.thread(threadOf(sample));
+    long count = counts < 0 ? 1 : Math.max(1, values.get(counts));
     for (int i = 0; i < values.size(); i++) {
       if (values.get(i) < 0) {
         throw sample.malformed(
             "a sample is negative, as in a difference; give both profiles to diff");
       }
       if (values.get(i) > 0) {
-        int[] stack = stackIn(lanes.get(i), thread, locations);
-        lanes.get(i).profile().add(stack, stack.length, samples, values.get(i));
+        samples.add(eventOfType[i], thread, stack, ABSENT, ABSENT, count, values.get(i));
       }
     }
-  }
-
-  private static int[] stackIn(Lane lane, ThreadLabel thread, List<Location> locations) {
-    int[] stack = new int[locations.size() + 1];
-    stack[0] = lane.profile().thread(thread);
-    for (int level = 0; level < locations.size(); level++) {
-      stack[level + 1] =
-          lane.numbers().computeIfAbsent(locations.get(level), lane.profile()::location);
-    }
-    return stack;
   }
 
   private List<Location> locationsOf(ProtobufMessage sample) {
@@ -127,7 +124,7 @@ final class PprofReader {
         throw sample.malformed(StackLimits.TOO_DEEP);
       }
     }
-    return locations.isEmpty() ? List.of(PprofTables.NO_LOCATION) : locations;
+    return locations;
   }
 
   private ThreadLabel threadOf(ProtobufMessage sample) {

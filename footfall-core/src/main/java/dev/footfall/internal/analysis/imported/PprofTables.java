@@ -2,19 +2,16 @@ package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.model.CodeFile;
-import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.PprofFields;
+import dev.footfall.internal.model.stacks.StackLimits;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The strings, mappings, functions and locations that a pprof profile's samples refer to. */
 final class PprofTables {
-  private static final CodeFile NO_FILE = new CodeFile("[unknown]", null, CodeKind.NATIVE);
-  static final Location NO_LOCATION = unnamed(NO_FILE, 0);
-
   /** {@code bias} turns an address into an offset in the file. */
   private record Mapping(CodeFile file, long bias) {}
 
@@ -62,9 +59,9 @@ final class PprofTables {
     String buildId = string(mapping, /* build_id */ 6);
     CodeFile file =
         new CodeFile(
-            path.isEmpty() ? NO_FILE.path() : path,
+            path.isEmpty() ? ImportedFrames.NO_FILE.path() : path,
             buildId.matches("[0-9a-f]{1,128}") ? buildId : null,
-            ScriptFrame.kindOf(path));
+            ImportedFrames.kindOf(path));
     program = mappings.isEmpty() ? file.shortName() : program;
     long bias = mapping.number(/* file_offset */ 4) - mapping.number(/* memory_start */ 2);
     mappings.put(mapping.number(/* id */ 1), new Mapping(file, bias));
@@ -80,13 +77,13 @@ final class PprofTables {
 
   private Location toLocation(ProtobufMessage location) {
     Mapping mapping = mappings.get(location.number(/* mapping_id */ 2));
-    CodeFile file = mapping == null ? NO_FILE : mapping.file();
+    CodeFile file = mapping == null ? ImportedFrames.NO_FILE : mapping.file();
     long offset = location.number(/* address */ 3) + (mapping == null ? 0 : mapping.bias());
     List<Frame> frames = framesOf(location);
     boolean isPlaceholder =
         frames.size() == 1 && frames.getFirst().function().equals(file.placeholder());
     return frames.isEmpty() || isPlaceholder
-        ? unnamed(file, offset)
+        ? ImportedFrames.unnamed(file, offset)
         : new Location(file, offset, List.copyOf(frames));
   }
 
@@ -113,9 +110,5 @@ final class PprofTables {
           new Frame(function.name(), function.name(), function.sourceFile(), number, inlined));
     }
     return frames;
-  }
-
-  private static Location unnamed(CodeFile file, long offset) {
-    return new Location(file, offset, List.of(new Frame("", null, null, 0, false)));
   }
 }

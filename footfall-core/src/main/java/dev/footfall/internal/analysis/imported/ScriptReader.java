@@ -1,159 +1,155 @@
 package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.recording.EventChoice;
-import dev.footfall.internal.bytes.BadLines;
+import com.carrotsearch.hppc.ObjectIntHashMap;
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
-import dev.footfall.internal.model.stacks.StackProfile;
-import dev.footfall.internal.perfdata.script.ScriptSyntax;
+import dev.footfall.internal.model.stacks.StackLimits;
+import dev.footfall.internal.perfdata.script.PerfScript;
+import dev.footfall.internal.perfdata.script.ScriptFrame;
+import dev.footfall.internal.perfdata.script.ScriptSample;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the samples of {@code perf script} text, with the names that the text gives them. */
-final class ScriptReader {
-  private static final Pattern FRAME_LINE =
-      Pattern.compile("\\s+[0-9a-f]{2,16} [^(]*+\\(.*\\)", Pattern.DOTALL);
-  private static final ScriptFrame NO_FRAME =
-      new ScriptFrame(
-          0, new CodeFile("[unknown]", null, CodeKind.NATIVE), new Frame("", null, null, 0, false));
+/** Takes the samples of {@code perf script} text, with the names that the text gives them. */
+public final class ScriptReader {
+  private static final Pattern CLOCK = Pattern.compile("(cpu|task)-clock([:/].*)?");
 
-  private final Map<String, StackProfile.Builder> profiles = new LinkedHashMap<>();
-  private final Map<String, ScriptFrame> framesByText = new HashMap<>();
-  private final BadLines skipped = new BadLines();
-  private final List<ScriptFrame> chain = new ArrayList<>();
-  private @Nullable ScriptHeader header;
-  private @Nullable String ownSourceLine;
-  private boolean hasPeriods;
+  /** perf-map-agent writes inlined methods as {@code OUTER->INNER}. */
+  private static final Pattern INLINING = Pattern.compile("(?<=[\\w$>)])(?<!operator)->(?=[\\w$])");
 
-  private ScriptReader() {}
+  private final ImportedSamples samples;
+  private final Map<String, Integer> events = new HashMap<>();
+  private final BitSet eventsWithPeriods = new BitSet();
 
-  static boolean isScriptLine(String line) {
-    return ScriptHeader.parseTimed(line) != null || FRAME_LINE.matcher(line).matches();
+  /** By the frames at one address: those that were inlined, and then their host. */
+  private final Map<List<ScriptFrame>, Integer> inlinedLocations = new HashMap<>();
+
+  private final ObjectIntHashMap<ScriptFrame> plainLocations = new ObjectIntHashMap<>();
+  private final IntArrayList path = new IntArrayList();
+  private ThreadLabel lastThread = ImportedSamples.NO_THREAD;
+  private int lastThreadNumber = -1;
+
+  private ScriptReader(String name) {
+    samples = new ImportedSamples(name);
   }
 
-  static List<StackProfile> read(Bytes text, Diagnostics diagnostics) {
-    ScriptReader reader = new ScriptReader();
-    for (Lines lines = new Lines(text); lines.next(); ) {
-      reader.take(lines);
-    }
-    reader.endSample();
-    reader.skipped.report(text, "not a sample or frame of perf script", diagnostics);
-    List<StackProfile> profiles = new ArrayList<>();
-    reader.profiles.forEach(
-        (event, profile) -> profiles.add(profile.build(reader.metricOf(event))));
-    return profiles;
-  }
-
-  private Metric metricOf(String event) {
-    boolean isClock = List.of("cpu-clock", "task-clock").contains(EventChoice.bare(event));
-    return new Metric(event, isClock && hasPeriods ? Metric.NANOSECONDS : Metric.COUNT);
-  }
-
-  private void take(Lines lines) {
-    String line = lines.text();
-    ScriptFrame frame = framesByText.get(line);
-    if (frame == null && isChainLine(line)) {
-      frame = ScriptFrame.parse(line.strip());
-    }
-    if (frame != null) {
-      framesByText.putIfAbsent(line, frame);
-      chain.add(frame);
-      if (chain.size() > StackLimits.MOST_FRAMES) {
-        throw new FootfallException(lines.place() + ": " + StackLimits.TOO_DEEP);
+  public static ImportedSamples read(Bytes text, Diagnostics diagnostics) {
+    ScriptReader reader = new ScriptReader(text.name());
+    PerfScript.forEachNamedSample(text, reader::add, diagnostics);
+    reader.events.forEach((name, event) -> {
+      if (reader.eventsWithPeriods.get(event) && CLOCK.matcher(name).matches()) {
+        reader.samples.redefine(event, new Metric(name, Metric.NANOSECONDS));
       }
-    } else if (header != null && isSourceLine(line)) {
-      addSourceLine(line.strip());
-    } else if (!line.startsWith("#")
-        && !line.contains(" " + ScriptSyntax.RECORD)
-        && !line.startsWith(ScriptSyntax.RECORD)) {
-      endSample();
-      header = ScriptHeader.parse(line);
-      if (header == null || !isPlausible(header, line)) {
-        skipped.add(lines.start());
-      }
+    });
+    return reader.samples;
+  }
+
+  private void add(ScriptSample sample) {
+    int event = eventOf(sample.event().isEmpty() ? "samples" : sample.event());
+    long period = sample.period() < 0 ? 1 : sample.period();
+    if (period != 1) {
+      eventsWithPeriods.set(event);
     }
+    boolean fits = Math.multiplyHigh(period, sample.repeats()) == 0;
+    long weight = period * sample.repeats();
+    samples.add(
+        event,
+        threadOf(sample),
+        stackOf(sample.frames()),
+        sample.cpu(),
+        sample.time(),
+        sample.repeats(),
+        fits && weight >= 0 ? weight : Long.MAX_VALUE);
   }
 
-  /** perf indents a frame with a tab, which an editor may have turned into spaces. */
-  private static boolean isChainLine(String line) {
-    return line.startsWith("\t")
-        || (FRAME_LINE.matcher(line).matches()
-            && ScriptHeader.parseTimed(line) == null
-            && line.indexOf(": ") < 0);
-  }
-
-  private static boolean isSourceLine(String line) {
-    return line.length() > 2
-        && line.startsWith("  ")
-        && line.charAt(2) != ' '
-        && ScriptHeader.parseTimed(line) == null;
-  }
-
-  /** Any short text passes for a command alone, so such a sample counts only if it has frames. */
-  private static boolean isPlausible(ScriptHeader header, String line) {
-    return header.time() != 0
-        || header.thread().tid() != -1
-        || !header.rest().isEmpty()
-        || !line.strip().contains(" ");
-  }
-
-  private void addSourceLine(String position) {
-    if (chain.isEmpty()) {
-      ownSourceLine = position;
-    } else {
-      chain.add(chain.removeLast().at(position));
+  private int eventOf(String name) {
+    Integer known = events.get(name);
+    if (known == null) {
+      known = samples.event(new Metric(name, Metric.COUNT));
+      events.put(name, known);
     }
+    return known;
   }
 
-  private void endSample() {
-    if (header != null && chain.isEmpty()) {
-      ScriptFrame own = ScriptFrame.parse(withoutBranches(header.rest()));
-      if (own != null || header.time() != 0) {
-        chain.add(own == null ? NO_FRAME : ownSourceLine == null ? own : own.at(ownSourceLine));
+  private int threadOf(ScriptSample sample) {
+    boolean hasIds = sample.task() != ScriptSample.NO_TASK;
+    int pid = hasIds ? sample.task() : ImportedSamples.ABSENT;
+    int tid = hasIds ? sample.tid() : ImportedSamples.ABSENT;
+    if (lastThreadNumber < 0
+        || pid != lastThread.pid()
+        || tid != lastThread.tid()
+        || !sample.command().equals(lastThread.command())) {
+      lastThread = new ThreadLabel(pid, tid, sample.command());
+      lastThreadNumber = samples.thread(lastThread);
+      if (hasIds && !sample.hasBothIds()) {
+        samples.markLoneIds();
       }
     }
-    if (header != null && !chain.isEmpty()) {
-      add(header, profiles.computeIfAbsent(header.event(), _ -> new StackProfile.Builder()));
+    return lastThreadNumber;
+  }
+
+  private int stackOf(List<ScriptFrame> frames) {
+    path.elementsCount = 0;
+    for (int first = 0, host; first < frames.size(); first = host + 1) {
+      host = first;
+      while (frames.get(host).inlined()
+          && host + 1 < frames.size()
+          && frames.get(host + 1).address() == frames.get(host).address()) {
+        host++;
+      }
+      path.add(host == first ? locationOf(frames.get(host)) : locationOf(frames, first, host));
     }
-    header = null;
-    ownSourceLine = null;
-    chain.clear();
+    return samples.stack(path);
   }
 
-  private static String withoutBranches(String rest) {
-    int branches = rest.indexOf(" 0x");
-    return branches < 0 ? rest : rest.substring(0, branches).strip();
+  private int locationOf(ScriptFrame frame) {
+    int location = plainLocations.getOrDefault(frame, -1);
+    if (location < 0) {
+      location = samples.location(toLocation(List.of(frame)));
+      plainLocations.put(frame, location);
+    }
+    return location;
   }
 
-  private void add(ScriptHeader sample, StackProfile.Builder profile) {
-    IntArrayList stack = IntArrayList.from(profile.thread(sample.thread()));
+  private int locationOf(List<ScriptFrame> frames, int first, int host) {
+    return inlinedLocations.computeIfAbsent(
+        List.copyOf(frames.subList(first, host + 1)), chain -> samples.location(toLocation(chain)));
+  }
+
+  private static Location toLocation(List<ScriptFrame> chain) {
+    ScriptFrame host = chain.getLast();
+    String path = Objects.requireNonNullElse(host.file(), ImportedFrames.UNKNOWN);
+    CodeKind kind = host.address() < 0 ? CodeKind.KERNEL : ImportedFrames.kindOf(path);
     List<Frame> frames = new ArrayList<>();
-    for (int i = 0; i < chain.size(); i++) {
-      ScriptFrame frame = chain.get(i);
-      frames.add(frame.frame());
-      if (!frame.frame().inlined()
-          || i + 1 == chain.size()
-          || chain.get(i + 1).address() != frame.address()) {
-        stack.add(
-            profile.location(new Location(frame.file(), frame.address(), List.copyOf(frames))));
-        frames.clear();
+    for (ScriptFrame frame : chain) {
+      String symbol = frame.symbol();
+      if (symbol == null) {
+        frames.add(new Frame("", null, frame.sourceFile(), frame.line(), frame.inlined()));
+        continue;
+      }
+      boolean isFromPerfMap = host.file() == null ? symbol.contains(";::") : kind == CodeKind.JIT;
+      String[] names =
+          isFromPerfMap && symbol.contains("->")
+              ? INLINING.split(symbol, StackLimits.MOST_FRAMES)
+              : new String[] {symbol};
+      for (int i = names.length - 1; i >= 0; i--) {
+        frames.add(
+            new Frame(
+                names[i], names[i], frame.sourceFile(), frame.line(), i > 0 || frame.inlined()));
       }
     }
-    int number = profile.add(stack.buffer, stack.size(), 1, sample.period());
-    profile.addTime(sample.time(), number, 1, sample.period());
-    hasPeriods |= sample.period() != 1;
+    return new Location(new CodeFile(path, null, kind), host.address(), List.copyOf(frames));
   }
 }

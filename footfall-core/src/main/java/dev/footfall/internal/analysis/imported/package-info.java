@@ -1,5 +1,6 @@
 /**
- * Reads profiles that other tools have already named: perf script text, folded stacks and pprof.
+ * Reads profiles that other tools have already named. Each reader fills an {@link
+ * dev.footfall.internal.analysis.imported.ImportedSamples}, and neither selects nor counts.
  */
 @NullMarked
 package dev.footfall.internal.analysis.imported;

@@ -1,6 +1,8 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
@@ -8,23 +10,19 @@ import dev.footfall.internal.analysis.trace.TraceCounts;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.analysis.trace.TraceOptions;
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.bytes.Lines;
-import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.tables.PairCounts;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Adds inputs of every kind up to the {@link Counts} of one binary. Not thread-safe. */
 public final class CountReader {
-  private static final int BYTES_TO_RECOGNIZE = 512;
-
   private final Target target;
   private final RecordingReader reader;
   private final SampleFilter filter;
@@ -70,32 +68,34 @@ public final class CountReader {
   }
 
   /** With no {@code base}, only loads are wanted. */
-  private void read(Path input, @Nullable CountsBase base) {
+  private void read(Path path, @Nullable CountsBase base) {
     boolean loadsOnly = base == null;
-    if (Files.isDirectory(input)) {
-      add(reader.open(input), loadsOnly);
-      return;
-    }
-    Bytes content = Bytes.open(input);
-    if (RecordingReader.isRecording(content)) {
-      add(reader.read(input, content), loadsOnly);
-      return;
-    }
-    if (!loadsOnly && TraceInput.isRaw(content)) {
-      addTrace(
-          TraceInput.read(
-              reader, input, content, TraceOptions.NONE.orElse(target.binary().path())));
-      return;
-    }
-    Bytes text = requireText(content);
-    if (base != null && CountsText.recognizes(text)) {
-      addCounts(text, base);
+    Input input = Input.open(path, reader.diagnostics());
+    if (input.kind().isRecording()) {
+      add(reader.read(input), loadsOnly);
+    } else if (input.kind() == InputKind.SCRIPT_TEXT) {
+      addScript(input.content(), loadsOnly);
+    } else if (input.kind() == InputKind.RAW_TRACE && !loadsOnly) {
+      addTrace(TraceInput.read(reader, input, TraceOptions.NONE.orElse(target.binary().path())));
+    } else if (input.kind() == InputKind.BRANCH_COUNTS && base != null) {
+      filter.require(input.name(), Set.of());
+      addCounts(input.content(), base);
+    } else if (input.kind() == InputKind.ELF) {
+      throw new FootfallException(
+          input.name() + ": is an ELF file, not a recording; name it with --binary");
     } else {
-      PerfScript script = new PerfScript(text, reader.options().threads(), reader.diagnostics());
-      ScriptSamples samples = new ScriptSamples(script, target, reader, filter);
-      MappedTarget mapped = new MappedTarget(target, text.name(), samples.image());
-      merge(samples.count(counters(mapped, samples.image())), mapped, loadsOnly);
+      throw input.isNot(
+          loadsOnly
+              ? "a perf.data recording, or its text, with the addresses of loads"
+              : "a perf.data recording, perf script text, a trace or branch counts");
     }
+  }
+
+  private void addScript(Bytes text, boolean loadsOnly) {
+    PerfScript script = new PerfScript(text, reader.options().threads(), reader.diagnostics());
+    ScriptSamples samples = new ScriptSamples(script, target, reader, filter);
+    MappedTarget mapped = new MappedTarget(target, text.name(), samples.image());
+    merge(samples.count(counters(mapped, samples.image())), mapped, loadsOnly);
   }
 
   private void addTrace(TraceInput trace) {
@@ -169,20 +169,5 @@ public final class CountReader {
     } else {
       counts.addAll(input);
     }
-  }
-
-  private static Bytes requireText(Bytes content) {
-    if (content.size() == 0) {
-      throw new FootfallException(content.name() + ": is empty, so it has no samples");
-    }
-    Bytes text = new Lines(content).bytes();
-    if (text.indexOf(0, 0, Math.min(text.size(), BYTES_TO_RECOGNIZE)) >= 0) {
-      throw new FootfallException(
-          content.name()
-              + (ElfFile.isElf(content)
-                  ? ": is an ELF file, not a recording; name it with --binary"
-                  : ": is neither a perf.data nor text; if it is compressed, unpack it first"));
-    }
-    return text;
   }
 }

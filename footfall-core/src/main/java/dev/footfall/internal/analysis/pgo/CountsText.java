@@ -11,9 +11,6 @@ import dev.footfall.internal.model.branches.BranchCounts;
  * a number and that many {@code from->to:count}. The calling contexts of one that has them merge.
  */
 final class CountsText {
-  private static final int LINES_TO_RECOGNIZE = 8;
-  private static final int BYTES_TO_RECOGNIZE = 1 << 16;
-
   private final BranchCounts counts = new BranchCounts();
   private final Lines lines;
   private long expected;
@@ -23,17 +20,6 @@ final class CountsText {
 
   private CountsText(Bytes content) {
     lines = new Lines(content);
-  }
-
-  static boolean recognizes(Bytes content) {
-    CountsText text =
-        new CountsText(content.slice(0, Math.min(content.size(), BYTES_TO_RECOGNIZE)));
-    for (int i = 0; i < LINES_TO_RECOGNIZE && text.lines.next(); i++) {
-      if (text.readPair()) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** The addresses are as the text has them, so they may be offsets. */

@@ -1,6 +1,5 @@
 package dev.footfall.internal.analysis.pgo;
 
-import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.recording.ScriptMappings;
@@ -17,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds the samples of a {@code perf script} text to counters. */
 final class ScriptSamples {
@@ -24,21 +24,16 @@ final class ScriptSamples {
   private final Target target;
   private final RecordingReader reader;
   private final Set<Integer> pids;
+  private final @Nullable ScriptSelection selection;
   private final ScriptMappings mappings;
   private final AtomicBoolean sawNoProcess = new AtomicBoolean();
 
   ScriptSamples(PerfScript script, Target target, RecordingReader reader, SampleFilter filter) {
-    if (!filter.tids().isEmpty()
-        || !filter.commands().isEmpty()
-        || !filter.times().isEmpty()
-        || filter.event() != null) {
-      throw new FootfallException(
-          script.name() + ": is text, which only --pid can filter; give the perf.data");
-    }
     this.script = script;
     this.target = target;
     this.reader = reader;
     this.pids = filter.pids();
+    this.selection = ScriptSelection.of(script, filter);
     mappings =
         new ScriptMappings(
             script, reader, (pid, mapping) -> isChosen(pid) && target.is(mapping.object()));
@@ -56,7 +51,7 @@ final class ScriptSamples {
           counters.add(counter);
           return sample -> count(sample, counter);
         };
-    script.forEachSample(newConsumer);
+    script.forEachSample(selection != null, newConsumer);
     if (sawNoProcess.get()) {
       warnOfSharedAddresses();
     }
@@ -64,6 +59,10 @@ final class ScriptSamples {
   }
 
   private void count(ScriptSample sample, SampleCounter counter) {
+    if (selection != null && !selection.accepts(sample)) {
+      counter.filtered += sample.repeats();
+      return;
+    }
     int pid = mappings.processOf(sample.task());
     if (pid == ScriptMappings.ANY_PROCESS) {
       if (!sawNoProcess.get()) {
@@ -79,17 +78,17 @@ final class ScriptSamples {
     }
     if (sample.branchCount() > 0) {
       counter.addBranches(sample.branches(), sample.branchCount(), sample.repeats());
-    } else if (sample.callChainLength() > 0) {
+    } else if (sample.hasCallChain()) {
       countLeaf(sample, counter);
-    } else if (sample.dataAddress() == 0) {
+    } else if (sample.dataAddress() == 0 && sample.ip() != 0) {
       counter.addHit(sample.ip(), sample.repeats());
     }
   }
 
   private void countLeaf(ScriptSample sample, SampleCounter counter) {
-    String file = sample.leafFile();
-    long leaf = sample.callChain(0);
-    if (file != null && target.hasName(file) && !counter.isInTarget(leaf)) {
+    String file = sample.frames().getFirst().file();
+    long leaf = sample.frames().getFirst().address();
+    if (file != null && file.startsWith("/") && target.hasName(file) && !counter.isInTarget(leaf)) {
       long address = target.binary().linkAddress(leaf);
       counter.addLinkedHit(address == -1 ? BranchCounts.EXTERNAL : address, sample.repeats());
     } else {

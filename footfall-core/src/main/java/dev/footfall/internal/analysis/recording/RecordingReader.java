@@ -1,7 +1,8 @@
 package dev.footfall.internal.analysis.recording;
 
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.jit.RecordedJitCode;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.hotspot.journal.RecordedJvms;
 import dev.footfall.internal.hotspot.stack.JavaStepper;
@@ -11,7 +12,6 @@ import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.pack.Pack;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.BinaryLocator;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
@@ -37,11 +37,6 @@ public final class RecordingReader {
     this.objects = new CodeObjects(locator);
   }
 
-  /** Whether {@link #read} takes this content. */
-  public static boolean isRecording(Bytes content) {
-    return PerfData.hasMagic(content) || Pack.hasMagic(content);
-  }
-
   public ReadOptions options() {
     return options;
   }
@@ -65,32 +60,30 @@ public final class RecordingReader {
 
   /** Opens a file, a pack, a pipe, a recording's directory, or {@code -} for standard input. */
   public Recording open(Path input) {
-    return open(input, (_, _) -> {});
+    return read(Input.open(input, diagnostics));
   }
 
-  /** As {@link #open}, for a caller that has already looked at the input's content. */
-  public Recording read(Path input, Bytes content) {
-    return read(input, content, (_, _) -> {});
+  /** Fails, saying what it is, for an input that is no recording. */
+  public Recording read(Input input) {
+    return read(input, (_, _) -> {});
   }
 
   /** {@code amendment} may add code that the recording does not tell of. */
-  public Recording open(Path input, BiConsumer<CodeImageBuilder, PerfData> amendment) {
-    if (!Files.isDirectory(input)) {
-      return read(input, Bytes.open(input), amendment);
+  public Recording read(Input input, BiConsumer<CodeImageBuilder, PerfData> amendment) {
+    if (!input.kind().isRecording()) {
+      throw input.isNot("a perf.data recording or a pack, whose records this needs");
     }
-    beginWorkOn(input.toString());
-    return assemble(input, PerfData.open(input, diagnostics), null, amendment);
-  }
-
-  public Recording read(
-      Path input, Bytes content, BiConsumer<CodeImageBuilder, PerfData> amendment) {
-    beginWorkOn(content.name());
-    if (!Pack.hasMagic(content)) {
-      return assemble(input, PerfData.read(content, diagnostics), null, amendment);
+    beginWorkOn(input.name());
+    if (input.kind() == InputKind.PACK) {
+      Pack pack = new Pack(input.content(), diagnostics);
+      PerfData data = PerfData.read(pack.name(), pack.recording(), diagnostics);
+      return assemble(input.path(), data, pack, amendment);
     }
-    Pack pack = new Pack(content, diagnostics);
-    return assemble(
-        input, PerfData.read(pack.name(), pack.recording(), diagnostics), pack, amendment);
+    PerfData data =
+        input.kind() == InputKind.PERF_DATA
+            ? PerfData.read(input.content(), diagnostics)
+            : PerfData.open(input.path(), diagnostics);
+    return assemble(input.path(), data, null, amendment);
   }
 
   /** Symbols are read on demand, so this stage lasts as long as the job. */

@@ -1,8 +1,13 @@
 package dev.footfall.internal.analysis.recording;
 
-import dev.footfall.FootfallException;
+import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.SampleField;
+import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongPredicate;
@@ -19,12 +24,55 @@ public record SampleFilter(
     Set<Integer> pids,
     Set<Integer> tids,
     Set<String> commands,
-    List<TimeRange> times) {
+    List<TimeRange> times,
+    Set<Integer> cpus) {
   public static final SampleFilter ALL =
       new SampleFilter(null, Set.of(), Set.of(), Set.of(), List.of());
 
   /** The kernel keeps this many bytes of a thread's name. */
   private static final int COMMAND_LENGTH = 15;
+
+  /** On every CPU. */
+  public SampleFilter(
+      @Nullable String event,
+      Set<Integer> pids,
+      Set<Integer> tids,
+      Set<String> commands,
+      List<TimeRange> times) {
+    this(event, pids, tids, commands, times, Set.of());
+  }
+
+  /** What an input must tell of its samples for this to apply. */
+  public Set<SampleTrait> needs() {
+    Set<SampleTrait> needed = EnumSet.noneOf(SampleTrait.class);
+    for (SampleTrait trait : SampleTrait.values()) {
+      Collection<?> asked =
+          switch (trait) {
+            case PROCESS -> pids;
+            case THREAD -> tids;
+            case THREAD_NAME -> commands;
+            case CPU -> cpus;
+            case TIME -> times;
+          };
+      if (!asked.isEmpty()) {
+        needed.add(trait);
+      }
+    }
+    return needed;
+  }
+
+  /** Fails if this asks for something that an input does not tell. */
+  public void require(String input, Set<SampleTrait> told) {
+    for (SampleTrait trait : needs()) {
+      if (!told.contains(trait)) {
+        throw trait.missingFrom(input);
+      }
+    }
+  }
+
+  public boolean acceptsCpu(int cpu) {
+    return cpus.isEmpty() || cpus.contains(cpu);
+  }
 
   public boolean accepts(ThreadLabel thread) {
     return (pids.isEmpty() || pids.contains(thread.pid()))
@@ -32,19 +80,20 @@ public record SampleFilter(
         && (commands.isEmpty() || acceptsCommand(thread.command()));
   }
 
-  /** The test of a sample's time alone, for one recording. */
+  /** The test of a sample's time and CPU. Fails if the recording lacks what any filter needs. */
   public Predicate<Sample> timeTest(Recording recording) {
-    if (times.isEmpty()) {
+    require(recording.name(), traitsOf(recording.data()));
+    if (times.isEmpty() && cpus.isEmpty()) {
       return _ -> true;
     }
     LongPredicate inTime = timeTest(recording.name(), recording.times());
-    return sample -> inTime.test(sample.time());
+    return sample -> inTime.test(sample.time()) && acceptsCpu(sample.cpu());
   }
 
   /** The test of a time, for an input whose samples span {@code whole}. */
   public LongPredicate timeTest(String input, Recording.Times whole) {
     if (!times.isEmpty() && whole.last() == 0) {
-      throw new FootfallException(input + ": its samples have no times, so --time cannot apply");
+      throw SampleTrait.TIME.missingFrom(input);
     }
     TimeRange[] ranges = times.stream().map(range -> range.within(whole)).toArray(TimeRange[]::new);
     return time -> {
@@ -58,7 +107,25 @@ public record SampleFilter(
   }
 
   public SampleFilter withEvent(@Nullable String name) {
-    return new SampleFilter(name, pids, tids, commands, times);
+    return new SampleFilter(name, pids, tids, commands, times, cpus);
+  }
+
+  public SampleFilter withCpus(Set<Integer> numbers) {
+    return new SampleFilter(event, pids, tids, commands, times, Set.copyOf(numbers));
+  }
+
+  /** Whether the samples have times is told by the span that they cover. */
+  private static Set<SampleTrait> traitsOf(PerfData data) {
+    Set<SampleTrait> traits = EnumSet.of(SampleTrait.TIME);
+    for (Event event : data.events()) {
+      if (event.attr().samples(SampleField.TID)) {
+        traits.addAll(List.of(SampleTrait.PROCESS, SampleTrait.THREAD, SampleTrait.THREAD_NAME));
+      }
+      if (event.attr().samples(SampleField.CPU)) {
+        traits.add(SampleTrait.CPU);
+      }
+    }
+    return traits;
   }
 
   private boolean acceptsCommand(String recorded) {

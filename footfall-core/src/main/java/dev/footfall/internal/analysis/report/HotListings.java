@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.report;
 
 import dev.footfall.FootfallException;
+import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
@@ -10,7 +11,6 @@ import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.isa.Syntax;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.Arrays;
@@ -36,7 +36,9 @@ final class HotListings {
     Annotator annotator;
     List<Candidate> hottest;
     try {
-      Disassembler disassembler = new Disassembler(Syntax.INTEL, sources, new Diagnostics());
+      Disassembler disassembler =
+          new Disassembler(
+              Syntax.INTEL, sources, sources == null ? new Diagnostics() : recording.diagnostics());
       annotator = new Annotator(recording, filter.withEvent(event), disassembler, threads);
       hottest = annotator.hottest();
     } catch (FootfallException noKnownFunction) {

@@ -1,25 +1,25 @@
 package dev.footfall.internal.analysis.report;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.imported.Imports;
+import dev.footfall.internal.analysis.imported.ImportedSamples;
+import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingOrigin;
 import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.stacks.ImportedStacks;
 import dev.footfall.internal.analysis.stacks.SampledStacks;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.stacks.StackProfiler;
 import dev.footfall.internal.analysis.stacks.StackSource;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.analysis.trace.TracedStacks;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.Origin;
 import dev.footfall.internal.model.stacks.StackProfile;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,13 +60,16 @@ public final class StackAnalysis {
     return analysis.finish(names);
   }
 
-  private StackSource open(Path input, boolean isOnlyInput) {
-    Bytes content = Files.isDirectory(input) ? null : Bytes.open(input);
-    StackSource imported = content == null ? null : Imports.read(content, reader);
-    if (imported != null) {
-      return imported;
+  private StackSource open(Path path, boolean isOnlyInput) {
+    Input input = Input.open(path, diagnostics);
+    ImportedSamples named = input.namedSamples(diagnostics);
+    if (named != null) {
+      return new ImportedStacks(named, reader);
     }
-    Recording recording = content == null ? reader.open(input) : reader.read(input, content);
+    if (!input.kind().isRecording()) {
+      throw input.isNot("a perf.data recording, or a profile in a format that footfall reads");
+    }
+    Recording recording = reader.read(input);
     origin = origin.plus(RecordingOrigin.of(recording));
     if (detail.hotCode() && isOnlyInput) {
       listings =
@@ -126,6 +129,10 @@ public final class StackAnalysis {
     if (counted == null) {
       diagnostics.warn(
           source.name() + ": left out, as it " + EventChoice.lacks(lane.event(), source.events()));
+    } else if (!counted.metric().unit().equals(lane.metric().unit())) {
+      diagnostics.warn(
+          (source.name() + ": left out, as its weights are in " + counted.metric().unit())
+              + (" and not in " + lane.metric().unit() + "; --weight samples merges them"));
     } else {
       lane.profiler().add(counted.places(), counted.shares());
     }

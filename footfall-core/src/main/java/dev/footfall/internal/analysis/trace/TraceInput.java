@@ -1,6 +1,8 @@
 package dev.footfall.internal.analysis.trace;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.jit.TracedJitCode;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingReader;
@@ -9,7 +11,6 @@ import dev.footfall.internal.analysis.recording.ThreadNames;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.trace.FlowListener;
 import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.flow.trace.Schedule;
@@ -21,12 +22,12 @@ import dev.footfall.internal.flow.trace.perf.PerfTrace;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.pt.SyncPoints;
 import dev.footfall.internal.pt.TraceBytes;
 import dev.footfall.internal.pt.TraceConfig;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -37,7 +38,6 @@ public final class TraceInput {
   /** What the weights of a trace's profile count. */
   public static final String EVENT = "instructions";
 
-  private static final int BYTES_TO_RECOGNIZE = 1 << 16;
   private static final String PMU = "intel_pt";
 
   private final Trace trace;
@@ -75,29 +75,29 @@ public final class TraceInput {
 
   /** Opens a file, a pipe, a recording's directory, or {@code -} for standard input. */
   public static TraceInput open(RecordingReader reader, Path input, TraceOptions options) {
-    return Files.isDirectory(input)
-        ? recorded(reader, reader.open(input, givenCode(reader, options)), options)
-        : read(reader, input, Bytes.open(input), options);
+    return read(reader, Input.open(input, reader.diagnostics()), options);
   }
 
   /** As {@link #open}, for a caller that has the input's content. */
   public static TraceInput read(
       RecordingReader reader, Path input, Bytes content, TraceOptions options) {
-    return RecordingReader.isRecording(content)
-        ? recorded(reader, reader.read(input, content, givenCode(reader, options)), options)
-        : raw(reader, content, options);
+    return read(reader, Input.of(input, content, reader.diagnostics()), options);
+  }
+
+  public static TraceInput read(RecordingReader reader, Input input, TraceOptions options) {
+    if (input.kind().isRecording()) {
+      return recorded(reader, reader.read(input, givenCode(reader, options)), options);
+    }
+    // The first packet of a raw trace may lie further in than recognition looks.
+    if (input.kind() != InputKind.RAW_TRACE && input.kind() != InputKind.OTHER) {
+      throw input.isNot("a perf.data recording, or an Intel PT trace with a PSB packet");
+    }
+    return raw(reader, input.content(), options);
   }
 
   public static TraceInput of(Recording recording, int threads) {
     Trace trace = PerfTrace.read(recording.data(), recording.image(), recording.diagnostics());
     return new TraceInput(trace, recording.threadNames(), recording.diagnostics(), threads);
-  }
-
-  /** Whether some content that is no perf.data looks like raw packets. */
-  public static boolean isRaw(Bytes content) {
-    Bytes start = content.slice(0, Math.min(content.size(), BYTES_TO_RECOGNIZE));
-    return !ElfFile.isElf(content)
-        && new SyncPoints(new TraceBytes(List.of(start))).atOrAfter(0) != SyncPoints.NONE;
   }
 
   public Trace trace() {
@@ -131,9 +131,21 @@ public final class TraceInput {
   /** Tells {@code listener} the flow that passes the filter, and the user what was missing. */
   public GapLog decode(SampleFilter filter, FlowListener listener) {
     FlowListener filtered = TraceSelection.of(this, filter, listener);
-    GapLog gaps = new TraceDecoder(trace, threads).decode(filtered);
+    GapLog gaps = new TraceDecoder(onCpusOf(filter), threads).decode(filtered);
     gaps.report(trace.name(), diagnostics);
     return gaps;
+  }
+
+  private Trace onCpusOf(SampleFilter filter) {
+    if (filter.cpus().isEmpty()) {
+      return trace;
+    }
+    if (trace.streams().stream().allMatch(stream -> stream.cpu() < 0)) {
+      throw SampleTrait.CPU.missingFrom(trace.name());
+    }
+    List<Trace.Stream> chosen =
+        trace.streams().stream().filter(stream -> filter.acceptsCpu(stream.cpu())).toList();
+    return new Trace(trace.name(), chosen, trace.config(), trace.timeBase(), trace.image());
   }
 
   private static BiConsumer<CodeImageBuilder, PerfData> givenCode(

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 
 /** An opened text. Opening finds the mmap and task events; the samples are read on request. */
 public final class PerfScript {
+  private static final String MALFORMED = "not a sample or frame of perf script, or cut short";
   private static final int PART_SIZE = 1 << 21;
   private static final int MAX_SEARCH_FOR_CUT = 1 << 16;
 
@@ -50,7 +51,7 @@ public final class PerfScript {
   }
 
   /** Whether it is the output of {@code perf report -D}. */
-  boolean isDump() {
+  public boolean isDump() {
     return isDump;
   }
 
@@ -59,16 +60,35 @@ public final class PerfScript {
     return sideband;
   }
 
-  /** Hands every sample to one of several consumers, and returns those. Bad lines are reported. */
-  public <C extends Consumer<ScriptSample>> List<C> forEachSample(Supplier<C> newConsumer) {
+  /** Whether a text starts as those of {@code perf script} and {@code perf report -D} do. */
+  public static boolean recognizes(Bytes text) {
+    return TextSurvey.startsLikeScript(text);
+  }
+
+  /** Hands every sample over in order, with its names, for a caller that needs no mappings. */
+  public static void forEachNamedSample(
+      Bytes text, Consumer<ScriptSample> consumer, Diagnostics diagnostics) {
+    SampleParser<?> parser = new SampleParser<>(text, TextSurvey.of(text), false, true, consumer);
+    parser.parse(0, text.size());
+    parser.bad.report(text, MALFORMED, diagnostics);
+  }
+
+  /**
+   * Hands every sample to one of several consumers, and returns those. Bad lines are reported.
+   *
+   * @param withNames whether samples have their thread's name, their event and all their frames
+   */
+  public <C extends Consumer<ScriptSample>> List<C> forEachSample(
+      boolean withNames, Supplier<C> newConsumer) {
     LongArrayList cuts = cuts();
+    TextSurvey survey = TextSurvey.of(text);
     BadLines bad = new BadLines();
     List<C> consumers = new ArrayList<>();
     for (SampleParser<C> parser :
         Parallel.accumulate(
             threads,
             cuts.size() - 1,
-            () -> new SampleParser<>(text, isDump, newConsumer.get()),
+            () -> new SampleParser<>(text, survey, isDump, withNames, newConsumer.get()),
             (parser, part) -> parser.parse(cuts.get(part), cuts.get(part + 1)))) {
       consumers.add(parser.consumer);
       bad.addAll(parser.bad);
@@ -77,7 +97,7 @@ public final class PerfScript {
             name() + ": branch stacks are not read from `perf report -D`; give the perf.data");
       }
     }
-    bad.report(text, "a sample is malformed or cut short", diagnostics);
+    bad.report(text, MALFORMED, diagnostics);
     return consumers;
   }
 
@@ -85,12 +105,12 @@ public final class PerfScript {
   private LongArrayList cuts() {
     LongArrayList cuts = LongArrayList.from(0);
     TextWindow window = new TextWindow(text);
-    SampleHeader header = new SampleHeader(window);
+    Words words = new Words(window);
     for (long near = PART_SIZE; near + MAX_SEARCH_FOR_CUT < text.size(); near += PART_SIZE) {
       long end = near + MAX_SEARCH_FOR_CUT;
       long lineEnd = text.indexOf('\n', near, end);
       for (window.open(lineEnd < 0 ? end : lineEnd + 1, end); window.hasLine(); ) {
-        boolean hasBranches = window.peek() != '#' && header.read() && !window.atLineEnd();
+        boolean hasBranches = window.peek() != '#' && words.read() == Words.Stop.BRANCH;
         window.nextLine();
         if (hasBranches && window.offset() < end) {
           cuts.add(window.offset());

@@ -1,23 +1,44 @@
 package dev.footfall.internal.perfdata.script;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.model.stacks.StackLimits;
+import dev.footfall.internal.perfdata.script.Words.Stop;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Puts samples together from their lines. Each part is optional, and a branch stack without a call
- * chain is on its header's line.
+ * Puts samples together from their lines. Each part is optional. Without a call chain, the frame
+ * and the branch stack are on the header's line.
  *
  * <pre>
  * 12                         how often it repeats
  * server  7  1.5: cycles:    the header
  * TAB 4005dc main (/bin/x)   the call chain
- *  0x4005c8/0x4005dc/P/-/-/0 the branch stack
+ *   main.c:7                 each frame's source line
+ *  0x4005c8/0x4005dc/P/-/-/0 registers, the branch stack, the instruction
  * </pre>
  */
 final class SampleParser<C extends Consumer<ScriptSample>> {
-  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+  /** An address that ends further right than an ip does was indented as a frame of a chain. */
+  private static final int IP_COLUMN = 17;
+
+  /** What the last line was. */
+  private enum Line {
+    BLANK,
+    HEADER,
+    FRAME,
+    SOURCE,
+    OTHER
+  }
+
+  /** What the sample under way started with. */
+  private enum Start {
+    NO_HEADER,
+    /** Text that is a header only if a call chain follows it. */
+    DOUBTFUL_HEADER,
+    HEADER
+  }
 
   final C consumer;
   final BadLines bad = new BadLines();
@@ -25,109 +46,228 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
 
   private final TextWindow text;
   private final SampleHeader header;
+  private final Words words;
   private final boolean isDump;
+  private final boolean wantsNames;
+  private final TextCache<String> names = new TextCache<>(name -> name);
+  private final TextCache<ScriptFrame> frames = new TextCache<>(ScriptFrame::parse);
   private final ScriptSample sample = new ScriptSample();
-  private boolean followsBlank;
+  private Line previous = Line.OTHER;
+  private Start start = Start.NO_HEADER;
 
-  SampleParser(Bytes content, boolean isDump, C consumer) {
+  SampleParser(Bytes content, TextSurvey survey, boolean isDump, boolean wantsNames, C consumer) {
     this.text = new TextWindow(content);
-    this.header = new SampleHeader(text);
+    this.header = new SampleHeader(text, survey.hasIds());
+    this.words = header.words;
     this.isDump = isDump;
+    this.wantsNames = wantsNames;
     this.consumer = consumer;
   }
 
-  void parse(long start, long end) {
-    for (text.open(start, end); text.hasLine(); text.nextLine()) {
-      text.skip(BYTE_ORDER_MARK);
+  void parse(long from, long to) {
+    previous = Line.BLANK;
+    for (text.open(from, to); text.hasLine(); text.nextLine()) {
+      text.skip(ScriptSyntax.BYTE_ORDER_MARK);
       if (isDump) {
         readDumpLine();
-      } else if (text.peek() != '#') {
-        readLine();
+      } else if (!isComment()) {
+        previous = readLine();
       }
     }
     finishSample();
     sample.clear();
   }
 
-  private void readLine() {
-    int start = text.position;
+  /** A thread's name may start with a hash too. Then its call chain follows. */
+  private boolean isComment() {
+    if (text.peek() != '#') {
+      return false;
+    }
+    int lineStart = text.position;
+    text.skipToLineEnd();
+    boolean startsSample = previous == Line.BLANK && text.isBeforeTab();
+    text.position = lineStart;
+    return !startsSample;
+  }
+
+  private Line readLine() {
+    int lineStart = text.position;
     long offset = text.offset();
-    if (text.peek() == '\t' && readCaller(offset)) {
-      followsBlank = false;
-      return;
+    boolean tabbed = text.peek() == '\t';
+    if (tabbed && readTabbedFrame(offset)) {
+      return Line.FRAME;
     }
-    text.position = start;
-    boolean isSample = header.read();
-    boolean blank = isSample && header.words == 0 && text.atLineEnd();
-    if (!isSample || header.words > 0) {
+    text.position = lineStart;
+    Stop stop = header.read();
+    if (stop == Stop.RECORD) {
+      if (text.skip("SAMPLE(")) {
+        throw new FootfallException(
+            text.name()
+                + ": is the dump of perf report -D, which has no names; give the perf.data");
+      }
       finishSample();
+      return Line.OTHER;
     }
-    if (isSample && !blank) {
-      sample.moment = offset;
-      if (!text.atLineEnd()) {
-        readBranchLine(offset);
-      } else if (header.words == 1 && header.number >= 0 && isRepeatCount(start)) {
-        sample.repeats = header.number;
-      } else if (header.hasIp || header.hasLabel || header.hasTask()) {
-        takeHeader();
-      } else {
+    Line line = takeWords(lineStart, offset, tabbed);
+    if (stop == Stop.BRANCH) {
+      readBranches(offset);
+      return Line.OTHER;
+    }
+    return line;
+  }
+
+  private Line takeWords(int lineStart, long offset, boolean tabbed) {
+    if (words.count == 0) {
+      if (start == Start.DOUBTFUL_HEADER && !sample.hasCallChain && text.atLineEnd()) {
+        finishSample();
+      }
+      return Line.BLANK;
+    }
+    if (!tabbed && isUntabbedFrame()) {
+      addFrame(offset, words.start(0), words.frameEnd);
+      return Line.FRAME;
+    }
+    if (isSourceLine()) {
+      if (wantsNames) {
+        String position = text.lookUp(names, words.start(0), words.frameEnd);
+        sample.frames.add(sample.frames.removeLast().at(position));
+      }
+      return Line.SOURCE;
+    }
+    if (isAfterChain() || text.byteAt(lineStart) == '|') {
+      return Line.OTHER; // more fields, or the text that -F +srccode adds
+    }
+    if (tabbed && !header.hasTime() && text.atLineEnd()) {
+      // -F +brstackinsn prints labels and instructions, which are no damage.
+      if (!words.isHex(0) && !words.endsInColon(words.count - 1)) {
         bad.add(offset);
       }
+      return Line.OTHER;
     }
-    followsBlank = blank;
+    finishSample();
+    sample.moment = offset;
+    if (isRepeatCount()) {
+      sample.repeats = words.decimal(0);
+      return Line.OTHER;
+    }
+    takeHeader();
+    return Line.HEADER;
   }
 
-  /** A lone process id is padded, and is followed by a call chain. */
-  private boolean isRepeatCount(int lineStart) {
-    boolean padded = text.byteAt(text.position - 1) == ' ' && text.isBeforeTab();
-    return text.byteAt(lineStart) != ' ' && !padded;
-  }
-
-  private void takeHeader() {
-    sample.task = header.task;
-    sample.ip = header.hasIp ? header.ip : 0;
-    sample.dataAddress = header.hasIp ? header.dataAddress : 0;
-  }
-
-  private boolean readCaller(long offset) {
+  private boolean readTabbedFrame(long offset) {
     text.skipSpace();
-    int start = text.position;
-    long address = text.hex();
-    if (text.position == start || !text.atWordEnd()) {
+    int from = text.position;
+    text.hex();
+    if (text.position == from || !text.atWordEnd() || text.peek() == '\t') {
       return false;
     }
     int rest = text.position;
-    if (text.skipPast("/0x")) {
-      return false;
+    // An indented line of a sample without a chain has its branches after its ip.
+    if (text.skip(" 0x") || text.skip("  0x")) {
+      text.hex();
+      if (text.peek() == '/' || text.peek() == '(') {
+        return false;
+      }
     }
-    if (followsBlank && sample.callChainLength > 0) {
-      // With no header between them, this chain has the process and repeat count of the last.
-      consumer.accept(sample);
-      sample.callChainLength = 0;
-    }
-    if (sample.callChainLength == 0) {
-      sample.moment = offset;
-      sample.ip = 0; // a period may have been taken for it
-      sample.leafFile = fileBetween(rest, text.position);
-    }
-    sample.addCaller(address);
+    text.position = rest;
+    text.skipToLineEnd();
+    addFrame(offset, from, text.position);
     return true;
   }
 
-  private @Nullable String fileBetween(int from, int to) {
-    String rest = from == to ? "" : text.string(from, to).stripTrailing();
-    int open = ScriptSyntax.fileStart(rest);
-    return open >= 0 && rest.startsWith(" (/", open) ? ScriptSyntax.fileAt(rest, open) : null;
+  /** perf indents a frame with a tab, which an editor may have turned into spaces, or dropped. */
+  private boolean isUntabbedFrame() {
+    if (!words.isHex(0) || header.hasTime() || !text.atLineEnd()) {
+      return false;
+    }
+    if (words.column(0) > IP_COLUMN) {
+      return sample.ip == 0 || sample.frames.isEmpty() || previous == Line.BLANK;
+    }
+    boolean awaitsFrame = sample.hasCallChain || (start != Start.NO_HEADER && sample.ip == 0);
+    boolean isHeader =
+        header.hasTask()
+            || words.isCpu(1)
+            || (header.hasIp() && header.ip() > 0)
+            || (header.hasEvent() && header.event() == words.count - 1);
+    boolean endsInFile = text.byteAt(words.frameEnd - 1) == ')';
+    return words.count > 1
+        && (awaitsFrame ? !isHeader || endsInFile : endsInFile && !words.isIndented() && !isHeader)
+        && !(header.commandWords > 0 && header.hasIp());
   }
 
-  private void readBranchLine(long offset) {
-    if (header.words > 0) {
-      takeHeader();
+  private boolean isSourceLine() {
+    return (previous == Line.FRAME || (previous == Line.HEADER && sample.ip != 0))
+        && words.column(0) - words.length(0) == "  ".length()
+        && !header.hasTime()
+        && !(header.hasIp() && (header.ip() > 0 || words.column(0) >= IP_COLUMN - 1));
+  }
+
+  /** The fields that follow the ip have a line of their own after a call chain. */
+  private boolean isAfterChain() {
+    return (previous == Line.FRAME || previous == Line.SOURCE)
+        && sample.hasCallChain
+        && text.byteAt(words.start(0) - (words.isIndented() ? 1 : 0)) == ' '
+        && !header.hasTime()
+        && !(text.atLineEnd() && text.isBeforeTab());
+  }
+
+  /** A lone process id is padded, and is followed by a call chain. */
+  private boolean isRepeatCount() {
+    return words.count == 1
+        && words.isDecimal(0)
+        && !words.isIndented()
+        && text.atLineEnd()
+        && !(text.byteAt(text.position - 1) == ' ' && text.isBeforeTab());
+  }
+
+  private void takeHeader() {
+    header.copyTo(sample);
+    start = header.isCertain() ? Start.HEADER : Start.DOUBTFUL_HEADER;
+    if (!wantsNames) {
+      return;
     }
+    if (header.commandWords > 0) {
+      sample.command = text.lookUp(names, words.start(0), words.end(header.commandWords - 1));
+    }
+    if (header.hasEvent()) {
+      sample.event = text.lookUp(names, words.start(header.event()), words.end(header.event()) - 1);
+    }
+    if (header.hasIp()) {
+      sample.frames.add(text.lookUp(frames, words.start(header.ip()), words.frameEnd));
+    }
+  }
+
+  private void addFrame(long offset, int from, int to) {
+    if (sample.hasCallChain && previous == Line.BLANK && start != Start.HEADER) {
+      // With no header between them, this chain has the process and repeat count of the last.
+      consumer.accept(sample);
+      sample.hasCallChain = false;
+    }
+    boolean isLeaf = !sample.hasCallChain;
+    if (isLeaf) {
+      sample.hasCallChain = true;
+      sample.moment = offset;
+      sample.ip = 0; // a data address may have been taken for it
+      sample.frames.clear();
+    }
+    if (isLeaf || wantsNames) {
+      if (sample.frames.size() == StackLimits.MOST_FRAMES) {
+        throw text.malformed(offset, StackLimits.TOO_DEEP);
+      }
+      sample.frames.add(text.lookUp(frames, from, to));
+    }
+  }
+
+  private void readBranches(long offset) {
+    sample.moment = offset;
     text.readPlainBranches(sample);
     while (!text.atLineEnd()) {
+      int word = text.position;
       if (!readBranch()) {
-        bad.add(offset);
+        // Other fields may follow the branches, and none of them starts as a branch does.
+        if (text.byteAt(word) == '0' || sample.branchCount == 0) {
+          bad.add(offset);
+        }
         break;
       }
       text.skipSpace();
@@ -170,6 +310,8 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     sample.moment = offset;
     text.skipPast("): ");
     sample.task = (int) (text.skip('-') ? -text.decimal() : text.decimal());
+    sample.hasBothIds = text.skip('/');
+    sample.tid = sample.hasBothIds ? (int) text.decimal() : sample.task;
     text.skipPast(": ");
     text.skip("0x");
     sample.ip = text.hex();
@@ -185,10 +327,15 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     sample.clear();
   }
 
+  /** A repeat count outlasts this, as it comes before the sample that it is about. */
   private void finishSample() {
-    if (sample.ip != 0 || sample.branchCount > 0 || sample.callChainLength > 0) {
+    if (start == Start.HEADER || sample.branchCount > 0 || sample.hasCallChain) {
       consumer.accept(sample);
       sample.clear();
+    } else if (start == Start.DOUBTFUL_HEADER) {
+      bad.add(sample.moment);
+      sample.clear();
     }
+    start = Start.NO_HEADER;
   }
 }

@@ -1,10 +1,11 @@
 package dev.footfall.internal.perfdata.script;
 
 import dev.footfall.internal.perfdata.Sample;
+import java.util.ArrayList;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** One sample of a text. It is a flyweight; a field that the text does not show is 0. */
+/** One sample of a text. It is a flyweight; an address that the text does not show is 0. */
 public final class ScriptSample {
   /** What {@link #task} gives if the text shows no process or thread. */
   public static final int NO_TASK = -2;
@@ -12,13 +13,19 @@ public final class ScriptSample {
   long moment;
   long repeats = 1;
   int task = NO_TASK;
+  int tid = NO_TASK;
+  boolean hasBothIds;
+  int cpu = -1;
+  long time = -1;
+  long period = -1;
+  String command = "";
+  String event = "";
   long ip;
   long dataAddress;
   int branchCount;
-  int callChainLength;
-  @Nullable String leafFile;
+  boolean hasCallChain;
+  final List<ScriptFrame> frames = new ArrayList<>();
   private long[] branches = new long[32 * Sample.BRANCH_WORDS];
-  private long[] callChain = new long[32];
 
   /** Its offset in the text, which orders it among the {@link Sideband} lines. */
   public long moment() {
@@ -33,6 +40,41 @@ public final class ScriptSample {
   /** The process id if the text shows it, else the thread id, which looks the same. */
   public int task() {
     return task;
+  }
+
+  /** The thread id if the text shows it, else the same as {@link #task}. */
+  public int tid() {
+    return tid;
+  }
+
+  /** Whether the text shows both the process and the thread. */
+  public boolean hasBothIds() {
+    return hasBothIds;
+  }
+
+  /** -1 if the text does not show it. */
+  public int cpu() {
+    return cpu;
+  }
+
+  /** In nanoseconds; -1 if the text does not show it. */
+  public long time() {
+    return time;
+  }
+
+  /** -1 if the text does not show it. */
+  public long period() {
+    return period;
+  }
+
+  /** Empty if the text does not show it, or names were not asked for. */
+  public String command() {
+    return command;
+  }
+
+  /** Empty if the text does not show it, or names were not asked for. */
+  public String event() {
+    return event;
   }
 
   /** 0 where a call chain is printed in its place. */
@@ -53,28 +95,29 @@ public final class ScriptSample {
     return branches;
   }
 
-  public int callChainLength() {
-    return callChainLength;
+  public boolean hasCallChain() {
+    return hasCallChain;
   }
 
-  /** Entry 0 is the innermost. For user code most versions of perf print a file offset. */
-  public long callChain(int index) {
-    return callChain[index];
-  }
-
-  /** The file of the innermost call-chain entry, if the text names it. */
-  public @Nullable String leafFile() {
-    return leafFile;
+  /**
+   * The call chain, innermost first, or else the frame of the ip. Unless names were asked for, it
+   * is only the innermost frame of a chain.
+   */
+  public List<ScriptFrame> frames() {
+    return frames;
   }
 
   void clear() {
     repeats = 1;
-    task = NO_TASK;
+    task = tid = NO_TASK;
+    hasBothIds = hasCallChain = false;
+    cpu = -1;
+    time = period = -1;
+    command = event = "";
     ip = 0;
     dataAddress = 0;
     branchCount = 0;
-    callChainLength = 0;
-    leafFile = null;
+    frames.clear();
   }
 
   void addBranch(long from, long to, boolean mispredicted) {
@@ -85,12 +128,5 @@ public final class ScriptSample {
     branches[at] = from;
     branches[at + 1] = to;
     branches[at + 2] = mispredicted ? Sample.MISPREDICTED : 0;
-  }
-
-  void addCaller(long address) {
-    if (callChainLength == callChain.length) {
-      callChain = Arrays.copyOf(callChain, 2 * callChainLength);
-    }
-    callChain[callChainLength++] = address;
   }
 }

@@ -1,9 +1,8 @@
 package dev.footfall.internal.perfdata.script;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
+import dev.footfall.internal.bytes.MalformedException;
 import java.util.Arrays;
 
 /**
@@ -91,9 +90,12 @@ final class TextWindow {
   }
 
   void skipToLineEnd() {
-    while (!atLineEnd()) {
-      position++;
+    byte[] bytes = buffer;
+    int at = position;
+    while (bytes[at] > '\r' || !isLineEnd(bytes[at])) {
+      at++;
     }
+    position = at;
   }
 
   void nextLine() {
@@ -158,8 +160,17 @@ final class TextWindow {
     skipSpace();
   }
 
-  String string(int from, int to) {
-    return new String(buffer, from, to - from, UTF_8);
+  /** What {@code cache} makes of a part of the window. */
+  <T> T lookUp(TextCache<T> cache, int from, int to) {
+    return cache.get(buffer, from, to);
+  }
+
+  String name() {
+    return text.name();
+  }
+
+  MalformedException malformed(long offset, String problem) {
+    return text.malformed(offset, problem);
   }
 
   private boolean refill() {

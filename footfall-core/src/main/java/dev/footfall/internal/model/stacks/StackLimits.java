@@ -1,13 +1,14 @@
-package dev.footfall.internal.analysis.imported;
+package dev.footfall.internal.model.stacks;
 
 import dev.footfall.internal.diagnostics.Text;
 
 /** How large an imported stack may be. A few bytes can repeat a frame that costs far more. */
-final class StackLimits {
+public final class StackLimits {
   /** Inlined ones count. It is twice what a perf.data record has room for. */
-  static final int MOST_FRAMES = 1 << 14;
+  public static final int MOST_FRAMES = 1 << 14;
 
-  static final String TOO_DEEP = "a stack has more than " + Text.grouped(MOST_FRAMES) + " frames";
+  public static final String TOO_DEEP =
+      "a stack has more than " + Text.grouped(MOST_FRAMES) + " frames";
 
   private StackLimits() {}
 }

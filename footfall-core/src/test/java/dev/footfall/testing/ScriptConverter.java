@@ -1,4 +1,4 @@
-package dev.footfall.internal.perfdata.script;
+package dev.footfall.testing;
 
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -11,6 +11,9 @@ import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.SampleValues;
+import dev.footfall.internal.perfdata.script.PerfScript;
+import dev.footfall.internal.perfdata.script.ScriptSample;
+import dev.footfall.internal.perfdata.script.Sideband;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -50,7 +53,7 @@ public final class ScriptConverter {
           new ScriptConverter(writer.encoder(branches), writer.encoder(loads));
       for (PerfScript script : scripts) {
         converter.pending.addAll(script.sideband());
-        script.forEachSample(() -> converter::write);
+        script.forEachSample(false, () -> converter::write);
         converter.writeSidebandBefore(Long.MAX_VALUE);
       }
     }

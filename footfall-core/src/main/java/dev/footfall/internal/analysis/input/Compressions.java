@@ -1,0 +1,76 @@
+package dev.footfall.internal.analysis.input;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Spool;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.XZInputStream;
+
+/** Undoes gzip, zstd and xz, through a temporary file. */
+final class Compressions {
+  /** A pprof profile is gzipped already, and may be compressed again for storage. */
+  private static final int MOST_LAYERS = 3;
+
+  private static final int BUFFER_SIZE = 1 << 16;
+
+  /** Four times what {@code xz -9} needs. */
+  private static final int XZ_MEMORY_KIB = 1 << 18;
+
+  private Compressions() {}
+
+  /** Of damaged data, this gives as much as is whole. */
+  static Bytes undo(Bytes stored, Diagnostics diagnostics) {
+    Bytes content = stored;
+    for (int layer = 0; layer < MOST_LAYERS; layer++) {
+      String method = methodOf(content);
+      if (method == null) {
+        break;
+      }
+      content = expand(content, method, diagnostics);
+    }
+    return content;
+  }
+
+  private static @Nullable String methodOf(Bytes content) {
+    int magic = content.size() < Integer.BYTES ? 0 : content.i32(0);
+    if ((magic & 0xffffff) == 0x088b1f) {
+      return "gzip";
+    }
+    boolean isSkippableFrame = (magic & ~0xf) == 0x184d2a50; // pzstd starts with one
+    return magic == 0xfd2fb528 || isSkippableFrame ? "zstd" : magic == 0x587a37fd ? "xz" : null;
+  }
+
+  private static Bytes expand(Bytes content, String method, Diagnostics diagnostics) {
+    try (Spool spool = new Spool(content.name())) {
+      long size = 0;
+      byte[] buffer = new byte[BUFFER_SIZE];
+      try (InputStream in = decoder(method, content.stream())) {
+        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+          size += count;
+          spool.write(ByteBuffer.wrap(buffer, 0, count));
+        }
+      } catch (IOException e) {
+        String problem = content.name() + ": the " + method + " data is damaged or cut short";
+        if (size == 0) {
+          throw new FootfallException(problem + ", and nothing can be expanded");
+        }
+        diagnostics.damage(problem + " after " + size + " expanded bytes; the rest is lost");
+      }
+      return spool.toBytes();
+    }
+  }
+
+  private static InputStream decoder(String method, InputStream stored) throws IOException {
+    return switch (method) {
+      case "gzip" -> new GZIPInputStream(stored, BUFFER_SIZE);
+      case "zstd" -> new ZstdInputStreamNoFinalizer(stored);
+      default -> new XZInputStream(stored, XZ_MEMORY_KIB);
+    };
+  }
+}
