@@ -26,15 +26,20 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 
 /**
  * Reads V8's {@code .cpuprofile}: a call tree, the node of each sample, and the microseconds from
- * each sample to the next.
+ * each sample to the next. Older tools nest the nodes, and give each sample's time.
  */
 public final class CpuProfileReader {
   private static final int BYTES_TO_RECOGNIZE = 1 << 12;
   private static final int MICROSECOND = 1000;
+
+  /** An object and a list for each frame of a nested tree, which is read by recursion. */
+  private static final int DEEPEST_NESTING = 4000;
+
   private static final long NO_NODE = Long.MIN_VALUE;
   private static final CodeFile SCRIPTS = new CodeFile("[v8]", null, CodeKind.JIT);
 
@@ -57,6 +62,7 @@ public final class CpuProfileReader {
   private final LongLongHashMap parents = new LongLongHashMap();
   private final LongArrayList sampledNodes = new LongArrayList();
   private final LongArrayList deltas = new LongArrayList();
+  private final LongArrayList times = new LongArrayList();
   private long start;
   private long end;
 
@@ -73,7 +79,7 @@ public final class CpuProfileReader {
     }
     String start = lines.bytes().string(0, lines.bytes().size());
     return Pattern.compile(
-                "\\A[^\\[]*\"(nodes\"\\s*:\\s*\\[\\s*\\{|(samples|timeDeltas)\"\\s*:\\s*\\[\\s*-?\\d)")
+                "\\A[^\\[]*\"(head\"\\s*:\\s*\\{|nodes\"\\s*:\\s*\\[\\s*\\{|(samples|timeDeltas)\"\\s*:\\s*\\[\\s*-?\\d)")
             .matcher(start)
             .find()
         && !start.contains("\"traceEvents\"");
@@ -81,8 +87,13 @@ public final class CpuProfileReader {
 
   public static ImportedSamples read(Bytes text, Diagnostics diagnostics) {
     CpuProfileReader reader = new CpuProfileReader(text);
+    JsonFactory factory =
+        JsonFactory.builder()
+            .streamReadConstraints(
+                StreamReadConstraints.builder().maxNestingDepth(DEEPEST_NESTING).build())
+            .build();
     try (JsonParser json =
-        new JsonFactory().createParser(ObjectReadContext.empty(), text.stream())) {
+        factory.createParser(ObjectReadContext.empty(), text.stream())) {
       reader.readProfile(json);
     } catch (JacksonException e) {
       long offset = e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getByteOffset());
@@ -101,6 +112,8 @@ public final class CpuProfileReader {
             readNode(json);
           }
         }
+        case "head" -> readNode(json);
+        case "timestamps" -> readNumbers(json, times);
         case "samples" -> readNumbers(json, sampledNodes);
         case "timeDeltas" -> readNumbers(json, deltas);
         case "startTime" -> start = json.getLongValue();
@@ -110,7 +123,7 @@ public final class CpuProfileReader {
     }
   }
 
-  private void readNode(JsonParser json) {
+  private long readNode(JsonParser json) {
     Node node = new Node();
     LongArrayList children = new LongArrayList();
     long parent = NO_NODE;
@@ -119,9 +132,14 @@ public final class CpuProfileReader {
         case "id" -> node.id = json.getLongValue();
         case "parent" -> parent = json.getLongValue();
         case "hitCount" -> node.hits = json.getLongValue();
-        case "children" -> readNumbers(json, children);
+        case "children" -> {
+          for (JsonToken child = json.nextToken(); child != JsonToken.END_ARRAY; child = json.nextToken()) {
+            children.add(child == JsonToken.START_OBJECT ? readNode(json) : json.getLongValue());
+          }
+        }
         case "callFrame" -> readCallFrame(json, node);
-        default -> json.skipChildren();
+        case "lineNumber" -> node.line = Math.max(0, json.getValueAsInt(0));
+        default -> readName(json, name, node);
       }
     }
     nodes.put(node.id, node);
@@ -131,18 +149,26 @@ public final class CpuProfileReader {
     for (long child : children.toArray()) {
       parents.put(child, node.id);
     }
+    return node.id;
   }
 
   private static void readCallFrame(JsonParser json, Node node) {
     for (String name = nextMember(json); name != null; name = nextMember(json)) {
-      switch (name) {
-        case "functionName" -> node.function = json.getValueAsString("");
-        case "url" -> node.url = json.getValueAsString("").replaceFirst("^file://", "");
-        case "lineNumber" -> node.line = Math.max(0, json.getValueAsInt(-1) + 1);
-        default -> {}
+      if (name.equals("lineNumber")) {
+        node.line = Math.max(0, json.getValueAsInt(-1) + 1); // here they count from 0
+      } else {
+        readName(json, name, node);
       }
-      json.skipChildren();
     }
+  }
+
+  private static void readName(JsonParser json, String member, Node node) {
+    if (member.equals("functionName")) {
+      node.function = json.getValueAsString("");
+    } else if (member.equals("url")) {
+      node.url = json.getValueAsString("").replaceFirst("^file://", "");
+    }
+    json.skipChildren();
   }
 
   /** Moves to the next member's value, and returns its name. Null at the end of the object. */
@@ -166,24 +192,22 @@ public final class CpuProfileReader {
       throw new FootfallException(text.name() + ": is JSON without the nodes of a V8 profile");
     }
     int thread = samples.thread(ImportedSamples.NO_THREAD);
-    if (sampledNodes.isEmpty() || deltas.isEmpty()) {
+    long time = start;
+    for (int i = times.size(); i < deltas.size(); i++) {
+      time += deltas.get(i);
+      times.add(time);
+    }
+    if (sampledNodes.isEmpty() || times.isEmpty()) {
       addUntimed(thread);
       return;
     }
-    if (deltas.size() < sampledNodes.size()) {
+    if (times.size() < sampledNodes.size()) {
       throw new FootfallException(
-          text.name()
-              + ": has "
-              + deltas.size()
-              + " times for "
-              + sampledNodes.size()
-              + " samples");
+          text.name() + ": has " + times.size() + " times for " + sampledNodes.size() + " samples");
     }
-    LongArrayList times = new LongArrayList();
-    long time = start;
-    for (int i = 0; i < sampledNodes.size(); i++) {
-      time += deltas.get(i);
-      times.add(Math.clamp(time, 0, Long.MAX_VALUE / MICROSECOND));
+    times.resize(sampledNodes.size());
+    for (int i = 0; i < times.size(); i++) {
+      times.set(i, Math.clamp(times.get(i), 0, Long.MAX_VALUE / MICROSECOND));
     }
     // V8 may write a sample after a later one. Each lasts until the next, and the last as the mean.
     int[] order = RangeIndex.ascending(times);
@@ -241,7 +265,7 @@ public final class CpuProfileReader {
   private static Location locate(Node node) {
     if (node.url.isEmpty()) {
       String name = node.function.isEmpty() ? "(anonymous)" : node.function;
-      return ImportedFrames.named(node.line > 0 ? SCRIPTS : ENGINE, name);
+      return ImportedFrames.named(node.function.startsWith("(") ? ENGINE : SCRIPTS, name);
     }
     String name =
         node.function.isEmpty()

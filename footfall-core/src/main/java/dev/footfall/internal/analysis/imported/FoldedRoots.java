@@ -33,6 +33,7 @@ final class FoldedRoots {
   }
 
   private final Map<String, Root> roots = new HashMap<>();
+  private boolean hasCallChains;
 
   void add(String stack) {
     int end = stack.indexOf(';');
@@ -43,6 +44,7 @@ final class FoldedRoots {
     } else {
       int next = stack.indexOf(';', end + 1);
       root.callees.add(stack.substring(end + 1, next < 0 ? stack.length() : next));
+      hasCallChains |= next >= 0 && !stack.endsWith("_[i]");
       root.recurs |= stack.startsWith(name + ";", end + 1) || stack.endsWith(";" + name);
     }
   }
@@ -50,14 +52,12 @@ final class FoldedRoots {
   boolean areThreads() {
     int threads = 0;
     int functions = 0;
-    int callers = 0;
     for (Map.Entry<String, Root> entry : roots.entrySet()) {
       String name = entry.getKey();
       Root root = entry.getValue();
       if (root.callees.isEmpty()) {
         continue;
       }
-      callers++;
       // A JVM's first thread is called main, and the function main calls no generated code itself.
       boolean runsJitCode = root.callees.stream().anyMatch(callee -> callee.endsWith("_[j]"));
       if (CODE.matcher(name).find() || (ENTRY.matcher(name).matches() && !runsJitCode)) {
@@ -68,8 +68,9 @@ final class FoldedRoots {
         functions++;
       }
     }
-    // With no sign either way, a name that all stacks share says the least as a function.
-    return threads + functions == 0 ? callers == 1 : threads >= functions;
+    // With no sign either way it is safer to show a thread as a function than to lose a function.
+    // But samples without call chains give a thread and one function on every line.
+    return threads + functions == 0 ? !hasCallChains : threads >= functions;
   }
 
   /** A stack that was cut short, or not named, starts with something in brackets. */

@@ -20,7 +20,7 @@ final class FoldedWeights {
   private static final long LEAST_PERIOD = 10_000;
 
   /** Fractions are rounded if that moves less than this share of the total. */
-  private static final double NEGLIGIBLE = 0.001;
+  private static final double NEGLIGIBLE = 0.01;
 
   private static final double MILLION = 1e6;
 

@@ -76,7 +76,7 @@ final class JfrReader {
           name + ": is damaged after " + Text.count(events, "event") + "; the rest is lost");
     }
     if (reader.lostSamples > 0) {
-      diagnostics.warn(
+      diagnostics.note(
           name + ": the JVM lost " + Text.count(reader.lostSamples, "sample") + " of cpu-time");
     }
     reader.finish();

@@ -43,7 +43,7 @@ final class ForeignFormats {
           new Format("\\A(?s:.{257})ustar", "a tar archive; unpack it first"),
           new Format("\\A\\x00{4,8}\\x03\\x00{3,15}\\x01", legacyPprof("Java")),
           new Format("\\A\\s*[\\[{](?s:.*)\"(traceEvents|ph)\"", "a trace in Chrome's JSON format"),
-          new Format("\\A\\s*\\{(?s:.*)speedscope", "a speedscope file"),
+          new Format("\\A\\s*\\{(?s:.*)speedscope\\.app/file-format", "a speedscope file"),
           new Format("\\A\\s*\\{(?s:.*)\"selfSize\"", "a V8 heap profile"),
           new Format("\\A\\s*\\{\\s*\"meta\"", "a Firefox profile; give it the recording"),
           new Format("\\A\\s*(\\{\\s*\"|\\[\\s*[{\"])", "JSON of another kind"),

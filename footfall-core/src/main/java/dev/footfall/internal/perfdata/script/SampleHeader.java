@@ -86,6 +86,12 @@ final class SampleHeader {
         || isPaddedCommand(commandWords - 1);
   }
 
+  /** Whether it is certain, and no row of some other table that has wide columns of numbers. */
+  boolean isTypical() {
+    return isCertain()
+        && (time != NONE || commandWords == 0 || words.column(commandWords - 1) <= COMMAND_WIDTH);
+  }
+
   /** Whether a text with this line, followed by a call chain or not, was printed without ids. */
   boolean lacksIds(boolean hasChain) {
     return task == NONE && commandWords > 0 && (hasChain || time != NONE || ip != NONE);

@@ -65,7 +65,7 @@ record TextSurvey(boolean hasIds) {
         // A folded stack ends in a number, and its frames may hold anything.
         boolean mayBeFolded = !words.isIndented() && words.countOf(0, ";") > 0;
         lines++;
-        ofScript += isFrame || (header.isCertain() && !mayBeFolded) ? 1 : 0;
+        ofScript += isFrame || (header.isTypical() && !mayBeFolded) ? 1 : 0;
       }
     }
     return lines == 0 ? hasPerfsHeader : ofScript * LEAST_SHARE >= lines;
