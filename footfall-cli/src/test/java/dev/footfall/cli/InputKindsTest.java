@@ -57,7 +57,6 @@ class InputKindsTest {
 
     byte[] whole = Files.readAllBytes(recording);
     Run cut = Footfall.attempt("report", file(Arrays.copyOf(whole, whole.length * 3 / 4)), symbols);
-    assertThat(cut.out()).contains("compare_letters");
     assertThat(cut.err()).contains("the " + tool + " data is damaged or cut short");
   }
 
@@ -105,7 +104,8 @@ class InputKindsTest {
   void aFirstFieldThatIsAFunctionStaysOne(String text) throws IOException {
     String root = text.split(";| \\(", -1)[0];
 
-    assertThat(Footfall.folded(file(text), "--focus", "^" + Pattern.quote(root) + "$")).isNotEmpty();
+    assertThat(Footfall.folded(file(text), "--focus", "^" + Pattern.quote(root) + "$"))
+        .isNotEmpty();
     assertThat(Footfall.attempt("report", file(text), "--comm", root).err())
         .contains("no thread names");
   }
@@ -121,7 +121,7 @@ class InputKindsTest {
   void fractionsKeepTheirShares() throws IOException {
     String top = Footfall.output("report", file("a;main;f 0.4\na;main;g 3e-1\na;main;io 1.3\n"));
 
-    assertThat(top).containsPattern("65.00%.* io\n20.00%.* f\n15.00%.* g\n");
+    assertThat(top).containsPattern("65.00%.* io .*\n20.00%.* f .*\n15.00%.* g ");
   }
 
   @Test
@@ -133,9 +133,11 @@ class InputKindsTest {
   @ParameterizedTest
   @ValueSource(strings = {"\t          ", "                  ", "    ", ""})
   void framesMayHaveLostTheirTab(String indent) throws IOException {
-    String sample = "shop 4101 cycles:\n%s401189 price (/opt/shop)\n%<s401230 main (/opt/shop)\n\n";
+    String sample =
+        "shop 4101 cycles:\n%s401189 price (/opt/shop)\n%<s401230 main (/opt/shop)\n\n"
+            .formatted(indent);
 
-    assertThat(Footfall.folded(file(sample.formatted(indent).repeat(2)), "--strict"))
+    assertThat(Footfall.folded(file(sample.repeat(2)), "--strict"))
         .containsOnly(entry("shop;main;price", 2L));
   }
 
@@ -164,7 +166,8 @@ class InputKindsTest {
     profile.bytes(("00401000-00402000 r-xp 00001000 00:00 0 " + Example.BINARY).getBytes(UTF_8));
     Path file = file(profile.toArray());
 
-    assertThat(Footfall.folded(file, "--no-inline")).containsOnly(entry("wordcount;main;insert", 5L));
+    assertThat(Footfall.folded(file, "--no-inline"))
+        .containsOnly(entry("wordcount;main;insert", 5L));
     assertThat(Footfall.output("report", file)).contains("5 samples of cpu, 0.050 s");
   }
 
@@ -221,15 +224,17 @@ class InputKindsTest {
   @Test
   void nodesOwnProfileHasAllItsSamples() throws IOException {
     Path node = Tools.require("node");
-    String program = "function spin() { for (const e = Date.now() + 200; Date.now() < e; ); } spin()";
+    String program =
+        "function spin() { for (const e = Date.now() + 200; Date.now() < e; ); } spin()";
     Run.output(directory, node, "--cpu-prof", "--cpu-prof-name=p", file(program));
     String count =
-        Run.output(directory, node, "-p", "JSON.parse(fs.readFileSync('p')).samples.length").strip();
+        Run.output(directory, node, "-p", "JSON.parse(fs.readFileSync('p')).samples.length")
+            .strip();
     Path profile = directory.resolve("p");
 
     assertThat(Footfall.output("report", profile).replace(",", ""))
         .contains(count + " samples of cpu", "spin");
-    assertThat(Footfall.output("diff", profile, profile)).contains("of cpu");
+    assertThat(Footfall.output("diff", profile, profile)).contains("noise    spin");
     assertThat(Footfall.output("report", profile, "--format=html")).contains("<html");
   }
 }

@@ -70,7 +70,7 @@ class JfrTest {
         .anyMatch(stack -> stack.endsWith("Busy.work_[j];byte[]"));
     assertThat(Footfall.output("report", jdk, "-e", "alloc")).contains(" bytes\n");
     assertThat(samples(jdk, "--time", "0%-80%")).isLessThan(samples(jdk));
-    assertThat(Footfall.output("diff", jdk, jdk)).contains("of cpu");
+    assertThat(Footfall.output("diff", jdk, jdk)).contains("noise    Busy.spin");
     assertThat(Footfall.output("report", jdk, "--format", "html")).contains("<html");
   }
 
@@ -94,7 +94,8 @@ class JfrTest {
     assertThat(samples(file)).isEqualTo(count(summary, "ExecutionSample"));
     assertThat(samples(file, "-e", "wall")).isEqualTo(count(summary, "WallClockSample"));
     assertThat(samples(file, "-e", "alloc")).isEqualTo(count(summary, "ObjectAllocation\\w+TLAB"));
-    assertThat(samples(file, "-e", "lock")).isEqualTo(count(summary, "JavaMonitorEnter|ThreadPark"));
+    assertThat(samples(file, "-e", "lock"))
+        .isEqualTo(count(summary, "JavaMonitorEnter|ThreadPark"));
     assertThat(Footfall.folded(file, "-e", "wall").keySet())
         .anyMatch(stack -> stack.matches(".*Busy.work_\\[j];.*ObjectMonitor::enter.*\\[off-cpu]"));
   }

@@ -28,13 +28,28 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** perf prints one recording with each choice of {@code -F}, and the text reads as the recording. */
+/**
+ * perf prints one recording with each choice of {@code -F}, and the text reads as the recording.
+ */
 class ScriptFieldsTest {
   /** Most of them look like one of the fields that follow the name. */
   private static final List<String> NAMES =
       List.of(
-          "app", "pool 2", "worker 12345", "12345", "dd", "cc1", "a: b", "x [001] y", "#7", "1/2",
-          "kworker/u8:2", "fifteen-letters", "fourteen chars", "GC Thread#0", "a (b)");
+          "app",
+          "pool 2",
+          "worker 12345",
+          "12345",
+          "dd",
+          "cc1",
+          "a: b",
+          "x [001] y",
+          "#7",
+          "1/2",
+          "kworker/u8:2",
+          "fifteen-letters",
+          "fourteen chars",
+          "GC Thread#0",
+          "a (b)");
 
   private static final List<String> LEADING =
       List.of("comm", "pid", "tid", "cpu", "time", "period", "event");
@@ -123,19 +138,19 @@ class ScriptFieldsTest {
   private static String expected(List<String> fields, boolean chains) {
     Map<String, Long> stacks = new TreeMap<>();
     for (int thread = 0; thread < NAMES.size(); thread++) {
-      String id = fields.contains("tid") ? ":" + tid(thread) : fields.contains("pid") ? ":" + PID : "";
+      String id =
+          fields.contains("tid") ? ":" + tid(thread) : fields.contains("pid") ? ":" + PID : "";
       stacks.merge(
           fields.contains("comm") ? NAMES.get(thread) : id,
           fields.contains("period") ? PERIOD : 1,
           Long::sum);
     }
     StringBuilder text = new StringBuilder();
-    stacks.forEach(
-        (thread, weight) ->
-            text.append(thread.isEmpty() ? "" : thread + ";")
-                .append(chains ? "main;insert " : "insert ")
-                .append(weight)
-                .append('\n'));
+    stacks.forEach((thread, weight) ->
+        text.append(thread.isEmpty() ? "" : thread + ";")
+            .append(chains ? "main;insert " : "insert ")
+            .append(weight)
+            .append('\n'));
     return text.toString();
   }
 

@@ -2,8 +2,7 @@ package dev.footfall.jit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
@@ -52,8 +51,9 @@ public final class JitDumpReader {
     CallContext context = new CallContext(strict);
     Diagnostics diagnostics = context.diagnostics();
     CodeHistory history =
-        context.read(
-            () -> CodeHistory.of(JitDump.read(Bytes.open(input), diagnostics), diagnostics));
+        context.read(() ->
+            CodeHistory.of(
+                JitDump.read(Input.open(input, diagnostics).content(), diagnostics), diagnostics));
     return new JitCode(new JitCode.Source(input, history, pid, lines), null, context);
   }
 }

@@ -92,8 +92,7 @@ public final class CpuProfileReader {
             .streamReadConstraints(
                 StreamReadConstraints.builder().maxNestingDepth(DEEPEST_NESTING).build())
             .build();
-    try (JsonParser json =
-        factory.createParser(ObjectReadContext.empty(), text.stream())) {
+    try (JsonParser json = factory.createParser(ObjectReadContext.empty(), text.stream())) {
       reader.readProfile(json);
     } catch (JacksonException e) {
       long offset = e.getLocation() == null ? 0 : Math.max(0, e.getLocation().getByteOffset());
@@ -133,7 +132,9 @@ public final class CpuProfileReader {
         case "parent" -> parent = json.getLongValue();
         case "hitCount" -> node.hits = json.getLongValue();
         case "children" -> {
-          for (JsonToken child = json.nextToken(); child != JsonToken.END_ARRAY; child = json.nextToken()) {
+          for (JsonToken child = json.nextToken();
+              child != JsonToken.END_ARRAY;
+              child = json.nextToken()) {
             children.add(child == JsonToken.START_OBJECT ? readNode(json) : json.getLongValue());
           }
         }

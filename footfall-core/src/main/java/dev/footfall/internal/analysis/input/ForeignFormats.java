@@ -12,7 +12,15 @@ final class ForeignFormats {
   private static final int BYTES_READ = 1 << 12;
 
   /** Each is a mark that starts a line, and what the file then seems to be. */
-  private record Format(String mark, String description) {}
+  private record Format(String mark, String description) {
+    boolean isIn(String text) {
+      return Pattern.compile(mark, Pattern.MULTILINE).matcher(text).find();
+    }
+  }
+
+  /** Its padded counts can pass for addresses. */
+  private static final Format DTRACE =
+      new Format("^ +\\S+`\\S+$", "DTrace's stacks; stackcollapse.pl folds them");
 
   /** Their lines can pass for samples or for folded stacks, so they are looked for first. */
   private static final List<Format> MIMICS =
@@ -22,7 +30,7 @@ final class ForeignFormats {
           new Format("# Children  ", "the table of perf report; give it the perf.data"),
           new Format("# callgrind format", "a Callgrind profile"),
           new Format("events: ", "a Callgrind profile"),
-          new Format("CPU     ID ", "DTrace's stacks; stackcollapse.pl folds them"),
+          new Format("CPU     ID ", DTRACE.description()),
           new Format("Analysis of sampling ", "the output of macOS's sample"),
           new Format("PeriodType: ", "the listing of pprof -raw; give it the profile"),
           new Format("heap profile: ", legacyPprof("heap")),
@@ -50,7 +58,7 @@ final class ForeignFormats {
           new Format("\\A\\s*<(?i:!doctype html|html)", "a web page; give it the recording"),
           new Format("\\A\\s*<(\\?xml|svg)", "XML or SVG"),
           new Format("\\A# .*: [\\d,]+ samples? of ", "a report for people; give it the recording"),
-          new Format("^ +\\S+`\\S", "DTrace's stacks; stackcollapse.pl folds them"),
+          DTRACE,
           new Format("^Full thread dump ", "a Java thread dump"),
           new Format("^(v8-version|shared-library),", "the log of node --prof; use --cpu-prof"),
           new Format("\\A\\S+:\\d+:\\d+\\R +\\d", "a sample profile for LLVM"),
@@ -59,7 +67,8 @@ final class ForeignFormats {
   private ForeignFormats() {}
 
   static boolean mimicsProfile(Bytes text) {
-    return mimicked(startOf(text)) != null;
+    String start = startOf(text);
+    return mimicked(start) != null || (start.contains("`") && DTRACE.isIn(start));
   }
 
   /** Such as "seems to be a zip archive". Null if nothing is known of it. */
@@ -67,7 +76,7 @@ final class ForeignFormats {
     String start = startOf(content);
     Format format = mimicked(start);
     for (int i = 0; format == null && i < OTHERS.size(); i++) {
-      if (Pattern.compile(OTHERS.get(i).mark(), Pattern.MULTILINE).matcher(start).find()) {
+      if (OTHERS.get(i).isIn(start)) {
         format = OTHERS.get(i);
       }
     }

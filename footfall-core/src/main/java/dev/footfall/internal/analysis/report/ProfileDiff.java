@@ -86,6 +86,12 @@ public final class ProfileDiff {
               + later
               + ", which may not measure the same; --event chooses");
     }
+    String unit = before.profile().metric().unit();
+    if (!unit.equals(after.profile().metric().unit())) {
+      diagnostics.warn(
+          ("comparing weights in " + unit + " with weights in " + after.profile().metric().unit())
+              + ", so only their shares mean anything; --weight samples compares samples");
+    }
     return new ProfileDiff(before.profile(), after.profile(), normalize, byLine)
         .compare(before.title(), after.title(), diagnostics);
   }

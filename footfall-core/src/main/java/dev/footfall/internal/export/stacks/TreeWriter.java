@@ -21,6 +21,7 @@ public final class TreeWriter {
     long whole = tree.total(0);
     TextTable table = new TextTable(2).row("total", "self", "function");
     int[] hidden = {0};
+    boolean[] inNamelessThread = {false}; // of an input that has no threads
     tree.walk(
         Comparator.naturalOrder(),
         true,
@@ -29,10 +30,17 @@ public final class TreeWriter {
             hidden[0]++;
             return false;
           }
+          String label = tree.labels().get(tree.label(node));
+          if (depth == 0) {
+            inNamelessThread[0] = label.isEmpty();
+          }
+          if (inNamelessThread[0] && depth == 0) {
+            return true;
+          }
           table.row(
               Text.percent(tree.total(node), whole),
               Text.percent(tree.self(node), whole),
-              indent(depth) + tree.labels().get(tree.label(node)));
+              indent(inNamelessThread[0] ? depth - 1 : depth) + label);
           return true;
         });
     TextTable.line(out, TopWriter.heading(report));

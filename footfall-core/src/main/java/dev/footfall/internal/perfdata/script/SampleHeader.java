@@ -139,7 +139,9 @@ final class SampleHeader {
 
   /** Whether a word ends a name that was padded, as names are where there is no call chain. */
   private boolean isPaddedCommand(int word) {
-    return word >= 0 && words.isIndented() && words.column(word) == COMMAND_WIDTH;
+    boolean isIdAndPeriod =
+        word == 1 && words.isId(0) && words.isDecimal(1) && words.width(1) == PERIOD_WIDTH;
+    return word >= 0 && words.isIndented() && words.column(word) == COMMAND_WIDTH && !isIdAndPeriod;
   }
 
   /** Returns the first word after them, or {@code limit} if there is neither. */
@@ -219,13 +221,7 @@ final class SampleHeader {
   }
 
   private boolean isPeriod(int word) {
-    if (!words.isDecimal(word)) {
-      return false;
-    }
-    boolean isWide = words.width(word) >= PERIOD_WIDTH;
-    return word == 0
-        ? isWide && !isPaddedCommand(0)
-        : isWide || words.isPair(word - 1) || words.isCpu(word - 1);
+    return words.isDecimal(word) && words.width(word) >= PERIOD_WIDTH && !isPaddedCommand(word);
   }
 
   /** {@code 2024-05-06 07:08:09.123456}. */

@@ -177,19 +177,20 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
 
   /** perf indents a frame with a tab, which an editor may have turned into spaces, or dropped. */
   private boolean isUntabbedFrame() {
-    if (!words.isHex(0) || header.hasTime() || !text.atLineEnd()) {
+    if (!words.isHex(0) || header.hasTime() || !text.atLineEnd() || text.isBeforeTab()) {
       return false;
     }
     if (words.column(0) > IP_COLUMN) {
       return sample.ip == 0 || sample.frames.isEmpty() || previous == Line.BLANK;
     }
-    boolean awaitsFrame = sample.hasCallChain || (start != Start.NO_HEADER && sample.ip == 0);
+    boolean awaitsFrame =
+        sample.hasCallChain ? previous != Line.BLANK : start != Start.NO_HEADER && sample.ip == 0;
     boolean isHeader =
         header.hasTask()
             || words.isCpu(1)
             || (header.hasIp() && header.ip() > 0)
             || (header.hasEvent() && header.event() == words.count - 1);
-    boolean endsInFile = text.byteAt(words.frameEnd - 1) == ')';
+    boolean endsInFile = text.byteAt(words.frameEnd - 1) == ')' && words.length(0) > 1;
     return words.count > 1
         && (awaitsFrame ? !isHeader || endsInFile : endsInFile && !words.isIndented() && !isHeader)
         && !(header.commandWords > 0 && header.hasIp());
