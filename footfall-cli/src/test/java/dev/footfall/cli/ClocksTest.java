@@ -3,6 +3,9 @@ package dev.footfall.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.perfdata.Features;
+import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
@@ -49,6 +52,16 @@ class ClocksTest {
     assertThat(Run.output(directory, pprof, "-raw", "out"))
         .containsAnyOf("Time: " + before, "Time: " + LocalDate.now(ZoneOffset.UTC))
         .containsPattern("Mappings\n1: \\S+ \\S+/brief ");
+  }
+
+  @Test
+  void storedClockLeadsAreRead() {
+    Features stored =
+        PerfData.open(Project.fixture("formats/clocks-1.data"), new Diagnostics()).features();
+
+    assertThat(List.of(stored.clockLead(7), stored.clockLead(8), stored.clockLead(9)))
+        .containsExactly(5_000_000_000L, -30L, 0L);
+    assertThat(stored.unknown()).isEmpty();
   }
 
   @Test

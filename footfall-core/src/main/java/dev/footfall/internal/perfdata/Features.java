@@ -82,20 +82,27 @@ public final class Features {
 
   /** By how many nanoseconds a time namespace put a process's clock ahead of the recording's. */
   public long clockLead(int pid) {
-    List<Map.Entry<Integer, Long>> leads =
-        parse(
-            CLOCK_LEADS,
-            in ->
-                in.i32() == CLOCK_LEADS_VERSION
-                    ? readList(in, item -> Map.entry(item.i32(), item.u64()))
-                    : List.of());
-    return leads == null
-        ? 0
-        : leads.stream()
-            .filter(lead -> lead.getKey() == pid)
-            .mapToLong(Map.Entry::getValue)
-            .findFirst()
-            .orElse(0);
+    Long lead = parse(CLOCK_LEADS, in -> readClockLead(in, pid));
+    return lead == null ? 0 : lead;
+  }
+
+  private long readClockLead(Cursor in, int pid) {
+    int version = in.i32();
+    if (version != CLOCK_LEADS_VERSION) {
+      diagnostics.warn(
+          "the clocks of time namespaces are stored in version "
+              + version
+              + ", which needs a newer footfall");
+      return 0;
+    }
+    for (long left = in.u32(); left > 0; left--) {
+      int process = in.i32();
+      long lead = in.u64();
+      if (process == pid) {
+        return lead;
+      }
+    }
+    return 0;
   }
 
   public List<BuildIdEntry> buildIds() {

@@ -34,6 +34,9 @@ final class ShortTasks implements AutoCloseable {
   private static final int LEAST_SPEED_UP = 4;
   private static final int MOST_SPEED_UP = 16;
 
+  /** A low rate is sped up further, since tasks live no longer for it. */
+  private static final long ALWAYS_ALLOWED_NANOS = 125_000;
+
   /** In periods. The half makes up for what the usual clock misses at a task's end. */
   private static final double YOUTH = 16.5;
 
@@ -82,7 +85,8 @@ final class ShortTasks implements AutoCloseable {
     period = TimeUnit.SECONDS.toNanos(1) / clock.attr().toAttr().samplePeriod();
     usualId = clock.ids().getFirst();
     clock.ids().forEach(usualIds::add);
-    shortestPeriod = Math.max(period / MOST_SPEED_UP, fine.shortestPeriod());
+    shortestPeriod =
+        Math.max(Math.min(period / MOST_SPEED_UP, ALWAYS_ALLOWED_NANOS), fine.shortestPeriod());
     nextKept = random.nextLong(period);
   }
 

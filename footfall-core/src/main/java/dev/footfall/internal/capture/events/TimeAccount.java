@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class TimeAccount {
   private static final double TOLD_SHARE = 0.15;
   private static final long LEAST_TOLD_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-  private static final int LEAST_TOLD_PERIODS = 20;
+  private static final int LEAST_TOLD_PERIODS = 10;
   private static final int TASK_CLOCK = 1;
   private static final int CYCLES = 0;
 
