@@ -126,6 +126,10 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <environmentVariables>
+            <!-- Recordings keep binaries there, and not in the home directory. -->
+            <PERF_BUILDID_DIR>${project.build.directory}/build-ids</PERF_BUILDID_DIR>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>
