@@ -53,10 +53,10 @@ public final class Events {
       }
     }
     if (chosen.isEmpty()) {
-      SampledEvent cycles = events.shape("cycles");
-      boolean needsPmu = cycles.attr().toAttr().samples(SampleField.BRANCH_STACK);
-      chosen.add(
-          events.checked(needsPmu || accepts(cycles.attr()) ? cycles : events.shape("cpu-clock")));
+      // Only a clock can be made fair to short tasks, but branch stacks come with hardware events.
+      SampledEvent clock = events.shape("cpu-clock");
+      boolean needsPmu = clock.attr().toAttr().samples(SampleField.BRANCH_STACK);
+      chosen.add(events.checked(needsPmu ? events.shape("cycles") : clock));
     }
     return chosen;
   }
