@@ -16,6 +16,7 @@ public final class SampleSelection {
   private final List<Long> tids = new ArrayList<>();
   private final List<String> comms = new ArrayList<>();
   private final List<String> times = new ArrayList<>();
+  private final List<Integer> cpus = new ArrayList<>();
   private @Nullable String event;
 
   /** All samples. */
@@ -63,6 +64,20 @@ public final class SampleSelection {
   /** The chosen names of threads; empty for all. */
   public List<String> comms() {
     return List.copyOf(comms);
+  }
+
+  /** Keeps only what ran on this CPU. An input that does not tell the CPU is then refused. */
+  public SampleSelection cpu(int number) {
+    if (number < 0) {
+      throw new IllegalArgumentException(number + " is no CPU");
+    }
+    cpus.add(number);
+    return this;
+  }
+
+  /** The chosen CPUs; empty for all. */
+  public List<Integer> cpus() {
+    return List.copyOf(cpus);
   }
 
   /**

@@ -3,49 +3,28 @@ package dev.footfall.cli;
 import dev.footfall.SampleSelection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
 /** The options that choose samples. */
-final class FilterFlags {
+final class FilterFlags extends CommonFilterFlags {
   @Option(
-      names = {"-e", "--event"},
-      paramLabel = "NAME",
-      description = "Only this event. Without it, a profile is of the first that has samples.")
-  @Nullable String event;
-
-  @Option(names = "--pid", split = ",", paramLabel = "PID", description = "Only these processes.")
-  List<Integer> pids = new ArrayList<>();
-
-  @Option(names = "--tid", split = ",", paramLabel = "TID", description = "Only these threads.")
-  List<Integer> tids = new ArrayList<>();
-
-  @Option(
-      names = {"--comm", "--comms"},
+      names = {"-C", "--cpu"},
       split = ",",
-      paramLabel = "NAME",
-      description = "Only threads with these names.")
-  List<String> commands = new ArrayList<>();
+      paramLabel = "CPU",
+      description = "Only samples on these CPUs, such as 0,2-3.")
+  List<String> cpus = new ArrayList<>();
 
-  @Option(
-      names = "--time",
-      paramLabel = "RANGE",
-      description = "Only a share such as 10%%-30%%, or START,END in the recording's seconds.")
-  @Nullable String time;
-
-  /** Gives the selection to a reader's {@code select}, and returns the reader. */
-  <R> R applyTo(Function<SampleSelection, R> select) {
-    SampleSelection samples = new SampleSelection();
-    pids.forEach(samples::pid);
-    tids.forEach(samples::tid);
-    commands.forEach(samples::comm);
-    if (event != null) {
-      samples.event(event);
+  @Override
+  void amend(SampleSelection samples) {
+    for (String range : cpus) {
+      String[] ends = range.split("-", -1);
+      if (!range.matches("[0-9]{1,4}(-[0-9]{1,4})?")
+          || Integer.parseInt(ends[0]) > Integer.parseInt(ends[ends.length - 1])) {
+        throw new UsageException("--cpu: '" + range + "' is no CPU, nor a range such as 2-3");
+      }
+      IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+          .forEach(samples::cpu);
     }
-    if (time != null) {
-      samples.time(time);
-    }
-    return UsageException.about("--time", () -> select.apply(samples));
   }
 }

@@ -55,7 +55,7 @@ final class TraceCommand extends Subcommand {
   boolean noDemangle;
 
   @Mixin TraceFlags traces = new TraceFlags();
-  @Mixin FilterFlags filters = new FilterFlags();
+  @Mixin CommonFilterFlags filters = new CommonFilterFlags();
   @Mixin NamingFlags sources = new NamingFlags();
 
   @Override

@@ -75,7 +75,11 @@ class JfrTest {
   }
 
   @Test
-  void itsFoldedStacksReadBackWithTheirThreads() {
+  void ourOwnOutputReadsBackWithItsThreads() {
+    Path pprof = directory.resolve("jdk.pb.gz");
+    Footfall.output("report", jdk, "-e", "alloc", "-o", pprof);
+    assertThat(Footfall.folded(pprof)).isEqualTo(Footfall.folded(jdk, "-e", "alloc"));
+
     Path folded = directory.resolve("jdk.folded");
     Footfall.output("report", jdk, "-o", folded);
 

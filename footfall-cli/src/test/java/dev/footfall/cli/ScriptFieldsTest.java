@@ -178,6 +178,15 @@ class ScriptFieldsTest {
       assertThat(Footfall.attempt("report", bare, filter).err()).contains(refusal);
       assertThat(Footfall.attempt(pgo, bare, filter).err()).contains(refusal);
     }
+    Path withCpus = script(List.of("comm", "cpu", "ip", "sym", "dso"), true);
+    assertThat(Footfall.folded(withCpus, "-C", "1-2"))
+        .hasSize(10)
+        .isEqualTo(Footfall.folded(recording, "--cpu", "1,2", "--no-inline"));
+    assertThat(Footfall.output("script", recording, "-C", 0, "-G")).hasLineCount(5);
+    assertThat(Footfall.output(pgo, withCpus, "-C", 0))
+        .isEqualTo(Footfall.output(pgo, recording, "-C", 0));
+    assertThat(Footfall.attempt("report", full, "-C", 0).err()).contains("no CPU numbers");
+    assertThat(Footfall.attempt("report", Example.INPUT, "-C", 0).err()).contains("no CPU numbers");
     assertThat(Footfall.attempt(pgo, full, "-e", "cycles").err()).contains("it has cpu-clock");
     assertThat(Footfall.attempt("report", bare, "--pid", PID).err()).contains("no process ids");
   }

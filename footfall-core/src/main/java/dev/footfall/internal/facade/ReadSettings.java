@@ -26,6 +26,7 @@ public final class ReadSettings {
   private final Set<Integer> pids = new HashSet<>();
   private final Set<Integer> tids = new HashSet<>();
   private final Set<String> commands = new HashSet<>();
+  private final Set<Integer> cpus = new HashSet<>();
   private final List<TimeRange> times = new ArrayList<>();
   private @Nullable Path symfs;
   private @Nullable Path kallsyms;
@@ -103,6 +104,7 @@ public final class ReadSettings {
       tids.add(Arguments.recordedId(tid));
     }
     commands.addAll(samples.comms());
+    cpus.addAll(samples.cpus());
     for (String range : samples.times()) {
       times.addAll(Arguments.parsed(() -> TimeRange.parse(range)));
     }
@@ -114,7 +116,12 @@ public final class ReadSettings {
 
   public SampleFilter filter() {
     return new SampleFilter(
-        event, Set.copyOf(pids), Set.copyOf(tids), Set.copyOf(commands), List.copyOf(times));
+        event,
+        Set.copyOf(pids),
+        Set.copyOf(tids),
+        Set.copyOf(commands),
+        List.copyOf(times),
+        Set.copyOf(cpus));
   }
 
   public CallContext newCall() {

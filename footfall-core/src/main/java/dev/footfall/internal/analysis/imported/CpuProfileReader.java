@@ -44,7 +44,7 @@ public final class CpuProfileReader {
   private static final CodeFile SCRIPTS = new CodeFile("[v8]", null, CodeKind.JIT);
 
   /** Where V8 was when it ran no script: {@code (idle)}, {@code (garbage collector)}. */
-  private static final CodeFile ENGINE = new CodeFile("[v8]", null, CodeKind.NATIVE);
+  private static final CodeFile ENGINE = new CodeFile("[v8 engine]", null, CodeKind.NATIVE);
 
   private static final class Node {
     long id = NO_NODE;

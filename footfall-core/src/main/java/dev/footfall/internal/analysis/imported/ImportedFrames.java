@@ -14,7 +14,9 @@ final class ImportedFrames {
   static final Location NOWHERE = unnamed(NO_FILE, 0);
 
   private static final Pattern JIT_FILE =
-      Pattern.compile("(perf-\\d+\\.map|jitted-\\d+-\\d+\\.so|\\d\\.dump)$|^\\[JIT\\]");
+      Pattern.compile(
+          "(perf-\\d+\\.map|jitted-\\d+-\\d+\\.so|\\d\\.dump|\\.[cm]?[jt]sx?)$"
+              + "|^(\\[(JIT|java|v8)\\]|node:|https?:)");
 
   private ImportedFrames() {}
 

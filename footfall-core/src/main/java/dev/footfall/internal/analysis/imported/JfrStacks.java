@@ -26,7 +26,7 @@ final class JfrStacks {
   private static final CodeFile KERNEL = new CodeFile("[kernel.kallsyms]", null, CodeKind.KERNEL);
 
   /** For what is no code: a class, a thread's state, the mark of a stack that was cut short. */
-  private static final CodeFile MARKS = new CodeFile("[java]", null, CodeKind.NATIVE);
+  private static final CodeFile MARKS = new CodeFile("[JFR]", null, CodeKind.NATIVE);
 
   /** The JVM adds its address to the name of a lambda's class, which no other run would share. */
   private static final Pattern HIDDEN_CLASS =

@@ -27,20 +27,10 @@ public record SampleFilter(
     List<TimeRange> times,
     Set<Integer> cpus) {
   public static final SampleFilter ALL =
-      new SampleFilter(null, Set.of(), Set.of(), Set.of(), List.of());
+      new SampleFilter(null, Set.of(), Set.of(), Set.of(), List.of(), Set.of());
 
   /** The kernel keeps this many bytes of a thread's name. */
   private static final int COMMAND_LENGTH = 15;
-
-  /** On every CPU. */
-  public SampleFilter(
-      @Nullable String event,
-      Set<Integer> pids,
-      Set<Integer> tids,
-      Set<String> commands,
-      List<TimeRange> times) {
-    this(event, pids, tids, commands, times, Set.of());
-  }
 
   /** What an input must tell of its samples for this to apply. */
   public Set<SampleTrait> needs() {
@@ -108,10 +98,6 @@ public record SampleFilter(
 
   public SampleFilter withEvent(@Nullable String name) {
     return new SampleFilter(name, pids, tids, commands, times, cpus);
-  }
-
-  public SampleFilter withCpus(Set<Integer> numbers) {
-    return new SampleFilter(event, pids, tids, commands, times, Set.copyOf(numbers));
   }
 
   /** Whether the samples have times is told by the span that they cover. */

@@ -76,10 +76,11 @@ public final class PerfScript {
   /**
    * Hands every sample to one of several consumers, and returns those. Bad lines are reported.
    *
-   * @param withNames whether samples have their thread's name, their event and all their frames
+   * @param withDetails whether samples have all their fields and frames, or only what finds their
+   *     code
    */
   public <C extends Consumer<ScriptSample>> List<C> forEachSample(
-      boolean withNames, Supplier<C> newConsumer) {
+      boolean withDetails, Supplier<C> newConsumer) {
     LongArrayList cuts = cuts();
     TextSurvey survey = TextSurvey.of(text);
     BadLines bad = new BadLines();
@@ -88,7 +89,7 @@ public final class PerfScript {
         Parallel.accumulate(
             threads,
             cuts.size() - 1,
-            () -> new SampleParser<>(text, survey, isDump, withNames, newConsumer.get()),
+            () -> new SampleParser<>(text, survey, isDump, withDetails, newConsumer.get()),
             (parser, part) -> parser.parse(cuts.get(part), cuts.get(part + 1)))) {
       consumers.add(parser.consumer);
       bad.addAll(parser.bad);

@@ -97,16 +97,20 @@ final class SampleHeader {
     return task == NONE && commandWords > 0 && (hasChain || time != NONE || ip != NONE);
   }
 
-  /** Sets all but the names, for which {@link #event} and {@link #ip} tell the words. */
-  void copyTo(ScriptSample sample) {
+  /** Sets what it takes to find the sample's code. */
+  void copyAddressesTo(ScriptSample sample) {
     sample.task = task == NONE ? ScriptSample.NO_TASK : (int) words.decimal(task);
+    sample.ip = ip == NONE ? 0 : words.hex(ip);
+    sample.dataAddress = dataAddress == NONE ? 0 : words.hex(dataAddress);
+  }
+
+  /** Sets the other numbers. The names are the words that {@link #event} and {@link #ip} tell. */
+  void copyDetailsTo(ScriptSample sample) {
     sample.hasBothIds = words.isPair(task);
     sample.tid = sample.hasBothIds ? words.secondOfPair(task) : sample.task;
     sample.cpu = cpu == NONE ? -1 : words.cpu(cpu);
     sample.time = time == NONE ? -1 : Math.max(0, words.nanoseconds(time));
     sample.period = period == NONE ? -1 : words.decimal(period);
-    sample.ip = ip == NONE ? 0 : words.hex(ip);
-    sample.dataAddress = dataAddress == NONE ? 0 : words.hex(dataAddress);
   }
 
   int event() {

@@ -48,19 +48,19 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   private final SampleHeader header;
   private final Words words;
   private final boolean isDump;
-  private final boolean wantsNames;
+  private final boolean wantsDetails;
   private final TextCache<String> names = new TextCache<>(name -> name);
   private final TextCache<ScriptFrame> frames = new TextCache<>(ScriptFrame::parse);
   private final ScriptSample sample = new ScriptSample();
   private Line previous = Line.OTHER;
   private Start start = Start.NO_HEADER;
 
-  SampleParser(Bytes content, TextSurvey survey, boolean isDump, boolean wantsNames, C consumer) {
+  SampleParser(Bytes content, TextSurvey survey, boolean isDump, boolean wantsDetails, C consumer) {
     this.text = new TextWindow(content);
     this.header = new SampleHeader(text, survey.hasIds());
     this.words = header.words;
     this.isDump = isDump;
-    this.wantsNames = wantsNames;
+    this.wantsDetails = wantsDetails;
     this.consumer = consumer;
   }
 
@@ -128,7 +128,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
       return Line.FRAME;
     }
     if (isSourceLine()) {
-      if (wantsNames) {
+      if (wantsDetails) {
         String position = text.lookUp(names, words.start(0), words.frameEnd);
         sample.frames.add(sample.frames.removeLast().at(position));
       }
@@ -222,11 +222,12 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   }
 
   private void takeHeader() {
-    header.copyTo(sample);
+    header.copyAddressesTo(sample);
     start = header.isCertain() ? Start.HEADER : Start.DOUBTFUL_HEADER;
-    if (!wantsNames) {
+    if (!wantsDetails) {
       return;
     }
+    header.copyDetailsTo(sample);
     if (header.commandWords > 0) {
       sample.command = text.lookUp(names, words.start(0), words.end(header.commandWords - 1));
     }
@@ -251,7 +252,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
       sample.ip = 0; // a data address may have been taken for it
       sample.frames.clear();
     }
-    if (isLeaf || wantsNames) {
+    if (isLeaf || wantsDetails) {
       if (sample.frames.size() == StackLimits.MOST_FRAMES) {
         throw text.malformed(offset, StackLimits.TOO_DEEP);
       }

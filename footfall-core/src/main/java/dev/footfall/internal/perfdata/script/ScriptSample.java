@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** One sample of a text. It is a flyweight; an address that the text does not show is 0. */
+/**
+ * One sample of a text. It is a flyweight. An address that the text does not show is 0. The thread,
+ * CPU, time, period and names are details, which are read only on request.
+ */
 public final class ScriptSample {
   /** What {@link #task} gives if the text shows no process or thread. */
   public static final int NO_TASK = -2;
@@ -67,12 +70,12 @@ public final class ScriptSample {
     return period;
   }
 
-  /** Empty if the text does not show it, or names were not asked for. */
+  /** Empty if the text does not show it. */
   public String command() {
     return command;
   }
 
-  /** Empty if the text does not show it, or names were not asked for. */
+  /** Empty if the text does not show it. */
   public String event() {
     return event;
   }
@@ -100,7 +103,7 @@ public final class ScriptSample {
   }
 
   /**
-   * The call chain, innermost first, or else the frame of the ip. Unless names were asked for, it
+   * The call chain, innermost first, or else the frame of the ip. Unless details were asked for, it
    * is only the innermost frame of a chain.
    */
   public List<ScriptFrame> frames() {

@@ -11,7 +11,8 @@ import dev.footfall.internal.perfdata.script.Words.Stop;
  */
 record TextSurvey(boolean hasIds) {
   private static final int PLACES = 16;
-  private static final int LINES_AT_A_PLACE = 200;
+  private static final int BYTES_AT_A_PLACE = 1 << 13;
+  private static final int LINES_TO_RECOGNIZE = 200;
 
   /** At least one line in this many must look like perf's. */
   private static final int LEAST_SHARE = 4;
@@ -20,7 +21,7 @@ record TextSurvey(boolean hasIds) {
   static TextSurvey of(Bytes content) {
     TextWindow text = new TextWindow(content);
     SampleHeader header = new SampleHeader(text, true);
-    long step = Math.max(1 << 13, content.size() / PLACES);
+    long step = Math.max(BYTES_AT_A_PLACE, content.size() / PLACES);
     int with = 0;
     int without = 0;
     for (long place = 0; place < content.size(); place += step) {
@@ -28,7 +29,7 @@ record TextSurvey(boolean hasIds) {
       if (place > 0 && text.hasLine()) {
         text.nextLine(); // only its end is here
       }
-      for (int i = 0; i < LINES_AT_A_PLACE && text.hasLine(); i++, text.nextLine()) {
+      for (; text.offset() < place + BYTES_AT_A_PLACE && text.hasLine(); text.nextLine()) {
         if (text.peek() == '\t' || text.peek() == '#' || header.read() == Stop.RECORD) {
           continue;
         }
@@ -49,7 +50,7 @@ record TextSurvey(boolean hasIds) {
     int ofScript = 0;
     boolean hasPerfsHeader = false;
     text.open(0, content.size());
-    for (; lines < LINES_AT_A_PLACE && text.hasLine(); text.nextLine()) {
+    for (; lines < LINES_TO_RECOGNIZE && text.hasLine(); text.nextLine()) {
       text.skip(ScriptSyntax.BYTE_ORDER_MARK);
       if (text.peek() == '#') {
         hasPerfsHeader |= text.skip("# captured on");

@@ -74,16 +74,18 @@ final class TextWindow {
   }
 
   void skipSpace() {
+    byte[] bytes = buffer;
     int at = position;
-    while (buffer[at] == ' ' || buffer[at] == '\t') {
+    while (bytes[at] == ' ' || bytes[at] == '\t') {
       at++;
     }
     position = at;
   }
 
   void skipWord() {
+    byte[] bytes = buffer;
     int at = position;
-    while (!isWordEnd(buffer[at])) {
+    while (bytes[at] > ' ' || !isWordEnd(bytes[at])) {
       at++;
     }
     position = at;
