@@ -2,6 +2,7 @@ package dev.footfall.jit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.Arguments;
