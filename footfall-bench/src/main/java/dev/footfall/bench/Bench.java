@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * What benchmarks share: a work directory outside the checkout whose inputs are made once and kept,
@@ -21,6 +22,14 @@ final class Bench {
   interface Recipe {
     void make(Path file) throws IOException;
   }
+
+  /** Something to wait for. */
+  @FunctionalInterface
+  interface Condition {
+    boolean holds() throws IOException;
+  }
+
+  private static final long POLL_NANOS = 10_000_000;
 
   private final Path root = Path.of("").toAbsolutePath();
   private final Path tools = Path.of(setting("FOOTFALL_TOOLS", "/opt/footfall-tools"));
@@ -38,6 +47,10 @@ final class Bench {
   /** The launcher, as a user runs it. */
   Path footfall() {
     return root.resolve("footfall");
+  }
+
+  static Path jdkTool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name);
   }
 
   Path fixture(String name) {
@@ -93,6 +106,29 @@ final class Bench {
     }
   }
 
+  /** Starts a command in the work directory, and discards its output. */
+  Process start(Object... command) throws IOException {
+    return new ProcessBuilder(words(command))
+        .directory(work.toFile())
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .redirectError(ProcessBuilder.Redirect.DISCARD)
+        .start();
+  }
+
+  static void awaitWhileAlive(Process process, Condition condition) throws IOException {
+    while (!condition.holds()) {
+      if (!process.isAlive()) {
+        throw new IOException("a command ended too early, with " + process.exitValue());
+      }
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+  }
+
+  /** Runs a command once, and discards its standard output. */
+  Timing time(Object... command) throws IOException {
+    return Timing.run(words(command), work, ProcessBuilder.Redirect.DISCARD);
+  }
+
   /** A command to be timed, whose standard output is discarded. */
   record Entrant(String label, List<String> command) {}
 
@@ -108,7 +144,7 @@ final class Bench {
         if (round == 0) {
           runs.add(new ArrayList<>());
         }
-        runs.get(i).add(Timing.run(entrants[i].command(), work, ProcessBuilder.Redirect.DISCARD));
+        runs.get(i).add(time(entrants[i].command()));
       }
     }
     List<Timing> medians = runs.stream().map(Timing::median).toList();

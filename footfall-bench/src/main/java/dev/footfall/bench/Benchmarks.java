@@ -19,6 +19,9 @@ public final class Benchmarks {
     Map<String, Benchmark> all = new LinkedHashMap<>();
     all.put("report", new ReportBenchmark());
     all.put("record", new RecordBenchmark());
+    all.put("overhead-javac", OverheadBenchmarks::javac);
+    all.put("overhead-service", OverheadBenchmarks::service);
+    all.put("overhead-memory", OverheadBenchmarks::memory);
     all.put("unwind", new UnwindBenchmark());
     all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());
