@@ -142,6 +142,15 @@ class InputKindsTest {
   }
 
   @Test
+  void aPhysicalAddressAfterAChainIsNoFrame() throws IOException {
+    String sample =
+        "\n\t            1189 price\n\t            1230 main\n               0 N/A 4K\n";
+
+    assertThat(Footfall.folded(file(sample.repeat(2)), "--strict"))
+        .containsOnly(entry("main;price", 2L));
+  }
+
+  @Test
   void arrowsPartInlinedMethodsOnlyInAPerfMap() throws IOException {
     Path text =
         file(

@@ -54,6 +54,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   private final ScriptSample sample = new ScriptSample();
   private Line previous = Line.OTHER;
   private Start start = Start.NO_HEADER;
+  private boolean chainHasTabs;
 
   SampleParser(Bytes content, TextSurvey survey, boolean isDump, boolean wantsDetails, C consumer) {
     this.text = new TextWindow(content);
@@ -95,6 +96,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     long offset = text.offset();
     boolean tabbed = text.peek() == '\t';
     if (tabbed && readTabbedFrame(offset)) {
+      chainHasTabs = true;
       return Line.FRAME;
     }
     text.position = lineStart;
@@ -123,7 +125,8 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
       }
       return Line.BLANK;
     }
-    if (!tabbed && isUntabbedFrame()) {
+    if (!tabbed && !(chainHasTabs && sample.hasCallChain) && isUntabbedFrame()) {
+      chainHasTabs = false;
       addFrame(offset, words.start(0), words.frameEnd);
       return Line.FRAME;
     }
