@@ -1,6 +1,7 @@
 package dev.footfall.cli;
 
-import dev.footfall.internal.hotspot.watch.JvmWatcher;
+import dev.footfall.internal.runtime.LanguageRuntime;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ public final class Rehearsal {
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     TraceRehearsal.run(Path.of(program));
     rehearse(List.of("probe", program, "sort_words count"), "--latency", "--print");
-    JvmWatcher.rehearse();
+    Runtimes.ALL.forEach(LanguageRuntime::rehearse);
   }
 
   /** Where the kernel forbids recording, this fails as far on as it can. */
@@ -55,7 +56,7 @@ public final class Rehearsal {
       rehearse(List.of("record", "-o", recording.toString()), "--", "true");
       String busy = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
       rehearse(List.of("profile", "-o", "-"), "--", "sh", "-c", busy);
-      // Or it would be kept as a backup.
+      // The next recording would keep this one as a backup, which nobody would remove.
       Files.deleteIfExists(recording);
       rehearse(
           List.of("record", "--branches", "-F", "1000", "-o", recording.toString()),

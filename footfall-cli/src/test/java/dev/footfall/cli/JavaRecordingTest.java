@@ -3,11 +3,11 @@ package dev.footfall.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.hotspot.HotSpot;
-import dev.footfall.internal.hotspot.journal.RecordedJvms;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.hotspot.HotSpot;
+import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms;
 import dev.footfall.testing.JavaFixtures;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;

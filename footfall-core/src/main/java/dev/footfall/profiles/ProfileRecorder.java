@@ -52,8 +52,8 @@ public final class ProfileRecorder {
   private boolean runtimeOptions = true;
 
   /**
-   * A recorder of cycles, or else of CPU time, at 999 Hz. It copies stacks for a JVM, node and
-   * CPython, and follows frame pointers in other programs.
+   * A recorder of CPU time at 999 Hz. It copies stacks for a JVM, node and CPython, and follows
+   * frame pointers in other programs.
    */
   public ProfileRecorder() {}
 
@@ -228,10 +228,7 @@ public final class ProfileRecorder {
               branches,
               slowdown,
               runtimeOptions);
-      sampler = new Sampler(options, destination, context.diagnostics());
-      if (debugNonSafepoints) {
-        sampler.setDebugNonSafepoints();
-      }
+      sampler = new Sampler(options, debugNonSafepoints, destination, context.diagnostics());
     }
 
     RecordingSession inBackground(Recorder recorder) {

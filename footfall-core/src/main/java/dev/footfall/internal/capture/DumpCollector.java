@@ -5,8 +5,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.process.Child;
-import dev.footfall.internal.capture.process.ManagedRuntime;
-import dev.footfall.internal.capture.process.RuntimeHook;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.KeptDumps;
@@ -15,6 +13,7 @@ import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
+import dev.footfall.internal.runtime.RuntimeHook;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,10 +28,6 @@ final class DumpCollector implements RecordObserver {
   /** The rings are not emptied meanwhile, so a round copies no more of a dump than this. */
   private static final int MOST_IN_A_ROUND = 4 << 20;
 
-  /** What sitecustomize.py leaves when it turns the trampolines off. */
-  private static final String GAVE_WAY = "gave-way";
-
-  private final ManagedRuntime runtime;
   private final RuntimeHook hook;
   private final Diagnostics diagnostics;
   private final Map<String, GrowingFile> copied = new HashMap<>();
@@ -42,16 +37,14 @@ final class DumpCollector implements RecordObserver {
   /** What the command opens before its hook runs. It stays there if that never runs. */
   private @Nullable File unmoved;
 
-  DumpCollector(ManagedRuntime runtime, RuntimeHook hook, Diagnostics diagnostics) {
-    this.runtime = runtime;
+  DumpCollector(RuntimeHook hook, Diagnostics diagnostics) {
     this.hook = hook;
     this.diagnostics = diagnostics;
   }
 
   Child follow(Child child) {
     running.add(child.pid());
-    DumpFormat format = runtime == ManagedRuntime.NODE ? DumpFormat.PERF_MAP : DumpFormat.PERF;
-    unmoved = new File("/tmp", format.fileName(child.pid()));
+    unmoved = hook.earlyDump(child.pid());
     child.whenEnded(this::removeHookIfUnused);
     return child;
   }
@@ -90,12 +83,7 @@ final class DumpCollector implements RecordObserver {
         copyRest(unmoved);
         unmoved.delete();
       }
-      if (new File(hook.dumps(), GAVE_WAY).exists()) {
-        diagnostics.warn(
-            "Python functions have no names from where the program raised its recursion limit,"
-                + " since naming them makes deep recursion fail; if it stays under 700 calls, give"
-                + " python `-X perf_jit`, or on 3.12 `-X perf`");
-      }
+      hook.report(diagnostics);
     } finally {
       hook.removeDumps();
       removeHookIfUnused();

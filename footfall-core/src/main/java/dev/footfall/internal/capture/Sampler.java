@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.capture.events.SampledEvent;
@@ -7,18 +8,22 @@ import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
-import dev.footfall.internal.capture.process.ManagedRuntime;
 import dev.footfall.internal.capture.process.ProcessIds;
-import dev.footfall.internal.capture.process.RuntimeHook;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.hotspot.watch.JvmWatcher;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.runtime.LanguageRuntime;
+import dev.footfall.internal.runtime.RuntimeHook;
+import dev.footfall.internal.runtime.Watcher;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the recordings of {@code record}, {@code profile} and the library. */
 public final class Sampler {
@@ -26,35 +31,45 @@ public final class Sampler {
   private final Destination destination;
   private final Diagnostics diagnostics;
   private final List<RecordObserver> observers = new ArrayList<>();
-  private final JvmWatcher jvms = new JvmWatcher();
+  private final Map<LanguageRuntime, Watcher> watchers = new LinkedHashMap<>();
 
-  /** Serves one recording. */
-  public Sampler(SamplingOptions options, Destination destination, Diagnostics diagnostics) {
+  /**
+   * Serves one recording.
+   *
+   * @param mayChangeProcess see {@link LanguageRuntime#newWatcher}
+   */
+  public Sampler(
+      SamplingOptions options,
+      boolean mayChangeProcess,
+      Destination destination,
+      Diagnostics diagnostics) {
     Host.architecture();
     this.options = options;
     this.destination = destination;
     this.diagnostics = diagnostics;
-    observers.add(new JvmObserver(jvms));
+    for (LanguageRuntime runtime : Runtimes.ALL) {
+      Watcher watcher = runtime.newWatcher(mayChangeProcess);
+      if (watcher != null) {
+        watchers.put(runtime, watcher);
+        observers.add(new RuntimeObserver(watcher));
+      }
+    }
     observers.add(new LostProcesses(diagnostics));
-  }
-
-  /** Turns DebugNonSafepoints on in the memory of each JVM, for as long as it is recorded. */
-  public void setDebugNonSafepoints() {
-    jvms.setDebugNonSafepoints();
   }
 
   /** The recorder's target is a {@link Child}, which the caller must wait for. */
   public Recorder launch(List<String> command, Caller caller) {
     Invocation invocation = new Invocation(command, caller);
-    ManagedRuntime runtime = ManagedRuntime.of(invocation);
-    if (runtime.runsJvm()) {
-      jvms.expectJvm();
+    LanguageRuntime runtime = Runtimes.startedBy(invocation);
+    Watcher watcher = watchers.get(runtime);
+    if (watcher != null) {
+      watcher.expectLaunch();
     }
-    RuntimeHook hook = options.tuneRuntime() ? runtime.tune(invocation, diagnostics) : null;
+    RuntimeHook hook = runtime != null && options.tuneRuntime() ? tune(runtime, invocation) : null;
     if (hook == null) {
       return start(runtime, () -> Child.hold(invocation));
     }
-    DumpCollector collector = new DumpCollector(runtime, hook, diagnostics);
+    DumpCollector collector = new DumpCollector(hook, diagnostics);
     observers.add(collector);
     try {
       return start(runtime, () -> collector.follow(Child.hold(invocation)));
@@ -68,11 +83,22 @@ public final class Sampler {
   public Recorder attach(int id) {
     ProcessIds.requireOwnProc();
     int pid = Tasks.processOf(id);
-    jvms.expectRunning(pid);
-    return start(ManagedRuntime.of(ProcessMaps.read(pid)), () -> new Target.Running(pid));
+    for (Watcher watcher : watchers.values()) {
+      watcher.expectRunning(pid);
+    }
+    return start(Runtimes.runningIn(ProcessMaps.read(pid)), () -> new Target.Running(pid));
   }
 
-  private Recorder start(ManagedRuntime runtime, Supplier<Target> source) {
+  private @Nullable RuntimeHook tune(LanguageRuntime runtime, Invocation invocation) {
+    try {
+      return runtime.tune(invocation, diagnostics);
+    } catch (FootfallException e) {
+      diagnostics.warn(e.getMessage() + "; without it, generated code has no names");
+      return null;
+    }
+  }
+
+  private Recorder start(@Nullable LanguageRuntime runtime, Supplier<Target> source) {
     boolean lacksHardware =
         options.branches() && options.events().isEmpty() && !Events.hasBranchStacks();
     if (lacksHardware && Host.architecture() == Host.Architecture.X86_64) {
@@ -96,13 +122,14 @@ public final class Sampler {
     return Recorder.start(target, emulation.events(), destination, observers, diagnostics);
   }
 
-  private List<SampledEvent> eventsFor(ManagedRuntime runtime, SamplingOptions possible) {
+  private List<SampledEvent> eventsFor(
+      @Nullable LanguageRuntime runtime, SamplingOptions possible) {
     CallGraph callGraph = options.callGraph();
     if (callGraph == null && options.branches()) {
       callGraph = CallGraph.NONE;
     } else if (callGraph == null) {
-      callGraph =
-          runtime == ManagedRuntime.OTHER ? CallGraph.FRAME_POINTERS : CallGraph.WHOLE_STACKS;
+      // A runtime's generated code breaks a chain of frame pointers.
+      callGraph = runtime == null ? CallGraph.FRAME_POINTERS : CallGraph.WHOLE_STACKS;
     }
     return Events.choose(possible, callGraph, diagnostics);
   }

@@ -38,6 +38,19 @@ public interface CodeObject {
     return function == null ? List.of() : List.of(SourceFrame.named(function.name()));
   }
 
+  /** The function to name in a listing of samples. It need have no machine code. */
+  default @Nullable Extent symbolAt(long offset) {
+    return functionAt(offset);
+  }
+
+  /**
+   * Null if {@link #frames} is right at every instruction. If it is right only at calls: what this
+   * code is, and the cure, to follow "N samples hit".
+   */
+  default @Nullable String whyCoarse() {
+    return null;
+  }
+
   /** Whether a JIT may have put code here: anywhere but in a binary's own text. */
   default boolean mayHoldGeneratedCode(long offset) {
     return false;

@@ -17,8 +17,6 @@ final class CutCauses {
   static final String ENTERING_HANDLER =
       "an exception was about to reach its handler, and the callers' registers were overwritten";
 
-  private static final String IF_STACKS_SWITCH =
-      "if it switches stacks, as Go does, record with --call-graph fp";
   private static final int LARGEST_COPY = 65528;
 
   private CutCauses() {}
@@ -36,11 +34,20 @@ final class CutCauses {
             + " frames";
   }
 
-  /** {@code guessedIn} is the last code in which a frame pointer had to be assumed. */
-  static String ofFailure(@Nullable CodeObject guessedIn, boolean hasGeneratedCode) {
+  /**
+   * Why a caller was not found.
+   *
+   * @param guessedIn the last code in which a frame pointer had to be assumed
+   * @param switcher a runtime of this stack that is known to switch stacks
+   */
+  static String ofFailure(
+      @Nullable CodeObject guessedIn, boolean hasGeneratedCode, @Nullable String switcher) {
+    String ifStacksSwitch =
+        ("if it switches stacks, " + (switcher == null ? "" : "as " + switcher + " does, "))
+            + "record with --call-graph fp";
     if (guessedIn == null) {
       return "the frame below it returns to no known code"
-          + (hasGeneratedCode ? "" : "; " + IF_STACKS_SWITCH);
+          + (hasGeneratedCode ? "" : "; " + ifStacksSwitch);
     }
     if (!(guessedIn instanceof MappedFile file)) {
       return "generated code below it has neither call-frame information nor a frame pointer";
@@ -48,6 +55,6 @@ final class CutCauses {
     return file.binary() == null
         ? "the file of the code below it was not found (see --symfs), and no frame pointer leads on"
         : "the code below it has no call-frame information, and no frame pointer into this stack; "
-            + (IF_STACKS_SWITCH + ", or else build it with -fasynchronous-unwind-tables");
+            + (ifStacksSwitch + ", or else build it with -fasynchronous-unwind-tables");
   }
 }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.unwind;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.dwarf.cfi.CfaProgram;
 import dev.footfall.internal.dwarf.cfi.Expression;
@@ -18,6 +19,9 @@ public final class StackFrame implements Expression.Machine {
   /** A register's value, or its address if it is in {@link #inMemory}. Few are ever loaded. */
   private final long[] registers = new long[CfaProgram.REGISTERS];
 
+  /** What steppers have added to this frame, leaf first. */
+  final LongArrayList callees = new LongArrayList();
+
   private long inMemory;
   private Bytes stack = Bytes.EMPTY;
   private long stackStart;
@@ -28,6 +32,7 @@ public final class StackFrame implements Expression.Machine {
   private long place;
   private boolean readPastCopy;
   private @Nullable String whyStuck;
+  private @Nullable String switchesStacks;
 
   /** False above an AArch64 frame record, which does not tell how large its frame is. */
   boolean spIsExact;
@@ -50,6 +55,7 @@ public final class StackFrame implements Expression.Machine {
     stackStart = sp();
     pid = sample.pid();
     time = moment;
+    switchesStacks = null;
     pc = registers[abi.pc] == UNKNOWN ? sample.ip() : registers[abi.pc];
     interrupted = true;
     spIsExact = true;
@@ -116,6 +122,19 @@ public final class StackFrame implements Expression.Machine {
     place = HIDDEN;
   }
 
+  /**
+   * Shows a further frame on the leaf's side of this one, such as a function that an interpreter
+   * runs in it. Add the innermost first. The code image names the address.
+   */
+  public void addCallee(long address) {
+    callees.add(address);
+  }
+
+  /** Names a runtime that runs code on several stacks, to explain a walk that later fails. */
+  public void mayLeadToAnotherStack(String runtime) {
+    switchesStacks = runtime;
+  }
+
   /** Says why this frame's caller cannot be found, as the end of a message to the user. */
   public Step stuck(String why) {
     whyStuck = why;
@@ -158,6 +177,11 @@ public final class StackFrame implements Expression.Machine {
     place = interrupted ? pc : pc - 1;
     readPastCopy = false;
     whyStuck = null;
+    callees.elementsCount = 0;
+  }
+
+  @Nullable String runtimeThatSwitchesStacks() {
+    return switchesStacks;
   }
 
   @Nullable String whyStuck() {

@@ -8,6 +8,6 @@ public enum Step {
   OUTERMOST,
   /** There is a caller, but it was not found. */
   STUCK,
-  /** The frame is not the stepper's, and is unchanged. */
+  /** The stepper leaves it to others to find the caller, and has changed no register. */
   DECLINED
 }

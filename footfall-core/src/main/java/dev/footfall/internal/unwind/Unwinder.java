@@ -11,6 +11,7 @@ import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.StackCopy;
+import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ public final class Unwinder {
   /** The largest copy holds no more return addresses. It ends a walk that goes in circles. */
   private static final int MAX_FRAMES = 8192;
 
-  /** No copy is this long and hardly a frame, so what is this far away is another stack's. */
+  /** No copy of a stack is this long, and few frames are, so an address this far is on another. */
   private static final long OTHER_STACK_DISTANCE = 128 << 10;
 
   /** How far below the frame that delivers an exception its helpers overwrite that frame. */
@@ -41,7 +42,7 @@ public final class Unwinder {
 
   private final CodeImage image;
   private final RuleBook rules;
-  private final FrameStepper runtime;
+  private final FrameStepper[] steppers;
   private final StackFrame frame;
   private final @Nullable Site[] sites = new Site[1 << SLOT_BITS];
   private String whyCut = "";
@@ -61,6 +62,7 @@ public final class Unwinder {
    *
    * @param rule null where no code is mapped
    * @param described false if the rule is only the convention for frame pointers
+   * @param claimants a bit for each stepper that wants to be asked
    */
   private record Site(
       int pid,
@@ -70,18 +72,20 @@ public final class Unwinder {
       long until,
       @Nullable CodeObject object,
       @Nullable FrameRule rule,
-      boolean described) {}
+      boolean described,
+      int claimants) {}
 
-  public Unwinder(CodeImage image, RuleBook rules, FrameStepper runtime) {
+  /** Takes up to 32 steppers, and asks them in this order. */
+  public Unwinder(CodeImage image, RuleBook rules, List<FrameStepper> steppers) {
     this.image = image;
     this.rules = rules;
-    this.runtime = runtime;
+    this.steppers = steppers.toArray(new FrameStepper[0]);
     this.frame = new StackFrame(rules.abi);
   }
 
   /**
    * Gives the address of each user frame, leaf first. A caller's is one byte before its return
-   * address, unless the {@link FrameStepper} says otherwise.
+   * address, unless a {@link FrameStepper} says otherwise.
    *
    * @param sample one that has user registers
    */
@@ -98,10 +102,16 @@ public final class Unwinder {
     if (isInExec(sample)) {
       return End.WHOLE;
     }
+    for (FrameStepper stepper : steppers) {
+      stepper.begin(sample);
+    }
     for (int depth = 0; depth < MAX_FRAMES; depth++) {
       long sp = frame.sp();
       long pc = frame.pc();
       Step step = step(depth);
+      for (int i = 0; i < frame.callees.size(); i++) {
+        frames.accept(frame.callees.get(i));
+      }
       if (frame.place() != StackFrame.HIDDEN) {
         frames.accept(frame.place());
       }
@@ -156,7 +166,8 @@ public final class Unwinder {
         End.FAILED,
         deliveringException
             ? CutCauses.ENTERING_HANDLER
-            : CutCauses.ofFailure(guessedIn, passedGeneratedCode));
+            : CutCauses.ofFailure(
+                guessedIn, passedGeneratedCode, frame.runtimeThatSwitchesStacks()));
   }
 
   private static boolean isFar(long distance) {
@@ -172,14 +183,15 @@ public final class Unwinder {
     frame.beginStep();
     guessedFarAway = false;
     Site site = site();
-    if (!(site.object instanceof MappedFile)) {
-      Step step = runtime.step(frame);
+    boolean isInFile = site.object instanceof MappedFile;
+    for (int left = site.claimants; left != 0; left &= left - 1) {
+      Step step = steppers[Integer.numberOfTrailingZeros(left)].step(frame);
       if (step != Step.DECLINED) {
-        passedGeneratedCode = true;
+        passedGeneratedCode |= !isInFile;
         return step;
       }
-      passedGeneratedCode |= site.object != null;
     }
+    passedGeneratedCode |= !isInFile && site.object != null;
     if (site.rule != null) {
       guessedIn = site.described ? guessedIn : site.object;
       guessedFarAway = !site.described && frame.fp() != UNKNOWN && isFar(frame.fp() - frame.sp());
@@ -212,14 +224,27 @@ public final class Unwinder {
   }
 
   private Site find(int pid, long pc, boolean interrupted) {
-    Span span = image.resolve(pid, frame.time(), interrupted ? pc : pc - 1);
+    long instruction = interrupted ? pc : pc - 1;
+    Span span = image.resolve(pid, frame.time(), instruction);
     Mapping mapping = span.mapping();
     if (mapping == null || !mapping.executable() || mapping.object().kind() == CodeKind.KERNEL) {
-      return new Site(pid, pc, interrupted, span.from(), span.until(), null, null, false);
+      int claimants = claimantsOf(null, instruction);
+      return new Site(
+          pid, pc, interrupted, span.from(), span.until(), null, null, false, claimants);
     }
     FrameRule rule = rules.find(mapping.object(), mapping.offsetOf(pc), interrupted);
     boolean described = rule != FrameRule.Fixed.FRAME_POINTER;
+    CodeObject code = mapping.object();
+    int claimants = claimantsOf(code, mapping.offsetOf(instruction));
     return new Site(
-        pid, pc, interrupted, span.from(), span.until(), mapping.object(), rule, described);
+        pid, pc, interrupted, span.from(), span.until(), code, rule, described, claimants);
+  }
+
+  private int claimantsOf(@Nullable CodeObject code, long offset) {
+    int claimants = 0;
+    for (int i = 0; i < steppers.length; i++) {
+      claimants |= steppers[i].claims(code, offset) ? 1 << i : 0;
+    }
+    return claimants;
   }
 }

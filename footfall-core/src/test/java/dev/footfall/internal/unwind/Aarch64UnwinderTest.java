@@ -101,7 +101,7 @@ class Aarch64UnwinderTest {
         image.map(PID, CodeImage.ALWAYS, Mapping.ofCode(caller - 4, code.length, trampoline));
       }
     }
-    return new Unwinder(image.build(), new RuleBook(Abi.AARCH64, diagnostics), FrameStepper.NONE);
+    return new Unwinder(image.build(), new RuleBook(Abi.AARCH64, diagnostics), List.of());
   }
 
   private Sample sample(List<Long> stack) {

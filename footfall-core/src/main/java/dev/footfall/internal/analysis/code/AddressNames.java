@@ -10,6 +10,7 @@ import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.ControlFlowGraph;
+import dev.footfall.internal.runtime.LiveCodeCache;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,14 +20,15 @@ import org.jspecify.annotations.Nullable;
 final class AddressNames {
   private final CodeSpace space;
   private final Function function;
-  private final @Nullable LiveBlob blob;
+  private final LiveCodeCache.@Nullable Entry generated;
   private final Map<Long, String> labels = new HashMap<>();
 
   AddressNames(CodeSpace space, Function function, ControlFlowGraph graph) {
     this.space = space;
     this.function = function;
     Mapping mapping = space.mappingAt(function.address());
-    blob = mapping != null && mapping.object() instanceof LiveBlob live ? live : null;
+    generated =
+        mapping != null && mapping.object() instanceof LiveCodeCache.Entry live ? live : null;
     for (int i = 0; i < graph.blocks().size(); i++) {
       labels.put(graph.blocks().get(i).address(), label(i));
     }
@@ -51,20 +53,22 @@ final class AddressNames {
   }
 
   private @Nullable String directCallee(long target) {
-    String method = blob != null && function.contains(target) ? calleeOfStub(target) : null;
+    String method = generated != null && function.contains(target) ? calleeOfStub(target) : null;
     return method != null ? method : outside(target);
   }
 
-  /** HotSpot calls an interpreted method through a stub that first loads the method's handle. */
+  /**
+   * Generated code calls an interpreted method through a stub that first loads the method's handle.
+   */
   private @Nullable String calleeOfStub(long stub) {
     byte[] code = new byte[Isa.MAX_INSTRUCTION_LENGTH];
     InstructionDecoder decoder = space.isa().newDecoder();
     Flow flow = decoder.decode(code, 0, space.read(stub, code, 0, code.length), stub);
-    return flow == Flow.PLAIN ? javaMethod(decoder.mentionedAddress()) : null;
+    return flow == Flow.PLAIN ? methodOf(decoder.mentionedAddress()) : null;
   }
 
-  private @Nullable String javaMethod(long handle) {
-    return blob == null || handle == 0 ? null : blob.methodNamedBy(handle);
+  private @Nullable String methodOf(long handle) {
+    return generated == null || handle == 0 ? null : generated.methodNamedBy(handle);
   }
 
   /** The name of a function, of a variable or of what a GOT slot points to. */
@@ -79,7 +83,7 @@ final class AddressNames {
     if (data != null) {
       return withOffset(data.name(), address - data.address());
     }
-    return blob != null ? javaMethod(address) : pointee(address);
+    return generated != null ? methodOf(address) : pointee(address);
   }
 
   private @Nullable String pointee(long slot) {

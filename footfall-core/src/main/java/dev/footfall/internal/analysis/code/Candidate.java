@@ -3,17 +3,17 @@ package dev.footfall.internal.analysis.code;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
-import dev.footfall.internal.hotspot.Compilation;
 import dev.footfall.internal.model.code.FunctionInfo;
+import dev.footfall.internal.runtime.LiveCodeCache.CompiledMethod;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A function together with the memory that it lies in.
  *
- * @param compilation null unless it is a method in a running JVM
+ * @param compilation null unless it is a method in a running process's code cache
  */
 public record Candidate(
-    CodeSpace space, Function function, String file, @Nullable Compilation compilation) {
+    CodeSpace space, Function function, String file, @Nullable CompiledMethod compilation) {
   String symbol() {
     return function.name();
   }
@@ -30,18 +30,11 @@ public record Candidate(
   String signature() {
     return compilation == null
         ? Demangler.demangle(symbol())
-        : symbol().concat(compilation.method().descriptor());
+        : symbol().concat(compilation.descriptor());
   }
 
   public FunctionInfo describe() {
-    FunctionInfo.Compiled compiled =
-        compilation == null
-            ? null
-            : new FunctionInfo.Compiled(
-                compilation.id(),
-                compilation.tier(),
-                compilation.state() == Compilation.State.IN_USE,
-                compilation.isOsr());
+    FunctionInfo.Compiled compiled = compilation == null ? null : compilation.version();
     return new FunctionInfo(
         name(), signature(), symbol(), function.address(), function.size(), file, compiled);
   }

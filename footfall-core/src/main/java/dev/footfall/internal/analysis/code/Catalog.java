@@ -4,9 +4,9 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
-import dev.footfall.internal.hotspot.Compilation;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.runtime.LiveCodeCache.CompiledMethod;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -117,7 +117,7 @@ public final class Catalog {
   static List<Candidate> find(String origin, List<Catalog> catalogs, String query) {
     List<Candidate> all = new ArrayList<>();
     catalogs.forEach(catalog -> all.addAll(catalog.withoutFile()));
-    // Looking here first spares a JVM's user the reading of every library's symbols.
+    // Generated code is searched first, so that finding a method reads no library's symbols.
     List<Candidate> found = NameMatcher.exact(all, query);
     if (found.isEmpty() || catalogs.size() > 1) {
       catalogs.forEach(catalog -> all.addAll(catalog.fileAliases.get()));
@@ -128,11 +128,7 @@ public final class Catalog {
               : all.stream().filter(each -> each.function().contains(address)).toList();
     }
     if (found.isEmpty()) {
-      boolean isJava =
-          query.contains(".")
-              && all.stream().anyMatch(candidate -> candidate.compilation() != null);
-      String why =
-          isJava ? " (a Java method has code only once it is hot enough to be compiled)" : "";
+      String why = query.contains(".") ? whyMethodsAreAbsent(all) : "";
       throw new FootfallException(
           Text.printable(
               origin
@@ -196,12 +192,21 @@ public final class Catalog {
 
   /** Live code first, then the highest tier, then what is entered by a call. Stubs come last. */
   private static int standing(Candidate candidate) {
-    Compilation compilation = candidate.compilation();
+    CompiledMethod compilation = candidate.compilation();
     if (compilation == null) {
       return candidate.symbol().endsWith("@plt") ? -1 : 0;
     }
-    int tier = compilation.tier() * 2 + (compilation.isOsr() ? 0 : 1);
-    return compilation.state() == Compilation.State.IN_USE ? Byte.MAX_VALUE + tier : tier;
+    int tier = compilation.version().tier() * 2 + (compilation.version().osr() ? 0 : 1);
+    return compilation.version().live() ? Byte.MAX_VALUE + tier : tier;
+  }
+
+  private static String whyMethodsAreAbsent(List<Candidate> all) {
+    for (Candidate candidate : all) {
+      if (candidate.compilation() != null) {
+        return " (" + candidate.compilation().whyOthersAreAbsent() + ")";
+      }
+    }
+    return "";
   }
 
   private List<Candidate> withoutFile() {

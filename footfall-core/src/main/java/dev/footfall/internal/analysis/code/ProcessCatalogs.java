@@ -7,9 +7,6 @@ import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.flow.graph.ProcessCode;
-import dev.footfall.internal.hotspot.Blob;
-import dev.footfall.internal.hotspot.BlobCode;
-import dev.footfall.internal.hotspot.HotSpot;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
@@ -18,6 +15,9 @@ import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMaps.Region;
 import dev.footfall.internal.linux.ProcessMemory;
+import dev.footfall.internal.runtime.LanguageRuntime;
+import dev.footfall.internal.runtime.LiveCodeCache;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
 import dev.footfall.internal.symbols.Lookup;
@@ -36,14 +36,11 @@ import org.jspecify.annotations.Nullable;
 public final class ProcessCatalogs implements AutoCloseable {
   private static final String VDSO = "[vdso]";
 
-  /** The JVM's blobs of many routines are large; thousands of small ones hold one each. */
-  private static final int SMALLEST_BLOB_OF_ROUTINES = 4096;
-
   private final ProcessMemory memory;
   private final String origin;
   private final BinaryLocator locator;
   private final Diagnostics diagnostics;
-  private @Nullable HotSpot jvm;
+  private final Map<LanguageRuntime, LiveCodeCache> caches = new HashMap<>();
 
   /** Fails, with the cure, if the process is gone or may not be read. */
   public ProcessCatalogs(int pid, BinaryLocator locator, Diagnostics diagnostics) {
@@ -56,17 +53,17 @@ public final class ProcessCatalogs implements AutoCloseable {
   /**
    * What the process has loaded and compiled now. It can be used until this is closed.
    *
-   * @param withJava whether to read the code cache, if the process is a JVM
+   * @param withGenerated whether to read the code that the process's runtime has generated
    */
-  public Catalog snapshot(boolean withJava) {
+  public Catalog snapshot(boolean withGenerated) {
     ProcessMaps maps = ProcessMaps.read(memory.pid());
     List<Mapping> mappings = mappingsOf(maps);
     List<Mapping> files = mappings.stream().filter(Mapping::executable).toList();
-    List<LiveBlob> blobs = withJava && HotSpot.isJvm(maps) ? codeCache() : List.of();
-    blobs.forEach(blob -> mappings.add(blob.mapping()));
+    List<LiveCodeCache.Entry> entries = withGenerated ? generatedCode(maps) : List.of();
+    entries.forEach(entry -> mappings.add(entry.mapping()));
     CodeSpace space = CodeSpace.of(mappings, isaOf(files), diagnostics);
     List<Candidate> generated = new ArrayList<>();
-    blobs.forEach(blob -> addFunctions(blob, space, generated));
+    entries.forEach(entry -> addFunctions(entry, space, generated));
     return new Catalog(origin, space, generated, files);
   }
 
@@ -84,9 +81,7 @@ public final class ProcessCatalogs implements AutoCloseable {
 
   @Override
   public void close() {
-    if (jvm != null) {
-      jvm.close();
-    }
+    caches.values().forEach(LiveCodeCache::close);
     memory.close();
   }
 
@@ -170,38 +165,32 @@ public final class ProcessCatalogs implements AutoCloseable {
     return isa;
   }
 
-  /** Newest first. A JVM that is refused still has its native functions. */
-  private List<LiveBlob> codeCache() {
-    HotSpot opened;
-    try {
-      opened = jvm != null ? jvm : HotSpot.open(memory.pid());
-    } catch (FootfallException refusal) {
-      diagnostics.damage(refusal.getMessage() + "; only its native functions are known");
-      return List.of();
-    }
-    jvm = opened;
-    List<LiveBlob> blobs = new ArrayList<>();
-    for (Blob blob : opened.blobs()) {
-      if (blob.size() > 0) {
-        blobs.add(new LiveBlob(opened, blob));
+  /** A process whose runtime is refused still has its native functions. */
+  private List<LiveCodeCache.Entry> generatedCode(ProcessMaps maps) {
+    List<LiveCodeCache.Entry> entries = new ArrayList<>();
+    for (LanguageRuntime runtime : Runtimes.ALL) {
+      LiveCodeCache cache;
+      try {
+        cache = caches.computeIfAbsent(runtime, _ -> runtime.openCodeCache(maps));
+      } catch (FootfallException refusal) {
+        diagnostics.damage(refusal.getMessage() + "; only its native functions are known");
+        continue;
+      }
+      if (cache != null && runtime.runsIn(maps)) {
+        entries.addAll(cache.entries());
       }
     }
-    blobs.sort((a, b) -> Integer.compare(b.compileId(), a.compileId()));
-    return blobs;
+    return entries;
   }
 
-  private static void addFunctions(LiveBlob live, CodeSpace space, List<Candidate> functions) {
-    Blob blob = live.blob();
-    boolean hasRoutines = blob.compilation() == null && blob.size() >= SMALLEST_BLOB_OF_ROUTINES;
-    List<CodeObject.Extent> extents = hasRoutines ? live.routines() : List.of();
-    for (CodeObject.Extent extent : extents.isEmpty() ? List.of(live.whole()) : extents) {
+  private static void addFunctions(
+      LiveCodeCache.Entry entry, CodeSpace space, List<Candidate> functions) {
+    long start = entry.mapping().start();
+    for (CodeObject.Extent extent : entry.functions()) {
       Function function =
           new Function(
-              extent.name(),
-              blob.start() + extent.offset(),
-              extent.size(),
-              Function.Origin.GENERATED);
-      functions.add(new Candidate(space, function, BlobCode.PATH, blob.compilation()));
+              extent.name(), start + extent.offset(), extent.size(), Function.Origin.GENERATED);
+      functions.add(new Candidate(space, function, entry.path(), entry.method()));
     }
   }
 }

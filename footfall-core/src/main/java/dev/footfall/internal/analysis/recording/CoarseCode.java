@@ -1,57 +1,64 @@
 package dev.footfall.internal.analysis.recording;
 
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.hotspot.BlobCode;
+import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.perfdata.Sample;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Counts the samples in Java code that was compiled without {@code DebugNonSafepoints}. Callers
- * wait at calls, which are always recorded, so only the sampled instruction matters.
+ * Counts the samples in code whose frames are right only at calls. Callers wait at calls, so only
+ * the sampled instruction matters.
  */
 public final class CoarseCode {
   private final Recording recording;
-  private final boolean possible;
+
+  /** Each {@link CodeObject#whyCoarse} of the recording, and its number of samples. */
+  private final List<String> reasons = new ArrayList<>();
+
+  private final long[] coarse;
   private long samples;
-  private long coarse;
 
   public CoarseCode(Recording recording) {
     this.recording = recording;
-    boolean found = false;
     for (Mapping mapping : recording.image().mappings()) {
-      found |= isCoarse(mapping);
+      String reason = mapping.object().whyCoarse();
+      if (reason != null && !reasons.contains(reason)) {
+        reasons.add(reason);
+      }
     }
-    possible = found;
+    coarse = new long[reasons.size()];
   }
 
   public void count(Sample sample) {
     samples++;
-    if (possible) {
+    if (coarse.length > 0) {
       long moment = recording.data().momentOf(sample);
       Mapping mapping = recording.image().resolve(sample.pid(), moment, sample.ip()).mapping();
-      coarse += mapping != null && isCoarse(mapping) ? 1 : 0;
+      String reason = mapping == null ? null : mapping.object().whyCoarse();
+      if (reason != null) {
+        coarse[reasons.indexOf(reason)]++;
+      }
     }
   }
 
   public void add(CoarseCode other) {
     samples += other.samples;
-    coarse += other.coarse;
-  }
-
-  public void report() {
-    if (coarse > 0 && coarse * CutStacks.NEGLIGIBLE >= samples) {
-      recording
-          .diagnostics()
-          .note(
-              (recording.name() + ": " + Text.count(coarse, "sample"))
-                  + (" (" + Text.percent(coarse, samples) + ") hit Java code that was compiled")
-                  + " without DebugNonSafepoints, so their inlined frames and lines are those of"
-                  + " the next call or safepoint; start the JVM with"
-                  + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints");
+    for (int i = 0; i < coarse.length; i++) {
+      coarse[i] += other.coarse[i];
     }
   }
 
-  private static boolean isCoarse(Mapping mapping) {
-    return mapping.object() instanceof BlobCode code && code.scopes().hasOnlySafepoints();
+  public void report() {
+    for (int i = 0; i < coarse.length; i++) {
+      if (coarse[i] > 0 && coarse[i] * CutStacks.NEGLIGIBLE >= samples) {
+        recording
+            .diagnostics()
+            .note(
+                (recording.name() + ": " + Text.count(coarse[i], "sample"))
+                    + (" (" + Text.percent(coarse[i], samples) + ") hit " + reasons.get(i)));
+      }
+    }
   }
 }

@@ -4,16 +4,17 @@ import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.jit.RecordedJitCode;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.hotspot.journal.RecordedJvms;
-import dev.footfall.internal.hotspot.stack.JavaStepper;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.pack.Pack;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.RecordedRuntime;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.BinaryLocator;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -118,13 +119,15 @@ public final class RecordingReader {
     ProcessMappings processes = new ProcessMappings(data, files, image, names, kernel);
     data.forEachSideband(processes::accept);
     kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
-    RecordedJvms jvms = RecordedJvms.of(data, diagnostics);
-    jvms.addTo(image);
+    List<RecordedRuntime> runtimes = Runtimes.read(data, diagnostics);
+    for (RecordedRuntime runtime : runtimes) {
+      runtime.addTo(image);
+    }
     amendment.accept(image, data);
     RecordedJitCode jit =
         RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), pack, diagnostics);
     CodeImage code = image.build();
-    Unwinding unwinding = new Unwinding(data, code, JavaStepper.supplier(jvms), diagnostics);
+    Unwinding unwinding = new Unwinding(data, code, runtimes, diagnostics);
     Recording recording =
         new Recording(data, code, names.build(), jit.files(), unwinding, diagnostics);
     jit.reportDoubt(recording.image(), () -> new UnwoundFrames(recording));

@@ -6,31 +6,42 @@ import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.runtime.RecordedRuntime;
 import dev.footfall.internal.unwind.Abi;
 import dev.footfall.internal.unwind.FrameStepper;
 import dev.footfall.internal.unwind.RuleBook;
 import dev.footfall.internal.unwind.Unwinder;
-import java.util.function.Supplier;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the threads that unwind one recording's stacks share. */
 public final class Unwinding {
   private final CodeImage image;
   private final @Nullable RuleBook rules;
-  private final Supplier<FrameStepper> runtime;
+  private final List<RecordedRuntime> runtimes;
 
-  /** {@code runtime} makes one thread's stepper for frames that have no call-frame information. */
   Unwinding(
-      PerfData data, CodeImage image, Supplier<FrameStepper> runtime, Diagnostics diagnostics) {
+      PerfData data, CodeImage image, List<RecordedRuntime> runtimes, Diagnostics diagnostics) {
     this.image = image;
-    this.runtime = runtime;
+    this.runtimes = runtimes;
     Abi abi = abiOf(data, diagnostics);
     this.rules = abi == null ? null : new RuleBook(abi, diagnostics);
   }
 
   /** Null if the recording has no copies of stacks, or none that can be unwound. */
   @Nullable Unwinder newUnwinder() {
-    return rules == null ? null : new Unwinder(image, rules, runtime.get());
+    if (rules == null) {
+      return null;
+    }
+    List<FrameStepper> steppers = new ArrayList<>();
+    for (RecordedRuntime runtime : runtimes) {
+      FrameStepper stepper = runtime.newStepper();
+      if (stepper != null) {
+        steppers.add(stepper);
+      }
+    }
+    return new Unwinder(image, rules, steppers);
   }
 
   private static @Nullable Abi abiOf(PerfData data, Diagnostics diagnostics) {

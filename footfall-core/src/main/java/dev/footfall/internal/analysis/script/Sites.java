@@ -6,7 +6,6 @@ import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.hotspot.Bytecodes;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.KernelCode;
@@ -87,11 +86,9 @@ final class Sites {
   }
 
   private Site name(int number, CodeObject object, long offset, Use use) {
-    CodeObject.Extent symbol = object.functionAt(offset);
+    CodeObject.Extent symbol = object.symbolAt(offset);
     if (symbol == null && use == Use.DATA) {
       symbol = variableAt(object, offset);
-    } else if (symbol == null && object instanceof Bytecodes interpreted) {
-      symbol = new CodeObject.Extent(interpreted.method().name(), 0, interpreted.size() + 1L);
     }
     long shown = offset + use.pastInstruction();
     String function = symbol == null ? null : symbolizer.nameOf(symbol.name());

@@ -7,21 +7,26 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.elf.ElfFile;
 import java.io.File;
 
-/** Tells what a program is without running it, since any program may be named node or python. */
-record Executable(File file) {
-  /** Without links. */
-  File real() {
+/** Tells what a program is without running it, since any program may be named as a runtime is. */
+public record Executable(File file) {
+  /** The file that its links lead to. */
+  public File real() {
     return Caller.withoutLinks(file);
   }
 
+  /** The name that tells what it is. A shim may be a link to its version manager. */
+  public String tellingName() {
+    return (isShim() ? file : real()).getName();
+  }
+
   /** Whether pyenv, asdf, mise or their like put it in the place of the runtime that it starts. */
-  boolean isShim() {
+  public boolean isShim() {
     File directory = file.getAbsoluteFile().getParentFile();
     return directory != null && directory.getName().equals("shims");
   }
 
   /** The names of its dynamic symbols and libraries; empty for a script. */
-  String linkedNames() {
+  public String linkedNames() {
     try {
       Bytes names = ElfFile.open(file.toPath()).content(".dynstr");
       return new String(names.toArray(0, names.size()), ISO_8859_1);

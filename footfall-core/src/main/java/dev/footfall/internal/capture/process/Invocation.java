@@ -16,6 +16,7 @@ import java.lang.foreign.Arena;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,17 +61,17 @@ public final class Invocation {
     return new File(asText(program));
   }
 
-  List<String> words() {
+  public List<String> words() {
     return List.copyOf(words);
   }
 
   /** Whether the text is in any word or variable. */
-  boolean mentions(String text) {
+  public boolean mentions(String text) {
     return String.join("\0", words).contains(text) || String.join("\0", environment).contains(text);
   }
 
   /** What follows {@code #!} in a script's first line; empty for any other program. */
-  String interpreterLine() {
+  public String interpreterLine() {
     byte[] head = KernelFiles.head(program().getPath(), LONGEST_FIRST_LINE);
     String start = head == null ? "" : new String(head, ISO_8859_1);
     return start.startsWith("#!") ? start.substring(2).split("\n", 2)[0].strip() : "";
@@ -79,25 +80,27 @@ public final class Invocation {
   /**
    * The program, or the runtime that its first line names. A shell script that stands in for a
    * runtime, as pyenv's do, is its own interpreter.
+   *
+   * @param isRuntime tells the runtime by the name of its program
    */
-  Executable interpreter() {
-    List<String> line = interpreterWords();
+  public Executable interpreter(Predicate<String> isRuntime) {
+    List<String> line = interpreterWords(isRuntime);
     String found = line.isEmpty() ? null : search(line.getFirst());
     return new Executable(found == null ? program() : new File(asText(found)));
   }
 
   /** What the {@link #interpreter} gets, joined by spaces. */
-  String runtimeOptions() {
-    List<String> all = new ArrayList<>(interpreterWords());
+  public String runtimeOptions(Predicate<String> isRuntime) {
+    List<String> all = new ArrayList<>(interpreterWords(isRuntime));
     all.addAll(words);
     return String.join(" ", all.subList(1, all.size()));
   }
 
   /** A script's first line from the runtime's name on, which may follow {@code env}. */
-  private List<String> interpreterWords() {
+  private List<String> interpreterWords(Predicate<String> isRuntime) {
     List<String> line = List.of(interpreterLine().split("[ \t]+", -1));
     for (int i = 0; i < line.size(); i++) {
-      if (ManagedRuntime.named(Text.baseName(line.get(i))) != ManagedRuntime.OTHER) {
+      if (isRuntime.test(Text.baseName(line.get(i)))) {
         return line.subList(i, line.size());
       }
       if (!Text.baseName(line.getFirst()).equals("env")) {
@@ -107,10 +110,15 @@ public final class Invocation {
     return List.of();
   }
 
-  /** Puts options before the command's own. Those of a script go to its interpreter. */
-  void prependOptions(List<String> options) {
+  /** Puts options before the command's own. */
+  public void prependOptions(List<String> options) {
+    words.addAll(1, options);
+  }
+
+  /** Puts options before the command's own, or gives them to a script's {@link #interpreter}. */
+  public void prependOptions(Predicate<String> isRuntime, List<String> options) {
     int first = 1;
-    if (!interpreterWords().isEmpty()) {
+    if (!interpreterWords(isRuntime).isEmpty()) {
       // As the kernel does it: the interpreter, at most one argument, and then the script.
       List<String> interpreter = List.of(interpreterLine().split("[ \t]+", 2));
       words.set(0, program);
@@ -121,7 +129,7 @@ public final class Invocation {
     words.addAll(first, options);
   }
 
-  void setVariable(String name, String value) {
+  public void setVariable(String name, String value) {
     int at = environment.indexOf(name + "=" + variable(name));
     if (at < 0) {
       environment.add(name + "=" + value);
@@ -130,7 +138,7 @@ public final class Invocation {
     }
   }
 
-  @Nullable String variable(String name) {
+  public @Nullable String variable(String name) {
     String prefix = name + "=";
     for (String entry : environment) {
       if (entry.startsWith(prefix)) {

@@ -1,4 +1,0 @@
-package dev.footfall.internal.hotspot.stack;
-
-/** The registers with which a frame's caller goes on. */
-public record Caller(long pc, long sp, long fp) {}

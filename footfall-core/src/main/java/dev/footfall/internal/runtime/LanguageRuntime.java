@@ -1,0 +1,67 @@
+package dev.footfall.internal.runtime;
+
+import dev.footfall.internal.capture.process.Invocation;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.perfdata.PerfData;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is particular to one language's runtime. Every method has a default, so a runtime implements
+ * only what it has. One instance serves all threads and jobs and has no state: that is in the
+ * facets that it returns. It is made at every start-up, so it loads nothing until it is asked.
+ */
+public interface LanguageRuntime {
+  // Recognizing a process
+
+  /**
+   * Whether a command seems to start this runtime. That decides how it is recorded. A name is
+   * evidence enough here, but not for {@link #tune}.
+   */
+  default boolean isStartedBy(Invocation command) {
+    return false;
+  }
+
+  /** Whether a running process has this runtime. */
+  default boolean runsIn(ProcessMaps process) {
+    return false;
+  }
+
+  // Recording it
+
+  /**
+   * Adds the options that improve the profile of a command that it {@link #isStartedBy}. Returns
+   * where the runtime will leave JIT dumps, if it will.
+   */
+  default @Nullable RuntimeHook tune(Invocation command, Diagnostics diagnostics) {
+    return null;
+  }
+
+  /**
+   * Makes the watcher for one recording. Every recording has one, since any process may start the
+   * runtime later.
+   *
+   * @param mayChangeProcess whether the user allows it to write to the memory of a running process
+   */
+  default @Nullable Watcher newWatcher(boolean mayChangeProcess) {
+    return null;
+  }
+
+  /** Runs the code that must be quick in a recording, to train the start-up cache. */
+  default void rehearse() {}
+
+  // Reading its code and its frames
+
+  /** Its part in a recording: code for the image, and a way through its frames. Null if none. */
+  default @Nullable RecordedRuntime read(PerfData recording, Diagnostics diagnostics) {
+    return null;
+  }
+
+  /**
+   * Opens the generated code of a running process. Null if there is none of this runtime's. Fails
+   * with the reason if there is, and it cannot be read.
+   */
+  default @Nullable LiveCodeCache openCodeCache(ProcessMaps process) {
+    return null;
+  }
+}

@@ -1,0 +1,16 @@
+package dev.footfall.internal.runtime;
+
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.unwind.FrameStepper;
+import org.jspecify.annotations.Nullable;
+
+/** One runtime's part in one recording. Thread-safe. */
+public interface RecordedRuntime {
+  /** Adds the code that no file holds, so that frames in it get names. */
+  default void addTo(CodeImageBuilder image) {}
+
+  /** Makes the stepper for one thread's unwinder. Null if its frames need none. */
+  default @Nullable FrameStepper newStepper() {
+    return null;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.footfall.internal.runtime.go;
+
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.LanguageRuntime;
+import dev.footfall.internal.runtime.RecordedRuntime;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.unwind.FrameStepper;
+
+/** Go, whose code is all in files, but runs on stacks that it moves and switches between. */
+public final class GoRuntime implements LanguageRuntime, RecordedRuntime {
+  /** Which files are Go's is found out only when a stack leads into them. */
+  @Override
+  public RecordedRuntime read(PerfData recording, Diagnostics diagnostics) {
+    return this;
+  }
+
+  @Override
+  public FrameStepper newStepper() {
+    return new GoStepper();
+  }
+
+  static boolean isGo(Binary binary) {
+    return binary.elf().section(".go.buildinfo") != null
+        || binary.elf().section(".gopclntab") != null;
+  }
+}

@@ -1,0 +1,5 @@
+/** Go. */
+@NullMarked
+package dev.footfall.internal.runtime.go;
+
+import org.jspecify.annotations.NullMarked;

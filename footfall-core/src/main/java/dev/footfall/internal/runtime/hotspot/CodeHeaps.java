@@ -1,0 +1,99 @@
+package dev.footfall.internal.runtime.hotspot;
+
+import com.carrotsearch.hppc.LongArrayList;
+
+/**
+ * Finds the blobs in the code cache's heaps. A heap is cut into segments, and has a map with a byte
+ * for each: 0 where a block starts, and otherwise how far to hop back towards that start.
+ */
+final class CodeHeaps {
+  /** What {@link #headerOfBlobAt} gives where there is none. */
+  static final long NO_BLOB = 0;
+
+  private static final int UNUSED_SEGMENT = 0xff;
+  private static final int MAX_HEAPS = 16;
+
+  private record Heap(long low, long highField, long map, int segmentBits) {}
+
+  private final VmMemory memory;
+  private final long low;
+  private final long high;
+  private final Heap[] heaps;
+  private final int blockHeaderSize;
+  private final int blockUsed;
+
+  CodeHeaps(VmMemory memory, VmStructs structs) {
+    this.memory = memory;
+    blockHeaderSize = structs.size("HeapBlock");
+    blockUsed = structs.offset("HeapBlock::_header") + structs.offset("HeapBlock::Header::_used");
+
+    low = memory.u64(structs.address("CodeCache::_low_bound"));
+    high = memory.u64(structs.address("CodeCache::_high_bound"));
+    long list = memory.u64(structs.address("CodeCache::_heaps"));
+    int count = memory.i32(list + structs.offset("GrowableArrayBase::_len"));
+    memory.require(count > 0 && count <= MAX_HEAPS, list);
+    long elements = memory.u64(list + structs.offset("GrowableArray<int>::_data"));
+    heaps = new Heap[count];
+    for (int i = 0; i < count; i++) {
+      heaps[i] = readHeap(memory.u64(elements + (long) i * Long.BYTES), structs);
+    }
+  }
+
+  private Heap readHeap(long heap, VmStructs structs) {
+    long space = heap + structs.offset("CodeHeap::_memory");
+    long mapSpace = heap + structs.offset("CodeHeap::_segmap");
+    return new Heap(
+        memory.u64(space + structs.offset("VirtualSpace::_low")),
+        space + structs.offset("VirtualSpace::_high"),
+        memory.u64(mapSpace + structs.offset("VirtualSpace::_low")),
+        memory.i32(heap + structs.offset("CodeHeap::_log2_segment_size")));
+  }
+
+  long low() {
+    return low;
+  }
+
+  long high() {
+    return high;
+  }
+
+  /** The address of the header of each blob. */
+  long[] headers() {
+    LongArrayList headers = new LongArrayList();
+    for (Heap heap : heaps) {
+      long segments = (memory.u64(heap.highField) - heap.low) >> heap.segmentBits;
+      byte[] map = memory.copy(heap.map, segments);
+      for (int segment = 0; segment < map.length; segment++) {
+        long header = map[segment] == 0 ? headerIn(heap, segment) : NO_BLOB;
+        if (header != NO_BLOB) {
+          headers.add(header);
+        }
+      }
+    }
+    return headers.toArray();
+  }
+
+  long headerOfBlobAt(long address) {
+    for (Heap heap : heaps) {
+      if (address >= heap.low && address < memory.u64(heap.highField)) {
+        long segment = (address - heap.low) >> heap.segmentBits;
+        for (int hop; (hop = memory.u8(heap.map + segment)) != 0; segment -= hop) {
+          if (hop == UNUSED_SEGMENT || hop > segment) {
+            return NO_BLOB;
+          }
+        }
+        return headerIn(heap, segment);
+      }
+    }
+    return NO_BLOB;
+  }
+
+  boolean isAllocated(long header) {
+    return memory.u8(header - blockHeaderSize + blockUsed) != 0;
+  }
+
+  private long headerIn(Heap heap, long segment) {
+    long header = heap.low + (segment << heap.segmentBits) + blockHeaderSize;
+    return isAllocated(header) ? header : NO_BLOB;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.footfall.internal.runtime.hotspot;
+
+/** Tells the {@link Lifetime} of a method from where it lies and from its class's loader. */
+final class Lifetimes {
+  // The tables for debuggers leave these out. With no symbol table, no method counts as permanent.
+  private static final String BOOT_LOADER_DATA =
+      "_ZN15ClassLoaderData27_the_null_class_loader_dataE";
+  private static final String PLATFORM_LOADER = "_ZN16SystemDictionary21_java_platform_loaderE";
+  private static final String SYSTEM_LOADER = "_ZN16SystemDictionary19_java_system_loaderE";
+
+  private final VmMemory memory;
+  private final long archiveStart;
+  private final long archiveEnd;
+  private final int classLoaderData;
+  private final int dataLoader;
+  private final int dataIsHidden;
+  private final BuiltInLoader platform;
+  private final BuiltInLoader system;
+  private final long bootData;
+
+  Lifetimes(VmMemory memory, VmStructs structs, LibJvm library) {
+    this.memory = memory;
+    archiveStart = structs.address("MetaspaceObj::_shared_metaspace_base");
+    archiveEnd = structs.address("MetaspaceObj::_shared_metaspace_top");
+    classLoaderData = structs.offset("Klass::_class_loader_data");
+    dataLoader = structs.offset("ClassLoaderData::_class_loader");
+    dataIsHidden = structs.offset("ClassLoaderData::_has_class_mirror_holder");
+    bootData = library.addressOf(BOOT_LOADER_DATA);
+    platform = new BuiltInLoader(library.addressOf(PLATFORM_LOADER));
+    system = new BuiltInLoader(library.addressOf(SYSTEM_LOADER));
+  }
+
+  Lifetime of(long method, long holder) {
+    if (method >= memory.u64(archiveStart) && method < memory.u64(archiveEnd)) {
+      return Lifetime.ARCHIVED;
+    }
+    long data = memory.u64(holder + classLoaderData);
+    boolean builtIn =
+        data != 0 && (data == pointerAt(bootData) || system.owns(data) || platform.owns(data));
+    return builtIn ? Lifetime.PERMANENT : Lifetime.UNLOADABLE;
+  }
+
+  private long pointerAt(long address) {
+    return address == 0 ? 0 : memory.u64(address);
+  }
+
+  private final class BuiltInLoader {
+    private final long handle;
+    private long ownData;
+
+    BuiltInLoader(long handle) {
+      this.handle = handle;
+    }
+
+    /** A hidden class has loader data of its own, which names the same loader. */
+    boolean owns(long data) {
+      if (ownData == 0 && memory.u8(data + dataIsHidden) == 0) {
+        long loader = pointerAt(pointerAt(handle));
+        if (loader != 0 && loader == pointerAt(memory.u64(data + dataLoader))) {
+          ownData = data;
+        }
+      }
+      return data == ownData;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.footfall.internal.runtime.hotspot;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the compiler recorded about the places in one compiled method. An entry describes the code
+ * that <em>ends</em> at its offset, so a call's entry has the offset of its return address.
+ */
+public final class ScopeTable {
+  public static final ScopeTable EMPTY = new ScopeTable(new int[0], new Scope[0], false);
+
+  private final int[] ends;
+  private final Scope[] scopes;
+  private final boolean onlySafepoints;
+
+  /** Takes over both arrays. {@code ends} is ascending. */
+  public ScopeTable(int[] ends, Scope[] scopes, boolean onlySafepoints) {
+    this.ends = ends;
+    this.scopes = scopes;
+    this.onlySafepoints = onlySafepoints;
+  }
+
+  /** Whether the code between calls and safepoints has no entries, and so counts as the next. */
+  public boolean hasOnlySafepoints() {
+    return onlySafepoints;
+  }
+
+  public int size() {
+    return ends.length;
+  }
+
+  public int end(int index) {
+    return ends[index];
+  }
+
+  public Scope scope(int index) {
+    return scopes[index];
+  }
+
+  public boolean hasEntryAt(int offset) {
+    return Arrays.binarySearch(ends, offset) >= 0;
+  }
+
+  /** The scope of the instruction that covers {@code offset}; null after the last entry. */
+  public @Nullable Scope covering(int offset) {
+    int found = Arrays.binarySearch(ends, offset);
+    int index = found >= 0 ? found + 1 : -found - 1;
+    return index < scopes.length ? scopes[index] : null;
+  }
+}

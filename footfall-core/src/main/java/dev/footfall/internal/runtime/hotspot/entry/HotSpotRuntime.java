@@ -1,0 +1,73 @@
+package dev.footfall.internal.runtime.hotspot.entry;
+
+import dev.footfall.internal.capture.process.Invocation;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.LanguageRuntime;
+import dev.footfall.internal.runtime.LiveCodeCache;
+import dev.footfall.internal.runtime.RecordedRuntime;
+import dev.footfall.internal.runtime.RuntimeHook;
+import dev.footfall.internal.runtime.Watcher;
+import dev.footfall.internal.runtime.hotspot.HotSpot;
+import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms;
+import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
+import dev.footfall.internal.runtime.hotspot.watch.JvmWatcher;
+import dev.footfall.internal.unwind.FrameStepper;
+import org.jspecify.annotations.Nullable;
+
+/** HotSpot, whose code is read from its memory and kept in the recording's journal. */
+public final class HotSpotRuntime implements LanguageRuntime {
+  @Override
+  public boolean isStartedBy(Invocation command) {
+    return JavaCommand.of(command) != JavaCommand.NONE;
+  }
+
+  @Override
+  public boolean runsIn(ProcessMaps process) {
+    return HotSpot.isJvm(process);
+  }
+
+  @Override
+  public @Nullable RuntimeHook tune(Invocation command, Diagnostics diagnostics) {
+    JavaCommand.of(command).addOptionsTo(command);
+    return null;
+  }
+
+  @Override
+  public Watcher newWatcher(boolean mayChangeProcess) {
+    return new JvmWatcher(mayChangeProcess);
+  }
+
+  @Override
+  public void rehearse() {
+    JvmWatcher.rehearse();
+  }
+
+  @Override
+  public @Nullable RecordedRuntime read(PerfData recording, Diagnostics diagnostics) {
+    RecordedJvms jvms = RecordedJvms.of(recording, diagnostics);
+    return jvms.isEmpty() ? null : new Recorded(jvms, new Lazy<>(jvms::unwindingImage));
+  }
+
+  @Override
+  public @Nullable LiveCodeCache openCodeCache(ProcessMaps process) {
+    return runsIn(process) ? new JvmCodeCache(HotSpot.open(process.pid())) : null;
+  }
+
+  private record Recorded(RecordedJvms jvms, Lazy<CodeImage> unwindingImage)
+      implements RecordedRuntime {
+    @Override
+    public void addTo(CodeImageBuilder image) {
+      jvms.addTo(image);
+    }
+
+    @Override
+    public FrameStepper newStepper() {
+      return new JavaStepper(unwindingImage.get());
+    }
+  }
+}

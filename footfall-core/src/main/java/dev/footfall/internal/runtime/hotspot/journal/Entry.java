@@ -1,0 +1,27 @@
+package dev.footfall.internal.runtime.hotspot.journal;
+
+/** The kinds of entry. An entry is its kind, its length and its fields. */
+final class Entry {
+  /** A JVM was found: its code cache's bounds, and whether it records every inlined call. */
+  static final int JVM = 0;
+
+  /** A JVM could not be read: the reason. */
+  static final int REFUSAL = 1;
+
+  /** Names and lines. Later entries refer to it by its number, counted from 0. */
+  static final int METHOD = 2;
+
+  /** An interpreted method was at an address from some time on. */
+  static final int BYTECODES = 3;
+
+  /** Machine code was at an address from some time on. */
+  static final int CODE = 4;
+
+  /** From some time on, it is not known what code is in a range of addresses. */
+  static final int CODE_GONE = 5;
+
+  /** From some time on, it is not known what method has an address. */
+  static final int METHOD_GONE = 6;
+
+  private Entry() {}
+}

@@ -1,0 +1,71 @@
+package dev.footfall.internal.runtime.hotspot.journal;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.runtime.hotspot.Bytecodes;
+import java.util.List;
+
+/** The code that the JVMs of a recording had, and when. Immutable. */
+public final class RecordedJvms {
+  record Load(int pid, long time, Mapping mapping) {}
+
+  private final List<Load> loads;
+
+  private RecordedJvms(List<Load> loads) {
+    this.loads = loads;
+  }
+
+  public static RecordedJvms of(PerfData recording, Diagnostics diagnostics) {
+    RecordedJvms jvms = read(JournalRecords.unwrap(recording, diagnostics), diagnostics);
+    for (Event event : jvms.isEmpty() ? List.<Event>of() : recording.events()) {
+      if (event.attr().samples(SampleField.CALLCHAIN)
+          && !event.attr().samples(SampleField.STACK_USER)) {
+        diagnostics.warn(
+            recording.name()
+                + ": frame pointers give no interpreted Java frames, and compiled ones only under"
+                + " -XX:+PreserveFramePointer; record with --call-graph dwarf");
+      }
+    }
+    return jvms;
+  }
+
+  /** Reads what a {@link JournalWriter} wrote. */
+  public static RecordedJvms read(Bytes journal, Diagnostics diagnostics) {
+    return new RecordedJvms(JournalReader.read(journal, diagnostics));
+  }
+
+  public boolean isEmpty() {
+    return loads.isEmpty();
+  }
+
+  /** Adds the compiled code and the bytecode, so that frames in them get names. */
+  public void addTo(CodeImageBuilder image) {
+    for (Load load : loads) {
+      if (load.mapping.executable()) {
+        image.load(load.pid, load.time, load.mapping);
+      }
+    }
+  }
+
+  /**
+   * An image for unwinding. It has the JVMs' code alone, so that a JIT dump of the same process
+   * hides nothing, and it maps each {@link Bytecodes#handle} to its method.
+   */
+  public CodeImage unwindingImage() {
+    CodeImageBuilder image = new CodeImageBuilder();
+    for (Load load : loads) {
+      Mapping mapping =
+          load.mapping.object() instanceof Bytecodes method
+              ? Mapping.of(method.handle(), 1, method, 0, false)
+              : load.mapping;
+      image.load(load.pid, load.time, mapping);
+    }
+    return image.build();
+  }
+}

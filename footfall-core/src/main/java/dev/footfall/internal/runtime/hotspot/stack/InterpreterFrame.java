@@ -1,0 +1,31 @@
+package dev.footfall.internal.runtime.hotspot.stack;
+
+import dev.footfall.internal.image.CodeObject.Extent;
+import dev.footfall.internal.runtime.hotspot.BlobCode;
+
+/** An interpreted frame on x86-64. Its slots are in bytes from its frame pointer. */
+public final class InterpreterFrame {
+  /** The caller's stack pointer, from before an adapter or the locals extended its frame. */
+  public static final int CALLER_SP = -8;
+
+  /** The address of the JVM's {@code Method}. */
+  public static final int METHOD = -24;
+
+  /** The address of the current bytecode, as of the last call. */
+  static final int BYTECODE = -64;
+
+  private static final long MAX_LOCALS_SIZE = 65_535L * Long.BYTES;
+
+  private InterpreterFrame() {}
+
+  /** Whether only arguments and locals can lie between a place on the stack and {@code value}. */
+  public static boolean canBeCallerSp(long value, long below) {
+    return Long.compareUnsigned(value - below, MAX_LOCALS_SIZE) <= 0;
+  }
+
+  /** Whether {@code pc} is in code that builds a frame. It starts with the method in rbx. */
+  public static boolean isBeingEntered(BlobCode code, long pc) {
+    Extent codelet = code.isInterpreter() ? code.routineAt(pc - code.blob().start()) : null;
+    return codelet != null && codelet.name().startsWith("method entry point");
+  }
+}

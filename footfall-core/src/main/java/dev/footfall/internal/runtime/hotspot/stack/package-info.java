@@ -1,0 +1,11 @@
+/**
+ * Unwinds the frames of HotSpot on x86-64, from sampled registers and a copy of the stack.
+ *
+ * <p>Generated code has no unwind tables. A compiled method that is waiting in a call has a frame
+ * of a fixed size, and an interpreted one keeps a frame pointer. Everywhere else (prologues,
+ * epilogues, stubs, adapters) the code is run on paper until it leaves its frame.
+ */
+@NullMarked
+package dev.footfall.internal.runtime.hotspot.stack;
+
+import org.jspecify.annotations.NullMarked;

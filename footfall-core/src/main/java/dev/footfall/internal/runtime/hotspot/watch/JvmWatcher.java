@@ -1,0 +1,190 @@
+package dev.footfall.internal.runtime.hotspot.watch;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.Watcher;
+import dev.footfall.internal.runtime.hotspot.HotSpot;
+import dev.footfall.internal.runtime.hotspot.Reuse;
+import dev.footfall.internal.runtime.hotspot.journal.JournalRecords;
+import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the JVMs among the processes of a recording, and makes the records of its journal. One
+ * thread shows it the records. It costs nothing until a process loads a JVM.
+ */
+public final class JvmWatcher implements Watcher {
+  private static final long SHORTEST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  /**
+   * Code that first runs just before a JVM exits is gone before it can be read. A round lasts this
+   * fraction of the JVM's age, which keeps that loss small in a run of any length.
+   */
+  private static final int ROUNDS_PER_AGE = 500;
+
+  /** For how long rounds stay short after a JVM has freed code that samples point to. */
+  private static final long HASTE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private final IntObjectHashMap<WatchedJvm> byPid = new IntObjectHashMap<>();
+  private final List<WatchedJvm> running = new ArrayList<>();
+  private final Map<Integer, HotSpot> openedEarly = new HashMap<>();
+  private final JournalRecords records = new JournalRecords();
+  private final boolean mayChangeFlag;
+  private @Nullable Copier copier;
+  private boolean expecting;
+  private long lastStart;
+
+  /** With {@code mayChangeFlag}, DebugNonSafepoints is on in each JVM while it is recorded. */
+  public JvmWatcher(boolean mayChangeFlag) {
+    this.mayChangeFlag = mayChangeFlag;
+  }
+
+  /** Gets ready for a JVM that is about to start, and that may be gone within milliseconds. */
+  @Override
+  public void expectLaunch() {
+    expecting = true;
+    rehearse();
+    lastStart = Reuse.now();
+  }
+
+  /**
+   * Opens the JVMs of a running process and its descendants. Call it before sampling starts: what a
+   * JVM has freed before it is first read cannot be told from what it freed after a sample.
+   */
+  @Override
+  public void expectRunning(int root) {
+    for (int pid : Tasks.family(root)) {
+      try {
+        if (HotSpot.isJvm(ProcessMaps.read(pid))) {
+          openedEarly.put(pid, HotSpot.open(pid));
+          lastStart = Math.max(lastStart, Reuse.now() - ageOf(pid).toNanos());
+        }
+      } catch (FootfallException unreadable) {
+        // It is tried again once its mappings are recorded, and the journal then gets the reason.
+      }
+    }
+  }
+
+  private static Duration ageOf(int pid) {
+    Instant start =
+        ProcessHandle.of(pid).flatMap(p -> p.info().startInstant()).orElse(Instant.EPOCH);
+    return Duration.between(start, Instant.now());
+  }
+
+  /** Reads the JVM that this runs in, so that the classes for that are loaded and compiled. */
+  public static void rehearse() {
+    int pid = Host.processId();
+    try (HotSpot own = HotSpot.open(pid)) {
+      new CodeKeeper(pid, 0, own, new JournalWriter()).keepSome();
+    } catch (FootfallException unreadable) {
+      // The recorded JVM may be of another kind, and says for itself what is wrong with it.
+    }
+  }
+
+  /** Whether a JVM is running. Its code can be copied only if samples come promptly. */
+  @Override
+  public boolean isWatching() {
+    return expecting || !byPid.isEmpty();
+  }
+
+  /** How soon the next samples are needed. */
+  @Override
+  public long longestRoundNanos() {
+    if (!isWatching()) {
+      return Long.MAX_VALUE;
+    }
+    long now = Reuse.now();
+    for (WatchedJvm jvm : running) {
+      if (jvm.lastLoss() > now - HASTE_NANOS) {
+        return SHORTEST_ROUND_NANOS;
+      }
+    }
+    return Math.max(SHORTEST_ROUND_NANOS, (now - lastStart) / ROUNDS_PER_AGE);
+  }
+
+  @Override
+  public void mapped(MmapRecord mapping, long time) {
+    if (!mapping.executable() || !HotSpot.isJvmLibrary(mapping.path())) {
+      return;
+    }
+    WatchedJvm before = byPid.get(mapping.pid());
+    if (before != null && before.libraryAddress == mapping.start() && !before.hasEnded()) {
+      return;
+    }
+    if (before != null) {
+      before.end();
+    }
+    int pid = mapping.pid();
+    WatchedJvm jvm =
+        new WatchedJvm(pid, mapping.start(), time, mayChangeFlag, openedEarly.remove(pid));
+    byPid.put(pid, jvm);
+    running.add(jvm);
+    lastStart = Math.max(lastStart, time);
+    if (copier == null) {
+      copier = Copier.start();
+    }
+    copier.watch(jvm);
+  }
+
+  /** The record of a sample with more of its stack than the kernel could copy, or null. */
+  @Override
+  public @Nullable Bytes complete(PerfRecord record, Sample sample) {
+    WatchedJvm jvm = byPid.get(sample.pid());
+    return jvm == null ? null : jvm.holes.complete(record, sample);
+  }
+
+  @Override
+  public void sampled(Sample sample) {
+    WatchedJvm jvm = byPid.get(sample.pid());
+    if (jvm != null && copier != null) {
+      copier.offer(jvm, sample);
+    }
+  }
+
+  /** Wakes the copier for this round's samples, and appends what it has copied for earlier ones. */
+  @Override
+  public void endRound(ByteSink recording) {
+    for (int i = running.size() - 1; i >= 0; i--) {
+      if (running.get(i).hasEnded()) {
+        forget(running.remove(i));
+      }
+    }
+    if (copier != null) {
+      copier.wake();
+      records.wrap(copier.takeEntries(), recording);
+    }
+  }
+
+  /** Waits for the last records, and leaves every JVM as it was found. */
+  @Override
+  public void finish(ByteSink recording) {
+    running.forEach(this::forget);
+    openedEarly.values().forEach(HotSpot::close);
+    if (copier != null) {
+      copier.stop();
+      records.wrap(copier.takeEntries(), recording);
+    }
+  }
+
+  private void forget(WatchedJvm jvm) {
+    jvm.holes.close();
+    if (jvm.equals(byPid.get(jvm.pid))) {
+      byPid.remove(jvm.pid);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.footfall.internal.runtime.hotspot.watch;
+
+/** The samples of one JVM that are being looked at. */
+final class Round {
+  /** The time of the oldest. */
+  long firstSample;
+
+  /** A time after all of them, and before anything is read for them. */
+  long now;
+
+  /** The last round in which something went, or came too late to be proved for its samples. */
+  volatile long lastLoss = Long.MIN_VALUE;
+
+  void placedFrom(long time) {
+    if (time > firstSample) {
+      lose();
+    }
+  }
+
+  void lose() {
+    lastLoss = now;
+  }
+}
