@@ -28,8 +28,10 @@ public final class Rehearsal {
     }
     rehearse(List.of("script", recording, "--symbol-dir", example));
     rehearse(List.of("info", recording), "--json");
+    rehearse(List.of("diff", recording, recording, "--symbol-dir", example), "-q");
     rehearseRecording();
     String program = Path.of(example, "wordcount").toString();
+    rehearse(List.of("inspect", program), "insert");
     rehearse(List.of("inspect", program), "--graphs");
     rehearse(List.of("inspect", program), "--all", "--format", "json");
     String branches = Path.of(example, "branches.txt").toString();
@@ -46,7 +48,17 @@ public final class Rehearsal {
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     TraceRehearsal.run(Path.of(program));
     rehearse(List.of("probe", program, "sort_words count"), "--latency", "--print");
+    rehearsePerfMap();
     Runtimes.ALL.forEach(LanguageRuntime::rehearse);
+  }
+
+  private static void rehearsePerfMap() throws IOException {
+    Path map = Files.writeString(Files.createTempFile("footfall-", ".map"), "1000 10 f\n");
+    try {
+      rehearse(List.of("jit", "list", map.toString()));
+    } finally {
+      Files.delete(map);
+    }
   }
 
   /** Where the kernel forbids recording, this fails as far on as it can. */
