@@ -37,6 +37,7 @@ class ArchitectureTest {
    */
   private static final Set<String> SHARED_ENUMS =
       Set.of(
+          "dev.footfall.agent.JitFormat",
           "dev.footfall.inspect.BasicBlock$Exit",
           "dev.footfall.inspect.Edge$Kind",
           "dev.footfall.inspect.Syntax",

@@ -1,12 +1,13 @@
 package dev.footfall.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.CodeEvent;
 import dev.footfall.internal.jitdump.DumpEncoder;
-import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.DumpHeader;
 import dev.footfall.internal.jitdump.JitFunction;
 import dev.footfall.internal.jitdump.JitRecord;
@@ -56,8 +57,8 @@ public final class JitAgent implements AutoCloseable {
   private long nextIndex;
   private boolean closed;
 
-  private JitAgent(DumpFormat format, Path directory) {
-    clock = format == DumpFormat.OPROFILE ? Clock.REALTIME : Clock.MONOTONIC;
+  private JitAgent(JitFormat format, Path directory) {
+    clock = format == JitFormat.OPROFILE_DUMP ? Clock.REALTIME : Clock.MONOTONIC;
     path = directory.resolve(format.fileName(pid));
     encoder =
         DumpEncoder.of(
@@ -66,7 +67,7 @@ public final class JitAgent implements AutoCloseable {
     file = DumpFile.create(path);
     try {
       write(encoder::open);
-      if (format != DumpFormat.PERF_MAP) {
+      if (format != JitFormat.PERF_MAP) {
         file.mark(marker);
       }
     } catch (FootfallException e) {
@@ -95,13 +96,7 @@ public final class JitAgent implements AutoCloseable {
    *     mapping by which recordings refer to it
    */
   public static JitAgent open(JitFormat format, Path directory) {
-    return new JitAgent(
-        switch (format) {
-          case PERF_JITDUMP -> DumpFormat.PERF;
-          case OPROFILE_DUMP -> DumpFormat.OPROFILE;
-          case PERF_MAP -> DumpFormat.PERF_MAP;
-        },
-        directory);
+    return new JitAgent(requireNonNull(format), directory);
   }
 
   /** The major version of this interface, which grows when a change could break a caller. */

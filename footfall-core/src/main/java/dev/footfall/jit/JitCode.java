@@ -1,5 +1,7 @@
 package dev.footfall.jit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.FootfallException;
 import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.OutputFile;
@@ -7,8 +9,8 @@ import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.jitdump.CodeEvent;
 import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.DumpConverter;
-import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.DumpListing;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitElf;
 import dev.footfall.internal.output.FileKind;
@@ -52,11 +54,7 @@ public final class JitCode {
 
   /** The format of the input. */
   public JitFormat format() {
-    return switch (history.dump().header().format()) {
-      case PERF -> JitFormat.PERF_JITDUMP;
-      case OPROFILE -> JitFormat.OPROFILE_DUMP;
-      case PERF_MAP -> JitFormat.PERF_MAP;
-    };
+    return history.dump().header().format();
   }
 
   /** Only the code that was live at a reading of the dump's clock, in nanoseconds or cycles. */
@@ -174,14 +172,9 @@ public final class JitCode {
   }
 
   private OutputFile.Content converted(JitFormat format, String fileName) {
-    DumpFormat target =
-        switch (format) {
-          case PERF_JITDUMP -> DumpFormat.PERF;
-          case OPROFILE_DUMP -> DumpFormat.OPROFILE;
-          case PERF_MAP -> DumpFormat.PERF_MAP;
-        };
-    int known = source.pid != DumpFormat.NO_PID ? source.pid : history.dump().header().pid();
-    int pid = known != DumpFormat.NO_PID ? known : DumpFormat.pidInAnyName(fileName);
-    return out -> DumpConverter.convert(history, target, pid, out, context.diagnostics());
+    requireNonNull(format);
+    int known = source.pid != DumpNames.NO_PID ? source.pid : history.dump().header().pid();
+    int pid = known != DumpNames.NO_PID ? known : DumpNames.pidInAnyName(fileName);
+    return out -> DumpConverter.convert(history, format, pid, out, context.diagnostics());
   }
 }

@@ -8,13 +8,13 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.jitdump.CodeHistory;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.jitdump.JitDump;
 import java.nio.file.Path;
 
 /** Reads a perf jitdump, an OProfile dump or a perf map. Not thread-safe. */
 public final class JitDumpReader {
-  private int pid = DumpFormat.NO_PID;
+  private int pid = DumpNames.NO_PID;
   private boolean lines = true;
   private boolean strict;
 

@@ -1,5 +1,6 @@
 package dev.footfall.fuzz;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -7,7 +8,6 @@ import dev.footfall.internal.jitdump.CodeEvent;
 import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.DumpConverter;
 import dev.footfall.internal.jitdump.DumpEncoder;
-import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.jitdump.DumpHeader;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitElf;
@@ -26,7 +26,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** A perf jitdump, an OProfile dump or a perf map. */
-record JitTarget(DumpFormat format) implements EventTarget {
+record JitTarget(JitFormat format) implements EventTarget {
   private static final int PID = MadeUpRecordings.PID;
   private static final long HEAP = 0x7f0000001000L;
   private static final int SLOT = 64;
@@ -44,13 +44,13 @@ record JitTarget(DumpFormat format) implements EventTarget {
     MadeUpRecordings.generatedCode(seeds.file("perf.data"), HEAP, SLOT * (NAMES.size() + 1));
     Workspace.backdate(seeds.file("perf.data"));
     Files.write(seeds.seed("little-endian"), madeUp(ByteOrder.LITTLE_ENDIAN));
-    if (format == DumpFormat.OPROFILE) {
+    if (format == JitFormat.OPROFILE_DUMP) {
       seeds.optional(
           "OProfile's dump", () -> seeds.add(seeds.shared("cases/jit/oprofile-x86_64.dump")));
     } else {
       seeds.optional("node's dump", () -> fromNode(seeds));
     }
-    if (format != DumpFormat.PERF_MAP) {
+    if (format != JitFormat.PERF_MAP) {
       Files.write(seeds.seed("big-endian"), madeUp(ByteOrder.BIG_ENDIAN));
     }
   }
@@ -96,7 +96,7 @@ record JitTarget(DumpFormat format) implements EventTarget {
           seeds.file("end"), end.bytes(whole.toArray(start, whole.size() - start)).toArray());
       Files.delete(dump);
     }
-    if (format == DumpFormat.PERF) {
+    if (format == JitFormat.PERF_JITDUMP) {
       seeds.add(seeds.file("end"));
     } else {
       seeds.footfall(
@@ -117,7 +117,7 @@ record JitTarget(DumpFormat format) implements EventTarget {
     commands.add(Command.of("jit", "list", input));
     commands.add(Command.of("jit", "list", input, "--time", "end"));
     commands.add(Command.of("jit", "elf", input, "-o", workspace.output("elf")));
-    boolean isMap = format == DumpFormat.PERF_MAP;
+    boolean isMap = format == JitFormat.PERF_MAP;
     for (String to : isMap ? List.of("map") : List.of("perf", "oprofile", "map")) {
       commands.add(Command.of("jit", "convert", input, "--format", to, "-o", workspace.output(to)));
     }
@@ -134,8 +134,8 @@ record JitTarget(DumpFormat format) implements EventTarget {
     CodeHistory history =
         CodeHistory.of(JitDump.read(Bytes.of(fileName(workspace), data), ignored), ignored);
     JitElf.writeAll(history, nowhere, ignored);
-    for (DumpFormat to :
-        format == DumpFormat.PERF_MAP ? List.of(format) : List.of(DumpFormat.values())) {
+    for (JitFormat to :
+        format == JitFormat.PERF_MAP ? List.of(format) : List.of(JitFormat.values())) {
       DumpConverter.convert(history, to, PID, nowhere, ignored);
     }
     if (Arrays.hashCode(data) % INPUTS_A_COMMAND == 0) {

@@ -1,7 +1,7 @@
 package dev.footfall.fuzz;
 
 import com.github.luben.zstd.ZstdInputStream;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.agent.JitFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
@@ -18,7 +18,7 @@ final class PackTarget implements EventTarget {
   public void makeSeeds(Seeds seeds) throws IOException {
     Path recording = seeds.file("perf.data");
     MadeUpRecordings.branches(recording);
-    Path map = seeds.file(DumpFormat.PERF_MAP.fileName(MadeUpRecordings.PID));
+    Path map = seeds.file(JitFormat.PERF_MAP.fileName(MadeUpRecordings.PID));
     Files.writeString(map, "7f0000001000 40 generated\n");
     seeds.footfall(
         List.of("pack", recording, "--jit", map, "-o", seeds.seed("compressed")),

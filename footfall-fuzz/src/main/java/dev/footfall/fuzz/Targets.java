@@ -1,6 +1,6 @@
 package dev.footfall.fuzz;
 
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.agent.JitFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +14,9 @@ final class Targets {
     ALL.put("perf-data", new PerfDataTarget());
     ALL.put("java", new JavaTarget());
     ALL.put("script", new ScriptTarget());
-    ALL.put("jitdump", new JitTarget(DumpFormat.PERF));
-    ALL.put("oprofile", new JitTarget(DumpFormat.OPROFILE));
-    ALL.put("perf-map", new JitTarget(DumpFormat.PERF_MAP));
+    ALL.put("jitdump", new JitTarget(JitFormat.PERF_JITDUMP));
+    ALL.put("oprofile", new JitTarget(JitFormat.OPROFILE_DUMP));
+    ALL.put("perf-map", new JitTarget(JitFormat.PERF_MAP));
     ALL.put("pt", new TraceTarget());
     ALL.put("pack", new PackTarget());
     ALL.put("folded", new FoldedTarget());

@@ -2,7 +2,7 @@ package dev.footfall.internal.capture;
 
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.FeatureSections;
 import dev.footfall.internal.perfdata.MmapRecord;
@@ -24,7 +24,7 @@ final class ClockLeadCollector implements RecordObserver {
   public void sideband(PerfRecord record) {
     if (record.type() == RecordType.MMAP2) {
       MmapRecord mmap = MmapRecord.read(record);
-      if (DumpFormat.pidInAnyName(Text.baseName(mmap.path())) != DumpFormat.NO_PID) {
+      if (DumpNames.pidInAnyName(Text.baseName(mmap.path())) != DumpNames.NO_PID) {
         long lead = TimeNamespace.leadOf(mmap.pid());
         if (lead != 0) {
           leads.put(mmap.pid(), lead);

@@ -6,7 +6,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.jitdump.KeptDumps;
 import dev.footfall.internal.linux.GrowingFile;
 import dev.footfall.internal.linux.Tasks;
@@ -112,7 +112,7 @@ final class DumpCollector implements RecordObserver {
 
   private File[] dumps() {
     File[] files =
-        hook.dumps().listFiles((_, name) -> DumpFormat.pidInAnyName(name) != DumpFormat.NO_PID);
+        hook.dumps().listFiles((_, name) -> DumpNames.pidInAnyName(name) != DumpNames.NO_PID);
     return files == null ? new File[0] : files;
   }
 

@@ -1,6 +1,7 @@
 package dev.footfall.internal.jitdump;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
    * in the order of their loads.
    */
   private static List<LineDecoder.Table> pairLines(JitDump dump) {
-    boolean linesFirst = dump.header().format() == DumpFormat.PERF;
+    boolean linesFirst = dump.header().format() == JitFormat.PERF_JITDUMP;
     List<LineDecoder.Table> pairs = new ArrayList<>();
     LongObjectHashMap<JitRecord.LineInfo> waiting = new LongObjectHashMap<>();
     for (JitRecord record : linesFirst ? dump.records() : dump.records().reversed()) {

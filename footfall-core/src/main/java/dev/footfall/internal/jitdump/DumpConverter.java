@@ -1,6 +1,7 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.FootfallException;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
@@ -43,7 +44,7 @@ public final class DumpConverter {
   }
 
   private final JitDump dump;
-  private final DumpFormat format;
+  private final JitFormat format;
   private final boolean dropsTimes;
   private final DumpEncoder encoder;
   private final ByteSink sink;
@@ -51,11 +52,11 @@ public final class DumpConverter {
   private final Map<JitFunction, JitFunction> renumbered = new HashMap<>();
   private final Map<Loss, Long> losses = new EnumMap<>(Loss.class);
 
-  private DumpConverter(JitDump dump, DumpFormat format, int pid) {
+  private DumpConverter(JitDump dump, JitFormat format, int pid) {
     this.dump = dump;
     this.format = format;
     DumpHeader source = dump.header();
-    dropsTimes = format == DumpFormat.OPROFILE && source.countsCycles();
+    dropsTimes = format == JitFormat.OPROFILE_DUMP && source.countsCycles();
     encoder =
         DumpEncoder.of(
             new DumpHeader(
@@ -71,10 +72,10 @@ public final class DumpConverter {
 
   /** Converts; {@code pid} is the process that a perf jitdump is to name. */
   public static void convert(
-      CodeHistory history, DumpFormat format, int pid, OutputStream out, Diagnostics diagnostics)
+      CodeHistory history, JitFormat format, int pid, OutputStream out, Diagnostics diagnostics)
       throws IOException {
     JitDump dump = history.dump();
-    if (dump.header().format() == DumpFormat.PERF_MAP && format != DumpFormat.PERF_MAP) {
+    if (dump.header().format() == JitFormat.PERF_MAP && format != JitFormat.PERF_MAP) {
       throw new FootfallException(
           dump.name() + ": a perf map has neither times nor code, so it cannot become a dump");
     }
@@ -82,7 +83,7 @@ public final class DumpConverter {
     converter.write(history.events(), out);
     converter.reportLosses(diagnostics);
     converter.reportClock(diagnostics);
-    if (format == DumpFormat.PERF && pid == DumpFormat.NO_PID) {
+    if (format == JitFormat.PERF_JITDUMP && pid == DumpNames.NO_PID) {
       diagnostics.warn(dump.name() + ": names no process, so the result has pid 0; give --pid");
     }
   }
@@ -100,7 +101,11 @@ public final class DumpConverter {
       room -= sink.size();
       if (room < 0) {
         throw new FootfallException(
-            dump.name() + ": would grow more than " + MAX_RATIO + " times as a " + format.title());
+            dump.name()
+                + ": would grow more than "
+                + MAX_RATIO
+                + " times as a "
+                + DumpNames.title(format));
       }
       sink.writeTo(out);
       sink.clear();
@@ -112,7 +117,7 @@ public final class DumpConverter {
   }
 
   private boolean isOversized(JitFunction function) {
-    boolean blank = format == DumpFormat.PERF && function.code().size() == 0;
+    boolean blank = format == JitFormat.PERF_JITDUMP && function.code().size() == 0;
     return Long.compareUnsigned(
             function.size(), blank ? LARGEST_BLANK : DumpEncoder.MAX_FUNCTION_SIZE)
         > 0;
@@ -131,7 +136,7 @@ public final class DumpConverter {
           case CodeEvent.Unloaded _ -> new CodeEvent.Unloaded(time, function, event.address());
         };
     countLosses(converted);
-    if (format != DumpFormat.PERF_MAP) {
+    if (format != JitFormat.PERF_MAP) {
       // OProfile expects to be told that code has gone before its address is used again.
       for (LiveCode.Placed old : live.apply(converted)) {
         encoder.event(new CodeEvent.Unloaded(time, old.function(), old.address()), sink);
@@ -151,20 +156,23 @@ public final class DumpConverter {
   }
 
   private void countLosses(CodeEvent event) {
-    count(Loss.UNLOADS, event instanceof CodeEvent.Unloaded && format != DumpFormat.OPROFILE);
-    count(Loss.MOVES, event instanceof CodeEvent.Moved && format == DumpFormat.OPROFILE);
+    count(Loss.UNLOADS, event instanceof CodeEvent.Unloaded && format != JitFormat.OPROFILE_DUMP);
+    count(Loss.MOVES, event instanceof CodeEvent.Moved && format == JitFormat.OPROFILE_DUMP);
     if (event instanceof CodeEvent.Loaded) {
       JitFunction function = event.function();
       List<LineTable.Row> rows = function.lines().rows();
       JitRecord.Unwind unwind = function.unwind();
-      count(Loss.CODE, format == DumpFormat.PERF_MAP && function.code().size() > 0);
-      count(Loss.BLANK_CODE, format == DumpFormat.PERF && function.code().size() < function.size());
-      count(Loss.LINES, format == DumpFormat.PERF_MAP && !rows.isEmpty());
+      count(Loss.CODE, format == JitFormat.PERF_MAP && function.code().size() > 0);
+      count(
+          Loss.BLANK_CODE,
+          format == JitFormat.PERF_JITDUMP && function.code().size() < function.size());
+      count(Loss.LINES, format == JitFormat.PERF_MAP && !rows.isEmpty());
       count(
           Loss.COLUMNS,
-          format == DumpFormat.OPROFILE && rows.stream().anyMatch(row -> row.column() != 0));
+          format == JitFormat.OPROFILE_DUMP && rows.stream().anyMatch(row -> row.column() != 0));
       count(
-          Loss.UNWIND, format != DumpFormat.PERF && unwind != null && unwind.ehFrame().size() > 0);
+          Loss.UNWIND,
+          format != JitFormat.PERF_JITDUMP && unwind != null && unwind.ehFrame().size() > 0);
     }
   }
 
@@ -185,19 +193,19 @@ public final class DumpConverter {
 
   private void reportClock(Diagnostics diagnostics) {
     JitDump.Clock clock = dump.clock();
-    if (clock != JitDump.Clock.NONE && (format == DumpFormat.PERF_MAP || dropsTimes)) {
+    if (clock != JitDump.Clock.NONE && (format == JitFormat.PERF_MAP || dropsTimes)) {
       tell(diagnostics, "the records' times cannot be held");
-    } else if (format == DumpFormat.OPROFILE && clock == JitDump.Clock.MONOTONIC) {
+    } else if (format == JitFormat.OPROFILE_DUMP && clock == JitDump.Clock.MONOTONIC) {
       tell(
           diagnostics,
           "times are cut to whole seconds, and stay on the monotonic clock,"
               + " which footfall follows and OProfile does not");
-    } else if (format == DumpFormat.PERF && clock == JitDump.Clock.WALL) {
+    } else if (format == JitFormat.PERF_JITDUMP && clock == JitDump.Clock.WALL) {
       tell(diagnostics, "times stay on the wall clock, which footfall follows and perf does not");
     }
   }
 
   private void tell(Diagnostics diagnostics, String loss) {
-    diagnostics.warn(dump.name() + " to " + format.title() + ": " + loss);
+    diagnostics.warn(dump.name() + " to " + DumpNames.title(format) + ": " + loss);
   }
 }

@@ -9,8 +9,8 @@ public sealed interface DumpEncoder permits PerfDumpEncoder, OprofileDumpEncoder
 
   static DumpEncoder of(DumpHeader header) {
     return switch (header.format()) {
-      case PERF -> new PerfDumpEncoder(header);
-      case OPROFILE -> new OprofileDumpEncoder(header);
+      case PERF_JITDUMP -> new PerfDumpEncoder(header);
+      case OPROFILE_DUMP -> new OprofileDumpEncoder(header);
       case PERF_MAP -> new PerfMapEncoder();
     };
   }

@@ -2,6 +2,7 @@ package dev.footfall.internal.jitdump;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.diagnostics.Text;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -52,11 +53,11 @@ public final class DumpListing {
 
   private String heading() {
     DumpHeader header = dump.header();
-    StringBuilder text = new StringBuilder("# ").append(header.format().title());
-    if (header.pid() != DumpFormat.NO_PID) {
+    StringBuilder text = new StringBuilder("# ").append(DumpNames.title(header.format()));
+    if (header.pid() != DumpNames.NO_PID) {
       text.append(", pid ").append(header.pid());
     }
-    if (header.format() != DumpFormat.PERF_MAP) {
+    if (header.format() != JitFormat.PERF_MAP) {
       text.append(", ").append(header.target().bfdName(header.order()));
     }
     String times =

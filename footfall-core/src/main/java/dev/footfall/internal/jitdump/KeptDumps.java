@@ -1,5 +1,6 @@
 package dev.footfall.internal.jitdump;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
@@ -45,8 +46,8 @@ public final class KeptDumps {
 
   /** Appends whole records that carry a part of {@code jit-PID.dump} or {@code perf-PID.map}. */
   public static void wrap(String fileName, long offset, byte[] part, ByteSink records) {
-    int pid = DumpFormat.pidInAnyName(fileName);
-    boolean isMap = fileName.equals(DumpFormat.PERF_MAP.fileName(pid));
+    int pid = DumpNames.pidInAnyName(fileName);
+    boolean isMap = fileName.equals(JitFormat.PERF_MAP.fileName(pid));
     for (int at = 0; at < part.length; at += MAX_DATA) {
       int length = Math.min(MAX_DATA, part.length - at);
       int padding = -length & (Long.BYTES - 1);
@@ -84,7 +85,7 @@ public final class KeptDumps {
               + ", which needs a newer footfall; their code is left unnamed");
       return;
     }
-    DumpFormat format = body.u32(IS_MAP_FIELD) == 0 ? DumpFormat.PERF : DumpFormat.PERF_MAP;
+    JitFormat format = body.u32(IS_MAP_FIELD) == 0 ? JitFormat.PERF_JITDUMP : JitFormat.PERF_MAP;
     String name = format.fileName(body.i32(PID_FIELD));
     long size = sizes.getOrDefault(name, 0L);
     if (body.u64(OFFSET_FIELD) != size) {

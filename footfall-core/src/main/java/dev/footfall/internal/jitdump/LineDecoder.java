@@ -1,5 +1,6 @@
 package dev.footfall.internal.jitdump;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -181,7 +182,7 @@ final class LineDecoder {
   }
 
   private boolean isPerf() {
-    return header.format() == DumpFormat.PERF;
+    return header.format() == JitFormat.PERF_JITDUMP;
   }
 
   private int addressSize() {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.jitdump;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.MalformedException;
@@ -24,9 +25,9 @@ final class OprofileDumpReader extends DumpReader {
     int signature = packed ? 0 : rest.i32();
     long time = TimeUnit.SECONDS.toNanos(rest.u64());
     Target target = Target.ofBfdName(fields.paddedString(rest.position(), rest.remaining()));
-    int pid = DumpFormat.pidInAnyName(Text.baseName(bytes.name()));
+    int pid = DumpNames.pidInAnyName(Text.baseName(bytes.name()));
     header =
-        new DumpHeader(DumpFormat.OPROFILE, target, bytes.order(), pid, time, false, signature);
+        new DumpHeader(JitFormat.OPROFILE_DUMP, target, bytes.order(), pid, time, false, signature);
   }
 
   @Override

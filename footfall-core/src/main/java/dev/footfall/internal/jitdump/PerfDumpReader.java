@@ -1,5 +1,6 @@
 package dev.footfall.internal.jitdump;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -42,7 +43,8 @@ final class PerfDumpReader extends DumpReader {
     long time = fields.u64();
     // LLVM's ORC leaves the flags uninitialised, so one that comes with others means nothing.
     boolean cycles = fields.u64() == PerfLayout.CYCLES_FLAG;
-    return new DumpHeader(DumpFormat.PERF, target, bytes.order(), pid, time, cycles, signature);
+    return new DumpHeader(
+        JitFormat.PERF_JITDUMP, target, bytes.order(), pid, time, cycles, signature);
   }
 
   @Override

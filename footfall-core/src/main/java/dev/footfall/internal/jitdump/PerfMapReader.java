@@ -1,6 +1,7 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.FootfallException;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
@@ -15,7 +16,7 @@ final class PerfMapReader {
   private PerfMapReader() {}
 
   static JitDump read(Bytes bytes, Diagnostics diagnostics) {
-    int pid = DumpFormat.pidInAnyName(Text.baseName(bytes.name()));
+    int pid = DumpNames.pidInAnyName(Text.baseName(bytes.name()));
     List<JitRecord> loads = new ArrayList<>();
     BadLines bad = new BadLines();
     Lines lines = new Lines(bytes);
@@ -37,7 +38,7 @@ final class PerfMapReader {
     bad.report(lines.bytes(), "not START SIZE NAME", diagnostics);
     DumpHeader header =
         new DumpHeader(
-            DumpFormat.PERF_MAP, Target.UNKNOWN, ByteOrder.LITTLE_ENDIAN, pid, 0, false, 0);
+            JitFormat.PERF_MAP, Target.UNKNOWN, ByteOrder.LITTLE_ENDIAN, pid, 0, false, 0);
     return new JitDump(bytes, header, loads);
   }
 }

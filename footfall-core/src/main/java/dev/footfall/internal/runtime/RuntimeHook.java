@@ -1,8 +1,8 @@
 package dev.footfall.internal.runtime;
 
 import dev.footfall.FootfallException;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.linux.Host;
 import java.io.File;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class RuntimeHook {
    *     the dumps
    */
   public record Script(
-      Class<?> owner, String resource, DumpFormat earlyDump, Map<String, String> warnings) {}
+      Class<?> owner, String resource, JitFormat earlyDump, Map<String, String> warnings) {}
 
   private RuntimeHook(Path script, Script source) {
     this.script = script;

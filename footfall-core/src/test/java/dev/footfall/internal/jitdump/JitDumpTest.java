@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.footfall.FootfallException;
 import dev.footfall.Warning;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.testing.Project;
@@ -239,7 +240,7 @@ class JitDumpTest {
       CodeHistory history = CodeHistory.of(JitDump.read(Bytes.of("d", bytes), messages), messages);
       JitElf.writeAll(history, OutputStream.nullOutputStream(), messages);
       DumpConverter.convert(
-          history, DumpFormat.OPROFILE, 1, OutputStream.nullOutputStream(), messages);
+          history, JitFormat.OPROFILE_DUMP, 1, OutputStream.nullOutputStream(), messages);
     } catch (FootfallException e) {
       assertThat(e.getMessage()).startsWith("d: ").doesNotContain("\n");
     }

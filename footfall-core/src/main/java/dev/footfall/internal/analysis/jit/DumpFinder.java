@@ -1,11 +1,12 @@
 package dev.footfall.internal.analysis.jit;
 
 import dev.footfall.FootfallException;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.pack.Pack;
 import dev.footfall.internal.pack.PackEntry;
@@ -51,7 +52,7 @@ final class DumpFinder {
     if (process != null && !served.contains(process)) {
       found.add(tie(null, dump, process));
       // Its marker names the place where the runtime first opened it.
-      String name = DumpFormat.PERF.fileName(pid);
+      String name = JitFormat.PERF_JITDUMP.fileName(pid);
       process.markers.stream()
           .filter(marker -> Text.baseName(marker.path()).equals(name))
           .findFirst()
@@ -144,8 +145,8 @@ final class DumpFinder {
   }
 
   private void addUsual(JitProcess process) {
-    for (DumpFormat format : DumpFormat.values()) {
-      if (format == DumpFormat.PERF_MAP || (process.markers.isEmpty() && !wasAsked(process))) {
+    for (JitFormat format : JitFormat.values()) {
+      if (format == JitFormat.PERF_MAP || (process.markers.isEmpty() && !wasAsked(process))) {
         addFirstThatFits(process, places.usual(process, format));
       }
     }
@@ -218,7 +219,7 @@ final class DumpFinder {
     return found.stream().anyMatch(each -> each.process() == process && each.file() == null);
   }
 
-  private boolean has(JitProcess process, DumpFormat format) {
+  private boolean has(JitProcess process, JitFormat format) {
     return found.stream()
         .anyMatch(each -> each.process() == process && each.dump().header().format() == format);
   }
@@ -231,7 +232,7 @@ final class DumpFinder {
       if (name.equals(Text.baseName(dump.name()))) {
         return marker;
       }
-      if (sameId == null && DumpFormat.pidInAnyName(name) == dump.header().pid()) {
+      if (sameId == null && DumpNames.pidInAnyName(name) == dump.header().pid()) {
         sameId = marker;
       }
     }

@@ -1,8 +1,9 @@
 package dev.footfall.internal.analysis.jit;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.symbols.SearchPath;
@@ -50,10 +51,11 @@ final class DumpPlaces {
   }
 
   /** The files that may be the process's in this format, if no marker says where that is. */
-  List<Path> usual(JitProcess process, DumpFormat format) {
+  List<Path> usual(JitProcess process, JitFormat format) {
     List<Path> places = new ArrayList<>();
     for (int id : idsOf(process)) {
-      for (String directory : format == DumpFormat.OPROFILE ? OPROFILE_DIRECTORIES : List.of(TMP)) {
+      for (String directory :
+          format == JitFormat.OPROFILE_DUMP ? OPROFILE_DIRECTORIES : List.of(TMP)) {
         places.addAll(of(process.pid, directory + "/" + format.fileName(id)));
       }
     }
@@ -81,7 +83,7 @@ final class DumpPlaces {
   private static Set<Integer> idsOf(JitProcess process) {
     Set<Integer> ids = new LinkedHashSet<>();
     for (JitProcess.Marker marker : process.markers) {
-      ids.add(DumpFormat.pidInAnyName(Text.baseName(marker.path())));
+      ids.add(DumpNames.pidInAnyName(Text.baseName(marker.path())));
     }
     if (ids.isEmpty() && !process.leaderExited) {
       ids.add(innermostId(process.pid));
@@ -108,7 +110,7 @@ final class DumpPlaces {
     Set<Path> files = new TreeSet<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
       for (Path file : entries) {
-        if (DumpFormat.pidInAnyName(String.valueOf(file.getFileName())) != DumpFormat.NO_PID
+        if (DumpNames.pidInAnyName(String.valueOf(file.getFileName())) != DumpNames.NO_PID
             && Files.isRegularFile(file)) {
           files.add(file);
         }

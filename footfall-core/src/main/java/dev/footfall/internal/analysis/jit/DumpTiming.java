@@ -2,7 +2,7 @@ package dev.footfall.internal.analysis.jit;
 
 import static dev.footfall.internal.jitdump.JitDump.NANOS_PER_SECOND;
 
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -70,7 +70,7 @@ record DumpTiming(
 
   /** Why time cannot tell two functions at one address apart, and the cure. */
   static String whyUnsure(JitDump dump, @Nullable DumpTiming timing) {
-    if (dump.header().format() == DumpFormat.PERF_MAP) {
+    if (dump.header().format() == JitFormat.PERF_MAP) {
       return "a perf map has no times, so each address went to its last owner;"
           + " have the runtime write a jitdump instead";
     }

@@ -3,7 +3,7 @@ package dev.footfall.internal.analysis.jit;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.MappingNotes;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfData;
@@ -61,7 +61,7 @@ final class JitTraces {
     process.alreadyRunning |= time == 0;
     String file = RecordedFile.plainPath(mmap.path());
     if (!AnonymousMemory.isNamedBy(mmap.path())
-        && DumpFormat.pidInAnyName(Text.baseName(file)) != DumpFormat.NO_PID) {
+        && DumpNames.pidInAnyName(Text.baseName(file)) != DumpNames.NO_PID) {
       if (process.markedPaths.add(file)) {
         process.markers.add(new JitProcess.Marker(file, time));
       }

@@ -1,10 +1,10 @@
 package dev.footfall.internal.analysis.jit;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.jitdump.CodeHistory;
-import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.pack.Pack;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.SymbolPaths;
@@ -38,7 +38,7 @@ public final class RecordedJitCode {
     JitTraces traces = new JitTraces(recording);
     List<FoundDump> dumps = new DumpFinder(traces, paths, diagnostics).find(options.files(), pack);
     // Maps come first, so that a dump, which knows more, lies over a map of the same code.
-    dumps.sort(Comparator.comparing(each -> each.dump().header().format() != DumpFormat.PERF_MAP));
+    dumps.sort(Comparator.comparing(each -> each.dump().header().format() != JitFormat.PERF_MAP));
     for (FoundDump found : dumps) {
       CodeHistory history = CodeHistory.of(found.dump(), diagnostics);
       new DumpLoader(found, traces, image, options.separateTiers()).load(history.events());

@@ -3,7 +3,7 @@ package dev.footfall.internal.analysis.jit;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitRecord;
 import dev.footfall.internal.jitdump.KeptDumps;
@@ -22,7 +22,7 @@ final class RequestedDumps {
     Map<Integer, JitDump> dumps = new HashMap<>();
     Map<Integer, Diagnostics> damage = new HashMap<>();
     for (Bytes content : KeptDumps.of(recording, diagnostics)) {
-      int pid = DumpFormat.pidInAnyName(content.name());
+      int pid = DumpNames.pidInAnyName(content.name());
       Diagnostics own = new Diagnostics();
       try {
         dumps.merge(pid, JitDump.read(content, own), RequestedDumps::completed);

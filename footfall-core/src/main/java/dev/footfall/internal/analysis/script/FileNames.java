@@ -1,9 +1,9 @@
 package dev.footfall.internal.analysis.script;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.KernelCode;
-import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.perfdata.BuildIdEntry;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.MmapRecord;
@@ -37,7 +37,7 @@ final class FileNames {
   private void add(MmapRecord mmap, CpuMode mode) {
     if (mode != CpuMode.KERNEL && AnonymousMemory.isNamedBy(mmap.path())) {
       byOwnName.put(
-          AnonymousMemory.codeOf(mmap.pid()), "/tmp/" + DumpFormat.PERF_MAP.fileName(mmap.pid()));
+          AnonymousMemory.codeOf(mmap.pid()), "/tmp/" + JitFormat.PERF_MAP.fileName(mmap.pid()));
     }
   }
 

@@ -1,9 +1,9 @@
 package dev.footfall.internal.runtime.cpython;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.capture.process.Executable;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.jitdump.DumpFormat;
 import dev.footfall.internal.runtime.RuntimeHook;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -30,7 +30,7 @@ final class PythonOptions {
       new RuntimeHook.Script(
           PythonOptions.class,
           "sitecustomize.py",
-          DumpFormat.PERF,
+          JitFormat.PERF_JITDUMP,
           Map.of(
               "gave-way",
               "Python functions have no names from where the program raised its recursion limit,"

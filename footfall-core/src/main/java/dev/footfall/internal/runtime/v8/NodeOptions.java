@@ -1,9 +1,10 @@
 package dev.footfall.internal.runtime.v8;
 
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.capture.process.Executable;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.jitdump.DumpFormat;
+import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.runtime.RuntimeHook;
 import java.io.File;
@@ -48,8 +49,7 @@ final class NodeOptions {
     }
     RuntimeHook hook =
         RuntimeHook.install(
-            new RuntimeHook.Script(
-                NodeOptions.class, "preload.cjs", DumpFormat.PERF_MAP, Map.of()));
+            new RuntimeHook.Script(NodeOptions.class, "preload.cjs", JitFormat.PERF_MAP, Map.of()));
     List<String> added =
         new ArrayList<>(
             List.of("--perf-prof", "--perf-prof-delete-file", "--interpreted-frames-native-stack"));
@@ -83,7 +83,7 @@ final class NodeOptions {
       return false;
     }
     for (String name : names) {
-      int ahead = DumpFormat.pidInAnyName(name) - Host.processId();
+      int ahead = DumpNames.pidInAnyName(name) - Host.processId();
       boolean isInTheWay = ahead > 0 && ahead < NEAR_IDS && name.endsWith(".map");
       if (isInTheWay && !Files.isWritable(new File(directory, name).toPath())) {
         return false;
