@@ -243,7 +243,8 @@ class InputKindsTest {
 
     assertThat(Footfall.output("report", profile).replace(",", ""))
         .contains(count + " samples of cpu", "spin");
-    assertThat(Footfall.output("diff", profile, profile)).contains("noise    spin");
+    assertThat(Footfall.output("diff", profile, profile, "--format=folded"))
+        .containsPattern(";spin_\\[j] (\\d+) \\1\n");
     assertThat(Footfall.output("report", profile, "--format=html")).contains("<html");
   }
 }

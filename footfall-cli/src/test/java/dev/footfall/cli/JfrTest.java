@@ -70,7 +70,8 @@ class JfrTest {
         .anyMatch(stack -> stack.endsWith("Busy.work_[j];byte[]"));
     assertThat(Footfall.output("report", jdk, "-e", "alloc")).contains(" bytes\n");
     assertThat(samples(jdk, "--time", "0%-80%")).isLessThan(samples(jdk));
-    assertThat(Footfall.output("diff", jdk, jdk)).contains("noise    Busy.spin");
+    assertThat(Footfall.output("diff", jdk, jdk, "--format=folded"))
+        .containsPattern(";Busy.spin_\\[j] (\\d+) \\1\n");
     assertThat(Footfall.output("report", jdk, "--format", "html")).contains("<html");
   }
 
