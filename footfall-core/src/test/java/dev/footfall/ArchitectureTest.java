@@ -27,8 +27,8 @@ class ArchitectureTest {
       List.of(
           Set.of("bytes", "diagnostics", "model", "parallel", "tables"),
           Set.of("demangle", "dwarf", "elf", "isa", "jitdump", "linux", "pack", "perfdata", "pt"),
-          Set.of("flow", "image", "output", "symbols", "unwind"),
-          Set.of("analysis", "capture", "probe", "runtime"),
+          Set.of("flow", "image", "symbols", "unwind"),
+          Set.of("analysis", "capture", "output", "probe", "runtime"),
           Set.of("export", "facade"));
 
   /**

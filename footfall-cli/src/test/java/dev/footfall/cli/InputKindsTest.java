@@ -79,6 +79,7 @@ class InputKindsTest {
         "heap profile: 1: 8 [1: 8] @ heap/2\\n1: 8 [1: 8] @ 0x10 0x20\\n | pprof's legacy format",
         "\\n      libc.so.1`read+0x15\\n      a.out`main+0x20\\n                7\\n | DTrace",
         "# tracer: nop\\n  sh-7  [001] d..2  123.456789: sched_switch: x=1\\n | ftrace",
+        "{\"head\":{\"callFrame\":{},\"selfSize\":0}} | a V8 heap profile",
         "{\"traceEvents\":[{\"ph\":\"X\"}]} | Chrome's JSON",
         "main:100:3\\n 1: 10\\n 2: 20\\n | LLVM",
         "Errors in week 12\\nin total 14\\nat most 3\\n | not a perf.data",

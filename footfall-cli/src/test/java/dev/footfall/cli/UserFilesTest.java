@@ -54,6 +54,19 @@ class UserFilesTest {
   }
 
   @Test
+  void compressedRecordingsAndThoseOfOtherToolsAreSpared() throws IOException {
+    Run.output(directory, Tools.require("gzip"), "-k", recording);
+    Path jfr = directory.resolve("java.jfr");
+    try (jdk.jfr.Recording empty = new jdk.jfr.Recording()) {
+      empty.start();
+      empty.dump(jfr);
+    }
+    for (Path precious : List.of(directory.resolve("perf.data.gz"), jfr)) {
+      assertSpared(precious, "report", recording, "-o", precious);
+    }
+  }
+
+  @Test
   void anInputIsSparedUnderAnySpelling() throws IOException {
     Path folded = Files.writeString(directory.resolve("in.folded"), "main;work 3\n");
     Path linkedDirectory = Files.createSymbolicLink(directory.resolve("here"), directory);

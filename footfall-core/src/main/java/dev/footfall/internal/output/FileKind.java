@@ -2,11 +2,9 @@ package dev.footfall.internal.output;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.jitdump.JitDump;
-import dev.footfall.internal.pack.Pack;
-import dev.footfall.internal.perfdata.PerfData;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -19,9 +17,8 @@ public enum FileKind {
   JIT_DUMP("a JIT dump"),
   PROGRAM("a program");
 
-  /** How an ELF file, a script, a jar and a class file start. */
-  private static final List<String> PROGRAM_STARTS =
-      List.of("\177ELF", "#!", "PK\3\4", "\312\376\272\276");
+  /** How a script, a jar and a class file start. */
+  private static final List<String> PROGRAM_STARTS = List.of("#!", "PK\3\4", "\312\376\272\276");
 
   private final String title;
 
@@ -42,22 +39,23 @@ public enum FileKind {
   /** The kind of a regular file. */
   static FileKind of(Path file) {
     Bytes content = OutputFile.present(file);
-    if (PerfData.hasMagic(content)) {
-      return RECORDING;
-    }
-    if (Pack.hasMagic(content)) {
-      return PACK;
-    }
-    if (JitDump.hasMagic(content)) {
-      return JIT_DUMP;
-    }
+    return switch (Input.kindOf(content)) {
+      case PERF_DATA, RAW_TRACE, JFR, CPU_PROFILE, GPERFTOOLS -> RECORDING;
+      case PACK -> PACK;
+      case JIT_DUMP -> JIT_DUMP;
+      case ELF -> PROGRAM;
+      default -> startsLikeProgram(content) ? PROGRAM : REPORT;
+    };
+  }
+
+  private static boolean startsLikeProgram(Bytes content) {
     byte[] head = content.toArray(0, Math.min(content.size(), Integer.BYTES));
     String start = new String(head, ISO_8859_1);
     for (String programStart : PROGRAM_STARTS) {
       if (start.startsWith(programStart)) {
-        return PROGRAM;
+        return true;
       }
     }
-    return REPORT;
+    return false;
   }
 }

@@ -82,7 +82,8 @@ public final class CpuProfileReader {
                 "\\A[^\\[]*\"(head\"\\s*:\\s*\\{|nodes\"\\s*:\\s*\\[\\s*\\{|(samples|timeDeltas)\"\\s*:\\s*\\[\\s*-?\\d)")
             .matcher(start)
             .find()
-        && !start.contains("\"traceEvents\"");
+        && !start.contains("\"traceEvents\"")
+        && !start.contains("\"selfSize\"");
   }
 
   public static ImportedSamples read(Bytes text, Diagnostics diagnostics) {

@@ -26,13 +26,18 @@ final class Compressions {
 
   /** Of damaged data, this gives as much as is whole. */
   static Bytes undo(Bytes stored, Diagnostics diagnostics) {
+    return undo(stored, Long.MAX_VALUE, diagnostics);
+  }
+
+  /** Stops once about {@code enough} bytes have been expanded. */
+  static Bytes undo(Bytes stored, long enough, Diagnostics diagnostics) {
     Bytes content = stored;
     for (int layer = 0; layer < MOST_LAYERS; layer++) {
       String method = methodOf(content);
       if (method == null) {
         break;
       }
-      content = expand(content, method, diagnostics);
+      content = expand(content, method, enough, diagnostics);
     }
     return content;
   }
@@ -46,12 +51,12 @@ final class Compressions {
     return magic == 0xfd2fb528 || isSkippableFrame ? "zstd" : magic == 0x587a37fd ? "xz" : null;
   }
 
-  private static Bytes expand(Bytes content, String method, Diagnostics diagnostics) {
+  private static Bytes expand(Bytes content, String method, long enough, Diagnostics diagnostics) {
     try (Spool spool = new Spool(content.name())) {
       long size = 0;
       byte[] buffer = new byte[BUFFER_SIZE];
       try (InputStream in = decoder(method, content.stream())) {
-        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        for (int count = in.read(buffer); count >= 0 && size < enough; count = in.read(buffer)) {
           size += count;
           spool.write(ByteBuffer.wrap(buffer, 0, count));
         }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param content with any compression undone, and as UTF-8 if it is text; empty for a directory
  */
 public record Input(Path path, Bytes content, InputKind kind) {
+  private static final int BYTES_TO_RECOGNIZE = 1 << 16;
+
   /** The path {@code -} is standard input. */
   public static Input open(Path path, Diagnostics diagnostics) {
     return Files.isDirectory(path)
@@ -32,6 +34,18 @@ public record Input(Path path, Bytes content, InputKind kind) {
     Bytes text = new Lines(content).bytes();
     InputKind kind = InputKind.ofText(text);
     return new Input(path, kind == InputKind.OTHER ? content : text, kind);
+  }
+
+  /** Looks only at the start, so it is cheap for any size. */
+  public static InputKind kindOf(Bytes stored) {
+    try {
+      Bytes content = Compressions.undo(stored, BYTES_TO_RECOGNIZE, new Diagnostics());
+      Bytes start = content.slice(0, Math.min(content.size(), BYTES_TO_RECOGNIZE));
+      InputKind binary = InputKind.ofBinary(start);
+      return binary != null ? binary : InputKind.ofText(new Lines(start).bytes());
+    } catch (FootfallException damaged) {
+      return InputKind.OTHER;
+    }
   }
 
   public String name() {
