@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.runtime.dart.DartSnapshot;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
 import dev.footfall.internal.symbols.SymbolPaths;
-import dev.footfall.internal.symbols.dart.DartSnapshot;
 import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileReader;
 import dev.footfall.profiles.SampleWeight;

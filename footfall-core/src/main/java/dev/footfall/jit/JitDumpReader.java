@@ -10,6 +10,7 @@ import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.jitdump.JitDump;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.nio.file.Path;
 
 /** Reads a perf jitdump, an OProfile dump or a perf map. Not thread-safe. */
@@ -53,7 +54,7 @@ public final class JitDumpReader {
     Diagnostics diagnostics = context.diagnostics();
     CodeHistory history =
         context.read(() ->
-            CodeHistory.of(
+            Runtimes.historyOf(
                 JitDump.read(Input.open(input, diagnostics).content(), diagnostics), diagnostics));
     return new JitCode(new JitCode.Source(input, history, pid, lines), null, context);
   }

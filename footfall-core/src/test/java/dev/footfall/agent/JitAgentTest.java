@@ -14,6 +14,7 @@ import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitFunction;
 import dev.footfall.internal.jitdump.LiveCode;
 import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.IOException;
@@ -157,7 +158,8 @@ class JitAgentTest {
 
   private static CodeHistory read(Path file) {
     Diagnostics diagnostics = new Diagnostics();
-    CodeHistory history = CodeHistory.of(JitDump.read(Bytes.map(file), diagnostics), diagnostics);
+    CodeHistory history =
+        Runtimes.historyOf(JitDump.read(Bytes.map(file), diagnostics), diagnostics);
     assertThat(diagnostics.messages()).isEmpty();
     return history;
   }

@@ -58,7 +58,7 @@ final class ElfTarget implements Target {
     Binary binary = Programs.open(data, workspace);
     Programs.mustNotThrow(() -> {
       binary.functionsWithAliases().forEach(function -> binary.frames(function.address()));
-      binary.dataSymbols();
+      binary.dataAt(0); // reads all the data symbols
       binary.addressOf("main");
     });
     Diagnostics diagnostics = new Diagnostics();

@@ -14,6 +14,7 @@ import dev.footfall.internal.jitdump.JitElf;
 import dev.footfall.internal.jitdump.JitFunction;
 import dev.footfall.internal.jitdump.JitRecord;
 import dev.footfall.internal.jitdump.LineTable;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteOrder;
@@ -132,7 +133,7 @@ record JitTarget(JitFormat format) implements EventTarget {
     Diagnostics ignored = new Diagnostics();
     OutputStream nowhere = OutputStream.nullOutputStream();
     CodeHistory history =
-        CodeHistory.of(JitDump.read(Bytes.of(fileName(workspace), data), ignored), ignored);
+        Runtimes.historyOf(JitDump.read(Bytes.of(fileName(workspace), data), ignored), ignored);
     JitElf.writeAll(history, nowhere, ignored);
     for (JitFormat to :
         format == JitFormat.PERF_MAP ? List.of(format) : List.of(JitFormat.values())) {

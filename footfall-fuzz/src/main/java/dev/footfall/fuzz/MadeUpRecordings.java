@@ -15,7 +15,7 @@ import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.SampleValues;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.perfdata.TracingData;
-import dev.footfall.internal.symbols.dart.DartClasses;
+import dev.footfall.internal.runtime.dart.DartClasses;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -66,11 +66,13 @@ public final class AnonymousMemory implements CodeObject {
 
   @Override
   public String whyUnnamed() {
-    if (!path.startsWith(CODE)) {
+    if (!holdsCode()) {
       return "this memory holds data; " + CURE_FOR_FALSE_CALLERS;
     }
-    return "generated code that no JIT dump or perf map describes;"
-        + " have the runtime write one (node --perf-prof, python -X perf_jit),"
-        + " or record a JVM with footfall itself";
+    return "generated code that no JIT dump or perf map describes";
+  }
+
+  public boolean holdsCode() {
+    return path.startsWith(CODE);
   }
 }

@@ -56,6 +56,11 @@ public interface CodeObject {
     return false;
   }
 
+  /** Whether one of its generated functions is a stub from which calls do not return. */
+  default boolean neverReturns(String function) {
+    return false;
+  }
+
   /** Where generated code is entered other than by its own branches: handlers, second entries. */
   default List<Long> entryOffsets() {
     return List.of();

@@ -49,6 +49,11 @@ public final class GeneratedCode implements CodeObject {
   }
 
   @Override
+  public boolean neverReturns(String shownName) {
+    return function.neverReturns();
+  }
+
+  @Override
   public List<SourceFrame> frames(long offset) {
     LineTable table = lines;
     if (table == null) {

@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A dump's records joined into functions, with their lines and unwind data, that come, move and go.
  *
- * @param events oldest first. A close is none: code may run on after its writer has stopped.
+ * @param events oldest first. A close record makes no event: code may run on after its writer has
+ *     stopped.
  */
 public record CodeHistory(JitDump dump, List<CodeEvent> events) {
-  public static CodeHistory of(JitDump dump, Diagnostics diagnostics) {
+  /** Corrects what the writers with these dialects get wrong. */
+  public static CodeHistory of(JitDump dump, List<DumpDialect> dialects, Diagnostics diagnostics) {
     List<LineDecoder.Table> tables = pairLines(dump);
-    Replay replay = new Replay(dump, tables, new LineDecoder(dump, tables, diagnostics));
+    Replay replay =
+        new Replay(dump, tables, dialects, new LineDecoder(dump, tables, dialects, diagnostics));
     dump.records().forEach(replay::accept);
     if (replay.strays > 0) {
       diagnostics.warn(
@@ -69,6 +72,7 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
   private static final class Replay {
     final List<LineDecoder.Table> tables;
     final boolean tracksPlaces;
+    final List<DumpDialect> dialects;
     final LineDecoder decoder;
     final List<CodeEvent> events = new ArrayList<>();
     final LongObjectHashMap<CodeEvent> latestByAddress = new LongObjectHashMap<>();
@@ -77,7 +81,12 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
     int nextTable;
     long strays;
 
-    Replay(JitDump dump, List<LineDecoder.Table> tables, LineDecoder decoder) {
+    Replay(
+        JitDump dump,
+        List<LineDecoder.Table> tables,
+        List<DumpDialect> dialects,
+        LineDecoder decoder) {
+      this.dialects = dialects;
       this.tables = tables;
       this.decoder = decoder;
       tracksPlaces = dump.movesOrUnloads();
@@ -95,7 +104,7 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
 
     void accept(JitRecord record) {
       if (record instanceof JitRecord.Load load) {
-        JitFunction function = new JitFunction(load, unwind, linesOf(load));
+        JitFunction function = new JitFunction(load, unwind, linesOf(load), dialects);
         unwind = null;
         place(new CodeEvent.Loaded(load.time(), function, load.address()));
       } else if (record instanceof JitRecord.Unwind next) {

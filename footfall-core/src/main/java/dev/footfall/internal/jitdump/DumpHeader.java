@@ -19,8 +19,6 @@ public record DumpHeader(
     long time,
     boolean countsCycles,
     int signature) {
-  static final int V8_SIGNATURE = 0xdeadbeef;
-
   /** Marks our own dumps, whose line tables need none of the corrections that others' do. */
   static final int OWN_SIGNATURE = 0x666f6f74;
 

@@ -1,6 +1,7 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.internal.bytes.Bytes;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,19 @@ public final class JitFunction {
   private final JitRecord.Load load;
   private final JitRecord.@Nullable Unwind unwind;
   private final @Nullable Supplier<LineTable> lines;
+  private final List<DumpDialect> dialects;
 
   public JitFunction(
       JitRecord.Load load, JitRecord.@Nullable Unwind unwind, @Nullable Supplier<LineTable> lines) {
+    this(load, unwind, lines, List.of());
+  }
+
+  JitFunction(
+      JitRecord.Load load,
+      JitRecord.@Nullable Unwind unwind,
+      @Nullable Supplier<LineTable> lines,
+      List<DumpDialect> dialects) {
+    this.dialects = dialects;
     this.load = load;
     this.unwind = unwind;
     this.lines = lines;
@@ -25,6 +36,11 @@ public final class JitFunction {
   /** As the JIT spelled it. */
   public String name() {
     return load.name();
+  }
+
+  /** Whether it is a stub from which calls do not return. */
+  public boolean neverReturns() {
+    return dialects.stream().anyMatch(dialect -> dialect.neverReturns(name()));
   }
 
   public long size() {

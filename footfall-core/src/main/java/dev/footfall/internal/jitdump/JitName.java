@@ -4,12 +4,6 @@ import java.util.List;
 
 /** What can be read from the names that JITs give their code. */
 public final class JitName {
-  private static final List<String> V8_KINDS =
-      List.of("JS:", "LazyCompile:", "Function:", "InterpretedFunction:", "Script:", "Eval:");
-
-  /** Interpreted, baseline, Maglev and TurboFan code. */
-  private static final String V8_TIERS = "~^+*";
-
   private static final List<String> TIER_PREFIXES =
       List.of("Interpreter: ", "Baseline: ", "Ion: ", "JSC-Baseline: ", "JSC-DFG: ", "JSC-FTL: ");
 
@@ -30,22 +24,18 @@ public final class JitName {
   private JitName() {}
 
   /**
-   * The name without the mark by which V8, SpiderMonkey, JavaScriptCore or .NET tell a tier, so
-   * {@code JS:sum a.js:2:13} for {@code JS:*sum a.js:2:13}.
+   * The name without the mark that tells its tier: that of a dialect, or of SpiderMonkey,
+   * JavaScriptCore or .NET, of which footfall knows nothing else.
    */
-  public static String withoutTier(String name) {
+  public static String withoutTier(String name, List<DumpDialect> dialects) {
+    for (DumpDialect dialect : dialects) {
+      String plain = dialect.withoutTier(name);
+      if (plain != null) {
+        return plain;
+      }
+    }
     if (name.indexOf(':') < 0 && name.indexOf('-') < 0 && !name.endsWith("]")) {
       return name;
-    }
-    for (String kind : V8_KINDS) {
-      if (name.startsWith(kind)) {
-        int end = endOfV8Tier(name, kind.length());
-        if (end > kind.length()) {
-          // Before "JS:", V8 named the same function by what had caused each compilation.
-          boolean function = !kind.equals("Script:") && !kind.equals("Eval:");
-          return (function ? "JS:" : kind) + name.substring(end);
-        }
-      }
     }
     for (String prefix : TIER_PREFIXES) {
       if (name.startsWith(prefix)) {
@@ -58,19 +48,5 @@ public final class JitName {
       }
     }
     return name;
-  }
-
-  /** Whether it reads like {@code Ljava/lang/String;hashCode()I}, as the JVMTI agents write. */
-  static boolean isJvmDescriptor(String name) {
-    int classEnd = name.indexOf(';');
-    return name.startsWith("L") && classEnd > 0 && name.indexOf('(') > classEnd;
-  }
-
-  private static int endOfV8Tier(String name, int start) {
-    if (start == name.length() || V8_TIERS.indexOf(name.charAt(start)) < 0) {
-      return start;
-    }
-    // A quote marks code that is specialised for one closure.
-    return name.startsWith("'", start + 1) ? start + 2 : start + 1;
   }
 }

@@ -9,14 +9,18 @@ import dev.footfall.internal.parallel.Lazy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes the line records of one dump, and corrects what its writer is known to get wrong. */
 final class LineDecoder {
   /** A line record and the function that it is for. */
   record Table(JitRecord.Load load, JitRecord.LineInfo info) {}
 
-  /** V8 and LLVM add the size of an ELF header to each address, which old perf needed. */
+  /** Some writers add the size of an ELF header to each address, which old perf needed. */
   private static final int ELF_HEADER_BIAS = 0x40;
+
+  private static final DumpDialect UNKNOWN_WRITER = new DumpDialect() {};
 
   private static final int SAME_FILE = 0xff;
 
@@ -27,23 +31,38 @@ final class LineDecoder {
   private final int fixedSize;
   private final Diagnostics diagnostics;
 
-  // V8 may share its dump with another engine, which has habits of its own.
-  private final Lazy<Integer> biasOfV8;
+  private final List<DumpDialect> dialects;
+
+  /** The dialect of the dump's header, if that is known. */
+  private final DumpDialect signer;
+
+  // Engines may share a dump, so the functions of those known for a bias are judged apart.
+  private final Lazy<Integer> biasOfKnown;
   private final Lazy<Integer> biasOfOthers;
-  private final ScriptNames scripts;
+  private final DumpDialect.@Nullable FileRestorer fileNames;
   private final AtomicBoolean reportedDamage = new AtomicBoolean();
 
-  LineDecoder(JitDump dump, List<Table> tables, Diagnostics diagnostics) {
+  LineDecoder(
+      JitDump dump, List<Table> tables, List<DumpDialect> dialects, Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
     header = dump.header();
     fixedSize = isPerf() ? PerfLayout.LINE_ENTRY_SIZE : addressSize() + Integer.BYTES;
-    biasOfV8 = new Lazy<>(() -> biasOf(tables, true));
+    biasOfKnown = new Lazy<>(() -> biasOf(tables, true));
     biasOfOthers = new Lazy<>(() -> biasOf(tables, false));
-    scripts = new ScriptNames(dump);
+    this.dialects = dialects;
+    DumpDialect signing = UNKNOWN_WRITER;
+    DumpDialect.FileRestorer restoring = null;
+    for (DumpDialect dialect : dialects) {
+      signing = dialect.signed(header) ? dialect : signing;
+      restoring = restoring == null ? dialect.fileNamesIn(dump) : restoring;
+    }
+    signer = signing;
+    fileNames = restoring;
   }
 
   LineTable decode(JitRecord.Load load, JitRecord.LineInfo info) {
-    long origin = load.address() + (isOfV8(load) ? biasOfV8 : biasOfOthers).get();
+    DumpDialect writer = writerOf(load);
+    long origin = load.address() + (writer.addsElfHeader() ? biasOfKnown : biasOfOthers).get();
     List<Row> rows = new ArrayList<>();
     for (Row row : entries(load, info)) {
       long offset = row.offset() - origin;
@@ -52,12 +71,10 @@ final class LineDecoder {
       }
     }
     LineTable table = new LineTable(rows);
-    boolean fromJvmti =
-        header.signature() != DumpHeader.OWN_SIGNATURE && JitName.isJvmDescriptor(load.name());
-    return fromJvmti ? endsToStarts(table) : table;
+    boolean marksEnds = header.signature() != DumpHeader.OWN_SIGNATURE && writer.marksEndsOfLines();
+    return marksEnds ? endsToStarts(table) : table;
   }
 
-  /** HotSpot reports where the code of a line ends, and the JVMTI agents pass that on unchanged. */
   private static LineTable endsToStarts(LineTable ends) {
     List<Row> rows = new ArrayList<>();
     long start = 0;
@@ -71,13 +88,19 @@ final class LineDecoder {
     return new LineTable(rows);
   }
 
-  private int biasOf(List<Table> tables, boolean ofV8) {
-    List<Table> own = tables.stream().filter(table -> isOfV8(table.load()) == ofV8).toList();
+  private int biasOf(List<Table> tables, boolean ofKnown) {
+    List<Table> own =
+        tables.stream().filter(table -> writerOf(table.load()).addsElfHeader() == ofKnown).toList();
     return isBiased(own) ? ELF_HEADER_BIAS : 0;
   }
 
-  private static boolean isOfV8(JitRecord.Load load) {
-    return load.name().startsWith("JS:") || load.name().startsWith("LazyCompile:");
+  private DumpDialect writerOf(JitRecord.Load load) {
+    for (DumpDialect dialect : dialects) {
+      if (dialect.named(load.name())) {
+        return dialect;
+      }
+    }
+    return UNKNOWN_WRITER;
   }
 
   /**
@@ -98,7 +121,7 @@ final class LineDecoder {
         atBias += first == ELF_HEADER_BIAS ? 1 : 0;
       }
     }
-    return header.signature() == DumpHeader.V8_SIGNATURE
+    return signer.addsElfHeader()
         || 2 * atBias > tables.size()
         || tables.stream().anyMatch(table -> overruns(table.load(), table.info()));
   }
@@ -114,7 +137,8 @@ final class LineDecoder {
     List<Row> rows = new ArrayList<>(info.count());
     Cursor cursor = bytes.cursor(0);
     String file = "";
-    ScriptNames.OfFunction names = scripts.of(load.name());
+    Function<Bytes, String> names =
+        fileNames == null ? name -> name.string(0, name.size()) : fileNames.of(load.name());
     while (rows.size() < info.count()) {
       long start = cursor.position() + fixedSize;
       long end =
@@ -129,7 +153,7 @@ final class LineDecoder {
       Bytes name = cursor.slice(end - start);
       cursor.skip(1);
       if (name.size() != 1 || name.u8(0) != SAME_FILE) {
-        String next = names.restore(name.slice(0, Math.min(name.size(), LONGEST_FILE_NAME)));
+        String next = names.apply(name.slice(0, Math.min(name.size(), LONGEST_FILE_NAME)));
         file = next.equals(file) ? file : next; // one string for a run of rows
       }
       rows.add(new Row(address, file, line, column));
@@ -138,8 +162,8 @@ final class LineDecoder {
   }
 
   /**
-   * Finds the NUL that ends a file name. V8 may write garbage, NULs included, over the start of a
-   * name, so a NUL in that part counts only if what follows looks like the next entry or the end.
+   * Finds the NUL that ends a file name. A writer may put garbage, NULs included, over the start of
+   * a name, so a NUL in that part counts only if what follows looks like the next entry or the end.
    */
   private long nameEnd(JitRecord.Load load, Bytes bytes, long start, int entriesLeft) {
     long first = bytes.indexOf(0, start, bytes.size());
@@ -148,14 +172,14 @@ final class LineDecoder {
       if (entriesLeft == 1 ? isLastNul(bytes, end) : startsEntry(load, bytes, end + 1)) {
         return end;
       }
-      boolean inGarbage = end - start < ScriptNames.GARBAGE_SIZE;
+      boolean inGarbage = fileNames != null && end - start < fileNames.garbageSize();
       end = inGarbage ? bytes.indexOf(0, end + 1, bytes.size()) : -1;
     }
     return first;
   }
 
   private boolean isLastNul(Bytes bytes, long nul) {
-    if (header.signature() != DumpHeader.V8_SIGNATURE) {
+    if (!signer.padsWithZeros()) {
       return bytes.size() - nul <= Long.BYTES; // others may pad with anything
     }
     for (long i = nul; i < bytes.size(); i++) {

@@ -27,8 +27,8 @@ public record Hit(
     Call call,
     List<@Nullable Object> arguments) {
 
-  /** A stack frame: a place on a thread's stack or, in Go, on a goroutine's. */
-  public record Call(int pid, long function, long goroutine, long frame) {
+  /** A stack frame: a place on a thread's stack or, where stacks move, on a task's. */
+  public record Call(int pid, long function, long task, long frame) {
     static final Call UNTIMED = new Call(0, 0, 0, 0);
   }
 

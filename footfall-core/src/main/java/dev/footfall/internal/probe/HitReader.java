@@ -23,7 +23,7 @@ final class HitReader {
   private final int index;
   private final int siteField;
   private final int frameField;
-  private final int goroutineField;
+  private final int taskField;
   private final int stackEndField;
 
   HitReader(int index, Probe probe, TracepointFormat format) {
@@ -40,7 +40,7 @@ final class HitReader {
     argumentCount = (int) probe.fields().stream().filter(Field::isArgument).count();
     siteField = probe.indexOf(Field.SITE);
     frameField = probe.indexOf(Field.FRAME);
-    goroutineField = probe.indexOf(Field.GOROUTINE);
+    taskField = probe.indexOf(Field.TASK);
     stackEndField = probe.indexOf(Field.STACK_END);
   }
 
@@ -82,7 +82,7 @@ final class HitReader {
       return Hit.Call.UNTIMED;
     }
     long depth = word(frameField, raw) + frame.correction() - word(stackEndField, raw);
-    return new Hit.Call(pid, site.entry(), word(goroutineField, raw), depth);
+    return new Hit.Call(pid, site.entry(), word(taskField, raw), depth);
   }
 
   private static @Nullable Object value(ValueType type, Slot slot, Bytes raw) {

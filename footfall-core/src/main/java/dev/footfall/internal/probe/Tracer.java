@@ -24,7 +24,7 @@ import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.TracepointFormat;
 import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.Probe;
-import dev.footfall.internal.symbols.dart.DartSnapshot;
+import dev.footfall.internal.runtime.AllocationProbe;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -149,14 +149,13 @@ public final class Tracer implements AutoCloseable {
     return new SampledEvent(probe.name(), attr, false, probe.filter());
   }
 
-  /** Adds what makes the recording readable once the probes, or a Dart snapshot, are gone. */
+  /** Adds what makes the recording readable once the probes, or the binary, are gone. */
   private void describe(RecordingFile file, Placement placed) {
     file.features().raw(Features.TRACING_DATA, placed.tracingData());
-    if (plan.probes().stream().anyMatch(probe -> probe.role() == Probe.Role.ALLOCATION)) {
+    AllocationProbe allocations = plan.allocations();
+    if (allocations != null) {
       file.features()
-          .raw(
-              Features.DART_CLASSES,
-              new DartSnapshot(plan.binary(), plan.isa()).classes().encode());
+          .raw(allocations.classesFeature(), allocations.classes(plan.binary(), plan.isa()));
     }
   }
 }

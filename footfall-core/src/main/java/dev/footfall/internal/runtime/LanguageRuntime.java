@@ -2,8 +2,11 @@ package dev.footfall.internal.runtime;
 
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.symbols.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +65,40 @@ public interface LanguageRuntime {
    * with the reason if there is, and it cannot be read.
    */
   default @Nullable LiveCodeCache openCodeCache(ProcessMaps process) {
+    return null;
+  }
+
+  // Naming its code
+
+  /** Null if it writes no JIT dumps, or writes them as the format says. */
+  default @Nullable DumpDialect dumpDialect() {
+    return null;
+  }
+
+  /** A function's name without what differs from one run or edit to the next, for comparing. */
+  default String stableName(String function) {
+    return function;
+  }
+
+  /** The program and the option with which a user gets a JIT dump of it, or null. */
+  default @Nullable String dumpCommand() {
+    return null;
+  }
+
+  /** What messages call one of its processes, if recording that is enough to name its code. */
+  default @Nullable String namedByRecorder() {
+    return null;
+  }
+
+  // Probing it
+
+  /** How its code in a binary is called. Null if the binary has none, or it is called as C is. */
+  default @Nullable CallingConvention conventionIn(Binary binary, Isa isa) {
+    return null;
+  }
+
+  /** Null unless its binaries have a place at which a probe sees allocations. */
+  default @Nullable AllocationProbe allocationProbe() {
     return null;
   }
 }

@@ -152,11 +152,6 @@ public final class Binary {
     return symbols.get().data().at(linkAddress);
   }
 
-  /** Every name of every object, in order of address. */
-  public List<Symbol> dataSymbols() {
-    return symbols.get().data().allAliases();
-  }
-
   /** The binary's DWARF, from itself or from its debug file; null if there is none. */
   public @Nullable Dwarf dwarf() {
     return dwarf.get();

@@ -11,6 +11,7 @@ import dev.footfall.Warning;
 import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.testing.Project;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,7 +33,7 @@ class JitDumpTest {
   @Test
   void readsADumpThatOprofileWrote() {
     Bytes file = Bytes.map(Project.shared("cases/jit/oprofile-x86_64.dump"));
-    CodeHistory history = CodeHistory.of(JitDump.read(file, diagnostics), diagnostics);
+    CodeHistory history = Runtimes.historyOf(JitDump.read(file, diagnostics), diagnostics);
     long start = history.dump().firstTime();
     assertThat(describe(history.liveAt(start)))
         .containsExactly(
@@ -207,7 +208,7 @@ class JitDumpTest {
     String map =
         "# map\r\n0x0000000000001000 0x10 int A.f(int, long)\r\n\r\n2000 zz g\n3000 8\n4000 8 h";
     JitDump dump = JitDump.read(Bytes.of("m", map.getBytes(UTF_8)), diagnostics);
-    assertThat(describe(CodeHistory.of(dump, diagnostics).liveAt(0)))
+    assertThat(describe(Runtimes.historyOf(dump, diagnostics).liveAt(0)))
         .containsExactly("1000 0/16 int A.f(int, long)", "4000 0/8 h");
     assertThat(diagnostics.messages())
         .extracting(Warning::text)
@@ -221,10 +222,11 @@ class JitDumpTest {
     assertThat(
             List.of(
                 "JS:~f a.js:1:2", "JS:*f a.js:1:2", "JS:+'f a.js:1:2", "LazyCompile:^f a.js:1:2"))
-        .extracting(JitName::withoutTier)
+        .extracting(Runtimes::withoutTier)
         .containsOnly("JS:f a.js:1:2");
-    assertThat(JitName.withoutTier("void [A] B::C()[OptimizedTier1]")).isEqualTo("void [A] B::C()");
-    assertThat(JitName.withoutTier("RegExp:*a")).isEqualTo("RegExp:*a");
+    assertThat(Runtimes.withoutTier("void [A] B::C()[OptimizedTier1]"))
+        .isEqualTo("void [A] B::C()");
+    assertThat(Runtimes.withoutTier("RegExp:*a")).isEqualTo("RegExp:*a");
   }
 
   @Property(seed = "3", tries = 1500)
@@ -237,7 +239,8 @@ class JitDumpTest {
     bytes[place % bytes.length] = value;
     Diagnostics messages = new Diagnostics();
     try {
-      CodeHistory history = CodeHistory.of(JitDump.read(Bytes.of("d", bytes), messages), messages);
+      CodeHistory history =
+          Runtimes.historyOf(JitDump.read(Bytes.of("d", bytes), messages), messages);
       JitElf.writeAll(history, OutputStream.nullOutputStream(), messages);
       DumpConverter.convert(
           history, JitFormat.OPROFILE_DUMP, 1, OutputStream.nullOutputStream(), messages);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -56,6 +57,6 @@ public final class RawDump {
   }
 
   CodeHistory history(Diagnostics diagnostics) {
-    return CodeHistory.of(JitDump.read(Bytes.of("d", toArray()), diagnostics), diagnostics);
+    return Runtimes.historyOf(JitDump.read(Bytes.of("d", toArray()), diagnostics), diagnostics);
   }
 }

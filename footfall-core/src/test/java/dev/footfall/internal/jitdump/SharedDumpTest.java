@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -103,7 +104,7 @@ class SharedDumpTest {
   }
 
   private List<String> namesIn(byte[]... parts) {
-    return CodeHistory.of(read(parts), diagnostics).events().stream()
+    return Runtimes.historyOf(read(parts), diagnostics).events().stream()
         .map(event -> event.function().name())
         .toList();
   }

@@ -129,11 +129,9 @@ class BinarySymbolsTest {
   @Test
   void vtablesAreDataSymbols() {
     Binary binary = Programs.open(Programs.build(directory, "g++"), diagnostics);
-    Symbol vtable =
-        binary.dataSymbols().stream()
-            .filter(symbol -> symbol.name().equals("_ZTVN8geometry7PolygonILi4EEE"))
-            .findFirst()
-            .orElseThrow();
+    String name = "_ZTVN8geometry7PolygonILi4EEE";
+    Symbol vtable = binary.dataAt(binary.addressOf(name));
+    assertThat(vtable.name()).isEqualTo(name);
     assertThat(binary.dataAt(vtable.address() + 16)).isEqualTo(vtable);
     assertThat(binary.functionAt(vtable.address())).isNull();
   }

@@ -105,7 +105,7 @@ class DamagedBinaryTest {
   }
 
   private static void readEverything(Binary binary) {
-    binary.dataSymbols();
+    binary.dataAt(0); // reads all the data symbols
     for (Symbol function : binary.functionsWithAliases()) {
       binary.elf().contentAt(function.address());
       for (int offset = 0; offset < Math.min(function.size(), 256); offset += 7) {

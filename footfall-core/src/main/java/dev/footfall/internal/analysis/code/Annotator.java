@@ -15,6 +15,7 @@ import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.Binary;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -144,7 +145,7 @@ public final class Annotator {
     Binary binary = CodeSpace.binaryOf(object);
     if (binary == null && object.functionAt(offset) == null) {
       if (object.kind() != CodeKind.KERNEL && hits.samples.containsKey(place)) {
-        unreadable.add(object.path() + ": " + object.whyUnnamed());
+        unreadable.add(object.path() + ": " + Runtimes.whyUnnamed(object));
       }
       return;
     }

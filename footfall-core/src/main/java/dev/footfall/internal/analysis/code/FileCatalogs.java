@@ -15,8 +15,8 @@ import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.RawCode;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.jitdump.CodeEvent;
-import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.JitDump;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.BinaryLocator;
 import java.nio.file.Path;
@@ -99,7 +99,7 @@ public final class FileCatalogs {
     if (machine == 0) {
       diagnostics.note(dump.name() + ": does not name its processor; taking this machine's");
     }
-    List<CodeEvent> events = CodeHistory.of(dump, diagnostics).events();
+    List<CodeEvent> events = Runtimes.historyOf(dump, diagnostics).events();
     CodeImageBuilder builder = new CodeImageBuilder();
     for (int time = 0; time < events.size(); time++) {
       CodeEvent event = events.get(time);

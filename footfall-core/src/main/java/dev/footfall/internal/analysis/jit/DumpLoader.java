@@ -5,8 +5,8 @@ import dev.footfall.internal.image.GeneratedCode;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.jitdump.CodeEvent;
 import dev.footfall.internal.jitdump.JitFunction;
-import dev.footfall.internal.jitdump.JitName;
 import dev.footfall.internal.jitdump.LiveCode;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +117,7 @@ final class DumpLoader {
 
   /** Where a name has no mark of its tier, later compilations are told apart as name@2, name@3. */
   private String nameOf(JitFunction function) {
-    String merged = JitName.withoutTier(function.name());
+    String merged = Runtimes.withoutTier(function.name());
     if (!separateTiers) {
       return merged;
     }

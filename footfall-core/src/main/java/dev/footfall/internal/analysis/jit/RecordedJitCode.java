@@ -7,6 +7,7 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.pack.Pack;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,7 +41,7 @@ public final class RecordedJitCode {
     // Maps come first, so that a dump, which knows more, lies over a map of the same code.
     dumps.sort(Comparator.comparing(each -> each.dump().header().format() != JitFormat.PERF_MAP));
     for (FoundDump found : dumps) {
-      CodeHistory history = CodeHistory.of(found.dump(), diagnostics);
+      CodeHistory history = Runtimes.historyOf(found.dump(), diagnostics);
       new DumpLoader(found, traces, image, options.separateTiers()).load(history.events());
       if (found.file() != null) {
         code.files.add(new JitFile(found.process().pid, found.dump().content()));

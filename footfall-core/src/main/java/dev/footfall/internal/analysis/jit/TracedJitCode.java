@@ -8,10 +8,9 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.GeneratedCode;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.jitdump.CodeEvent;
-import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitFunction;
-import dev.footfall.internal.jitdump.JitName;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +23,7 @@ public final class TracedJitCode {
   public static void addTo(
       CodeImageBuilder image, Path file, Trace trace, Diagnostics diagnostics) {
     JitDump dump = JitDump.read(Bytes.open(file), diagnostics);
-    List<CodeEvent> events = CodeHistory.of(dump, diagnostics).events();
+    List<CodeEvent> events = Runtimes.historyOf(dump, diagnostics).events();
     boolean dated = isInTicks(dump, events, trace, diagnostics);
     int pid = ThreadId.SOLE.pid();
     Map<JitFunction, Mapping> places = new HashMap<>();
@@ -36,7 +35,7 @@ public final class TracedJitCode {
       }
       if (!(event instanceof CodeEvent.Unloaded)) {
         GeneratedCode code =
-            new GeneratedCode(dump.name(), JitName.withoutTier(function.name()), function);
+            new GeneratedCode(dump.name(), Runtimes.withoutTier(function.name()), function);
         Mapping mapping =
             Mapping.ofCode(event.address(), function.size(), old == null ? code : old.object());
         places.put(function, mapping);

@@ -4,6 +4,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ public final class UnnamedAccount {
 
     Gap(CodeObject object) {
       path = object.path();
-      reason = object.whyUnnamed();
+      reason = Runtimes.whyUnnamed(object);
       rejected = object instanceof MappedFile file && file.isRejected();
       stripped = object instanceof MappedFile file && file.binary() != null;
     }

@@ -11,6 +11,8 @@ import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.Allocations;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +52,11 @@ public final class SampledStacks implements StackSource {
       return null;
     }
     Places places = new Places();
-    DartAllocations allocations = DartAllocations.find(recording, events, options.weight(), places);
+    Allocations allocations =
+        Runtimes.allocationsIn(recording.data(), events, places, recording.diagnostics());
+    if (allocations == null && options.weight() == SampleWeight.BYTES && !events.isEmpty()) {
+      throw Runtimes.noAllocations(recording.name(), events.getFirst().name());
+    }
     Predicate<Sample> inTime = options.samples().timeTest(recording);
     List<StackCounter> counters =
         recording.forEachSample(

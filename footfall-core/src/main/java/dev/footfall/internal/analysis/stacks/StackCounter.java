@@ -10,6 +10,7 @@ import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.unwind.Unwinder.End;
 import dev.footfall.profiles.SampleWeight;
 import java.util.List;
@@ -33,7 +34,7 @@ final class StackCounter implements Consumer<Sample> {
   private final PlaceResolver resolver;
   private final CallStack callStack;
   private final Places places;
-  private final @Nullable DartAllocations allocations;
+  private final @Nullable Allocations allocations;
   private int[] stack = new int[256];
   private ThreadLabel lastThread = new ThreadLabel(Integer.MIN_VALUE, 0, "");
   private int lastThreadNumber = FILTERED_OUT;
@@ -45,7 +46,7 @@ final class StackCounter implements Consumer<Sample> {
       Predicate<Sample> inTime,
       Places places,
       StackCounts counts,
-      @Nullable DartAllocations allocations) {
+      @Nullable Allocations allocations) {
     this.counts = counts;
     this.allocations = allocations;
     this.recording = recording;

@@ -3,12 +3,12 @@ package dev.footfall.internal.analysis.trace;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.stacks.DartAllocations;
 import dev.footfall.internal.analysis.stacks.StackCounts;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.stacks.StackSource;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.TimeDetail;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.profiles.SampleWeight;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ public record TracedStacks(RecordingReader reader, Recording recording) implemen
       return null;
     }
     if (options.weight() == SampleWeight.BYTES) {
-      throw DartAllocations.absentFrom(recording, TraceInput.EVENT);
+      throw Runtimes.noAllocations(recording.name(), TraceInput.EVENT);
     }
     Places places = new Places();
     StackCounts counts =

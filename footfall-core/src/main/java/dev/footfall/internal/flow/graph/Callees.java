@@ -1,5 +1,6 @@
 package dev.footfall.internal.flow.graph;
 
+import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
 import java.util.Map;
@@ -87,14 +88,6 @@ final class Callees {
     return NEVER_RETURN.contains(name) || (name.startsWith("_ZSt") && name.contains("__throw_"));
   }
 
-  /** The stubs through which compiled Java code throws, or hands its frame to the interpreter. */
-  private static boolean isHotSpotExit(String name) {
-    return name.equals("UncommonTrapBlob")
-        || name.equals("DeoptimizationBlob")
-        || name.startsWith("throw_")
-        || name.startsWith("C1 Runtime throw_");
-  }
-
   /** One question. Its answer depends on no other, so threads cannot change a graph. */
   private final class Search {
     private final InstructionDecoder decoder;
@@ -107,7 +100,8 @@ final class Callees {
     boolean neverReturns(long target, int depth) {
       Function callee = space.functionAt(target);
       if (callee == null || callee.origin() == Function.Origin.GENERATED) {
-        return callee != null && isHotSpotExit(callee.name());
+        Mapping mapping = space.mappingAt(target);
+        return callee != null && mapping != null && mapping.object().neverReturns(callee.name());
       }
       if (isKnownByName(callee.name())) {
         return true;

@@ -93,7 +93,8 @@ final class KernelSyntax {
           "is known only at a function's entry, or as an argument of a USDT probe");
     }
     return new Value(
-        point.registers().argument(number, point.isGo()), ValueType.of(Kind.SIGNED, Long.BYTES));
+        point.registers().argument(number, point.convention()),
+        ValueType.of(Kind.SIGNED, Long.BYTES));
   }
 
   private static Value result(Point point) {

@@ -6,6 +6,8 @@ import dev.footfall.internal.dwarf.cfi.CfaProgram;
 import dev.footfall.internal.dwarf.cfi.Fde;
 import dev.footfall.internal.dwarf.cfi.Row;
 import dev.footfall.internal.dwarf.cfi.Rule;
+import dev.footfall.internal.runtime.CallingConvention;
+import dev.footfall.internal.runtime.CallingConvention.MovingStacks;
 import dev.footfall.internal.symbols.Binary;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * An instruction that is about to run, with what is needed to find values there.
  *
  * @param address a link-time address
+ * @param convention null for the platform's own
  * @param scopes the function, and the blocks and inlined calls in it, outermost first
  * @param operands a USDT probe's arguments in assembler syntax
  */
@@ -23,7 +26,7 @@ public record Point(
     Registers registers,
     long address,
     Stage stage,
-    boolean isGo,
+    @Nullable CallingConvention convention,
     List<Die> scopes,
     List<String> operands) {
 
@@ -60,12 +63,25 @@ public record Point(
           ? registers.byDwarfNumber(ARM_LINK_REGISTER)
           : null;
     }
-    // Go describes frames by the stack pointer even where it keeps a frame pointer.
     boolean isChained =
-        isGo
+        (convention != null && convention.alwaysChainsFrames())
             ? !frame.equals(registers.emptyFrame())
             : !frame.base().equals(registers.stackPointer().base());
     return isChained ? null : frame.plus(-Long.BYTES).load();
+  }
+
+  /** The address of the task whose stack the code runs on. Null unless stacks move. */
+  public @Nullable Fetch task() {
+    MovingStacks stacks = convention == null ? null : convention.movingStacks();
+    return stacks == null ? null : Registers.fetch(stacks.taskRegister());
+  }
+
+  /** The upper end of the {@link #task}'s stack. Null unless stacks move. */
+  public @Nullable Fetch stackEnd() {
+    MovingStacks stacks = convention == null ? null : convention.movingStacks();
+    return stacks == null
+        ? null
+        : Registers.fetch(stacks.taskRegister()).plus(stacks.endOffset()).load();
   }
 
   private @Nullable Fetch describedFrameAddress() {

@@ -1,6 +1,7 @@
 package dev.footfall.internal.probe.fetch;
 
 import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.runtime.CallingConvention;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -9,19 +10,12 @@ import org.jspecify.annotations.Nullable;
  * The general registers of a processor: the kernel's names for them, and what calls use them for.
  */
 public enum Registers {
-  X86_64(
-      "ax dx cx bx si di bp sp r8 r9 r10 r11 r12 r13 r14 r15 ip",
-      "di si dx cx r8 r9",
-      "ax bx cx di si r8 r9 r10 r11",
-      "ax",
-      "r14"),
+  X86_64("ax dx cx bx si di bp sp r8 r9 r10 r11 r12 r13 r14 r15 ip", "di si dx cx r8 r9", "ax"),
   AARCH64(
       "x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15 x16 x17 x18 x19 x20 x21 x22 x23 x24"
           + " x25 x26 x27 x28 x29 x30 sp pc",
       "x0 x1 x2 x3 x4 x5 x6 x7",
-      "x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15",
-      "x0",
-      "x28");
+      "x0");
 
   /** A register, or its low {@code size} bytes. */
   record Named(Fetch fetch, int size) {}
@@ -31,17 +25,12 @@ public enum Registers {
 
   private final String inDwarfOrder;
   private final String arguments;
-  private final String goArguments;
   private final String result;
-  private final String goroutine;
 
-  Registers(
-      String inDwarfOrder, String arguments, String goArguments, String result, String goroutine) {
+  Registers(String inDwarfOrder, String arguments, String result) {
     this.inDwarfOrder = inDwarfOrder;
     this.arguments = arguments;
-    this.goArguments = goArguments;
     this.result = result;
-    this.goroutine = goroutine;
   }
 
   public static Registers of(Isa isa) {
@@ -56,23 +45,18 @@ public enum Registers {
     return fetch(result);
   }
 
-  /** Where Go code keeps the address of the running goroutine. */
-  public Fetch goroutine() {
-    return fetch(goroutine);
-  }
-
   /** The canonical frame address at a function's first instruction, and again at its last. */
   public Fetch emptyFrame() {
     return stackPointer().plus(this == X86_64 ? Long.BYTES : 0);
   }
 
   /** An integer argument at a function's first instruction, counted from 1. */
-  Fetch argument(int number, boolean isGo) {
-    List<String> names = split(isGo ? goArguments : arguments);
+  Fetch argument(int number, @Nullable CallingConvention convention) {
+    List<String> names = convention == null ? split(arguments) : convention.argumentRegisters();
     if (number <= names.size()) {
       return fetch(names.get(number - 1));
     }
-    if (isGo) {
+    if (convention != null) {
       throw new Unavailable("is not passed in a register; fetch it by name");
     }
     return emptyFrame().plus((long) Long.BYTES * (number - names.size() - 1)).load();
@@ -123,7 +107,7 @@ public enum Registers {
     };
   }
 
-  private static Fetch fetch(String name) {
+  static Fetch fetch(String name) {
     return Fetch.of("%" + name);
   }
 

@@ -10,6 +10,7 @@ import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.probe.fetch.Argument;
 import dev.footfall.internal.probe.fetch.Point.Stage;
+import dev.footfall.internal.runtime.CallingConvention.MovingStacks;
 import java.util.List;
 
 /** Moves a probe from a function's first instruction, where that is the wrong place for it. */
@@ -25,8 +26,9 @@ final class Entries {
     if (function == null || spot.stage() != Stage.ENTRY || spot.kind() == Spot.Kind.INSTRUCTION) {
       return spot;
     }
-    if (code.isGo(spot.address())) {
-      return spot.movedTo(afterStackCheck(code.graphOf(function)), Stage.ENTRY);
+    MovingStacks stacks = code.movingStacksAt(spot.address());
+    if (stacks != null) {
+      return spot.movedTo(afterStackCheck(code.graphOf(function), stacks), Stage.ENTRY);
     }
     if (arguments.stream().anyMatch(argument -> argument.needsPrologue(spot.scopes()))) {
       long end = prologueEnd(function);
@@ -39,7 +41,7 @@ final class Entries {
   boolean restarts(Spot spot) {
     ControlFlowGraph graph =
         spot.kind() == Spot.Kind.FUNCTION ? code.graphAround(spot.address()) : null;
-    if (graph == null || code.isGo(spot.address())) {
+    if (graph == null || code.movingStacksAt(spot.address()) != null) {
       return false;
     }
     return graph.blocks().stream()
@@ -47,15 +49,16 @@ final class Entries {
         .anyMatch(edge -> edge.target() >= spot.entry() && edge.target() <= spot.address());
   }
 
-  /** A Go function that finds its stack too small, or is preempted, starts again from the top. */
-  private long afterStackCheck(ControlFlowGraph graph) {
+  /** A function that finds its stack too small, or is preempted, starts again from the top. */
+  private long afterStackCheck(ControlFlowGraph graph, MovingStacks stacks) {
     long passed = graph.parts().getFirst().address();
     for (Block block : graph.blocks()) {
       boolean isCheck =
           block.address() == passed
               && block.exit() == Exit.BRANCH
               && block.edges().stream()
-                  .anyMatch(edge -> edge.kind() == Kind.TAKEN && growsStack(graph, edge.target()));
+                  .anyMatch(edge ->
+                      edge.kind() == Kind.TAKEN && growsStack(graph, edge.target(), stacks));
       if (!isCheck) {
         break;
       }
@@ -64,10 +67,10 @@ final class Entries {
     return passed;
   }
 
-  private boolean growsStack(ControlFlowGraph graph, long blockAddress) {
+  private boolean growsStack(ControlFlowGraph graph, long blockAddress, MovingStacks stacks) {
     for (Call call : graph.calls()) {
       if (call.site() >= blockAddress) {
-        return code.describe(call.target()).startsWith("runtime.morestack")
+        return code.describe(call.target()).startsWith(stacks.growPrefix())
             && graph.blocks().stream()
                 .anyMatch(block -> block.address() == blockAddress && call.site() < block.end());
       }

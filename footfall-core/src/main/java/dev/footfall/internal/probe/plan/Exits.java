@@ -68,7 +68,7 @@ final class Exits {
               + ": the control-flow graph is incomplete ("
               + exits.doubts.getFirst()
               + "), so returns may be missed"
-              + (code.isGo(entry.entry())
+              + (code.movingStacksAt(entry.entry()) != null
                   ? ""
                   : "; --kernel-returns sees them all, but rewrites the stack"));
     }

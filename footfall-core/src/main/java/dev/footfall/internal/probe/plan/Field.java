@@ -14,8 +14,11 @@ public record Field(String name, ValueType type) {
   /** The canonical frame address, which tells one call from another. */
   public static final String FRAME = OWN + "frame";
 
-  /** Go moves stacks, so a call is known by its goroutine and its distance from the stack's end. */
-  public static final String GOROUTINE = OWN + "goroutine";
+  /**
+   * Where stacks move, a call is known by its task and its distance from the stack's end. Users see
+   * this name in a probe's definition.
+   */
+  public static final String TASK = OWN + "goroutine";
 
   public static final String STACK_END = OWN + "stack";
 

@@ -20,9 +20,6 @@ final class FieldTable {
   private static final int MAX_ARGUMENTS = 32;
   private static final int MAX_FETCH_LENGTH = 63;
 
-  /** The offset of {@code stack.hi} in a goroutine, which Go's C code relies on too. */
-  private static final int GO_STACK_END = 8;
-
   /** The kernel has fields of these names in every probe event. */
   private static final List<String> RESERVED =
       List.of(
@@ -90,21 +87,12 @@ final class FieldTable {
     addWord(Field.FLAGS, i -> spots.get(i).condition() == null ? null : Fetch.of("%flags"));
     if (isTimed) {
       addWord(Field.FRAME, i -> points.get(i).frameAddress());
-      addWord(Field.GOROUTINE, this::goroutine);
-      addWord(Field.STACK_END, this::stackEnd);
+      addWord(Field.TASK, i -> points.get(i).task());
+      addWord(Field.STACK_END, i -> points.get(i).stackEnd());
     }
     if (withCallers) {
       addWord(Field.CALLER, i -> points.get(i).callerOutsideChain());
     }
-  }
-
-  private @Nullable Fetch goroutine(int site) {
-    return points.get(site).isGo() ? points.get(site).registers().goroutine() : null;
-  }
-
-  private @Nullable Fetch stackEnd(int site) {
-    Fetch goroutine = goroutine(site);
-    return goroutine == null ? null : goroutine.plus(GO_STACK_END).load();
   }
 
   /** It is enough that an argument has a value at one site. */

@@ -6,11 +6,13 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.probe.fetch.Point.Stage;
-import dev.footfall.internal.symbols.dart.DartSnapshot;
+import dev.footfall.internal.runtime.AllocationProbe;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the place that a spec names, of whichever kind. */
 final class Locator {
@@ -27,12 +29,13 @@ final class Locator {
    * A spec with its place found.
    *
    * @param text the place, without {@code %return}
+   * @param allocations null unless the place is where a runtime shows its allocations
    * @param arguments the words after it
    */
   record Found(
       String text,
       boolean isReturn,
-      boolean isAllocation,
+      @Nullable AllocationProbe allocations,
       List<Spot> spots,
       List<String> arguments) {}
 
@@ -56,16 +59,15 @@ final class Locator {
       boolean isReturn = written.endsWith(Spec.RETURN);
       String place = withoutReturn(written);
       List<String> arguments = new ArrayList<>(words.subList(count, words.size()));
-      if (place.equals(DartSnapshot.PROBE_POINT)
-          || place.equals("stub " + DartSnapshot.PROBE_POINT)) {
-        DartSnapshot snapshot = new DartSnapshot(code.binary, code.isa());
-        Spot spot = instruction(snapshot.probeAddress());
-        arguments.addAll(0, snapshot.probeArguments());
-        return new Found(DartSnapshot.PROBE_POINT, isReturn, true, List.of(spot), arguments);
+      AllocationProbe allocations = Runtimes.allocationProbe(place);
+      if (allocations != null) {
+        Spot spot = instruction(allocations.address(code.binary, code.isa()));
+        arguments.addAll(0, allocations.arguments(code.binary, code.isa()));
+        return new Found(allocations.name(), isReturn, allocations, List.of(spot), arguments);
       }
       List<Spot> spots = place.isEmpty() ? List.of() : spots(place, count == 1);
       if (!spots.isEmpty()) {
-        return new Found(place, isReturn, false, spots, arguments);
+        return new Found(place, isReturn, null, spots, arguments);
       }
     }
     throw notFound(withoutReturn(words.getFirst().contains("(") ? spec.text() : words.getFirst()));

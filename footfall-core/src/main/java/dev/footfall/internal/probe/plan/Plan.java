@@ -5,14 +5,21 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.probe.fetch.Fetch;
+import dev.footfall.internal.runtime.AllocationProbe;
 import dev.footfall.internal.symbols.Binary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The probes for some specs in one binary. */
-public record Plan(Binary binary, Isa isa, List<Probe> probes) {
+/**
+ * The probes for some specs in one binary.
+ *
+ * @param allocations null unless a probe is where a runtime shows its allocations
+ */
+public record Plan(
+    Binary binary, Isa isa, List<Probe> probes, @Nullable AllocationProbe allocations) {
   /** The group of the probes that outlive a run. */
   public static final String KEPT_GROUP = "footfall";
 
@@ -20,7 +27,7 @@ public record Plan(Binary binary, Isa isa, List<Probe> probes) {
   public static Plan of(
       Binary binary, List<String> specs, PlanOptions options, Diagnostics diagnostics) {
     ProbedCode code = new ProbedCode(binary, diagnostics);
-    return new Plan(binary, code.isa(), new Planner(code, options).plan(specs));
+    return new Planner(code, options).plan(specs);
   }
 
   /**

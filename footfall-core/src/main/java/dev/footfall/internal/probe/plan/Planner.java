@@ -4,6 +4,8 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.probe.fetch.Argument;
 import dev.footfall.internal.probe.fetch.Point.Stage;
+import dev.footfall.internal.runtime.AllocationProbe;
+import dev.footfall.internal.runtime.CallingConvention;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides the names and the sites of the probes for some specs. */
 final class Planner {
@@ -23,6 +26,7 @@ final class Planner {
   private final Entries entries;
   private final Set<String> names = new HashSet<>();
   private final List<Probe> probes = new ArrayList<>();
+  private @Nullable AllocationProbe allocations;
 
   Planner(ProbedCode code, PlanOptions options) {
     this.code = code;
@@ -32,7 +36,7 @@ final class Planner {
     entries = new Entries(code);
   }
 
-  List<Probe> plan(List<String> texts) {
+  Plan plan(List<String> texts) {
     List<Spec> specs = texts.stream().map(Spec::parse).toList();
     for (Spec spec : specs) {
       if (spec.name() != null && !names.add(spec.name())) {
@@ -41,7 +45,7 @@ final class Planner {
     }
     Locator locator = new Locator(code, scopes, instructions);
     specs.forEach(spec -> add(spec, locator.find(spec)));
-    return List.copyOf(probes);
+    return new Plan(code.binary, code.isa(), List.copyOf(probes), allocations);
   }
 
   private void add(Spec spec, Locator.Found found) {
@@ -73,7 +77,8 @@ final class Planner {
         code.warn(
             found.text() + ": is no function with code of its own, so it is counted and not timed");
       }
-      Probe.Role role = found.isAllocation() ? Probe.Role.ALLOCATION : Probe.Role.COUNT;
+      allocations = found.allocations() != null ? found.allocations() : allocations;
+      Probe.Role role = found.allocations() != null ? Probe.Role.ALLOCATION : Probe.Role.COUNT;
       addProbe(name, spec, role, settled(found.spots(), arguments), arguments);
     }
   }
@@ -130,10 +135,12 @@ final class Planner {
   }
 
   private Spot kernelReturn(Spot function) {
-    if (code.isGo(function.address())) {
+    CallingConvention convention = code.conventionAt(function.address());
+    if (convention != null && convention.movingStacks() != null) {
       throw code.failure(
           function.label()
-              + " is Go code, which the kernel's return probes crash; leave out --kernel-returns");
+              + (" is " + convention.language())
+              + " code, which the kernel's return probes crash; leave out --kernel-returns");
     }
     if (instructions.obstacle(function.address()) != null) {
       throw unprobeable(function);

@@ -15,6 +15,9 @@ import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.probe.fetch.Point;
 import dev.footfall.internal.probe.fetch.Registers;
+import dev.footfall.internal.runtime.CallingConvention;
+import dev.footfall.internal.runtime.CallingConvention.MovingStacks;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.Binary;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +31,7 @@ final class ProbedCode {
   final Diagnostics diagnostics;
 
   private final Map<Long, ControlFlowGraph> graphs = new HashMap<>();
-  private final Lazy<long[]> goText = new Lazy<>(this::findGoText);
+  private final Lazy<List<CallingConvention>> conventions;
 
   ProbedCode(Binary binary, Diagnostics diagnostics) {
     this.binary = binary;
@@ -52,6 +55,7 @@ final class ProbedCode {
       diagnostics.damage(elf.damage());
     }
     space = CodeSpace.of(binary, diagnostics);
+    conventions = new Lazy<>(() -> Runtimes.conventionsIn(binary, space.isa()));
   }
 
   Isa isa() {
@@ -83,12 +87,24 @@ final class ProbedCode {
     return function != null && function.address() == address;
   }
 
-  boolean isGo(long address) {
-    return address >= goText.get()[0] && address < goText.get()[1];
+  /** Null for code that is called as C is. */
+  @Nullable CallingConvention conventionAt(long address) {
+    for (CallingConvention convention : conventions.get()) {
+      if (convention.covers(address)) {
+        return convention;
+      }
+    }
+    return null;
+  }
+
+  @Nullable MovingStacks movingStacksAt(long address) {
+    CallingConvention convention = conventionAt(address);
+    return convention == null ? null : convention.movingStacks();
   }
 
   Point point(long address, Point.Stage stage, List<Die> scopes, List<String> operands) {
-    return new Point(binary, Registers.of(isa()), address, stage, isGo(address), scopes, operands);
+    return new Point(
+        binary, Registers.of(isa()), address, stage, conventionAt(address), scopes, operands);
   }
 
   /** For example {@code parse+0x1c}. */
@@ -112,17 +128,5 @@ final class ProbedCode {
 
   FootfallException failure(String problem) {
     return new FootfallException(Text.printable(binary.elf().name() + ": " + problem));
-  }
-
-  /**
-   * A Go program may hold C code too. Without symbols to tell them apart, all of it counts as Go.
-   */
-  private long[] findGoText() {
-    if (binary.elf().section(".go.buildinfo") == null
-        && binary.elf().section(".gopclntab") == null) {
-      return new long[] {0, 0};
-    }
-    long end = binary.addressOf("runtime.etext");
-    return new long[] {binary.addressOf("runtime.text"), end == -1 ? Long.MAX_VALUE : end};
   }
 }

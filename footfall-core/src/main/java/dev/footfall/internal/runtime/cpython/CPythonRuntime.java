@@ -25,6 +25,11 @@ public final class CPythonRuntime implements LanguageRuntime {
     return PythonOptions.addTo(command, diagnostics);
   }
 
+  @Override
+  public String dumpCommand() {
+    return "python -X perf_jit";
+  }
+
   static boolean isPython(String program) {
     return program.startsWith("python") && program.matches("python(3[.0-9]*[dt]*)?");
   }

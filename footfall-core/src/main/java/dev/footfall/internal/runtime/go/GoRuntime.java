@@ -1,11 +1,14 @@
 package dev.footfall.internal.runtime.go;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.CallingConvention;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RecordedRuntime;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.unwind.FrameStepper;
+import org.jspecify.annotations.Nullable;
 
 /** Go, whose code is all in files, but runs on stacks that it moves and switches between. */
 public final class GoRuntime implements LanguageRuntime, RecordedRuntime {
@@ -18,6 +21,11 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime {
   @Override
   public FrameStepper newStepper() {
     return new GoStepper();
+  }
+
+  @Override
+  public @Nullable CallingConvention conventionIn(Binary binary, Isa isa) {
+    return isGo(binary) ? GoConvention.of(binary, isa) : null;
   }
 
   static boolean isGo(Binary binary) {

@@ -119,6 +119,19 @@ public final class BlobCode implements CodeObject {
   }
 
   @Override
+  public boolean neverReturns(String function) {
+    return isExitStub(function);
+  }
+
+  /** The stubs through which compiled Java code throws, or hands its frame to the interpreter. */
+  public static boolean isExitStub(String name) {
+    return name.equals("UncommonTrapBlob")
+        || name.equals("DeoptimizationBlob")
+        || name.startsWith("throw_")
+        || name.startsWith("C1 Runtime throw_");
+  }
+
+  @Override
   public List<Long> entryOffsets() {
     List<Integer> offsets = new ArrayList<>(catchOffsets);
     Compilation compilation = blob.compilation();

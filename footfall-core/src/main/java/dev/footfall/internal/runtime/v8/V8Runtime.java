@@ -3,6 +3,7 @@ package dev.footfall.internal.runtime.v8;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RuntimeHook;
@@ -23,6 +24,21 @@ public final class V8Runtime implements LanguageRuntime {
   @Override
   public @Nullable RuntimeHook tune(Invocation command, Diagnostics diagnostics) {
     return NodeOptions.addTo(command, diagnostics);
+  }
+
+  @Override
+  public DumpDialect dumpDialect() {
+    return new V8Dialect();
+  }
+
+  @Override
+  public String stableName(String function) {
+    return V8Names.withoutPosition(function);
+  }
+
+  @Override
+  public String dumpCommand() {
+    return "node --perf-prof";
   }
 
   static boolean isNode(String program) {

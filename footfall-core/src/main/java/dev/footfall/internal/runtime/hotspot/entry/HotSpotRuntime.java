@@ -4,6 +4,7 @@ import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
+import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.PerfData;
@@ -17,6 +18,7 @@ import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms;
 import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
 import dev.footfall.internal.runtime.hotspot.watch.JvmWatcher;
 import dev.footfall.internal.unwind.FrameStepper;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** HotSpot, whose code is read from its memory and kept in the recording's journal. */
@@ -56,6 +58,28 @@ public final class HotSpotRuntime implements LanguageRuntime {
   @Override
   public @Nullable LiveCodeCache openCodeCache(ProcessMaps process) {
     return runsIn(process) ? new JvmCodeCache(HotSpot.open(process.pid())) : null;
+  }
+
+  @Override
+  public DumpDialect dumpDialect() {
+    return new JvmtiDialect();
+  }
+
+  @Override
+  public String stableName(String function) {
+    return HiddenClasses.NUMBERS.matcher(function).replaceAll("");
+  }
+
+  @Override
+  public String namedByRecorder() {
+    return "a JVM";
+  }
+
+  /** A class of its own, so that the pattern is compiled only when it is needed. */
+  private static final class HiddenClasses {
+    /** As in {@code $$Lambda$14/0x00007f3c} and {@code LambdaForm$MH/0x00007f3c}. */
+    static final Pattern NUMBERS =
+        Pattern.compile("(?<=\\$\\$Lambda)\\$\\d+|[/.]0x\\p{XDigit}{8,}");
   }
 
   private record Recorded(RecordedJvms jvms, Lazy<CodeImage> unwindingImage)

@@ -111,6 +111,11 @@ final class LiveBlob implements LiveCodeCache.Entry {
   }
 
   @Override
+  public boolean neverReturns(String function) {
+    return BlobCode.isExitStub(function);
+  }
+
+  @Override
   public List<Long> entryOffsets() {
     return code().entryOffsets();
   }

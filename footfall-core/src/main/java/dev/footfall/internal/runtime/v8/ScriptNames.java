@@ -1,11 +1,15 @@
-package dev.footfall.internal.jitdump;
+package dev.footfall.internal.runtime.v8;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.jitdump.DumpDialect;
+import dev.footfall.internal.jitdump.JitDump;
+import dev.footfall.internal.jitdump.JitRecord;
 import dev.footfall.internal.parallel.Lazy;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +17,8 @@ import org.jspecify.annotations.Nullable;
  * allocator has overwritten the first 16 bytes. The length and the rest survive, and with those the
  * file is found among the functions' names, which read {@code JS:*f FILE:LINE:COLUMN}.
  */
-final class ScriptNames {
-  static final int GARBAGE_SIZE = 16;
-
+final class ScriptNames implements DumpDialect.FileRestorer {
+  private static final int GARBAGE_SIZE = 16;
   private static final String UNKNOWN = "";
   private static final int MAX_SPACES_TRIED = 8;
 
@@ -30,17 +33,23 @@ final class ScriptNames {
   private final boolean fromV8;
   private final Lazy<Map<Remains, String>> allScripts;
 
-  ScriptNames(JitDump dump) {
-    fromV8 = dump.header().signature() == DumpHeader.V8_SIGNATURE;
+  ScriptNames(JitDump dump, boolean fromV8) {
+    this.fromV8 = fromV8;
     allScripts = new Lazy<>(() -> scriptsOf(dump));
   }
 
-  OfFunction of(String function) {
-    return new OfFunction(function);
+  @Override
+  public int garbageSize() {
+    return GARBAGE_SIZE;
+  }
+
+  @Override
+  public Function<Bytes, String> of(String function) {
+    return new OfFunction(function)::restore;
   }
 
   /** The file names in one function's line entries. */
-  final class OfFunction {
+  private final class OfFunction {
     private final String function;
     private @Nullable Map<Remains, String> own;
 
@@ -62,7 +71,7 @@ final class ScriptNames {
       if (own.containsKey(remains)) {
         return own.get(remains);
       }
-      // Another file, so the line was inlined from there.
+      // It is not the function's own file, so the line was inlined from another function.
       String inlined = allScripts.get().get(remains);
       if (inlined == null && remains.length() < GARBAGE_SIZE && own.size() == 1) {
         // Garbage that ends in NULs makes the last name of a record look shorter than it was.

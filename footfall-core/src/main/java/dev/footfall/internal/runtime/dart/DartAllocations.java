@@ -1,10 +1,8 @@
-package dev.footfall.internal.analysis.stacks;
+package dev.footfall.internal.runtime.dart;
 
-import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.naming.Places;
-import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.MalformedException;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.NamedCode;
@@ -13,36 +11,36 @@ import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.Features;
+import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.TracepointFormat;
 import dev.footfall.internal.perfdata.TracepointFormat.Slot;
 import dev.footfall.internal.perfdata.TracingData;
+import dev.footfall.internal.runtime.Allocations;
+import dev.footfall.internal.runtime.PlaceNumbers;
 import dev.footfall.internal.symbols.Binary;
-import dev.footfall.internal.symbols.dart.DartClasses;
-import dev.footfall.internal.symbols.dart.DartSnapshot;
-import dev.footfall.profiles.SampleWeight;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the hits of Dart's allocation probe, whether footfall or perf recorded them. An event is
- * known for one by the names of its fields. Thread-safe.
+ * Reads the hits of Dart's allocation probe, whether footfall or perf recorded them. The probe's
+ * event is recognized by the names of its fields. Thread-safe.
  */
-public final class DartAllocations {
+final class DartAllocations implements Allocations {
   private static final String HEAP = "[Dart heap]";
 
   private final Slot address;
   private final Slot top;
   private final Slot classId;
   private final @Nullable DartClasses recorded;
-  private final Places places;
+  private final PlaceNumbers places;
   private final Map<CodeObject, DartClasses> bySnapshot = new ConcurrentHashMap<>();
   private final Map<String, Integer> classPlaces = new ConcurrentHashMap<>();
 
   private DartAllocations(
-      Slot address, Slot top, Slot classId, @Nullable DartClasses recorded, Places places) {
+      Slot address, Slot top, Slot classId, @Nullable DartClasses recorded, PlaceNumbers places) {
     this.address = address;
     this.top = top;
     this.classId = classId;
@@ -50,50 +48,33 @@ public final class DartAllocations {
     this.places = places;
   }
 
-  /** Null if the events record something else, which is a failure if the weight is bytes. */
+  /** Null if the events record something else. */
   static @Nullable DartAllocations find(
-      Recording recording, List<Event> events, SampleWeight weight, Places places) {
-    Map<String, Slot> slots = events.size() == 1 ? slotsOf(recording, events.getFirst()) : Map.of();
+      PerfData recording, List<Event> events, PlaceNumbers places, Diagnostics diagnostics) {
+    Map<String, Slot> slots =
+        events.size() == 1 ? slotsOf(recording, events.getFirst(), diagnostics) : Map.of();
     Slot address = slots.get(DartSnapshot.ADDRESS);
     Slot top = slots.get(DartSnapshot.TOP);
     Slot classId = slots.get(DartSnapshot.CLASS_ID);
-    if (address != null && top != null && classId != null) {
-      recording
-          .diagnostics()
-          .note(
-              recording.name()
-                  + ": this profile is a lower bound, as only some of Dart's allocations pass its probe");
-      return new DartAllocations(address, top, classId, recordedClasses(recording), places);
+    if (address == null || top == null || classId == null) {
+      return null;
     }
-    if (weight == SampleWeight.BYTES && !events.isEmpty()) {
-      throw absentFrom(recording, events.getFirst().name());
-    }
-    return null;
-  }
-
-  public static FootfallException absentFrom(Recording recording, String event) {
-    return new FootfallException(
+    diagnostics.note(
         recording.name()
-            + ": "
-            + event
-            + " records no allocations, so it cannot be weighed in bytes; see 'footfall probe SNAPSHOT "
-            + DartSnapshot.PROBE_POINT
-            + "'");
+            + ": this profile is a lower bound, as only some of Dart's allocations pass its probe");
+    return new DartAllocations(
+        address, top, classId, recordedClasses(recording, diagnostics), places);
   }
 
   /** The pointer is tagged, and so lies one past the object's start. */
-  long bytesOf(Sample sample) {
+  @Override
+  public long bytesOf(Sample sample) {
     Bytes raw = sample.raw();
     return Math.max(0, top.number(raw) - address.number(raw) + 1);
   }
 
-  /**
-   * Replaces the allocation stubs at the leaf of a stack with the class of the object.
-   *
-   * @param stack a thread, then {@code depth} places, then room for one more
-   * @return the new depth
-   */
-  int putClassAsLeaf(Sample sample, int[] stack, int depth) {
+  @Override
+  public int putClassAsLeaf(Sample sample, int[] stack, int depth) {
     CodeObject snapshot = places.object(stack[1]);
     DartClasses classes =
         recorded != null
@@ -128,8 +109,9 @@ public final class DartAllocations {
         : new DartSnapshot(binary, isa).classes();
   }
 
-  private static Map<String, Slot> slotsOf(Recording recording, Event event) {
-    Bytes section = recording.data().features().section(Features.TRACING_DATA);
+  private static Map<String, Slot> slotsOf(
+      PerfData recording, Event event, Diagnostics diagnostics) {
+    Bytes section = recording.features().section(Features.TRACING_DATA);
     if (section == null || event.attr().type() != EventAttr.TYPE_TRACEPOINT) {
       return Map.of();
     }
@@ -140,17 +122,18 @@ public final class DartAllocations {
         }
       }
     } catch (MalformedException e) {
-      recording.diagnostics().damage(e.getMessage() + "; the fields of tracepoints are lost");
+      diagnostics.damage(e.getMessage() + "; the fields of tracepoints are lost");
     }
     return Map.of();
   }
 
-  private static @Nullable DartClasses recordedClasses(Recording recording) {
-    Bytes section = recording.data().features().section(Features.DART_CLASSES);
+  private static @Nullable DartClasses recordedClasses(
+      PerfData recording, Diagnostics diagnostics) {
+    Bytes section = recording.features().section(Features.DART_CLASSES);
     try {
       return section == null ? null : DartClasses.decode(section);
     } catch (MalformedException e) {
-      recording.diagnostics().damage(e.getMessage() + "; class names are taken from the snapshot");
+      diagnostics.damage(e.getMessage() + "; class names are taken from the snapshot");
       return null;
     }
   }

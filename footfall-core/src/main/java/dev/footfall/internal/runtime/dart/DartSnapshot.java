@@ -1,4 +1,4 @@
-package dev.footfall.internal.symbols.dart;
+package dev.footfall.internal.runtime.dart;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
