@@ -7,7 +7,7 @@ final class BuiltinTypes {
   private BuiltinTypes() {}
 
   /** Consumes a built-in type, if one is next. */
-  static @Nullable String read(Input in) {
+  static @Nullable String read(MangledText in) {
     int start = in.position();
     String type = in.accept('D') ? extended(in) : basic(in.next());
     if (type == null) {
@@ -43,7 +43,7 @@ final class BuiltinTypes {
     };
   }
 
-  private static @Nullable String extended(Input in) {
+  private static @Nullable String extended(MangledText in) {
     return switch (in.next()) {
       case 'a' -> "auto";
       case 'c' -> "decltype(auto)";
@@ -67,7 +67,7 @@ final class BuiltinTypes {
     };
   }
 
-  private static String sizedFloat(Input in) {
+  private static String sizedFloat(MangledText in) {
     if (in.accept("16b")) {
       return "std::bfloat16_t";
     }

@@ -16,10 +16,10 @@ import java.util.List;
 /** The C++ expressions in decltype, template arguments and constraints. */
 final class ExpressionGrammar {
   private final ItaniumParser parser;
-  private final Input in;
+  private final MangledText in;
   private final UnresolvedNameGrammar unresolved;
 
-  ExpressionGrammar(ItaniumParser parser, Input in) {
+  ExpressionGrammar(ItaniumParser parser, MangledText in) {
     this.parser = parser;
     this.in = in;
     this.unresolved = new UnresolvedNameGrammar(parser, in);
@@ -33,7 +33,7 @@ final class ExpressionGrammar {
       expression = parser.literals.literal();
     } else if (in.peek() == 'T') {
       expression = parser.templates.parameter();
-    } else if (in.sees('f', "p") || (in.sees('f', "L") && Input.isDigit(in.peek(2)))) {
+    } else if (in.sees('f', "p") || (in.sees('f', "L") && MangledText.isDigit(in.peek(2)))) {
       expression = functionParameter();
     } else if (unresolved.isNext()) {
       expression = unresolved.name(scope);

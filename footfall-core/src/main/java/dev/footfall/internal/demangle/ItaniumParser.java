@@ -17,7 +17,7 @@ final class ItaniumParser {
    */
   final boolean beyondLlvm;
 
-  private final Input in;
+  private final MangledText in;
   final Budget budget = new Budget();
   final Substitutions substitutions;
   final NameGrammar names;
@@ -28,7 +28,7 @@ final class ItaniumParser {
 
   private ItaniumParser(String mangled, Detail detail) {
     beyondLlvm = detail == Detail.NAME;
-    in = new Input(mangled);
+    in = new MangledText(mangled);
     substitutions = new Substitutions(in);
     names = new NameGrammar(this, in);
     types = new TypeGrammar(this, in);

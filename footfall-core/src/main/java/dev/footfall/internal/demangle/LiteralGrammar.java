@@ -9,9 +9,9 @@ import java.util.List;
 /** C++ constants: numbers, addresses, and the initializers of class and array values. */
 final class LiteralGrammar {
   private final ItaniumParser parser;
-  private final Input in;
+  private final MangledText in;
 
-  LiteralGrammar(ItaniumParser parser, Input in) {
+  LiteralGrammar(ItaniumParser parser, MangledText in) {
     this.parser = parser;
     this.in = in;
   }
@@ -122,6 +122,6 @@ final class LiteralGrammar {
   }
 
   private Node offset() {
-    return text(in.peek() == 'n' || Input.isDigit(in.peek()) ? in.signedDigits() : "0");
+    return text(in.peek() == 'n' || MangledText.isDigit(in.peek()) ? in.signedDigits() : "0");
   }
 }

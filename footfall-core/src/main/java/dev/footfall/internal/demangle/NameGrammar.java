@@ -18,9 +18,9 @@ final class NameGrammar {
   private static final Node STD = text("std");
 
   private final ItaniumParser parser;
-  private final Input in;
+  private final MangledText in;
 
-  NameGrammar(ItaniumParser parser, Input in) {
+  NameGrammar(ItaniumParser parser, MangledText in) {
     this.parser = parser;
     this.in = in;
   }
@@ -55,7 +55,7 @@ final class NameGrammar {
   }
 
   Node substitution() {
-    boolean standard = Input.isLower(in.peek(1));
+    boolean standard = MangledText.isLower(in.peek(1));
     Node earlier = parser.substitutions.read();
     return standard && in.peek() == 'B' ? parser.substitutions.remember(tagged(earlier)) : earlier;
   }
@@ -146,7 +146,7 @@ final class NameGrammar {
       in.digits();
       found = in.accept('_');
     } else if (in.accept('_')) {
-      found = !in.atEnd() && Input.isDigit(in.next());
+      found = !in.atEnd() && MangledText.isDigit(in.next());
     } else {
       in.digits();
       found = in.atEnd();
@@ -179,7 +179,7 @@ final class NameGrammar {
   }
 
   private Node ownName(@Nullable Signature signature) {
-    if (Input.isDigit(in.peek())) {
+    if (MangledText.isDigit(in.peek())) {
       return sourceName();
     }
     if (in.peek() == 'U') {
@@ -285,6 +285,6 @@ final class NameGrammar {
       return phrase("operator %", sourceName());
     }
     String symbol = Operator.of(in.take(2)).symbol();
-    return phrase(Input.isLower(symbol.charAt(0)) ? "operator %" : "operator%", text(symbol));
+    return phrase(MangledText.isLower(symbol.charAt(0)) ? "operator %" : "operator%", text(symbol));
   }
 }

@@ -27,7 +27,7 @@ final class Punycode {
     for (int i = 0; i < delimiter; i++) {
       codes.add((int) encoded.charAt(i));
     }
-    Input deltas = new Input(encoded.substring(delimiter + 1));
+    MangledText deltas = new MangledText(encoded.substring(delimiter + 1));
     long code = FIRST_CODE;
     long position = 0;
     int bias = FIRST_BIAS;
@@ -48,13 +48,14 @@ final class Punycode {
     return out.toString();
   }
 
-  private static long delta(Input in, int bias) {
+  private static long delta(MangledText in, int bias) {
     long value = 0;
     long weight = 1;
     for (int k = BASE; ; k += BASE) {
       char c = in.next();
-      Undecodable.unless((Input.isLower(c) || Input.isDigit(c)) && weight <= Integer.MAX_VALUE);
-      int digit = Input.isLower(c) ? c - 'a' : c - '0' + LETTERS;
+      Undecodable.unless(
+          (MangledText.isLower(c) || MangledText.isDigit(c)) && weight <= Integer.MAX_VALUE);
+      int digit = MangledText.isLower(c) ? c - 'a' : c - '0' + LETTERS;
       value += digit * weight;
       int threshold = Math.clamp((long) k - bias, MIN_THRESHOLD, MAX_THRESHOLD);
       if (digit < threshold) {

@@ -13,12 +13,12 @@ final class RustLegacy {
 
   /** The path, or null if {@code mangled} does not have this shape and so may be C++. */
   static @Nullable String demangle(String mangled, Detail detail) {
-    Input in = new Input(mangled);
+    MangledText in = new MangledText(mangled);
     if (!mangled.contains(HASH_START) || !(in.accept("_ZN") || in.accept("__ZN"))) {
       return null;
     }
     StringBuilder out = new StringBuilder(mangled.length());
-    while (Input.isDigit(in.peek())) {
+    while (MangledText.isDigit(in.peek())) {
       String component = in.identifier();
       if (!out.isEmpty() && isHash(component) && in.accept('E')) {
         if (detail == Detail.DECLARATION) {
@@ -34,7 +34,7 @@ final class RustLegacy {
   }
 
   private static boolean isHash(String component) {
-    Input in = new Input(component);
+    MangledText in = new MangledText(component);
     return in.accept('h') && in.hexDigits().length() == HASH_DIGITS && in.atEnd();
   }
 
@@ -71,11 +71,11 @@ final class RustLegacy {
       case "LP" -> '(';
       case "RP" -> ')';
       case "C" -> ',';
-      default -> numericEscape(new Input(escape));
+      default -> numericEscape(new MangledText(escape));
     };
   }
 
-  private static int numericEscape(Input in) {
+  private static int numericEscape(MangledText in) {
     String digits = in.accept('u') ? in.hexDigits() : "";
     if (digits.isEmpty() || digits.length() > LONGEST_CODE_POINT || !in.atEnd()) {
       return -1;

@@ -13,7 +13,7 @@ final class RustTokens {
   private RustTokens() {}
 
   /** {@code _} is 0, {@code 0_} is 1, and so on in base 62. The result is unsigned. */
-  static long number(Input in) {
+  static long number(MangledText in) {
     if (in.accept('_')) {
       return 0;
     }
@@ -22,7 +22,9 @@ final class RustTokens {
       char c = in.next();
       Undecodable.unless(isAlphanumeric(c));
       int digit =
-          Input.isUpper(c) ? c - 'A' + FIRST_UPPER_DIGIT : Character.digit(c, FIRST_UPPER_DIGIT);
+          MangledText.isUpper(c)
+              ? c - 'A' + FIRST_UPPER_DIGIT
+              : Character.digit(c, FIRST_UPPER_DIGIT);
       Undecodable.unless(Long.compareUnsigned(value, Long.divideUnsigned(-2L - digit, RADIX)) <= 0);
       value = value * RADIX + digit;
     } while (!in.accept('_'));
@@ -30,11 +32,11 @@ final class RustTokens {
   }
 
   /** Zero if {@code tag} is absent, else one more than the number after it. */
-  static long optionalNumber(Input in, char tag) {
+  static long optionalNumber(MangledText in, char tag) {
     return in.accept(tag) ? number(in) + 1 : 0;
   }
 
-  static String identifier(Input in, Budget budget) {
+  static String identifier(MangledText in, Budget budget) {
     boolean unicode = in.accept('u');
     int length = in.accept('0') ? 0 : in.count();
     in.accept('_');
@@ -47,7 +49,7 @@ final class RustTokens {
   }
 
   private static boolean isAlphanumeric(char c) {
-    return Input.isLower(c) || Input.isUpper(c) || Input.isDigit(c);
+    return MangledText.isLower(c) || MangledText.isUpper(c) || MangledText.isDigit(c);
   }
 
   static @Nullable String basicType(char code) {
@@ -78,7 +80,7 @@ final class RustTokens {
   }
 
   /** A constant with its type. */
-  static String constant(Input in) {
+  static String constant(MangledText in) {
     return switch (in.next()) {
       case 'p' -> "_";
       case 'b' -> truth(magnitude(in));
@@ -89,7 +91,7 @@ final class RustTokens {
     };
   }
 
-  private static String magnitude(Input in) {
+  private static String magnitude(MangledText in) {
     String digits = in.accept('0') ? "0" : in.hexDigits();
     Undecodable.unless(!digits.isEmpty() && in.accept('_'));
     return digits;

@@ -10,7 +10,7 @@ final class RustV0 {
     TYPE
   }
 
-  private final Input in;
+  private final MangledText in;
   private final Budget budget = new Budget();
   private final StringBuilder out = new StringBuilder(128);
   private long boundLifetimes;
@@ -19,7 +19,7 @@ final class RustV0 {
   private boolean skipping;
 
   private RustV0(String body) {
-    in = new Input(body);
+    in = new MangledText(body);
   }
 
   static String demangle(String mangled, Detail detail) {
@@ -88,11 +88,11 @@ final class RustV0 {
     path(place);
     long index = disambiguator();
     String name = identifier();
-    if (Input.isLower(namespace)) {
+    if (MangledText.isLower(namespace)) {
       out.append(name.isEmpty() ? "" : "::").append(name);
       return;
     }
-    Undecodable.unless(Input.isUpper(namespace));
+    Undecodable.unless(MangledText.isUpper(namespace));
     out.append("::{");
     switch (namespace) {
       case 'C' -> out.append("closure");

@@ -15,7 +15,7 @@ final class StringLiterals {
   private StringLiterals() {}
 
   /** Reads up to and with the closing {@code E}, or gives null if an element is no character. */
-  static @Nullable String read(Input in) {
+  static @Nullable String read(MangledText in) {
     StringBuilder out = new StringBuilder("\"");
     boolean afterNumber = false;
     while (!in.accept('E')) {
@@ -41,7 +41,7 @@ final class StringLiterals {
     return out.append('"').toString();
   }
 
-  private static int character(Input in) {
+  private static int character(MangledText in) {
     String digits = in.accept("Lc") ? in.digits() : "";
     if (digits.isEmpty() || digits.length() > LONGEST_CODE || !in.accept('E')) {
       return -1;

@@ -13,10 +13,10 @@ final class Substitutions {
   private static final String STREAM = "<char, std::char_traits<char>>";
   private static final String STRING = "<char, std::char_traits<char>, std::allocator<char>>";
 
-  private final Input in;
+  private final MangledText in;
   private final List<Node> candidates = new ArrayList<>();
 
-  Substitutions(Input in) {
+  Substitutions(MangledText in) {
     this.in = in;
   }
 
@@ -27,7 +27,7 @@ final class Substitutions {
 
   Node read() {
     in.expect('S');
-    if (Input.isLower(in.peek())) {
+    if (MangledText.isLower(in.peek())) {
       return standard(in.next());
     }
     int index = sequenceNumber();
@@ -43,7 +43,7 @@ final class Substitutions {
     long value = 0;
     do {
       char digit = in.next();
-      Undecodable.unless(Input.isDigit(digit) || Input.isUpper(digit));
+      Undecodable.unless(MangledText.isDigit(digit) || MangledText.isUpper(digit));
       value = value * RADIX + Character.digit(digit, RADIX);
       Undecodable.unless(value < Integer.MAX_VALUE);
     } while (!in.accept('_'));

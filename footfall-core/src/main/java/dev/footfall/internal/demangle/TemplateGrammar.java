@@ -23,7 +23,7 @@ final class TemplateGrammar {
   }
 
   private final ItaniumParser parser;
-  private final Input in;
+  private final MangledText in;
   private final List<Forward> forwards = new ArrayList<>();
   private final Map<Invented, Integer> inventedSoFar = new EnumMap<>(Invented.class);
 
@@ -37,7 +37,7 @@ final class TemplateGrammar {
   private boolean inConversion;
   private boolean argumentsComeLater;
 
-  TemplateGrammar(ItaniumParser parser, Input in) {
+  TemplateGrammar(ItaniumParser parser, MangledText in) {
     this.parser = parser;
     this.in = in;
   }

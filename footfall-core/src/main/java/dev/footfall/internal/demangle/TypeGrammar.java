@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** C++ types. */
 final class TypeGrammar {
   private final ItaniumParser parser;
-  private final Input in;
+  private final MangledText in;
 
-  TypeGrammar(ItaniumParser parser, Input in) {
+  TypeGrammar(ItaniumParser parser, MangledText in) {
     this.parser = parser;
     this.in = in;
   }
@@ -144,7 +144,7 @@ final class TypeGrammar {
   }
 
   private Node dimension() {
-    return Input.isDigit(in.peek()) || in.peek() == '_'
+    return MangledText.isDigit(in.peek()) || in.peek() == '_'
         ? parser.names.ordinal()
         : parser.expressions.expressionBefore('_');
   }

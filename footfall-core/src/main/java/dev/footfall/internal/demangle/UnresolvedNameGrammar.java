@@ -5,15 +5,18 @@ import static dev.footfall.internal.demangle.Node.phrase;
 /** The names in C++ expressions that depend on template parameters, such as {@code T::value}. */
 final class UnresolvedNameGrammar {
   private final ItaniumParser parser;
-  private final Input in;
+  private final MangledText in;
 
-  UnresolvedNameGrammar(ItaniumParser parser, Input in) {
+  UnresolvedNameGrammar(ItaniumParser parser, MangledText in) {
     this.parser = parser;
     this.in = in;
   }
 
   boolean isNext() {
-    return Input.isDigit(in.peek()) || in.sees('s', "r") || in.sees('o', "n") || in.sees('d', "n");
+    return MangledText.isDigit(in.peek())
+        || in.sees('s', "r")
+        || in.sees('o', "n")
+        || in.sees('d', "n");
   }
 
   /** A name, after {@code scope}, which is {@code ::} or nothing. */
@@ -24,7 +27,7 @@ final class UnresolvedNameGrammar {
     Node qualifier;
     if (in.accept('N')) {
       qualifier = levels(withAnyArguments(type()));
-    } else if (Input.isDigit(in.peek())) {
+    } else if (MangledText.isDigit(in.peek())) {
       qualifier = levels(phrase("%%", scope, simple()));
     } else {
       qualifier = withAnyArguments(type());
@@ -49,11 +52,11 @@ final class UnresolvedNameGrammar {
   }
 
   private Node last() {
-    if (Input.isDigit(in.peek())) {
+    if (MangledText.isDigit(in.peek())) {
       return simple();
     }
     if (in.accept("dn")) {
-      return phrase("~%", Input.isDigit(in.peek()) ? simple() : type());
+      return phrase("~%", MangledText.isDigit(in.peek()) ? simple() : type());
     }
     in.accept("on");
     return withAnyArguments(parser.names.operator(null));

@@ -58,7 +58,7 @@ public final class Batch {
   /** Adds any number of outcomes, given under a leading 1. */
   void addOutcomes(long bits, long offset) {
     for (int left = Long.SIZE - 1 - Long.numberOfLeadingZeros(bits); left > 0; ) {
-      int count = Math.min(left, Fields.SHORT_TNT_CAPACITY);
+      int count = Math.min(left, PacketFields.SHORT_TNT_CAPACITY);
       left -= count;
       add((1 << count) | ((int) (bits >>> left) & ((1 << count) - 1)), 0, offset);
     }

@@ -32,7 +32,7 @@ final class BranchPackets {
     }
     for (AddressForm form : AddressForm.values()) {
       if (form != AddressForm.SUPPRESSED && AddressForm.size(form.code) == 2 * form.code) {
-        int header = PacketType.TIP.opcode | form.code << Fields.VARIANT_SHIFT;
+        int header = PacketType.TIP.opcode | form.code << PacketFields.VARIANT_SHIFT;
 
         CODES[header] = Batch.TARGET;
         REPLACED[header] = ~AddressForm.expand(form.code, 0, -1);
@@ -71,7 +71,7 @@ final class BranchPackets {
       count += -code >>> (Integer.SIZE - 1);
       // Computed, since the next packet must wait for it: a TIP is odd, and has 2 bytes for each
       // form.
-      at += 1 + ((header >> (Fields.VARIANT_SHIFT - 1)) & -(header & 1));
+      at += 1 + ((header >> (PacketFields.VARIANT_SHIFT - 1)) & -(header & 1));
     }
     batch.size = count;
     lastAddress = address;

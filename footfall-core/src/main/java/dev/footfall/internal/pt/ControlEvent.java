@@ -33,7 +33,7 @@ enum ControlEvent {
 
   static ControlEvent of(long payload) {
     for (ControlEvent event : values()) {
-      if (event.code == (payload & Fields.CFE_TYPE_MASK)) {
+      if (event.code == (payload & PacketFields.CFE_TYPE_MASK)) {
         return event;
       }
     }
@@ -58,8 +58,9 @@ enum ControlEvent {
     ControlEvent event = of(payload);
     String name = event.name().toLowerCase(Locale.ROOT);
     return switch (event) {
-      case INTR, SIPI, VMEXIT_INTR, UINTR, SWINTR -> name + " vector=" + Fields.byteAt(payload, 1);
-      case UNKNOWN -> "type=" + (payload & Fields.CFE_TYPE_MASK);
+      case INTR, SIPI, VMEXIT_INTR, UINTR, SWINTR ->
+          name + " vector=" + PacketFields.byteAt(payload, 1);
+      case UNKNOWN -> "type=" + (payload & PacketFields.CFE_TYPE_MASK);
       default -> name;
     };
   }

@@ -25,12 +25,12 @@ public record Event(EventType type, long offset, long at, long to, long payload,
 
   /** The width of the code from a MODE or SYNC event on. */
   public int bitness() {
-    return Fields.bitness(payload);
+    return PacketFields.bitness(payload);
   }
 
   /** How many instructions ran between the last known place and a TRIGGER; 0 if not given. */
   public int triggerDistance() {
-    return (int) (payload >>> Fields.TRIG_COUNT_SHIFT);
+    return (int) (payload >>> PacketFields.TRIG_COUNT_SHIFT);
   }
 
   /** For example {@code interrupt at 0x401000 to 0x402000}. */

@@ -17,7 +17,7 @@ public final class EventDecoder {
   private final PacketDecoder packets;
   private final SyncPoints syncPoints;
   private final Lookahead lookahead;
-  private final Clock clock;
+  private final PacketClock clock;
 
   private final Batch batch = new Batch();
   private final BranchPackets branches = new BranchPackets();
@@ -27,7 +27,7 @@ public final class EventDecoder {
   private boolean afterOverflow;
 
   private long lastSync;
-  private long mode = Fields.MODE_LONG;
+  private long mode = PacketFields.MODE_LONG;
 
   private Event event = Event.of(EventType.END, 0, NO_ADDRESS, NO_ADDRESS);
 
@@ -38,7 +38,7 @@ public final class EventDecoder {
     packets = new PacketDecoder(trace, config);
     syncPoints = new SyncPoints(trace);
     lookahead = new Lookahead(trace, config);
-    clock = new Clock(config);
+    clock = new PacketClock(config);
 
     lastSync = offset;
     packets.seek(offset);
@@ -85,7 +85,7 @@ public final class EventDecoder {
     return lastSync;
   }
 
-  public Clock clock() {
+  public PacketClock clock() {
     return clock;
   }
 
@@ -268,7 +268,7 @@ public final class EventDecoder {
     eventData.clear();
     binder.releaseUnclaimed();
     EventType type = kind.completesInstruction() ? EventType.TRANSFER : EventType.CAUSE;
-    boolean ownsFup = (payload & Fields.FUP_FOLLOWS) != 0;
+    boolean ownsFup = (payload & PacketFields.FUP_FOLLOWS) != 0;
     add(type, detail.toString(), ownsFup || type == EventType.CAUSE, ownsFup);
   }
 
@@ -276,7 +276,7 @@ public final class EventDecoder {
   private void report(PacketType type) {
     long payload = packets.payload();
     String detail = PacketText.fields(type, payload, 0);
-    boolean flagged = (packets.variant() & Fields.FUP_FOLLOWS) != 0;
+    boolean flagged = (packets.variant() & PacketFields.FUP_FOLLOWS) != 0;
     switch (type) {
       case MODE_EXEC -> {
         mode = payload;
@@ -286,7 +286,7 @@ public final class EventDecoder {
       case EXSTOP -> add(EventType.EXECUTION_STOP, detail, flagged, flagged);
       case PTW -> add(EventType.PTWRITE, detail, flagged, flagged);
       case TRIG -> {
-        boolean ownsFup = (payload & Fields.FUP_FOLLOWS) != 0;
+        boolean ownsFup = (payload & PacketFields.FUP_FOLLOWS) != 0;
         add(EventType.TRIGGER, detail, ownsFup, ownsFup);
       }
       case MWAIT -> add(EventType.MWAIT, detail, true, false);
@@ -308,9 +308,9 @@ public final class EventDecoder {
   }
 
   private void transaction(long payload) {
-    if ((payload & Fields.TSX_ABORT) != 0) {
+    if ((payload & PacketFields.TSX_ABORT) != 0) {
       add(EventType.TRANSACTION_ABORT, "", true, false);
-    } else if ((payload & Fields.TSX_ACTIVE) != 0) {
+    } else if ((payload & PacketFields.TSX_ACTIVE) != 0) {
       add(EventType.TRANSACTION_BEGIN, "", true, true);
     } else {
       add(EventType.TRANSACTION_COMMIT, "", true, true);

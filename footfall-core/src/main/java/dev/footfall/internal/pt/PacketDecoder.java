@@ -9,7 +9,7 @@ public final class PacketDecoder {
   private static final int LONGEST_PACKET = PacketType.PSB.size;
   private static final int LONGEST_CYC = 10;
 
-  /** The packets that begin with {@link Fields#EXTENDED}, by their second byte. */
+  /** The packets that begin with {@link PacketFields#EXTENDED}, by their second byte. */
   private static final PacketType[] EXTENDED = extendedTypes();
 
   private final TraceBytes trace;
@@ -106,24 +106,24 @@ public final class PacketDecoder {
 
   private PacketType decode() {
     int header = byteAt(0);
-    if ((header & 1) == 0 && header > Fields.EXTENDED) {
+    if ((header & 1) == 0 && header > PacketFields.EXTENDED) {
       payload = header >> 1;
       end = start + 1;
       return PacketType.TNT;
     }
-    if ((header & Fields.OPCODE_MASK) == PacketType.TIP.opcode) {
+    if ((header & PacketFields.OPCODE_MASK) == PacketType.TIP.opcode) {
       return withAddress(PacketType.TIP, header);
     }
     return (header & PacketType.CYC.opcode) == PacketType.CYC.opcode ? cyc(header) : rarer(header);
   }
 
   private PacketType rarer(int header) {
-    int opcode = header & Fields.OPCODE_MASK;
+    int opcode = header & PacketFields.OPCODE_MASK;
     if (header == PacketType.PAD.opcode) {
       return fixed(PacketType.PAD);
     } else if (header == PacketType.MTC.opcode) {
       return fixed(PacketType.MTC);
-    } else if (header == Fields.EXTENDED) {
+    } else if (header == PacketFields.EXTENDED) {
       return extended(byteAt(1));
     } else if (opcode == PacketType.FUP.opcode) {
       return withAddress(PacketType.FUP, header);
@@ -134,20 +134,20 @@ public final class PacketDecoder {
     } else if (header == PacketType.TSC.opcode) {
       return fixed(PacketType.TSC);
     } else if (header == PacketType.MODE_EXEC.opcode) {
-      return mode(byteAt(1) >> Fields.VARIANT_SHIFT);
+      return mode(byteAt(1) >> PacketFields.VARIANT_SHIFT);
     } else if (header == PacketType.TRIG.opcode) {
-      return sized(PacketType.TRIG, (byteAt(1) & Fields.TRIG_COUNTED) != 0 ? 4 : 2);
+      return sized(PacketType.TRIG, (byteAt(1) & PacketFields.TRIG_COUNTED) != 0 ? 4 : 2);
     }
     return sized(PacketType.BAD, 1);
   }
 
   private PacketType mode(int leaf) {
     PacketType type = fixed(leaf == 0 ? PacketType.MODE_EXEC : PacketType.MODE_TSX);
-    return leaf > Fields.MODE_LEAF_TSX ? PacketType.BAD : type;
+    return leaf > PacketFields.MODE_LEAF_TSX ? PacketType.BAD : type;
   }
 
   private PacketType withAddress(PacketType type, int header) {
-    variant = header >> Fields.VARIANT_SHIFT;
+    variant = header >> PacketFields.VARIANT_SHIFT;
     int size = AddressForm.size(variant);
     if (size < 0) {
       return sized(PacketType.BAD, 1);
@@ -158,17 +158,17 @@ public final class PacketDecoder {
   }
 
   private PacketType cyc(int header) {
-    long cycles = header >> (Byte.SIZE - Fields.CYC_FIRST_BITS);
+    long cycles = header >> (Byte.SIZE - PacketFields.CYC_FIRST_BITS);
     int size = 1;
-    boolean more = (header & Fields.CYC_FIRST_MORE) != 0;
+    boolean more = (header & PacketFields.CYC_FIRST_MORE) != 0;
     if (more && overflowCutsCyc && field(1, PacketType.OVF.size) == PacketType.OVF.opcode) {
       end = start + 1 + PacketType.OVF.size;
       return PacketType.OVF;
     }
-    for (int shift = Fields.CYC_FIRST_BITS; more && size < LONGEST_CYC; ) {
+    for (int shift = PacketFields.CYC_FIRST_BITS; more && size < LONGEST_CYC; ) {
       int next = byteAt(size++);
       cycles |= (long) (next >> 1) << shift;
-      shift += Fields.CYC_NEXT_BITS;
+      shift += PacketFields.CYC_NEXT_BITS;
       more = (next & 1) != 0;
     }
     payload = cycles;
@@ -178,11 +178,12 @@ public final class PacketDecoder {
 
   private PacketType extended(int second) {
     PacketType type = EXTENDED[second];
-    variant = type == PacketType.EVD ? byteAt(2) & Fields.EVD_TYPE_MASK : second;
+    variant = type == PacketType.EVD ? byteAt(2) & PacketFields.EVD_TYPE_MASK : second;
     return switch (type) {
       case BAD -> sized(type, 2);
-      case PTW -> sized(type, (second & Fields.PTW_WIDE) != 0 ? Long.BYTES : Integer.BYTES);
-      case PSB -> checked(type, word(0) == Fields.PSB_PATTERN && word(8) == Fields.PSB_PATTERN);
+      case PTW -> sized(type, (second & PacketFields.PTW_WIDE) != 0 ? Long.BYTES : Integer.BYTES);
+      case PSB ->
+          checked(type, word(0) == PacketFields.PSB_PATTERN && word(8) == PacketFields.PSB_PATTERN);
       case MNT -> checked(type, field(0, type.headerSize) == type.opcode);
       case LONG_TNT -> checked(type, field(type.headerSize, type.size - type.headerSize) != 0);
       case TMA -> tma();
@@ -192,7 +193,7 @@ public final class PacketDecoder {
 
   private PacketType tma() {
     fixed(PacketType.TMA);
-    if ((payload & Fields.TMA_RESERVED) == 0) {
+    if ((payload & PacketFields.TMA_RESERVED) == 0) {
       return PacketType.TMA;
     }
     return corruptsTma ? fixed(PacketType.CORRUPT_TMA) : PacketType.BAD;
@@ -225,12 +226,13 @@ public final class PacketDecoder {
     PacketType[] types = new PacketType[1 << Byte.SIZE];
     Arrays.fill(types, PacketType.BAD);
     for (PacketType type : PacketType.values()) {
-      if (Fields.byteAt(type.opcode, 0) == Fields.EXTENDED && type != PacketType.CORRUPT_TMA) {
-        int second = Fields.byteAt(type.opcode, 1);
+      if (PacketFields.byteAt(type.opcode, 0) == PacketFields.EXTENDED
+          && type != PacketType.CORRUPT_TMA) {
+        int second = PacketFields.byteAt(type.opcode, 1);
         int flags =
             switch (type) {
-              case EXSTOP -> Fields.FUP_FOLLOWS;
-              case PTW -> Fields.FUP_FOLLOWS | Fields.PTW_WIDE;
+              case EXSTOP -> PacketFields.FUP_FOLLOWS;
+              case PTW -> PacketFields.FUP_FOLLOWS | PacketFields.PTW_WIDE;
               default -> 0;
             };
         for (int candidate = 0; candidate < types.length; candidate++) {

@@ -29,7 +29,7 @@ public final class PacketEncoder {
       lastAddress = 0;
     }
     if (type == PacketType.PSB) {
-      out.u64(Fields.PSB_PATTERN).u64(Fields.PSB_PATTERN);
+      out.u64(PacketFields.PSB_PATTERN).u64(PacketFields.PSB_PATTERN);
       return this;
     }
     return packet(type, 0);
@@ -46,14 +46,14 @@ public final class PacketEncoder {
 
   /** Branch outcomes, oldest first: {@code T} for taken and {@code N} for not. At most 47. */
   public PacketEncoder tnt(String outcomes) {
-    if (outcomes.isEmpty() || outcomes.length() > Fields.LONG_TNT_CAPACITY) {
+    if (outcomes.isEmpty() || outcomes.length() > PacketFields.LONG_TNT_CAPACITY) {
       throw new IllegalArgumentException("no TNT holds " + outcomes.length() + " outcomes");
     }
     long bits = 1;
     for (int i = 0; i < outcomes.length(); i++) {
       bits = bits << 1 | (outcomes.charAt(i) == 'T' ? 1 : 0);
     }
-    return outcomes.length() <= Fields.SHORT_TNT_CAPACITY
+    return outcomes.length() <= PacketFields.SHORT_TNT_CAPACITY
         ? packet(PacketType.TNT, bits << 1)
         : packet(PacketType.LONG_TNT, bits);
   }
@@ -64,7 +64,7 @@ public final class PacketEncoder {
   }
 
   public PacketEncoder address(PacketType type, AddressForm form, long address) {
-    out.u8(type.opcode | form.code << Fields.VARIANT_SHIFT);
+    out.u8(type.opcode | form.code << PacketFields.VARIANT_SHIFT);
     out.unsigned(address, AddressForm.size(form.code));
     if (form != AddressForm.SUPPRESSED) {
       lastAddress = address;
@@ -74,26 +74,28 @@ public final class PacketEncoder {
 
   /** MODE.Exec for 16-, 32- or 64-bit code. */
   public PacketEncoder mode(int bitness) {
-    int flags = bitness == 64 ? Fields.MODE_LONG : bitness == 32 ? Fields.MODE_DEFAULT_32 : 0;
+    int flags =
+        bitness == 64 ? PacketFields.MODE_LONG : bitness == 32 ? PacketFields.MODE_DEFAULT_32 : 0;
     return packet(PacketType.MODE_EXEC, flags);
   }
 
   public PacketEncoder transaction(boolean active, boolean aborted) {
-    int flags = (active ? Fields.TSX_ACTIVE : 0) | (aborted ? Fields.TSX_ABORT : 0);
-    return packet(PacketType.MODE_TSX, Fields.MODE_LEAF_TSX << Fields.VARIANT_SHIFT | flags);
+    int flags = (active ? PacketFields.TSX_ACTIVE : 0) | (aborted ? PacketFields.TSX_ABORT : 0);
+    return packet(
+        PacketType.MODE_TSX, PacketFields.MODE_LEAF_TSX << PacketFields.VARIANT_SHIFT | flags);
   }
 
   public PacketEncoder tma(int crystalClock, int fastCounter) {
     return packet(
-        PacketType.TMA, crystalClock | (long) fastCounter << Fields.TMA_FAST_COUNTER_SHIFT);
+        PacketType.TMA, crystalClock | (long) fastCounter << PacketFields.TMA_FAST_COUNTER_SHIFT);
   }
 
   public PacketEncoder cyc(long cycles) {
-    long rest = cycles >>> Fields.CYC_FIRST_BITS;
-    int more = rest != 0 ? Fields.CYC_FIRST_MORE : 0;
-    out.u8(cycles << (Byte.SIZE - Fields.CYC_FIRST_BITS) | more | PacketType.CYC.opcode);
-    for (; rest != 0; rest >>>= Fields.CYC_NEXT_BITS) {
-      out.u8(rest << 1 | (rest >>> Fields.CYC_NEXT_BITS != 0 ? 1 : 0));
+    long rest = cycles >>> PacketFields.CYC_FIRST_BITS;
+    int more = rest != 0 ? PacketFields.CYC_FIRST_MORE : 0;
+    out.u8(cycles << (Byte.SIZE - PacketFields.CYC_FIRST_BITS) | more | PacketType.CYC.opcode);
+    for (; rest != 0; rest >>>= PacketFields.CYC_NEXT_BITS) {
+      out.u8(rest << 1 | (rest >>> PacketFields.CYC_NEXT_BITS != 0 ? 1 : 0));
     }
     return this;
   }
@@ -103,7 +105,7 @@ public final class PacketEncoder {
   }
 
   public PacketEncoder ptw(long value, boolean wide, boolean fupFollows) {
-    flagged(PacketType.PTW, fupFlag(fupFollows) | (wide ? Fields.PTW_WIDE : 0));
+    flagged(PacketType.PTW, fupFlag(fupFollows) | (wide ? PacketFields.PTW_WIDE : 0));
     out.unsigned(value, wide ? Long.BYTES : Integer.BYTES);
     return this;
   }
@@ -119,7 +121,7 @@ public final class PacketEncoder {
 
   /** A TRIG that fired {@code instructions} after the last packet that placed the flow. */
   public PacketEncoder trig(int triggers, int instructions, boolean fupFollows) {
-    out.u8(PacketType.TRIG.opcode).u8(fupFlag(fupFollows) | Fields.TRIG_COUNTED);
+    out.u8(PacketType.TRIG.opcode).u8(fupFlag(fupFollows) | PacketFields.TRIG_COUNTED);
     out.u8(triggers).u16(instructions);
     return this;
   }
@@ -130,6 +132,6 @@ public final class PacketEncoder {
   }
 
   private static int fupFlag(boolean fupFollows) {
-    return fupFollows ? Fields.FUP_FOLLOWS : 0;
+    return fupFollows ? PacketFields.FUP_FOLLOWS : 0;
   }
 }

@@ -35,22 +35,24 @@ public final class PacketText {
       case TNT, LONG_TNT ->
           Long.toBinaryString(payload).substring(1).replace('1', 'T').replace('0', 'N');
       case CYC, TSC, MTC, MNT -> Text.hex(payload);
-      case CBR -> Text.hex(Fields.byteAt(payload, 0));
+      case CBR -> Text.hex(PacketFields.byteAt(payload, 0));
       case TMA ->
           "ctc="
-              + Text.hex(Fields.tmaCrystalClock(payload))
+              + Text.hex(PacketFields.tmaCrystalClock(payload))
               + " fc="
-              + Text.hex(payload >>> Fields.TMA_FAST_COUNTER_SHIFT);
+              + Text.hex(payload >>> PacketFields.TMA_FAST_COUNTER_SHIFT);
       case MODE_EXEC ->
-          Fields.bitness(payload) + "-bit" + flag(payload, Fields.MODE_INTERRUPTS, "if");
+          PacketFields.bitness(payload)
+              + "-bit"
+              + flag(payload, PacketFields.MODE_INTERRUPTS, "if");
       case MODE_TSX ->
-          (payload & Fields.TSX_ACTIVE) != 0
+          (payload & PacketFields.TSX_ACTIVE) != 0
               ? "begin"
-              : (payload & Fields.TSX_ABORT) != 0 ? "abort" : "commit";
+              : (payload & PacketFields.TSX_ABORT) != 0 ? "abort" : "commit";
       case PIP -> "cr3=" + Text.hex(payload >>> 1 << CR3_SHIFT) + flag(payload, 1, "guest");
       case VMCS -> Text.hex(payload << VMCS_SHIFT);
-      case EXSTOP -> flag(variant, Fields.FUP_FOLLOWS, "ip").strip();
-      case PTW -> Text.hex(payload) + flag(variant, Fields.FUP_FOLLOWS, "ip");
+      case EXSTOP -> flag(variant, PacketFields.FUP_FOLLOWS, "ip").strip();
+      case PTW -> Text.hex(payload) + flag(variant, PacketFields.FUP_FOLLOWS, "ip");
       case MWAIT ->
           "hints="
               + Text.hex(Integer.toUnsignedLong((int) payload))
@@ -58,7 +60,7 @@ public final class PacketText {
               + Text.hex(payload >>> Integer.SIZE);
       case PWRE -> powerEntry(payload);
       case PWRX -> powerExit(payload);
-      case CFE -> ControlEvent.describe(payload) + flag(payload, Fields.FUP_FOLLOWS, "ip");
+      case CFE -> ControlEvent.describe(payload) + flag(payload, PacketFields.FUP_FOLLOWS, "ip");
       case EVD -> ControlEvent.describeData(variant, payload);
       case TRIG -> trigger(payload);
       default -> "";
@@ -66,7 +68,7 @@ public final class PacketText {
   }
 
   private static String powerEntry(long payload) {
-    int states = Fields.byteAt(payload, 1);
+    int states = PacketFields.byteAt(payload, 1);
     return sleepState(states >> NIBBLE)
         + "."
         + ((states + 1) & 0xf)
@@ -74,7 +76,7 @@ public final class PacketText {
   }
 
   private static String powerExit(long payload) {
-    int states = Fields.byteAt(payload, 0);
+    int states = PacketFields.byteAt(payload, 0);
     return "last="
         + sleepState(states >> NIBBLE)
         + " deepest="
@@ -90,10 +92,13 @@ public final class PacketText {
   }
 
   private static String trigger(long payload) {
-    return Text.hex(Fields.byteAt(payload, 1))
-        + flag(payload, Fields.FUP_FOLLOWS, "ip")
-        + flag(payload, Fields.TRIG_MULTIPLE, "multiple")
-        + flag(payload, Fields.TRIG_COUNTED, "after=" + (payload >>> Fields.TRIG_COUNT_SHIFT));
+    return Text.hex(PacketFields.byteAt(payload, 1))
+        + flag(payload, PacketFields.FUP_FOLLOWS, "ip")
+        + flag(payload, PacketFields.TRIG_MULTIPLE, "multiple")
+        + flag(
+            payload,
+            PacketFields.TRIG_COUNTED,
+            "after=" + (payload >>> PacketFields.TRIG_COUNT_SHIFT));
   }
 
   private static String flag(long bits, int mask, String name) {

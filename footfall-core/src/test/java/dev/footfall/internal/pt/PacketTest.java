@@ -123,16 +123,16 @@ class PacketTest {
 
   @Test
   void mtcCountsFromTmaAndWraps() {
-    Clock clock = clock(Set.of(), 0);
+    PacketClock clock = clock(Set.of(), 0);
     assertThat(after(clock, TSC, 10_000)).isEqualTo(10_000);
-    clock.update(TMA, 0x7f8 | 5L << Fields.TMA_FAST_COUNTER_SHIFT);
+    clock.update(TMA, 0x7f8 | 5L << PacketFields.TMA_FAST_COUNTER_SHIFT);
     assertThat(after(clock, MTC, 0)).isEqualTo(10_000 - 5 + 8 * 10);
     assertThat(after(clock, MTC, 2)).isEqualTo(10_000 - 5 + 24 * 10);
   }
 
   @Test
   void cyclesGoByCbrAndThenByWhatWasMeasured() {
-    Clock clock = clock(Set.of(), 20);
+    PacketClock clock = clock(Set.of(), 20);
     clock.update(CBR, 10);
     clock.update(MTC, 1);
     assertThat(after(clock, CYC, 10)).isEqualTo(20);
@@ -142,7 +142,7 @@ class PacketTest {
 
   @Test
   void skl168KeepsAPeriodWithAPsbOutOfTheCalibration() {
-    Clock clock = clock(Set.of(Erratum.SKL168), 20);
+    PacketClock clock = clock(Set.of(Erratum.SKL168), 20);
     clock.update(CBR, 10);
     clock.update(MTC, 1);
     clock.update(CYC, 10);
@@ -158,12 +158,12 @@ class PacketTest {
     assertThat(Erratum.of(15, 61)).isEmpty();
   }
 
-  private static Clock clock(Set<Erratum> errata, int nominalRatio) {
-    return new Clock(
+  private static PacketClock clock(Set<Erratum> errata, int nominalRatio) {
+    return new PacketClock(
         new TraceConfig(errata, new TraceConfig.Rates(3, 10, 1, nominalRatio), List.of()));
   }
 
-  private static long after(Clock clock, PacketType type, long payload) {
+  private static long after(PacketClock clock, PacketType type, long payload) {
     clock.update(type, payload);
     return clock.tsc();
   }

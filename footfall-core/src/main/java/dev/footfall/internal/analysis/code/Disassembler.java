@@ -12,9 +12,9 @@ import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.model.code.FunctionRow;
+import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.Instruction;
-import dev.footfall.internal.model.code.SourceLine;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -125,7 +125,7 @@ public final class Disassembler {
     private final InstructionPrinter printer;
     private final AddressNames names;
     private final Map<Long, String> callees = new HashMap<>();
-    private final Map<SourceLine, String> source = new HashMap<>();
+    private final Map<ListedLine, String> source = new HashMap<>();
     private List<SourceFrame> lastFrames = List.of();
     private List<SourceFrame> lastDemangled = List.of();
 
@@ -184,7 +184,7 @@ public final class Disassembler {
                   frame.line(),
                   frame.inlined()));
         }
-        SourceLine line = SourceLine.of(frames);
+        ListedLine line = ListedLine.of(frames);
         String text =
             line == null || sources == null
                 ? null

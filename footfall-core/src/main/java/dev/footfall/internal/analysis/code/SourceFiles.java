@@ -7,7 +7,7 @@ import dev.footfall.internal.dwarf.LineTable;
 import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.model.code.SourceLine;
+import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.symbols.Binary;
 import java.io.File;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ public final class SourceFiles {
   }
 
   /** The text of the line that the code at {@code address} was made from. */
-  @Nullable String textOf(SourceLine line, CodeSpace space, long address, Diagnostics diagnostics) {
+  @Nullable String textOf(ListedLine line, CodeSpace space, long address, Diagnostics diagnostics) {
     Mapping mapping = space.mappingAt(address);
     Binary binary = mapping == null ? null : CodeSpace.binaryOf(mapping.object());
     List<String> lines =

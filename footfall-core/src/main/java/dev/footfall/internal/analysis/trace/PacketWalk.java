@@ -6,7 +6,7 @@ import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.Trace;
 import dev.footfall.internal.model.trace.TraceListing;
-import dev.footfall.internal.pt.Clock;
+import dev.footfall.internal.pt.PacketClock;
 import dev.footfall.internal.pt.PacketDecoder;
 import dev.footfall.internal.pt.PacketText;
 import dev.footfall.internal.pt.PacketType;
@@ -47,7 +47,7 @@ public final class PacketWalk {
     SyncPoints syncPoints = new SyncPoints(data);
     PacketDecoder packets = new PacketDecoder(data, trace.config());
     PacketText text = new PacketText();
-    Clock clock = new Clock(trace.config());
+    PacketClock clock = new PacketClock(trace.config());
     for (long sync = syncPoints.atOrAfter(0); sync != SyncPoints.NONE; ) {
       packets.seek(sync);
       PacketType type = packets.next();

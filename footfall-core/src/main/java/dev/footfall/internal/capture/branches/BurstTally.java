@@ -2,14 +2,14 @@ package dev.footfall.internal.capture.branches;
 
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.x86.Burst;
-import dev.footfall.internal.isa.x86.Ending;
+import dev.footfall.internal.isa.x86.BurstEnd;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.StringJoiner;
 
 /** How long the bursts were, and what ended them. */
 final class BurstTally {
-  private final Map<Ending, Long> endings = new EnumMap<>(Ending.class);
+  private final Map<BurstEnd, Long> endings = new EnumMap<>(BurstEnd.class);
   private long bursts;
   private long branches;
 

@@ -8,8 +8,8 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.code.ListingLayout.Kind;
 import dev.footfall.internal.export.code.ListingLayout.Row;
 import dev.footfall.internal.model.code.Heat;
+import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
-import dev.footfall.internal.model.code.SourceLine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Iterator;
@@ -70,7 +70,7 @@ public final class ListingHtml {
   }
 
   private void hotLines() {
-    Map<SourceLine, Long> lines = listing.lineWeights();
+    Map<ListedLine, Long> lines = listing.lineWeights();
     if (lines.isEmpty()) {
       return;
     }

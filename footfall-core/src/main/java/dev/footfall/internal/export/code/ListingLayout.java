@@ -14,11 +14,11 @@ import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.model.code.FunctionInfo;
 import dev.footfall.internal.model.code.Gap;
 import dev.footfall.internal.model.code.Heat;
+import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.Instruction;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
 import dev.footfall.internal.model.code.Loop;
-import dev.footfall.internal.model.code.SourceLine;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -205,13 +205,13 @@ public final class ListingLayout {
   }
 
   private void addSource(List<SourceFrame> frames) {
-    SourceLine line = SourceLine.of(frames);
+    ListedLine line = ListedLine.of(frames);
     if (line == null && frames.size() < 2) {
       return;
     }
     StringBuilder inlining = new StringBuilder();
     for (int i = 1; i < frames.size(); i++) {
-      SourceLine caller = SourceLine.of(frames.subList(i, frames.size()));
+      ListedLine caller = ListedLine.of(frames.subList(i, frames.size()));
       inlining.append(i == 1 ? "inlined " : ", in ").append(frames.get(i - 1).function());
       inlining.append(caller == null ? "" : " at " + caller.shortName());
     }

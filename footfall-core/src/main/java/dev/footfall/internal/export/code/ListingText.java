@@ -6,8 +6,8 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.code.ListingLayout.Kind;
 import dev.footfall.internal.export.code.ListingLayout.Row;
 import dev.footfall.internal.model.code.Heat;
+import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
-import dev.footfall.internal.model.code.SourceLine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Iterator;
@@ -67,7 +67,7 @@ public final class ListingText {
   }
 
   private void hotLines() {
-    Map<SourceLine, Long> lines = listing.lineWeights();
+    Map<ListedLine, Long> lines = listing.lineWeights();
     if (!lines.isEmpty()) {
       line("");
       line(right("Share", SHARE_WIDTH) + "  Source line");

@@ -24,7 +24,7 @@ final class JumpAnalysis {
   private static final Linear OPAQUE = new Linear(0, 1, new Value(Term.UNKNOWN, new Point(0, 0)));
 
   private final DataFlow flow;
-  private final List<Destination> destinations = new ArrayList<>();
+  private final List<JumpSource> destinations = new ArrayList<>();
   private int steps;
 
   private JumpAnalysis(DataFlow flow) {
@@ -32,13 +32,13 @@ final class JumpAnalysis {
   }
 
   /** Every way in which the jump that ends a block may get its target. */
-  static List<Destination> of(DataFlow flow, int block) {
+  static List<JumpSource> of(DataFlow flow, int block) {
     List<Effect> effects = flow.effectsOf(block);
     JumpAnalysis analysis = new JumpAnalysis(flow);
     if (effects.getLast() instanceof Effect.Jump(Term target)) {
       for (Linear form : analysis.expand(target, new Point(block, effects.size() - 1), 0)) {
         if (form.variable == null) {
-          analysis.destinations.add(new Destination.Fixed(form.constant));
+          analysis.destinations.add(new JumpSource.Fixed(form.constant));
         } else {
           analysis.traceEntry(form, form.variable, 0, 0);
         }
@@ -69,7 +69,7 @@ final class JumpAnalysis {
     } else if (term instanceof Term.Memory load && !load.local()) {
       addLoad(target, load, value.at(), signedSize == load.size());
     } else if (term instanceof Term.Constant(long constant)) {
-      destinations.add(new Destination.Fixed(target.constant + target.factor * constant));
+      destinations.add(new JumpSource.Fixed(target.constant + target.factor * constant));
     } else {
       addComputed(target, value);
     }
@@ -82,7 +82,7 @@ final class JumpAnalysis {
   private void addLoad(Linear target, Term.Memory load, Point at, boolean signed) {
     for (Linear address : expand(load.address(), at, 0)) {
       if (address.variable == null && target.constant == 0 && target.factor == 1) {
-        destinations.add(new Destination.Slot(address.constant));
+        destinations.add(new JumpSource.Slot(address.constant));
       } else if (address.variable == null) {
         addTable(target, load, signed, address, new IndexBounds.Bound(1, true));
       } else if (address.constant != 0
@@ -95,7 +95,7 @@ final class JumpAnalysis {
             scaled,
             IndexBounds.of(flow, Objects.requireNonNull(scaled.variable)));
       } else {
-        destinations.add(Destination.UNKNOWN);
+        destinations.add(JumpSource.UNKNOWN);
       }
     }
   }
@@ -107,7 +107,7 @@ final class JumpAnalysis {
   private void addTable(
       Linear target, Term.Memory load, boolean signed, Linear address, IndexBounds.Bound bound) {
     destinations.add(
-        new Destination.Table(
+        new JumpSource.Table(
             address.constant,
             address.factor,
             load.size(),
@@ -120,10 +120,10 @@ final class JumpAnalysis {
   private void addComputed(Linear target, Value index) {
     Linear scaled = rescaled(new Linear(target.constant, target.factor, index));
     if (target.constant == 0 || scaled.factor <= 1 || scaled.variable == null) {
-      destinations.add(Destination.UNKNOWN);
+      destinations.add(JumpSource.UNKNOWN);
     } else {
       destinations.add(
-          new Destination.Computed(
+          new JumpSource.Computed(
               target.constant, scaled.factor, IndexBounds.of(flow, scaled.variable)));
     }
   }

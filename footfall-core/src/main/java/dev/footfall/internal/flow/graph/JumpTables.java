@@ -88,11 +88,11 @@ final class JumpTables {
       jumps.put(site, jump);
     }
     int known = jump.targets.size();
-    List<Destination> destinations = JumpAnalysis.of(current, block);
+    List<JumpSource> destinations = JumpAnalysis.of(current, block);
     jump.tailCall = destinations.size() == 1 ? tailCall(site, destinations.getFirst()) : null;
     jump.exit = jump.tailCall != null ? Exit.TAIL_CALL : Exit.SWITCH;
     if (jump.tailCall == null) {
-      for (Destination destination : destinations) {
+      for (JumpSource destination : destinations) {
         Exit exit =
             edgeCount < MAX_EDGES && current.afford(1)
                 ? collect(site, destination, jump.targets, current)
@@ -104,27 +104,27 @@ final class JumpTables {
     return jump.targets.size() > known;
   }
 
-  private @Nullable Call tailCall(long site, Destination destination) {
-    if (destination instanceof Destination.Slot(long slot) && !isInside(space.pointerAt(slot))) {
+  private @Nullable Call tailCall(long site, JumpSource destination) {
+    if (destination instanceof JumpSource.Slot(long slot) && !isInside(space.pointerAt(slot))) {
       return new Call(site, slot, Call.Kind.THROUGH_SLOT, true);
     }
-    if (destination instanceof Destination.Fixed(long target) && !isInside(target)) {
+    if (destination instanceof JumpSource.Fixed(long target) && !isInside(target)) {
       return new Call(site, target, Call.Kind.DIRECT, true);
     }
     return null;
   }
 
-  private Exit collect(long site, Destination destination, LongHashSet targets, DataFlow current) {
+  private Exit collect(long site, JumpSource destination, LongHashSet targets, DataFlow current) {
     LongArrayList found = new LongArrayList();
     Exit exit = Exit.UNRESOLVED;
-    if (destination instanceof Destination.Table table) {
+    if (destination instanceof JumpSource.Table table) {
       exit = readTable(site, table, found, current);
-    } else if (destination instanceof Destination.Computed computed) {
+    } else if (destination instanceof JumpSource.Computed computed) {
       exit = count(computed, found, current);
-    } else if (destination instanceof Destination.Fixed(long target) && isInside(target)) {
+    } else if (destination instanceof JumpSource.Fixed(long target) && isInside(target)) {
       found.add(target);
       exit = Exit.SWITCH;
-    } else if (destination instanceof Destination.Slot(long slot)
+    } else if (destination instanceof JumpSource.Slot(long slot)
         && isInside(space.pointerAt(slot))) {
       found.add(space.pointerAt(slot));
       exit = Exit.SWITCH;
@@ -138,7 +138,7 @@ final class JumpTables {
     return exit;
   }
 
-  private Exit count(Destination.Computed computed, LongArrayList found, DataFlow current) {
+  private Exit count(JumpSource.Computed computed, LongArrayList found, DataFlow current) {
     long count = computed.bound().count();
     if (count > MAX_ENTRIES || !current.afford((int) Math.max(0, count))) {
       return Exit.UNRESOLVED;
@@ -154,8 +154,7 @@ final class JumpTables {
         : found.size() == count ? Exit.SWITCH : Exit.UNBOUNDED_SWITCH;
   }
 
-  private Exit readTable(
-      long site, Destination.Table table, LongArrayList found, DataFlow current) {
+  private Exit readTable(long site, JumpSource.Table table, LongArrayList found, DataFlow current) {
     long limit = Math.min(table.bound().count(), MAX_ENTRIES);
     boolean checked = table.bound().checked() && limit < MAX_ENTRIES;
     boolean leaves = false;
@@ -187,7 +186,7 @@ final class JumpTables {
     return count == table.bound().count() ? Exit.SWITCH : Exit.UNBOUNDED_SWITCH;
   }
 
-  private OptionalLong targetAt(long address, Destination.Table table) {
+  private OptionalLong targetAt(long address, JumpSource.Table table) {
     int size = table.entrySize();
     long value = 0;
     if (size == Long.BYTES && table.base() == 0) {
@@ -202,7 +201,7 @@ final class JumpTables {
     return OptionalLong.of(table.base() + table.scale() * value);
   }
 
-  private void markAsData(Destination.Table table, int count) {
+  private void markAsData(JumpSource.Table table, int count) {
     Body body = explorer.parts.at(table.address());
     long end = table.address() + (long) count * table.entrySize();
     for (long address = table.address();

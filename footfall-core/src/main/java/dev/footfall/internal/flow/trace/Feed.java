@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The tapes of some streams, in order, with the next few being decoded ahead. */
 final class Feed {
-  private final Chunk.Cutter chunks;
+  private final SegmentPart.Cutter chunks;
   private final Workshop workshop;
   private final int lookahead;
   private final ArrayDeque<FutureTask<Workshop.Product>> ahead = new ArrayDeque<>();
   private Workshop.@Nullable Product current;
 
-  Feed(Chunk.Cutter chunks, Workshop workshop, int lookahead) {
+  Feed(SegmentPart.Cutter chunks, Workshop workshop, int lookahead) {
     this.chunks = chunks;
     this.workshop = workshop;
     this.lookahead = lookahead;
@@ -36,7 +36,7 @@ final class Feed {
   }
 
   private void order() {
-    for (Chunk chunk; ahead.size() < lookahead && (chunk = chunks.next()) != null; ) {
+    for (SegmentPart chunk; ahead.size() < lookahead && (chunk = chunks.next()) != null; ) {
       ahead.add(workshop.order(chunk));
     }
   }

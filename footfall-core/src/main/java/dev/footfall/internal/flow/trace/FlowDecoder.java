@@ -24,7 +24,7 @@ final class FlowDecoder {
   private static final long UNKNOWN_MODE = -1;
 
   private final Trace trace;
-  private final Chunk chunk;
+  private final SegmentPart chunk;
   private final boolean recordsTime;
   private final EventDecoder events;
   private final Follower follower;
@@ -53,7 +53,7 @@ final class FlowDecoder {
 
   private long unplacedEnd = NO_ADDRESS;
 
-  FlowDecoder(Trace trace, Chunk chunk, boolean recordsTime, RunCache cache, Tape tape) {
+  FlowDecoder(Trace trace, SegmentPart chunk, boolean recordsTime, RunCache cache, Tape tape) {
     this.trace = trace;
     this.chunk = chunk;
     this.recordsTime = recordsTime;

@@ -27,7 +27,7 @@ final class Follower {
   private final ReturnStack returns = new ReturnStack();
   private RunCache cache;
 
-  private Context context;
+  private KnownCode context;
   private Tape tape;
   private int pid;
   private int bitness = Long.SIZE;

@@ -34,7 +34,7 @@ final class RunCache {
 
   private final CodeImage image;
   private final Object family = new Object();
-  private final LongObjectHashMap<Context> contexts = new LongObjectHashMap<>();
+  private final LongObjectHashMap<KnownCode> contexts = new LongObjectHashMap<>();
   private final LongArrayList addresses = LongArrayList.from(Event.NO_ADDRESS);
 
   /** Bounds going forwards; and, complemented so that the latest is first, going backwards. */
@@ -62,19 +62,19 @@ final class RunCache {
         || blockReferences > MOST_BLOCK_REFERENCES;
   }
 
-  Context context(int pid, int bitness) {
+  KnownCode context(int pid, int bitness) {
     long key = (long) pid << Integer.SIZE | bitness;
-    Context context = contexts.get(key);
+    KnownCode context = contexts.get(key);
     if (context == null) {
       Isa isa =
           bitness == Long.SIZE ? Isa.X86_64 : bitness == Integer.SIZE ? Isa.X86_32 : Isa.X86_16;
-      context = new Context(new BlockReader(image, pid, isa));
+      context = new KnownCode(new BlockReader(image, pid, isa));
       contexts.put(key, context);
     }
     return context;
   }
 
-  int place(Context context, long address) {
+  int place(KnownCode context, long address) {
     int place = context.places.getOrDefault(address, NOWHERE);
     if (place == NOWHERE) {
       place = addresses.size();
@@ -108,7 +108,7 @@ final class RunCache {
   }
 
   /** Enters a successful walk into the table, and returns its row. */
-  int add(int key, long operand, Context context, Walker walker) {
+  int add(int key, long operand, KnownCode context, Walker walker) {
     int run = number(walker);
     if (walker.from != Long.MIN_VALUE) {
       starts.add(new Lease(~walker.from, key, operand, run));
@@ -125,7 +125,7 @@ final class RunCache {
     return table.add(key, operand, nextKey, run, walker.popsReturn, pushes, defers);
   }
 
-  private int[] placesOf(Context context, LongArrayList calls) {
+  private int[] placesOf(KnownCode context, LongArrayList calls) {
     int[] places = new int[calls.size()];
     for (int i = 0; i < places.length; i++) {
       places[i] = place(context, calls.get(i));

@@ -11,7 +11,7 @@ final class StreamClock {
   private int turn = -1;
   private long turnEnd = Long.MIN_VALUE;
 
-  StreamClock(TimeBase timeBase, Chunk chunk) {
+  StreamClock(TimeBase timeBase, SegmentPart chunk) {
     this.timeBase = timeBase;
     segment = chunk.segment();
     schedule = chunk.stream().schedule();

@@ -43,7 +43,7 @@ public final class TraceDecoder {
       List<List<Trace.Stream>> groups = groups();
       int lookahead = Math.max(1, CHUNKS_AHEAD_A_THREAD * threads / groups.size());
       for (List<Trace.Stream> group : groups) {
-        Feed feed = new Feed(new Chunk.Cutter(group, chunkSize), workshop, lookahead);
+        Feed feed = new Feed(new SegmentPart.Cutter(group, chunkSize), workshop, lookahead);
         queue.add(new Waiting(Long.MIN_VALUE, queue.size(), feed));
       }
       for (Waiting first = queue.poll(); first != null; first = queue.poll()) {

@@ -58,7 +58,7 @@ final class Walker {
   }
 
   /** Returns whether the goal was met. */
-  boolean walk(Context context, long moment, long start, Goal goal, int outcomes, long operand) {
+  boolean walk(KnownCode context, long moment, long start, Goal goal, int outcomes, long operand) {
     this.goal = goal;
     this.outcomes = outcomes;
     this.operand = operand;

@@ -36,7 +36,7 @@ final class Workshop implements AutoCloseable {
                 Thread.ofPlatform().daemon().name("footfall-worker").factory());
   }
 
-  FutureTask<Product> order(Chunk chunk) {
+  FutureTask<Product> order(SegmentPart chunk) {
     Callable<Product> job = () -> decode(chunk);
     FutureTask<Product> task = new FutureTask<>(job);
     if (helpers != null) {
@@ -83,7 +83,7 @@ final class Workshop implements AutoCloseable {
     }
   }
 
-  private Product decode(Chunk chunk) {
+  private Product decode(SegmentPart chunk) {
     RunCache cache = idleCaches.poll();
     Tape idle = idleTapes.poll();
     Tape tape = idle == null ? new Tape() : idle;

@@ -49,7 +49,7 @@ record Address(int segment, int base, int index, int scale, long displacement, i
   long resolve(Cpu cpu) {
     if ((base != ABSENT && !cpu.knows(base, size))
         || (index != ABSENT && !cpu.knows(index, size))) {
-      throw new Halt(Ending.UNKNOWN_ADDRESS);
+      throw new Halt(BurstEnd.UNKNOWN_ADDRESS);
     }
     long offset = offset(cpu);
     if (segment == Register.FS) {

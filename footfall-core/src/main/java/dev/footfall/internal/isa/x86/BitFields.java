@@ -56,7 +56,7 @@ final class BitFields {
 
   private static Operand wordHolding(Cpu cpu, Operand field, long position) {
     if (cpu.inDoubt) {
-      throw new Halt(Ending.UNKNOWN_ADDRESS);
+      throw new Halt(BurstEnd.UNKNOWN_ADDRESS);
     }
     long distance = Math.floorDiv(position, field.bits()) * field.size();
     return Operand.memory(field.address().plus(distance), field.size());

@@ -12,7 +12,7 @@ final class Branches {
   static @Nullable Action compile(Decoded decoded) {
     Instruction instruction = decoded.instruction();
     if (instruction.getFlowControl() == FlowControl.NEXT) {
-      return instruction.isPrivileged() ? Halt.always(Ending.FAULT) : null;
+      return instruction.isPrivileged() ? Halt.always(BurstEnd.FAULT) : null;
     } else if (instruction.isJccShortOrNear()) {
       return conditional(instruction.getConditionCode(), decoded.target().value());
     } else if (instruction.isJmpShortOrNear() || instruction.isJmpNearIndirect()) {
@@ -28,11 +28,11 @@ final class Branches {
       case "loop", "loope", "loopne" ->
           // Processors differ on what a repeat prefix makes of these.
           instruction.getRepePrefix() || instruction.getRepnePrefix()
-              ? Halt.always(Ending.UNSUPPORTED)
+              ? Halt.always(BurstEnd.UNSUPPORTED)
               : loop(decoded);
-      case "syscall", "sysenter", "int" -> Halt.always(Ending.SYSTEM_CALL);
-      case "int1", "int3", "ud0", "ud1", "ud2" -> Halt.always(Ending.FAULT);
-      default -> Halt.always(Ending.UNSUPPORTED);
+      case "syscall", "sysenter", "int" -> Halt.always(BurstEnd.SYSTEM_CALL);
+      case "int1", "int3", "ud0", "ud1", "ud2" -> Halt.always(BurstEnd.FAULT);
+      default -> Halt.always(BurstEnd.UNSUPPORTED);
     };
   }
 

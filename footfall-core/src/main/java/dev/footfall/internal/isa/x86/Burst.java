@@ -9,7 +9,7 @@ public final class Burst {
 
   private final LongArrayList branches = new LongArrayList();
   private final LongArrayList loads = new LongArrayList();
-  private Ending ending = Ending.FULL_LENGTH;
+  private BurstEnd ending = BurstEnd.FULL_LENGTH;
 
   Burst() {}
 
@@ -42,14 +42,14 @@ public final class Burst {
     return loads.get(load * LOAD_FIELDS + 2);
   }
 
-  public Ending ending() {
+  public BurstEnd ending() {
     return ending;
   }
 
   void clear() {
     branches.elementsCount = 0;
     loads.elementsCount = 0;
-    ending = Ending.FULL_LENGTH;
+    ending = BurstEnd.FULL_LENGTH;
   }
 
   void addBranch(long from, long to) {
@@ -61,7 +61,7 @@ public final class Burst {
     loads.add(value);
   }
 
-  void end(Ending why) {
+  void end(BurstEnd why) {
     ending = why;
   }
 }

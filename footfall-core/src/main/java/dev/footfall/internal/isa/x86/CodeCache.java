@@ -20,7 +20,7 @@ public final class CodeCache {
 
   private static final class CodePage {
     final long[] words;
-    final @Nullable Step[] steps = new Step[PageSource.PAGE_SIZE];
+    final @Nullable ReadyInstruction[] steps = new ReadyInstruction[PageSource.PAGE_SIZE];
 
     CodePage(long[] words) {
       this.words = words.clone();
@@ -47,12 +47,12 @@ public final class CodeCache {
     currentCopy = nowhere;
   }
 
-  Step at(long address, Memory memory) {
+  ReadyInstruction at(long address, Memory memory) {
     if (currentCopy.address != (address & ~Memory.OFFSET_MASK) || currentCopy.changed) {
       enter(memory.page(address));
     }
     int offset = (int) (address & Memory.OFFSET_MASK);
-    Step step = current.steps[offset];
+    ReadyInstruction step = current.steps[offset];
     if (step == null) {
       step = decode(address, memory);
       // One that reaches into the next page could change without this page changing.
@@ -78,16 +78,16 @@ public final class CodeCache {
     current = page;
   }
 
-  private Step decode(long address, Memory memory) {
+  private ReadyInstruction decode(long address, Memory memory) {
     int inPage = PageSource.PAGE_SIZE - (int) (address & Memory.OFFSET_MASK);
     Flow flow = decodeFrom(address, Math.min(inPage, window.length), memory);
     if (flow == Flow.TRUNCATED) {
       flow = decodeFrom(address, window.length, memory);
     }
     if (!flow.isInstruction() || (flow != Flow.PLAIN && asksForWordOperands())) {
-      throw new Halt(Ending.UNSUPPORTED);
+      throw new Halt(BurstEnd.UNSUPPORTED);
     }
-    return Step.of(decoder.instruction().copy());
+    return ReadyInstruction.of(decoder.instruction().copy());
   }
 
   /** AMD's processors obey that prefix on a branch, and Intel's do not. REX.W overrides it. */
@@ -104,7 +104,7 @@ public final class CodeCache {
     for (int i = 0; i < length; i++) {
       window[i] = (byte) memory.load(address + i, Bits.BYTE);
       if (memory.loadedUnknown()) {
-        throw new Halt(Ending.UNKNOWN_BRANCH);
+        throw new Halt(BurstEnd.UNKNOWN_BRANCH);
       }
     }
     return decoder.decode(window, 0, length, address);

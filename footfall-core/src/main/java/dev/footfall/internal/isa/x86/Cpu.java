@@ -90,7 +90,7 @@ final class Cpu {
   /** A register that is about to be used as an address. Halts if it is unknown. */
   long pointer(int number) {
     if (unknownGenerals[number] != 0) {
-      throw new Halt(Ending.UNKNOWN_ADDRESS);
+      throw new Halt(BurstEnd.UNKNOWN_ADDRESS);
     }
     return generals[number];
   }
@@ -137,7 +137,7 @@ final class Cpu {
   /** Halts if the instruction is in doubt, since where it goes on depends on what it has read. */
   void requireCertainty() {
     if (inDoubt) {
-      throw new Halt(Ending.UNKNOWN_BRANCH);
+      throw new Halt(BurstEnd.UNKNOWN_BRANCH);
     }
   }
 

@@ -4,21 +4,21 @@ package dev.footfall.internal.isa.x86;
 final class Halt extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final Ending ending;
+  private final BurstEnd ending;
 
-  Halt(Ending ending) {
+  Halt(BurstEnd ending) {
     super(null, null, false, false);
     this.ending = ending;
   }
 
   /** The action of an instruction that cannot be passed. */
-  static Action always(Ending ending) {
+  static Action always(BurstEnd ending) {
     return _ -> {
       throw new Halt(ending);
     };
   }
 
-  Ending ending() {
+  BurstEnd ending() {
     return ending;
   }
 }

@@ -105,14 +105,14 @@ final class Memory {
       return page;
     }
     if (byAddress.size() == MAX_PAGES) {
-      throw new Halt(Ending.TOO_MUCH_MEMORY);
+      throw new Halt(BurstEnd.TOO_MUCH_MEMORY);
     }
     if (byAddress.size() == pool.size()) {
       pool.add(new Page());
     }
     page = pool.get(byAddress.size());
     if (!source.copyPage(start, page.words)) {
-      throw new Halt(Ending.FAULT);
+      throw new Halt(BurstEnd.FAULT);
     }
     if (page.hasUnknown) {
       Arrays.fill(page.unknown, 0);

@@ -43,7 +43,7 @@ final class Moves {
       case "pause" ->
           decoded.instruction().getLength() == PAUSE_LENGTH
               ? _ -> {}
-              : Halt.always(Ending.UNSUPPORTED);
+              : Halt.always(BurstEnd.UNSUPPORTED);
       case "push" -> push(decoded.target(), stackBytes);
       case "pop" -> pop(decoded.target(), stackBytes);
       case "pushf", "pushfq" -> cpu -> pushUnknown(cpu, stackBytes);

@@ -16,14 +16,14 @@ record Opaque(List<Operand> results, boolean usesVectors) implements Action {
   static Action compile(Decoded decoded) {
     Instruction instruction = decoded.instruction();
     if (instruction.isSaveRestoreInstruction() || changesHiddenState(decoded.name())) {
-      return Halt.always(Ending.UNSUPPORTED);
+      return Halt.always(BurstEnd.UNSUPPORTED);
     }
     InstructionInfo info = new InstructionInfoFactory().getInfo(instruction);
     List<Operand> results = new ArrayList<>();
     for (UsedRegister used : info.getUsedRegisters()) {
       if (writes(used.getAccess())) {
         if (Register.isSegmentRegister(used.getRegister())) {
-          return Halt.always(Ending.UNSUPPORTED);
+          return Halt.always(BurstEnd.UNSUPPORTED);
         }
         results.add(Operand.register(used.getRegister()));
       }
@@ -32,7 +32,7 @@ record Opaque(List<Operand> results, boolean usesVectors) implements Action {
       if (writes(used.getAccess())) {
         int size = MemorySize.getSize(used.getMemorySize());
         if (size == 0 || !Address.isPlainIndex(used.getIndex())) {
-          return Halt.always(Ending.UNKNOWN_ADDRESS);
+          return Halt.always(BurstEnd.UNKNOWN_ADDRESS);
         }
         // First, since the instruction may also change the registers that form the address.
         results.addFirst(Operand.memory(addressOf(used), size));

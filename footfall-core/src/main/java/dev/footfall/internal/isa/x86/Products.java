@@ -81,14 +81,14 @@ final class Products {
     if (cpu.inDoubt) {
       setPair(cpu, size, 0, 0);
     } else if (divisor == 0) {
-      throw new Halt(Ending.FAULT);
+      throw new Halt(BurstEnd.FAULT);
     } else if (high == 0 && (!signed || !Bits.isNegative(low | divisor, size))) {
       setPair(cpu, size, Long.remainderUnsigned(low, divisor), Long.divideUnsigned(low, divisor));
     } else {
       BigInteger dividend = big(high, size, signed).shiftLeft(by.bits()).or(big(low, size, false));
       BigInteger[] result = dividend.divideAndRemainder(big(divisor, size, signed));
       if (result[0].bitLength() > by.bits() - (signed ? 1 : 0)) {
-        throw new Halt(Ending.FAULT);
+        throw new Halt(BurstEnd.FAULT);
       }
       setPair(cpu, size, result[1].longValue(), result[0].longValue());
     }

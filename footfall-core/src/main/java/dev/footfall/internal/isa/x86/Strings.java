@@ -26,7 +26,7 @@ record Strings(Kind kind, int size, boolean repeated, boolean whileEqual) implem
         || instruction.hasOpKind(OpKind.MEMORY_SEG_ESI)
         || segment == Register.FS
         || segment == Register.GS) {
-      return Halt.always(Ending.UNSUPPORTED);
+      return Halt.always(BurstEnd.UNSUPPORTED);
     }
     Kind kind =
         switch (decoded.stem(1)) {

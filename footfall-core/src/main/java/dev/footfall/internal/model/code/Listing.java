@@ -21,7 +21,7 @@ public record Listing(
     ControlFlowGraph graph,
     List<ListedBlock> blocks,
     Map<Long, String> callees,
-    Map<SourceLine, String> source,
+    Map<ListedLine, String> source,
     List<FunctionInfo> others,
     @Nullable Heat heat) {
   /** A block with its label, such as {@code B3}, and its instructions. */
@@ -56,19 +56,19 @@ public record Listing(
   }
 
   /** The source lines that have samples, heaviest first. Inlined code counts for its own line. */
-  public Map<SourceLine, Long> lineWeights() {
-    Map<SourceLine, Long> weights = new LinkedHashMap<>();
+  public Map<ListedLine, Long> lineWeights() {
+    Map<ListedLine, Long> weights = new LinkedHashMap<>();
     for (ListedBlock block : blocks) {
       for (Instruction instruction : block.instructions) {
-        SourceLine line = SourceLine.of(instruction.frames);
+        ListedLine line = ListedLine.of(instruction.frames);
         if (heat != null && line != null && heat.weightAt(instruction.address) != 0) {
           weights.merge(line, heat.weightAt(instruction.address), Long::sum);
         }
       }
     }
-    List<Map.Entry<SourceLine, Long>> entries = new ArrayList<>(weights.entrySet());
-    entries.sort(Map.Entry.<SourceLine, Long>comparingByValue().reversed());
-    Map<SourceLine, Long> sorted = new LinkedHashMap<>();
+    List<Map.Entry<ListedLine, Long>> entries = new ArrayList<>(weights.entrySet());
+    entries.sort(Map.Entry.<ListedLine, Long>comparingByValue().reversed());
+    Map<ListedLine, Long> sorted = new LinkedHashMap<>();
     entries.forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
     return sorted;
   }

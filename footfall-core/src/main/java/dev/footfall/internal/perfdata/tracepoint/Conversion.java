@@ -41,7 +41,7 @@ record Conversion(String flags, int width, int precision, int bits, String kind)
       return padded(number(number, kernel));
     }
     if (!kind.equals("s")) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
     String text = value.toString();
     return padded(
@@ -65,7 +65,7 @@ record Conversion(String flags, int width, int precision, int bits, String kind)
       case "c" -> String.valueOf((char) (value & 0xff));
       case "p", "px", "pK" -> value == 0 ? "(nil)" : Text.hex(value);
       case "ps", "pf", "pS", "pF" -> function(value, kernel.apply(value));
-      default -> throw new Expression.Unsupported();
+      default -> throw new PrintArgument.Unsupported();
     };
   }
 

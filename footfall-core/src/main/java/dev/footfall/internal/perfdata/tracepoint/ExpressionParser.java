@@ -37,7 +37,7 @@ final class ExpressionParser {
               "%",
               (a, b) -> b == 0 ? 0 : a % b));
 
-  private record Step(LongBinaryOperator operator, Expression operand) {}
+  private record Step(LongBinaryOperator operator, PrintArgument operand) {}
 
   private final Tokens tokens;
   private final Map<String, Slot> slots;
@@ -48,26 +48,26 @@ final class ExpressionParser {
     this.slots = slots;
   }
 
-  Expression expression() {
+  PrintArgument expression() {
     descend();
-    Expression condition = binary(0);
-    Expression whole = tokens.skip("?") ? choice(condition) : condition;
+    PrintArgument condition = binary(0);
+    PrintArgument whole = tokens.skip("?") ? choice(condition) : condition;
     depth--;
     return whole;
   }
 
-  private Expression choice(Expression condition) {
-    Expression yes = expression();
+  private PrintArgument choice(PrintArgument condition) {
+    PrintArgument yes = expression();
     tokens.expect(":");
-    Expression no = expression();
+    PrintArgument no = expression();
     return raw -> (condition.number(raw) != 0 ? yes : no).value(raw);
   }
 
-  private Expression binary(int level) {
+  private PrintArgument binary(int level) {
     if (level == OPERATORS.size()) {
       return unary();
     }
-    Expression first = binary(level + 1);
+    PrintArgument first = binary(level + 1);
     List<Step> steps = new ArrayList<>();
     for (LongBinaryOperator operator;
         (operator = OPERATORS.get(level).get(tokens.peek(0))) != null; ) {
@@ -78,7 +78,7 @@ final class ExpressionParser {
   }
 
   /** A loop, so that only nesting makes an evaluation deep. */
-  private static long fold(Expression first, List<Step> steps, Bytes raw) {
+  private static long fold(PrintArgument first, List<Step> steps, Bytes raw) {
     long value = first.number(raw);
     for (Step step : steps) {
       value = step.operator().applyAsLong(value, step.operand().number(raw));
@@ -86,7 +86,7 @@ final class ExpressionParser {
     return value;
   }
 
-  private Expression unary() {
+  private PrintArgument unary() {
     String token = tokens.take();
     return switch (token) {
       case "-" -> applied(value -> -value);
@@ -98,25 +98,25 @@ final class ExpressionParser {
     };
   }
 
-  private Expression applied(LongUnaryOperator operator) {
-    Expression operand = operand();
+  private PrintArgument applied(LongUnaryOperator operator) {
+    PrintArgument operand = operand();
     return raw -> operator.applyAsLong(operand.number(raw));
   }
 
-  private Expression operand() {
+  private PrintArgument operand() {
     descend();
-    Expression operand = unary();
+    PrintArgument operand = unary();
     depth--;
     return operand;
   }
 
-  private Expression castOrGroup() {
+  private PrintArgument castOrGroup() {
     int length = 0;
     while (Tokens.isWord(tokens.peek(length)) || (length > 0 && tokens.peek(length).equals("*"))) {
       length++;
     }
     if (length == 0 || !tokens.peek(length).equals(")")) {
-      Expression group = expression();
+      PrintArgument group = expression();
       tokens.expect(")");
       return group;
     }
@@ -133,13 +133,13 @@ final class ExpressionParser {
     };
   }
 
-  private Expression field() {
+  private PrintArgument field() {
     tokens.expect("->");
     Slot slot = slot();
     if (!tokens.skip("[")) {
       return raw -> Fields.value(slot, raw);
     }
-    Expression index = expression();
+    PrintArgument index = expression();
     tokens.expect("]");
     return raw -> Fields.element(slot, index.number(raw), raw);
   }
@@ -147,18 +147,18 @@ final class ExpressionParser {
   private Slot slot() {
     Slot slot = slots.get(tokens.take());
     if (slot == null) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
     return slot;
   }
 
-  private Expression named(String name) {
+  private PrintArgument named(String name) {
     if (!tokens.skip("(")) {
       return _ -> {
-        throw new Expression.Unsupported(); // an enumerator, which matters only if it is reached
+        throw new PrintArgument.Unsupported(); // an enumerator, which matters only if it is reached
       };
     }
-    Expression call =
+    PrintArgument call =
         switch (name) {
           case "__get_str" -> {
             Slot slot = slot();
@@ -166,25 +166,25 @@ final class ExpressionParser {
           }
           case "__print_symbolic", "__print_symbolic_u64" -> symbolic();
           case "__print_flags", "__print_flags_u64" -> flags();
-          default -> throw new Expression.Unsupported();
+          default -> throw new PrintArgument.Unsupported();
         };
     tokens.expect(")");
     return call;
   }
 
-  private Expression symbolic() {
-    Expression value = expression();
+  private PrintArgument symbolic() {
+    PrintArgument value = expression();
     ValueNames names = table();
     return raw -> names.nameOf(value.number(raw));
   }
 
-  private Expression flags() {
-    Expression value = expression();
+  private PrintArgument flags() {
+    PrintArgument value = expression();
     tokens.expect(",");
     // A separator is repeated, so one that was itself made of flags would grow exponentially.
     String quoted = tokens.take();
     if (!quoted.startsWith("\"") || quoted.length() > LONGEST_SEPARATOR) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
     String separator = quoted.substring(1);
     ValueNames names = table();
@@ -195,7 +195,7 @@ final class ExpressionParser {
     ValueNames names = new ValueNames();
     while (tokens.skip(",") && tokens.skip("{")) {
       if (!tokens.skip("}")) {
-        Expression value = expression();
+        PrintArgument value = expression();
         tokens.expect(",");
         names.add(value, expression());
         tokens.expect("}");
@@ -204,7 +204,7 @@ final class ExpressionParser {
     return names;
   }
 
-  private Expression literal(String token) {
+  private PrintArgument literal(String token) {
     if (token.startsWith("\"")) {
       StringBuilder joined = new StringBuilder(token.substring(1));
       while (tokens.peek(0).startsWith("\"")) {
@@ -221,13 +221,13 @@ final class ExpressionParser {
               : Long.parseUnsignedLong(digits, digits.startsWith("0") ? 8 : 10);
       return _ -> number;
     } catch (NumberFormatException _) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
   }
 
   private void descend() {
     if (++depth > DEEPEST) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
   }
 

@@ -26,7 +26,7 @@ final class Fields {
   static long element(Slot array, long index, Bytes raw) {
     int size = array.length() == 0 ? 0 : array.size() / array.length();
     if (index < 0 || index >= array.length() || size == 0 || size > Long.BYTES) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
     return integer(array.element((int) index, size), raw);
   }

@@ -20,7 +20,7 @@ final class Tokens {
       at = line.charAt(at) == '"' ? addString(line, at) : addOther(line, at);
     }
     if (tokens.size() > MOST_TOKENS) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
   }
 
@@ -35,7 +35,7 @@ final class Tokens {
 
   String take() {
     if (next == tokens.size()) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
     return tokens.get(next++);
   }
@@ -48,7 +48,7 @@ final class Tokens {
 
   void expect(String token) {
     if (!skip(token)) {
-      throw new Expression.Unsupported();
+      throw new PrintArgument.Unsupported();
     }
   }
 

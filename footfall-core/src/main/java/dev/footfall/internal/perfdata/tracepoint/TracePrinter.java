@@ -18,7 +18,7 @@ public final class TracePrinter {
   /** Fields may overlap and be printed many times, so a record's size does not bound its text. */
   private static final int LONGEST_TEXT = 1 << 18;
 
-  private record Piece(Conversion conversion, Expression argument) {}
+  private record Piece(Conversion conversion, PrintArgument argument) {}
 
   private final TracepointFormat format;
   private final @Nullable List<Piece> pieces;
@@ -46,7 +46,7 @@ public final class TracePrinter {
         text.append(piece.conversion().format(piece.argument().value(raw), kernel));
       }
       return text.toString();
-    } catch (Expression.Unsupported _) {
+    } catch (PrintArgument.Unsupported _) {
       return fields(raw);
     }
   }
@@ -72,7 +72,7 @@ public final class TracePrinter {
       }
       return pieces(
           tokens.take().substring(1), tokens, new ExpressionParser(tokens, format.slots()));
-    } catch (Expression.Unsupported _) {
+    } catch (PrintArgument.Unsupported _) {
       return null;
     }
   }

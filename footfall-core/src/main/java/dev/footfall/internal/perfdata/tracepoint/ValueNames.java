@@ -13,12 +13,12 @@ final class ValueNames {
   private final List<Entry> entries = new ArrayList<>();
 
   /** An entry that is not constant is left out, so its value is shown as a number. */
-  void add(Expression value, Expression name) {
+  void add(PrintArgument value, PrintArgument name) {
     try {
       if (name.value(Bytes.EMPTY) instanceof String text) {
         entries.add(new Entry(value.number(Bytes.EMPTY), text));
       }
-    } catch (Expression.Unsupported | MalformedException _) {
+    } catch (PrintArgument.Unsupported | MalformedException _) {
       // It names an enumerator or a field.
     }
   }

@@ -69,7 +69,7 @@ class RealProgramsTest {
 
       Burst burst = interpreter.lookAhead(released, program, code, Integer.MAX_VALUE);
 
-      assertThat(burst.ending()).isEqualTo(Ending.SYSTEM_CALL);
+      assertThat(burst.ending()).isEqualTo(BurstEnd.SYSTEM_CALL);
       assertThat(burst.branchCount()).isGreaterThan(100_000);
       assertThat(interpreter.cpu().knows(Cpu.RDI, Bits.DWORD)).isTrue();
       assertThat(interpreter.cpu().general(Cpu.RDI, Bits.DWORD)).isZero();

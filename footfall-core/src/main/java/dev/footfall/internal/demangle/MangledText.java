@@ -1,14 +1,14 @@
 package dev.footfall.internal.demangle;
 
 /** A position in a mangled name. */
-final class Input {
+final class MangledText {
   /** What {@link #peek} gives past the last character. */
   static final char END = 0;
 
   private final String text;
   private int position;
 
-  Input(String text) {
+  MangledText(String text) {
     this.text = text;
   }
 

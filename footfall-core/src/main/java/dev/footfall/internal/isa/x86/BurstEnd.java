@@ -1,7 +1,7 @@
 package dev.footfall.internal.isa.x86;
 
 /** Why interpretation went no further. */
-public enum Ending {
+public enum BurstEnd {
   FULL_LENGTH("at full length"),
   SYSTEM_CALL("at a system call"),
   UNKNOWN_BRANCH("at a branch on an unknown value"),
@@ -12,7 +12,7 @@ public enum Ending {
 
   private final String phrase;
 
-  Ending(String phrase) {
+  BurstEnd(String phrase) {
     this.phrase = phrase;
   }
 

@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param start the offset of a PSB, or the segment's size if it has none
  * @param end the offset of the next chunk's PSB, or the greatest long
  */
-record Chunk(Trace.Stream stream, Trace.Segment segment, long start, long end, boolean isFirst) {
+record SegmentPart(
+    Trace.Stream stream, Trace.Segment segment, long start, long end, boolean isFirst) {
   /** Cuts streams into chunks as they are asked for. */
   static final class Cutter {
-    private final ArrayDeque<Chunk> uncut = new ArrayDeque<>();
+    private final ArrayDeque<SegmentPart> uncut = new ArrayDeque<>();
     private final long chunkSize;
 
     Cutter(List<Trace.Stream> streams, long chunkSize) {
@@ -23,13 +24,13 @@ record Chunk(Trace.Stream stream, Trace.Segment segment, long start, long end, b
         for (Trace.Segment segment : stream.segments()) {
           long first = new SyncPoints(segment.data()).atOrAfter(0);
           long start = first == SyncPoints.NONE ? segment.data().size() : first;
-          uncut.add(new Chunk(stream, segment, start, Long.MAX_VALUE, true));
+          uncut.add(new SegmentPart(stream, segment, start, Long.MAX_VALUE, true));
         }
       }
     }
 
-    @Nullable Chunk next() {
-      Chunk rest = uncut.poll();
+    @Nullable SegmentPart next() {
+      SegmentPart rest = uncut.poll();
       if (rest == null) {
         return null;
       }
@@ -37,8 +38,8 @@ record Chunk(Trace.Stream stream, Trace.Segment segment, long start, long end, b
       if (cut == SyncPoints.NONE) {
         return rest;
       }
-      uncut.addFirst(new Chunk(rest.stream, rest.segment, cut, rest.end, false));
-      return new Chunk(rest.stream, rest.segment, rest.start, cut, rest.isFirst);
+      uncut.addFirst(new SegmentPart(rest.stream, rest.segment, cut, rest.end, false));
+      return new SegmentPart(rest.stream, rest.segment, rest.start, cut, rest.isFirst);
     }
   }
 }

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param changedFlags those that it may write
  * @param undefinedFlags those that differ between processors afterwards
  */
-record Step(Action action, int length, int changedFlags, int undefinedFlags) {
+record ReadyInstruction(Action action, int length, int changedFlags, int undefinedFlags) {
   /** Keeps {@code instruction}, which must not be reused. */
-  static Step of(Instruction instruction) {
+  static ReadyInstruction of(Instruction instruction) {
     Decoded decoded = new Decoded(instruction);
     Action action = interpreted(decoded);
-    return new Step(
+    return new ReadyInstruction(
         action != null ? action : Opaque.compile(decoded),
         instruction.getLength(),
         Flags.fromDecoder(instruction.getRflagsModified()),

@@ -1,7 +1,7 @@
 package dev.footfall.internal.pt;
 
 /** Where the fields lie in packets' variants and payloads. */
-final class Fields {
+final class PacketFields {
   static final long PSB_PATTERN = 0x8202820282028202L;
   static final int EXTENDED = 0x02;
 
@@ -39,7 +39,7 @@ final class Fields {
   static final int TRIG_MULTIPLE = 0x20;
   static final int TRIG_COUNT_SHIFT = 16;
 
-  private Fields() {}
+  private PacketFields() {}
 
   /** The width of the code that a MODE.Exec payload announces. */
   static int bitness(long mode) {

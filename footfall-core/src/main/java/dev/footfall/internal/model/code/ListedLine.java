@@ -6,13 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A line of a source file. */
-public record SourceLine(String file, int line) {
+public record ListedLine(String file, int line) {
   /** The line of the innermost frame, or null if it is not known. */
-  public static @Nullable SourceLine of(List<SourceFrame> frames) {
+  public static @Nullable ListedLine of(List<SourceFrame> frames) {
     SourceFrame frame = frames.isEmpty() ? null : frames.getFirst();
     return frame == null || frame.file() == null || frame.line() == 0
         ? null
-        : new SourceLine(frame.file(), frame.line());
+        : new ListedLine(frame.file(), frame.line());
   }
 
   /** For example {@code parse.c:12}. */

@@ -4,7 +4,7 @@ import dev.footfall.internal.bytes.Bytes;
 
 /** An argument of a print format. Its value is a {@code Long} or a {@code String}. */
 @FunctionalInterface
-interface Expression {
+interface PrintArgument {
   /** The format needs something that only the kernel knows, or is no C at all. */
   final class Unsupported extends RuntimeException {
     private static final long serialVersionUID = 1L;

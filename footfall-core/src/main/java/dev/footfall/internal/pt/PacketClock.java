@@ -7,7 +7,7 @@ package dev.footfall.internal.pt;
  * it. CYC packets count core cycles in between. Their rate comes from CBR, and is then measured
  * between exact readings, each of which corrects the estimate, if need be backwards.
  */
-public final class Clock {
+public final class PacketClock {
   private static final int FRACTION_BITS = 16;
   private static final long FRACTION_MASK = (1L << FRACTION_BITS) - 1;
   private static final int TMA_BITS = 16;
@@ -43,7 +43,7 @@ public final class Clock {
   private long cycles;
   private boolean inSync;
 
-  public Clock(TraceConfig config) {
+  public PacketClock(TraceConfig config) {
     rates = config.rates();
     dropsCyclesAtSync = config.has(Erratum.SKL168);
   }
@@ -65,7 +65,7 @@ public final class Clock {
       case MTC -> mtc(payload);
       case TSC -> timestamp(payload);
       case TMA -> tma(payload);
-      case CBR -> cbr(Fields.byteAt(payload, 0));
+      case CBR -> cbr(PacketFields.byteAt(payload, 0));
       case PSB -> {
         inSync = true;
         if (dropsCyclesAtSync) {
@@ -104,9 +104,9 @@ public final class Clock {
 
   private void tma(long payload) {
     crystalOrigin = measuringFrom == Reading.TSC ? measuringSince : tsc;
-    crystalOrigin -= payload >>> Fields.TMA_FAST_COUNTER_SHIFT;
+    crystalOrigin -= payload >>> PacketFields.TMA_FAST_COUNTER_SHIFT;
     crystalElapsed = 0;
-    crystal = Fields.tmaCrystalClock(payload);
+    crystal = PacketFields.tmaCrystalClock(payload);
     crystalMask = (1L << Math.min(TMA_BITS, rates.mtcPeriod() + Byte.SIZE)) - 1;
   }
 

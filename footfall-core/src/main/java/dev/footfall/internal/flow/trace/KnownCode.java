@@ -6,14 +6,14 @@ import dev.footfall.internal.image.Span;
 import org.jspecify.annotations.Nullable;
 
 /** What one thread of the decoder knows of the code of one process in one mode. */
-final class Context {
+final class KnownCode {
   /** The numbers that {@link RunCache} gave to addresses here. */
   final LongIntHashMap places = new LongIntHashMap();
 
   private final LongObjectHashMap<Block> blocks = new LongObjectHashMap<>();
   private final BlockReader reader;
 
-  Context(BlockReader reader) {
+  KnownCode(BlockReader reader) {
     this.reader = reader;
   }
 
