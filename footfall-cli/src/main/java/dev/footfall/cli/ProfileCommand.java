@@ -71,6 +71,11 @@ final class ProfileCommand extends Subcommand {
     viewer.applyTo(reader, chosenFormat(), this);
     ProfileRecorder recorder =
         new ProfileRecorder().recordedBy("profile").callGraph(CallGraphMethod.DWARF);
+    if (keep == null) {
+      recorder.compressionLevel(0); // it is read at once, and removed
+    } else if (isStandardOutput(keep)) {
+      throw new UsageException("--keep: the recording must go to a file");
+    }
     try {
       RecordingResult run = sampling.record(recorder, recording, this);
       Path place = placeAfter(run, output);

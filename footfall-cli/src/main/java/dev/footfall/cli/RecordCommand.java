@@ -3,6 +3,7 @@ package dev.footfall.cli;
 import dev.footfall.profiles.ProfileRecorder;
 import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,26 +16,41 @@ import picocli.CommandLine.Option;
       "  footfall record -- ./app input.txt",
       "  footfall record --call-graph dwarf -F 4000 -o app.data -- ./app",
       "  footfall record --branches -- ./app input.txt",
-      "  footfall record -p 1234 --duration 10"
+      "  footfall record -p 1234 --duration 10",
+      "  footfall record -p 1234,1240 -F 99 --switch-output 10m --switch-max-files 144"
     })
 final class RecordCommand extends Subcommand {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "Write to FILE, and keep what was there as FILE.old (default: perf.data).")
+      description =
+          "Write to FILE, and keep what was there as FILE.old (default: perf.data); - is a stream.")
   Path output = SourceFlags.DEFAULT_INPUT;
 
+  @Mixin SwitchFlags switching = new SwitchFlags();
   @Mixin SamplingFlags sampling = new SamplingFlags();
 
   @Override
   int run(Console console) {
     if (isStandardOutput(output)) {
-      throw new UsageException("-o: a recording must go to a file");
+      if (console.isOutputTerminal()) {
+        throw new UsageException("-o -: a recording cannot go to a terminal; pipe or redirect it");
+      }
+      console.makeOutputPrivate();
     }
-    RecordingResult result = sampling.record(new ProfileRecorder(), output, this);
+    RecordingResult result =
+        sampling.record(switching.applyTo(new ProfileRecorder(), output), output, this);
     if (!isQuiet()) {
-      console.status("wrote " + result + " to " + output);
+      console.status("wrote " + result + " to " + placeOf(result));
     }
     return result.exitStatus().orElse(Main.DONE);
+  }
+
+  private String placeOf(RecordingResult result) {
+    List<Path> files = result.files();
+    if (files.size() > 1) {
+      return files.getFirst() + " ... " + files.getLast() + " (" + files.size() + " files kept)";
+    }
+    return isStandardOutput(output) ? "standard output" : result.file().toString();
   }
 }

@@ -22,7 +22,7 @@ final class SamplingFlags {
   @Option(
       names = {"-e", "--event"},
       paramLabel = "EVENT",
-      description = "What to sample (default: cycles, or cpu-clock where there is no PMU).")
+      description = "What to sample (default: cpu-clock, or cycles with branch stacks).")
   List<String> events = new ArrayList<>();
 
   @Mixin RateFlags rate = new RateFlags();
@@ -58,6 +58,14 @@ final class SamplingFlags {
           "Change a running JVM so that it records inlining everywhere, not only at calls.")
   boolean debugNonSafepoints;
 
+  @Option(
+      names = {"-z", "--compression-level"},
+      arity = "0..1",
+      fallbackValue = "1",
+      paramLabel = "N",
+      description = "Compress the recording at zstd's level N, or with 0 not at all (default: 3).")
+  @Nullable Integer compressionLevel;
+
   /** Adds these options to a recorder's own, and records the command or the process. */
   RecordingResult record(ProfileRecorder recorder, Path file, Subcommand owner) {
     target.check(command);
@@ -70,6 +78,10 @@ final class SamplingFlags {
     String method = callGraph == null && framePointers ? "fp" : callGraph;
     if (method != null) {
       UsageException.about("--call-graph", () -> recorder.callGraph(method));
+    }
+    Integer level = compressionLevel;
+    if (level != null) {
+      UsageException.about("--compression-level", () -> recorder.compressionLevel(level));
     }
     events.forEach(recorder::event);
     rate.applyTo(recorder)

@@ -251,7 +251,7 @@ class RecordTest {
             "-p 1 true",
             "-F 0 true",
             "-d soon true",
-            "-o - true",
+            "-o - --switch-output 1s true",
             "--call-graph dwarf,70000 true",
             "--call-graph guess true")) {
       assertThat(Footfall.attempt("record", List.of(line.split(" "))).status())

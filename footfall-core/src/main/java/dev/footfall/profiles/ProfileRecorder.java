@@ -8,6 +8,7 @@ import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Caller;
+import dev.footfall.internal.capture.storage.StorageOptions;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.Foreground;
@@ -34,11 +35,16 @@ import org.jspecify.annotations.Nullable;
  * }
  *
  * <p>The methods that start a recording keep an existing file as {@code FILE.old}, and throw {@link
- * dev.footfall.FootfallException} if the target is missing or the kernel refuses.
+ * dev.footfall.FootfallException} if the target is missing or the kernel refuses. The file {@code
+ * -} is standard output, which gets perf's pipe format; a command then writes its own output to
+ * standard error.
  */
 public final class ProfileRecorder {
   /** The default of {@link #slowdown}, in percent. */
   public static final double DEFAULT_SLOWDOWN = 100 * SamplingOptions.DEFAULT_SLOWDOWN;
+
+  /** The default of {@link #compressionLevel}. */
+  public static final int DEFAULT_COMPRESSION_LEVEL = StorageOptions.DEFAULT.compressionLevel();
 
   private final List<String> events = new ArrayList<>();
   private long frequency = SamplingOptions.USUAL_RATE;
@@ -46,6 +52,7 @@ public final class ProfileRecorder {
   private long period;
   private @Nullable CallGraph callGraph;
   private RecordingLimits limits = RecordingLimits.NONE;
+  private StorageOptions storage = StorageOptions.DEFAULT;
   private String subcommand = "record";
   private boolean branches;
   private boolean debugNonSafepoints;
@@ -139,6 +146,44 @@ public final class ProfileRecorder {
   }
 
   /**
+   * Compresses the recording at this level of zstd's, from 1 to 22, or with 0 not at all. The
+   * default is {@link #DEFAULT_COMPRESSION_LEVEL}.
+   */
+  public ProfileRecorder compressionLevel(int level) {
+    Arguments.within("the level of compression", level, 0, StorageOptions.HIGHEST_LEVEL);
+    storage = storage.withCompressionLevel(level);
+    return this;
+  }
+
+  /**
+   * Begins a new file each time that this long has passed. Each finished one, the last too, is
+   * renamed {@code FILE.TIMESTAMP}, and can be read alone or together with the others.
+   */
+  public ProfileRecorder switchOutput(Duration interval) {
+    if (!interval.isPositive()) {
+      throw new IllegalArgumentException("the interval must be positive, not " + interval);
+    }
+    storage = storage.withSwitch(interval, 0);
+    return this;
+  }
+
+  /** As {@link #switchOutput(Duration)}, but each time that a file has grown to this many bytes. */
+  public ProfileRecorder switchOutputAtSize(long bytes) {
+    storage = storage.withSwitch(null, Arguments.positive("the size", bytes));
+    return this;
+  }
+
+  /**
+   * Keeps only this many of the files that one recording has finished, and removes its older ones.
+   * By default all are kept.
+   */
+  public ProfileRecorder switchMaxFiles(int count) {
+    Arguments.positive("the number of files", count);
+    storage = storage.withMostFiles(count);
+    return this;
+  }
+
+  /**
    * Names the subcommand in the command line that the recording keeps. The default is {@code
    * record}.
    */
@@ -172,7 +217,7 @@ public final class ProfileRecorder {
   public RecordingSession launch(List<String> command, Path file) {
     List<String> words = Arguments.some("command", command);
     Run run = new Run(Destination.ofCommand(file, subcommand, words), words);
-    return run.inBackground(run.sampler.launch(words, Caller.ofLibrary()));
+    return run.inBackground(run.launch(words, Caller.ofLibrary()));
   }
 
   /** Starts to record a running process. */
@@ -196,7 +241,7 @@ public final class ProfileRecorder {
   public RecordingResult run(List<String> command, Path file) {
     List<String> words = Arguments.some("command", command);
     Run run = new Run(Destination.ofCommand(file, subcommand, words), words);
-    return run.inForeground(caller -> run.sampler.launch(words, caller));
+    return run.inForeground(caller -> run.launch(words, caller));
   }
 
   /**
@@ -218,7 +263,7 @@ public final class ProfileRecorder {
 
     Run(Destination unlimited, List<String> target) {
       this.target = target;
-      destination = limits.applyTo(unlimited);
+      destination = limits.applyTo(unlimited).with(storage);
       SamplingOptions options =
           new SamplingOptions(
               List.copyOf(events),
@@ -229,6 +274,10 @@ public final class ProfileRecorder {
               slowdown,
               runtimeOptions);
       sampler = new Sampler(options, debugNonSafepoints, destination, context.diagnostics());
+    }
+
+    Recorder launch(List<String> command, Caller caller) {
+      return sampler.launch(command, destination.isStream() ? caller.withOutputToError() : caller);
     }
 
     RecordingSession inBackground(Recorder recorder) {

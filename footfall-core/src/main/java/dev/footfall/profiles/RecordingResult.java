@@ -25,17 +25,25 @@ public final class RecordingResult {
     this.context = context;
   }
 
-  /** The recording. */
+  /** The recording, or the last of its {@link #files}. It is {@code -} for standard output. */
   public Path file() {
-    return file;
+    return files().isEmpty() ? file : files().getLast();
   }
 
-  /** How many samples the file has. */
+  /**
+   * The files that the recording has left, oldest first: several after {@link
+   * ProfileRecorder#switchOutput(java.time.Duration)}, and none for standard output.
+   */
+  public List<Path> files() {
+    return end.outcome().files();
+  }
+
+  /** How many samples were written, also to files that have since been removed. */
   public long samples() {
     return end.outcome().samples();
   }
 
-  /** How many the kernel dropped, because they came faster than they could be written. */
+  /** How many were dropped, because they came faster than they could be written. */
   public long lost() {
     return end.outcome().lost();
   }

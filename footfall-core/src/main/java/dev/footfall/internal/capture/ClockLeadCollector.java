@@ -3,6 +3,7 @@ package dev.footfall.internal.capture;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.DumpNames;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.FeatureSections;
 import dev.footfall.internal.perfdata.MmapRecord;
@@ -31,6 +32,12 @@ final class ClockLeadCollector implements RecordObserver {
         }
       }
     }
+  }
+
+  @Override
+  public void switchFile(ByteSink ending, ByteSink beginning) {
+    finish(ending);
+    leads.keySet().removeIf(Tasks::hasEnded);
   }
 
   @Override

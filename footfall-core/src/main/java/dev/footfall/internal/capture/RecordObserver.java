@@ -41,6 +41,15 @@ public interface RecordObserver {
   /** Every ring has been emptied once. Whole records may be appended to {@code additions}. */
   default void endRound(ByteSink additions) {}
 
+  /**
+   * A new file begins, which must stand alone. It is called between two rounds. Mappings, their
+   * notes and thread names are carried over by themselves.
+   *
+   * @param ending takes the records that the samples so far still lack, for the old file
+   * @param beginning takes those that later samples need again, for the new one
+   */
+  default void switchFile(ByteSink ending, ByteSink beginning) {}
+
   /** The last call. It comes after a failure too, when {@code additions} are dropped. */
   default void finish(ByteSink additions) {}
 

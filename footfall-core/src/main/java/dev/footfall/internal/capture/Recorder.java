@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture;
 
+import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.events.Attachment;
 import dev.footfall.internal.capture.events.Counter;
 import dev.footfall.internal.capture.events.Counters;
@@ -16,6 +17,7 @@ import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +37,7 @@ public final class Recorder {
   private final Diagnostics diagnostics;
   private final Counters counters;
   private final RecordingFile file;
+  private final List<RecordObserver> observers;
   private final Intake intake;
   private final Ending ending;
 
@@ -48,12 +51,13 @@ public final class Recorder {
     this.counters = counters;
     this.destination = destination;
     this.diagnostics = diagnostics;
-    file = new RecordingFile(destination.file(), counters.declared());
+    file = new RecordingFile(destination, counters.declared(), diagnostics);
     List<RecordObserver> all = new ArrayList<>(observers);
-    all.add(new BuildIdCollector(file.features(), diagnostics));
+    all.add(new FileObserver(diagnostics));
     all.add(new ClockLeadCollector(file.features()));
+    this.observers = List.copyOf(all);
     intake = new Intake(counters.declared(), file, all);
-    ending = new Ending(target.pid());
+    ending = new Ending(target.pids());
   }
 
   /**
@@ -73,7 +77,7 @@ public final class Recorder {
       int ringSize = pages == 0 ? RingSizes.fitting(events) : pages * Ring.PAGE_SIZE;
       counters = Attachment.open(target, events, ringSize, diagnostics);
       recorder = new Recorder(target, counters, destination, observers, diagnostics);
-      recorder.begin(observers);
+      recorder.begin();
       return recorder;
     } catch (RuntimeException e) {
       if (target instanceof Child child) {
@@ -89,7 +93,7 @@ public final class Recorder {
     }
   }
 
-  private void begin(List<RecordObserver> observers) {
+  private void begin() {
     Surroundings.describeMachine(file.features(), destination.commandLine());
     for (RecordObserver observer : observers) {
       observer.start(file);
@@ -98,7 +102,7 @@ public final class Recorder {
       Surroundings.describeKernel(intake.encoder());
     }
     if (target instanceof Target.Running) {
-      Surroundings.describeFamily(target.pid(), intake.encoder(), diagnostics);
+      Surroundings.describeFamilies(target.pids(), intake.encoder(), diagnostics);
     }
     intake.endRound();
     if (target instanceof Child child) {
@@ -137,6 +141,7 @@ public final class Recorder {
   /** Has {@link #run} end after a delay, unless it ends sooner. Any thread may call it. */
   public void stopAfter(Duration delay) {
     ending.stopAfter(delay, Outcome.Reason.STOPPED);
+    file.hurry();
   }
 
   /**
@@ -144,14 +149,28 @@ public final class Recorder {
    * target is left as it is, also after a failure, when the file has the records up to then.
    */
   public Outcome run() {
+    Outcome.Reason reason;
+    List<Long> counts;
+    List<Path> files;
     try {
-      Outcome outcome = finish(recordRounds());
-      tell(outcome);
-      return outcome;
+      try {
+        reason = recordRounds();
+        counts = finish();
+        tellOfGaps(counts);
+      } finally {
+        release();
+      }
     } finally {
-      release();
-      file.close();
+      files = file.close();
     }
+    long shed = file.shedSamples();
+    if (shed > 0) {
+      diagnostics.warn(
+          ("lost " + Text.count(shed, "sample") + " (" + Text.percent(shed, intake.samples))
+              + ") because the reader of standard output was too slow; record to a file, or "
+              + slowerRate());
+    }
+    return new Outcome(reason, intake.samples - shed, intake.lost + shed, counts, files);
   }
 
   private Outcome.Reason recordRounds() {
@@ -169,12 +188,26 @@ public final class Recorder {
       if (reason == null) {
         counters.drain(intake);
         intake.endRound();
+        if (file.isSwitchDue()) {
+          switchFile();
+        }
       }
     }
     return reason;
   }
 
-  private Outcome finish(Outcome.Reason reason) {
+  private void switchFile() {
+    ByteSink last = new ByteSink();
+    ByteSink first = new ByteSink();
+    for (RecordObserver observer : observers) {
+      observer.switchFile(last, first);
+    }
+    file.write(last);
+    file.switchFile(first);
+  }
+
+  /** Returns how often each event happened. */
+  private List<Long> finish() {
     List<Long> counts = new ArrayList<>();
     long lost = 0;
     for (Counter.Totals totals : counters.stop()) {
@@ -185,7 +218,7 @@ public final class Recorder {
     intake.recordUntoldLosses(lost, Clock.MONOTONIC.nanoseconds());
     intake.dismissObservers();
     intake.writeAdditions();
-    return new Outcome(reason, intake.samples, intake.lost, List.copyOf(counts));
+    return List.copyOf(counts);
   }
 
   private void release() {
@@ -195,13 +228,13 @@ public final class Recorder {
     }
   }
 
-  private void tell(Outcome outcome) {
-    counters.tellOfUnsampledTime(outcome.counts(), outcome.lost(), diagnostics);
-    if (outcome.lost() > 0) {
-      long all = outcome.samples() + outcome.lost();
+  private void tellOfGaps(List<Long> counts) {
+    counters.tellOfUnsampledTime(counts, intake.lost, diagnostics);
+    if (intake.lost > 0) {
+      long all = intake.samples + intake.lost;
       diagnostics.warn(
-          ("lost " + Text.count(outcome.lost(), "sample"))
-              + (" (" + Text.percent(outcome.lost(), all) + ") because the rings were full;")
+          ("lost " + Text.count(intake.lost, "sample"))
+              + (" (" + Text.percent(intake.lost, all) + ") because the rings were full;")
               + (isTracing() ? " trace less, " : " " + slowerRate() + ", ")
               + (copiesMuchStack() ? "copy less with --call-graph dwarf," + SMALL_COPY + ", " : "")
               + "or raise -m and `ulimit -l`");

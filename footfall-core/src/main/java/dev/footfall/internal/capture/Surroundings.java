@@ -19,7 +19,9 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.symbols.Kallsyms;
 import dev.footfall.internal.symbols.KernelSymbols;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Describes what was there before a recording began: the machine, its kernel and processes. */
 final class Surroundings {
@@ -88,9 +90,13 @@ final class Surroundings {
     return 0;
   }
 
-  /** The threads and the code of a process and of its descendants. */
-  static void describeFamily(int root, RecordEncoder out, Diagnostics diagnostics) {
-    for (int pid : Tasks.family(root)) {
+  /** The threads and the code of some processes and of their descendants. */
+  static void describeFamilies(List<Integer> roots, RecordEncoder out, Diagnostics diagnostics) {
+    Set<Integer> all = new LinkedHashSet<>();
+    for (int root : roots) {
+      all.addAll(Tasks.family(root));
+    }
+    for (int pid : all) {
       describeProcess(pid, out, diagnostics);
     }
   }

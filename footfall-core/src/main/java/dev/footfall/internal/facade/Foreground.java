@@ -53,7 +53,7 @@ public final class Foreground {
       if (outcome.reason() != Outcome.Reason.TIME_IS_UP) {
         int status = child.waitFor();
         boolean failed = isFailure(status) && !interrupts.happened();
-        if (failed) {
+        if (failed && destination.isOneFile()) {
           FailedRun.mark(destination.file());
         }
         return new Result(outcome, OptionalInt.of(status), failed);

@@ -59,6 +59,21 @@ public final class MappingNotes {
     }
   }
 
+  /** Whether a record holds a note or a vDSO. */
+  public static boolean includes(PerfRecord record) {
+    return record.type() == RecordType.EVENT_TYPE && record.body().u64(0) == MAGIC;
+  }
+
+  /** The note in a record that {@link #write} made; null for one of {@link #writeVdso}. */
+  public static @Nullable MappingNote noteIn(PerfRecord record) {
+    Bytes body = record.body();
+    return body.u32(CONTENT_FIELD) == NOTE ? MappingNote.decode(dataIn(body)) : null;
+  }
+
+  private static Bytes dataIn(Bytes body) {
+    return body.slice(DATA, body.u16(LENGTH_FIELD));
+  }
+
   private static void wrap(int content, byte[] data, ByteSink records) {
     int padding = -data.length & (Long.BYTES - 1);
     records.u32(RecordType.EVENT_TYPE).u16(0);
@@ -68,7 +83,7 @@ public final class MappingNotes {
   }
 
   private void accept(PerfRecord record) {
-    if (record.type() != RecordType.EVENT_TYPE || tooNew || record.body().u64(0) != MAGIC) {
+    if (tooNew || !includes(record)) {
       return;
     }
     Bytes body = record.body();
@@ -79,7 +94,7 @@ public final class MappingNotes {
               + body.u8(VERSION_FIELD)
               + ", which needs a newer footfall");
     }
-    Bytes data = body.slice(DATA, body.u16(LENGTH_FIELD));
+    Bytes data = dataIn(body);
     if (body.u32(CONTENT_FIELD) == NOTE) {
       add(MappingNote.decode(data));
     } else if (body.u32(CONTENT_FIELD) == VDSO) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.linux;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +20,29 @@ public record CpuTime(long user, long system) {
     return read("/proc/" + pid + "/task/" + tid + "/stat", OWN_USER_TICKS);
   }
 
-  /** Of a process and its descendants, living or waited for; null if it has gone. */
-  public static @Nullable CpuTime ofFamily(int root) {
+  /** Of processes and their descendants, living or waited for; null if one has gone. */
+  public static @Nullable CpuTime ofFamilies(List<Integer> roots) {
+    CpuTime sum = NONE;
+    for (int root : roots) {
+      CpuTime part = ofFamily(root);
+      if (part == null) {
+        return null;
+      }
+      sum = sum.plus(part);
+    }
+    return sum;
+  }
+
+  private CpuTime plus(CpuTime other) {
+    return new CpuTime(user + other.user, system + other.system);
+  }
+
+  private static @Nullable CpuTime ofFamily(int root) {
     CpuTime sum = null;
     for (int pid : Tasks.family(root)) {
       CpuTime part = read("/proc/" + pid + "/stat", OWN_USER_TICKS, CHILDREN_USER_TICKS);
       if (part != null) {
-        sum = sum == null ? part : new CpuTime(sum.user + part.user, sum.system + part.system);
+        sum = sum == null ? part : sum.plus(part);
       }
     }
     return sum;

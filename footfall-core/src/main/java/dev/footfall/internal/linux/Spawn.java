@@ -24,6 +24,7 @@ public final class Spawn implements AutoCloseable {
    * @param arguments the first is the name that the program sees as its own
    * @param environment {@code NAME=VALUE} entries
    * @param descriptors those of ours that it keeps
+   * @param outputToError whether its standard output is our standard error
    * @param openFileLimit the soft limit, where it is not ours
    */
   public record Start(
@@ -31,9 +32,13 @@ public final class Spawn implements AutoCloseable {
       List<String> arguments,
       List<String> environment,
       Set<Integer> descriptors,
+      boolean outputToError,
       SignalState signals,
       OptionalLong openFileLimit) {}
 
+  private static final int STANDARD_OUTPUT = 1;
+  private static final int STANDARD_ERROR = 2;
+  private static final int F_DUPFD = 0;
   private static final int AF_UNIX = 1;
   private static final int SOCK_STREAM = 1;
   private static final long LAST_DESCRIPTOR = 0xffffffffL;
@@ -100,6 +105,10 @@ public final class Spawn implements AutoCloseable {
     SortedSet<Integer> kept = new TreeSet<>(start.descriptors());
     kept.add(otherEnd);
     closeAllBut(kept);
+    if (start.outputToError()) {
+      script.attempt(Syscall.CLOSE, STANDARD_OUTPUT);
+      script.attempt(Syscall.FCNTL, STANDARD_ERROR, F_DUPFD, STANDARD_OUTPUT);
+    }
     start.openFileLimit().ifPresent(n -> ResourceLimit.OPEN_FILES.establish(n, script, arena));
     script.require(1, Syscall.READ, otherEnd, oneByte, 1);
     long program = string(start.program());

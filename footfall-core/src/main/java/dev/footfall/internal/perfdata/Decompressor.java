@@ -5,6 +5,7 @@ import com.github.luben.zstd.ZstdException;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
+import dev.footfall.internal.bytes.Zstandard;
 import dev.footfall.internal.diagnostics.Text;
 import java.nio.ByteBuffer;
 
@@ -20,7 +21,7 @@ final class Decompressor implements AutoCloseable {
    */
   private static final int MAX_RATIO = 10_000;
 
-  private final ZstdDecompressCtx zstd = new ZstdDecompressCtx();
+  private final ZstdDecompressCtx zstd;
   private final ByteBuffer input = ByteBuffer.allocateDirect(MAX_RECORD_SIZE);
   private final ByteBuffer output = ByteBuffer.allocateDirect(1 << 20);
   private final Spool spool;
@@ -29,6 +30,8 @@ final class Decompressor implements AutoCloseable {
   private long expandedSize;
 
   Decompressor(String name) {
+    Zstandard.load();
+    zstd = new ZstdDecompressCtx();
     spool = new Spool(name + " (decompressed)");
   }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A recording's events, and which of them a record belongs to. It is filled while opening. */
 final class EventTable {
-  private static final int UPDATE_NAME = 2;
+  static final int UPDATE_NAME = 2;
   private static final int OLD_NAME_SIZE = 64;
 
   /** The kernel has about 3,000 tracepoints. */

@@ -67,6 +67,16 @@ public final class FeatureSections {
     return this;
   }
 
+  /** Copies the sections of another, each in the place of this one's. */
+  public FeatureSections addAll(FeatureSections other) {
+    other.sections.forEach((feature, section) -> fresh(feature).bytes(section));
+    return this;
+  }
+
+  public FeatureSections copy() {
+    return new FeatureSections().addAll(this);
+  }
+
   /** All sections, with those that follow from the events. */
   SortedMap<Integer, ByteSink> with(List<DeclaredEvent> events) {
     ByteSink out = fresh(Features.EVENT_DESC).u32(events.size()).u32(AttrBuilder.SIZE);

@@ -27,6 +27,7 @@ public final class Features {
   public static final int BRANCH_STACK = 15;
   public static final int GROUP_DESC = 17;
   public static final int DIR_FORMAT = 24;
+  public static final int COMPRESSED = 27;
   public static final int CLOCK_DATA = 29;
 
   /** Our own, at the far end of the numbers, where perf ignores it. */
@@ -51,6 +52,17 @@ public final class Features {
 
   Features(Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
+  }
+
+  /**
+   * Whether a feature is also written as a record. perf refuses ours there, and has records of
+   * other types for these three.
+   */
+  static boolean isAnnounced(int feature) {
+    return feature <= LAST_KNOWN
+        && feature != TRACING_DATA
+        && feature != BUILD_ID
+        && feature != EVENT_DESC;
   }
 
   /** The unparsed section, or null. */

@@ -54,7 +54,7 @@ public final class LiveRecords {
    * that padding, and what lies above the {@link StackTop}, is left out, which often saves nine
    * tenths of a recording.
    */
-  public void copyTo(PerfDataWriter file) {
+  public void copyTo(ByteSink out) {
     Event event = record.type() == RecordType.SAMPLE ? record.event() : null;
     long stack = -1;
     if (event != null
@@ -64,7 +64,7 @@ public final class LiveRecords {
     }
     if (stack < 0 || stack == record.size()) {
       record.bytes().copy(record.offset(), buffer, 0, record.size());
-      file.write(buffer, 0, record.size());
+      out.bytes(buffer, 0, record.size());
       return;
     }
     int used = (int) StackTop.lengthIn(sample) & -Long.BYTES;
@@ -75,6 +75,6 @@ public final class LiveRecords {
     if (used > 0) {
       trimmed.u64(used);
     }
-    file.write(trimmed.patch(SIZE_FIELD, trimmed.size(), Short.BYTES));
+    out.bytes(trimmed.patch(SIZE_FIELD, trimmed.size(), Short.BYTES));
   }
 }

@@ -3,52 +3,63 @@ package dev.footfall.internal.perfdata;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.OutputFile;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
-import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Streams a little-endian recording into a file. The header is brought up to date at every flush,
- * so perf and footfall both read what a killed writer leaves. Not thread-safe.
- *
- * <pre>header | ids of each event | events | records | feature table | features</pre>
- */
+/** Streams a little-endian recording into a file or a pipe. Not thread-safe. */
 public final class PerfDataWriter implements AutoCloseable {
   private static final int FLUSH_SIZE = 1 << 18;
-  private static final int SECTION_SIZE = 16;
-  private static final int EVENT_SIZE = AttrBuilder.SIZE + SECTION_SIZE;
-  private static final int FEATURE_BITMAP_SIZE = 32;
 
-  private final Path file;
-  private final FileChannel channel;
+  private final String name;
+  private final Layout layout;
+  private final Closeable resource;
   private final List<DeclaredEvent> events;
   private final FeatureSections features = new FeatureSections();
   private final ByteSink pending = new ByteSink();
-  private final long eventsStart;
-  private final long recordsStart;
-  private long recordsSize;
+
+  /** What is ready to be stored, and goes before {@link #pending}. */
+  private final ByteSink packed = new ByteSink();
+
+  private @Nullable Compressor compressor;
+  private long storedSize;
+  private boolean closed;
 
   /** Creates or overwrites {@code file}. It is private to its owner, as perf's are. */
   public PerfDataWriter(Path file, List<DeclaredEvent> events) {
-    this.file = file;
+    this(file.toString(), file, events);
+  }
+
+  /** For a file that will be renamed, and that messages call {@code name}. */
+  public PerfDataWriter(String name, Path file, List<DeclaredEvent> events) {
+    this(name, open(name, file), events);
+  }
+
+  private PerfDataWriter(String name, FileChannel file, List<DeclaredEvent> events) {
+    this(name, new FileLayout(file, events), file, events);
+  }
+
+  private PerfDataWriter(
+      String name, Layout layout, Closeable resource, List<DeclaredEvent> events) {
+    this.name = name;
+    this.layout = layout;
+    this.resource = resource;
     this.events = List.copyOf(events);
-    ByteSink ids = new ByteSink();
-    ByteSink table = new ByteSink();
-    for (DeclaredEvent event : events) {
-      table.bytes(event.attr().toArray()).u64(FileHeader.FILE_SIZE + ids.size());
-      table.u64((long) Long.BYTES * event.ids().size());
-      event.ids().forEach(ids::u64);
+    try {
+      layout.begin();
+    } catch (IOException e) {
+      throw abandon(e);
     }
-    eventsStart = (long) FileHeader.FILE_SIZE + ids.size();
-    recordsStart = eventsStart + table.size();
-    channel = open(file);
-    append(header(FileHeader.UNFINISHED, new BitSet()).bytes(ids).bytes(table));
+  }
+
+  /** Writes perf's pipe format, and leaves the channel open. */
+  public static PerfDataWriter toPipe(
+      String name, WritableByteChannel channel, List<DeclaredEvent> events) {
+    return new PerfDataWriter(name, new PipeLayout(channel, events), () -> {}, events);
   }
 
   /** Makes up records of one of the events, straight into this file. */
@@ -59,6 +70,33 @@ public final class PerfDataWriter implements AutoCloseable {
   /** What {@link #close} will write after the records. Event names are added by themselves. */
   public FeatureSections features() {
     return features;
+  }
+
+  /**
+   * Compresses all records at a level of zstd's. Call it before the first, and then {@link
+   * #announceFeatures}.
+   *
+   * @throws FootfallException if zstd cannot be loaded. The writer can go on without.
+   */
+  public void compress(int level) {
+    compressor = new Compressor(level);
+    features.raw(Features.COMPRESSED, compressor.feature());
+  }
+
+  /**
+   * Writes the features so far as records. A stream has no other place for them, and without them
+   * perf could not expand a file that was never finished.
+   */
+  public void announceFeatures() {
+    features
+        .with(events)
+        .forEach((feature, section) -> {
+          if (Features.isAnnounced(feature)
+              && section.size() <= RecordEncoder.MAX_RECORD_SIZE - 2 * Long.BYTES) {
+            UserRecords.append(
+                RecordType.FEATURE, new ByteSink().u64(feature).bytes(section), packed);
+          }
+        });
   }
 
   /** Adds whole records. */
@@ -75,93 +113,84 @@ public final class PerfDataWriter implements AutoCloseable {
 
   /** Tells readers that every ring has been emptied once, which bounds how much they must sort. */
   public void finishRound() {
-    pending.u32(RecordType.FINISHED_ROUND).u16(0).u16(PerfRecord.HEADER_SIZE);
+    pack();
+    UserRecords.append(RecordType.FINISHED_ROUND, new ByteSink(), packed);
   }
 
-  /** The size of the records so far. */
-  public long size() {
-    return recordsSize + pending.size();
+  /** The size of the records that have been flushed, as they are stored. */
+  public long storedSize() {
+    return storedSize;
   }
 
   /** Hands the records so far to the operating system, where they survive this process. */
   public void flush() {
-    append(pending);
-    recordsSize += pending.size();
-    pending.clear();
-    rewrite(header(FileHeader.UNFINISHED, new BitSet()));
+    pack();
+    try {
+      layout.append(packed);
+    } catch (IOException e) {
+      throw abandon(e);
+    }
+    storedSize += packed.size();
+    packed.clear();
   }
 
   /** Writes the features, and marks the recording as finished. */
   @Override
   public void close() {
-    if (!channel.isOpen()) {
+    if (closed) {
       return;
     }
-    try (FileChannel _ = channel) {
-      flush();
-      SortedMap<Integer, ByteSink> sections = features.with(events);
-      long start = recordsStart + recordsSize + (long) SECTION_SIZE * sections.size();
-      ByteSink table = new ByteSink();
-      ByteSink contents = new ByteSink();
-      BitSet present = new BitSet();
-      sections.forEach((feature, section) -> {
-        present.set(feature);
-        table.u64(start + contents.size()).u64(section.size());
-        contents.bytes(section);
-      });
-      append(table.bytes(contents));
-      rewrite(header(0, present));
-    } catch (IOException e) {
-      throw new FootfallException(file.toString(), e);
+    flush();
+    if (compressor != null) {
+      features.raw(Features.COMPRESSED, compressor.feature());
     }
+    try {
+      layout.finish(features.with(events));
+      release();
+    } catch (IOException e) {
+      throw abandon(e);
+    }
+  }
+
+  private void pack() {
+    if (compressor == null) {
+      packed.bytes(pending);
+    } else {
+      compressor.pack(pending.toArray(), packed);
+    }
+    pending.clear();
   }
 
   private void flushIfFull() {
-    if (pending.size() >= FLUSH_SIZE) {
+    if (pending.size() + packed.size() >= FLUSH_SIZE) {
       flush();
     }
   }
 
-  private ByteSink header(long mark, BitSet present) {
-    ByteSink header = new ByteSink().u64(FileHeader.MAGIC).u64(FileHeader.FILE_SIZE);
-    header.u64(EVENT_SIZE).u64(eventsStart).u64(recordsStart - eventsStart);
-    header.u64(recordsStart).u64(recordsSize).u64(mark).u64(0);
-    return header.bytes(Arrays.copyOf(present.toByteArray(), FEATURE_BITMAP_SIZE));
-  }
-
-  private void append(ByteSink bytes) {
-    try {
-      bytes.writeTo(Channels.newOutputStream(channel));
-    } catch (IOException e) {
-      throw abandon(e);
+  private void release() throws IOException {
+    closed = true;
+    if (compressor != null) {
+      compressor.close();
+      compressor = null;
     }
-  }
-
-  private void rewrite(ByteSink header) {
-    try {
-      for (ByteBuffer bytes = ByteBuffer.wrap(header.toArray()); bytes.hasRemaining(); ) {
-        channel.write(bytes, bytes.position());
-      }
-    } catch (IOException e) {
-      throw abandon(e);
-    }
+    resource.close();
   }
 
   /** After a partial write nothing more may be added, or the whole records would be lost too. */
   private FootfallException abandon(IOException cause) {
     try {
-      channel.close();
+      release();
     } catch (IOException e) {
       cause.addSuppressed(e);
     }
-    return new FootfallException(file.toString(), cause);
+    return new FootfallException(name, cause);
   }
 
-  private static FileChannel open(Path file) {
+  private static FileChannel open(String name, Path file) {
     try {
       return OutputFile.createPrivately(file);
     } catch (IOException e) {
-      throw new FootfallException(file.toString(), e);
+      throw new FootfallException(name, e);
     }
   }
 }

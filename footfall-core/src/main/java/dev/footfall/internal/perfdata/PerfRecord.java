@@ -111,6 +111,11 @@ public final class PerfRecord {
     return window;
   }
 
+  /** A copy of the whole record. */
+  public byte[] toArray() {
+    return bytes.toArray(offset, size());
+  }
+
   long offset() {
     return offset;
   }

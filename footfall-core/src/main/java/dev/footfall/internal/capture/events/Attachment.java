@@ -46,7 +46,10 @@ public final class Attachment {
       threads.forEach(covered::remove);
       boolean more = target instanceof Target.Running;
       for (int pass = 0; more && pass < MAX_PASSES; pass++) {
-        more = followNewThreads(counters, pid, covered, diagnostics);
+        more = false;
+        for (int root : target.pids()) {
+          more |= followNewThreads(counters, root, target, covered, diagnostics);
+        }
       }
       counters.watchTime(target);
       return counters;
@@ -59,7 +62,11 @@ public final class Attachment {
   }
 
   private static boolean followNewThreads(
-      Counters counters, int root, Map<Integer, Long> covered, Diagnostics diagnostics) {
+      Counters counters,
+      int root,
+      Target target,
+      Map<Integer, Long> covered,
+      Diagnostics diagnostics) {
     boolean found = false;
     for (int pid : Tasks.family(root)) {
       List<Integer> threads = Tasks.threads(pid);
@@ -73,8 +80,8 @@ public final class Attachment {
           }
         }
       } catch (SystemCallException e) {
-        if (pid == root || !Counter.isDenied(e)) {
-          throw e;
+        if (target.pids().contains(pid) || !Counter.isDenied(e)) {
+          throw explain(e, pid);
         }
         diagnostics.warn(
             "process " + pid + " is left out: it is a child that only root may record");

@@ -6,10 +6,14 @@ import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.CpuTime;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.SampleField;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +32,7 @@ final class TimeAccount {
 
   private final EventAttr attr;
   private final LongHashSet ids = new LongHashSet();
-  private final int pid;
+  private final List<Integer> roots;
   private final @Nullable CpuTime before;
   private long samples;
   private long sampled;
@@ -40,9 +44,21 @@ final class TimeAccount {
   TimeAccount(DeclaredEvent event, Target target, int threads) {
     attr = event.attr().toAttr();
     event.ids().forEach(ids::add);
-    pid = target.pid();
-    before = target instanceof Target.Running ? CpuTime.ofFamily(pid) : CpuTime.NONE;
+    roots = withoutDescendants(target.pids());
+    before = target instanceof Target.Running ? CpuTime.ofFamilies(roots) : CpuTime.NONE;
     tasks = threads;
+  }
+
+  private static List<Integer> withoutDescendants(List<Integer> pids) {
+    Set<Integer> roots = new HashSet<>(pids);
+    for (int pid : pids.size() > 1 ? pids : List.<Integer>of()) {
+      for (Integer member : Tasks.family(pid)) {
+        if (member != pid) {
+          roots.remove(member);
+        }
+      }
+    }
+    return List.copyOf(roots);
   }
 
   static boolean isClock(EventAttr attr) {
@@ -103,7 +119,7 @@ final class TimeAccount {
   /** 0 if unknown. A clock counts time in the kernel also when it takes no samples there. */
   private long charged(long counted) {
     boolean userOnly = attr.has(EventAttr.EXCLUDE_KERNEL);
-    CpuTime after = CpuTime.ofFamily(pid);
+    CpuTime after = CpuTime.ofFamilies(roots);
     if (before == null || after == null) {
       return isClock(attr) && !userOnly ? counted : 0;
     }

@@ -22,10 +22,12 @@ import java.util.Set;
  * notes how things stood in the variables {@code FOOTFALL_CALLER_*}.
  *
  * @param environment {@code NAME=VALUE} entries, which need not be text
+ * @param outputToError whether the command writes to standard error in place of standard output
  */
 public record Caller(
     List<byte[]> environment,
     Set<Integer> descriptors,
+    boolean outputToError,
     SignalState signals,
     OptionalLong openFileLimit) {
   private static final List<Integer> STANDARD_DESCRIPTORS = List.of(0, 1, 2);
@@ -48,6 +50,11 @@ public record Caller(
     return ofThisJvm(STANDARD_DESCRIPTORS);
   }
 
+  /** For when standard output carries the recording. */
+  public Caller withOutputToError() {
+    return new Caller(environment, descriptors, true, signals, openFileLimit);
+  }
+
   private static Caller ofLauncher() {
     // Base64, or the path of a descriptor that holds it where one variable is too small.
     String saved = note("ENVIRONMENT");
@@ -65,6 +72,7 @@ public record Caller(
     return new Caller(
         words(environment),
         descriptors,
+        false,
         SignalState.parse(note("SIGNALS")),
         isNumber ? OptionalLong.of(Long.parseLong(limit)) : OptionalLong.empty());
   }
@@ -80,7 +88,8 @@ public record Caller(
         descriptors.add(descriptor);
       }
     }
-    return new Caller(ownWords("environ"), descriptors, SignalState.own(), OptionalLong.empty());
+    return new Caller(
+        ownWords("environ"), descriptors, false, SignalState.own(), OptionalLong.empty());
   }
 
   /** A standard descriptor that was closed has become one of the JVM's first files. */

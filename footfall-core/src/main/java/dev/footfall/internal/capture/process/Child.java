@@ -92,7 +92,7 @@ public final class Child implements Target {
 
   /** {@code wait4} alone would also return, and take the stop away, when we trace the child. */
   private void awaitEnd() {
-    try (Ending ending = new Ending(pid)) {
+    try (Ending ending = new Ending(pids())) {
       PollSet poll = new PollSet(Ending.SLOTS);
       Outcome.Reason reason = null;
       while (reason == null) {

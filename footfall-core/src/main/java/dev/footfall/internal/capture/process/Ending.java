@@ -9,20 +9,36 @@ import dev.footfall.internal.linux.Tasks;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Knows when a recording is over: at its target's end, or at a deadline that any thread sets. */
+/**
+ * Knows when a recording is over: when its last process has ended, or at a deadline that any thread
+ * sets.
+ */
 public final class Ending implements AutoCloseable {
   /** How many slots of a {@link PollSet} it needs. */
   public static final int SLOTS = 2;
 
-  private final int pid;
+  /**
+   * @param descriptor readable once the process has ended; null before Linux 5.3
+   */
+  private record Awaited(int pid, @Nullable Descriptor descriptor) {
+    void close() {
+      if (descriptor != null) {
+        descriptor.close();
+      }
+    }
+  }
+
   private final long start = System.nanoTime();
   private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
 
-  /** Readable once the target has ended. Null before Linux 5.3. */
-  private final @Nullable Descriptor process;
+  /** All must end, so it is enough to wait for the first. */
+  private final Deque<Awaited> processes = new ArrayDeque<>();
 
   /** Readable once the deadline has changed. */
   private final Descriptor bell;
@@ -31,12 +47,14 @@ public final class Ending implements AutoCloseable {
   private Outcome.Reason reason = Outcome.Reason.STOPPED;
   private boolean closed;
 
-  public Ending(int pid) {
-    this.pid = pid;
+  public Ending(List<Integer> pids) {
     long number = Syscall.EVENTFD.call("cannot make an eventfd", 0, Descriptor.O_CLOEXEC);
     bell = new Descriptor("eventfd", (int) number);
-    number = Syscall.PIDFD_OPEN.attempt(pid);
-    process = Syscall.failed(number) ? null : new Descriptor("pidfd", (int) number);
+    for (int pid : pids) {
+      number = Syscall.PIDFD_OPEN.attempt(pid);
+      processes.add(
+          new Awaited(pid, Syscall.failed(number) ? null : new Descriptor("pidfd", (int) number)));
+    }
   }
 
   public synchronized void stopAfter(Duration delay, Outcome.Reason why) {
@@ -51,11 +69,15 @@ public final class Ending implements AutoCloseable {
 
   /** Waits for the whole of {@code poll}, and returns why the recording is over, if it is. */
   public Outcome.@Nullable Reason await(PollSet poll, int firstSlot, long longestWait) {
-    poll.set(firstSlot, process);
+    Awaited process = processes.getFirst();
+    poll.set(firstSlot, process.descriptor);
     poll.set(firstSlot + 1, bell);
     poll.await(Math.clamp(timeLeft(), 0, longestWait));
-    if (process == null ? Tasks.hasEnded(pid) : poll.isReadable(firstSlot)) {
-      return Outcome.Reason.TARGET_ENDED;
+    if (process.descriptor == null ? Tasks.hasEnded(process.pid) : poll.isReadable(firstSlot)) {
+      if (processes.size() == 1) {
+        return Outcome.Reason.TARGET_ENDED;
+      }
+      processes.removeFirst().close();
     }
     synchronized (this) {
       if (poll.isReadable(firstSlot + 1)) {
@@ -73,8 +95,6 @@ public final class Ending implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     bell.close();
-    if (process != null) {
-      process.close();
-    }
+    processes.forEach(Awaited::close);
   }
 }

@@ -154,6 +154,7 @@ public final class Invocation {
         List.copyOf(words),
         List.copyOf(environment),
         caller.descriptors(),
+        caller.outputToError(),
         caller.signals(),
         caller.openFileLimit());
   }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture.process;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -7,8 +8,9 @@ import java.util.List;
  *
  * @param samples those that the kernel wrote, or that were emulated
  * @param counts how often each event happened, whatever was sampled or lost
+ * @param files those that it has left, oldest first
  */
-public record Outcome(Reason reason, long samples, long lost, List<Long> counts) {
+public record Outcome(Reason reason, long samples, long lost, List<Long> counts, List<Path> files) {
   /** Why it ended. */
   public enum Reason {
     TARGET_ENDED,
