@@ -12,6 +12,7 @@ import dev.footfall.internal.perfdata.PerfDataWriter;
 import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.SampleValues;
+import dev.footfall.testing.CpuRecords;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.IOException;
@@ -90,7 +91,7 @@ class ScriptFieldsTest {
       encoder.mmap(
           new MmapRecord(PID, PID, 0x401000, 0x1000, 0x1000, true, "" + Example.BINARY, null));
       for (int thread = 0; thread < NAMES.size(); thread++) {
-        encoder.at((thread + 1) * 100_000_000_000L).onCpu(thread % 3);
+        encoder = CpuRecords.encoder(writer, event, thread % 3).at((thread + 1) * 100_000_000_000L);
         encoder.comm(new CommRecord(PID, tid(thread), NAMES.get(thread), false));
         SampleValues values = new SampleValues().at(CpuMode.USER, INSERT).period(PERIOD);
         encoder.sample(PID, tid(thread), values.caller(USER_MARKER).caller(INSERT).caller(MAIN));

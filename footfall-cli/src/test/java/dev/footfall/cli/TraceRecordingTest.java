@@ -12,9 +12,11 @@ import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfDataWriter;
+import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.pt.PacketEncoder;
+import dev.footfall.testing.CpuRecords;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.IOException;
@@ -208,16 +210,13 @@ class TraceRecordingTest {
   private void map(int pid, Path program) {
     ByteSink body = new ByteSink().u32(pid).u32(pid).u64(CODE).u64(0x1000).u64(0x1000);
     body.bytes(program.toString().getBytes(UTF_8)).u8(0).align(Long.BYTES);
-    writer.encoder(event).at(1).onCpu(0).other(RecordType.MMAP, USER, pid, pid, body);
+    writer.encoder(event).at(1).other(RecordType.MMAP, USER, pid, pid, body);
   }
 
   private void run(int cpu, int pid, long from, long until) {
-    writer.encoder(event).at(from).onCpu(cpu).other(RecordType.SWITCH, 0, pid, pid, new ByteSink());
-    writer
-        .encoder(event)
-        .at(until)
-        .onCpu(cpu)
-        .other(RecordType.SWITCH, SWITCH_OUT, pid, pid, new ByteSink());
+    RecordEncoder encoder = CpuRecords.encoder(writer, event, cpu);
+    encoder.at(from).other(RecordType.SWITCH, 0, pid, pid, new ByteSink());
+    encoder.at(until).other(RecordType.SWITCH, SWITCH_OUT, pid, pid, new ByteSink());
   }
 
   private void buffer(int cpu, long position, byte[] packets) {

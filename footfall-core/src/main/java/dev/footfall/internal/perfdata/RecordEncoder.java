@@ -20,7 +20,6 @@ public final class RecordEncoder {
   private final Consumer<ByteSink> output;
   private final ByteSink record = new ByteSink();
   private long time;
-  private int cpu;
 
   /** Hands each finished record to {@code output}, such as {@link PerfDataWriter#write}. */
   public RecordEncoder(DeclaredEvent event, Consumer<ByteSink> output) {
@@ -32,11 +31,6 @@ public final class RecordEncoder {
   /** Sets the time of the records that follow. It starts at 0: before the recording began. */
   public RecordEncoder at(long nanoseconds) {
     time = nanoseconds;
-    return this;
-  }
-
-  public RecordEncoder onCpu(int number) {
-    cpu = number;
     return this;
   }
 
@@ -135,7 +129,7 @@ public final class RecordEncoder {
   private void counterAndCpu() {
     word(SampleField.ID, id);
     word(SampleField.STREAM_ID, id);
-    word(SampleField.CPU, Integer.toUnsignedLong(cpu));
+    word(SampleField.CPU, 0);
   }
 
   private void word(long field, long value) {
