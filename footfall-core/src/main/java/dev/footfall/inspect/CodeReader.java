@@ -131,7 +131,7 @@ public final class CodeReader {
         lister
             .context()
             .read(() ->
-                new Annotator(
+                Annotator.of(
                     reader.open(recording),
                     settings.filter(),
                     lister.disassembler(syntax),

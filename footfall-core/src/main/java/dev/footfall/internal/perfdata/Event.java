@@ -1,5 +1,7 @@
 package dev.footfall.internal.perfdata;
 
+import dev.footfall.internal.model.stacks.Metric;
+
 /**
  * One of the things that a recording counted.
  *
@@ -12,10 +14,12 @@ public record Event(int index, String name, EventAttr attr) {
   private static final int MINOR_FAULTS = 5;
   private static final int MAJOR_FAULTS = 6;
 
-  /** Whether periods are nanoseconds. */
-  public boolean isClock() {
-    return attr.type() == EventAttr.TYPE_SOFTWARE
-        && (attr.config() == CPU_CLOCK || attr.config() == TASK_CLOCK);
+  /** What its periods measure, as one of {@link Metric}'s units. */
+  public String unit() {
+    boolean isClock =
+        attr.type() == EventAttr.TYPE_SOFTWARE
+            && (attr.config() == CPU_CLOCK || attr.config() == TASK_CLOCK);
+    return isClock ? Metric.NANOSECONDS : Metric.COUNT;
   }
 
   public boolean isPageFault() {

@@ -9,6 +9,7 @@ public final class StackTable {
   private int[] hashes = new int[64];
   private int[] slots = new int[128]; // a stack's number plus one, or 0
   private int size;
+  private int greatestLength;
 
   public int size() {
     return size;
@@ -20,6 +21,17 @@ public final class StackTable {
 
   public int element(int stack, int index) {
     return elements[starts[stack] + index];
+  }
+
+  public int greatestLength() {
+    return greatestLength;
+  }
+
+  /** Copies a stack to the start of {@code target}, and returns its length. */
+  public int copy(int stack, int[] target) {
+    int length = length(stack);
+    System.arraycopy(elements, starts[stack], target, 0, length);
+    return length;
   }
 
   /** The number of the stack in the first {@code length} elements of {@code stack}. */
@@ -46,6 +58,7 @@ public final class StackTable {
     }
     System.arraycopy(stack, 0, elements, start, length);
     hashes[size] = hash;
+    greatestLength = Math.max(greatestLength, length);
     starts[++size] = start + length;
     if (size == hashes.length) {
       grow();

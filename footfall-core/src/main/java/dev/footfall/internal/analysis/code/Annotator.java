@@ -1,8 +1,10 @@
 package dev.footfall.internal.analysis.code;
 
-import com.carrotsearch.hppc.cursors.IntObjectCursor;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
@@ -24,13 +26,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** Lists the functions of a recording with what was recorded about each instruction. */
 public final class Annotator {
   private final Recording recording;
   private final Disassembler disassembler;
   private final String event;
-  private final Places places = new Places();
+  private final Places places;
   private final Hits hits;
 
   /** By binary, or else by code object, in the order in which the recording first meets them. */
@@ -41,28 +44,49 @@ public final class Annotator {
   private final List<String> unreadable = new ArrayList<>();
 
   /** Counts the recording's samples once, for any number of listings. */
-  public Annotator(
+  public static Annotator of(
       Recording recording, SampleFilter filter, Disassembler disassembler, int threads) {
-    this.recording = recording;
-    this.disassembler = disassembler;
+    Pass<CurrentSample> pass = RecordingSource.pass(recording, filter, threads);
+    return prepare(pass, recording, filter, disassembler, threads, true).get();
+  }
+
+  /** As {@link #of}, in a pass that also counts stacks, and so tells of imprecise ones itself. */
+  public static Supplier<Annotator> joining(
+      Pass<CurrentSample> pass,
+      Recording recording,
+      SampleFilter filter,
+      Disassembler disassembler,
+      int threads) {
+    return prepare(pass, recording, filter, disassembler, threads, false);
+  }
+
+  private static Supplier<Annotator> prepare(
+      Pass<CurrentSample> pass,
+      Recording recording,
+      SampleFilter filter,
+      Disassembler disassembler,
+      int threads,
+      boolean tellsOfCoarseCode) {
     if (TraceInput.isChosen(recording, filter)) {
-      event = TraceInput.EVENT;
-      hits = TraceHits.count(TraceInput.of(recording, threads), filter, places);
-    } else {
-      List<Event> events = EventChoice.chosen(recording, filter.event());
-      event = EventChoice.titleOf(events);
-      hits = Hits.count(recording, events, filter, places, threads);
+      return () -> {
+        Hits hits = TraceHits.count(TraceInput.of(recording, threads), filter);
+        return new Annotator(recording, TraceInput.EVENT, hits, disassembler);
+      };
     }
-    List<Integer> order = new ArrayList<>();
-    for (IntObjectCursor<Hits.Sighting> sighting : hits.sightings) {
-      order.add(sighting.key);
+    List<Event> events = EventChoice.chosen(recording, filter.event());
+    Supplier<Hits> hits = HitCounter.addTo(pass, recording, events, tellsOfCoarseCode);
+    return () -> new Annotator(recording, EventChoice.titleOf(events), hits.get(), disassembler);
+  }
+
+  private Annotator(Recording recording, String event, Hits hits, Disassembler disassembler) {
+    this.recording = recording;
+    this.event = event;
+    this.hits = hits;
+    this.places = hits.places;
+    this.disassembler = disassembler;
+    for (int place : hits.placesInOrder()) {
+      locate(place);
     }
-    order.sort(
-        Comparator.comparing(
-            hits.sightings::get,
-            Comparator.comparingLong(Hits.Sighting::position)
-                .thenComparingLong(Hits.Sighting::address)));
-    order.forEach(this::locate);
   }
 
   /** The functions that have samples, heaviest first. */
@@ -141,11 +165,13 @@ public final class Annotator {
   private void locate(int place) {
     CodeObject object = places.object(place);
     long offset = places.offset(place);
-    Hits.Sighting sighting = hits.sightings.get(place);
+    Hits.Sighting sighting = hits.sighting(place);
     Binary binary = CodeSpace.binaryOf(object);
     if (binary == null && object.functionAt(offset) == null) {
       if (object.kind() != CodeKind.KERNEL && hits.samples.containsKey(place)) {
         unreadable.add(object.path() + ": " + Runtimes.whyUnnamed(object));
+      if (object.kind() != CodeKind.KERNEL && hits.samples(place) > 0) {
+        unreadable.add(object.path() + ": " + object.whyUnnamed());
       }
       return;
     }
@@ -158,7 +184,7 @@ public final class Annotator {
       units.put(binary != null ? binary : object, unit);
       unitsBySpace.put(unit.space(), unit);
     }
-    spots.put(place, unit.add(place, offset, hits.weights.get(place)));
+    spots.put(place, unit.add(place, offset, hits.weight(place)));
   }
 
   private RecordedCode generated(CodeObject object, long offset, Hits.Sighting sighting) {

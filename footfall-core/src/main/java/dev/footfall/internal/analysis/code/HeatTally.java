@@ -47,9 +47,9 @@ final class HeatTally {
     Map<Long, Long> weights = new HashMap<>();
     long samples = 0;
     for (IntLongCursor place : instructionByPlace) {
-      if (hits.samples.containsKey(place.key)) {
-        weights.merge(place.value, hits.weights.get(place.key), Long::sum);
-        samples += hits.samples.get(place.key);
+      if (hits.samples(place.key) > 0) {
+        weights.merge(place.value, hits.weight(place.key), Long::sum);
+        samples += hits.samples(place.key);
       }
     }
     return new Heat(event, samples, hits.totalWeight(), weights, executions(), branches());

@@ -30,19 +30,17 @@ final class TraceHits implements FlowListener {
   }
 
   private final TraceInput input;
-  private final Places places;
-  private final Hits hits = new Hits();
+  private final Hits hits = new Hits(new Places());
   private final List<Tally> tallies = new ArrayList<>();
   private int pid;
   private long time = Long.MAX_VALUE;
 
-  private TraceHits(TraceInput input, Places places) {
+  private TraceHits(TraceInput input) {
     this.input = input;
-    this.places = places;
   }
 
-  static Hits count(TraceInput input, SampleFilter filter, Places places) {
-    TraceHits counter = new TraceHits(input, places);
+  static Hits count(TraceInput input, SampleFilter filter) {
+    TraceHits counter = new TraceHits(input);
     input.decode(filter, counter);
     counter.flush();
     return counter.hits;
@@ -91,9 +89,7 @@ final class TraceHits implements FlowListener {
     long count = tally.count;
     long address = block.address();
     for (int i = 0; i < block.instructions(); address += block.sizeOf(i++)) {
-      int place = place(tally, block.mapping(), address);
-      hits.samples.addTo(place, count);
-      hits.weights.addTo(place, count);
+      hits.add(place(tally, block.mapping(), address), count, count);
     }
     int last = place(tally, block.mapping(), block.last());
     hits.runs.add(place(tally, block.mapping(), block.address()), last, count);
@@ -104,11 +100,10 @@ final class TraceHits implements FlowListener {
   }
 
   private int place(Tally tally, Mapping mapping, long address) {
-    int place = places.intern(mapping.object(), mapping.offsetOf(address));
-    if (!hits.sightings.containsKey(place)) {
+    int place = hits.places.intern(mapping.object(), mapping.offsetOf(address));
+    if (!hits.hasSeen(place)) {
       long moment = input.momentOf(tally.time);
-      hits.sightings.put(
-          place, new Hits.Sighting(hits.sightings.size(), tally.pid, moment, address));
+      hits.see(place, new Hits.Sighting(place, tally.pid, moment, address));
     }
     return place;
   }

@@ -2,6 +2,9 @@ package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.analysis.pass.SampleSource;
+import dev.footfall.internal.analysis.pass.SampleView;
+import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Location;
@@ -15,12 +18,13 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * An opened input that has its own names: its events, and all its samples in the order of the
  * input. Threads, locations and stacks are numbered, so a sample costs no object.
  */
-public final class ImportedSamples {
+public final class ImportedSamples implements SampleSource<ImportedSamples.Sample> {
   /** Stands for a CPU or a time that the input does not give. */
   public static final int ABSENT = -1;
 
@@ -52,6 +56,7 @@ public final class ImportedSamples {
     this.name = name;
   }
 
+  @Override
   public String name() {
     return name;
   }
@@ -66,6 +71,7 @@ public final class ImportedSamples {
   }
 
   /** What at least one sample has. */
+  @Override
   public Set<SampleTrait> traits() {
     return Collections.unmodifiableSet(traits);
   }
@@ -80,13 +86,9 @@ public final class ImportedSamples {
     return hasFileOffsets;
   }
 
-  /** 0 if no sample has a time. */
-  public long firstTime() {
-    return Math.min(firstTime, lastTime);
-  }
-
-  public long lastTime() {
-    return lastTime;
+  @Override
+  public Recording.Times times() {
+    return new Recording.Times(Math.min(firstTime, lastTime), lastTime);
   }
 
   public List<ThreadLabel> threads() {
@@ -102,15 +104,17 @@ public final class ImportedSamples {
     return stacks;
   }
 
-  /** Hands over every sample, as one flyweight. */
-  public void forEachSample(Consumer<Sample> consumer) {
+  /** Hands every sample to one consumer, as one flyweight. */
+  @Override
+  public void read(boolean weighed, Supplier<Consumer<Sample>> newConsumer) {
+    Consumer<Sample> consumer = newConsumer.get();
     for (Sample sample = new Sample(); sample.index < eventOf.size(); sample.index++) {
       consumer.accept(sample);
     }
   }
 
   /** A sample, or several equal ones. Its event, thread and stack are places in the lists above. */
-  public final class Sample {
+  public final class Sample implements SampleView {
     private int index;
 
     public int position() {
@@ -121,7 +125,12 @@ public final class ImportedSamples {
       return eventOf.buffer[index];
     }
 
-    public int thread() {
+    @Override
+    public ThreadLabel thread() {
+      return threads.values().get(threadNumber());
+    }
+
+    public int threadNumber() {
       return threadOf.buffer[index];
     }
 
@@ -129,17 +138,24 @@ public final class ImportedSamples {
       return stackOf.buffer[index];
     }
 
+    @Override
     public int cpu() {
       return cpuOf.buffer[index];
     }
 
     /** In nanoseconds, on the input's clock. */
+    @Override
     public long time() {
       return timeOf.buffer[index];
     }
 
     public long count() {
       return countOf.buffer[index];
+    }
+
+    @Override
+    public long weightIn(BitSet chosen) {
+      return chosen.get(event()) ? weight() : NO_WEIGHT;
     }
 
     /** Of all {@link #count} samples, in the event's unit. */

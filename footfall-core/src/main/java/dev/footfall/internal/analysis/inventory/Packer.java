@@ -1,10 +1,15 @@
 package dev.footfall.internal.analysis.inventory;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.jit.JitFile;
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.KernelCode;
@@ -21,7 +26,6 @@ import dev.footfall.internal.symbols.PackedFiles;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** Works out which files a recording needs on another machine. */
 public final class Packer {
@@ -88,7 +92,9 @@ public final class Packer {
 
   private static Set<CodeObject> sampledCode(Recording recording, int threads) {
     Places places = new Places();
-    recording.forEachSample(threads, () -> new Visitor(recording, places));
+    Pass<CurrentSample> pass = RecordingSource.pass(recording, SampleFilter.ALL, threads);
+    pass.add(null, () -> new Visitor(new PlaceResolver(recording.image(), places)));
+    pass.run();
     Set<CodeObject> objects = new HashSet<>();
     for (int place = 0; place < places.size(); place++) {
       objects.add(places.object(place));
@@ -97,22 +103,13 @@ public final class Packer {
   }
 
   /** Resolves every address that any command could name. */
-  private static final class Visitor implements Consumer<Sample> {
-    private final Recording recording;
-    private final CallStack stack;
-    private final PlaceResolver resolver;
-
-    Visitor(Recording recording, Places places) {
-      this.recording = recording;
-      this.stack = new CallStack(recording);
-      this.resolver = new PlaceResolver(recording.image(), places);
-    }
-
+  private record Visitor(PlaceResolver resolver) implements Collector<CurrentSample> {
     @Override
-    public void accept(Sample sample) {
-      long moment = recording.data().momentOf(sample);
+    public void collect(CurrentSample recorded, long weight) {
+      Sample sample = recorded.fields();
+      long moment = recorded.moment();
       int pid = sample.pid();
-      stack.read(sample);
+      CallStack stack = recorded.stack();
       for (int level = 0; level < stack.depth(); level++) {
         resolver.resolve(pid, stack.mode(level), moment, stack.address(level));
       }

@@ -1,12 +1,17 @@
 package dev.footfall.internal.analysis.inventory;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.ObjectLongHashMap;
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.naming.Symbolizer;
+import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.RecordingSummary;
 import dev.footfall.internal.model.RecordingSummary.CommandSamples;
@@ -25,7 +30,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /** Describes a recording. It opens no binary. */
 public final class RecordingInfo {
@@ -36,7 +40,8 @@ public final class RecordingInfo {
     Places places = new Places();
     Map<String, Long> commands = new HashMap<>();
     Map<CodeFile, Long> files = new HashMap<>();
-    for (Tally tally : recording.forEachSample(threads, () -> new Tally(recording, places))) {
+    Pass<CurrentSample> pass = RecordingSource.pass(recording, SampleFilter.ALL, threads);
+    for (Tally tally : pass.add(null, () -> new Tally(recording, places)).get()) {
       for (var entry : tally.commands) {
         commands.merge(entry.key, entry.value, Long::sum);
       }
@@ -104,22 +109,23 @@ public final class RecordingInfo {
         leader == null ? null : leader.name());
   }
 
-  private static final class Tally implements Consumer<Sample> {
+  private static final class Tally implements Collector<CurrentSample> {
     final ObjectLongHashMap<String> commands = new ObjectLongHashMap<>();
     final IntLongHashMap leaves = new IntLongHashMap();
-    private final Recording recording;
+
     private final PlaceResolver resolver;
 
     Tally(Recording recording, Places places) {
-      this.recording = recording;
+
       this.resolver = new PlaceResolver(recording.image(), places);
     }
 
     @Override
-    public void accept(Sample sample) {
-      long moment = recording.data().momentOf(sample);
-      commands.addTo(recording.threadNames().at(sample.tid(), moment), 1);
-      leaves.addTo(resolver.resolve(sample.pid(), sample.cpuMode(), moment, sample.ip()), 1);
+    public void collect(CurrentSample recorded, long weight) {
+      Sample sample = recorded.fields();
+      commands.addTo(recorded.thread().command(), 1);
+      leaves.addTo(
+          resolver.resolve(sample.pid(), sample.cpuMode(), recorded.moment(), sample.ip()), 1);
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.footfall.internal.analysis.jit;
 
 import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.pack.Pack;
@@ -12,20 +11,15 @@ import dev.footfall.internal.symbols.SymbolPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The generated code of one recording. */
 public final class RecordedJitCode {
-  private final PerfData recording;
-  private final Diagnostics diagnostics;
+
   private final List<JitFile> files = new ArrayList<>();
   private final Doubts doubts = new Doubts();
 
-  private RecordedJitCode(PerfData recording, Diagnostics diagnostics) {
-    this.recording = recording;
-    this.diagnostics = diagnostics;
-  }
+  private RecordedJitCode() {}
 
   /** Finds the recording's dumps and perf maps, in its pack if it has one, and adds their code. */
   public static RecordedJitCode addTo(
@@ -35,7 +29,7 @@ public final class RecordedJitCode {
       SymbolPaths paths,
       @Nullable Pack pack,
       Diagnostics diagnostics) {
-    RecordedJitCode code = new RecordedJitCode(recording, diagnostics);
+    RecordedJitCode code = new RecordedJitCode();
     JitTraces traces = new JitTraces(recording);
     List<FoundDump> dumps = new DumpFinder(traces, paths, diagnostics).find(options.files(), pack);
     // Maps come first, so that a dump, which knows more, lies over a map of the same code.
@@ -56,8 +50,8 @@ public final class RecordedJitCode {
     return List.copyOf(files);
   }
 
-  /** Warns of the samples that have a frame whose function time cannot decide. */
-  public void reportDoubt(CodeImage image, Supplier<SampleFrames> newFrames) {
-    doubts.report(recording, image, newFrames, diagnostics);
+  /** Where time cannot decide which function an address held. */
+  public Doubts doubts() {
+    return doubts;
   }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Gives places their names, as the user wants them shown. Thread-safe. */
 public final class Symbolizer {
@@ -34,8 +33,9 @@ public final class Symbolizer {
     return new CodeFile(object.path(), object.buildId(), object.kind());
   }
 
-  /** Names each place whose element of {@code locations} is still null. */
-  public void locate(Places places, @Nullable Location[] locations, int threads) {
+  /** Names each place. */
+  public Location[] locate(Places places, int threads) {
+    Location[] locations = new Location[places.size()];
     loadSymbols(places, threads);
     Parallel.forEach(
         threads,
@@ -43,11 +43,10 @@ public final class Symbolizer {
         task -> {
           int end = Math.min(locations.length, (task + 1) * PLACES_PER_TASK);
           for (int place = task * PLACES_PER_TASK; place < end; place++) {
-            if (locations[place] == null) {
-              locations[place] = locate(places.object(place), places.offset(place));
-            }
+            locations[place] = locate(places.object(place), places.offset(place));
           }
         });
+    return locations;
   }
 
   /**
@@ -57,7 +56,8 @@ public final class Symbolizer {
     Set<CodeObject> seen = new HashSet<>();
     IntArrayList firstPlaces = new IntArrayList();
     for (int place = 0; place < places.size(); place++) {
-      if (places.object(place).kind() != CodeKind.JIT && seen.add(places.object(place))) {
+      CodeObject object = places.object(place);
+      if (object.kind() != CodeKind.JIT && !(object instanceof NamedPlace) && seen.add(object)) {
         firstPlaces.add(place);
       }
     }

@@ -1,5 +1,9 @@
 package dev.footfall.internal.analysis.pgo;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
+import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
@@ -10,16 +14,12 @@ import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Feeds the samples of a perf.data to counters. */
 final class RecordedSamples {
   private final Recording recording;
   private final SampleFilter filter;
-  private final Predicate<Sample> timeTest;
-  private final boolean filtersThreads;
 
   /** By an event's index: whether its samples tell where the code ran. */
   private final boolean[] chosen;
@@ -29,9 +29,6 @@ final class RecordedSamples {
   RecordedSamples(Recording recording, SampleFilter filter, boolean loadsOnly) {
     this.recording = recording;
     this.filter = filter;
-    timeTest = filter.timeTest(recording);
-    filtersThreads =
-        !filter.pids().isEmpty() || !filter.tids().isEmpty() || !filter.commands().isEmpty();
     chosen = new boolean[recording.data().events().size()];
     hasWholeBranches = new boolean[chosen.length];
     for (Event event : loadsOnly ? List.<Event>of() : choose()) {
@@ -50,22 +47,34 @@ final class RecordedSamples {
 
   List<SampleCounter> count(int threads, Supplier<SampleCounter> newCounter) {
     List<SampleCounter> counters = new ArrayList<>();
-    Supplier<Consumer<Sample>> newConsumer =
-        () -> {
-          SampleCounter counter = newCounter.get();
-          counters.add(counter);
-          return sample -> count(sample, counter);
-        };
-    recording.forEachSample(threads, newConsumer);
+    Pass<CurrentSample> pass = RecordingSource.pass(recording, filter, threads);
+    for (Feeder feeder : pass.add(null, () -> new Feeder(newCounter.get())).get()) {
+      counters.add(feeder.counter);
+    }
     return counters;
   }
 
-  private void count(Sample sample, SampleCounter counter) {
-    if (!timeTest.test(sample) || (filtersThreads && !filter.accepts(recording.threadOf(sample)))) {
-      counter.filtered++;
-      return;
+  /** It takes the samples of every event, since any may tell of a load. */
+  private final class Feeder implements Collector<CurrentSample> {
+    final SampleCounter counter;
+
+    Feeder(SampleCounter counter) {
+      this.counter = counter;
     }
-    counter.moveTo(sample.pid(), recording.data().momentOf(sample));
+
+    @Override
+    public void collect(CurrentSample sample, long weight) {
+      counter.moveTo(sample.fields().pid(), sample.moment());
+      count(sample.fields(), counter);
+    }
+
+    @Override
+    public void leftOut(CurrentSample sample) {
+      counter.filtered++;
+    }
+  }
+
+  private void count(Sample sample, SampleCounter counter) {
     int event = sample.event().index();
     boolean isLoad = sample.dataAddress() != 0;
     if (isLoad) {

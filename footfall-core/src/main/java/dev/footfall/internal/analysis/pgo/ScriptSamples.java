@@ -1,5 +1,8 @@
 package dev.footfall.internal.analysis.pgo;
 
+import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.ScriptSource;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.recording.ScriptMappings;
@@ -8,23 +11,20 @@ import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.perfdata.script.ScriptSample;
+import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Feeds the samples of a {@code perf script} text to counters. */
 final class ScriptSamples {
   private final PerfScript script;
   private final Target target;
   private final RecordingReader reader;
-  private final Set<Integer> pids;
-  private final @Nullable ScriptSelection selection;
+  private final SampleFilter filter;
   private final ScriptMappings mappings;
   private final AtomicBoolean sawNoProcess = new AtomicBoolean();
 
@@ -32,8 +32,7 @@ final class ScriptSamples {
     this.script = script;
     this.target = target;
     this.reader = reader;
-    this.pids = filter.pids();
-    this.selection = ScriptSelection.of(script, filter);
+    this.filter = filter;
     mappings =
         new ScriptMappings(
             script, reader, (pid, mapping) -> isChosen(pid) && target.is(mapping.object()));
@@ -44,35 +43,43 @@ final class ScriptSamples {
   }
 
   List<SampleCounter> count(Supplier<SampleCounter> newCounter) {
+    ScriptSource source = new ScriptSource(script, mappings, filter);
     List<SampleCounter> counters = new ArrayList<>();
-    Supplier<Consumer<ScriptSample>> newConsumer =
-        () -> {
-          SampleCounter counter = newCounter.get();
-          counters.add(counter);
-          return sample -> count(sample, counter);
-        };
-    script.forEachSample(selection != null, newConsumer);
+    for (Feeder feeder :
+        new Pass<>(source, filter)
+            .add(source.chosenEvents(), () -> new Feeder(newCounter.get()))
+            .get()) {
+      counters.add(feeder.counter);
+    }
     if (sawNoProcess.get()) {
       warnOfSharedAddresses();
     }
     return counters;
   }
 
-  private void count(ScriptSample sample, SampleCounter counter) {
-    if (selection != null && !selection.accepts(sample)) {
-      counter.filtered += sample.repeats();
-      return;
+  private final class Feeder implements Collector<ScriptSource.View> {
+    final SampleCounter counter;
+
+    Feeder(SampleCounter counter) {
+      this.counter = counter;
     }
-    int pid = mappings.processOf(sample.task());
-    if (pid == ScriptMappings.ANY_PROCESS) {
-      if (!sawNoProcess.get()) {
+
+    @Override
+    public void collect(ScriptSource.View sample, long weight) {
+      if (!sample.namesProcess() && !sawNoProcess.get()) {
         sawNoProcess.set(true);
       }
-    } else if (!isChosen(pid)) {
-      counter.filtered += sample.repeats();
-      return;
+      counter.moveTo(sample.pid(), sample.fields().moment());
+      count(sample.fields(), counter);
     }
-    counter.moveTo(pid, sample.moment());
+
+    @Override
+    public void leftOut(ScriptSource.View sample) {
+      counter.filtered = PairCounts.sum(counter.filtered, sample.fields().repeats());
+    }
+  }
+
+  private void count(ScriptSample sample, SampleCounter counter) {
     if (sample.dataAddress() != 0) {
       counter.addLoad(sample.ip(), sample.dataAddress(), sample.repeats());
     }
@@ -97,7 +104,7 @@ final class ScriptSamples {
   }
 
   private boolean isChosen(int pid) {
-    return pids.isEmpty() || pids.contains(pid);
+    return filter.pids().isEmpty() || filter.pids().contains(pid);
   }
 
   private void warnOfSharedAddresses() {

@@ -128,9 +128,7 @@ public final class RecordingReader {
         RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), pack, diagnostics);
     CodeImage code = image.build();
     Unwinding unwinding = new Unwinding(data, code, runtimes, diagnostics);
-    Recording recording =
-        new Recording(data, code, names.build(), jit.files(), unwinding, diagnostics);
-    jit.reportDoubt(recording.image(), () -> new UnwoundFrames(recording));
-    return recording;
+    return new Recording(
+        data, code, names.build(), jit.files(), jit.doubts(), unwinding, diagnostics);
   }
 }

@@ -2,16 +2,11 @@ package dev.footfall.internal.analysis.recording;
 
 import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
-import dev.footfall.internal.perfdata.Event;
-import dev.footfall.internal.perfdata.PerfData;
-import dev.footfall.internal.perfdata.Sample;
-import dev.footfall.internal.perfdata.SampleField;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,19 +60,12 @@ public record SampleFilter(
   }
 
   public boolean accepts(ThreadLabel thread) {
-    return (pids.isEmpty() || pids.contains(thread.pid()))
-        && (tids.isEmpty() || tids.contains(thread.tid()))
-        && (commands.isEmpty() || acceptsCommand(thread.command()));
+    return (pids.isEmpty() || pids.contains(thread.pid())) && acceptsInAnyProcess(thread);
   }
 
-  /** The test of a sample's time and CPU. Fails if the recording lacks what any filter needs. */
-  public Predicate<Sample> timeTest(Recording recording) {
-    require(recording.name(), traitsOf(recording.data()));
-    if (times.isEmpty() && cpus.isEmpty()) {
-      return _ -> true;
-    }
-    LongPredicate inTime = timeTest(recording.name(), recording.times());
-    return sample -> inTime.test(sample.time()) && acceptsCpu(sample.cpu());
+  public boolean acceptsInAnyProcess(ThreadLabel thread) {
+    return (tids.isEmpty() || tids.contains(thread.tid()))
+        && (commands.isEmpty() || acceptsCommand(thread.command()));
   }
 
   /** The test of a time, for an input whose samples span {@code whole}. */
@@ -98,20 +86,6 @@ public record SampleFilter(
 
   public SampleFilter withEvent(@Nullable String name) {
     return new SampleFilter(name, pids, tids, commands, times, cpus);
-  }
-
-  /** Whether the samples have times is told by the span that they cover. */
-  private static Set<SampleTrait> traitsOf(PerfData data) {
-    Set<SampleTrait> traits = EnumSet.of(SampleTrait.TIME);
-    for (Event event : data.events()) {
-      if (event.attr().samples(SampleField.TID)) {
-        traits.addAll(List.of(SampleTrait.PROCESS, SampleTrait.THREAD, SampleTrait.THREAD_NAME));
-      }
-      if (event.attr().samples(SampleField.CPU)) {
-        traits.add(SampleTrait.CPU);
-      }
-    }
-    return traits;
   }
 
   private boolean acceptsCommand(String recorded) {

@@ -1,11 +1,13 @@
 package dev.footfall.internal.analysis.report;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.FootfallException;
 import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
@@ -16,6 +18,7 @@ import dev.footfall.internal.parallel.Parallel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Annotates the hottest functions of a recording, for a report that carries their code. */
@@ -27,19 +30,34 @@ final class HotListings {
 
   private HotListings() {}
 
-  static List<Listing> of(
-      Recording recording, SampleFilter filter, @Nullable SourceFiles sources, int threads) {
+  /** Adds what it needs to the recording's pass. The result is for when that may run. */
+  static Supplier<List<Listing>> of(
+      Recording recording,
+      Pass<CurrentSample> pass,
+      SampleFilter filter,
+      @Nullable SourceFiles sources,
+      int threads) {
     String event =
         filter.event() != null || TraceInput.isChosen(recording, filter)
             ? filter.event()
             : EventChoice.byDefault(recording.data());
+    Disassembler disassembler =
+        new Disassembler(
+            Syntax.INTEL, sources, sources == null ? new Diagnostics() : recording.diagnostics());
+    try {
+      Supplier<Annotator> annotator =
+          Annotator.joining(pass, recording, filter.withEvent(event), disassembler, threads);
+      return () -> list(annotator, threads);
+    } catch (FootfallException noSuchSamples) {
+      return List::of; // counting the stacks fails for the same reason, and tells it
+    }
+  }
+
+  private static List<Listing> list(Supplier<Annotator> counted, int threads) {
     Annotator annotator;
     List<Candidate> hottest;
     try {
-      Disassembler disassembler =
-          new Disassembler(
-              Syntax.INTEL, sources, sources == null ? new Diagnostics() : recording.diagnostics());
-      annotator = new Annotator(recording, filter.withEvent(event), disassembler, threads);
+      annotator = counted.get();
       hottest = annotator.hottest();
     } catch (FootfallException noKnownFunction) {
       return List.of(); // the report itself says why nothing has a name

@@ -1,14 +1,19 @@
 package dev.footfall.internal.analysis.report;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingOrigin;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.stacks.ImportedStacks;
 import dev.footfall.internal.analysis.stacks.SampledStacks;
+import dev.footfall.internal.analysis.stacks.StackCounts;
+import dev.footfall.internal.analysis.stacks.StackDetail;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.stacks.StackProfiler;
 import dev.footfall.internal.analysis.stacks.StackSource;
@@ -22,22 +27,23 @@ import dev.footfall.internal.model.stacks.Origin;
 import dev.footfall.internal.model.stacks.StackProfile;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** From inputs to a report: counts first, then names each distinct address once. */
 public final class StackAnalysis {
   private static final int MAX_TITLED_INPUTS = 3;
   private static final int MAX_EVENTS = 16;
 
-  /** One event, summed over the inputs. */
-  private record Lane(String event, Metric metric, StackProfiler profiler) {}
-
   private final RecordingReader reader;
   private final StackOptions options;
   private final ReportDetail detail;
   private final Diagnostics diagnostics;
-  private final List<Lane> lanes = new ArrayList<>();
-  private List<Listing> listings = List.of();
+  private final List<EventTotal> totals = new ArrayList<>();
+  private Supplier<List<Listing>> listings = List::of;
   private Origin origin = Origin.UNKNOWN;
 
   private StackAnalysis(RecordingReader reader, StackOptions options, ReportDetail detail) {
@@ -62,37 +68,47 @@ public final class StackAnalysis {
 
   private StackSource open(Path path, boolean isOnlyInput) {
     Input input = Input.open(path, diagnostics);
+    StackDetail kept = new StackDetail(detail.times(), detail.threadIds());
     ImportedSamples named = input.namedSamples(diagnostics);
     if (named != null) {
-      return new ImportedStacks(named, reader);
+      return new ImportedStacks(named, reader, options, kept);
     }
     if (!input.kind().isRecording()) {
       throw input.isNot("a perf.data recording, or a profile in a format that footfall reads");
     }
     Recording recording = reader.read(input);
     origin = origin.plus(RecordingOrigin.of(recording));
+    int threads = reader.options().threads();
+    Pass<CurrentSample> pass = RecordingSource.pass(recording, options.samples(), threads);
     if (detail.hotCode() && isOnlyInput) {
-      listings =
-          HotListings.of(
-              recording, options.samples(), detail.sources(), reader.options().threads());
+      listings = HotListings.of(recording, pass, options.samples(), detail.sources(), threads);
     }
     return TraceInput.isChosen(recording, options.samples())
-        ? new TracedStacks(reader, recording)
-        : new SampledStacks(recording, reader.options().threads());
+        ? new TracedStacks(reader, recording, options, kept)
+        : new SampledStacks(recording, pass, options.weight(), kept);
   }
 
   private void add(StackSource source) {
     if (source.events().isEmpty()) {
       diagnostics.warn(source.name() + ": has no samples");
-    } else if (lanes.isEmpty()) {
-      begin(source);
-    } else {
-      lanes.forEach(lane -> merge(source, lane));
+      return;
     }
+    boolean isFirst = totals.isEmpty();
+    if (isFirst) {
+      chooseEvents(source);
+    }
+    Map<EventTotal, Supplier<StackCounts>> wanted = new LinkedHashMap<>();
+    for (EventTotal total : totals) {
+      String event = isFirst ? total.event : counterpart(source, total);
+      if (event != null) {
+        wanted.put(total, source.count(event));
+      }
+    }
+    wanted.forEach((total, counts) -> total.add(counts.get()));
   }
 
   /** The first input with samples decides the events, so that unlike weights are never summed. */
-  private void begin(StackSource source) {
+  private void chooseEvents(StackSource source) {
     String asked = options.samples().event();
     List<String> available = EventChoice.acrossCores(source.events());
     int shown = Math.min(available.size(), detail.allEvents() ? MAX_EVENTS : 1);
@@ -104,47 +120,46 @@ public final class StackAnalysis {
           diagnostics);
     }
     for (String event : asked == null ? available.subList(0, shown) : List.of(asked)) {
-      StackSource.Counted counted = source.count(event, options, detail.times());
-      if (counted == null) {
+      Metric metric = source.metricOf(event);
+      if (metric == null) {
         throw new FootfallException(
             source.name() + ": " + EventChoice.lacks(event, source.events()));
       }
-      lanes.add(
-          new Lane(
-              event,
-              counted.metric(),
-              new StackProfiler(options, detail.threadIds(), reader.options().threads())));
-      lanes.getLast().profiler().add(counted.places(), counted.shares());
+      totals.add(
+          new EventTotal(event, metric, new StackProfiler(options, reader.options().threads())));
     }
   }
 
-  private void merge(StackSource source, Lane lane) {
+  /** What a later input calls the event of a total. Null, with a warning, if it has none to add. */
+  private @Nullable String counterpart(StackSource source, EventTotal total) {
     // The first input may have run on one kind of core alone, and this one on both.
-    String event =
-        options.samples().event() == null ? EventChoice.withoutPmu(lane.event()) : lane.event();
-    StackSource.Counted counted = source.count(event, options, detail.times());
-    if (counted == null && (options.samples().event() == null || !event.contains("/"))) {
-      counted = source.count(EventChoice.bare(lane.event()), options, detail.times());
+    boolean wasAsked = options.samples().event() != null;
+    String event = wasAsked ? total.event : EventChoice.withoutPmu(total.event);
+    Metric metric = source.metricOf(event);
+    if (metric == null && !(wasAsked && event.contains("/"))) {
+      event = EventChoice.bare(total.event);
+      metric = source.metricOf(event);
     }
-    if (counted == null) {
+    if (metric == null) {
       diagnostics.warn(
-          source.name() + ": left out, as it " + EventChoice.lacks(lane.event(), source.events()));
-    } else if (!counted.metric().unit().equals(lane.metric().unit())) {
-      diagnostics.warn(
-          (source.name() + ": left out, as its weights are in " + counted.metric().unit())
-              + (" and not in " + lane.metric().unit() + "; --weight samples merges them"));
-    } else {
-      lane.profiler().add(counted.places(), counted.shares());
+          source.name() + ": left out, as it " + EventChoice.lacks(total.event, source.events()));
+      return null;
     }
+    if (!metric.unit().equals(total.metric.unit())) {
+      diagnostics.warn(
+          (source.name() + ": left out, as its weights are in " + metric.unit())
+              + (" and not in " + total.metric.unit() + "; --weight samples merges them"));
+      return null;
+    }
+    return event;
   }
 
   private StackReport finish(List<String> names) {
+    List<Listing> hotCode = listings.get();
     List<StackProfile> profiles = new ArrayList<>();
-    for (Lane lane : lanes) {
+    for (EventTotal total : totals) {
       // What could not be named is told once, for the event that is shown first.
-      profiles.add(
-          lane.profiler()
-              .finish(lane.metric(), profiles.isEmpty() ? diagnostics : new Diagnostics()));
+      profiles.add(total.finish(profiles.isEmpty() ? diagnostics : new Diagnostics()));
     }
     if (profiles.isEmpty()) {
       profiles.add(new StackProfile.Builder().build(new Metric("events", Metric.COUNT)));
@@ -163,6 +178,6 @@ public final class StackAnalysis {
       }
     }
     profiles.replaceAll(profile -> profile.withOrigin(origin));
-    return new StackReport(title, List.copyOf(profiles), listings, diagnostics.texts());
+    return new StackReport(title, List.copyOf(profiles), hotCode, diagnostics.texts());
   }
 }

@@ -1,11 +1,14 @@
 package dev.footfall.internal.analysis.script;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.script.ListedEvent;
 import dev.footfall.internal.model.script.ListedSample;
 import dev.footfall.internal.model.script.Site;
+import dev.footfall.internal.model.stacks.Metric;
+import dev.footfall.internal.model.stacks.Origin;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.BranchFlags;
 import dev.footfall.internal.perfdata.CpuMode;
@@ -40,6 +43,7 @@ final class NamedSample implements ListedSample {
   private final Recording recording;
   private final Sample sample;
   private final Sites sites;
+  private final CurrentSample recorded;
   private final CallStack callStack;
   private final Lazy<Traces> traces;
   private ListedEvent event;
@@ -50,9 +54,10 @@ final class NamedSample implements ListedSample {
   private int depth;
   private End end = End.WHOLE;
 
-  NamedSample(Recording recording, Sample sample, Sites sites, ListedEvent first) {
+  NamedSample(Recording recording, CurrentSample recorded, Sites sites, ListedEvent first) {
     this.recording = recording;
-    this.sample = sample;
+    this.recorded = recorded;
+    this.sample = recorded.fields();
     this.sites = sites;
     this.callStack = new CallStack(recording);
     this.traces = new Lazy<>(() -> new Traces(recording.data(), recording.diagnostics()));
@@ -63,7 +68,7 @@ final class NamedSample implements ListedSample {
   void moveTo(ListedEvent shown, long count) {
     event = shown;
     period = count;
-    moment = recording.data().momentOf(sample);
+    moment = recorded.moment();
     depth = 0;
     end = End.WHOLE;
   }
@@ -172,9 +177,13 @@ final class NamedSample implements ListedSample {
 
   @Override
   public @Nullable Site dataSite() {
-    return sample.event().isPageFault() || (!sample.event().isClock() && dataAddress() != 0)
+    return sample.event().isPageFault() || (!isClock() && dataAddress() != 0)
         ? sites.at(sample.pid(), CpuMode.UNKNOWN, moment, dataAddress(), Sites.Use.DATA)
         : null;
+  }
+
+  private boolean isClock() {
+    return sample.event().unit().equals(Metric.NANOSECONDS);
   }
 
   @Override

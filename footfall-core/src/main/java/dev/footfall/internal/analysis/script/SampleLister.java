@@ -1,15 +1,19 @@
 package dev.footfall.internal.analysis.script;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.internal.analysis.naming.UnnamedAccount;
+import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.EventChoice;
-import dev.footfall.internal.analysis.recording.EventWeights;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.script.ScriptOptions.Extra;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.diagnostics.Stage;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.script.ListedEvent;
 import dev.footfall.internal.model.script.ListedSample;
@@ -20,10 +24,7 @@ import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
-import dev.footfall.internal.perfdata.Sample;
-import java.util.BitSet;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,20 +34,18 @@ public final class SampleLister {
   private final PerfData data;
   private final ScriptOptions options;
   private final SampleFilter filter;
-  private final Predicate<Sample> inTime;
+  private final Pass<CurrentSample> pass;
   private final List<ListedEvent> events;
-
-  /** Null for an event that was not chosen. */
-  private final @Nullable EventWeights[] weights;
 
   private final Sites sites;
   private final @Nullable FunctionFilter focus;
   private final @Nullable FunctionFilter ignore;
-  private final Sample sample;
-  private final NamedSample named;
+
   private final UnnamedAccount unnamed = new UnnamedAccount();
   private final CutStacks cut = new CutStacks();
   private final CoarseCode coarse;
+  private @Nullable NamedSample current;
+  private @Nullable SampleListener listener;
   private long listed;
 
   /** Fails if the recording cannot give what the options ask for. */
@@ -56,18 +55,19 @@ public final class SampleLister {
     data = recording.data();
     coarse = new CoarseCode(recording);
     filter = options.stacks().samples();
-    inTime = filter.timeTest(recording);
+    pass = RecordingSource.passInTimeOrder(recording, filter, this::listSideband);
     events = options.fields().applyTo(data, options.shows(Extra.CALL_CHAINS));
-    weights = new EventWeights[events.size()];
+
     String asked = filter.event();
     for (Event event : asked == null ? data.events() : EventChoice.required(data, asked)) {
-      weights[event.index()] = new EventWeights(List.of(event));
+      // A sample that comes with its group's counters is listed once for each that has moved.
+      ListedEvent shown = events.get(event.index());
+      Collector<CurrentSample> lister = (sample, period) -> list(sample, shown, period);
+      pass.add(RecordingSource.numbersOf(List.of(event)), () -> lister);
     }
     sites = new Sites(recording, options, events.getFirst().shows(ScriptField.SRCLINE));
     focus = filterBy(options.stacks().focus());
     ignore = filterBy(options.stacks().ignore());
-    sample = data.newSample();
-    named = new NamedSample(recording, sample, sites, events.getFirst());
   }
 
   public List<ListedEvent> events() {
@@ -78,19 +78,12 @@ public final class SampleLister {
     listener.header(Descriptions.header(data));
   }
 
-  public void listRecords(SampleListener listener) {
+  /** Can be called once. */
+  public void listRecords(SampleListener target) {
+    listener = target;
     Diagnostics diagnostics = recording.diagnostics();
     long samples = data.census().samples();
-    try (Stage stage = diagnostics.begin("listing " + data.name(), samples)) {
-      data.forEachInTimeOrder(record -> {
-        if (record.type() == RecordType.SAMPLE) {
-          listSample(record, listener);
-          stage.advance(1);
-        } else {
-          listSideband(record, listener);
-        }
-      });
-    }
+    pass.run();
     cut.report(data.name(), diagnostics);
     coarse.report();
     unnamed.report(diagnostics);
@@ -105,35 +98,13 @@ public final class SampleLister {
     return pattern == null ? null : new FunctionFilter(pattern, sites);
   }
 
-  /** A sample that comes with its group's counters is listed once for each that has moved. */
-  private void listSample(PerfRecord record, SampleListener listener) {
-    sample.read(record);
-    if (sample.counterCount() == 0) {
-      listAs(sample.event().index(), listener);
-      return;
+  private void list(CurrentSample sample, ListedEvent event, long period) {
+    if (current == null) {
+      current = new NamedSample(recording, sample, sites, event);
     }
-    BitSet counted = new BitSet();
-    counted.set(sample.event().index());
-    for (int i = 0; i < sample.counterCount(); i++) {
-      Event event = sample.counterEvent(i);
-      counted.set(event == null ? sample.event().index() : event.index());
-    }
-    for (int event = counted.nextSetBit(0); event >= 0; event = counted.nextSetBit(event + 1)) {
-      listAs(event, listener);
-    }
-  }
-
-  private void listAs(int index, SampleListener listener) {
-    EventWeights weigher = weights[index];
-    long period = weigher == null ? EventWeights.NOT_CHOSEN : weigher.of(sample);
-    if (period == EventWeights.NOT_CHOSEN
-        || !inTime.test(sample)
-        || !filter.accepts(recording.threadOf(sample))) {
-      return;
-    }
-    ListedEvent event = events.get(index);
+    NamedSample named = current;
     named.moveTo(event, period);
-    if (!passesFunctionFilters()) {
+    if (!passesFunctionFilters(named)) {
       return;
     }
     if (event.chains()) {
@@ -144,14 +115,14 @@ public final class SampleLister {
       named.readAddress();
     }
     if (event.shows(ScriptField.SYM)) {
-      countUnnamed();
-      coarse.count(sample);
+      countUnnamed(named);
+      coarse.count(sample.fields());
     }
     listed++;
-    listener.sample(named);
+    requireNonNull(listener).sample(named);
   }
 
-  private boolean passesFunctionFilters() {
+  private boolean passesFunctionFilters(NamedSample named) {
     if (focus == null && ignore == null) {
       return true;
     }
@@ -159,7 +130,7 @@ public final class SampleLister {
     return (focus == null || focus.matches(named)) && (ignore == null || !ignore.matches(named));
   }
 
-  private void countUnnamed() {
+  private void countUnnamed(NamedSample named) {
     unnamed.beginStack(1);
     for (int level = 0; level < named.depth(); level++) {
       Site site = named.site(level);
@@ -169,7 +140,7 @@ public final class SampleLister {
     }
   }
 
-  private void listSideband(PerfRecord record, SampleListener listener) {
+  private void listSideband(PerfRecord record) {
     Descriptions.Described described = describe(record);
     if (described == null) {
       return;
@@ -183,13 +154,14 @@ public final class SampleLister {
     }
     Event event = record.event();
     boolean hasOrigin = record.time() != PerfRecord.NO_TIME || record.tid() != -1;
-    listener.sideband(
-        events.get(event == null ? 0 : event.index()),
-        hasOrigin
-            ? new ListedSample.Origin(
-                command, record.pid(), record.tid(), record.cpu(), record.time())
-            : new ListedSample.Origin(command, described.pid(), described.tid(), 0, 0),
-        described.text());
+    requireNonNull(listener)
+        .sideband(
+            events.get(event == null ? 0 : event.index()),
+            hasOrigin
+                ? new ListedSample.Origin(
+                    command, record.pid(), record.tid(), record.cpu(), record.time())
+                : new ListedSample.Origin(command, described.pid(), described.tid(), 0, 0),
+            described.text());
   }
 
   private Descriptions.@Nullable Described describe(PerfRecord record) {

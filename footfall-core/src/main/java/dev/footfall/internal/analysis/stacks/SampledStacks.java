@@ -1,32 +1,35 @@
 package dev.footfall.internal.analysis.stacks;
 
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.naming.Places;
-import dev.footfall.internal.analysis.recording.CoarseCode;
-import dev.footfall.internal.analysis.recording.CutStacks;
+import dev.footfall.internal.analysis.pass.Pass;
+import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
-import dev.footfall.internal.analysis.recording.EventWeights;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.stacks.Metric;
-import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.perfdata.Event;
-import dev.footfall.internal.perfdata.Sample;
-import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The stacks of a recording's samples. */
 public final class SampledStacks implements StackSource {
   private final Recording recording;
-  private final int threads;
+  private final Pass<CurrentSample> pass;
+  private final SampleWeight weight;
+  private final StackDetail detail;
 
-  public SampledStacks(Recording recording, int threads) {
+  /** Others may add collectors to the recording's {@code pass} too. */
+  public SampledStacks(
+      Recording recording, Pass<CurrentSample> pass, SampleWeight weight, StackDetail detail) {
     this.recording = recording;
-    this.threads = EventWeights.usableThreads(recording.data(), threads);
+    this.pass = pass;
+    this.weight = weight;
+    this.detail = detail;
   }
 
   @Override
@@ -46,52 +49,56 @@ public final class SampledStacks implements StackSource {
   }
 
   @Override
-  public @Nullable Counted count(String event, StackOptions options, TimeDetail detail) {
+  public @Nullable Metric metricOf(String event) {
     List<Event> events = EventChoice.named(recording.data(), event);
-    if (events.isEmpty()) {
-      return null;
-    }
-    Places places = new Places();
+    return events.isEmpty() ? null : new Metric(EventChoice.titleOf(events), unitOf(events));
+  }
+
+  private String unitOf(List<Event> events) {
+    return switch (weight) {
+      case PERIOD -> events.getFirst().unit();
+      case SAMPLES -> Metric.COUNT;
+      case BYTES -> Metric.BYTES;
+    };
+  }
+
+  @Override
+  public Supplier<StackCounts> count(String event) {
+    List<Event> events = EventChoice.required(recording.data(), event);
+    Places places = Places.byIdentity();
     Allocations allocations =
         Runtimes.allocationsIn(recording.data(), events, places, recording.diagnostics());
-    if (allocations == null && options.weight() == SampleWeight.BYTES && !events.isEmpty()) {
-      throw Runtimes.noAllocations(recording.name(), events.getFirst().name());
+    String unit = unitOf(events);
+    if (unit.equals(Metric.BYTES)
+        && !unit.equals(events.getFirst().unit())
+        && allocations == null) {
+      throw Runtimes.noAllocations(name(), events.getFirst().name());
     }
-    Predicate<Sample> inTime = options.samples().timeTest(recording);
-    List<StackCounter> counters =
-        recording.forEachSample(
-            threads,
+    Supplier<List<StackCounter>> counters =
+        pass.add(
+            RecordingSource.numbersOf(events),
             () ->
                 new StackCounter(
                     recording,
-                    events,
-                    options,
-                    inTime,
-                    places,
-                    new StackCounts(detail, recording.times()),
+                    weight,
+                    new StackCounts(unit, places, detail, recording.times()),
                     allocations));
-    reportGaps(counters);
-    List<StackCounts> shares = new ArrayList<>();
-    counters.forEach(counter -> shares.add(counter.counts));
-    boolean isTime = events.getFirst().isClock() && options.weight() == SampleWeight.PERIOD;
-    String unit =
-        options.weight() == SampleWeight.BYTES
-            ? Metric.BYTES
-            : isTime ? Metric.NANOSECONDS : Metric.COUNT;
-    return new Counted(new Metric(EventChoice.titleOf(events), unit), places, shares);
+    return () -> sum(counters.get());
   }
 
-  private void reportGaps(List<StackCounter> counters) {
-    long missingUserChains = 0;
-    CutStacks cut = new CutStacks();
-    CoarseCode coarse = new CoarseCode(recording);
-    for (StackCounter counter : counters) {
-      cut.add(counter.cut);
-      coarse.add(counter.coarse);
+  /** Also tells of the stacks that are incomplete or imprecise. */
+  private StackCounts sum(List<StackCounter> counters) {
+    StackCounter first = counters.getFirst();
+    StackCounts counts = first.counts;
+    long missingUserChains = first.missingUserChains;
+    for (StackCounter counter : counters.subList(1, counters.size())) {
+      counts = counts.plus(counter.counts);
+      first.cut.add(counter.cut);
+      first.coarse.add(counter.coarse);
       missingUserChains += counter.missingUserChains;
     }
-    cut.report(name(), recording.diagnostics());
-    coarse.report();
+    first.cut.report(name(), recording.diagnostics());
+    first.coarse.report();
     if (missingUserChains > 0) {
       recording
           .diagnostics()
@@ -101,5 +108,6 @@ public final class SampledStacks implements StackSource {
                   + Text.count(missingUserChains, "sample")
                   + " never arrived, so only kernel frames are shown for them");
     }
+    return counts;
   }
 }

@@ -1,7 +1,9 @@
 package dev.footfall.internal.analysis.stacks;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.LongIntHashMap;
+import dev.footfall.internal.analysis.naming.CommonPlaces;
+import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.SampleTimes;
@@ -9,44 +11,82 @@ import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.tables.Interner;
 import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.StackTable;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Counted stacks that have no names yet. A stack is a {@link #thread} followed by {@code Places},
- * leaf first. One thread's own.
+ * How often each stack was sampled and what it weighs, before it has names. A stack is a {@link
+ * #thread} followed by {@link #places}, leaf first.
+ *
+ * <p>Counts are a value: {@link #plus} is associative and commutative, and joins the threads of a
+ * pass and the inputs of a report alike. What it takes for one place is said in {@link
+ * CommonPlaces}. Not thread-safe.
  */
 public final class StackCounts {
+  private static final Recording.Times UNTIMED = new Recording.Times(0, 0);
+
   final Interner<ThreadLabel> threads = new Interner<>();
   final StackTable stacks = new StackTable();
   final LongArrayList samples = new LongArrayList();
   final LongArrayList weights = new LongArrayList();
+
+  /** Where each stack first came. That orders the output, and has no part in what is equal. */
   final LongArrayList firstPositions = new LongArrayList();
+
+  /** From each input's first sample. One time and stack may have several entries. */
   final SampleTimes times = new SampleTimes();
 
-  private final TimeDetail detail;
+  private final String unit;
+  private final Places places;
+  private final @Nullable CommonPlaces common;
+  private final boolean threadIds;
+  private final TimeDetail timeDetail;
   private final long firstTime;
   private final long sliceWidth;
-  private final LongIntHashMap entryBySliceAndStack = new LongIntHashMap();
 
-  /** Counts that keep no times. */
-  public StackCounts() {
-    this(TimeDetail.NONE, new Recording.Times(0, 0));
+  /** Each stack's newest entry in {@link #times}, or -1. Its next sample mostly belongs there. */
+  private final IntArrayList newestEntries = new IntArrayList();
+
+  private long endPosition;
+
+  /**
+   * Empty counts for one input, or for one thread's share of it.
+   *
+   * @param unit of the weights, one of {@link Metric}'s
+   * @param places made {@link Places#byIdentity}, and the same for all shares
+   * @param whole the times of the input's samples
+   */
+  public StackCounts(String unit, Places places, StackDetail detail, Recording.Times whole) {
+    this(unit, places, null, detail, whole);
   }
 
-  public StackCounts(TimeDetail detail, Recording.Times whole) {
-    this.detail = whole.last() == 0 ? TimeDetail.NONE : detail;
+  private StackCounts(
+      String unit,
+      Places places,
+      @Nullable CommonPlaces common,
+      StackDetail detail,
+      Recording.Times whole) {
+    this.unit = unit;
+    this.places = places;
+    this.common = common;
+    threadIds = detail.threadIds();
+    timeDetail = whole.last() == 0 ? TimeDetail.NONE : detail.times();
     firstTime = whole.first();
     sliceWidth = SampleTimes.sliceWidth(whole.last() - whole.first());
   }
 
+  public Places places() {
+    return places;
+  }
+
   public int thread(ThreadLabel thread) {
-    return threads.intern(thread);
+    boolean isKnownById = threadIds || thread.command().isEmpty();
+    return threads.intern(isKnownById ? thread : new ThreadLabel(-1, -1, thread.command()));
   }
 
   /**
    * Counts a stack, and returns its number.
    *
-   * @param position where in the input it was met. The result lists stacks in the order of their
-   *     first positions, and so does not depend on how the work was shared.
+   * @param position where in the input it was met
    */
   public int add(int[] stack, int length, long sampleCount, long weight, long position) {
     int number = stacks.intern(stack, length);
@@ -54,6 +94,8 @@ public final class StackCounts {
       samples.add(0);
       weights.add(0);
       firstPositions.add(position);
+      newestEntries.add(-1);
+      endPosition = Math.max(endPosition, PairCounts.sum(position, 1));
     }
     samples.buffer[number] = PairCounts.sum(samples.buffer[number], sampleCount);
     weights.buffer[number] = PairCounts.sum(weights.buffer[number], weight);
@@ -62,16 +104,72 @@ public final class StackCounts {
 
   /** Notes when what was just added happened, as precisely as was asked for. */
   public void addTime(int stack, long time, long sampleCount, long weight) {
-    if (detail == TimeDetail.EXACT) {
+    if (timeDetail == TimeDetail.EXACT) {
       times.add(Math.max(0, time - firstTime), stack, sampleCount, weight);
-    } else if (detail == TimeDetail.SLICES) {
-      long slice = Math.max(0, time - firstTime) / sliceWidth;
-      int entry = entryBySliceAndStack.getOrDefault(slice << 32 | stack, times.size());
-      if (entry == times.size()) {
-        entryBySliceAndStack.put(slice << 32 | stack, entry);
-        times.add(slice * sliceWidth, stack, 0, 0);
+    } else if (timeDetail == TimeDetail.SLICES) {
+      long slice = Math.max(0, time - firstTime) & -sliceWidth;
+      int entry = newestEntries.buffer[stack];
+      if (entry >= 0 && times.time(entry) == slice) {
+        times.addTo(entry, sampleCount, weight);
+      } else {
+        newestEntries.buffer[stack] = times.size();
+        times.add(slice, stack, sampleCount, weight);
       }
-      times.addTo(entry, sampleCount, weight);
     }
+  }
+
+  /**
+   * The sum of these counts and others in the same unit. It may be built in this object, so go on
+   * with the result alone. {@code other} stays as it is.
+   */
+  public StackCounts plus(StackCounts other) {
+    return plus(other, 0);
+  }
+
+  /** As {@link #plus}, and the stacks that only {@code later} has are listed after all of these. */
+  public StackCounts followedBy(StackCounts later) {
+    return plus(later, endPosition);
+  }
+
+  private StackCounts plus(StackCounts other, long shift) {
+    if (!other.unit.equals(unit)) {
+      throw new IllegalArgumentException("cannot add " + other.unit + " to " + unit);
+    }
+    if (other.places == places) {
+      addAll(other, null, shift);
+      return this;
+    }
+    if (common != null) {
+      addAll(other, common.adopt(other.places), shift);
+      return this;
+    }
+    CommonPlaces both = new CommonPlaces();
+    StackDetail detail = new StackDetail(TimeDetail.NONE, threadIds);
+    return new StackCounts(unit, both.places(), both, detail, UNTIMED)
+        .plus(this)
+        .plus(other, shift);
+  }
+
+  /** {@code placeNumbers} has the number here of each of the other's places, unless it is equal. */
+  private void addAll(StackCounts other, int @Nullable [] placeNumbers, long shift) {
+    int[] threadNumbers = new int[other.threads.values().size()];
+    for (int thread = 0; thread < threadNumbers.length; thread++) {
+      threadNumbers[thread] = threads.intern(other.threads.values().get(thread));
+    }
+    int[] stackNumbers = new int[other.stacks.size()];
+    int[] elements = new int[other.stacks.greatestLength()];
+    for (int stack = 0; stack < stackNumbers.length; stack++) {
+      int length = other.stacks.copy(stack, elements);
+      elements[0] = threadNumbers[elements[0]];
+      for (int i = 1; placeNumbers != null && i < length; i++) {
+        elements[i] = placeNumbers[elements[i]];
+      }
+      long position = PairCounts.sum(other.firstPositions.buffer[stack], shift);
+      int number =
+          add(elements, length, other.samples.buffer[stack], other.weights.buffer[stack], position);
+      firstPositions.buffer[number] = Math.min(firstPositions.buffer[number], position);
+      stackNumbers[stack] = number;
+    }
+    times.addAll(other.times, stackNumbers);
   }
 }

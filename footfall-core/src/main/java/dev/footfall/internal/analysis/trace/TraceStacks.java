@@ -4,8 +4,10 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.stacks.StackCounts;
+import dev.footfall.internal.analysis.stacks.StackDetail;
 import dev.footfall.internal.flow.trace.Block;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.calls.CallListener;
@@ -13,6 +15,7 @@ import dev.footfall.internal.flow.trace.calls.CallTracker;
 import dev.footfall.internal.flow.trace.calls.Stretch;
 import dev.footfall.internal.flow.trace.calls.TracedFunction;
 import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.model.stacks.Metric;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +54,7 @@ final class TraceStacks implements CallListener {
 
   private final TraceInput input;
   private final Places places;
-  private final StackCounts counts = new StackCounts();
+  private final StackCounts counts;
 
   /** A tree of calls: a chain is its parent and the place of one more call. */
   private final LongIntHashMap chainNumbers = new LongIntHashMap();
@@ -67,13 +70,16 @@ final class TraceStacks implements CallListener {
   private boolean nameMayHaveChanged;
   private long position;
 
-  private TraceStacks(TraceInput input, Places places) {
+  private TraceStacks(TraceInput input, StackCounts counts) {
     this.input = input;
-    this.places = places;
+    this.counts = counts;
+    this.places = counts.places();
   }
 
-  static StackCounts count(TraceInput input, SampleFilter filter, Places places) {
-    TraceStacks stacks = new TraceStacks(input, places);
+  static StackCounts count(TraceInput input, SampleFilter filter, StackDetail detail) {
+    Recording.Times untimed = new Recording.Times(0, 0);
+    TraceStacks stacks =
+        new TraceStacks(input, new StackCounts(Metric.COUNT, Places.byIdentity(), detail, untimed));
     input.decode(filter, new CallTracker(stacks));
     stacks.flush();
     return stacks.counts;

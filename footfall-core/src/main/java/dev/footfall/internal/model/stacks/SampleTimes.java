@@ -50,6 +50,17 @@ public final class SampleTimes {
     entries.add(samples, weight);
   }
 
+  /** Adds another's entries under new numbers for their stacks. A negative one drops the entry. */
+  public void addAll(SampleTimes other, int[] stackNumbers) {
+    entries.ensureCapacity(entries.size() + other.entries.size());
+    for (int entry = 0; entry < other.size(); entry++) {
+      int stack = stackNumbers[other.stack(entry)];
+      if (stack >= 0) {
+        add(other.time(entry), stack, other.samples(entry), other.weight(entry));
+      }
+    }
+  }
+
   public void addTo(int entry, long samples, long weight) {
     entries.buffer[entry * FIELDS + SAMPLES] += samples;
     entries.buffer[entry * FIELDS + WEIGHT] += weight;

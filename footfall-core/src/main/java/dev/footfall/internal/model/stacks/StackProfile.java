@@ -132,10 +132,6 @@ public final class StackProfile {
       return locations.intern(location);
     }
 
-    public Location locationNumbered(int number) {
-      return locations.values().get(number);
-    }
-
     /**
      * Adds a {@link #thread} followed by {@link #location}s, leaf first, and returns its number.
      */
@@ -152,6 +148,11 @@ public final class StackProfile {
 
     public void addTime(long time, int stack, long sampleCount, long weight) {
       times.add(time, stack, sampleCount, weight);
+    }
+
+    /** As {@link SampleTimes#addAll}. */
+    public void addTimes(SampleTimes more, int[] stackNumbers) {
+      times.addAll(more, stackNumbers);
     }
 
     public StackProfile build(Metric metric) {

@@ -1,0 +1,94 @@
+package dev.footfall.internal.analysis.pass;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.footfall.internal.analysis.recording.CallStack;
+import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.Sample;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sample of a recording. Its thread and stack are worked out once, for the first collector that
+ * asks.
+ */
+public final class CurrentSample implements SampleView {
+  private final Recording recording;
+  private final Sample fields;
+  private final @Nullable GroupReadings readings;
+  private final IntObjectHashMap<ThreadLabel> latestByTid = new IntObjectHashMap<>();
+  private @Nullable CallStack stack;
+  private @Nullable ThreadLabel thread;
+  private boolean hasStack;
+  private boolean hasReadings;
+  private long moment;
+
+  CurrentSample(Recording recording, @Nullable GroupReadings readings) {
+    this.recording = recording;
+    this.readings = readings;
+    fields = recording.data().newSample();
+  }
+
+  void read(PerfRecord record) {
+    fields.read(record);
+    moment = recording.data().momentOf(fields);
+    thread = null;
+    hasStack = false;
+    hasReadings = readings != null && readings.read(fields);
+  }
+
+  /** What the record holds. It is the same object for every sample of one thread of the pass. */
+  public Sample fields() {
+    return fields;
+  }
+
+  /** When it was taken, as the code image counts. */
+  public long moment() {
+    return moment;
+  }
+
+  public CallStack stack() {
+    if (stack == null) {
+      stack = new CallStack(recording);
+    }
+    if (!hasStack) {
+      stack.read(fields);
+      hasStack = true;
+    }
+    return stack;
+  }
+
+  @Override
+  public long weightIn(BitSet events) {
+    if (hasReadings && readings != null) {
+      return readings.movedIn(events);
+    }
+    return events.get(fields.event().index()) ? fields.period() & Long.MAX_VALUE : NO_WEIGHT;
+  }
+
+  @Override
+  public long time() {
+    return fields.time();
+  }
+
+  @Override
+  public int cpu() {
+    return fields.cpu();
+  }
+
+  /** The same object for as long as a thread keeps its name. */
+  @Override
+  public ThreadLabel thread() {
+    if (thread == null) {
+      String command = recording.threadNames().at(fields.tid(), moment);
+      ThreadLabel label = latestByTid.get(fields.tid());
+      if (label == null || label.pid() != fields.pid() || !label.command().equals(command)) {
+        label = new ThreadLabel(fields.pid(), fields.tid(), command);
+        latestByTid.put(fields.tid(), label);
+      }
+      thread = label;
+    }
+    return thread;
+  }
+}

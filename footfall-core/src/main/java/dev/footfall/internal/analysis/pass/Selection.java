@@ -1,0 +1,36 @@
+package dev.footfall.internal.analysis.pass;
+
+import dev.footfall.internal.analysis.recording.SampleFilter;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A filter's tests of process, thread, CPU and time, bound to one input. Thread-safe. */
+final class Selection {
+  private final SampleFilter filter;
+  private final @Nullable LongPredicate inTime;
+  private final boolean byCpu;
+  private final boolean byThread;
+
+  /** Fails if the input lacks what the filter needs. */
+  Selection(SampleFilter filter, SampleSource<?> source) {
+    if (!filter.needs().isEmpty()) {
+      filter.require(source.name(), source.traits());
+    }
+    this.filter = filter;
+    inTime = filter.times().isEmpty() ? null : filter.timeTest(source.name(), source.times());
+    byCpu = !filter.cpus().isEmpty();
+    byThread = !(filter.pids().isEmpty() && filter.tids().isEmpty() && filter.commands().isEmpty());
+  }
+
+  boolean accepts(SampleView sample) {
+    return (inTime == null || inTime.test(sample.time()))
+        && (!byCpu || filter.acceptsCpu(sample.cpu()))
+        && (!byThread || acceptsThread(sample));
+  }
+
+  private boolean acceptsThread(SampleView sample) {
+    return sample.namesProcess()
+        ? filter.accepts(sample.thread())
+        : filter.acceptsInAnyProcess(sample.thread());
+  }
+}
