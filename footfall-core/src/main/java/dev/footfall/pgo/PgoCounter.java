@@ -6,7 +6,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
-import dev.footfall.internal.analysis.pgo.Target;
+import dev.footfall.internal.analysis.pgo.ProfiledBinary;
 import dev.footfall.internal.facade.CallContext;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -16,7 +16,7 @@ import java.util.Objects;
  * input that it cannot use. Not thread-safe.
  */
 public final class PgoCounter {
-  private final Target target;
+  private final ProfiledBinary target;
   private final CountReader counts;
   private final PgoOptions options;
   private final int threads;
@@ -24,7 +24,11 @@ public final class PgoCounter {
   private boolean finished;
 
   PgoCounter(
-      Target target, CountReader counts, PgoOptions options, int threads, CallContext context) {
+      ProfiledBinary target,
+      CountReader counts,
+      PgoOptions options,
+      int threads,
+      CallContext context) {
     this.target = target;
     this.counts = counts;
     this.options = options;

@@ -6,7 +6,7 @@ import dev.footfall.CodeSources;
 import dev.footfall.SampleSelection;
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
-import dev.footfall.internal.analysis.pgo.Target;
+import dev.footfall.internal.analysis.pgo.ProfiledBinary;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
@@ -147,7 +147,7 @@ public final class PgoReader {
     CallContext context = settings.newCall();
     RecordingReader reader = settings.newReader(context.diagnostics());
     return context.read(() -> {
-      Target target = new Target(reader.locator().open(binary, debugBinary));
+      ProfiledBinary target = new ProfiledBinary(reader.locator().open(binary, debugBinary));
       if (readAhead && settings.threads() > 1) {
         target.readAhead();
       }

@@ -1,7 +1,7 @@
 package dev.footfall.trace;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.pgo.Target;
+import dev.footfall.internal.analysis.pgo.ProfiledBinary;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.FlowLister;
@@ -123,7 +123,7 @@ public final class ProcessorTrace {
     if (binary == null) {
       return TraceCounts.count(input, filter).ofOnlyBinary();
     }
-    Target target = new Target(reader.locator().open(binary, null));
+    ProfiledBinary target = new ProfiledBinary(reader.locator().open(binary, null));
     BranchCounts counts = TraceCounts.of(target.binary(), target::is, input, filter);
     if (counts.isEmpty()) {
       throw new FootfallException(

@@ -1,8 +1,8 @@
 package dev.footfall.internal.analysis.code;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
@@ -168,10 +168,8 @@ public final class Annotator {
     Hits.Sighting sighting = hits.sighting(place);
     Binary binary = CodeSpace.binaryOf(object);
     if (binary == null && object.functionAt(offset) == null) {
-      if (object.kind() != CodeKind.KERNEL && hits.samples.containsKey(place)) {
-        unreadable.add(object.path() + ": " + Runtimes.whyUnnamed(object));
       if (object.kind() != CodeKind.KERNEL && hits.samples(place) > 0) {
-        unreadable.add(object.path() + ": " + object.whyUnnamed());
+        unreadable.add(object.path() + ": " + Runtimes.whyUnnamed(object));
       }
       return;
     }

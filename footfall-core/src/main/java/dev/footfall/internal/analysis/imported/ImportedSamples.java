@@ -2,9 +2,6 @@ package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
-import dev.footfall.internal.analysis.pass.SampleSource;
-import dev.footfall.internal.analysis.pass.SampleView;
-import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Location;
@@ -18,13 +15,12 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * An opened input that has its own names: its events, and all its samples in the order of the
  * input. Threads, locations and stacks are numbered, so a sample costs no object.
  */
-public final class ImportedSamples implements SampleSource<ImportedSamples.Sample> {
+public final class ImportedSamples {
   /** Stands for a CPU or a time that the input does not give. */
   public static final int ABSENT = -1;
 
@@ -56,7 +52,6 @@ public final class ImportedSamples implements SampleSource<ImportedSamples.Sampl
     this.name = name;
   }
 
-  @Override
   public String name() {
     return name;
   }
@@ -71,7 +66,6 @@ public final class ImportedSamples implements SampleSource<ImportedSamples.Sampl
   }
 
   /** What at least one sample has. */
-  @Override
   public Set<SampleTrait> traits() {
     return Collections.unmodifiableSet(traits);
   }
@@ -86,9 +80,13 @@ public final class ImportedSamples implements SampleSource<ImportedSamples.Sampl
     return hasFileOffsets;
   }
 
-  @Override
-  public Recording.Times times() {
-    return new Recording.Times(Math.min(firstTime, lastTime), lastTime);
+  /** 0 if no sample has a time. */
+  public long firstTime() {
+    return Math.min(firstTime, lastTime);
+  }
+
+  public long lastTime() {
+    return lastTime;
   }
 
   public List<ThreadLabel> threads() {
@@ -104,17 +102,15 @@ public final class ImportedSamples implements SampleSource<ImportedSamples.Sampl
     return stacks;
   }
 
-  /** Hands every sample to one consumer, as one flyweight. */
-  @Override
-  public void read(boolean weighed, Supplier<Consumer<Sample>> newConsumer) {
-    Consumer<Sample> consumer = newConsumer.get();
+  /** Hands over every sample, as one flyweight. */
+  public void forEachSample(Consumer<Sample> consumer) {
     for (Sample sample = new Sample(); sample.index < eventOf.size(); sample.index++) {
       consumer.accept(sample);
     }
   }
 
   /** A sample, or several equal ones. Its event, thread and stack are places in the lists above. */
-  public final class Sample implements SampleView {
+  public final class Sample {
     private int index;
 
     public int position() {
@@ -125,12 +121,7 @@ public final class ImportedSamples implements SampleSource<ImportedSamples.Sampl
       return eventOf.buffer[index];
     }
 
-    @Override
-    public ThreadLabel thread() {
-      return threads.values().get(threadNumber());
-    }
-
-    public int threadNumber() {
+    public int thread() {
       return threadOf.buffer[index];
     }
 
@@ -138,24 +129,17 @@ public final class ImportedSamples implements SampleSource<ImportedSamples.Sampl
       return stackOf.buffer[index];
     }
 
-    @Override
     public int cpu() {
       return cpuOf.buffer[index];
     }
 
     /** In nanoseconds, on the input's clock. */
-    @Override
     public long time() {
       return timeOf.buffer[index];
     }
 
     public long count() {
       return countOf.buffer[index];
-    }
-
-    @Override
-    public long weightIn(BitSet chosen) {
-      return chosen.get(event()) ? weight() : NO_WEIGHT;
     }
 
     /** Of all {@link #count} samples, in the event's unit. */

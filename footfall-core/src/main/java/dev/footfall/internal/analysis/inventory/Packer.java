@@ -1,10 +1,10 @@
 package dev.footfall.internal.analysis.inventory;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.jit.JitFile;
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.CallStack;

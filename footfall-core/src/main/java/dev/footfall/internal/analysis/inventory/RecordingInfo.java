@@ -1,12 +1,12 @@
 package dev.footfall.internal.analysis.inventory;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.ObjectLongHashMap;
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;

@@ -4,6 +4,7 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

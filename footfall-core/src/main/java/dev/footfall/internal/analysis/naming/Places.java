@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.runtime.PlaceNumbers;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.FileIdentity;
 import java.util.ArrayList;
@@ -107,7 +108,7 @@ public final class Places implements PlaceNumbers {
     if (code == null) {
       code = new Code(object);
       byIdentity.put(identity, code);
-    } else if (code.object != object && code.otherCopy != object) {
+    } else if (!object.equals(code.object) && !object.equals(code.otherCopy)) {
       boolean isBetter = isBetter(object, code.object);
       code.otherCopy = isBetter ? code.object : object;
       code.object = isBetter ? object : code.object;

@@ -17,7 +17,7 @@ final class BlockSpreader {
 
   private BlockSpreader() {}
 
-  static void spread(PairCounts hits, Target target, CodeSpace space, BranchCounts result) {
+  static void spread(PairCounts hits, ProfiledBinary target, CodeSpace space, BranchCounts result) {
     List<PairCounts.Entry> sorted = hits.sorted();
     for (int next = 0; next < sorted.size(); ) {
       long address = sorted.get(next).first();

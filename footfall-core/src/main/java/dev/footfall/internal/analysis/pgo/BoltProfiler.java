@@ -17,14 +17,14 @@ import java.util.Map;
 final class BoltProfiler {
   private static final Place OUTSIDE = new Place("", 0);
 
-  private final Target target;
+  private final ProfiledBinary target;
   private final CodeSpace space;
   private final BoltNames names;
   private final Map<Symbol, LongArrayList> jumpTargets = new HashMap<>();
   private final Map<Symbol, Blocks> blocks = new HashMap<>();
   private final PairCounts edges = new PairCounts();
 
-  BoltProfiler(Target target, CodeSpace space) {
+  BoltProfiler(ProfiledBinary target, CodeSpace space) {
     this.space = space;
     this.target = target;
     this.names = new BoltNames(target.binary());

@@ -11,7 +11,7 @@ final class BranchCheck {
   private BranchCheck() {}
 
   /** Adds what can have happened to {@code checked}, and counts the rest as bogus. */
-  static void copy(BranchCounts sampled, CodeMap code, Counts checked) {
+  static void copy(BranchCounts sampled, CodeMap code, BinaryCounts checked) {
     sampled
         .ranges()
         .forEach((first, last, count) -> {
@@ -25,7 +25,7 @@ final class BranchCheck {
   }
 
   /** As {@link #copy}, for ranges that were checked before: they only have to lie in the code. */
-  static void copyWithin(BranchCounts written, CodeMap code, Counts checked) {
+  static void copyWithin(BranchCounts written, CodeMap code, BinaryCounts checked) {
     written
         .ranges()
         .forEach((first, last, count) -> {
@@ -39,16 +39,16 @@ final class BranchCheck {
     copyBranches(written, code, checked);
   }
 
-  static void copyHits(PairCounts hits, CodeMap code, Counts checked) {
+  static void copyHits(PairCounts hits, CodeMap code, BinaryCounts checked) {
     hits.forEach((address, _, count) -> {
       boolean fits = code.isInstruction(address);
       tally(checked, fits, count);
       checked.hits.add(address, 0, fits ? count : 0);
-      checked.drop(Counts.Drop.MISFIT, fits ? 0 : count);
+      checked.drop(BinaryCounts.Drop.MISFIT, fits ? 0 : count);
     });
   }
 
-  private static void copyBranches(BranchCounts sampled, CodeMap code, Counts checked) {
+  private static void copyBranches(BranchCounts sampled, CodeMap code, BinaryCounts checked) {
     LongPredicate isBogus = address -> address != EXTERNAL && !code.isInstruction(address);
     sampled
         .branches()
@@ -57,7 +57,7 @@ final class BranchCheck {
     copyBranches(sampled, isBogus, checked.branches);
   }
 
-  private static void tally(Counts counts, boolean fits, long count) {
+  private static void tally(BinaryCounts counts, boolean fits, long count) {
     counts.checked = PairCounts.sum(counts.checked, count);
     if (!fits) {
       counts.misplaced = PairCounts.sum(counts.misplaced, count);

@@ -13,6 +13,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.perfdata.script.PerfScript;
+import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.tables.PairCounts;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,20 +22,21 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Adds inputs of every kind up to the {@link Counts} of one binary. Not thread-safe. */
+/** Adds inputs of every kind up to the {@link BinaryCounts} of one binary. Not thread-safe. */
 public final class CountReader {
-  private final Target target;
+  private final ProfiledBinary target;
   private final RecordingReader reader;
   private final SampleFilter filter;
-  private final Counts counts = new Counts();
+  private final BinaryCounts counts;
 
   /** For each input that added nothing, why. */
   private final List<String> barren = new ArrayList<>();
 
-  public CountReader(Target target, RecordingReader reader, SampleFilter filter) {
+  public CountReader(ProfiledBinary target, RecordingReader reader, SampleFilter filter) {
     this.target = target;
     this.reader = reader;
     this.filter = filter;
+    counts = new BinaryCounts(FileIdentity.of(target.binary().elf()));
   }
 
   /** Adds a recording, a {@code perf script} text or a text of counts. */
@@ -57,7 +59,7 @@ public final class CountReader {
   }
 
   /** The sum of the inputs. Fails with the cause if none of them ran the binary's code. */
-  public Counts finish() {
+  public BinaryCounts finish() {
     boolean ranCode = !counts.branches.isEmpty() || counts.hits.size() > 0;
     if (counts.isEmpty() || (!ranCode && !barren.isEmpty())) {
       throw new FootfallException(
@@ -93,8 +95,8 @@ public final class CountReader {
 
   private void addScript(Bytes text, boolean loadsOnly) {
     PerfScript script = new PerfScript(text, reader.options().threads(), reader.diagnostics());
-    ScriptSamples samples = new ScriptSamples(script, target, reader, filter);
-    MappedTarget mapped = new MappedTarget(target, text.name(), samples.image());
+    ScriptFeeder samples = new ScriptFeeder(script, target, reader, filter);
+    BinaryMappings mapped = new BinaryMappings(target, text.name(), samples.image());
     merge(samples.count(counters(mapped, samples.image())), mapped, loadsOnly);
   }
 
@@ -112,22 +114,22 @@ public final class CountReader {
       addTrace(TraceInput.of(recording, reader.options().threads()));
       return;
     }
-    MappedTarget mapped = new MappedTarget(target, recording.name(), recording.image());
-    RecordedSamples samples = new RecordedSamples(recording, filter, loadsOnly);
+    BinaryMappings mapped = new BinaryMappings(target, recording.name(), recording.image());
+    RecordingFeeder samples = new RecordingFeeder(recording, filter, loadsOnly);
     merge(
         samples.count(reader.options().threads(), counters(mapped, recording.image())),
         mapped,
         loadsOnly);
   }
 
-  private Supplier<SampleCounter> counters(MappedTarget mapped, CodeImage image) {
+  private Supplier<SampleCounter> counters(BinaryMappings mapped, CodeImage image) {
     return () -> new SampleCounter(target, image, mapped.trustsUnmapped());
   }
 
-  private void merge(List<SampleCounter> counters, MappedTarget mapped, boolean loadsOnly) {
+  private void merge(List<SampleCounter> counters, BinaryMappings mapped, boolean loadsOnly) {
     SampleCounter all = counters.getFirst();
     counters.subList(1, counters.size()).forEach(all::addAll);
-    Counts input = new Counts();
+    BinaryCounts input = new BinaryCounts(counts.binary);
     input.loads.addAll(all.loads);
     input.loadSamples = all.loadSamples;
     if (!loadsOnly) {
@@ -136,7 +138,8 @@ public final class CountReader {
     if (input.isEmpty() || input.isOfAnotherBuild()) {
       barren.add(mapped.whyNothing(input, loadsOnly));
       counts.samples = PairCounts.sum(counts.samples, input.samples);
-      counts.drop(input.isEmpty() ? Counts.Drop.ELSEWHERE : Counts.Drop.MISFIT, input.samples);
+      counts.drop(
+          input.isEmpty() ? BinaryCounts.Drop.ELSEWHERE : BinaryCounts.Drop.MISFIT, input.samples);
     } else {
       mapped.warnOfDoubts(input, reader.diagnostics());
       counts.addAll(input);
@@ -158,7 +161,7 @@ public final class CountReader {
                   + (shift == 0 ? "link-time addresses" : "offsets")
                   + ", which fit the code better; --use-offset=true or =false decides");
     }
-    Counts input = new Counts();
+    BinaryCounts input = new BinaryCounts(counts.binary);
     BranchCheck.copyWithin(written.shifted(shift), target.code(), input);
     if (input.branches.isEmpty() || input.isOfAnotherBuild()) {
       barren.add(

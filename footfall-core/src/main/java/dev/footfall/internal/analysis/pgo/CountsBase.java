@@ -8,7 +8,7 @@ import java.util.List;
 /** What the addresses in a text of counts start from. The text itself does not say. */
 public enum CountsBase {
   LINK_TIME,
-  /** Offsets from {@link Target#codeBase}, which is what llvm-profgen writes by default. */
+  /** Offsets from {@link ProfiledBinary#codeBase}, which is what llvm-profgen writes by default. */
   OFFSETS,
   /** Link-time addresses, unless offsets fit the code better. */
   LIKELY_LINK_TIME,
@@ -18,7 +18,7 @@ public enum CountsBase {
   private static final int PAIRS_TO_TRY = 100;
 
   /** What to add to the addresses in {@code counts}. */
-  long shiftFor(BranchCounts counts, Target target) {
+  long shiftFor(BranchCounts counts, ProfiledBinary target) {
     long base = target.codeBase();
     return switch (this) {
       case LINK_TIME -> 0;
@@ -29,7 +29,7 @@ public enum CountsBase {
   }
 
   /** How many of a selection of the ranges and branches make sense. */
-  private static int fit(BranchCounts counts, long shift, Target target) {
+  private static int fit(BranchCounts counts, long shift, ProfiledBinary target) {
     CodeMap code = target.code();
     return matches(counts.ranges(), (first, last) -> code.isStraight(first + shift, last + shift))
         + matches(

@@ -30,7 +30,7 @@ final class LinkAddresses {
     }
   }
 
-  private final Target target;
+  private final ProfiledBinary target;
   private final CodeImage image;
   private final boolean forCode;
   private final boolean trustsUnmapped;
@@ -47,7 +47,7 @@ final class LinkAddresses {
    *
    * @param trustsUnmapped whether an address in no mapping is taken as a link-time one
    */
-  LinkAddresses(Target target, CodeImage image, boolean forCode, boolean trustsUnmapped) {
+  LinkAddresses(ProfiledBinary target, CodeImage image, boolean forCode, boolean trustsUnmapped) {
     this.target = target;
     this.image = image;
     this.forCode = forCode;

@@ -22,9 +22,9 @@ public final class ProfileBuilder implements CompilerProfiles {
   private static final String BUILD_WITH =
       "build with -gline-tables-only -fdebug-info-for-profiling (clang) or -g (gcc)";
 
-  private final Target target;
+  private final ProfiledBinary target;
   private final Binary binary;
-  private final Counts counts;
+  private final BinaryCounts counts;
   private final int threads;
   private final Diagnostics diagnostics;
   private final Lazy<BranchCounts> executed = new Lazy<>(this::findExecuted);
@@ -32,7 +32,8 @@ public final class ProfileBuilder implements CompilerProfiles {
   private final Lazy<SourceProfile> llvm = new Lazy<>(this::buildForLlvm);
   private @Nullable SourceProfile latest;
 
-  public ProfileBuilder(Target target, Counts counts, int threads, Diagnostics diagnostics) {
+  public ProfileBuilder(
+      ProfiledBinary target, BinaryCounts counts, int threads, Diagnostics diagnostics) {
     this.target = target;
     this.binary = target.binary();
     this.counts = counts;

@@ -8,7 +8,7 @@ import dev.footfall.internal.tables.PairCounts;
 
 /** Counts the samples of one input, as they are: nothing is checked yet. Keep one a thread. */
 final class SampleCounter {
-  private final StackTally branches = new StackTally();
+  private final BranchTally branches = new BranchTally();
   private final PairCounts hits = new PairCounts();
   final PairCounts loads = new PairCounts();
   private long branchSamples;
@@ -18,13 +18,13 @@ final class SampleCounter {
   long filtered;
   long ofOtherEvents;
 
-  private final Target target;
+  private final ProfiledBinary target;
   private final LinkAddresses code;
   private final LinkAddresses data;
   private int pid;
   private long moment;
 
-  SampleCounter(Target target, CodeImage image, boolean trustsUnmapped) {
+  SampleCounter(ProfiledBinary target, CodeImage image, boolean trustsUnmapped) {
     this.target = target;
     code = new LinkAddresses(target, image, true, trustsUnmapped);
     data = new LinkAddresses(target, image, false, trustsUnmapped);
@@ -109,17 +109,17 @@ final class SampleCounter {
    * Adds the branches and hits that fit the code to {@code result}. Where an input has branch
    * stacks, its samples without one are left out: they tell far less.
    */
-  void checkInto(Counts result) {
+  void checkInto(BinaryCounts result) {
     long sampled = PairCounts.sum(branchSamples, plainSamples);
     result.samples = PairCounts.sum(sampled, PairCounts.sum(filtered, ofOtherEvents));
-    result.drop(Counts.Drop.FILTERED, filtered);
-    result.drop(Counts.Drop.OTHER_EVENT, ofOtherEvents);
+    result.drop(BinaryCounts.Drop.FILTERED, filtered);
+    result.drop(BinaryCounts.Drop.OTHER_EVENT, ofOtherEvents);
     if (branchSamples > 0) {
-      result.drop(Counts.Drop.ELSEWHERE, branchSamples - branchSamplesInside);
-      result.drop(Counts.Drop.NO_BRANCHES, plainSamples);
+      result.drop(BinaryCounts.Drop.ELSEWHERE, branchSamples - branchSamplesInside);
+      result.drop(BinaryCounts.Drop.NO_BRANCHES, plainSamples);
       BranchCheck.copy(branches.counts(), target.code(), result);
     } else {
-      result.drop(Counts.Drop.ELSEWHERE, plainSamples - hits.total());
+      result.drop(BinaryCounts.Drop.ELSEWHERE, plainSamples - hits.total());
       BranchCheck.copyHits(hits, target.code(), result);
     }
   }

@@ -18,14 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Charges the counts of addresses to source positions. For LLVM, the rules are llvm-profgen's. */
 final class SourceProfiler {
-  private final Target target;
+  private final ProfiledBinary target;
   private final Dwarf dwarf;
   private final Dialect dialect;
   private final BranchCounts counts;
   private final int threads;
   private final FunctionTable table;
 
-  SourceProfiler(Target target, Dwarf dwarf, Dialect dialect, BranchCounts counts, int threads) {
+  SourceProfiler(
+      ProfiledBinary target, Dwarf dwarf, Dialect dialect, BranchCounts counts, int threads) {
     this.target = target;
     this.dwarf = dwarf;
     this.dialect = dialect;

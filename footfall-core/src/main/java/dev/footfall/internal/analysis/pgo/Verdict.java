@@ -27,11 +27,11 @@ final class Verdict {
     }
   }
 
-  private final Counts counts;
+  private final BinaryCounts counts;
   private final List<VtableLoad> loads;
   private final Binary binary;
 
-  Verdict(Counts counts, List<VtableLoad> loads, Binary binary) {
+  Verdict(BinaryCounts counts, List<VtableLoad> loads, Binary binary) {
     this.counts = counts;
     this.loads = loads;
     this.binary = binary;
@@ -64,7 +64,7 @@ final class Verdict {
     text.append(" of ").append(Text.count(counts.samples, "sample"));
     text.append(" (").append(Text.percent(counts.used(), counts.samples)).append(')');
     String separator = "; dropped ";
-    for (Counts.Drop why : Counts.Drop.values()) {
+    for (BinaryCounts.Drop why : BinaryCounts.Drop.values()) {
       if (counts.dropped(why) > 0) {
         text.append(separator).append(Text.grouped(counts.dropped(why)));
         text.append(' ').append(why.reason);

@@ -1,9 +1,10 @@
 /**
  * Makes compiler profiles in two steps, which share nothing but the counts.
  *
- * <pre>inputs -- CountReader --> Counts -- ProfileBuilder --> LLVM, GCC and BOLT profiles</pre>
+ * <pre>inputs -- CountReader --> BinaryCounts -- ProfileBuilder --> profiles</pre>
  *
- * <p>Counts are in link-time addresses of one {@link dev.footfall.internal.analysis.pgo.Target}.
+ * <p>Counts are in link-time addresses of one {@link
+ * dev.footfall.internal.analysis.pgo.ProfiledBinary}.
  */
 @NullMarked
 package dev.footfall.internal.analysis.pgo;

@@ -1,12 +1,12 @@
 package dev.footfall.internal.analysis.report;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.FootfallException;
 import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;

@@ -198,7 +198,7 @@ public final class ProfileDiff {
     String suffix = position == null ? "" : " (" + position + ")";
     Location known = locationsByName.get(frame.function() + suffix);
     if (known == null) {
-      String name = FunctionNames.stable(frame.function()) + suffix;
+      String name = StableNames.stable(frame.function()) + suffix;
       known =
           locationsByName.computeIfAbsent(
               name,

@@ -1,9 +1,9 @@
 package dev.footfall.internal.analysis.report;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;

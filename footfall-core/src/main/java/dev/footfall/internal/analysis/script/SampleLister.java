@@ -1,10 +1,10 @@
 package dev.footfall.internal.analysis.script;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.internal.analysis.naming.UnnamedAccount;
 import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.CoarseCode;

@@ -5,6 +5,7 @@ import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.naming.NamedPlace;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.ImportedSource;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.RecordingReader;
@@ -33,7 +34,8 @@ public final class ImportedStacks implements StackSource {
   private final RecordingReader reader;
   private final StackOptions options;
   private final StackDetail detail;
-  private final Pass<ImportedSamples.Sample> pass;
+  private final ImportedSource source;
+  private final Pass<ImportedSource.View> pass;
 
   public ImportedStacks(
       ImportedSamples input, RecordingReader reader, StackOptions options, StackDetail detail) {
@@ -41,7 +43,8 @@ public final class ImportedStacks implements StackSource {
     this.reader = reader;
     this.options = options;
     this.detail = detail;
-    pass = new Pass<>(input, options.samples());
+    source = new ImportedSource(input);
+    pass = new Pass<>(source, options.samples());
   }
 
   @Override
@@ -70,7 +73,8 @@ public final class ImportedStacks implements StackSource {
 
   @Override
   public Supplier<StackCounts> count(String event) {
-    StackCounts counts = new StackCounts(unitOf(event), Places.byIdentity(), detail, input.times());
+    StackCounts counts =
+        new StackCounts(unitOf(event), Places.byIdentity(), detail, source.times());
     pass.add(numbersOf(event), () -> new Counter(counts));
     if (input.hasLoneIds() && !options.samples().pids().isEmpty()) {
       reader
@@ -107,7 +111,7 @@ public final class ImportedStacks implements StackSource {
   }
 
   /** One is made for each event, since one thread reads such an input. */
-  private final class Counter implements Collector<ImportedSamples.Sample> {
+  private final class Counter implements Collector<ImportedSource.View> {
     private final StackCounts counts;
     private final int[] numberOfThread = unseen(input.threads().size());
     private final int[] placeOfLocation = unseen(input.locations().size());
@@ -118,13 +122,14 @@ public final class ImportedStacks implements StackSource {
     }
 
     @Override
-    public void collect(ImportedSamples.Sample sample, long weightInEvent) {
+    public void collect(ImportedSource.View view, long weightInEvent) {
+      ImportedSamples.Sample sample = view.fields();
       StackTable stacks = input.stacks();
       int depth = stacks.length(sample.stack());
-      if (numberOfThread[sample.threadNumber()] == UNSEEN) {
-        numberOfThread[sample.threadNumber()] = counts.thread(sample.thread());
+      if (numberOfThread[sample.thread()] == UNSEEN) {
+        numberOfThread[sample.thread()] = counts.thread(view.thread());
       }
-      elements[0] = numberOfThread[sample.threadNumber()];
+      elements[0] = numberOfThread[sample.thread()];
       for (int level = 0; level < depth; level++) {
         elements[level + 1] = place(stacks.element(sample.stack(), level));
       }

@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.stacks;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
@@ -9,6 +9,7 @@ import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.perfdata.Event;
+import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;

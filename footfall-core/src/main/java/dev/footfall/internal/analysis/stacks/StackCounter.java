@@ -1,14 +1,15 @@
 package dev.footfall.internal.analysis.stacks;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.unwind.Unwinder.End;
 import dev.footfall.profiles.SampleWeight;
 import org.jspecify.annotations.Nullable;

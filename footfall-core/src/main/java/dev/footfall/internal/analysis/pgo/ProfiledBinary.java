@@ -24,7 +24,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The binary that a profile is made for. Thread-safe. */
-public final class Target {
+public final class ProfiledBinary {
   private static final long PAGE_SIZE = 4096;
   private static final List<String> DEBUG_SECTIONS =
       List.of(".debug_abbrev", ".debug_str", ".debug_rnglists", ".debug_line");
@@ -39,7 +39,7 @@ public final class Target {
   private final long codeBase;
 
   /** Fails unless the binary is linked, has its code, and can be decoded. */
-  public Target(Binary binary) {
+  public ProfiledBinary(Binary binary) {
     this.binary = binary;
     ElfFile elf = binary.elf();
     Isa isa = Isa.ofElfMachine(elf.machine());

@@ -20,15 +20,16 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Feeds the samples of a {@code perf script} text to counters. */
-final class ScriptSamples {
+final class ScriptFeeder {
   private final PerfScript script;
-  private final Target target;
+  private final ProfiledBinary target;
   private final RecordingReader reader;
   private final SampleFilter filter;
   private final ScriptMappings mappings;
   private final AtomicBoolean sawNoProcess = new AtomicBoolean();
 
-  ScriptSamples(PerfScript script, Target target, RecordingReader reader, SampleFilter filter) {
+  ScriptFeeder(
+      PerfScript script, ProfiledBinary target, RecordingReader reader, SampleFilter filter) {
     this.script = script;
     this.target = target;
     this.reader = reader;
@@ -45,11 +46,11 @@ final class ScriptSamples {
   List<SampleCounter> count(Supplier<SampleCounter> newCounter) {
     ScriptSource source = new ScriptSource(script, mappings, filter);
     List<SampleCounter> counters = new ArrayList<>();
-    for (Feeder feeder :
+    for (Share share :
         new Pass<>(source, filter)
-            .add(source.chosenEvents(), () -> new Feeder(newCounter.get()))
+            .add(source.chosenEvents(), () -> new Share(newCounter.get()))
             .get()) {
-      counters.add(feeder.counter);
+      counters.add(share.counter);
     }
     if (sawNoProcess.get()) {
       warnOfSharedAddresses();
@@ -57,10 +58,10 @@ final class ScriptSamples {
     return counters;
   }
 
-  private final class Feeder implements Collector<ScriptSource.View> {
+  private final class Share implements Collector<ScriptSource.View> {
     final SampleCounter counter;
 
-    Feeder(SampleCounter counter) {
+    Share(SampleCounter counter) {
       this.counter = counter;
     }
 

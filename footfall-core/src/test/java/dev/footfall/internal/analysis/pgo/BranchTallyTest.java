@@ -7,11 +7,11 @@ import dev.footfall.internal.model.branches.BranchCounts;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class StackTallyTest {
+class BranchTallyTest {
   @Test
   void losesNothingWhenMoreEntriesComeThanItHolds() {
     Random random = new Random(5);
-    StackTally tally = new StackTally();
+    BranchTally tally = new BranchTally();
     BranchCounts expected = new BranchCounts();
     for (int i = 0; i < 200_000; i++) {
       long from = random.nextInt(50);

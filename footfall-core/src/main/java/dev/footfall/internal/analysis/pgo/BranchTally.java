@@ -11,7 +11,7 @@ import java.util.Arrays;
  * serves for both. Entries lie in the order in which they first came, which is mostly the order in
  * which they come again, and so they stay in the CPU's cache.
  */
-final class StackTally {
+final class BranchTally {
   private static final int SLOT_BITS = 16;
   private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
   private static final int MAX_ENTRIES = 1 << (SLOT_BITS - 1);

@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
-import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Collector;
+import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Feeds the samples of a perf.data to counters. */
-final class RecordedSamples {
+final class RecordingFeeder {
   private final Recording recording;
   private final SampleFilter filter;
 
@@ -26,7 +26,7 @@ final class RecordedSamples {
 
   private final boolean[] hasWholeBranches;
 
-  RecordedSamples(Recording recording, SampleFilter filter, boolean loadsOnly) {
+  RecordingFeeder(Recording recording, SampleFilter filter, boolean loadsOnly) {
     this.recording = recording;
     this.filter = filter;
     chosen = new boolean[recording.data().events().size()];
@@ -48,17 +48,17 @@ final class RecordedSamples {
   List<SampleCounter> count(int threads, Supplier<SampleCounter> newCounter) {
     List<SampleCounter> counters = new ArrayList<>();
     Pass<CurrentSample> pass = RecordingSource.pass(recording, filter, threads);
-    for (Feeder feeder : pass.add(null, () -> new Feeder(newCounter.get())).get()) {
-      counters.add(feeder.counter);
+    for (Share share : pass.add(null, () -> new Share(newCounter.get())).get()) {
+      counters.add(share.counter);
     }
     return counters;
   }
 
   /** It takes the samples of every event, since any may tell of a load. */
-  private final class Feeder implements Collector<CurrentSample> {
+  private final class Share implements Collector<CurrentSample> {
     final SampleCounter counter;
 
-    Feeder(SampleCounter counter) {
+    Share(SampleCounter counter) {
       this.counter = counter;
     }
 

@@ -1,12 +1,17 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** All that the inputs said about one binary, in its link-time addresses. Not thread-safe. */
-public final class Counts {
+/**
+ * All that some inputs said about one build of a binary, in its link-time addresses. The unit is
+ * the number of times that a branch, run or instruction was seen. Counts are a value: {@link
+ * #addAll} is associative and commutative. Not thread-safe.
+ */
+public final class BinaryCounts {
   /** Why a sample added nothing. */
   enum Drop {
     ELSEWHERE("outside the binary"),
@@ -23,6 +28,8 @@ public final class Counts {
   }
 
   private static final int DOUBTFUL_ONE_IN = 20;
+
+  final FileIdentity binary;
 
   final BranchCounts branches = new BranchCounts();
 
@@ -45,6 +52,10 @@ public final class Counts {
   long misplaced;
 
   private final Map<Drop, Long> dropped = new EnumMap<>(Drop.class);
+
+  BinaryCounts(FileIdentity binary) {
+    this.binary = binary;
+  }
 
   long dropped(Drop why) {
     return dropped.getOrDefault(why, 0L);
@@ -77,7 +88,14 @@ public final class Counts {
     return misplaced > checked / DOUBTFUL_ONE_IN;
   }
 
-  void addAll(Counts other) {
+  /** Adds counts of the same build. Those of another would lie at other instructions. */
+  void addAll(BinaryCounts other) {
+    if (!other.binary.equals(binary)) {
+      throw new IllegalArgumentException("cannot add counts of " + other.binary + " to " + binary);
+    }
+    traced |= other.traced;
+    checked = PairCounts.sum(checked, other.checked);
+    misplaced = PairCounts.sum(misplaced, other.misplaced);
     branches.addAll(other.branches);
     hits.addAll(other.hits);
     loads.addAll(other.loads);

@@ -4,7 +4,7 @@ import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.regex.Pattern;
 
 /** Takes out of a function's name what differs between builds and between runs of a JIT. */
-final class FunctionNames {
+final class StableNames {
   private static final Pattern CLONE_SUFFIXES =
       Pattern.compile(
           "(\\.(part|isra|constprop|cold|lto_priv|llvm|localalias|specialized|__uniq|clone)(\\.\\d+)?)++$");
@@ -12,7 +12,7 @@ final class FunctionNames {
   /** Unnamed code is called after its dump or map, whose name has the process id. */
   private static final Pattern PROCESS_ID = Pattern.compile("(?<=^\\[(perf|jit))-\\d+");
 
-  private FunctionNames() {}
+  private StableNames() {}
 
   static String stable(String name) {
     String stable = CLONE_SUFFIXES.matcher(name).replaceFirst("");

@@ -13,17 +13,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one input's mappings say about the target, and so why its samples may have missed. */
-final class MappedTarget {
+final class BinaryMappings {
   private static final int NAMES_TO_LIST = 5;
 
-  private final Target target;
+  private final ProfiledBinary target;
   private final String input;
   private final boolean hasMappings;
   private final Set<String> otherFiles = new LinkedHashSet<>();
   private boolean isMapped;
   private @Nullable CodeObject otherBuild;
 
-  MappedTarget(Target target, String input, CodeImage image) {
+  BinaryMappings(ProfiledBinary target, String input, CodeImage image) {
     this.target = target;
     this.input = input;
     hasMappings = !image.mappings().isEmpty();
@@ -44,7 +44,7 @@ final class MappedTarget {
     return !hasMappings || (isMapped && target.isFixed());
   }
 
-  void warnOfDoubts(Counts counts, Diagnostics diagnostics) {
+  void warnOfDoubts(BinaryCounts counts, Diagnostics diagnostics) {
     if (!hasMappings && !target.isFixed()) {
       diagnostics.warn(
           input
@@ -66,7 +66,7 @@ final class MappedTarget {
     }
   }
 
-  String whyNothing(Counts counts, boolean loadsOnly) {
+  String whyNothing(BinaryCounts counts, boolean loadsOnly) {
     if (loadsOnly ? counts.loadSamples == 0 : counts.samples == 0 && counts.loadSamples == 0) {
       return input
           + (loadsOnly
@@ -76,7 +76,7 @@ final class MappedTarget {
     return input + ": has no samples in " + target.name() + cause(counts);
   }
 
-  private String cause(Counts counts) {
+  private String cause(BinaryCounts counts) {
     if (!isMapped && otherBuild != null && otherBuild.buildId() == null) {
       return ", which is the wrong binary: its code or its symbols differ from those that ran";
     }
@@ -98,7 +98,7 @@ final class MappedTarget {
     if (counts.bogusRecords > 0) {
       return " that fit its code, so it is the wrong binary or was rebuilt; give the one that ran";
     }
-    return counts.samples > 0 && counts.dropped(Counts.Drop.FILTERED) == counts.samples
+    return counts.samples > 0 && counts.dropped(BinaryCounts.Drop.FILTERED) == counts.samples
         ? " that pass --pid and the other filters"
         : "; profile a run that spends time in it";
   }
