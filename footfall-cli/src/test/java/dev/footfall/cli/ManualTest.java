@@ -59,6 +59,8 @@ class ManualTest {
   @Test
   void theExamplesOfRecordingAndReadingRun() throws IOException {
     Tools.recordingPerf();
+    Tools.require("node");
+    Files.copy(Project.fixture("jit/sum.js"), directory.resolve("app.js"));
     compile();
     List<List<String>> lines = new ArrayList<>();
     for (String name : List.of("before", "after")) {
