@@ -74,22 +74,30 @@ exclusively() (
   "$@"
 )
 
-# Makes the cache from a rehearsal on the examples directory $1. It appears whole or not at all.
+# Makes the cache from a rehearsal on the examples directory $1, with zstd's library beside it.
+# It appears whole or not at all.
 train() (
   unset DEBUGINFOD_URLS
   # The JVM expands % in the cache's path, and leaves its crash logs in the current directory.
   scratch=$(mktemp -d "$cache.XXXXXX") || exit
   trap 'rm -rf "$scratch"' EXIT
   trap 'exit 1' HUP INT TERM
-  cd "$scratch" && (run_jvm -XX:AOTCacheOutput=cache -cp "$jar" dev.footfall.cli.Rehearsal "$1") &&
-    sync cache && mv -f cache "$cache"
+  cd "$scratch" &&
+    (run_jvm -XX:AOTCacheOutput=cache -Dfootfall.zstd=zstd -cp "$jar" dev.footfall.cli.Rehearsal "$1") &&
+    sync ./* && { [ ! -e zstd ] || mv -f zstd "$cache.zstd"; } && mv -f cache "$cache"
 )
 
-# Whether the first file among the arguments is a perf.data whose header has the AUXTRACE feature.
-is_trace() {
+# Whether a byte of the first file among the arguments stands for 20 to 50 bytes of plain samples.
+is_dense() {
   for file; do [ ! -f "$file" ] || break; done
-  case $(od -An -N75 -tx1 -w75 -v -- "$file" 2>/dev/null) in
-    " 50 45 52 46 49 4c 45 32 "*[4567cdef]) ;;
+  perf_data=" 50 45 52 46 49 4c 45 32 "
+  case $(od -An -N76 -tx1 -w76 -v -- "$file" 2>/dev/null) in
+    # Its header has the feature AUXTRACE or COMPRESSED.
+    "$perf_data"*[4567cdef]" "?? | "$perf_data"*[89abcdef]) ;;
+    # It is a stream or unfinished, and so does not say.
+    "${perf_data}10 "* | "$perf_data"*" 55 4e 46 49 4e 53 48 "*) ;;
+    # gzip, zstd and xz.
+    " 1f 8b "* | " 28 b5 2f fd "* | " fd 37 7a 58 5a "*) ;;
     *) false ;;
   esac
 }
@@ -109,10 +117,9 @@ lists_much() {
 }
 
 # Whether the files among the arguments, or the default input, are a few seconds' work at most.
-# A byte of a processor trace takes about as long as 50 of samples.
 has_small_inputs() {
   add_sizes "$@" perf.data
-  [ "$total" -lt 10000000 ] || { [ "$total" -lt 512000000 ] && ! is_trace "$@" perf.data; }
+  [ "$total" -lt 10000000 ] || { [ "$total" -lt 512000000 ] && ! is_dense "$@" perf.data; }
 }
 
 # Becomes footfall, with these arguments.
@@ -133,6 +140,6 @@ launch() {
   # shellcheck disable=SC2086 # the options are several words
   set -- $compiler ${FOOTFALL_JAVA_OPTS:-} -jar "$jar" "$@"
   # Naming a cache that is not there would turn the JDK's own off too.
-  if [ -s "$cache" ]; then set -- -XX:AOTCache="$cache" "$@"; fi
+  if [ -s "$cache" ]; then set -- -XX:AOTCache="$cache" -Dfootfall.zstd="$cache.zstd" "$@"; fi
   run_jvm "$@"
 }

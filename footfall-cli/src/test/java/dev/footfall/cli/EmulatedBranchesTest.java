@@ -103,7 +103,7 @@ class EmulatedBranchesTest {
   @Test
   void jobControlWorksAndTheTargetOutlivesAKilledRecorder() throws Exception {
     try (Detached target = Detached.start(subject, "work", 1000)) {
-      List<String> command = Run.words(Footfall.process(), record(5000), "-p", target.pid());
+      List<String> command = Run.words(Footfall.process(), record(5000), "-z0", "-p", target.pid());
       Process recorder = new ProcessBuilder(command).start();
       try {
         while (!Files.exists(recording()) || Files.size(recording()) < 200_000) {

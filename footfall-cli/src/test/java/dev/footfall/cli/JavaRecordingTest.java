@@ -115,7 +115,7 @@ class JavaRecordingTest {
     assertThat(target.inputReader().readLine()).isEqualTo("running");
     Process recorder = start(Footfall.process(), "record", "-o", file, "-p", target.pid());
     try {
-      Waiting.until(() -> file.toFile().length() > 10_000_000 && namesJavaFrames(file));
+      Waiting.until(() -> file.toFile().length() > 50_000 && namesJavaFrames(file));
       recorder.destroyForcibly().waitFor();
       assertThat(target.isAlive()).isTrue();
     } finally {

@@ -155,7 +155,8 @@ class MappedFileTest {
     Path recording = directory.resolve("perf.data");
     try (Detached target = Detached.start(program, 60000);
         Detached _ =
-            Detached.start(Footfall.process(), "record", "-o", recording, "-p", target.pid())) {
+            Detached.start(
+                Footfall.process(), "record", "-z0", "-o", recording, "-p", target.pid())) {
       Waiting.until(() -> recording.toFile().length() > 40_000);
     }
     program("work", "second", NO_ID);
@@ -236,7 +237,11 @@ class MappedFileTest {
   void perfFindsWhatWeKept() {
     program("work", "first", WITH_ID);
     Path recording = record(directory, "./work; rm work");
-    Run run = Run.attempt(directory, Tools.require("perf"), "report", "--stdio", "-i", recording);
+    // perf sets this variable for its children, and itself takes only the option.
+    String cache = System.getenv("PERF_BUILDID_DIR");
+    List<String> option = cache == null ? List.of() : List.of("--buildid-dir", cache);
+    Run run =
+        Run.attempt(directory, Tools.require("perf"), option, "report", "--stdio", "-i", recording);
     assertThat(run.out()).contains("first");
     assertThat(run.err()).isEmpty();
   }

@@ -67,7 +67,7 @@ class RecordTest {
     Path perfs = directory.resolve("perfs.data");
     List<Object> options =
         List.of("record", "-e", "cpu-clock:u", "-F", 999, "--call-graph", "dwarf,16384");
-    Footfall.output(options, "-o", ours, program);
+    Footfall.output(options, "-z0", "-o", ours, program);
     Run.output(directory, perf, options, "-N", "-o", perfs, program);
 
     assertThat(perfs).content(ISO_8859_1).contains("above the stack!");
@@ -220,7 +220,7 @@ class RecordTest {
     Run run =
         Run.attempt(
             directory,
-            List.of("sh", "-c", "ulimit -Sf 512; exec \"$@\"", "sh"),
+            List.of("sh", "-c", "ulimit -Sf 32; exec \"$@\"", "sh"),
             Footfall.process(),
             List.of(
                 "record", "-F", 4000, "sh", "-c", "\"$0\" " + 4 * ROUNDS + "; echo ended", split));

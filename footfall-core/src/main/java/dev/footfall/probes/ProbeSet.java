@@ -108,12 +108,22 @@ public final class ProbeSet {
 
   /** As {@link #launch(List)}, for a process that is running. */
   public ProbeSession attach(long pid) {
-    return startOn(Arguments.id(pid), null);
+    return startOn(Arguments.ids(pid), null);
   }
 
   /** As {@link #launch(List, Consumer)}, for a process that is running. */
   public ProbeSession attach(long pid, Consumer<? super ProbeHit> listener) {
-    return startOn(Arguments.id(pid), requireNonNull(listener));
+    return startOn(Arguments.ids(pid), requireNonNull(listener));
+  }
+
+  /** As {@link #attach(long)}, for several processes, until the last has ended. */
+  public ProbeSession attach(long[] pids) {
+    return startOn(Arguments.ids(pids), null);
+  }
+
+  /** As {@link #attach(long, Consumer)}, for several processes, until the last has ended. */
+  public ProbeSession attach(long[] pids, Consumer<? super ProbeHit> listener) {
+    return startOn(Arguments.ids(pids), requireNonNull(listener));
   }
 
   /**
@@ -141,12 +151,22 @@ public final class ProbeSet {
    * gets Ctrl-C, SIGTERM or SIGHUP.
    */
   public ProbeResult run(long pid) {
-    return runOn(Arguments.id(pid), null);
+    return runOn(Arguments.ids(pid), null);
   }
 
   /** As {@link #run(List, Predicate)}, for a process that is running. */
   public ProbeResult run(long pid, Predicate<List<ProbeHit>> listener) {
-    return runOn(Arguments.id(pid), requireNonNull(listener));
+    return runOn(Arguments.ids(pid), requireNonNull(listener));
+  }
+
+  /** As {@link #run(long)}, for several processes, until the last has ended. */
+  public ProbeResult run(long[] pids) {
+    return runOn(Arguments.ids(pids), null);
+  }
+
+  /** As {@link #run(long, Predicate)}, for several processes, until the last has ended. */
+  public ProbeResult run(long[] pids, Predicate<List<ProbeHit>> listener) {
+    return runOn(Arguments.ids(pids), requireNonNull(listener));
   }
 
   private OutputFile.Content definitionLines() {
@@ -163,9 +183,9 @@ public final class ProbeSet {
         options.forCommand(words, run.hits()), (tracer, caller) -> tracer.launch(words, caller));
   }
 
-  private ProbeResult runOn(int pid, @Nullable Predicate<List<ProbeHit>> listener) {
+  private ProbeResult runOn(List<Integer> pids, @Nullable Predicate<List<ProbeHit>> listener) {
     ForegroundProbing run = new ForegroundProbing(plan, listener);
-    return run.toEnd(options.forProcess(pid, run.hits()), (tracer, _) -> tracer.attach(pid));
+    return run.toEnd(options.forProcesses(pids, run.hits()), (tracer, _) -> tracer.attach(pids));
   }
 
   private ProbeSession startCommand(
@@ -176,8 +196,8 @@ public final class ProbeSet {
         tracer -> tracer.launch(words, Caller.ofLibrary()));
   }
 
-  private ProbeSession startOn(int pid, @Nullable Consumer<? super ProbeHit> listener) {
-    return start(options.forProcess(pid, oneByOne(listener)), tracer -> tracer.attach(pid));
+  private ProbeSession startOn(List<Integer> pids, @Nullable Consumer<? super ProbeHit> listener) {
+    return start(options.forProcesses(pids, oneByOne(listener)), tracer -> tracer.attach(pids));
   }
 
   private static @Nullable Consumer<List<Hit>> oneByOne(

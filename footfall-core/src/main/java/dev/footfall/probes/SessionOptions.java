@@ -16,8 +16,8 @@ record SessionOptions(Path recording, CallGraph callGraph, RecordingLimits limit
     return forTracer(Destination.ofCommand(recording, "probe", command), listener);
   }
 
-  Tracer.Options forProcess(int pid, @Nullable Consumer<List<Hit>> listener) {
-    return forTracer(Destination.ofProcess(recording, "probe", pid), listener);
+  Tracer.Options forProcesses(List<Integer> pids, @Nullable Consumer<List<Hit>> listener) {
+    return forTracer(Destination.ofProcesses(recording, "probe", pids), listener);
   }
 
   private Tracer.Options forTracer(

@@ -222,7 +222,10 @@ public final class ProfileRecorder {
 
   /** Starts to record a running process. */
   public RecordingSession attach(long pid, Path file) {
-    Run run = new Run(Destination.ofProcess(file, subcommand, pid), List.of("process " + pid));
+    Run run =
+        new Run(
+            Destination.ofProcesses(file, subcommand, Arguments.ids(pid)),
+            List.of("process " + pid));
     return run.inBackground(run.sampler.attach(Arguments.id(pid)));
   }
 
@@ -250,7 +253,10 @@ public final class ProfileRecorder {
    */
   public RecordingResult run(long pid, Path file) {
     int id = Arguments.id(pid);
-    Run run = new Run(Destination.ofProcess(file, subcommand, pid), List.of("process " + pid));
+    Run run =
+        new Run(
+            Destination.ofProcesses(file, subcommand, Arguments.ids(pid)),
+            List.of("process " + pid));
     return run.inForeground(_ -> run.sampler.attach(id));
   }
 

@@ -17,7 +17,7 @@ public final class RecordingSession implements AutoCloseable {
     session.start();
   }
 
-  /** The process that is being recorded. */
+  /** The process that is being recorded, or the first of several. */
   public long pid() {
     return session.pid();
   }

@@ -9,13 +9,15 @@ import dev.footfall.internal.perfdata.FeatureSections;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.tables.RecentMap;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Notes the clock of each process that writes a JIT dump in another time namespace than ours. */
 final class ClockLeadCollector implements RecordObserver {
+  private static final int MOST_PROCESSES = 16_384;
+
   private final FeatureSections features;
-  private final Map<Integer, Long> leads = new TreeMap<>();
+  private final Map<Integer, Long> leads = new RecentMap<>(MOST_PROCESSES);
 
   ClockLeadCollector(FeatureSections features) {
     this.features = features;

@@ -37,9 +37,11 @@ public record Destination(
     return checked(file, subcommand, target, new FilesInUse().addCommand(command));
   }
 
-  /** For a running process. Fails if the recording would replace a file that matters. */
-  public static Destination ofProcess(Path file, String subcommand, long pid) {
-    return checked(file, subcommand, List.of("-p", Long.toString(pid)), new FilesInUse());
+  /** For running processes. Fails if the recording would replace a file that matters. */
+  public static Destination ofProcesses(Path file, String subcommand, List<Integer> pids) {
+    List<String> words = new ArrayList<>();
+    pids.forEach(pid -> words.add(pid.toString()));
+    return checked(file, subcommand, List.of("-p", String.join(",", words)), new FilesInUse());
   }
 
   public Destination with(@Nullable Duration newDuration, int newRingPages) {

@@ -7,9 +7,8 @@ import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.jitdump.DumpNames;
-import dev.footfall.internal.jitdump.KeptDumps;
-import dev.footfall.internal.linux.GrowingFile;
 import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
@@ -18,20 +17,31 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the JIT dumps that we asked a runtime for into the recording, and then removes them. */
 final class DumpCollector implements RecordObserver {
-  /** The rings are not emptied meanwhile, so a round copies no more of a dump than this. */
-  private static final int MOST_IN_A_ROUND = 4 << 20;
+  private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final RuntimeHook hook;
   private final Diagnostics diagnostics;
-  private final Map<String, GrowingFile> copied = new HashMap<>();
+  private final Map<String, CopiedDump> copied = new HashMap<>();
   private final Set<Integer> running = ConcurrentHashMap.newKeySet();
+
+  /**
+   * The parent of each process that has run no exec since its fork, and so has the parent's code.
+   */
+  private final Map<Integer, Integer> parents = new HashMap<>();
+
+  /** Their dumps go at a later sweep, since their last samples may still be on the way. */
+  private final Set<Integer> ended = new HashSet<>();
+
+  private long lastSweep = System.nanoTime();
   private @Nullable RecordingFile recording;
 
   /** What the command opens before its hook runs. It stays there if that never runs. */
@@ -57,12 +67,14 @@ final class DumpCollector implements RecordObserver {
   @Override
   public void sideband(PerfRecord record) {
     if (record.type() == RecordType.FORK) {
-      running.add(TaskRecord.read(record).pid());
-    } else if (record.type() == RecordType.EXIT) {
-      int pid = TaskRecord.read(record).pid();
-      if (Tasks.hasEnded(pid)) {
-        running.remove(pid);
+      TaskRecord task = TaskRecord.read(record);
+      running.add(task.pid());
+      ended.remove(task.pid());
+      if (task.pid() != task.parentPid()) {
+        parents.put(task.pid(), task.parentPid());
       }
+    } else if (record.type() == RecordType.COMM && CommRecord.read(record).exec()) {
+      parents.remove(CommRecord.read(record).pid());
     }
   }
 
@@ -71,6 +83,21 @@ final class DumpCollector implements RecordObserver {
     for (File dump : dumps()) {
       copySome(dump, dump.length(), additions);
     }
+    if (System.nanoTime() - lastSweep > SWEEP_NANOS) {
+      lastSweep = System.nanoTime();
+      removeDumpsOfEnded(additions);
+      running.stream().filter(Tasks::hasEnded).forEach(ended::add);
+      running.removeAll(ended);
+    }
+  }
+
+  /** The new file gets its code over the next rounds, so that none of them is long. */
+  @Override
+  public void switchFile(ByteSink ending, ByteSink beginning) {
+    for (File dump : dumps()) {
+      copyRest(dump);
+    }
+    copied.values().forEach(CopiedDump::beginAgain);
   }
 
   @Override
@@ -88,6 +115,26 @@ final class DumpCollector implements RecordObserver {
       hook.removeDumps();
       removeHookIfUnused();
     }
+  }
+
+  private void removeDumpsOfEnded(ByteSink records) {
+    Set<Integer> unneeded = new HashSet<>(ended);
+    for (int pid : running) {
+      Integer parent = parents.get(pid);
+      while (parent != null && unneeded.remove(parent)) {
+        parent = parents.get(parent);
+      }
+    }
+    for (File dump : unneeded.isEmpty() ? new File[0] : dumps()) {
+      int pid = DumpNames.pidInAnyName(dump.getName());
+      if (unneeded.contains(pid) && copySome(dump, dump.length(), records)) {
+        unneeded.remove(pid);
+      } else if (unneeded.contains(pid) && dump.delete()) {
+        copied.remove(dump.getName());
+      }
+    }
+    ended.removeAll(unneeded);
+    parents.keySet().removeAll(unneeded);
   }
 
   private void copyRest(File dump) {
@@ -118,15 +165,11 @@ final class DumpCollector implements RecordObserver {
 
   /** Returns whether there was more to copy. */
   private boolean copySome(File dump, long size, ByteSink records) {
-    GrowingFile file = copied.computeIfAbsent(dump.getName(), _ -> new GrowingFile(dump));
-    long from = file.position();
-    if (size <= from) {
-      return false;
-    }
+    boolean mayRepeat = recording != null && recording.switches();
     try {
-      byte[] part = file.readTo(Math.min(size, from + MOST_IN_A_ROUND));
-      KeptDumps.wrap(dump.getName(), from, part, records);
-      return true;
+      return copied
+          .computeIfAbsent(dump.getName(), _ -> new CopiedDump(dump, mayRepeat))
+          .copySome(size, records);
     } catch (FootfallException e) {
       diagnostics.warn(e.getMessage() + "; some generated code has no names");
       return false;

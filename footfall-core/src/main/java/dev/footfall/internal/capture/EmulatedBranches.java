@@ -57,10 +57,12 @@ final class EmulatedBranches implements RecordObserver {
 
   @Override
   public void start(RecordingFile file) {
-    if (target instanceof Target.Running) {
-      TracePermission.requireStranger(target.pid());
+    for (int pid : target.pids()) {
+      if (target instanceof Target.Running) {
+        TracePermission.requireStranger(pid);
+      }
+      TracePermission.require(pid);
     }
-    TracePermission.require(target.pid());
     RecordEncoder branches = file.encoder(BRANCH_EVENT);
     IntConsumer describe =
         pid -> {
@@ -69,7 +71,7 @@ final class EmulatedBranches implements RecordObserver {
           }
         };
     BurstWriter writer = new BurstWriter(branches, file.encoder(LOAD_EVENT));
-    prepared = new LookAhead(target.pid(), pace, hasPerfEvents, writer, describe, diagnostics);
+    prepared = new LookAhead(target.pids(), pace, hasPerfEvents, writer, describe, diagnostics);
   }
 
   @Override

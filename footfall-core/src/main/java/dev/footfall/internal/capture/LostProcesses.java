@@ -7,7 +7,7 @@ import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
-import java.util.HashMap;
+import dev.footfall.internal.tables.RecentMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.SortedMap;
@@ -19,6 +19,9 @@ import java.util.TreeMap;
  * its exec without having mapped anything.
  */
 public final class LostProcesses implements RecordObserver {
+  /** The record of an exit may be lost. */
+  private static final int MOST_PROCESSES = 4096;
+
   private static final class Life {
     String program = "";
     long lastExec;
@@ -27,7 +30,7 @@ public final class LostProcesses implements RecordObserver {
   }
 
   private final Diagnostics diagnostics;
-  private final Map<Integer, Life> lives = new HashMap<>();
+  private final Map<Integer, Life> lives = new RecentMap<>(MOST_PROCESSES);
   private final SortedMap<String, Long> lostByProgram = new TreeMap<>();
   private long round;
   private long lastLossRound = Long.MIN_VALUE;

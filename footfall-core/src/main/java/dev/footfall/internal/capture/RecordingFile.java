@@ -67,6 +67,11 @@ public final class RecordingFile {
     return features;
   }
 
+  /** Whether {@link RecordObserver#switchFile} may be called. */
+  public boolean switches() {
+    return destination.storage().switches();
+  }
+
   synchronized void write(ByteSink records) {
     pending.bytes(records);
     sendIfFull();

@@ -15,6 +15,7 @@ public final class Diagnostics {
   private final Set<Warning> messages = new LinkedHashSet<>();
   private final Deque<Stage> stages = new ConcurrentLinkedDeque<>();
   private final @Nullable Diagnostics whole;
+  private final boolean copiesToWhole;
   private volatile Runnable onIdle = () -> {};
 
   public Diagnostics() {
@@ -23,7 +24,17 @@ public final class Diagnostics {
 
   /** For a part of a larger job, which gets a copy of each message and shows the stages. */
   public Diagnostics(@Nullable Diagnostics whole) {
+    this(whole, true);
+  }
+
+  private Diagnostics(@Nullable Diagnostics whole, boolean copiesToWhole) {
     this.whole = whole;
+    this.copiesToWhole = copiesToWhole;
+  }
+
+  /** For a part whose stages this shows, and whose messages the caller will pass on. */
+  public Diagnostics holdingBack() {
+    return new Diagnostics(this, false);
   }
 
   public void note(String text) {
@@ -89,7 +100,7 @@ public final class Diagnostics {
 
   public synchronized void add(Severity severity, String text) {
     messages.add(new Warning(severity, text));
-    if (whole != null) {
+    if (whole != null && copiesToWhole) {
       whole.add(severity, text);
     }
   }

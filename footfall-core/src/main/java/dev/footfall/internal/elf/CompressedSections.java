@@ -5,6 +5,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.Spool;
+import dev.footfall.internal.bytes.Zstandard;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -196,6 +197,7 @@ final class CompressedSections {
 
   private static final class Zstd {
     static InputStream open(InputStream packed) throws IOException {
+      Zstandard.load();
       return new ZstdInputStreamNoFinalizer(packed);
     }
   }

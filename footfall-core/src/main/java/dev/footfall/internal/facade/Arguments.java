@@ -1,6 +1,7 @@
 package dev.footfall.internal.facade;
 
 import dev.footfall.FootfallException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -26,6 +27,15 @@ public final class Arguments {
   /** A process or thread id, which callers give as {@link ProcessHandle#pid} does. */
   public static int id(long id) {
     return within("a process or thread id", id, 0, Integer.MAX_VALUE);
+  }
+
+  /** At least one {@link #id}. */
+  public static List<Integer> ids(long... ids) {
+    List<Integer> checked = new ArrayList<>();
+    for (long id : ids) {
+      checked.add(id(id));
+    }
+    return some("list of processes", checked);
   }
 
   /** A copy of a list that has at least one element, and no null. */

@@ -21,14 +21,20 @@ public final class GrowingFile {
 
   /** The next bytes, up to the offset {@code end}, which the file must have reached. */
   public byte[] readTo(long end) {
-    byte[] part = new byte[Math.toIntExact(end - position)];
+    byte[] part = read(position, end);
+    position = end;
+    return part;
+  }
+
+  /** Any bytes that the file has. */
+  public byte[] read(long start, long end) {
+    byte[] part = new byte[Math.toIntExact(end - start)];
     try (RandomAccessFile open = new RandomAccessFile(file, "r")) {
-      open.seek(position);
+      open.seek(start);
       open.readFully(part);
     } catch (IOException e) {
       throw new FootfallException(file.getPath(), e);
     }
-    position = end;
     return part;
   }
 }

@@ -4,6 +4,7 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
+import dev.footfall.internal.bytes.Zstandard;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -24,6 +25,7 @@ final class Compression {
   }
 
   static Bytes compress(Bytes content) throws IOException {
+    Zstandard.load();
     try (Spool spool = new Spool(content.name())) {
       try (ZstdOutputStreamNoFinalizer zstd = new ZstdOutputStreamNoFinalizer(spool.stream())) {
         content.stream().transferTo(zstd.setChecksum(true));
@@ -34,6 +36,7 @@ final class Compression {
 
   /** Of a member that was cut short, this gives what there is. */
   static Bytes expand(String name, Tar.Member member) throws IOException {
+    Zstandard.load();
     try (Spool spool = new Spool(name);
         ZstdInputStreamNoFinalizer zstd =
             new ZstdInputStreamNoFinalizer(member.content().stream())) {

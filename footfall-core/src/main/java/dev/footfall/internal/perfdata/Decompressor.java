@@ -3,11 +3,13 @@ package dev.footfall.internal.perfdata;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
 import dev.footfall.internal.bytes.Zstandard;
 import dev.footfall.internal.diagnostics.Text;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins the COMPRESSED records of one file. They carry a single zstd frame that never ends, and a
@@ -21,10 +23,15 @@ final class Decompressor implements AutoCloseable {
    */
   private static final int MAX_RATIO = 10_000;
 
+  /** More goes to a temporary file. A small recording can be read where none can be made. */
+  private static final int MOST_IN_MEMORY = 16 << 20;
+
   private final ZstdDecompressCtx zstd;
   private final ByteBuffer input = ByteBuffer.allocateDirect(MAX_RECORD_SIZE);
   private final ByteBuffer output = ByteBuffer.allocateDirect(1 << 20);
-  private final Spool spool;
+  private final String name;
+  private ByteSink inMemory = new ByteSink();
+  private @Nullable Spool spool;
   private boolean failed;
   private long compressedSize;
   private long expandedSize;
@@ -32,7 +39,7 @@ final class Decompressor implements AutoCloseable {
   Decompressor(String name) {
     Zstandard.load();
     zstd = new ZstdDecompressCtx();
-    spool = new Spool(name + " (decompressed)");
+    this.name = name + " (decompressed)";
   }
 
   void add(PerfRecord record) {
@@ -67,13 +74,15 @@ final class Decompressor implements AutoCloseable {
 
   Bytes finish() {
     flush();
-    return spool.toBytes();
+    return spool == null ? Bytes.of(name, inMemory.toArray()) : spool.toBytes();
   }
 
   @Override
   public void close() {
     zstd.close();
-    spool.close();
+    if (spool != null) {
+      spool.close();
+    }
   }
 
   private void requireWithinBound(PerfRecord record) {
@@ -86,7 +95,19 @@ final class Decompressor implements AutoCloseable {
   }
 
   private void flush() {
-    spool.write(output.flip());
+    output.flip();
+    if (spool == null && inMemory.size() < MOST_IN_MEMORY) {
+      byte[] part = new byte[output.remaining()];
+      output.get(part);
+      inMemory.bytes(part);
+    } else {
+      if (spool == null) {
+        spool = new Spool(name);
+        spool.write(ByteBuffer.wrap(inMemory.toArray()));
+        inMemory = new ByteSink();
+      }
+      spool.write(output);
+    }
     output.clear();
   }
 }

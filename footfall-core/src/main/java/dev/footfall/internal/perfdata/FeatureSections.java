@@ -47,6 +47,11 @@ public final class FeatureSections {
     return this;
   }
 
+  public FeatureSections timeSpan(Features.TimeSpan span) {
+    fresh(Features.SAMPLE_TIME).u64(span.first()).u64(span.last());
+    return this;
+  }
+
   /** See {@link Features#clockLead}. */
   public FeatureSections clockLeads(Map<Integer, Long> byProcess) {
     ByteSink out =

@@ -26,6 +26,7 @@ public final class Features {
   public static final int EVENT_DESC = 12;
   public static final int BRANCH_STACK = 15;
   public static final int GROUP_DESC = 17;
+  public static final int SAMPLE_TIME = 21;
   public static final int DIR_FORMAT = 24;
   public static final int COMPRESSED = 27;
   public static final int CLOCK_DATA = 29;
@@ -42,6 +43,9 @@ public final class Features {
 
   /** One moment as the wall clock and as the recording's clock gave it, in nanoseconds. */
   public record ClockReference(int clockId, long wallClock, long recordingClock) {}
+
+  /** The times of the first and the last sample; both 0 if there is none. */
+  public record TimeSpan(long first, long last) {}
 
   /** Events that were scheduled together: {@code size} of them, from index {@code leader} on. */
   public record Group(String name, int leader, int size) {}
@@ -90,6 +94,10 @@ public final class Features {
           in.skip(4); // version
           return new ClockReference(in.i32(), in.u64(), in.u64());
         });
+  }
+
+  public @Nullable TimeSpan timeSpan() {
+    return parse(SAMPLE_TIME, in -> new TimeSpan(in.u64(), in.u64()));
   }
 
   /** By how many nanoseconds a time namespace put a process's clock ahead of the recording's. */

@@ -61,7 +61,8 @@ final class FileHeader {
     if (file.u64(EVENT_TYPES) == UNFINISHED) {
       damage(
           EVENT_TYPES, "it is marked unfinished, so the recorder was killed or is still running");
-      return file.slice(start, present);
+      boolean wasFinishing = file.contains(start, size) && startsFeatureTable(start + size);
+      return file.slice(start, wasFinishing ? size : present);
     }
     if (size == 0 && !startsFeatureTable(start)) {
       damage(DATA + 8, "the data size is 0, so the recorder was killed or is still running");

@@ -46,6 +46,14 @@ public final class PerfData {
     return FileHeader.hasMagic(content);
   }
 
+  /** Reads no record. A stream and an unfinished file have no features there. */
+  public static Features featuresInHeader(Bytes content) {
+    Diagnostics untold = new Diagnostics();
+    Features features = new Features(untold);
+    new FileHeader(content, untold).read(new EventTable(), features);
+    return features;
+  }
+
   /** Opens a file, a pipe, a recording's directory, or {@code -} for standard input. */
   public static PerfData open(Path input, Diagnostics diagnostics) {
     if (!Files.isDirectory(input)) {

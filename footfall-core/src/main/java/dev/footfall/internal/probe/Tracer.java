@@ -12,10 +12,8 @@ import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.capture.process.Outcome;
-import dev.footfall.internal.capture.process.ProcessIds;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.model.ProbeSummary;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -70,9 +68,8 @@ public final class Tracer implements AutoCloseable {
     return start(() -> Child.hold(invocation));
   }
 
-  public Recorder attach(int id) {
-    ProcessIds.requireOwnProc();
-    Target target = new Target.Running(Tasks.processOf(id));
+  public Recorder attach(List<Integer> ids) {
+    Target target = Target.Running.of(ids);
     return start(() -> target);
   }
 

@@ -90,6 +90,7 @@ public final class BinaryCache {
       throws IOException {
     for (Path place : placesOf(identity, part)) {
       if (place.toFile().length() >= size) {
+        markUsed(identity);
         return;
       }
     }
@@ -105,10 +106,18 @@ public final class BinaryCache {
     }
   }
 
+  /** Keeps a binary's copy, if it has one, from being cleaned away for some hours. */
+  public static void markUsed(FileIdentity identity) {
+    for (Path place : placesOf(identity, Part.FILE)) {
+      place.toFile().getParentFile().setLastModified(System.currentTimeMillis());
+    }
+  }
+
   /** Returns the binary's directory, or null if the copy was no good. */
   private static @Nullable Path write(
       Path directory, FileIdentity identity, Part part, long size, Source source)
       throws IOException {
+    CacheCleaner.cleanIfDue(directory, sizeLimit(), BinaryCache::unlinkForPerf);
     if (directory.toFile().getUsableSpace() < size + SPACE_TO_LEAVE) {
       throw new IOException(directory + ": too little space is left");
     }
@@ -148,6 +157,32 @@ public final class BinaryCache {
     } catch (IOException _) {
       // As a rule, perf has filed this build itself. footfall does not need the link.
     }
+  }
+
+  /** The name of an entry lacks the zeros that a build id may end in. */
+  private static void unlinkForPerf(Path entry) {
+    String name = String.valueOf(entry.getFileName());
+    Path links = perfCache().resolve(".build-id", name.substring(0, Math.min(2, name.length())));
+    for (File link : Objects.requireNonNullElse(links.toFile().listFiles(), new File[0])) {
+      try {
+        if (links
+            .resolve(Files.readSymbolicLink(link.toPath()))
+            .normalize()
+            .equals(entry.normalize())) {
+          Files.delete(link.toPath());
+        }
+      } catch (IOException _) {
+        // It is no link, and so not ours.
+      }
+    }
+  }
+
+  private static long sizeLimit() throws IOException {
+    String megabytes = System.getenv().getOrDefault("FOOTFALL_CACHE_MB", "");
+    if (!megabytes.matches("[0-9]{0,12}")) {
+      throw new IOException("FOOTFALL_CACHE_MB: '" + megabytes + "' is no whole number");
+    }
+    return megabytes.isEmpty() ? CacheCleaner.DEFAULT_SIZE : Long.parseLong(megabytes) << 20;
   }
 
   /** Under sudo, the home may be another user's, who could not use what we made there. */

@@ -4,6 +4,7 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
+import dev.footfall.internal.bytes.Zstandard;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,7 +75,10 @@ final class Compressions {
   private static InputStream decoder(String method, InputStream stored) throws IOException {
     return switch (method) {
       case "gzip" -> new GZIPInputStream(stored, BUFFER_SIZE);
-      case "zstd" -> new ZstdInputStreamNoFinalizer(stored);
+      case "zstd" -> {
+        Zstandard.load();
+        yield new ZstdInputStreamNoFinalizer(stored);
+      }
       default -> new XZInputStream(stored, XZ_MEMORY_KIB);
     };
   }

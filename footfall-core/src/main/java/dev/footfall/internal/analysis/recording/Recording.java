@@ -11,9 +11,11 @@ import java.util.List;
  * A perf.data with the history of its processes, so that any sample can be resolved on its own.
  *
  * @param jitFiles the dumps and perf maps whose code is in the image
+ * @param times those of its samples, or of all the files that it is read with as one timeline
  */
 public record Recording(
     PerfData data,
+    Times times,
     CodeImage image,
     ThreadNames threadNames,
     List<JitFile> jitFiles,
@@ -25,9 +27,5 @@ public record Recording(
 
   public String name() {
     return data.name();
-  }
-
-  public Times times() {
-    return new Times(data.census().firstTime(), data.census().lastTime());
   }
 }

@@ -78,13 +78,24 @@ public final class RecordingReader {
     if (input.kind() == InputKind.PACK) {
       Pack pack = new Pack(input.content(), diagnostics);
       PerfData data = PerfData.read(pack.name(), pack.recording(), diagnostics);
-      return assemble(input.path(), data, pack, amendment);
+      return assemble(input.path(), data, timesOf(data), pack, amendment, diagnostics);
     }
     PerfData data =
         input.kind() == InputKind.PERF_DATA
             ? PerfData.read(input.content(), diagnostics)
             : PerfData.open(input.path(), diagnostics);
-    return assemble(input.path(), data, null, amendment);
+    return assemble(input.path(), data, timesOf(data), null, amendment, diagnostics);
+  }
+
+  /** For one perf.data among several whose samples together span {@code whole}. */
+  public Recording readPart(Input part, Recording.Times whole, Diagnostics messages) {
+    beginWorkOn(part.name());
+    return assemble(
+        part.path(), PerfData.read(part.content(), messages), whole, null, (_, _) -> {}, messages);
+  }
+
+  private static Recording.Times timesOf(PerfData data) {
+    return new Recording.Times(data.census().firstTime(), data.census().lastTime());
   }
 
   /** Symbols are read on demand, so this stage lasts as long as the job. */
@@ -109,9 +120,10 @@ public final class RecordingReader {
   private Recording assemble(
       Path input,
       PerfData data,
+      Recording.Times times,
       @Nullable Pack pack,
-      BiConsumer<CodeImageBuilder, PerfData> amendment) {
-
+      BiConsumer<CodeImageBuilder, PerfData> amendment,
+      Diagnostics messages) {
     CodeObjects files = pack == null ? objects : objectsOf(pack);
     CodeImageBuilder image = new CodeImageBuilder();
     ThreadNames.Builder names = new ThreadNames.Builder();
@@ -119,16 +131,16 @@ public final class RecordingReader {
     ProcessMappings processes = new ProcessMappings(data, files, image, names, kernel);
     data.forEachSideband(processes::accept);
     kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
-    List<RecordedRuntime> runtimes = Runtimes.read(data, diagnostics);
+    List<RecordedRuntime> runtimes = Runtimes.read(data, messages);
     for (RecordedRuntime runtime : runtimes) {
       runtime.addTo(image);
     }
     amendment.accept(image, data);
     RecordedJitCode jit =
-        RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), pack, diagnostics);
+        RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), pack, messages);
     CodeImage code = image.build();
-    Unwinding unwinding = new Unwinding(data, code, runtimes, diagnostics);
+    Unwinding unwinding = new Unwinding(data, code, runtimes, messages);
     return new Recording(
-        data, code, names.build(), jit.files(), jit.doubts(), unwinding, diagnostics);
+        data, times, code, names.build(), jit.files(), jit.doubts(), unwinding, messages);
   }
 }

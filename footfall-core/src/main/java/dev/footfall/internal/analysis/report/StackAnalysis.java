@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,15 +59,25 @@ public final class StackAnalysis {
       RecordingReader reader, List<Path> inputs, StackOptions options, ReportDetail detail) {
     StackAnalysis analysis = new StackAnalysis(reader, options, detail);
     List<String> names = new ArrayList<>();
+    Map<Path, FileSeries> series = FileSeries.among(inputs);
     for (Path input : inputs) {
-      StackSource source = analysis.open(input, inputs.size() == 1);
+      StackSource source = analysis.open(input, inputs.size() == 1, series.get(input));
       names.add(source.name());
-      analysis.add(source);
+      if (!source.events().isEmpty()) {
+        analysis.add(source);
+      } else if (!series.containsKey(input)) {
+        analysis.diagnostics.warn(source.name() + ": has no samples");
+      }
     }
+    inputs.stream()
+        .map(series::get)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(each -> each.report(analysis.diagnostics));
     return analysis.finish(names);
   }
 
-  private StackSource open(Path path, boolean isOnlyInput) {
+  private StackSource open(Path path, boolean isOnlyInput, @Nullable FileSeries series) {
     Input input = Input.open(path, diagnostics);
     StackDetail kept = new StackDetail(detail.times(), detail.threadIds());
     ImportedSamples named = input.namedSamples(diagnostics);
@@ -76,8 +87,9 @@ public final class StackAnalysis {
     if (!input.kind().isRecording()) {
       throw input.isNot("a perf.data recording, or a profile in a format that footfall reads");
     }
-    Recording recording = reader.read(input);
-    origin = origin.plus(RecordingOrigin.of(recording));
+    Recording recording = series == null ? reader.read(input) : series.read(reader, input);
+    Origin own = RecordingOrigin.of(recording);
+    origin = origin.plus(series == null ? own : series.shareOf(own));
     int threads = reader.options().threads();
     Pass<CurrentSample> pass = RecordingSource.pass(recording, options.samples(), threads);
     if (detail.hotCode() && isOnlyInput) {
@@ -85,14 +97,11 @@ public final class StackAnalysis {
     }
     return TraceInput.isChosen(recording, options.samples())
         ? new TracedStacks(reader, recording, options, kept)
-        : new SampledStacks(recording, pass, options.weight(), kept);
+        : new SampledStacks(
+            recording, pass, options.weight(), kept, series == null ? null : series::cutStacksOf);
   }
 
   private void add(StackSource source) {
-    if (source.events().isEmpty()) {
-      diagnostics.warn(source.name() + ": has no samples");
-      return;
-    }
     boolean isFirst = totals.isEmpty();
     if (isFirst) {
       chooseEvents(source);

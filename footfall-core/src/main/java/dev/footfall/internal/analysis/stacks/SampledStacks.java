@@ -4,6 +4,7 @@ import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
+import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.diagnostics.Text;
@@ -14,6 +15,7 @@ import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +25,21 @@ public final class SampledStacks implements StackSource {
   private final Pass<CurrentSample> pass;
   private final SampleWeight weight;
   private final StackDetail detail;
+  private final @Nullable Function<String, CutStacks> sharedCuts;
 
-  /** Others may add collectors to the recording's {@code pass} too. */
+  /**
+   * Others may add collectors to the recording's {@code pass} too.
+   *
+   * @param sharedCuts gives for an event where to add its incomplete stacks, or null to tell of
+   *     them
+   */
   public SampledStacks(
-      Recording recording, Pass<CurrentSample> pass, SampleWeight weight, StackDetail detail) {
+      Recording recording,
+      Pass<CurrentSample> pass,
+      SampleWeight weight,
+      StackDetail detail,
+      @Nullable Function<String, CutStacks> sharedCuts) {
+    this.sharedCuts = sharedCuts;
     this.recording = recording;
     this.pass = pass;
     this.weight = weight;
@@ -84,11 +97,11 @@ public final class SampledStacks implements StackSource {
                     weight,
                     new StackCounts(unit, places, detail, recording.times()),
                     allocations));
-    return () -> sum(counters.get());
+    return () -> sum(EventChoice.titleOf(events), counters.get());
   }
 
   /** Also tells of the stacks that are incomplete or imprecise. */
-  private StackCounts sum(List<StackCounter> counters) {
+  private StackCounts sum(String event, List<StackCounter> counters) {
     StackCounter first = counters.getFirst();
     StackCounts counts = first.counts;
     long missingUserChains = first.missingUserChains;
@@ -98,7 +111,11 @@ public final class SampledStacks implements StackSource {
       first.coarse.add(counter.coarse);
       missingUserChains += counter.missingUserChains;
     }
-    first.cut.report(name(), recording.diagnostics());
+    if (sharedCuts == null) {
+      first.cut.report(name(), recording.diagnostics());
+    } else {
+      sharedCuts.apply(event).add(first.cut);
+    }
     first.coarse.report();
     if (missingUserChains > 0) {
       recording

@@ -59,8 +59,8 @@ final class Family {
   private final IntConsumer onExit;
   private long scans;
 
-  Family(int root, IntConsumer onExit) {
-    processes.put(root, new Program(root));
+  Family(List<Integer> roots, IntConsumer onExit) {
+    roots.forEach(root -> processes.put(root, new Program(root)));
     this.onExit = onExit;
   }
 

@@ -58,14 +58,14 @@ public final class LookAhead {
    * @param onNewCode gets the id of a process whose mappings of code differ from those last seen
    */
   public LookAhead(
-      int pid,
+      List<Integer> pids,
       Pace pace,
       boolean hasTimers,
       BurstWriter writer,
       IntConsumer onNewCode,
       Diagnostics diagnostics) {
     catcher = new Catcher(hasTimers);
-    family = new Family(pid, catcher::forget);
+    family = new Family(pids, catcher::forget);
     this.pace = pace;
     this.writer = writer;
     this.onNewCode = onNewCode;

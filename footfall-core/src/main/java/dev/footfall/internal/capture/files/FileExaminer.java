@@ -10,10 +10,10 @@ import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.symbols.live.LiveFiles;
 import dev.footfall.internal.symbols.live.LiveMapping;
 import dev.footfall.internal.symbols.live.LoadedImage;
-import java.util.HashMap;
+import dev.footfall.internal.tables.RecentMap;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +22,16 @@ import org.jspecify.annotations.Nullable;
  * One thread at a time calls it.
  */
 final class FileExaminer {
+  /** A file that has been forgotten is only examined again. */
+  private static final int MOST_REMEMBERED = 4096;
+
   private final Keeper keeper;
   private final Consumer<MappingNote> notes;
-  private final Map<String, FileIdentity> identityByVersion = new HashMap<>();
+  private final Map<String, FileIdentity> identityByVersion = new RecentMap<>(MOST_REMEMBERED);
 
   /** The mappings that need no second look, by {@link #keyOf}. */
-  private final Set<String> settled = ConcurrentHashMap.newKeySet();
+  private final Set<String> settled =
+      Collections.synchronizedSet(Collections.newSetFromMap(new RecentMap<>(MOST_REMEMBERED)));
 
   FileExaminer(Keeper keeper, Consumer<MappingNote> notes) {
     this.keeper = keeper;

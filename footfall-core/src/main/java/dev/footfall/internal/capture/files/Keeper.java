@@ -6,14 +6,15 @@ import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.symbols.BinaryCache;
 import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.symbols.live.DebugFileSearch;
+import dev.footfall.internal.tables.RecentMap;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Sees to it that each recorded binary can be found again. One that we do not see at its path is
@@ -24,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Keeper {
   private static final long LARGEST_SPARE_COPY = 32 << 20;
   private static final int MOST_HELD = 256;
+  private static final int MOST_REMEMBERED = 4096;
   private static final long CHECK_MILLISECONDS = 1000;
 
   /** Package managers replace these files and never write into them. */
@@ -39,7 +41,8 @@ final class Keeper {
 
   private boolean hasWarned;
 
-  private final Set<String> taken = ConcurrentHashMap.newKeySet();
+  private final Set<String> taken =
+      Collections.synchronizedSet(Collections.newSetFromMap(new RecentMap<>(MOST_REMEMBERED)));
 
   private final Diagnostics diagnostics;
 

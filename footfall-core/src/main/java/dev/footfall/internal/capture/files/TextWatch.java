@@ -10,6 +10,7 @@ import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.live.CopiedText;
 import dev.footfall.internal.symbols.live.LiveFiles;
+import dev.footfall.internal.tables.RecentMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class TextWatch {
   /** A loader maps the memory first and fills it afterwards, which brings no record. */
   private static final long[] MILLISECONDS_BETWEEN_LOOKS = {5, 20, 100, 500, 2000};
+
+  /** The record of an exit may be lost. */
+  private static final int MOST_PROCESSES = 4096;
 
   /** Memory that is being watched. */
   private static final class Suspect {
@@ -49,9 +53,9 @@ final class TextWatch {
   private final Consumer<MappingNote> notes;
 
   /** Where each process has had text since its exec, by start. The ranges do not overlap. */
-  private final Map<Integer, NavigableMap<Long, Text>> texts = new HashMap<>();
+  private final Map<Integer, NavigableMap<Long, Text>> texts = new RecentMap<>(MOST_PROCESSES);
 
-  private final Map<Integer, List<Suspect>> suspects = new HashMap<>();
+  private final Map<Integer, List<Suspect>> suspects = new RecentMap<>(MOST_PROCESSES);
   private final Map<Integer, List<Suspect>> unseen = new HashMap<>();
 
   TextWatch(Worker worker, FileExaminer examiner, Consumer<MappingNote> notes) {

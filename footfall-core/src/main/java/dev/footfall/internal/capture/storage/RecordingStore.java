@@ -26,6 +26,7 @@ public final class RecordingStore {
   private final @Nullable Carryover carryover;
   private final @Nullable FinishedFiles finished;
   private final BuildIdList buildIds;
+  private final SampleSpan span;
   private PerfDataWriter writer;
   private boolean compresses;
 
@@ -43,6 +44,7 @@ public final class RecordingStore {
     this.options = options;
     this.diagnostics = diagnostics;
     buildIds = new BuildIdList(events);
+    span = new SampleSpan(events);
     boolean isStream = path.equals(STANDARD_OUTPUT);
     backup = isStream ? null : new Backup(path);
     carryover = options.switches() ? new Carryover(events) : null;
@@ -85,6 +87,7 @@ public final class RecordingStore {
     }
     if (carryover != null) {
       carryover.follow(records);
+      span.follow(records);
     }
     // However much a file repeats, it has room for samples.
     long size = options.switchSize();
@@ -118,6 +121,9 @@ public final class RecordingStore {
   public void finish(FeatureSections last) {
     writer.features().addAll(last);
     buildIds.moveTo(writer.features());
+    if (options.switches()) {
+      span.moveTo(writer.features());
+    }
     writer.close();
     if (finished != null) {
       finished.add();

@@ -1,0 +1,82 @@
+package dev.footfall.internal.capture;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.jitdump.KeptDumps;
+import dev.footfall.internal.jitdump.LiveParts;
+import dev.footfall.internal.jitdump.LiveParts.Part;
+import dev.footfall.internal.linux.GrowingFile;
+import java.io.File;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One dump or map on its way into a recording. Behind the copy it gives the file's disk space back,
+ * except where a later file of the recording will need the code again.
+ */
+final class CopiedDump {
+  /** Samples wait meanwhile, so a round copies no more than this. */
+  private static final int MOST_AT_ONCE = 1 << 20;
+
+  private final String name;
+  private final GrowingFile file;
+  private final @Nullable LiveParts live;
+
+  /** What the current file of the recording still lacks, of what earlier ones have. */
+  private final Deque<Part> toRepeat = new ArrayDeque<>();
+
+  private long sizeInRecording;
+
+  /** {@code mayRepeat} says whether {@link #beginAgain} may be called. */
+  CopiedDump(File dump, boolean mayRepeat) {
+    name = dump.getName();
+    file = new GrowingFile(dump);
+    live = mayRepeat ? new LiveParts(name.endsWith(".map")) : null;
+  }
+
+  /**
+   * Appends records with the next bytes up to an offset, and returns whether there were any.
+   *
+   * @throws FootfallException if the file cannot be read
+   */
+  boolean copySome(long size, ByteSink records) {
+    byte[] bytes = toRepeat.isEmpty() ? readOn(size) : repeatSome();
+    KeptDumps.wrap(name, sizeInRecording, bytes, records);
+    sizeInRecording += bytes.length;
+    return bytes.length > 0;
+  }
+
+  /** From here on the records are for a new file, and start with the code that is still there. */
+  void beginAgain() {
+    sizeInRecording = 0;
+    toRepeat.clear();
+    if (live != null) {
+      toRepeat.addAll(live.parts());
+    }
+  }
+
+  private byte[] readOn(long size) {
+    if (size <= file.position()) {
+      return new byte[0];
+    }
+    byte[] bytes = file.readTo(Math.min(size, file.position() + MOST_AT_ONCE));
+    if (live != null) {
+      live.follow(bytes);
+    }
+    return bytes;
+  }
+
+  private byte[] repeatSome() {
+    ByteSink bytes = new ByteSink();
+    while (!toRepeat.isEmpty() && bytes.size() < MOST_AT_ONCE) {
+      Part part = toRepeat.removeFirst();
+      long end = Math.min(part.end(), part.start() + MOST_AT_ONCE);
+      if (end < part.end()) {
+        toRepeat.addFirst(new Part(end, part.end()));
+      }
+      bytes.bytes(file.read(part.start(), end));
+    }
+    return bytes.toArray();
+  }
+}
