@@ -1,5 +1,6 @@
 package dev.footfall.cli;
 
+import org.jspecify.annotations.Nullable;
 import dev.footfall.recordings.PackedRecording;
 import dev.footfall.recordings.RecordingPacker;
 import java.nio.file.Path;
@@ -27,10 +28,24 @@ final class PackCommand extends Subcommand {
   @Option(names = "--all", description = "Also pack mapped code that no sample touches.")
   boolean all;
 
+  @Option(
+      names = "--uncompress",
+      paramLabel = "FILE",
+      description = "Write no pack, but the recording to FILE without compression, as samply needs.")
+  @Nullable Path plain;
+
   @Mixin SourceFlags sources = new SourceFlags();
 
   @Override
   int run(Console console) {
+    warnUnless(plain == null, "with --uncompress", "--output", "--all");
+    if (plain != null) {
+      if (isStandardOutput(plain)) {
+        throw new UsageException("--uncompress: the recording must go to a file");
+      }
+      new RecordingPacker().uncompress(input.file(), plain);
+      return Main.DONE;
+    }
     if (isStandardOutput(output) && console.isOutputTerminal()) {
       throw new UsageException("a pack is a binary file; give -o FILE");
     }

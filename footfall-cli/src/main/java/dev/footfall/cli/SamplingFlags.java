@@ -1,5 +1,10 @@
 package dev.footfall.cli;
 
+import java.util.Stack;
+import java.util.Map;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import dev.footfall.profiles.ProfileRecorder;
 import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
@@ -61,10 +66,21 @@ final class SamplingFlags {
   @Option(
       names = {"-z", "--compression-level"},
       arity = "0..1",
-      fallbackValue = "1",
+      preprocessor = BareLevel.class,
       paramLabel = "N",
       description = "Compress the recording at zstd's level N, or with 0 not at all (default: 3).")
   @Nullable Integer compressionLevel;
+
+  /** As in perf, {@code -z} alone means level 1, and the command may follow it. */
+  static final class BareLevel implements IParameterPreprocessor {
+    @Override
+    public boolean preprocess(Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+      if (!"=".equals(info.get("separator")) && (words.isEmpty() || !words.peek().matches("-?[0-9]+"))) {
+        words.push("1");
+      }
+      return false;
+    }
+  }
 
   /** Adds these options to a recorder's own, and records the command or the process. */
   RecordingResult record(ProfileRecorder recorder, Path file, Subcommand owner) {

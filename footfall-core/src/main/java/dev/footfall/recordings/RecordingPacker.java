@@ -1,5 +1,10 @@
 package dev.footfall.recordings;
 
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
+import dev.footfall.internal.output.FileKind;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.PlainCopy;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.CodeSources;
@@ -54,5 +59,23 @@ public final class RecordingPacker {
     int threads = settings.threads();
     return new PackedRecording(
         context.read(() -> Packer.collect(reader.open(input), all, threads)), threads, context);
+  }
+
+  /**
+   * Writes a perf.data again without compression, for tools that cannot undo it.
+   *
+   * @throws FootfallException if the input is of another kind, or the output would replace it
+   */
+  public void uncompress(Path input, Path output) {
+    CallContext context = settings.newCall();
+    PlainCopy copy =
+        context.read(() -> {
+          Input opened = Input.open(requireNonNull(input), context.diagnostics());
+          if (opened.kind() != InputKind.PERF_DATA) {
+            throw opened.isNot("a perf.data file");
+          }
+          return new PlainCopy(PerfData.read(opened.content(), context.diagnostics()));
+        });
+    context.write(output, FileKind.RECORDING, copy::writeTo);
   }
 }

@@ -26,6 +26,7 @@ public final class Features {
   public static final int EVENT_DESC = 12;
   public static final int BRANCH_STACK = 15;
   public static final int GROUP_DESC = 17;
+  public static final int AUXTRACE = 18;
   public static final int SAMPLE_TIME = 21;
   public static final int DIR_FORMAT = 24;
   public static final int COMPRESSED = 27;
@@ -38,6 +39,8 @@ public final class Features {
   static final int CLOCK_LEADS = 254;
 
   static final int CLOCK_LEADS_VERSION = 1;
+
+  static final int HIGHEST = 255;
 
   private static final int LAST_KNOWN = 31;
 

@@ -23,7 +23,7 @@ final class FileHeader {
   private static final long MAGIC_OF_VERSION_1 = 0x454c494646524550L; // "PERFFILE"
   private static final int ATTR_ENTRY_SIZE = 16;
   private static final int ATTRS = 24;
-  private static final int DATA = 40;
+  static final int DATA = 40;
   private static final int FEATURE_BITS = 72;
   private static final int SECTION_SIZE = 16;
 

@@ -1,5 +1,6 @@
 package dev.footfall.internal.perfdata;
 
+import java.util.Set;
 import dev.footfall.internal.bytes.ByteSink;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -43,36 +44,45 @@ final class FileLayout implements Layout {
     }
     eventsStart = (long) FileHeader.FILE_SIZE + ids.size();
     recordsStart = eventsStart + table.size();
-    write(header(FileHeader.UNFINISHED, new BitSet()).bytes(ids).bytes(table));
+    write(header(FileHeader.UNFINISHED, Set.of()).bytes(ids).bytes(table));
   }
 
   @Override
   public void append(ByteSink records) throws IOException {
     write(records);
     recordsSize += records.size();
-    rewrite(header(FileHeader.UNFINISHED, new BitSet()));
+    rewrite(header(FileHeader.UNFINISHED, Set.of()));
   }
 
   @Override
   public void finish(SortedMap<Integer, ByteSink> features) throws IOException {
-    long start = recordsStart + recordsSize + (long) SECTION_SIZE * features.size();
-    ByteSink table = new ByteSink();
-    ByteSink contents = new ByteSink();
-    BitSet present = new BitSet();
-    features.forEach((feature, section) -> {
-      present.set(feature);
-      table.u64(start + contents.size()).u64(section.size());
-      contents.bytes(section);
-    });
-    write(table.bytes(contents));
-    rewrite(header(0, present));
+    write(tableOf(features, recordsStart + recordsSize));
+    rewrite(header(0, features.keySet()));
   }
 
-  private ByteSink header(long mark, BitSet present) {
+  /** The table of features and their contents, for this offset in a file. */
+  static ByteSink tableOf(SortedMap<Integer, ByteSink> features, long offset) {
+    long start = offset + (long) SECTION_SIZE * features.size();
+    ByteSink table = new ByteSink();
+    ByteSink contents = new ByteSink();
+    for (ByteSink section : features.values()) {
+      table.u64(start + contents.size()).u64(section.size());
+      contents.bytes(section);
+    }
+    return table.bytes(contents);
+  }
+
+  static byte[] bitmapOf(Set<Integer> features) {
+    BitSet present = new BitSet();
+    features.forEach(present::set);
+    return Arrays.copyOf(present.toByteArray(), FEATURE_BITMAP_SIZE);
+  }
+
+  private ByteSink header(long mark, Set<Integer> features) {
     ByteSink header = new ByteSink().u64(FileHeader.MAGIC).u64(FileHeader.FILE_SIZE);
     header.u64(EVENT_SIZE).u64(eventsStart).u64(recordsStart - eventsStart);
     header.u64(recordsStart).u64(recordsSize).u64(mark).u64(0);
-    return header.bytes(Arrays.copyOf(present.toByteArray(), FEATURE_BITMAP_SIZE));
+    return header.bytes(bitmapOf(features));
   }
 
   private void write(ByteSink bytes) throws IOException {
