@@ -1,6 +1,5 @@
 package dev.footfall.cli;
 
-import org.jspecify.annotations.Nullable;
 import dev.footfall.recordings.PackedRecording;
 import dev.footfall.recordings.RecordingPacker;
 import java.nio.file.Path;
@@ -17,33 +16,35 @@ import picocli.CommandLine.Option;
       "  ssh server footfall pack -o - | footfall report -"
     })
 final class PackCommand extends Subcommand {
+  private static final Path DEFAULT_OUTPUT = Path.of("perf.pack");
+
   @Mixin InputFlags input = new InputFlags();
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
       description = "Write to FILE; - is standard output (default: perf.pack).")
-  Path output = Path.of("perf.pack");
+  Path output = DEFAULT_OUTPUT;
 
   @Option(names = "--all", description = "Also pack mapped code that no sample touches.")
   boolean all;
 
   @Option(
       names = "--uncompress",
-      paramLabel = "FILE",
-      description = "Write no pack, but the recording to FILE without compression, as samply needs.")
-  @Nullable Path plain;
+      description = "Write no pack, but the recording alone without compression, as samply needs.")
+  boolean uncompress;
 
   @Mixin SourceFlags sources = new SourceFlags();
 
   @Override
   int run(Console console) {
-    warnUnless(plain == null, "with --uncompress", "--output", "--all");
-    if (plain != null) {
-      if (isStandardOutput(plain)) {
-        throw new UsageException("--uncompress: the recording must go to a file");
+    warnUnless(!uncompress, "with --uncompress", "--all");
+    if (uncompress) {
+      if (isStandardOutput(output) || output.equals(DEFAULT_OUTPUT)) {
+        throw new UsageException(
+            "--uncompress needs a file for the recording, such as -o plain.data");
       }
-      new RecordingPacker().uncompress(input.file(), plain);
+      new RecordingPacker().uncompress(input.file(), output);
       return Main.DONE;
     }
     if (isStandardOutput(output) && console.isOutputTerminal()) {

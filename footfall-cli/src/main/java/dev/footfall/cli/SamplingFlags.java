@@ -1,17 +1,17 @@
 package dev.footfall.cli;
 
-import java.util.Stack;
-import java.util.Map;
-import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 import dev.footfall.profiles.ProfileRecorder;
 import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Stack;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -74,8 +74,10 @@ final class SamplingFlags {
   /** As in perf, {@code -z} alone means level 1, and the command may follow it. */
   static final class BareLevel implements IParameterPreprocessor {
     @Override
-    public boolean preprocess(Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
-      if (!"=".equals(info.get("separator")) && (words.isEmpty() || !words.peek().matches("-?[0-9]+"))) {
+    public boolean preprocess(
+        Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+      if (!"=".equals(info.get("separator"))
+          && (words.isEmpty() || !words.peek().matches("-?[0-9]+"))) {
         words.push("1");
       }
       return false;

@@ -1,18 +1,18 @@
 package dev.footfall.recordings;
 
-import dev.footfall.internal.analysis.input.Input;
-import dev.footfall.internal.analysis.input.InputKind;
-import dev.footfall.internal.output.FileKind;
-import dev.footfall.internal.perfdata.PerfData;
-import dev.footfall.internal.perfdata.PlainCopy;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.CodeSources;
 import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.inventory.Packer;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
+import dev.footfall.internal.output.FileKind;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.PlainCopy;
 import java.nio.file.Path;
 
 /** Packs a recording with its binaries and symbols, to be read elsewhere. Not thread-safe. */

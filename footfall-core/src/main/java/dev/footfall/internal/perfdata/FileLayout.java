@@ -1,6 +1,5 @@
 package dev.footfall.internal.perfdata;
 
-import java.util.Set;
 import dev.footfall.internal.bytes.ByteSink;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -9,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 
 /**
