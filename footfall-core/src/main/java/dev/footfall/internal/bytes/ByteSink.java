@@ -31,7 +31,9 @@ public final class ByteSink {
   }
 
   public ByteSink u8(long value) {
-    return unsigned(value, 1);
+    int at = reserve(1);
+    buffer[at] = (byte) value;
+    return this;
   }
 
   public ByteSink u16(long value) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.model;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,5 +15,20 @@ public record SourceFrame(String function, @Nullable String file, int line, bool
   /** A function that is known by its name alone. */
   public static SourceFrame named(String function) {
     return new SourceFrame(function, null, 0, false);
+  }
+
+  // Written out, because the generated methods are slow until they are compiled.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof SourceFrame that
+        && that.line == line
+        && that.inlined == inlined
+        && that.function.equals(function)
+        && Objects.equals(that.file, file);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * function.hashCode() + line;
   }
 }

@@ -22,6 +22,7 @@ import dev.footfall.internal.symbols.Binary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -143,7 +144,7 @@ public final class Annotator {
   }
 
   private List<Candidate> heaviestFirst(List<Candidate> candidates) {
-    Map<Candidate, Long> weights = new HashMap<>();
+    IdentityHashMap<Candidate, Long> weights = new IdentityHashMap<>();
     candidates.forEach(candidate -> weights.put(candidate, weightOf(candidate)));
     return candidates.stream()
         .sorted(Comparator.<Candidate, Long>comparing(weights::get).reversed())

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
 import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.analysis.code.RecordedCode.Spot;
 import dev.footfall.internal.demangle.Demangler;
@@ -9,14 +10,14 @@ import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.tables.PairCounts;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Picks out of a recording's counts those of one listing's instructions. */
@@ -25,7 +26,10 @@ final class HeatTally {
   private final RecordedCode code;
   private final Hits hits;
   private final Map<Integer, Spot> spots;
-  private final NavigableSet<Long> instructions = new TreeSet<>(Long::compareUnsigned);
+
+  /** Their addresses, in ascending order. */
+  private final long[] instructions;
+
   private final Map<Long, String> labels = new HashMap<>();
 
   /** The instruction that covers each place in the function. */
@@ -36,10 +40,14 @@ final class HeatTally {
     this.code = code;
     this.hits = hits;
     this.spots = spots;
+    LongArrayList addresses = new LongArrayList();
     for (Listing.ListedBlock block : listing.blocks()) {
       labels.put(block.block().address(), block.label());
-      block.instructions().forEach(instruction -> instructions.add(instruction.address()));
+      block.instructions().forEach(instruction -> addresses.add(instruction.address()));
     }
+    int[] order = RangeIndex.ascending(addresses);
+    instructions = new long[order.length];
+    Arrays.setAll(instructions, i -> addresses.get(order[i]));
     listing.graph().parts().forEach(this::coverPlaces);
   }
 
@@ -58,11 +66,16 @@ final class HeatTally {
   private void coverPlaces(CodePart part) {
     code.placesIn(part)
         .forEach((address, places) -> {
-          Long instruction = instructions.floor(address);
-          for (int i = 0; instruction != null && i < places.size(); i++) {
-            instructionByPlace.put(places.get(i), instruction);
+          int index = indexOf(address);
+          for (int i = 0; index >= 0 && i < places.size(); i++) {
+            instructionByPlace.put(places.get(i), instructions[index]);
           }
         });
+  }
+
+  /** Of the last instruction that starts at or before an address, or -1. */
+  private int indexOf(long address) {
+    return RangeIndex.floor(instructions, 0, instructions.length, address);
   }
 
   /** The pairs whose first place is in the function. */
@@ -86,9 +99,9 @@ final class HeatTally {
               && Long.compareUnsigned(first, last) <= 0
               && listing.graph().partOf(first).contains(last);
       if (straight) {
-        instructions
-            .subSet(first, true, last, true)
-            .forEach(address -> executions.merge(address, run.count(), Long::sum));
+        for (int i = indexOf(first), end = indexOf(last); i <= end; i++) {
+          executions.merge(instructions[i], run.count(), Long::sum);
+        }
       }
     }
     return executions;

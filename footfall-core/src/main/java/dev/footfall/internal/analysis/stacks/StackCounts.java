@@ -6,8 +6,8 @@ import dev.footfall.internal.analysis.naming.CommonPlaces;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.ThreadLabel;
-import dev.footfall.internal.model.stacks.SampleTimes;
 import dev.footfall.internal.model.stacks.TimeDetail;
+import dev.footfall.internal.model.stacks.TimeLog;
 import dev.footfall.internal.tables.Interner;
 import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.StackTable;
@@ -32,8 +32,8 @@ public final class StackCounts {
   /** Where each stack first came. That orders the output, and has no part in what is equal. */
   final LongArrayList firstPositions = new LongArrayList();
 
-  /** From each input's first sample. One time and stack may have several entries. */
-  final SampleTimes times = new SampleTimes();
+  /** From each input's first sample. */
+  final TimeLog times = new TimeLog();
 
   private final String unit;
   private final Places places;
@@ -71,7 +71,7 @@ public final class StackCounts {
     threadIds = detail.threadIds();
     timeDetail = whole.last() == 0 ? TimeDetail.NONE : detail.times();
     firstTime = whole.first();
-    sliceWidth = SampleTimes.sliceWidth(whole.last() - whole.first());
+    sliceWidth = TimeLog.sliceWidth(whole.last() - whole.first());
   }
 
   public Places places() {
@@ -109,18 +109,15 @@ public final class StackCounts {
     } else if (timeDetail == TimeDetail.SLICES) {
       long slice = Math.max(0, time - firstTime) & -sliceWidth;
       int entry = newestEntries.buffer[stack];
-      if (entry >= 0 && times.time(entry) == slice) {
-        times.addTo(entry, sampleCount, weight);
-      } else {
-        newestEntries.buffer[stack] = times.size();
-        times.add(slice, stack, sampleCount, weight);
+      if (entry < 0 || !times.addTo(entry, slice, sampleCount, weight)) {
+        newestEntries.buffer[stack] = times.add(slice, stack, sampleCount, weight);
       }
     }
   }
 
   /**
-   * The sum of these counts and others in the same unit. It may be built in this object, so go on
-   * with the result alone. {@code other} stays as it is.
+   * The sum of these counts and others in the same unit. It is built from the parts of both, so go
+   * on with the result alone.
    */
   public StackCounts plus(StackCounts other) {
     return plus(other, 0);
@@ -170,6 +167,6 @@ public final class StackCounts {
       firstPositions.buffer[number] = Math.min(firstPositions.buffer[number], position);
       stackNumbers[stack] = number;
     }
-    times.addAll(other.times, stackNumbers);
+    times.takeFrom(other.times, stackNumbers);
   }
 }

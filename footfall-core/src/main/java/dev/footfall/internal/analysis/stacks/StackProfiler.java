@@ -30,6 +30,7 @@ public final class StackProfiler {
 
   /**
    * Adds stacks in the order in which they first came, so that threads do not change the result.
+   * That uses the counts up.
    */
   public void add(StackCounts counts) {
     Naming naming = new Naming(counts);
@@ -37,7 +38,7 @@ public final class StackProfiler {
     for (int stack : RangeIndex.ascending(counts.firstPositions)) {
       numbers[stack] = naming.add(stack);
     }
-    profile.addTimes(counts.times, numbers);
+    profile.takeTimes(counts.times, numbers);
     unnamed.endInput();
   }
 

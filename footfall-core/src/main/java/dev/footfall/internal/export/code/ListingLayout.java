@@ -223,6 +223,12 @@ public final class ListingLayout {
   }
 
   private String remark(Block block, long instruction) {
+    Heat heat = listing.heat();
+    List<Heat.Taken> taken =
+        heat == null ? List.of() : heat.branches().getOrDefault(instruction, List.of());
+    if (instruction != block.last() && taken.isEmpty()) {
+      return "";
+    }
     List<String> remarks = new ArrayList<>();
     if (instruction == block.last()) {
       String cases = targets(block, CASE);
@@ -230,12 +236,9 @@ public final class ListingLayout {
       remarks.add(exitRemark(block.exit()) + (cases.isEmpty() ? "" : ": " + cases));
       remarks.add(pad.isEmpty() ? "" : "unwinds to " + pad);
     }
-    Heat heat = listing.heat();
-    List<Heat.Taken> taken =
-        heat == null ? List.of() : heat.branches().getOrDefault(instruction, List.of());
     if (taken.size() == 1 && instruction == block.last() && block.exit() == Exit.BRANCH) {
       remarks.add("taken " + Text.grouped(taken.getFirst().count()));
-    } else {
+    } else if (!taken.isEmpty()) {
       remarks.add(
           abridged(
               taken.stream()
@@ -247,11 +250,13 @@ public final class ListingLayout {
   }
 
   private String targets(Block block, dev.footfall.inspect.Edge.Kind kind) {
-    return abridged(
-        block.edges().stream()
-            .filter(edge -> edge.kind() == kind)
-            .map(edge -> labels.getOrDefault(edge.target(), ""))
-            .toList());
+    List<String> targets = new ArrayList<>();
+    for (Edge edge : block.edges()) {
+      if (edge.kind() == kind) {
+        targets.add(labels.getOrDefault(edge.target(), ""));
+      }
+    }
+    return targets.isEmpty() ? "" : abridged(targets);
   }
 
   private static String abridged(List<String> items) {

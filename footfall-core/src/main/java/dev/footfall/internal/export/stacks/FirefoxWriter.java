@@ -41,7 +41,8 @@ public final class FirefoxWriter {
         isTime
             ? profile.totalWeight() / NANOS_PER_MILLISECOND / Math.max(1, profile.totalSamples())
             : 1;
-    times = profile.times().size() > 0 ? profile.times() : oneAfterAnother();
+    SampleTimes known = profile.times().sorted();
+    times = known.size() > 0 ? known : oneAfterAnother();
   }
 
   public static void write(StackReport report, OutputStream out) throws IOException {

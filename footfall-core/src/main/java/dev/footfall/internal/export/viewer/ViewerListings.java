@@ -5,15 +5,14 @@ import dev.footfall.internal.export.code.ListingLayout;
 import dev.footfall.internal.export.code.ListingLayout.Kind;
 import dev.footfall.internal.export.code.ListingLayout.Row;
 import dev.footfall.internal.export.encoding.Json;
-import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.tables.RadixOrder;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import tools.jackson.core.JsonGenerator;
 
 /**
@@ -58,12 +57,13 @@ final class ViewerListings {
   private static Set<String> functionsIn(Listing listing) {
     Set<String> names = new TreeSet<>(Set.of(listing.function().name()));
     Heat heat = listing.heat();
-    listing.blocks().stream()
-        .flatMap(block -> block.instructions().stream())
-        .filter(instruction -> heat != null && heat.weightAt(instruction.address()) > 0)
-        .flatMap(instruction -> instruction.frames().stream())
-        .map(SourceFrame::function)
-        .forEach(names::add);
+    for (Listing.ListedBlock block : listing.blocks()) {
+      for (Listing.Instruction instruction : block.instructions()) {
+        if (heat != null && heat.weightAt(instruction.address()) > 0) {
+          instruction.frames().forEach(frame -> names.add(frame.function()));
+        }
+      }
+    }
     return names;
   }
 
@@ -101,13 +101,17 @@ final class ViewerListings {
       kept.set(0, rows.size());
       return kept;
     }
-    IntStream.range(0, rows.size())
-        .filter(i -> rows.get(i).kind() == Kind.INSTRUCTION && rows.get(i).weight() > 0)
-        .boxed()
-        .sorted((a, b) -> Long.compare(rows.get(b).weight(), rows.get(a).weight()))
-        .takeWhile(_ -> kept.cardinality() < MAX_ROWS)
-        .forEachOrdered(
-            i -> kept.set(Math.max(0, i - CONTEXT_ROWS), Math.min(rows.size(), i + CONTEXT_ROWS)));
+    long[] coldness = new long[rows.size()];
+    for (int i = 0; i < coldness.length; i++) {
+      Row row = rows.get(i);
+      coldness[i] = Long.MAX_VALUE - (row.kind() == Kind.INSTRUCTION ? row.weight() : 0);
+    }
+    for (int i : RadixOrder.of(coldness, coldness.length)) {
+      if (coldness[i] == Long.MAX_VALUE || kept.cardinality() >= MAX_ROWS) {
+        break;
+      }
+      kept.set(Math.max(0, i - CONTEXT_ROWS), Math.min(rows.size(), i + CONTEXT_ROWS));
+    }
     return kept;
   }
 }

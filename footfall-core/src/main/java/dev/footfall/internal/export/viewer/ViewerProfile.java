@@ -1,20 +1,18 @@
 package dev.footfall.internal.export.viewer;
 
-import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.export.encoding.Json;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.CallTree;
 import dev.footfall.internal.model.stacks.Frame;
-import dev.footfall.internal.model.stacks.SampleTimes;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.tables.Interner;
-import dev.footfall.internal.tables.RangeIndex;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +26,22 @@ import tools.jackson.core.JsonGenerator;
  * them.
  */
 final class ViewerProfile {
-  private record Label(String name, String file, String kind, String position) {}
+  private record Label(String name, String file, String kind, String position) {
+    // Written out, because the generated methods are slow until they are compiled.
+    @Override
+    public int hashCode() {
+      return 31 * name.hashCode() + position.hashCode();
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Label that
+          && that.name.equals(name)
+          && that.file.equals(file)
+          && that.kind.equals(kind)
+          && that.position.equals(position);
+    }
+  }
 
   private record Labels(boolean lines) implements CallTree.Labeller<Label> {
     @Override
@@ -54,22 +67,10 @@ final class ViewerProfile {
   private final StackProfile profile;
   private final List<Long> baseline;
   private final CallTree<Label> tree;
-  private final SampleTimes entries;
-  private final long sliceWidth;
-  private final long period;
   private final ByteSink depths = new ByteSink();
   private final ByteSink labels = new ByteSink();
-  private final ByteSink cellNodes = new ByteSink();
-  private final ByteSink cellThreads = new ByteSink();
-  private final ByteSink cellLengths = new ByteSink();
-  private final ByteSink cellBaselines = new ByteSink();
-  private final ByteSink slices = new ByteSink();
-  private final ByteSink samples = new ByteSink();
-  private final ByteSink residuals = new ByteSink();
   private final int[] preorder;
   private int nodeCount = 1;
-  private int cellCount;
-  private int entryCount;
 
   /** With an empty {@code baseline} unless the profile is the later side of a comparison. */
   ViewerProfile(StackProfile profile, boolean lines, List<Long> baseline) {
@@ -77,23 +78,22 @@ final class ViewerProfile {
     this.baseline = baseline;
     tree = new CallTree<>(profile, new Labels(lines));
     preorder = new int[tree.size()];
-    entries = profile.times().size() > 0 ? profile.times() : allAtOnce(profile);
-    sliceWidth = SampleTimes.sliceWidth(lastTime());
-    period = profile.totalWeight() / Math.max(1, profile.totalSamples());
   }
 
   void write(JsonGenerator json) {
     tree.walk(ORDER, false, this::addNode);
-    addCells();
+    int[] nodeOfStack = new int[profile.stackCount()];
+    Arrays.setAll(nodeOfStack, stack -> preorder[tree.nodeOf(stack)]);
+    ViewerCells cells = new ViewerCells(profile, nodeOfStack, baseline);
     json.writeStartObject()
         .writeStringProperty("event", profile.metric().event())
         .writeStringProperty("unit", profile.metric().unit())
-        .writeNumberProperty("period", period)
-        .writeNumberProperty("sliceNanos", sliceWidth)
-        .writeNumberProperty("sliceCount", lastTime() / sliceWidth + 1)
+        .writeNumberProperty("period", cells.period)
+        .writeNumberProperty("sliceNanos", cells.sliceWidth)
+        .writeNumberProperty("sliceCount", cells.lastTime / cells.sliceWidth + 1)
         .writeNumberProperty("nodeCount", nodeCount)
-        .writeNumberProperty("cellCount", cellCount)
-        .writeNumberProperty("entryCount", entryCount)
+        .writeNumberProperty("cellCount", cells.cellCount)
+        .writeNumberProperty("entryCount", cells.entryCount)
         .writeArrayPropertyStart("threads");
     for (ThreadLabel thread : profile.threads()) {
       json.writeStartArray()
@@ -109,20 +109,8 @@ final class ViewerProfile {
       json.writeNumber(words.intern(label.kind())).writeNumber(words.intern(label.position()));
     }
     Json.strings(json.writeEndArray(), "words", words.values())
-        .writeBinaryProperty("numbers", deflate())
+        .writeBinaryProperty("numbers", deflate(cells))
         .writeEndObject();
-  }
-
-  private static SampleTimes allAtOnce(StackProfile profile) {
-    SampleTimes times = new SampleTimes();
-    for (int stack = 0; stack < profile.stackCount(); stack++) {
-      times.add(0, stack, profile.samples(stack), profile.weight(stack));
-    }
-    return times;
-  }
-
-  private long lastTime() {
-    return entries.size() == 0 ? 0 : entries.time(entries.size() - 1);
   }
 
   private boolean addNode(int node, int depth) {
@@ -132,66 +120,12 @@ final class ViewerProfile {
     return true;
   }
 
-  /** A cell is a node in one thread. It has one entry for each slice in which it was sampled. */
-  private void addCells() {
-    LongArrayList keys = new LongArrayList(entries.size());
-    keys.resize(entries.size());
-    long[] cells = keys.buffer;
-    for (int entry = 0; entry < entries.size(); entry++) {
-      int stack = entries.stack(entry);
-      cells[entry] = (long) preorder[tree.nodeOf(stack)] << 32 | profile.thread(stack);
-    }
-    int[] order = RangeIndex.ascending(keys);
-    long previousNode = 0;
-    for (int start = 0, end = 0; start < order.length; start = end, cellCount++) {
-      long cell = cells[order[start]];
-      while (end < order.length && cells[order[end]] == cell) {
-        end++;
-      }
-      cellNodes.uleb128((cell >>> 32) - previousNode);
-      cellThreads.uleb128(profile.thread(entries.stack(order[start])));
-      addEntries(order, start, end);
-      previousNode = cell >>> 32;
-    }
-  }
-
-  private void addEntries(int[] order, int start, int end) {
-    int firstEntry = entryCount;
-    long previousSlice = 0;
-    long earlierWeight = 0;
-    for (int i = start; i < end; entryCount++) {
-      long slice = entries.time(order[i]) / sliceWidth;
-      long count = 0;
-      long weight = 0;
-      for (; i < end && entries.time(order[i]) / sliceWidth == slice; i++) {
-        count += entries.samples(order[i]);
-        weight += entries.weight(order[i]);
-        earlierWeight += baseline.isEmpty() ? 0 : baseline.get(entries.stack(order[i]));
-      }
-      long residual = weight - count * period;
-      slices.uleb128(slice - previousSlice);
-      samples.uleb128(count);
-      residuals.uleb128(residual << 1 ^ residual >> 63);
-      previousSlice = slice;
-    }
-    cellLengths.uleb128(entryCount - firstEntry);
-    cellBaselines.uleb128(earlierWeight);
-  }
-
-  private byte[] deflate() {
+  private byte[] deflate(ViewerCells cells) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new DeflaterOutputStream(packed)) {
-      for (ByteSink column :
-          List.of(
-              depths,
-              labels,
-              cellNodes,
-              cellThreads,
-              cellLengths,
-              cellBaselines,
-              slices,
-              samples,
-              residuals)) {
+      depths.writeTo(out);
+      labels.writeTo(out);
+      for (ByteSink column : cells.columns()) {
         column.writeTo(out);
       }
     } catch (IOException e) {

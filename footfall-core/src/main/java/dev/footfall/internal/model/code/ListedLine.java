@@ -19,4 +19,15 @@ public record ListedLine(String file, int line) {
   public String shortName() {
     return Text.baseName(file) + ":" + line;
   }
+
+  // Written out, because the generated methods are slow until they are compiled.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof ListedLine that && that.line == line && that.file.equals(file);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * file.hashCode() + line;
+  }
 }

@@ -5,8 +5,8 @@ import dev.footfall.internal.tables.RadixOrder;
 import java.util.Arrays;
 
 /**
- * When a profile's stacks were sampled, as entries of (time, stack, samples, weight). Times are
- * nanoseconds. An entry stands for several samples where times were rounded down to slices.
+ * A {@link TimeLog} in order, as entries of (time, stack, samples, weight). Times are nanoseconds.
+ * An entry stands for several samples where times were rounded down to slices.
  */
 public final class SampleTimes {
   private static final int TIME = 0;
@@ -15,15 +15,7 @@ public final class SampleTimes {
   private static final int WEIGHT = 3;
   private static final int FIELDS = 4;
 
-  /** A timeline has no more slices than this, and over half as many. */
-  private static final int MAX_SLICES = 512;
-
   private final LongArrayList entries = new LongArrayList();
-
-  /** The width of a slice, a power of two so that inputs of any lengths can be merged exactly. */
-  public static long sliceWidth(long duration) {
-    return Long.highestOneBit(duration / MAX_SLICES) * 2 | (duration < MAX_SLICES ? 1 : 0);
-  }
 
   public int size() {
     return entries.size() / FIELDS;
@@ -50,18 +42,7 @@ public final class SampleTimes {
     entries.add(samples, weight);
   }
 
-  /** Adds another's entries under new numbers for their stacks. A negative one drops the entry. */
-  public void addAll(SampleTimes other, int[] stackNumbers) {
-    entries.ensureCapacity(entries.size() + other.entries.size());
-    for (int entry = 0; entry < other.size(); entry++) {
-      int stack = stackNumbers[other.stack(entry)];
-      if (stack >= 0) {
-        add(other.time(entry), stack, other.samples(entry), other.weight(entry));
-      }
-    }
-  }
-
-  public void addTo(int entry, long samples, long weight) {
+  private void addTo(int entry, long samples, long weight) {
     entries.buffer[entry * FIELDS + SAMPLES] += samples;
     entries.buffer[entry * FIELDS + WEIGHT] += weight;
   }

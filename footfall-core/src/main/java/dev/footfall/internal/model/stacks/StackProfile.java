@@ -18,7 +18,7 @@ public final class StackProfile {
   private final StackTable stacks;
   private final long[] samples;
   private final long[] weights;
-  private final SampleTimes times;
+  private final TimeLog times;
   private final Origin origin;
 
   private StackProfile(Metric metric, Builder builder) {
@@ -28,7 +28,7 @@ public final class StackProfile {
     stacks = builder.stacks;
     samples = builder.samples.toArray();
     weights = builder.weights.toArray();
-    times = builder.times.sorted();
+    times = builder.times;
     origin = Origin.UNKNOWN;
   }
 
@@ -89,8 +89,8 @@ public final class StackProfile {
     return weights[stack];
   }
 
-  /** In order of time. Empty if they were not asked for, or the input has none. */
-  public SampleTimes times() {
+  /** Empty if they were not asked for, or the input has none. */
+  public TimeLog times() {
     return times;
   }
 
@@ -122,7 +122,7 @@ public final class StackProfile {
     private final StackTable stacks = new StackTable();
     private final LongArrayList samples = new LongArrayList();
     private final LongArrayList weights = new LongArrayList();
-    private final SampleTimes times = new SampleTimes();
+    private final TimeLog times = new TimeLog();
 
     public int thread(ThreadLabel thread) {
       return threads.intern(thread);
@@ -146,13 +146,9 @@ public final class StackProfile {
       return number;
     }
 
-    public void addTime(long time, int stack, long sampleCount, long weight) {
-      times.add(time, stack, sampleCount, weight);
-    }
-
-    /** As {@link SampleTimes#addAll}. */
-    public void addTimes(SampleTimes more, int[] stackNumbers) {
-      times.addAll(more, stackNumbers);
+    /** As {@link TimeLog#takeFrom}. */
+    public void takeTimes(TimeLog more, int[] stackNumbers) {
+      times.takeFrom(more, stackNumbers);
     }
 
     public StackProfile build(Metric metric) {

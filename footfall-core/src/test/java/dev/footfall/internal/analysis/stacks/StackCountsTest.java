@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 class StackCountsTest {
   private static final StackDetail DETAIL = new StackDetail(TimeDetail.SLICES, true);
   private static final Recording.Times TIMES = new Recording.Times(0, 4000);
-  private static final int SEEDS = 60;
+  private static final int SEEDS = 25;
 
   /** A frame in a binary, if it has a build id, or else in a generated function. */
   private record Code(String path, String buildId, String function, long offset) {
@@ -149,7 +149,8 @@ class StackCountsTest {
 
   private static List<Taken> randomSamples(Random random) {
     List<Taken> samples = new ArrayList<>();
-    for (int position = 0; position < 300; position++) {
+    int count = 100 + random.nextInt(4000); // some fill whole blocks of times
+    for (int position = 0; position < count; position++) {
       List<Code> frames = new ArrayList<>();
       for (int depth = 1 + random.nextInt(3); depth > 0; depth--) {
         frames.add(
@@ -234,7 +235,7 @@ class StackCountsTest {
 
   /** All that a writer can see, with its order. */
   private static List<Object> contentOf(StackProfile profile) {
-    SampleTimes times = profile.times();
+    SampleTimes times = profile.times().sorted();
     return List.of(
         profile.threads(),
         profile.locations(),
