@@ -43,9 +43,17 @@ final class ReportBenchmark implements Benchmark {
     bench.atLeast("times as fast as perf report", times.get(2).wall() / times.get(0).wall(), 5);
 
     Path page = bench.work().resolve("report.html");
-    bench.race(
-        1,
-        entrant("footfall report -o report.html", bench.footfall(), "report", usual, "-o", page));
+    times =
+        bench.race(
+            3,
+            entrant("footfall report --format folded", folded, usual),
+            entrant(
+                "footfall report -o report.html", bench.footfall(), "report", usual, "-o", page));
+    bench.atMost(
+        "times the seconds of folded stacks, for a page",
+        times.get(1).wall() / times.get(0).wall(),
+        1.3);
+    bench.print("%.2f times their CPU time", times.get(1).cpu() / times.get(0).cpu());
     bench.atMost("megabytes of HTML", Files.size(page) / 1e6, 5);
 
     describe(bench, large);

@@ -48,21 +48,23 @@ public final class Annotator {
   public static Annotator of(
       Recording recording, SampleFilter filter, Disassembler disassembler, int threads) {
     Pass<CurrentSample> pass = RecordingSource.pass(recording, filter, threads);
-    return prepare(pass, recording, filter, disassembler, threads, true).get();
+    return prepare(pass, new Places(), recording, filter, disassembler, threads, true).get();
   }
 
   /** As {@link #of}, in a pass that also counts stacks, and so tells of imprecise ones itself. */
   public static Supplier<Annotator> joining(
       Pass<CurrentSample> pass,
+      Places places,
       Recording recording,
       SampleFilter filter,
       Disassembler disassembler,
       int threads) {
-    return prepare(pass, recording, filter, disassembler, threads, false);
+    return prepare(pass, places, recording, filter, disassembler, threads, false);
   }
 
   private static Supplier<Annotator> prepare(
       Pass<CurrentSample> pass,
+      Places places,
       Recording recording,
       SampleFilter filter,
       Disassembler disassembler,
@@ -75,7 +77,7 @@ public final class Annotator {
       };
     }
     List<Event> events = EventChoice.chosen(recording, filter.event());
-    Supplier<Hits> hits = HitCounter.addTo(pass, recording, events, tellsOfCoarseCode);
+    Supplier<Hits> hits = HitCounter.addTo(pass, places, recording, events, tellsOfCoarseCode);
     return () -> new Annotator(recording, EventChoice.titleOf(events), hits.get(), disassembler);
   }
 

@@ -1,6 +1,5 @@
 package dev.footfall.internal.analysis.code;
 
-import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.Collector;
 import dev.footfall.internal.analysis.pass.CurrentSample;
@@ -19,22 +18,23 @@ import org.jspecify.annotations.Nullable;
 /** Counts one thread's share of a recording's samples as {@link Hits}. */
 final class HitCounter implements Collector<CurrentSample> {
   private final Hits hits;
-  private final PlaceResolver resolver;
+
   private final @Nullable CoarseCode coarse;
 
   private HitCounter(Recording recording, Places places, boolean tellsOfCoarseCode) {
     hits = new Hits(places);
-    resolver = new PlaceResolver(recording.image(), places);
+
     coarse = tellsOfCoarseCode ? new CoarseCode(recording) : null;
   }
 
   /** Asks a pass for the hits of some events. Get the result only once. */
   static Supplier<Hits> addTo(
       Pass<CurrentSample> pass,
+      Places places,
       Recording recording,
       List<Event> events,
       boolean tellsOfCoarseCode) {
-    Places places = new Places();
+
     Supplier<List<HitCounter>> counters =
         pass.add(
             RecordingSource.numbersOf(events),
@@ -90,7 +90,7 @@ final class HitCounter implements Collector<CurrentSample> {
 
   private int place(CurrentSample sample, CpuMode mode, long address) {
     int pid = sample.fields().pid();
-    int place = resolver.resolve(pid, mode, sample.moment(), address);
+    int place = sample.resolverFor(hits.places).resolve(pid, mode, sample.moment(), address);
     if (!hits.hasSeen(place)) {
       hits.see(place, new Hits.Sighting(sample.fields().position(), pid, sample.moment(), address));
     }

@@ -17,11 +17,11 @@ public final class CommonPlaces {
     return places;
   }
 
-  /** Takes in an input's places, and returns the number here of each. */
-  public int[] adopt(Places input) {
-    int[] numbers = new int[input.size()];
+  /** Takes in an input's places that are {@code used}, and returns the number here of each. */
+  public int[] adopt(Places input, boolean[] used) {
+    int[] numbers = new int[used.length];
     for (int place = 0; place < numbers.length; place++) {
-      numbers[place] = adopt(input.object(place), input.offset(place));
+      numbers[place] = used[place] ? adopt(input.object(place), input.offset(place)) : -1;
     }
     return numbers;
   }

@@ -27,6 +27,10 @@ public final class PlaceResolver {
     this.places = places;
   }
 
+  public Places places() {
+    return places;
+  }
+
   public int resolve(int pid, CpuMode mode, long moment, long address) {
     if (mode != CpuMode.USER && mode != CpuMode.KERNEL) {
       return mode == CpuMode.UNKNOWN

@@ -33,17 +33,19 @@ public final class Symbolizer {
     return new CodeFile(object.path(), object.buildId(), object.kind());
   }
 
-  /** Names each place. */
-  public Location[] locate(Places places, int threads) {
-    Location[] locations = new Location[places.size()];
-    loadSymbols(places, threads);
+  /** Names the places that are {@code used}. The elements for the others are null. */
+  public Location[] locate(Places places, boolean[] used, int threads) {
+    Location[] locations = new Location[used.length];
+    loadSymbols(places, used, threads);
     Parallel.forEach(
         threads,
         Math.ceilDiv(locations.length, PLACES_PER_TASK),
         task -> {
           int end = Math.min(locations.length, (task + 1) * PLACES_PER_TASK);
           for (int place = task * PLACES_PER_TASK; place < end; place++) {
-            locations[place] = locate(places.object(place), places.offset(place));
+            if (used[place]) {
+              locations[place] = locate(places.object(place), places.offset(place));
+            }
           }
         });
     return locations;
@@ -52,12 +54,15 @@ public final class Symbolizer {
   /**
    * Gives each file to one thread first. Otherwise all would meet it together, and wait for one.
    */
-  private static void loadSymbols(Places places, int threads) {
+  private static void loadSymbols(Places places, boolean[] used, int threads) {
     Set<CodeObject> seen = new HashSet<>();
     IntArrayList firstPlaces = new IntArrayList();
-    for (int place = 0; place < places.size(); place++) {
+    for (int place = 0; place < used.length; place++) {
       CodeObject object = places.object(place);
-      if (object.kind() != CodeKind.JIT && !(object instanceof NamedPlace) && seen.add(object)) {
+      if (used[place]
+          && object.kind() != CodeKind.JIT
+          && !(object instanceof NamedPlace)
+          && seen.add(object)) {
         firstPlaces.add(place);
       }
     }

@@ -1,6 +1,8 @@
 package dev.footfall.internal.analysis.pass;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.footfall.internal.analysis.naming.PlaceResolver;
+import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.ThreadLabel;
@@ -19,6 +21,7 @@ public final class CurrentSample implements SampleView {
   private final @Nullable GroupReadings readings;
   private final IntObjectHashMap<ThreadLabel> latestByTid = new IntObjectHashMap<>();
   private @Nullable CallStack stack;
+  private @Nullable PlaceResolver resolver;
   private @Nullable ThreadLabel thread;
   private boolean hasStack;
   private boolean hasReadings;
@@ -57,6 +60,19 @@ public final class CurrentSample implements SampleView {
       hasStack = true;
     }
     return stack;
+  }
+
+  /**
+   * Turns addresses into {@code places}. All collectors of a pass must give the same places, and
+   * then find each other's addresses in the cache.
+   */
+  public PlaceResolver resolverFor(Places places) {
+    if (resolver == null) {
+      resolver = new PlaceResolver(recording.image(), places);
+    } else if (resolver.places() != places) {
+      throw new IllegalArgumentException("the collectors of a pass share their places");
+    }
+    return resolver;
   }
 
   @Override

@@ -40,7 +40,8 @@ final class EventTotal {
     return profiler.finish(metric, diagnostics);
   }
 
-  private void name() {
+  /** Names what has been added so far. */
+  void name() {
     if (unnamed != null) {
       profiler.add(unnamed);
       unnamed = null;

@@ -6,6 +6,7 @@ import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.recording.EventChoice;
@@ -34,6 +35,7 @@ final class HotListings {
   static Supplier<List<Listing>> of(
       Recording recording,
       Pass<CurrentSample> pass,
+      Places places,
       SampleFilter filter,
       @Nullable SourceFiles sources,
       int threads) {
@@ -46,7 +48,8 @@ final class HotListings {
             Syntax.INTEL, sources, sources == null ? new Diagnostics() : recording.diagnostics());
     try {
       Supplier<Annotator> annotator =
-          Annotator.joining(pass, recording, filter.withEvent(event), disassembler, threads);
+          Annotator.joining(
+              pass, places, recording, filter.withEvent(event), disassembler, threads);
       return () -> list(annotator, threads);
     } catch (FootfallException noSuchSamples) {
       return List::of; // counting the stacks fails for the same reason, and tells it

@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.report;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
@@ -25,6 +26,7 @@ import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.Origin;
 import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.parallel.Parallel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,7 +46,7 @@ public final class StackAnalysis {
   private final ReportDetail detail;
   private final Diagnostics diagnostics;
   private final List<EventTotal> totals = new ArrayList<>();
-  private Supplier<List<Listing>> listings = List::of;
+  private @Nullable Supplier<List<Listing>> listings;
   private Origin origin = Origin.UNKNOWN;
 
   private StackAnalysis(RecordingReader reader, StackOptions options, ReportDetail detail) {
@@ -92,13 +94,20 @@ public final class StackAnalysis {
     origin = origin.plus(series == null ? own : series.shareOf(own));
     int threads = reader.options().threads();
     Pass<CurrentSample> pass = RecordingSource.pass(recording, options.samples(), threads);
+    Places places = Places.byIdentity();
     if (detail.hotCode() && isOnlyInput) {
-      listings = HotListings.of(recording, pass, options.samples(), detail.sources(), threads);
+      listings =
+          HotListings.of(recording, pass, places, options.samples(), detail.sources(), threads);
     }
     return TraceInput.isChosen(recording, options.samples())
         ? new TracedStacks(reader, recording, options, kept)
         : new SampledStacks(
-            recording, pass, options.weight(), kept, series == null ? null : series::cutStacksOf);
+            recording,
+            pass,
+            places,
+            options.weight(),
+            kept,
+            series == null ? null : series::cutStacksOf);
   }
 
   private void add(StackSource source) {
@@ -163,8 +172,21 @@ public final class StackAnalysis {
     return event;
   }
 
+  /** Each has long stretches that only one thread can work on, so they run side by side. */
+  private List<Listing> nameAndList() {
+    Supplier<List<Listing>> wanted = listings;
+    if (wanted == null) {
+      return List.of();
+    }
+    List<Listing> hotCode = new ArrayList<>();
+    List<Runnable> jobs =
+        List.of(() -> hotCode.addAll(wanted.get()), () -> totals.forEach(EventTotal::name));
+    Parallel.forEach(reader.options().threads(), jobs.size(), job -> jobs.get(job).run());
+    return List.copyOf(hotCode);
+  }
+
   private StackReport finish(List<String> names) {
-    List<Listing> hotCode = listings.get();
+    List<Listing> hotCode = nameAndList();
     List<StackProfile> profiles = new ArrayList<>();
     for (EventTotal total : totals) {
       // What could not be named is told once, for the event that is shown first.

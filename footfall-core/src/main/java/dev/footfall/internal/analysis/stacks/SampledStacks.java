@@ -23,12 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class SampledStacks implements StackSource {
   private final Recording recording;
   private final Pass<CurrentSample> pass;
+  private final Places places;
   private final SampleWeight weight;
   private final StackDetail detail;
   private final @Nullable Function<String, CutStacks> sharedCuts;
 
   /**
-   * Others may add collectors to the recording's {@code pass} too.
+   * Others may add collectors to the recording's {@code pass} too, and share its {@code places}.
    *
    * @param sharedCuts gives for an event where to add its incomplete stacks, or null to tell of
    *     them
@@ -36,12 +37,14 @@ public final class SampledStacks implements StackSource {
   public SampledStacks(
       Recording recording,
       Pass<CurrentSample> pass,
+      Places places,
       SampleWeight weight,
       StackDetail detail,
       @Nullable Function<String, CutStacks> sharedCuts) {
     this.sharedCuts = sharedCuts;
     this.recording = recording;
     this.pass = pass;
+    this.places = places;
     this.weight = weight;
     this.detail = detail;
   }
@@ -79,7 +82,7 @@ public final class SampledStacks implements StackSource {
   @Override
   public Supplier<StackCounts> count(String event) {
     List<Event> events = EventChoice.required(recording.data(), event);
-    Places places = Places.byIdentity();
+
     Allocations allocations =
         Runtimes.allocationsIn(recording.data(), events, places, recording.diagnostics());
     String unit = unitOf(events);

@@ -22,7 +22,7 @@ final class StackCounter implements Collector<CurrentSample> {
   long missingUserChains;
 
   private final SampleWeight weighing;
-  private final PlaceResolver resolver;
+
   private final @Nullable Allocations allocations;
   private int[] stack = new int[256];
   private @Nullable ThreadLabel lastThread;
@@ -37,7 +37,6 @@ final class StackCounter implements Collector<CurrentSample> {
     this.weighing = weighing;
     this.allocations = allocations;
     coarse = new CoarseCode(recording);
-    resolver = new PlaceResolver(recording.image(), counts.places());
   }
 
   @Override
@@ -50,6 +49,7 @@ final class StackCounter implements Collector<CurrentSample> {
       stack = new int[2 * depth];
     }
     stack[0] = threadNumber(recorded.thread());
+    PlaceResolver resolver = recorded.resolverFor(counts.places());
     int pid = sample.pid();
     long moment = recorded.moment();
     for (int level = 0; level < depth; level++) {

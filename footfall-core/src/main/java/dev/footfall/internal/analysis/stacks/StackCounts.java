@@ -78,6 +78,18 @@ public final class StackCounts {
     return places;
   }
 
+  /** By place, whether a stack has it. Other counts of the same pass may have added the rest. */
+  boolean[] usedPlaces() {
+    boolean[] used = new boolean[places.size()];
+    int[] elements = new int[stacks.greatestLength()];
+    for (int stack = 0; stack < stacks.size(); stack++) {
+      for (int i = stacks.copy(stack, elements) - 1; i > 0; i--) {
+        used[elements[i]] = true;
+      }
+    }
+    return used;
+  }
+
   public int thread(ThreadLabel thread) {
     boolean isKnownById = threadIds || thread.command().isEmpty();
     return threads.intern(isKnownById ? thread : new ThreadLabel(-1, -1, thread.command()));
@@ -137,7 +149,7 @@ public final class StackCounts {
       return this;
     }
     if (common != null) {
-      addAll(other, common.adopt(other.places), shift);
+      addAll(other, common.adopt(other.places, other.usedPlaces()), shift);
       return this;
     }
     CommonPlaces both = new CommonPlaces();

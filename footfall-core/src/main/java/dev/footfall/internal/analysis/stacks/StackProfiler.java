@@ -9,6 +9,7 @@ import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,7 @@ public final class StackProfiler {
   private final class Naming {
     private final StackCounts counts;
     private final Location[] locations;
+    private final boolean[] used;
     private final boolean[] isUnnamed;
     private final int[] locationNumbers;
     private final int[] threadNumbers;
@@ -61,7 +63,8 @@ public final class StackProfiler {
 
     Naming(StackCounts counts) {
       this.counts = counts;
-      locations = symbolizer.locate(counts.places(), threads);
+      used = counts.usedPlaces();
+      locations = symbolizer.locate(counts.places(), used, threads);
       isUnnamed = new boolean[locations.length];
       locationNumbers = unused(locations.length);
       threadNumbers = unused(counts.threads.values().size());
@@ -109,7 +112,7 @@ public final class StackProfiler {
     private boolean[] matches(@Nullable Pattern pattern) {
       boolean[] marked = new boolean[locations.length];
       for (int place = 0; pattern != null && place < marked.length; place++) {
-        for (Frame frame : locations[place].frames()) {
+        for (Frame frame : used[place] ? locations[place].frames() : List.<Frame>of()) {
           marked[place] |= pattern.matcher(frame.function()).find();
         }
       }

@@ -13,6 +13,7 @@ import dev.footfall.internal.model.code.Listing;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -61,8 +62,9 @@ public final class ListingHtml {
       html.append("<th>Address</th><th></th><th class=\"text\">Instruction</th></tr>\n");
     }
     ListingLayout layout = new ListingLayout(listing);
+    List<String> margins = layout.margins();
     for (int i = 0; i < layout.rows.size(); i++) {
-      row(layout.rows.get(i), layout.margins.get(i));
+      row(layout.rows.get(i), margins.get(i));
     }
     html.append("</table></div>\n");
     picture(diagnostics);

@@ -50,7 +50,6 @@ public final class ListingLayout {
       Kind kind, long address, String bytes, String text, String remark, long weight) {}
 
   public final List<Row> rows = new ArrayList<>();
-  public final List<String> margins;
 
   private final Listing listing;
 
@@ -69,7 +68,11 @@ public final class ListingLayout {
     for (CodePart part : listing.graph().parts()) {
       addPart(part);
     }
-    margins = arrows().draw(rows.size());
+  }
+
+  /** Draws the arrows of the jumps, as a margin for each row. */
+  public List<String> margins() {
+    return arrows().draw(rows.size());
   }
 
   /** What stands under the function's name. */

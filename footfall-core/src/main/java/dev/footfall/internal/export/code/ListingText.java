@@ -11,6 +11,7 @@ import dev.footfall.internal.model.code.Listing;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 
 /** Writes listings as text: block labels, jump arrows, source lines and, if recorded, shares. */
@@ -60,8 +61,9 @@ public final class ListingText {
     for (Row row : layout.rows) {
       digits = Math.max(digits, Long.toHexString(row.address()).length());
     }
+    List<String> margins = layout.margins();
     for (int i = 0; i < layout.rows.size(); i++) {
-      row(layout.rows.get(i), layout.margins.get(i), digits);
+      row(layout.rows.get(i), margins.get(i), digits);
     }
     return text.toString();
   }

@@ -6,6 +6,8 @@ import dev.footfall.internal.export.encoding.Json;
 import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.parallel.Parallel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,6 +43,10 @@ public final class HtmlWriter {
   private HtmlWriter() {}
 
   public static void write(StackReport report, boolean lines, OutputStream out) throws IOException {
+    Lazy<ViewerListings> listings = new Lazy<>(() -> new ViewerListings(report.listings()));
+    if (!report.listings().isEmpty()) {
+      Parallel.inBackground(listings::get);
+    }
     writePage(
         out,
         json -> {
@@ -49,7 +55,7 @@ public final class HtmlWriter {
             new ViewerProfile(profile, lines, List.of()).write(json);
           }
           json.writeEndArray();
-          ViewerListings.write(report.listings(), json);
+          listings.get().write(json);
           json.writeEndObject();
         });
   }
@@ -63,7 +69,7 @@ public final class HtmlWriter {
           writeHeading(json, title, comparison.remarks()).writeArrayPropertyStart("profiles");
           new ViewerProfile(comparison.profile(), false, comparison.baseline()).write(json);
           json.writeEndArray();
-          ViewerListings.write(List.of(), json);
+          new ViewerListings(List.of()).write(json);
           json.writeObjectPropertyStart("comparison");
           Json.strings(json, "summary", summary);
           json.writeArrayPropertyStart("verdicts");

@@ -71,7 +71,7 @@ final class ViewerCells {
         earlierWeight += baseline.isEmpty() ? 0 : baseline.get(stacks[i]);
       }
       cellNodes.uleb128((cell >>> 32) - previousNode);
-      cellThreads.uleb128((int) cell);
+      cellThreads.uleb128(cell & 0xffffffffL);
       cellLengths.uleb128(writeEntries());
       cellBaselines.uleb128(earlierWeight);
       previousNode = cell >>> 32;

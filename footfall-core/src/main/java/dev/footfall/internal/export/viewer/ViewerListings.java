@@ -6,11 +6,15 @@ import dev.footfall.internal.export.code.ListingLayout.Kind;
 import dev.footfall.internal.export.code.ListingLayout.Row;
 import dev.footfall.internal.export.encoding.Json;
 import dev.footfall.internal.model.code.Heat;
+import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.tables.RadixOrder;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import tools.jackson.core.JsonGenerator;
@@ -23,24 +27,53 @@ final class ViewerListings {
   private static final int CONTEXT_ROWS = 5;
   private static final int MAX_SOURCE_LINES = 60;
 
-  private ViewerListings() {}
+  /** A listing, and what takes time to work out for it. */
+  private record LaidOut(
+      Listing listing,
+      ListingLayout layout,
+      BitSet kept,
+      List<String> margins,
+      Set<String> functions,
+      Map<ListedLine, Long> lines) {}
 
-  static void write(List<Listing> listings, JsonGenerator json) {
+  private final List<LaidOut> all = new ArrayList<>();
+
+  ViewerListings(List<Listing> listings) {
+    for (Listing listing : listings) {
+      ListingLayout layout = new ListingLayout(listing);
+      // Arrows that end in a part that was left out would only mislead.
+      List<String> margins =
+          layout.rows.size() <= MAX_ROWS
+              ? layout.margins()
+              : Collections.nCopies(layout.rows.size(), "");
+      all.add(
+          new LaidOut(
+              listing,
+              layout,
+              keptRows(layout.rows),
+              margins,
+              functionsIn(listing),
+              listing.lineWeights()));
+    }
+  }
+
+  void write(JsonGenerator json) {
     json.writeBooleanProperty(
-        "hasSource", listings.stream().anyMatch(listing -> !listing.source().isEmpty()));
+        "hasSource", all.stream().anyMatch(each -> !each.listing.source().isEmpty()));
     json.writeArrayPropertyStart("listings");
-    listings.forEach(listing -> write(listing, json));
+    all.forEach(each -> write(each, json));
     json.writeEndArray();
   }
 
-  private static void write(Listing listing, JsonGenerator json) {
+  private static void write(LaidOut laidOut, JsonGenerator json) {
+    Listing listing = laidOut.listing;
     Heat heat = listing.heat();
     json.writeStartObject()
         .writeStringProperty("name", listing.function().name())
         .writeNumberProperty("weight", heat == null ? 0 : heat.weight());
     Json.strings(json, "summary", ListingLayout.summary(listing));
-    Json.strings(json, "functions", functionsIn(listing)).writeArrayPropertyStart("lines");
-    listing.lineWeights().entrySet().stream()
+    Json.strings(json, "functions", laidOut.functions).writeArrayPropertyStart("lines");
+    laidOut.lines.entrySet().stream()
         .limit(MAX_SOURCE_LINES)
         .forEach(line ->
             json.writeStartArray()
@@ -49,7 +82,7 @@ final class ViewerListings {
                 .writeString(listing.source().getOrDefault(line.getKey(), ""))
                 .writeEndArray());
     json.writeEndArray().writeArrayPropertyStart("rows");
-    writeRows(new ListingLayout(listing), json);
+    writeRows(laidOut, json);
     json.writeEndArray().writeEndObject();
   }
 
@@ -67,15 +100,14 @@ final class ViewerListings {
     return names;
   }
 
-  private static void writeRows(ListingLayout layout, JsonGenerator json) {
-    List<Row> rows = layout.rows;
-    BitSet kept = keptRows(rows);
+  private static void writeRows(LaidOut laidOut, JsonGenerator json) {
+    List<Row> rows = laidOut.layout.rows;
+    BitSet kept = laidOut.kept;
     for (int i = 0; i < rows.size(); i++) {
       Row row = rows.get(i);
       if (kept.get(i)) {
         boolean isInstruction = row.kind() == Kind.INSTRUCTION;
-        // Arrows that end in a part that was left out would only mislead.
-        String margin = rows.size() <= MAX_ROWS ? layout.margins.get(i) : "";
+        String margin = laidOut.margins.get(i);
         json.writeStartArray().writeString(row.kind().name().toLowerCase(Locale.ROOT));
         json.writeNumber(isInstruction ? row.weight() : 0)
             .writeString(isInstruction ? Long.toHexString(row.address()) : "");

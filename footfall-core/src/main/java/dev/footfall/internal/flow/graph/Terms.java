@@ -42,6 +42,30 @@ final class Terms {
 
   /** What a term after an instruction is, in terms of the state before it. */
   static Term before(Effect effect, Term term) {
+    return isChangedBy(effect, term) ? rewritten(effect, term) : term;
+  }
+
+  /** Most instructions leave a term as it is, and this finds that out without building a copy. */
+  private static boolean isChangedBy(Effect effect, Term term) {
+    if (term instanceof Term.Either || DataFlow.valueGiven(effect, term) != null) {
+      return true;
+    }
+    if (term instanceof Term.Sum sum) {
+      return isChangedBy(effect, sum.left()) || isChangedBy(effect, sum.right());
+    }
+    if (term instanceof Term.Scaled scaled) {
+      return isChangedBy(effect, scaled.index());
+    }
+    if (term instanceof Term.Memory memory) {
+      return !memory.local() && isChangedBy(effect, memory.address());
+    }
+    if (term instanceof Term.Masked masked) {
+      return isChangedBy(effect, masked.value());
+    }
+    return term instanceof Term.SignExtended extended && isChangedBy(effect, extended.value());
+  }
+
+  private static Term rewritten(Effect effect, Term term) {
     Term given = DataFlow.valueGiven(effect, term);
     if (given != null) {
       return given;
