@@ -64,9 +64,9 @@ class StoredFormatsTest {
 
   @Test
   void aNewerJournalCostsOnlyTheJavaNames() throws IOException {
-    Path newer = withByteAfter(JAVA, "footfJVM\0", 2);
+    Path newer = withByteAfter(JAVA, "footfJVM\0", 3);
     assertThat(Footfall.leaves(newer)).isEqualTo(Map.of("[unknown]", 7L));
-    assertToldAndStrictlyRefused(newer, "format 2, which needs a newer footfall");
+    assertToldAndStrictlyRefused(newer, "format 3, which needs a newer footfall");
   }
 
   @Test

@@ -66,6 +66,11 @@ public interface CodeObject {
     return List.of();
   }
 
+  /** Why {@link #read} gives nothing of a function, and the cure. Null if its kind tells that. */
+  default @Nullable String whyNoCode() {
+    return null;
+  }
+
   /** Why {@link #frames} found no name, and the cure, in one line that does not repeat the path. */
   default String whyUnnamed() {
     return "no symbol covers these addresses";

@@ -94,6 +94,10 @@ final class RecordedCode {
   }
 
   String cureForMissingCode() {
+    String own = object.whyNoCode();
+    if (own != null) {
+      return own;
+    }
     return switch (object.kind()) {
       case NATIVE -> "give the binary itself with --symbol-dir";
       case KERNEL -> "give the kernel's vmlinux with --symbol-dir";

@@ -16,6 +16,12 @@ public final class BlobCode implements CodeObject {
   /** The name of the blob that holds the interpreter. */
   public static final String INTERPRETER = "Interpreter";
 
+  /** For {@link #whyCoarse}. */
+  public static final String WHY_COARSE =
+      "Java code that was compiled without DebugNonSafepoints, so their inlined frames and lines"
+          + " are those of the next call or safepoint; start the JVM with"
+          + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints";
+
   /**
    * The machine code.
    *
@@ -111,11 +117,7 @@ public final class BlobCode implements CodeObject {
 
   @Override
   public @Nullable String whyCoarse() {
-    return scopes.hasOnlySafepoints()
-        ? "Java code that was compiled without DebugNonSafepoints, so their inlined frames and lines"
-            + " are those of the next call or safepoint; start the JVM with"
-            + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
-        : null;
+    return scopes.hasOnlySafepoints() ? WHY_COARSE : null;
   }
 
   @Override

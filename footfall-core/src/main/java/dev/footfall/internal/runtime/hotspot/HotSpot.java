@@ -7,6 +7,7 @@ import dev.footfall.internal.linux.ProcessMemory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -169,14 +170,65 @@ public final class HotSpot implements AutoCloseable {
    */
   public BlobCode copy(Blob blob) {
     memory.refresh();
-    if (stillHolds(blob)) {
-      BlobCode code = read(heaps.headerOfBlobAt(blob.start()), blob);
-      memory.refresh();
-      if (stillHolds(code.blob())) {
-        return code;
-      }
+    return decode(copyRaw(blob));
+  }
+
+  /**
+   * Copies a blob that {@link #blobAt} has just found, and reads no name of an inlined method.
+   *
+   * @throws StaleException if the JVM has freed it
+   */
+  public RawCode copyRaw(Blob blob) {
+    if (!stillHolds(blob)) {
+      throw freed(blob);
     }
-    throw new StaleException(
+    RawCode raw = read(heaps.headerOfBlobAt(blob.start()), blob);
+    confirm(raw);
+    return raw;
+  }
+
+  /**
+   * The scope of one place, by its index in the table.
+   *
+   * @throws StaleException if the JVM has freed the code
+   */
+  public Scope scopeAt(RawCode raw, int place) {
+    long methodsRead = methods.readCount();
+    Scope scope = Objects.requireNonNull(raw.scopes).decode(place);
+    if (methods.readCount() != methodsRead) {
+      confirm(raw);
+    }
+    return scope;
+  }
+
+  /**
+   * The code with all its scopes.
+   *
+   * @throws StaleException if the JVM has freed it
+   */
+  public BlobCode decode(RawCode raw) {
+    BlobCode code = raw.forUnwinding();
+    if (raw.scopes == null) {
+      return code;
+    }
+    ScopeTable scopes = raw.scopes.decodeAll();
+    List<Integer> catches =
+        CatchOffsets.read(memory, layout.tables(raw.header), code.blob().size());
+    confirm(raw);
+    return new BlobCode(code.blob(), code.text(), scopes, List.of(), catches);
+  }
+
+  /** Code keeps its methods alive, so what was read of them is right if it is still there after. */
+  private void confirm(RawCode raw) {
+    Blob blob = raw.forUnwinding().blob();
+    memory.refresh(raw.header);
+    if (!heaps.isAllocated(raw.header) || !blobs.stillHolds(raw.header, blob)) {
+      throw freed(blob);
+    }
+  }
+
+  private StaleException freed(Blob blob) {
+    return new StaleException(
         "process " + process.pid() + ": the JVM has freed this code of " + blob.name());
   }
 
@@ -218,16 +270,18 @@ public final class HotSpot implements AutoCloseable {
     }
   }
 
-  private BlobCode read(long header, Blob blob) {
+  private RawCode read(long header, Blob blob) {
     Compilation compilation = blob.compilation();
     if (compilation == null || compilation.tier() == 0) {
       List<Extent> named = routines.read(blob); // before the code, which then has them all
-      return new BlobCode(blob, copyText(blob), ScopeTable.EMPTY, named, List.of());
+      BlobCode code = new BlobCode(blob, copyText(blob), ScopeTable.EMPTY, named, List.of());
+      return new RawCode(header, code, null);
     }
-    ScopeReader tables =
-        new ScopeReader(memory, methods, release, layout.tables(header), blob.size());
-    return new BlobCode(
-        blob, copyText(blob), tables.scopes(structs), List.of(), tables.catchOffsets());
+    PackedScopes scopes =
+        new PackedScopes(memory, structs, methods, release, layout.tables(header), blob.size());
+    BlobCode code =
+        new BlobCode(blob, copyText(blob), scopes.withoutScopes(), List.of(), List.of());
+    return new RawCode(header, code, scopes);
   }
 
   /** The JVM patches calls and entries in running code. Two equal copies have no half patch. */

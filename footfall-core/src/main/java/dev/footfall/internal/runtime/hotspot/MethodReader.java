@@ -16,6 +16,7 @@ final class MethodReader {
   /** A redefined method can be freed at a moment that nothing counts, so all trust runs out. */
   private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  private static final int MOST_RECENT = 8192;
   private static final int HAS_LINE_TABLE = 1;
   private static final int END_OF_LINES = 0;
   private static final int WIDE_LINE_STEP = 0xff;
@@ -34,7 +35,6 @@ final class MethodReader {
 
   private final VmMemory memory;
   private final int release;
-  private final LongObjectHashMap<Known> known = new LongObjectHashMap<>();
   private final Reuse reuse;
   private final Lifetimes lifetimes;
   private final int methodBody;
@@ -52,6 +52,11 @@ final class MethodReader {
   private final int classNameField;
   private final int symbolLength;
   private final int symbolBody;
+
+  // What is not asked for while the recent ones fill up is dropped, which bounds the memory.
+  private LongObjectHashMap<Known> recent = new LongObjectHashMap<>();
+  private LongObjectHashMap<Known> older = new LongObjectHashMap<>();
+  private long readCount;
 
   MethodReader(VmMemory memory, VmStructs structs, int release, Reuse reuse, Lifetimes lifetimes) {
     this.memory = memory;
@@ -87,7 +92,7 @@ final class MethodReader {
 
   /** What was read at this address before, if it must still be there. */
   @Nullable LiveMethod remembered(long handle) {
-    Known before = known.get(handle);
+    Known before = known(handle);
     if (before == null) {
       return null;
     }
@@ -102,8 +107,9 @@ final class MethodReader {
 
   /** The same instance for as long as the same method is there. */
   LiveMethod read(long handle, boolean inUse) {
+    readCount++;
     long now = memory.refreshedAt();
-    Known before = known.get(handle);
+    Known before = known(handle);
     long body = memory.u64(handle + methodBody);
     long pool = memory.u64(body + bodyPool);
     Identity identity = identify(body, pool);
@@ -117,8 +123,32 @@ final class MethodReader {
                 new Bytecodes(
                     describe(identity, pool), handle, body + bodyHeaderSize, identity.size),
                 lifetime);
-    known.put(handle, new Known(method, identity, now, inUse || !reuse.hasFreed(lifetime)));
+    remember(handle, new Known(method, identity, now, inUse || !reuse.hasFreed(lifetime)));
     return method;
+  }
+
+  /** How often a method has been read from the JVM, and not just remembered. */
+  long readCount() {
+    return readCount;
+  }
+
+  private @Nullable Known known(long handle) {
+    Known found = recent.get(handle);
+    if (found == null) {
+      found = older.remove(handle);
+      if (found != null) {
+        remember(handle, found);
+      }
+    }
+    return found;
+  }
+
+  private void remember(long handle, Known method) {
+    if (recent.size() >= MOST_RECENT) {
+      older = recent;
+      recent = new LongObjectHashMap<>();
+    }
+    recent.put(handle, method);
   }
 
   private Identity identify(long body, long pool) {
@@ -174,7 +204,7 @@ final class MethodReader {
 
   /** Each step is one byte that holds both differences, or an escape and two signed integers. */
   private List<Line> lines(long table) {
-    PackedStream stream = new PackedStream(memory, release, table);
+    PackedStream stream = new PackedStream(memory::u8, release, table);
     List<Line> lines = new ArrayList<>();
     int bci = 0;
     int number = 0;

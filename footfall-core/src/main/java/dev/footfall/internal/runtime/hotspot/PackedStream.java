@@ -1,5 +1,7 @@
 package dev.footfall.internal.runtime.hotspot;
 
+import java.util.function.LongToIntFunction;
+
 /**
  * Reads HotSpot's variable-length integers: up to five bytes, least significant first, each worth
  * 64 times the one before. The 64 highest byte values say that more follow.
@@ -12,18 +14,18 @@ final class PackedStream {
   private static final int BITS_PER_BYTE = 6;
   private static final int MAX_BYTES = 5;
 
-  private final VmMemory memory;
+  private final LongToIntFunction bytes;
   private final int lowestByte;
   private long position;
 
-  PackedStream(VmMemory memory, int release, long address) {
-    this.memory = memory;
+  PackedStream(LongToIntFunction bytes, int release, long address) {
+    this.bytes = bytes;
     this.lowestByte = release >= FIRST_RELEASE_WITHOUT_ZERO ? 1 : 0;
     this.position = address;
   }
 
   int rawByte() {
-    return memory.u8(position++);
+    return bytes.applyAsInt(position++);
   }
 
   int unsigned() {

@@ -14,7 +14,7 @@ public final class ScopeTable {
   private final Scope[] scopes;
   private final boolean onlySafepoints;
 
-  /** Takes over both arrays. {@code ends} is ascending. */
+  /** Takes over both arrays. {@code ends} is ascending. For unwinding, {@code scopes} is empty. */
   public ScopeTable(int[] ends, Scope[] scopes, boolean onlySafepoints) {
     this.ends = ends;
     this.scopes = scopes;
@@ -44,8 +44,13 @@ public final class ScopeTable {
 
   /** The scope of the instruction that covers {@code offset}; null after the last entry. */
   public @Nullable Scope covering(int offset) {
-    int found = Arrays.binarySearch(ends, offset);
-    int index = found >= 0 ? found + 1 : -found - 1;
+    int index = indexCovering(offset);
     return index < scopes.length ? scopes[index] : null;
+  }
+
+  /** The entry of the instruction that covers {@code offset}; {@link #size} after the last. */
+  public int indexCovering(int offset) {
+    int found = Arrays.binarySearch(ends, offset);
+    return found >= 0 ? found + 1 : -found - 1;
   }
 }

@@ -31,6 +31,13 @@ final class VmMemory {
     refreshedAt = Reuse.now();
   }
 
+  /** As {@link #refresh}, for the header of one blob and that of its block just before. */
+  void refresh(long header) {
+    for (long at = header - LINE_SIZE / 2; at < header + LINE_SIZE; at += LINE_SIZE) {
+      cachedLines[slotOf(at >>> LINE_BITS)] = NO_LINE;
+    }
+  }
+
   /** Nothing that is read is older than this. */
   long refreshedAt() {
     return refreshedAt;
@@ -108,9 +115,13 @@ final class VmMemory {
     return value;
   }
 
+  private static int slotOf(long line) {
+    return (int) line & (LINE_COUNT - 1);
+  }
+
   private int locate(long address) {
     long line = address >>> LINE_BITS;
-    int slot = (int) (line % LINE_COUNT);
+    int slot = slotOf(line);
     if (cachedLines[slot] != line) {
       cachedLines[slot] = NO_LINE;
       int count = process.readSome(line << LINE_BITS, cache, slot * LINE_SIZE, LINE_SIZE);

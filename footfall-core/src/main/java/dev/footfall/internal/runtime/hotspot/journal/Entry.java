@@ -23,5 +23,17 @@ final class Entry {
   /** From some time on, it is not known what method has an address. */
   static final int METHOD_GONE = 6;
 
+  /** A string, which later entries refer to by its number. This and the next came in version 2. */
+  static final int TEXT = 7;
+
+  /** A name and a source file, which later entries refer to by its number. */
+  static final int FUNCTION = 8;
+
+  /** A function was at an address from some time on. Its code is not kept. */
+  static final int OUTLINE = 9;
+
+  /** The frames at some addresses of an outline. */
+  static final int PLACE = 10;
+
   private Entry() {}
 }

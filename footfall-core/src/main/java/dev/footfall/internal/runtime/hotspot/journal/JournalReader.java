@@ -6,6 +6,7 @@ import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeObject.Extent;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
@@ -30,6 +31,9 @@ final class JournalReader {
 
   private final Diagnostics diagnostics;
   private final List<JavaMethod> methods = new ArrayList<>();
+  private final List<String> texts = new ArrayList<>();
+  private final List<SourceFrame> functions = new ArrayList<>();
+  private final List<Outline> outlines = new ArrayList<>();
   private final List<Load> loads = new ArrayList<>();
   private final UnreadCode unread = new UnreadCode();
   private final Set<Integer> recordingAllInlining = new HashSet<>();
@@ -69,7 +73,51 @@ final class JournalReader {
       case Entry.METHOD_GONE ->
           loads.add(
               new Load(integer(in), in.sleb128(), Mapping.of(in.sleb128(), 1, unread, 0, false)));
+      case Entry.TEXT -> texts.add(text(in, (int) in.remaining()));
+      case Entry.FUNCTION -> functions.add(function(in));
+      case Entry.OUTLINE -> outline(integer(in), in.sleb128(), in);
+      case Entry.PLACE -> place(element(in, outlines, outlines.size() - integer(in)), in);
       default -> {}
+    }
+  }
+
+  private SourceFrame function(Cursor in) {
+    String name = element(in, texts) + element(in, texts);
+    String file = element(in, texts);
+    return new SourceFrame(name, file.isEmpty() ? null : file, 0, false);
+  }
+
+  private void outline(int pid, long time, Cursor in) {
+    Outline.Kind kind = element(in, Outline.KINDS);
+    if (kind == Outline.Kind.COARSE_MACHINE_CODE && recordingAllInlining.contains(pid)) {
+      kind = Outline.Kind.MACHINE_CODE;
+    }
+    long start = in.sleb128();
+    int size = size(in);
+    Outline outline = new Outline(kind, element(in, functions), size);
+    outlines.add(outline);
+    loads.add(new Load(pid, time, Mapping.ofCode(start, size, outline)));
+  }
+
+  private void place(Outline outline, Cursor in) {
+    int offset = size(in);
+    int size = size(in);
+    List<SourceFrame> outermostFirst = new ArrayList<>();
+    outermostFirst.add(atLine(outline.function(), integer(in), false));
+    while (in.hasRemaining()) {
+      outermostFirst.add(atLine(element(in, functions), integer(in), true));
+      requireSaneDepth(in, outermostFirst.size() - 1);
+    }
+    outline.addPlace(offset, size, List.copyOf(outermostFirst.reversed()));
+  }
+
+  private static SourceFrame atLine(SourceFrame function, int line, boolean inlined) {
+    return new SourceFrame(function.function(), function.file(), line, inlined);
+  }
+
+  private static void requireSaneDepth(Cursor in, int depth) {
+    if (depth > DEEPEST_INLINING) {
+      throw in.malformed("methods are inlined more than " + DEEPEST_INLINING + " deep");
     }
   }
 
@@ -162,9 +210,7 @@ final class JournalReader {
       int bci = integer(in);
       int caller = integer(in);
       depths.add(caller == Compilation.NONE ? 0 : element(in, depths, caller) + 1);
-      if (depths.getLast() > DEEPEST_INLINING) {
-        throw in.malformed("methods are inlined more than " + DEEPEST_INLINING + " deep");
-      }
+      requireSaneDepth(in, depths.getLast());
       distinct.add(
           new Scope(
               method, bci, caller == Compilation.NONE ? null : element(in, distinct, caller)));
@@ -184,7 +230,10 @@ final class JournalReader {
   }
 
   private static String text(Cursor in) {
-    int length = count(in);
+    return text(in, count(in));
+  }
+
+  private static String text(Cursor in, int length) {
     return in.slice(length).string(0, length);
   }
 

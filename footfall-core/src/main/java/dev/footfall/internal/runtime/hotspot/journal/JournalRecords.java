@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * To a reader that does look, the magic is the id of an event, and the zero is its empty name.
  */
 public final class JournalRecords {
-  static final int VERSION = 1;
+  /** Version 2 only adds kinds of entry, but a reader that skipped them would name nothing. */
+  static final int VERSION = 2;
 
   private static final long MAGIC = 0x4d564a66746f6f66L; // "footfJVM"
   private static final int VERSION_FIELD = 9;
@@ -72,7 +73,7 @@ public final class JournalRecords {
         return;
       }
       Bytes body = record.body();
-      if (body.u8(VERSION_FIELD) != VERSION) {
+      if (body.u8(VERSION_FIELD) > VERSION) {
         stopped = true;
         diagnostics.damage(
             (name + ": its Java code is kept in format " + body.u8(VERSION_FIELD))

@@ -2,6 +2,7 @@ package dev.footfall.internal.runtime.hotspot.journal;
 
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.image.CodeObject.Extent;
+import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
@@ -12,6 +13,7 @@ import dev.footfall.internal.runtime.hotspot.Scope;
 import dev.footfall.internal.runtime.hotspot.ScopeTable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +23,60 @@ import java.util.Objects;
  * of the recording from which the entry holds. Not thread-safe.
  */
 public final class JournalWriter {
+  /** What the recording needs of the code that its samples point to. */
+  public enum Detail {
+    /** The frames at the addresses of finished call chains, and the code of what is hot. */
+    NAMES,
+    /** All of it, to unwind copied stacks or to follow branches. */
+    ALL_CODE
+  }
+
+  private record Function(String name, String file) {
+    // Written out, because the generated methods cost tens of milliseconds on first use.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Function that && that.name.equals(name) && that.file.equals(file);
+    }
+
+    @Override
+    public int hashCode() {
+      return name.hashCode();
+    }
+  }
+
+  private final Detail detail;
   private final ByteSink pending = new ByteSink();
-  private final IdentityHashMap<JavaMethod, Integer> methodNumbers = new IdentityHashMap<>();
+  private final Numbering<JavaMethod> methods = new Numbering<>(new IdentityHashMap<>());
+  private final Numbering<String> texts = new Numbering<>(new HashMap<>());
+  private final Numbering<Function> functions = new Numbering<>(new HashMap<>());
+  private int outlines;
+  private int file;
+
+  public JournalWriter() {
+    this(Detail.ALL_CODE);
+  }
+
+  public JournalWriter(Detail detail) {
+    this.detail = detail;
+  }
+
+  public Detail detail() {
+    return detail;
+  }
+
+  /** Later entries go to another file, and refer to none before. {@link #take} those first. */
+  public void beginFile() {
+    methods.restart();
+    texts.restart();
+    functions.restart();
+    outlines = 0;
+    file++;
+  }
+
+  /** The number of the file that is being written, from 0. */
+  public int file() {
+    return file;
+  }
 
   public void jvm(int pid, long time, long codeStart, long codeEnd, boolean allInlining) {
     append(Entry.JVM, numbers(new ByteSink(), pid, time, codeStart, codeEnd, allInlining ? 1 : 0));
@@ -57,6 +111,25 @@ public final class JournalWriter {
       numbers(out, offset);
     }
     append(Entry.CODE, numbers(out, code.scopes().hasOnlySafepoints() ? 1 : 0));
+  }
+
+  /** Returns the number by which places refer to it. */
+  public int outline(
+      int pid, long time, long start, int size, Outline.Kind kind, SourceFrame function) {
+    ByteSink out = numbers(new ByteSink(), pid, time, Outline.KINDS.indexOf(kind), start, size);
+    append(Entry.OUTLINE, numbers(out, numberOf(function)));
+    return outlines++;
+  }
+
+  /** {@code frames} are innermost first, and the last is of the outline's own function. */
+  public void place(int outline, int offset, int size, List<SourceFrame> frames) {
+    // Most places follow their outline closely, which makes this number small.
+    ByteSink out = numbers(new ByteSink(), outlines - outline, offset, size);
+    numbers(out, frames.getLast().line());
+    for (int i = frames.size() - 2; i >= 0; i--) {
+      numbers(out, numberOf(frames.get(i)), frames.get(i).line());
+    }
+    append(Entry.PLACE, out);
   }
 
   public void codeGone(int pid, long time, long start, long end) {
@@ -111,16 +184,38 @@ public final class JournalWriter {
 
   /** Writes the method's own entry first, if it is new. */
   private int numberOf(JavaMethod method) {
-    Integer number = methodNumbers.get(method);
-    if (number == null) {
-      number = methodNumbers.size();
-      methodNumbers.put(method, number);
+    int number = methods.of(method);
+    if (number == Numbering.UNDEFINED) {
+      number = methods.define(method);
       ByteSink out = text(text(new ByteSink(), method.name()), method.descriptor());
       numbers(text(out, Objects.requireNonNullElse(method.file(), "")), method.lines().size());
       for (JavaMethod.Line line : method.lines()) {
         numbers(out, line.bci(), line.number());
       }
       append(Entry.METHOD, out);
+    }
+    return number;
+  }
+
+  private int numberOf(SourceFrame frame) {
+    Function function =
+        new Function(frame.function(), Objects.requireNonNullElse(frame.file(), ""));
+    int number = functions.of(function);
+    if (number == Numbering.UNDEFINED) {
+      number = functions.define(function);
+      int split = function.name.lastIndexOf('.') + 1;
+      int holder = numberOf(function.name.substring(0, split));
+      int name = numberOf(function.name.substring(split));
+      append(Entry.FUNCTION, numbers(new ByteSink(), holder, name, numberOf(function.file)));
+    }
+    return number;
+  }
+
+  private int numberOf(String text) {
+    int number = texts.of(text);
+    if (number == Numbering.UNDEFINED) {
+      number = texts.define(text);
+      append(Entry.TEXT, new ByteSink().bytes(text.getBytes(StandardCharsets.UTF_8)));
     }
     return number;
   }

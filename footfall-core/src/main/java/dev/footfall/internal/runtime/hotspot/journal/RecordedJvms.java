@@ -25,11 +25,13 @@ public final class RecordedJvms {
     RecordedJvms jvms = read(JournalRecords.unwrap(recording, diagnostics), diagnostics);
     for (Event event : jvms.isEmpty() ? List.<Event>of() : recording.events()) {
       if (event.attr().samples(SampleField.CALLCHAIN)
-          && !event.attr().samples(SampleField.STACK_USER)) {
+          && !event.attr().samples(SampleField.STACK_USER)
+          // A size with no copy in the samples marks call chains that the recorder unwound.
+          && event.attr().userStackSize() == 0) {
         diagnostics.warn(
             recording.name()
                 + ": frame pointers give no interpreted Java frames, and compiled ones only under"
-                + " -XX:+PreserveFramePointer; record with --call-graph dwarf");
+                + " -XX:+PreserveFramePointer; record without --call-graph fp");
       }
     }
     return jvms;

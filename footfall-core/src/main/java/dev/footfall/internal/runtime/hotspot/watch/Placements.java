@@ -1,9 +1,12 @@
 package dev.footfall.internal.runtime.hotspot.watch;
 
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +38,23 @@ final class Placements<T> {
       this.from = from;
       this.seenAt = seenAt;
     }
+
+    private boolean owns(long address) {
+      return !vacated && address >= start && address < end;
+    }
   }
 
+  private static final int CACHE_BITS = 13;
+  private static final long HASH_MULTIPLIER = 0x9e3779b97f4a7c15L;
+
   private final TreeMap<Long, Placed<T>> byStart = new TreeMap<>();
-  private final long earliest;
+
+  /** By the hash of an address, since every frame of every sample asks. */
+  @SuppressWarnings("unchecked")
+  private final @Nullable Placed<T>[] lastFound = (Placed<T>[]) new Placed<?>[1 << CACHE_BITS];
+
   private final Consumer<Placed<T>> onVacated;
+  private long earliest;
 
   /** {@code onVacated} hears once of each owner that holds no longer than its {@code seenAt}. */
   Placements(long earliest, Consumer<Placed<T>> onVacated) {
@@ -48,9 +63,17 @@ final class Placements<T> {
   }
 
   @Nullable Placed<T> at(long address) {
-    Map.Entry<Long, Placed<T>> entry = byStart.floorEntry(address);
-    Placed<T> placed = entry == null ? null : entry.getValue();
-    return placed != null && address < placed.end && !placed.vacated ? placed : null;
+    int slot = (int) ((address * HASH_MULTIPLIER) >>> (Long.SIZE - CACHE_BITS));
+    Placed<T> placed = lastFound[slot];
+    if (placed != null && placed.owns(address)) {
+      return placed;
+    }
+    placed = below(address + 1);
+    if (placed == null || !placed.owns(address)) {
+      return null;
+    }
+    lastFound[slot] = placed;
+    return placed;
   }
 
   /** The present owners. */
@@ -82,6 +105,19 @@ final class Placements<T> {
       placed.vacated = true;
       onVacated.accept(placed);
     }
+  }
+
+  /** Vacates and drops what was last seen before a time. No later owner can claim its past. */
+  void forgetBefore(long time, Predicate<T> spared) {
+    for (Iterator<Placed<T>> all = byStart.values().iterator(); all.hasNext(); ) {
+      Placed<T> placed = all.next();
+      if (placed.seenAt < time && (placed.vacated || !spared.test(placed.value))) {
+        earliest = Math.max(earliest, placed.seenAt);
+        vacate(placed);
+        all.remove();
+      }
+    }
+    Arrays.fill(lastFound, null);
   }
 
   private void keepRemainder(Placed<T> old, long start, long end) {
