@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the header of a blob. */
 final class BlobReader {
+  private static final String COMPILED_METHOD = "nmethod";
   private static final int IN_USE = 0;
 
   /** JDK 17's later states are of methods that wait to be freed, and whose class may be gone. */
@@ -19,6 +20,9 @@ final class BlobReader {
   private final VmStructs structs;
   private final BlobLayout layout;
   private final MethodReader methods;
+
+  /** Where libjvm has that constant, once it has been met. */
+  private long compiledMethodName;
 
   BlobReader(VmMemory memory, VmStructs structs, BlobLayout layout, MethodReader methods) {
     this.memory = memory;
@@ -33,8 +37,8 @@ final class BlobReader {
     long blobEnd = header + i32(header, "CodeBlob::_size");
     memory.require(code.start() > header && code.size() >= 0 && code.end() <= blobEnd, header);
     int frameSize = Math.max(0, i32(header, "CodeBlob::_frame_size")) * Long.BYTES;
-    String name = memory.cString(memory.u64(header + structs.offset("CodeBlob::_name")));
-    if (!name.equals("nmethod") && !name.equals("native nmethod")) {
+    String name = nameAt(memory.u64(header + structs.offset("CodeBlob::_name")));
+    if (!name.equals(COMPILED_METHOD) && !name.equals("native nmethod")) {
       return new Blob(name, code.start(), (int) code.size(), frameSize, null);
     }
     int state = state(header);
@@ -57,6 +61,17 @@ final class BlobReader {
     }
     Blob now = read(header);
     return now != null && now.isSameCode(blob);
+  }
+
+  private String nameAt(long address) {
+    if (address != 0 && address == compiledMethodName) {
+      return COMPILED_METHOD;
+    }
+    String name = memory.cString(address);
+    if (name.equals(COMPILED_METHOD)) {
+      compiledMethodName = address;
+    }
+    return name;
   }
 
   private int state(long header) {

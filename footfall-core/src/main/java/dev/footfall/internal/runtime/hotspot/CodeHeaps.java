@@ -19,6 +19,7 @@ final class CodeHeaps {
   private final long low;
   private final long high;
   private final Heap[] heaps;
+  private final long[] knownEnds;
   private final int blockHeaderSize;
   private final int blockUsed;
 
@@ -34,6 +35,7 @@ final class CodeHeaps {
     memory.require(count > 0 && count <= MAX_HEAPS, list);
     long elements = memory.u64(list + structs.offset("GrowableArray<int>::_data"));
     heaps = new Heap[count];
+    knownEnds = new long[count];
     for (int i = 0; i < count; i++) {
       heaps[i] = readHeap(memory.u64(elements + (long) i * Long.BYTES), structs);
     }
@@ -74,8 +76,9 @@ final class CodeHeaps {
   }
 
   long headerOfBlobAt(long address) {
-    for (Heap heap : heaps) {
-      if (address >= heap.low && address < memory.u64(heap.highField)) {
+    for (int i = 0; i < heaps.length; i++) {
+      Heap heap = heaps[i];
+      if (isCommitted(i, address)) {
         long segment = (address - heap.low) >> heap.segmentBits;
         for (int hop; (hop = memory.u8(heap.map + segment)) != 0; segment -= hop) {
           if (hop == UNUSED_SEGMENT || hop > segment) {
@@ -86,6 +89,21 @@ final class CodeHeaps {
       }
     }
     return NO_BLOB;
+  }
+
+  /** A heap only grows, so its end is read again only for an address just beyond it. */
+  private boolean isCommitted(int index, long address) {
+    long start = heaps[index].low;
+    if (address < start || address < knownEnds[index]) {
+      return address >= start;
+    }
+    for (Heap other : heaps) {
+      if (other.low > start && other.low <= address) {
+        return false;
+      }
+    }
+    knownEnds[index] = memory.u64(heaps[index].highField);
+    return address < knownEnds[index];
   }
 
   boolean isAllocated(long header) {

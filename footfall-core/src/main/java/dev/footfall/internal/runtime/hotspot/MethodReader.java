@@ -2,10 +2,6 @@ package dev.footfall.internal.runtime.hotspot;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.runtime.hotspot.JavaMethod.Line;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -50,8 +46,7 @@ final class MethodReader {
   private final int poolLength;
   private final int poolFileIndex;
   private final int classNameField;
-  private final int symbolLength;
-  private final int symbolBody;
+  private final Symbols symbols;
 
   // What is not asked for while the recent ones fill up is dropped, which bounds the memory.
   private LongObjectHashMap<Known> recent = new LongObjectHashMap<>();
@@ -76,8 +71,7 @@ final class MethodReader {
     poolLength = structs.offset("ConstantPool::_length");
     poolFileIndex = structs.offset("ConstantPool::_source_file_name_index");
     classNameField = structs.offset("Klass::_name");
-    symbolLength = structs.offset("Symbol::_length");
-    symbolBody = structs.offset("Symbol::_body");
+    symbols = new Symbols(memory, structs);
   }
 
   /** A method that compiled code refers to, and so keeps alive. */
@@ -178,28 +172,28 @@ final class MethodReader {
   }
 
   private JavaMethod describe(Identity identity, long pool) {
-    String descriptor = symbol(identity.descriptor);
+    String descriptor = symbols.text(identity.descriptor);
     memory.require(descriptor.startsWith("("), identity.body);
     boolean hasLines = (memory.u8(identity.body + bodyFlags) & HAS_LINE_TABLE) != 0;
     return new JavaMethod(
         qualifiedName(identity),
         descriptor,
-        sourceFile(pool, symbol(identity.holderName)),
+        sourceFile(pool, symbols.text(identity.holderName)),
         hasLines ? lines(identity.body + bodyHeaderSize + identity.size) : List.of());
   }
 
   /** A hidden class loses the address in its name, so that runs can be compared. */
   private String qualifiedName(Identity identity) {
-    String holder = symbol(identity.holderName);
+    String holder = symbols.text(identity.holderName);
     int suffix = holder.lastIndexOf(HIDDEN_CLASS_SUFFIX);
     String stable = suffix < 0 ? holder : holder.substring(0, suffix);
-    return stable.replace('/', '.') + "." + symbol(identity.name);
+    return stable.replace('/', '.') + "." + symbols.text(identity.name);
   }
 
   private @Nullable String sourceFile(long pool, String holder) {
     int index = memory.u16(pool + poolFileIndex);
     String directory = holder.substring(0, holder.lastIndexOf('/') + 1);
-    return index == 0 ? null : directory + symbol(constant(pool, index));
+    return index == 0 ? null : directory + symbols.text(constant(pool, index));
   }
 
   /** Each step is one byte that holds both differences, or an escape and two signed integers. */
@@ -220,17 +214,5 @@ final class MethodReader {
   private long constant(long pool, int index) {
     memory.require(index < memory.i32(pool + poolLength), pool);
     return memory.u64(pool + poolHeaderSize + (long) index * Long.BYTES);
-  }
-
-  /** Symbols are in the class file's variant of UTF-8, which only DataInput decodes. */
-  private String symbol(long address) {
-    int length = memory.u16(address + symbolLength);
-    ByteBuffer framed = ByteBuffer.allocate(Short.BYTES + length).putShort((short) length);
-    framed.put(memory.cached(address + symbolBody, length));
-    try {
-      return new DataInputStream(new ByteArrayInputStream(framed.array())).readUTF();
-    } catch (IOException notText) {
-      throw memory.stale(address);
-    }
   }
 }

@@ -30,6 +30,7 @@ final class PerfCounters implements AutoCloseable {
   private final @Nullable PinnedFile file;
   private final Map<String, Integer> offsets = new HashMap<>();
   private int listedEntries;
+  private boolean started;
   private byte @Nullable [] finalValues;
 
   private PerfCounters(VmMemory memory, long start, int size, @Nullable PinnedFile file) {
@@ -64,8 +65,15 @@ final class PerfCounters implements AutoCloseable {
     return finalValues != null;
   }
 
-  /** Learns of the counters that the JVM has created since the last call. */
+  /** Learns of the counters that the JVM has created since the last call, while it starts. */
   void list() {
+    if (!started) {
+      started = value("sun.rt.createVmEndTime") != 0;
+      listNew();
+    }
+  }
+
+  private void listNew() {
     int count = read(ENTRY_COUNT, Integer.BYTES).getInt();
     if (count == listedEntries) {
       return;

@@ -45,6 +45,7 @@ final class Placements<T> {
   }
 
   private static final int CACHE_BITS = 13;
+  private static final int NEIGHBOUR_BITS = 6;
   private static final long HASH_MULTIPLIER = 0x9e3779b97f4a7c15L;
 
   private final TreeMap<Long, Placed<T>> byStart = new TreeMap<>();
@@ -63,7 +64,8 @@ final class Placements<T> {
   }
 
   @Nullable Placed<T> at(long address) {
-    int slot = (int) ((address * HASH_MULTIPLIER) >>> (Long.SIZE - CACHE_BITS));
+    int slot =
+        (int) (((address >>> NEIGHBOUR_BITS) * HASH_MULTIPLIER) >>> (Long.SIZE - CACHE_BITS));
     Placed<T> placed = lastFound[slot];
     if (placed != null && placed.owns(address)) {
       return placed;
