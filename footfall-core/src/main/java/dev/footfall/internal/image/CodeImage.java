@@ -5,9 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Resolves (process, time, address) to (code object, offset). It holds the whole history, so it is
- * immutable and thread-safe, and questions may come in any order. {@link CodeImageBuilder} makes
- * one.
+ * Resolves (process, time, address) to (code object, offset). One from a {@link CodeImageBuilder}
+ * holds the whole history, so it is immutable and thread-safe, and questions may come in any order.
+ * That of a {@link GrowingImage} holds only the present.
  */
 public final class CodeImage {
   /** The process whose mappings every process sees. */
@@ -59,7 +59,7 @@ public final class CodeImage {
     return done;
   }
 
-  /** Every mapping that any process ever had, oldest first. */
+  /** Every mapping that any process ever had, oldest first. A growing image lists none. */
   public List<Mapping> mappings() {
     return mappings;
   }

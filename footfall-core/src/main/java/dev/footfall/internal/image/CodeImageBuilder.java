@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Collects what happened to address spaces, in any order. Changes with the same time apply in the
@@ -16,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  * only through a fork or an exec, which start afresh.
  */
 public final class CodeImageBuilder {
-  /** A lookup goes through each ancestor that a process has had since the last exec. */
-  private static final int MOST_ANCESTORS = 1024;
-
   private enum Kind {
     MAP,
     KEEP_PROGRAM_TEXT,
@@ -87,9 +83,9 @@ public final class CodeImageBuilder {
       if (change instanceof Placement placement) {
         replay.place(placement);
       } else if (change instanceof Fork fork) {
-        replay.begin(fork.pid(), fork.time(), replay.current.get(fork.parentPid()));
+        replay.begin(fork.pid(), new Draft(fork.time(), replay.current.get(fork.parentPid())));
       } else if (change instanceof Exec exec) {
-        replay.begin(exec.pid(), exec.time(), null).awaitsProgram = true;
+        replay.begin(exec.pid(), Draft.afterExec(exec.time()));
       }
     }
     return replay.finish();
@@ -100,92 +96,43 @@ public final class CodeImageBuilder {
     return this;
   }
 
-  /** An address space in the making. */
-  private static final class Draft {
-    final int pid;
-    final long from;
-    final @Nullable Draft parent;
-    final int ancestors;
-    final LayerBuilder mapped = new LayerBuilder();
-    final LayerBuilder generated = new LayerBuilder();
-    @Nullable AddressSpace built;
-
-    /** The first code that is mapped after an exec is the program's. */
-    boolean awaitsProgram;
-
-    @Nullable Mapping program;
-
-    Draft(int pid, long from, @Nullable Draft parent) {
-      this.pid = pid;
-      this.from = from;
-      this.parent = parent == null || parent.ancestors == MOST_ANCESTORS ? null : parent;
-      ancestors = this.parent == null ? 0 : this.parent.ancestors + 1;
-      program = parent == null ? null : parent.program;
-    }
-  }
-
   private static final class Replay {
+    private record Owned(int pid, Draft draft) {}
+
     final IntObjectHashMap<Draft> current = new IntObjectHashMap<>();
     final Map<Integer, LayerBuilder> undated = new HashMap<>();
-    final List<Draft> drafts = new ArrayList<>();
+    final List<Owned> drafts = new ArrayList<>();
     final List<Mapping> mappings = new ArrayList<>();
 
-    Draft begin(int pid, long time, @Nullable Draft parent) {
-      Draft draft = new Draft(pid, time, parent);
+    Draft begin(int pid, Draft draft) {
       current.put(pid, draft);
-      drafts.add(draft);
+      drafts.add(new Owned(pid, draft));
       return draft;
     }
 
     void place(Placement placement) {
       Draft draft = current.get(placement.pid());
       if (draft == null) {
-        draft = begin(placement.pid(), CodeImage.ALWAYS, null);
+        draft = begin(placement.pid(), new Draft(CodeImage.ALWAYS, null));
       }
       long time = placement.time();
       Mapping mapping = placement.mapping();
       switch (placement.kind()) {
         case MAP -> {
           mappings.add(mapping);
-          draft.mapped.add(time, mapping);
-          if (draft.awaitsProgram
-              && mapping.executable()
-              && mapping.object() instanceof MappedFile) {
-            draft.awaitsProgram = false;
-            draft.program = mapping;
-          }
-          if (mapping.executable() && !(mapping.object() instanceof AnonymousMemory)) {
-            draft.generated.hide(
-                time, mapping.start(), mapping.end(), code -> isText(mapping, code));
-          }
+          draft.map(time, mapping);
         }
-        case KEEP_PROGRAM_TEXT -> {
-          Mapping text = draft.program == null ? null : draft.program.within(mapping);
-          if (text != null) {
-            draft.mapped.add(time, text);
-          }
-        }
+        case KEEP_PROGRAM_TEXT -> draft.keepProgramText(time, mapping);
         case LOAD -> {
           mappings.add(mapping);
           draft.generated.add(time, mapping);
         }
         case LOAD_UNDATED -> {
           mappings.add(mapping);
-          undated.computeIfAbsent(draft.pid, _ -> new LayerBuilder()).add(time, mapping);
+          undated.computeIfAbsent(placement.pid(), _ -> new LayerBuilder()).add(time, mapping);
         }
-        case UNLOAD ->
-            draft.generated.hide(
-                time,
-                mapping.start(),
-                mapping.end(),
-                seen -> seen.object().equals(mapping.object()));
+        case UNLOAD -> draft.unload(time, mapping);
       }
-    }
-
-    /** Whether {@code mapping} has a binary's text where it meets {@code code}. */
-    private static boolean isText(Mapping mapping, Mapping code) {
-      boolean codeIsFirst = Long.compareUnsigned(code.start(), mapping.start()) < 0;
-      return !mapping.mayHoldGeneratedCodeAt(codeIsFirst ? mapping.start() : code.start());
     }
 
     CodeImage finish() {
@@ -193,19 +140,11 @@ public final class CodeImageBuilder {
       Layer none = new LayerBuilder().build();
       Map<Integer, Layer> undatedByPid = new HashMap<>();
       undated.forEach((pid, layer) -> undatedByPid.put(pid, layer.build()));
-      for (Draft draft : drafts) { // a parent comes before its children
-        AddressSpace parent = draft.parent == null ? null : draft.parent.built;
-        draft.built =
-            new AddressSpace(
-                draft.from,
-                parent,
-                draft.mapped.build(),
-                draft.generated.build(),
-                undatedByPid.getOrDefault(draft.pid, none));
-        if (!spacesByPid.containsKey(draft.pid)) {
-          spacesByPid.put(draft.pid, new ArrayList<>());
+      for (Owned owned : drafts) { // a parent comes before its children
+        if (!spacesByPid.containsKey(owned.pid)) {
+          spacesByPid.put(owned.pid, new ArrayList<>());
         }
-        spacesByPid.get(draft.pid).add(draft.built);
+        spacesByPid.get(owned.pid).add(owned.draft.build(undatedByPid.getOrDefault(owned.pid, none)));
       }
       return new CodeImage(spacesByPid, List.copyOf(mappings));
     }

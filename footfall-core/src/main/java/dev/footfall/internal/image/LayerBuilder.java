@@ -1,13 +1,16 @@
 package dev.footfall.internal.image;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Replays mappings in time order, and cuts them into pieces that never overlap.
+ * Replays mappings in time order, and cuts them into pieces that never overlap. As a layer it shows
+ * what is visible after the latest change, whatever time is asked for.
  *
  * <pre>
  * time  ^   AAAA BBBB AAAA      B hides the middle of A from then on,
@@ -15,12 +18,22 @@ import java.util.function.Predicate;
  *       +-----------------&gt; address
  * </pre>
  */
-final class LayerBuilder {
+final class LayerBuilder implements Layer {
   /** In the order they began. One that was hidden as it began stays, with no duration. */
-  private final List<Piece> pieces = new ArrayList<>();
+  private final List<Piece> history = new ArrayList<>();
 
-  /** For the start of each visible piece, its place in {@link #pieces}. */
-  private final TreeMap<Long, Integer> live = new TreeMap<>(Long::compareUnsigned);
+  private final TreeMap<Long, Piece> visible = new TreeMap<>(Long::compareUnsigned);
+  private final boolean keepsHistory;
+
+  LayerBuilder() {
+    keepsHistory = true;
+  }
+
+  /** One that starts with what is visible in {@code start}, and forgets whatever is hidden. */
+  LayerBuilder(LayerBuilder start) {
+    keepsHistory = false;
+    visible.putAll(start.visible);
+  }
 
   void add(long time, Mapping mapping) {
     if (mapping.start() != mapping.end()) {
@@ -35,9 +48,26 @@ final class LayerBuilder {
   }
 
   Layer build() {
-    List<Piece> seen = new ArrayList<>(pieces);
+    List<Piece> seen = new ArrayList<>(history);
     seen.removeIf(piece -> piece.from() == piece.until());
-    return new Layer(seen);
+    return new IndexedLayer(seen);
+  }
+
+  /** A view, from which pieces may be removed. */
+  Collection<Piece> visible() {
+    return visible.values();
+  }
+
+  @Override
+  public @Nullable Mapping find(long time, long address, Bounds bounds) {
+    Map.Entry<Long, Piece> below = visible.floorEntry(address);
+    if (below != null && Long.compareUnsigned(address, below.getValue().end()) < 0) {
+      bounds.narrowAddresses(below.getKey(), below.getValue().end());
+      return below.getValue().mapping();
+    }
+    Long above = visible.higherKey(address);
+    bounds.narrowAddresses(below == null ? 0 : below.getValue().end(), above == null ? -1L : above);
+    return null;
   }
 
   /**
@@ -45,23 +75,24 @@ final class LayerBuilder {
    */
   private void hide(long time, long start, long end, Predicate<Mapping> chosen, boolean replacing) {
     for (long below = end; Long.compareUnsigned(below, start) > 0; ) {
-      Map.Entry<Long, Integer> entry = live.lowerEntry(below);
-      if (entry == null || Long.compareUnsigned(pieces.get(entry.getValue()).end(), start) <= 0) {
+      Map.Entry<Long, Piece> entry = visible.lowerEntry(below);
+      if (entry == null || Long.compareUnsigned(entry.getValue().end(), start) <= 0) {
         return;
       }
       below = entry.getKey();
-      if (chosen.test(pieces.get(entry.getValue()).mapping())) {
+      if (chosen.test(entry.getValue().mapping())) {
         if (!replacing || below != start) {
-          live.remove(entry.getKey());
+          visible.remove(entry.getKey());
         }
         cut(entry.getValue(), time, start, end);
       }
     }
   }
 
-  private void cut(int index, long time, long start, long end) {
-    Piece piece = pieces.get(index);
-    pieces.set(index, new Piece(piece.mapping(), piece.start(), piece.end(), piece.from(), time));
+  private void cut(Piece piece, long time, long start, long end) {
+    if (keepsHistory) {
+      piece.endAt(time);
+    }
     if (Long.compareUnsigned(piece.start(), start) < 0) {
       open(piece.mapping(), piece.start(), start, time);
     }
@@ -71,7 +102,10 @@ final class LayerBuilder {
   }
 
   private void open(Mapping mapping, long start, long end, long time) {
-    live.put(start, pieces.size());
-    pieces.add(new Piece(mapping, start, end, time, Long.MAX_VALUE));
+    Piece piece = new Piece(mapping, start, end, time);
+    visible.put(start, piece);
+    if (keepsHistory) {
+      history.add(piece);
+    }
   }
 }
