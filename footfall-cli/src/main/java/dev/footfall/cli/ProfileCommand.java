@@ -2,7 +2,6 @@ package dev.footfall.cli;
 
 import dev.footfall.FootfallException;
 import dev.footfall.RecordingForbiddenException;
-import dev.footfall.profiles.CallGraphMethod;
 import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileFormat;
 import dev.footfall.profiles.ProfileReader;
@@ -69,8 +68,7 @@ final class ProfileCommand extends Subcommand {
             .threads(sources.threads.count())
             .showArguments(showArguments);
     viewer.applyTo(reader, chosenFormat(), this);
-    ProfileRecorder recorder =
-        new ProfileRecorder().recordedBy("profile").callGraph(CallGraphMethod.DWARF);
+    ProfileRecorder recorder = new ProfileRecorder().recordedBy("profile");
     if (keep == null) {
       recorder.compressionLevel(0); // it is read at once, and removed
     } else if (isStandardOutput(keep)) {

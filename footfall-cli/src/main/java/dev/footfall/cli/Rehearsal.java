@@ -1,5 +1,6 @@
 package dev.footfall.cli;
 
+import dev.footfall.internal.bytes.Zstandard;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.known.Runtimes;
 import java.io.IOException;
@@ -18,6 +19,7 @@ public final class Rehearsal {
 
   /** The one argument is the examples directory. */
   public static void main(String[] args) throws IOException {
+    Zstandard.keepCopy();
     String example = Path.of(args[0], "recording").toString();
     String recording = Path.of(example, "perf.data").toString();
     for (String command : Commands.NAMES) {
@@ -66,6 +68,7 @@ public final class Rehearsal {
     Path recording = Files.createTempFile("footfall-", ".data");
     try {
       rehearse(List.of("record", "-o", recording.toString()), "--", "true");
+      rehearse(List.of("report", recording.toString()));
       String busy = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
       rehearse(List.of("profile", "-o", "-"), "--", "sh", "-c", busy);
       // The next recording would keep this one as a backup, which nobody would remove.

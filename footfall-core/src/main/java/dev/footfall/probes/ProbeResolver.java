@@ -26,7 +26,7 @@ public final class ProbeResolver {
   private boolean keep;
   private boolean records;
   private Path recording = Tracer.NOWHERE;
-  private CallGraph callGraph = CallGraph.FRAME_POINTERS;
+  private CallGraph callGraph = CallGraph.AUTO;
   private RecordingLimits limits = RecordingLimits.NONE;
 
   /** A resolver for an executable, a shared library or a Dart AOT snapshot. */
@@ -82,8 +82,8 @@ public final class ProbeResolver {
   }
 
   /**
-   * Says how {@link #recordTo} finds callers: {@code fp}, the default, {@code dwarf[,BYTES]} or
-   * {@code none}. Any other text is an {@link IllegalArgumentException}.
+   * Says how {@link #recordTo} finds callers: {@code auto}, the default, {@code fp}, {@code
+   * dwarf[,BYTES]} or {@code none}. Any other text is an {@link IllegalArgumentException}.
    */
   public ProbeResolver callGraph(String method) {
     callGraph = CallGraph.parse(method);

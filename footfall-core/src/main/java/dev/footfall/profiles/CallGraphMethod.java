@@ -9,5 +9,10 @@ public enum CallGraphMethod {
   /** In a copy of the stack, which works for any code. See {@link ProfileRecorder#stackBytes}. */
   DWARF,
   /** From the processor's branch records, where it has them. */
-  LBR
+  LBR,
+  /**
+   * As {@link #DWARF}, but each stack is unwound while recording and stored as a call chain, so
+   * none of the program's memory reaches the file. The default.
+   */
+  AUTO
 }

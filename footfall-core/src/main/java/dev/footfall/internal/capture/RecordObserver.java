@@ -7,9 +7,9 @@ import dev.footfall.internal.perfdata.Sample;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sees records as they are recorded, and may add its own. One thread at a time calls it, and does
- * not empty the rings meanwhile. Records come in order of time only within one CPU. They are
- * flyweights over the kernel's ring, so copy whatever is kept.
+ * Sees records as they are recorded, and may add its own. One thread at a time calls it, and
+ * samples are shed if that falls far behind. Records come in order of time. They are flyweights, so
+ * copy whatever is kept.
  */
 public interface RecordObserver {
   /** Called before any record, while a {@code Child} is still held. */
@@ -21,7 +21,7 @@ public interface RecordObserver {
   /** Any record but a sample, those that describe a running process included. */
   default void sideband(PerfRecord record) {}
 
-  /** Asked before each round. While it is true, rounds come more often. */
+  /** Asked after each round, and after each record that is no sample. */
   default boolean wantsSamples() {
     return false;
   }

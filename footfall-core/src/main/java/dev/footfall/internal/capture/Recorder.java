@@ -12,7 +12,6 @@ import dev.footfall.internal.capture.process.Ending;
 import dev.footfall.internal.capture.process.Outcome;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.perfdata.DeclaredEvent;
@@ -28,9 +27,7 @@ public final class Recorder {
   /** How much is lost at most if the recorder is killed. */
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private static final long OBSERVED_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
-
-  private static final int SMALL_COPY = 8192;
+  private static final long REPAIR_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Target target;
   private final Destination destination;
@@ -40,6 +37,9 @@ public final class Recorder {
   private final List<RecordObserver> observers;
   private final Intake intake;
   private final Ending ending;
+  private final Losses losses;
+  private long repairedLosses;
+  private long lastRepair = System.nanoTime() - REPAIR_NANOS;
 
   private Recorder(
       Target target,
@@ -58,6 +58,7 @@ public final class Recorder {
     this.observers = List.copyOf(all);
     intake = new Intake(counters.declared(), file, all);
     ending = new Ending(target.pids());
+    losses = new Losses(counters.declared().getFirst().attr().toAttr(), diagnostics);
   }
 
   /**
@@ -120,20 +121,6 @@ public final class Recorder {
     return false;
   }
 
-  private boolean isTracing() {
-    return counters.declared().getFirst().attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT;
-  }
-
-  private boolean copiesMuchStack() {
-    return counters.declared().getFirst().attr().toAttr().userStackSize() > SMALL_COPY;
-  }
-
-  private String slowerRate() {
-    return counters.declared().getFirst().attr().toAttr().has(EventAttr.FREQ)
-        ? "lower -F"
-        : "raise -c";
-  }
-
   public Target target() {
     return target;
   }
@@ -164,12 +151,7 @@ public final class Recorder {
       files = file.close();
     }
     long shed = file.shedSamples();
-    if (shed > 0) {
-      diagnostics.warn(
-          ("lost " + Text.count(shed, "sample") + " (" + Text.percent(shed, intake.samples))
-              + ") because the reader of standard output was too slow; record to a file, or "
-              + slowerRate());
-    }
+    losses.inStream(shed, intake.samples);
     return new Outcome(reason, intake.samples - shed, intake.lost + shed, counts, files);
   }
 
@@ -177,16 +159,15 @@ public final class Recorder {
     if (destination.duration() != null) {
       ending.stopAfter(destination.duration(), Outcome.Reason.TIME_IS_UP);
     }
-    PollSet poll = new PollSet(counters.ringCount() + Ending.SLOTS);
+    PollSet poll = new PollSet(1 + Ending.SLOTS);
+    poll.set(0, counters.call());
     Outcome.Reason reason = null;
     while (reason == null) {
-      long usual = intake.beginRound() ? OBSERVED_ROUND_NANOS : ROUND_NANOS;
-      long round =
-          Math.min(usual, Math.min(intake.longestRoundNanos(), counters.longestRoundNanos()));
-      counters.watch(poll);
-      reason = ending.await(poll, counters.ringCount(), round);
+      long wanted = Math.min(intake.longestRoundNanos(), counters.longestRoundNanos());
+      reason = ending.await(poll, 1, Math.min(ROUND_NANOS, wanted));
       if (reason == null) {
         counters.drain(intake);
+        repairLostMappings();
         intake.endRound();
         if (file.isSwitchDue()) {
           switchFile();
@@ -194,6 +175,16 @@ public final class Recorder {
       }
     }
     return reason;
+  }
+
+  /** A lost mapping would cost every later sample in its code, so the processes are read anew. */
+  private void repairLostMappings() {
+    long lost = counters.lostTracking() + (counters.copiesCrowdTracking() ? intake.lost : 0);
+    if (lost > repairedLosses && System.nanoTime() - lastRepair >= REPAIR_NANOS) {
+      repairedLosses = lost;
+      lastRepair = System.nanoTime();
+      Surroundings.describeFamilies(target.pids(), intake.encoder().at(lastRepair), diagnostics);
+    }
   }
 
   private void switchFile() {
@@ -230,21 +221,10 @@ public final class Recorder {
 
   private void tellOfGaps(List<Long> counts) {
     counters.tellOfUnsampledTime(counts, intake.lost, diagnostics);
-    if (intake.lost > 0) {
-      long all = intake.samples + intake.lost;
-      diagnostics.warn(
-          ("lost " + Text.count(intake.lost, "sample"))
-              + (" (" + Text.percent(intake.lost, all) + ") because the rings were full;")
-              + (isTracing() ? " trace less, " : " " + slowerRate() + ", ")
-              + (copiesMuchStack() ? "copy less with --call-graph dwarf," + SMALL_COPY + ", " : "")
-              + "or raise -m and `ulimit -l`");
-    }
-    if (intake.throttles > 0) {
-      diagnostics.warn(
-          ("the kernel paused sampling " + Text.count(intake.throttles, "time"))
-              + "; "
-              + slowerRate()
-              + ", or raise kernel.perf_event_max_sample_rate");
-    }
+    long all = intake.samples + intake.lost;
+    losses.inRings(intake.lost - counters.shed(), all);
+    losses.inBacklog(counters.shed(), all);
+    losses.ofTracking(counters.lostTracking());
+    losses.ofThrottling(intake.throttles);
   }
 }

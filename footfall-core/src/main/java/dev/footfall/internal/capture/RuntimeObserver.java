@@ -6,15 +6,31 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.Watcher;
+import dev.footfall.internal.runtime.known.Runtimes;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a recording's records to one runtime's watcher. */
-final class RuntimeObserver implements RecordObserver {
-  private final Watcher watcher;
+public final class RuntimeObserver implements RecordObserver {
+  final Watcher watcher;
 
   RuntimeObserver(Watcher watcher) {
     this.watcher = watcher;
+  }
+
+  /** One for each runtime that has a watcher. None of them changes a process. */
+  public static List<RecordObserver> forAll() {
+    List<RecordObserver> observers = new ArrayList<>();
+    for (LanguageRuntime runtime : Runtimes.ALL) {
+      Watcher watcher = runtime.newWatcher(false);
+      if (watcher != null) {
+        observers.add(new RuntimeObserver(watcher));
+      }
+    }
+    return observers;
   }
 
   @Override
@@ -41,12 +57,19 @@ final class RuntimeObserver implements RecordObserver {
 
   @Override
   public void sample(Sample sample) {
-    watcher.sampled(sample);
+    if (!sample.event().attr().isUnwound()) {
+      watcher.sampled(sample);
+    }
   }
 
   @Override
   public void endRound(ByteSink additions) {
     watcher.endRound(additions);
+  }
+
+  @Override
+  public void switchFile(ByteSink ending, ByteSink beginning) {
+    watcher.switchFile(ending, beginning);
   }
 
   @Override

@@ -8,12 +8,9 @@ import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
-import dev.footfall.internal.capture.process.ProcessIds;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Host;
-import dev.footfall.internal.linux.ProcessMaps;
-import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RuntimeHook;
 import dev.footfall.internal.runtime.Watcher;
@@ -67,12 +64,12 @@ public final class Sampler {
     }
     RuntimeHook hook = runtime != null && options.tuneRuntime() ? tune(runtime, invocation) : null;
     if (hook == null) {
-      return start(runtime, () -> Child.hold(invocation));
+      return start(() -> Child.hold(invocation));
     }
     DumpCollector collector = new DumpCollector(hook, diagnostics);
     observers.add(collector);
     try {
-      return start(runtime, () -> collector.follow(Child.hold(invocation)));
+      return start(() -> collector.follow(Child.hold(invocation)));
     } catch (RuntimeException e) {
       hook.remove();
       throw e;
@@ -81,12 +78,15 @@ public final class Sampler {
 
   /** The id may be that of any of the process's threads. */
   public Recorder attach(int id) {
-    ProcessIds.requireOwnProc();
-    int pid = Tasks.processOf(id);
+    return attach(List.of(id));
+  }
+
+  public Recorder attach(List<Integer> ids) {
+    Target.Running target = Target.Running.of(ids);
     for (Watcher watcher : watchers.values()) {
-      watcher.expectRunning(pid);
+      target.pids().forEach(watcher::expectRunning);
     }
-    return start(Runtimes.runningIn(ProcessMaps.read(pid)), () -> new Target.Running(pid));
+    return start(() -> target);
   }
 
   private @Nullable RuntimeHook tune(LanguageRuntime runtime, Invocation invocation) {
@@ -98,7 +98,7 @@ public final class Sampler {
     }
   }
 
-  private Recorder start(@Nullable LanguageRuntime runtime, Supplier<Target> source) {
+  private Recorder start(Supplier<Target> source) {
     boolean lacksHardware =
         options.branches() && options.events().isEmpty() && !Events.hasBranchStacks();
     if (lacksHardware && Host.architecture() == Host.Architecture.X86_64) {
@@ -108,8 +108,7 @@ public final class Sampler {
       diagnostics.warn(
           "this machine has no branch hardware, and only x86-64 can be emulated; recording instruction addresses instead, which make a poorer profile");
     }
-    List<SampledEvent> events =
-        eventsFor(runtime, lacksHardware ? options.withoutBranches() : options);
+    List<SampledEvent> events = eventsFor(lacksHardware ? options.withoutBranches() : options);
     return Recorder.start(source.get(), events, destination, observers, diagnostics);
   }
 
@@ -122,14 +121,10 @@ public final class Sampler {
     return Recorder.start(target, emulation.events(), destination, observers, diagnostics);
   }
 
-  private List<SampledEvent> eventsFor(
-      @Nullable LanguageRuntime runtime, SamplingOptions possible) {
+  private List<SampledEvent> eventsFor(SamplingOptions possible) {
     CallGraph callGraph = options.callGraph();
-    if (callGraph == null && options.branches()) {
-      callGraph = CallGraph.NONE;
-    } else if (callGraph == null) {
-      // A runtime's generated code breaks a chain of frame pointers.
-      callGraph = runtime == null ? CallGraph.FRAME_POINTERS : CallGraph.WHOLE_STACKS;
+    if (callGraph == null) {
+      callGraph = options.branches() ? CallGraph.NONE : CallGraph.AUTO;
     }
     return Events.choose(possible, callGraph, diagnostics);
   }

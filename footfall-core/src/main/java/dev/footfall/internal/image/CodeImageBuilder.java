@@ -144,7 +144,9 @@ public final class CodeImageBuilder {
         if (!spacesByPid.containsKey(owned.pid)) {
           spacesByPid.put(owned.pid, new ArrayList<>());
         }
-        spacesByPid.get(owned.pid).add(owned.draft.build(undatedByPid.getOrDefault(owned.pid, none)));
+        spacesByPid
+            .get(owned.pid)
+            .add(owned.draft.build(undatedByPid.getOrDefault(owned.pid, none)));
       }
       return new CodeImage(spacesByPid, List.copyOf(mappings));
     }

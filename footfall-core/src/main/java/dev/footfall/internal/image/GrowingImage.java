@@ -92,7 +92,12 @@ public final class GrowingImage {
   public void forEachObject(Consumer<CodeObject> action) {
     for (ObjectCursor<Space> space : spaces.values()) {
       space.value.draft.mapped.visible().forEach(piece -> action.accept(piece.mapping().object()));
-      space.value.draft.generated.visible().forEach(piece -> action.accept(piece.mapping().object()));
+      space
+          .value
+          .draft
+          .generated
+          .visible()
+          .forEach(piece -> action.accept(piece.mapping().object()));
     }
   }
 

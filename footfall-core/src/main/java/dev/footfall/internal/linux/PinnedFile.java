@@ -88,14 +88,20 @@ public final class PinnedFile implements AutoCloseable {
     return Bytes.map(pathOf(descriptor)).named(name);
   }
 
-  /** Lets {@code reader} see the content, which it must not keep. */
-  public <T extends @Nullable Object> T read(Function<Bytes, T> reader) {
-    try (Arena arena = Arena.ofConfined();
-        FileChannel channel = FileChannel.open(pathOf(descriptor))) {
+  /** The content, which can be read until {@code arena} is closed. */
+  public Bytes content(Arena arena) {
+    try (FileChannel channel = FileChannel.open(pathOf(descriptor))) {
       MemorySegment content = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
-      return reader.apply(Bytes.of(place.toString(), content));
+      return Bytes.of(place.toString(), content);
     } catch (IOException e) {
       throw new FootfallException(place.toString(), e);
+    }
+  }
+
+  /** Lets {@code reader} see the content, which it must not keep. */
+  public <T extends @Nullable Object> T read(Function<Bytes, T> reader) {
+    try (Arena arena = Arena.ofConfined()) {
+      return reader.apply(content(arena));
     } catch (InternalError _) {
       throw new FootfallException(place + ": was cut short while it was read");
     }

@@ -28,6 +28,7 @@ public final class AttrBuilder {
 
   private static final long WATERMARK = 1L << 14;
   private static final int PRECISION_SHIFT = 15;
+  private static final long COPY_FIELDS = SampleField.REGS_USER | SampleField.STACK_USER;
 
   private final ByteSink attr = new ByteSink();
   private long flags;
@@ -99,6 +100,18 @@ public final class AttrBuilder {
 
   public AttrBuilder userStack(int bytes) {
     return samples(SampleField.STACK_USER).set(88, bytes, 4);
+  }
+
+  /** Has the recorder unwind copies of this size: see {@link EventAttr#isUnwound}. */
+  public AttrBuilder unwound(int bytes) {
+    userStack(bytes).maxStack(StoredChain.MOST_FRAMES);
+    sampleType &= ~COPY_FIELDS;
+    return samples(SampleField.CALLCHAIN);
+  }
+
+  /** What the kernel is asked for, which differs only for an event that is unwound. */
+  public AttrBuilder forKernel() {
+    return toAttr().isUnwound() ? copy().samples(COPY_FIELDS).maxStack(0) : copy();
   }
 
   public AttrBuilder clock(int clockId) {

@@ -70,6 +70,16 @@ public record EventAttr(
     return (sampleType & fields) != 0;
   }
 
+  /**
+   * Whether the recorder has replaced each copy of the stack with the {@link StoredChain} that it
+   * found there. Such an event gives a size for copies, and does not sample them.
+   */
+  public boolean isUnwound() {
+    return userStackSize != 0
+        && !samples(SampleField.STACK_USER)
+        && maxStack == StoredChain.MOST_FRAMES;
+  }
+
   public boolean has(long flag) {
     return (flags & flag) != 0;
   }

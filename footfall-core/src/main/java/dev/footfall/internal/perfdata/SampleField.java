@@ -34,6 +34,9 @@ public final class SampleField {
   /** The fields that also end every other kernel record, if the event has {@code sample_id_all}. */
   public static final long SAMPLE_ID = TID | TIME | ID | STREAM_ID | CPU | IDENTIFIER;
 
+  /** The fields of one word each that come before a sample's counters and call chain. */
+  public static final long BEFORE_CHAIN = IP | ADDR | PERIOD | SAMPLE_ID;
+
   private static final String NAMES =
       "ip tid time addr read callchain id cpu period stream_id raw branch_stack regs_user"
           + " stack_user weight data_src identifier transaction regs_intr phys_addr aux cgroup"

@@ -12,6 +12,8 @@ public final class StackCopy {
   /** A record has under 64 KB, so the kernel takes room for the other fields from a large copy. */
   private static final int NEARLY_A_RECORD = 60 << 10;
 
+  private static final int SIZE_FIELD = 6;
+
   private StackCopy() {}
 
   /** Whether the copy is as long as the event allows. */
@@ -28,13 +30,18 @@ public final class StackCopy {
 
   /** A record from the kernel's ring, with as much of {@code more} after its copy as fits. */
   public static Bytes extend(PerfRecord record, Sample sample, byte[] more, int from) {
-    byte[] bytes = record.bytes().toArray(record.offset(), record.size());
-    ByteBuffer fields = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
     int copy = (int) (sample.userStackOffset() - record.offset());
-    int room = (int) fields.getLong(copy - Long.BYTES);
     int used = (int) sample.userStack().size();
-    int added = Math.min(room - used, more.length - from);
-    fields.put(copy + used, more, from, added).putLong(copy + room, (long) used + added);
+    int room = RecordEncoder.MAX_RECORD_SIZE - copy - used - Long.BYTES;
+    int added = Math.min(room, more.length - from) & -Long.BYTES;
+    byte[] bytes = new byte[copy + used + added + Long.BYTES];
+    record.bytes().copy(record.offset(), bytes, 0, copy + used);
+    ByteBuffer.wrap(bytes)
+        .order(ByteOrder.nativeOrder())
+        .putShort(SIZE_FIELD, (short) bytes.length)
+        .putLong(copy - Long.BYTES, (long) used + added)
+        .put(copy + used, more, from, added)
+        .putLong(copy + used + added, (long) used + added);
     return Bytes.of("record", bytes);
   }
 }

@@ -21,14 +21,6 @@ import org.jspecify.annotations.Nullable;
  * is not in the chain of frame pointers.
  */
 final class Amender {
-  private static final long BEFORE_CHAIN =
-      SampleField.IDENTIFIER
-          | SampleField.IP
-          | SampleField.TID
-          | SampleField.TIME
-          | SampleField.CPU
-          | SampleField.PERIOD;
-
   /** A chain starts with the marker for user space, and the probe's own address. */
   private static final int FIRST_CALLER = 2;
 
@@ -74,12 +66,14 @@ final class Amender {
         kernelMayAddCaller[site]
             && length > FIRST_CALLER
             && sample.callChain(FIRST_CALLER) == caller;
-    boolean addsCaller = caller != 0 && length >= FIRST_CALLER && !isThere;
+    boolean addsCaller =
+        caller != 0 && length >= FIRST_CALLER && !isThere && !sample.hasUserRegisters();
     if (!addsCaller && !needsCorrection[site]) {
       return null;
     }
     Bytes body = record.body();
-    int chain = Long.BYTES * Long.bitCount(sample.event().attr().sampleType() & BEFORE_CHAIN);
+    int chain =
+        Long.BYTES * Long.bitCount(sample.event().attr().sampleType() & SampleField.BEFORE_CHAIN);
     int added = addsCaller ? Long.BYTES : 0;
     int cut = addsCaller ? chain + Long.BYTES * (1 + FIRST_CALLER) : 0;
     amended.clear();

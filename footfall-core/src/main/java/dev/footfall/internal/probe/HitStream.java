@@ -16,11 +16,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the samples from the rings, puts them in order of time, and counts and times them. */
 final class HitStream implements RecordObserver {
+  private static final long LISTENED_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
   private final List<HitReader> readers = new ArrayList<>();
   private final List<Amender> amenders = new ArrayList<>();
   private final List<Tally> tallies = new ArrayList<>();
@@ -49,6 +52,11 @@ final class HitStream implements RecordObserver {
         timers.put(i, new CallTimer(probe, plan.probes().get(i + 1)));
       }
     }
+  }
+
+  @Override
+  public long longestRoundNanos() {
+    return listener == null ? Long.MAX_VALUE : LISTENED_ROUND_NANOS;
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.footfall.internal.capture.LostProcesses;
 import dev.footfall.internal.capture.RecordObserver;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.RecordingFile;
+import dev.footfall.internal.capture.RuntimeObserver;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.capture.events.SampledEvent;
@@ -125,7 +126,11 @@ public final class Tracer implements AutoCloseable {
             describe(file, placed);
           }
         };
-    List<RecordObserver> observers = List.of(hits, describer, new LostProcesses(diagnostics));
+    List<RecordObserver> observers =
+        new ArrayList<>(List.of(hits, describer, new LostProcesses(diagnostics)));
+    if (events.getFirst().attr().toAttr().userStackSize() != 0) {
+      observers.addAll(RuntimeObserver.forAll());
+    }
     return Recorder.start(target.get(), events, options.destination, observers, diagnostics);
   }
 

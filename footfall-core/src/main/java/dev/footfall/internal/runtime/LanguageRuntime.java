@@ -7,6 +7,8 @@ import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.unwind.Cut;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +20,8 @@ public interface LanguageRuntime {
   // Recognizing a process
 
   /**
-   * Whether a command seems to start this runtime. That decides how it is recorded. A name is
-   * evidence enough here, but not for {@link #tune}.
+   * Whether a command seems to start this runtime. A name is evidence enough here, but not for
+   * {@link #tune}.
    */
   default boolean isStartedBy(Invocation command) {
     return false;
@@ -58,6 +60,11 @@ public interface LanguageRuntime {
   /** Its part in a recording: code for the image, and a way through its frames. Null if none. */
   default @Nullable RecordedRuntime read(PerfData recording, Diagnostics diagnostics) {
     return null;
+  }
+
+  /** The causes with which its steppers get stuck. */
+  default List<Cut> cuts() {
+    return List.of();
   }
 
   /**

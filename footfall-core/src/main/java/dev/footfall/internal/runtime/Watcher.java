@@ -5,12 +5,13 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.unwind.FrameStepper;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Follows one runtime's processes while they are recorded, and adds to the recording what will be
- * gone when that is read. One thread at a time calls it, and the rings are not emptied meanwhile.
- * Records are in order of time only within one CPU, and are flyweights: copy whatever is kept.
+ * gone when that is read. One thread at a time calls it. Records come in order of time, and are
+ * flyweights: copy whatever is kept.
  */
 public interface Watcher {
   /** A command that seems to start this runtime is about to run. */
@@ -37,10 +38,24 @@ public interface Watcher {
     return null;
   }
 
+  /** A sample that is stored as it is. One that is unwound goes to {@link #newStepper} instead. */
   default void sampled(Sample sample) {}
+
+  /** Makes the stepper for unwinding while recording. Null if its frames need none. */
+  default @Nullable FrameStepper newStepper() {
+    return null;
+  }
 
   /** Every ring has been emptied once. Whole records may be appended to {@code recording}. */
   default void endRound(ByteSink recording) {}
+
+  /**
+   * A new file begins, which must stand alone.
+   *
+   * @param ending takes the records that the samples so far still lack, for the old file
+   * @param beginning takes those that later samples need again, for the new one
+   */
+  default void switchFile(ByteSink ending, ByteSink beginning) {}
 
   /** The last call, after a failure too. It leaves every process as it was found. */
   default void finish(ByteSink recording) {}

@@ -1,6 +1,7 @@
 package dev.footfall.internal.unwind;
 
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.perfdata.Sample;
 import org.jspecify.annotations.Nullable;
 
 /** The registers of a processor, as DWARF and the kernel number them. */
@@ -57,6 +58,11 @@ public enum Abi {
   /** The {@code sample_regs_user} that unwinding needs. */
   public long sampledRegisters() {
     return this == X86_64 ? X86_SAMPLED : AARCH64_SAMPLED;
+  }
+
+  /** Of a sample that has user registers. */
+  public long stackPointerOf(Sample sample) {
+    return sample.userRegister(kernelNumber(sp));
   }
 
   int kernelNumber(int register) {

@@ -29,9 +29,23 @@ final class BareCode {
   };
   private static final int AARCH64_CONTEXT = 312;
 
-  /** {@code ret}, and {@code push %rbp; mov %rsp,%rbp} with and without {@code endbr64}. */
+  /**
+   * {@code ret}; and with and without {@code endbr64}, {@code push %rbp; mov %rsp,%rbp} and the
+   * trampoline {@code sub $8,%rsp; call *%rcx; add $8,%rsp; ret}, which gives a script's function a
+   * native frame.
+   */
   private static final List<byte[]> X86_FRAMELESS =
-      List.of(code("c3"), code("554889e5"), code("f30f1efa554889e5"));
+      List.of(
+          code("c3"),
+          code("554889e5"),
+          code("f30f1efa554889e5"),
+          code("4883ec08ffd14883c408c3"),
+          code("f30f1efa4883ec08ffd14883c408c3"));
+
+  /** The rest of that trampoline: before its call, and after it. */
+  private static final byte[] X86_TRAMPOLINE_CALL = code("ffd14883c408c3");
+
+  private static final byte[] X86_TRAMPOLINE_RETURN = code("4883c408c3");
 
   private static final byte[] X86_SET_FRAME_POINTER = code("4889e5");
 
@@ -105,7 +119,16 @@ final class BareCode {
     if (startsWith(object, offset, x86 ? X86_SET_FRAME_POINTER : AARCH64_SET_FRAME_POINTER)) {
       return x86 ? frameless(1) : FrameRule.Fixed.LINK_REGISTER;
     }
-    return FrameRule.Fixed.FRAME_POINTER;
+    return x86 && startsWith(object, offset, X86_TRAMPOLINE_CALL)
+        ? frameless(1)
+        : returningTo(object, offset);
+  }
+
+  /** The frame pointer's rule, unless the code is about to return without one. */
+  FrameRule returningTo(CodeObject object, long offset) {
+    return abi == Abi.X86_64 && startsWith(object, offset, X86_TRAMPOLINE_RETURN)
+        ? frameless(1)
+        : FrameRule.Fixed.FRAME_POINTER;
   }
 
   /** Lazy binding pushes the symbol's index in its stub, and the library's handle in the first. */

@@ -16,6 +16,13 @@ sealed interface FrameRule {
     return false;
   }
 
+  /**
+   * Whether the frame pointer is the frame's own, so that the next link of a chain is its caller.
+   */
+  default boolean linksFramePointer(Abi abi) {
+    return this == Fixed.FRAME_POINTER;
+  }
+
   /** The quickest rule that does what a row says. */
   static FrameRule of(Abi abi, Row row, int returnRegister, boolean signalFrame) {
     boolean onlySaves = true;
@@ -126,6 +133,11 @@ sealed interface FrameRule {
       }
       frame.enter(frame.register(returnRegister), cfa, false);
       return Step.RETURNED;
+    }
+
+    @Override
+    public boolean linksFramePointer(Abi abi) {
+      return cfaRegister == abi.fp && cfaOffset == 2 * Long.BYTES;
     }
 
     /** No other function saves register 0, in which a handler gets its exception. */

@@ -32,4 +32,12 @@ public interface FrameStepper {
    * StackFrame#addCallee}.
    */
   Step step(StackFrame frame);
+
+  /**
+   * Whether the frame that its last step returned to is certainly its own too. It is then asked
+   * about that one at once, which saves a look at the code image.
+   */
+  default boolean ownsCaller() {
+    return false;
+  }
 }

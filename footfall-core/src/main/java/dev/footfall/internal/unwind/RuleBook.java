@@ -13,6 +13,7 @@ import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.jitdump.JitFunction;
 import dev.footfall.internal.jitdump.JitRecord;
 import dev.footfall.internal.symbols.Binary;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,8 +28,15 @@ public final class RuleBook {
   /** Generated code is taken to lie here, since an entry at address 0 counts as discarded. */
   private static final long GENERATED_BASE = 1L << 32;
 
+  private static final int RECENT_BITS = 14;
+  private static final int NEIGHBOURHOOD_BITS = 8;
+
   final Abi abi;
   private final Diagnostics diagnostics;
+
+  /** By a hash of the object and of an address's neighbourhood. Threads may race for a slot. */
+  private final @Nullable FunctionRules[] recent = new FunctionRules[1 << RECENT_BITS];
+
   private final BareCode bareCode;
   private final Map<CodeObject, ConcurrentSkipListMap<Long, FunctionRules>> functions =
       new ConcurrentHashMap<>();
@@ -44,21 +52,29 @@ public final class RuleBook {
    * @param interrupted false if that instruction follows a call
    */
   FrameRule find(CodeObject object, long offset, boolean interrupted) {
-    // AArch64's vDSO describes its trampoline wrongly or not at all, and so does musl.
-    FrameRule rule = bareCode.signalReturn(object, offset);
     long inside = interrupted ? offset : offset - 1;
-    if (rule == null && object instanceof MappedFile file) {
-      rule = inFile(file, inside);
-    } else if (rule == null && object instanceof GeneratedCode code) {
+    FrameRule rule = null;
+    if (object instanceof MappedFile file) {
+      rule = inFile(file, inside, offset);
+    } else if (object instanceof GeneratedCode code) {
       rule = inGenerated(code, inside);
     }
+    rule = rule == null ? bareCode.signalReturn(object, offset) : rule;
     if (rule != null) {
       return rule;
     }
-    return interrupted ? bareCode.interruptedAt(object, offset) : FrameRule.Fixed.FRAME_POINTER;
+    return interrupted
+        ? bareCode.interruptedAt(object, offset)
+        : bareCode.returningTo(object, offset);
   }
 
-  private @Nullable FrameRule inFile(MappedFile file, long offset) {
+  /** Drops the rules of code that no later sample can have. */
+  public void forget(CodeObject object) {
+    functions.remove(object);
+    Arrays.fill(recent, null);
+  }
+
+  private @Nullable FrameRule inFile(MappedFile file, long offset, long next) {
     Binary binary = file.binary();
     long address = binary == null ? -1 : binary.linkAddress(offset);
     if (binary == null || address == -1 || binary.elf().machine() != abi.elfMachine) {
@@ -67,6 +83,13 @@ public final class RuleBook {
     FunctionRules function = known(file, address);
     if (function == null) {
       function = learn(file, binary.callFrames().find(address));
+    }
+    // AArch64's vDSO describes its trampoline wrongly, and musl not at all. Elsewhere the code is
+    // left unread, since that would bring its pages into this process.
+    boolean isInside = abi == Abi.X86_64 && function != null && function.fde.contains(address + 1);
+    FrameRule trampoline = isInside ? null : bareCode.signalReturn(file, next);
+    if (trampoline != null) {
+      return trampoline;
     }
     return function != null ? function.at(address) : bareCode.linkerCode(binary.elf(), address);
   }
@@ -88,9 +111,19 @@ public final class RuleBook {
   }
 
   private @Nullable FunctionRules known(CodeObject object, long address) {
+    long key = (address >>> NEIGHBOURHOOD_BITS) + object.hashCode();
+    int slot = (int) ((key * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - RECENT_BITS));
+    FunctionRules last = recent[slot];
+    if (last != null && last.owner.equals(object) && last.fde.contains(address)) {
+      return last;
+    }
     ConcurrentSkipListMap<Long, FunctionRules> byStart = functions.get(object);
     Map.Entry<Long, FunctionRules> below = byStart == null ? null : byStart.floorEntry(address);
-    return below != null && below.getValue().fde.contains(address) ? below.getValue() : null;
+    if (below == null || !below.getValue().fde.contains(address)) {
+      return null;
+    }
+    recent[slot] = below.getValue();
+    return below.getValue();
   }
 
   private @Nullable FunctionRules learn(CodeObject object, @Nullable Fde fde) {
@@ -98,7 +131,7 @@ public final class RuleBook {
       return null;
     }
     try {
-      FunctionRules function = new FunctionRules(fde);
+      FunctionRules function = new FunctionRules(object, fde);
       functions
           .computeIfAbsent(object, _ -> new ConcurrentSkipListMap<>())
           .put(fde.start(), function);
@@ -111,11 +144,13 @@ public final class RuleBook {
   }
 
   private final class FunctionRules {
+    final CodeObject owner;
     final Fde fde;
     private final List<Row> rows;
     private final @Nullable FrameRule[] rules;
 
-    FunctionRules(Fde fde) {
+    FunctionRules(CodeObject owner, Fde fde) {
+      this.owner = owner;
       this.fde = fde;
       rows = CfaProgram.rows(fde);
       rules = new FrameRule[rows.size()];

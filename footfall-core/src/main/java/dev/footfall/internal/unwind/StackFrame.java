@@ -5,7 +5,6 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.dwarf.cfi.CfaProgram;
 import dev.footfall.internal.dwarf.cfi.Expression;
 import dev.footfall.internal.perfdata.Sample;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The frame that an unwinder has reached: its registers, and the sample's copy of the stack. */
@@ -22,6 +21,8 @@ public final class StackFrame implements Expression.Machine {
   /** What steppers have added to this frame, leaf first. */
   final LongArrayList callees = new LongArrayList();
 
+  // A bit for each register.
+  private long known;
   private long inMemory;
   private Bytes stack = Bytes.EMPTY;
   private long stackStart;
@@ -31,8 +32,12 @@ public final class StackFrame implements Expression.Machine {
   private boolean interrupted;
   private long place;
   private boolean readPastCopy;
-  private @Nullable String whyStuck;
+  private @Nullable Cut whyStuck;
+  private @Nullable StackMemory source;
   private @Nullable String switchesStacks;
+
+  /** The frame pointer on which this step relies, or {@link #UNKNOWN}. */
+  long link;
 
   /** False above an AArch64 frame record, which does not tell how large its frame is. */
   boolean spIsExact;
@@ -44,12 +49,14 @@ public final class StackFrame implements Expression.Machine {
     this.abi = abi;
   }
 
-  void start(Sample sample, long moment) {
+  void start(Sample sample, long moment, @Nullable StackMemory beyondCopy) {
+    source = beyondCopy;
     long sampled = sample.event().attr().userRegisterMask();
     for (int register = 0; register <= abi.pc; register++) {
       int number = abi.kernelNumber(register);
       registers[register] = (sampled >>> number & 1) == 0 ? UNKNOWN : sample.userRegister(number);
     }
+    known = -1L;
     inMemory = 0;
     stack = sample.userStack();
     stackStart = sp();
@@ -95,7 +102,7 @@ public final class StackFrame implements Expression.Machine {
   /** In a caller's frame, only the registers that callees preserve mean anything. */
   @Override
   public long register(int number) {
-    if (number < 0 || number > abi.pc) {
+    if (number < 0 || number > abi.pc || (known >>> number & 1) == 0) {
       return UNKNOWN;
     }
     return (inMemory >>> number & 1) == 0 ? registers[number] : load(registers[number]);
@@ -104,12 +111,16 @@ public final class StackFrame implements Expression.Machine {
   /** The word of the stack at an address, or {@link #UNKNOWN} if that was not copied. */
   @Override
   public long load(long address) {
-    long offset = address - stackStart;
-    if (offset >= 0 && offset <= stack.size() - Long.BYTES) {
-      return stack.u64(offset);
+    long word = source == null ? copied(address) : source.load(address, copied(address));
+    if (word == UNKNOWN) {
+      readPastCopy |= Long.compareUnsigned(address - sp(), Unwinder.MAX_STACK_SIZE) < 0;
     }
-    readPastCopy |= Long.compareUnsigned(address - sp(), Unwinder.MAX_STACK_SIZE) < 0;
-    return UNKNOWN;
+    return word;
+  }
+
+  long copied(long address) {
+    long offset = address - stackStart;
+    return offset >= 0 && offset <= stack.size() - Long.BYTES ? stack.u64(offset) : UNKNOWN;
   }
 
   /** Has the frame named by another address than its instruction's, such as a bytecode's. */
@@ -130,22 +141,27 @@ public final class StackFrame implements Expression.Machine {
     callees.add(address);
   }
 
-  /** Names a runtime that runs code on several stacks, to explain a walk that later fails. */
+  /** Names a runtime that runs code on several stacks, which only its frame pointers link. */
   public void mayLeadToAnotherStack(String runtime) {
     switchesStacks = runtime;
   }
 
-  /** Says why this frame's caller cannot be found, as the end of a message to the user. */
-  public Step stuck(String why) {
+  /** Says why this frame's caller cannot be found. */
+  public Step stuck(Cut why) {
     whyStuck = why;
     return Step.STUCK;
   }
 
+  /** Moves to the caller that the frame pointer leads to, whatever call-frame information says. */
+  public Step followFramePointer() {
+    link = fp();
+    return FrameRule.Fixed.FRAME_POINTER.apply(this);
+  }
+
   /** Moves to the caller, whose other registers are not known. */
   public void returnTo(long returnAddress, long sp, long fp) {
-    Arrays.fill(registers, UNKNOWN);
-    inMemory = 0;
-    registers[abi.fp] = fp;
+    known = 0;
+    set(abi.fp, fp);
     enter(returnAddress, sp, false);
   }
 
@@ -160,6 +176,7 @@ public final class StackFrame implements Expression.Machine {
 
   void set(int register, long value) {
     registers[register] = value;
+    known |= 1L << register;
     inMemory &= ~(1L << register);
   }
 
@@ -168,6 +185,7 @@ public final class StackFrame implements Expression.Machine {
     long below = stackStart - address;
     if (below <= 0 || below > RED_ZONE) {
       registers[register] = address;
+      known |= 1L << register;
       inMemory |= 1L << register;
     }
   }
@@ -175,6 +193,7 @@ public final class StackFrame implements Expression.Machine {
   /** Forgets what the last step found out. */
   void beginStep() {
     place = interrupted ? pc : pc - 1;
+    link = switchesStacks == null ? UNKNOWN : fp();
     readPastCopy = false;
     whyStuck = null;
     callees.elementsCount = 0;
@@ -184,7 +203,7 @@ public final class StackFrame implements Expression.Machine {
     return switchesStacks;
   }
 
-  @Nullable String whyStuck() {
+  @Nullable Cut whyStuck() {
     return whyStuck;
   }
 
@@ -193,7 +212,8 @@ public final class StackFrame implements Expression.Machine {
     return stackStart;
   }
 
-  long place() {
+  /** The address that names the frame, or 0 if it is hidden. */
+  public long place() {
     return place;
   }
 

@@ -4,13 +4,13 @@ import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
 
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.GrowingImage;
 import dev.footfall.internal.image.MappedFile;
-import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.image.Span;
-import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.StackCopy;
+import dev.footfall.internal.perfdata.StoredChain;
+import dev.footfall.internal.unwind.Sites.Site;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -29,23 +29,20 @@ public final class Unwinder {
   /** An address further than this above the stack pointer is not taken for the stack's. */
   static final long MAX_STACK_SIZE = 64 << 20;
 
-  /** The largest copy holds no more return addresses. It ends a walk that goes in circles. */
-  private static final int MAX_FRAMES = 8192;
-
   /** No copy of a stack is this long, and few frames are, so an address this far is on another. */
   private static final long OTHER_STACK_DISTANCE = 128 << 10;
 
   /** How far below the frame that delivers an exception its helpers overwrite that frame. */
   private static final int DELIVERY_DEPTH = 2;
 
-  private static final int SLOT_BITS = 14;
-
-  private final CodeImage image;
-  private final RuleBook rules;
+  private final Sites sites;
   private final FrameStepper[] steppers;
   private final StackFrame frame;
-  private final @Nullable Site[] sites = new Site[1 << SLOT_BITS];
-  private String whyCut = "";
+  private @Nullable GrowingImage growing;
+  private Cut cut = CutCauses.NO_KNOWN_CODE;
+
+  /** The stepper that owns the frame that the walk has reached, if that is known. */
+  private @Nullable FrameStepper owner;
 
   /** The latest code of this walk that had no call-frame information. */
   private @Nullable CodeObject guessedIn;
@@ -57,30 +54,24 @@ public final class Unwinder {
   private boolean passedSignal;
   private boolean deliveringException;
 
-  /**
-   * What is known of an instruction in one process, during {@code [from, until)}.
-   *
-   * @param rule null where no code is mapped
-   * @param described false if the rule is only the convention for frame pointers
-   * @param claimants a bit for each stepper that wants to be asked
-   */
-  private record Site(
-      int pid,
-      long pc,
-      boolean interrupted,
-      long from,
-      long until,
-      @Nullable CodeObject object,
-      @Nullable FrameRule rule,
-      boolean described,
-      int claimants) {}
-
   /** Takes up to 32 steppers, and asks them in this order. */
   public Unwinder(CodeImage image, RuleBook rules, List<FrameStepper> steppers) {
-    this.image = image;
-    this.rules = rules;
+
     this.steppers = steppers.toArray(new FrameStepper[0]);
     this.frame = new StackFrame(rules.abi);
+    sites = new Sites(image, rules, this.steppers);
+  }
+
+  /** For samples that come in step with the changes of the image. */
+  public Unwinder(GrowingImage image, RuleBook rules, List<FrameStepper> steppers) {
+    this(image.image(), rules, steppers);
+    growing = image;
+  }
+
+  /** Lets go of every code object that it has seen. */
+  public void forgetCode() {
+    sites.clear();
+    guessedIn = null;
   }
 
   /**
@@ -90,14 +81,21 @@ public final class Unwinder {
    * @param sample one that has user registers
    */
   public End unwind(Sample sample, long moment, LongConsumer frames) {
-    frame.start(sample, moment);
+    return unwind(sample, moment, null, frames);
+  }
+
+  /** As {@link #unwind(Sample, long, LongConsumer)}, with more of the stack than its copy. */
+  public End unwind(Sample sample, long moment, @Nullable StackMemory source, LongConsumer frames) {
+    frame.start(sample, moment, source);
+    sites.revision = growing == null ? 0 : growing.revision(sample.pid());
+    owner = null;
     guessedIn = null;
     passedGeneratedCode = false;
     passedSignal = false;
     deliveringException = false;
     if (sample.isUser32Bit()) {
       frames.accept(frame.pc());
-      return cut(End.FAILED, CutCauses.THIRTY_TWO_BITS);
+      return followChainOf32Bits(sample, frames);
     }
     if (isInExec(sample)) {
       return End.WHOLE;
@@ -105,7 +103,7 @@ public final class Unwinder {
     for (FrameStepper stepper : steppers) {
       stepper.begin(sample);
     }
-    for (int depth = 0; depth < MAX_FRAMES; depth++) {
+    for (int depth = 0; depth < StoredChain.MOST_FRAMES; depth++) {
       long sp = frame.sp();
       long pc = frame.pc();
       Step step = step(depth);
@@ -119,84 +117,135 @@ public final class Unwinder {
         return End.WHOLE;
       }
       if (step != Step.RETURNED || frame.pc() == UNKNOWN || frame.sp() == UNKNOWN) {
-        return stop(sample);
+        cut = whyStopped(sample);
+        return followChain(sample, frames);
+      }
+      if (source != null) {
+        source.reached(frame);
       }
       passedSignal |= frame.isInterrupted();
       // Only a signal leads to a lower address, from a stack of its own.
       if ((frame.sp() < sp && !frame.isInterrupted()) || (frame.sp() == sp && frame.pc() == pc)) {
-        break;
+        return cut(goneAstray());
       }
     }
-    return goneAstray();
+    return cut(CutCauses.TOO_MANY_FRAMES);
   }
 
-  /** Why the last walk was not whole, with the cure if there is one. */
-  public String whyCut() {
-    return whyCut;
+  /** Why the last walk was not whole. */
+  public Cut cut() {
+    return cut;
+  }
+
+  /** Goes on with the kernel's chain, from a frame whose link lies outside the copy. */
+  private End followChain(Sample sample, LongConsumer frames) {
+    boolean allLinked = frame.runtimeThatSwitchesStacks() != null;
+    int next = KernelChain.find(sample, frame, frame.link);
+    if (next == KernelChain.NOWHERE) {
+      return cut.end();
+    }
+    for (; next < sample.callChainLength(); next++) {
+      long pc = frame.abi.withoutSignature(sample.callChain(next));
+      Site site = sites.of(frame, pc, false);
+      FrameRule rule = site.object instanceof MappedFile ? sites.ruleOf(site) : null;
+      if (rule == null) {
+        return cut.end();
+      }
+      frames.accept(pc - 1);
+      if (rule == FrameRule.Fixed.OUTERMOST) {
+        return End.WHOLE;
+      } else if (!allLinked && !rule.linksFramePointer(frame.abi)) {
+        return cut.end();
+      }
+    }
+    if (!allLinked) {
+      return cut.end();
+    }
+    return KernelChain.isAtLimit(sample) ? cut(CutCauses.LONG_CHAIN) : End.WHOLE;
+  }
+
+  private End followChainOf32Bits(Sample sample, LongConsumer frames) {
+    int first = KernelChain.firstCaller(sample);
+    if (first == KernelChain.NOWHERE || first >= sample.callChainLength()) {
+      return cut(CutCauses.COPY_OF_32_BITS);
+    }
+    for (int i = first; i < sample.callChainLength(); i++) {
+      if (sites.of(frame, sample.callChain(i), false).object == null) {
+        return cut(CutCauses.COPY_OF_32_BITS);
+      }
+      frames.accept(sample.callChain(i) - 1);
+    }
+    return KernelChain.isAtLimit(sample) ? cut(CutCauses.LONG_CHAIN) : End.WHOLE;
   }
 
   /** Until the new program starts, the registers are the old one's, whose memory is gone. */
   private boolean isInExec(Sample sample) {
     return sample.cpuMode() == CpuMode.KERNEL
         && sample.userStack().size() == 0
-        && site().object == null;
+        && sites.of(frame, frame.pc(), true).object == null;
   }
 
-  private End stop(Sample sample) {
+  private Cut whyStopped(Sample sample) {
     if (frame.hasReadPastCopy() && !guessedFarAway) {
       long depth = frame.sp() - frame.copyStart();
       if (passedSignal && isFar(depth)) {
-        return cut(End.TRUNCATED, CutCauses.SIGNAL_STACK);
+        return CutCauses.SIGNAL_STACK;
       }
       if (StackCopy.isFull(sample)) {
-        int size = sample.event().attr().userStackSize();
-        return cut(End.TRUNCATED, CutCauses.ofFullCopy(size, passedGeneratedCode));
+        return CutCauses.ofFullCopy(sample.event().attr().userStackSize(), passedGeneratedCode);
       }
       if (StackCopy.stopsAtPage(sample, frame.copyStart())) {
-        return cut(End.TRUNCATED, CutCauses.ABSENT_PAGE);
+        return CutCauses.ABSENT_PAGE;
       }
       // The copy reaches the stack's top, so the walk has gone astray.
     }
-    String known = frame.whyStuck();
-    return known != null ? cut(End.FAILED, known) : goneAstray();
+    Cut known = frame.whyStuck();
+    return known != null ? known : goneAstray();
   }
 
-  private End goneAstray() {
-    return cut(
-        End.FAILED,
-        deliveringException
-            ? CutCauses.ENTERING_HANDLER
-            : CutCauses.ofFailure(
-                guessedIn, passedGeneratedCode, frame.runtimeThatSwitchesStacks()));
+  private Cut goneAstray() {
+    return deliveringException
+        ? CutCauses.ENTERING_HANDLER
+        : CutCauses.ofFailure(guessedIn, passedGeneratedCode, frame.runtimeThatSwitchesStacks());
   }
 
   private static boolean isFar(long distance) {
     return Long.compareUnsigned(distance, OTHER_STACK_DISTANCE) > 0;
   }
 
-  private End cut(End end, String why) {
-    whyCut = why;
-    return end;
+  private End cut(Cut why) {
+    cut = why;
+    return why.end();
   }
 
   private Step step(int depth) {
     frame.beginStep();
     guessedFarAway = false;
-    Site site = site();
+
+    if (owner != null) {
+      return stepWith(owner);
+    }
+    Site site = sites.of(frame, frame.pc(), frame.isInterrupted());
     boolean isInFile = site.object instanceof MappedFile;
     for (int left = site.claimants; left != 0; left &= left - 1) {
-      Step step = steppers[Integer.numberOfTrailingZeros(left)].step(frame);
+      Step step = stepWith(steppers[Integer.numberOfTrailingZeros(left)]);
       if (step != Step.DECLINED) {
         passedGeneratedCode |= !isInFile;
         return step;
       }
     }
     passedGeneratedCode |= !isInFile && site.object != null;
-    if (site.rule != null) {
-      guessedIn = site.described ? guessedIn : site.object;
-      guessedFarAway = !site.described && frame.fp() != UNKNOWN && isFar(frame.fp() - frame.sp());
-      deliveringException |= depth <= DELIVERY_DEPTH && site.rule.deliversExceptions();
-      return site.rule.apply(frame);
+    FrameRule rule = sites.ruleOf(site);
+    if (rule == FrameRule.Fixed.FRAME_POINTER) {
+      guessedIn = site.object;
+      guessedFarAway = frame.fp() != UNKNOWN && isFar(frame.fp() - frame.sp());
+    }
+    if (rule != null) {
+      deliveringException |= depth <= DELIVERY_DEPTH && rule.deliversExceptions();
+      if (rule.linksFramePointer(frame.abi) || frame.runtimeThatSwitchesStacks() != null) {
+        frame.link = frame.fp();
+      }
+      return rule.apply(frame);
     }
     if (depth == 0) {
       return FrameRule.Fixed.FRAME_POINTER.apply(frame);
@@ -206,45 +255,9 @@ public final class Unwinder {
     return Step.STUCK;
   }
 
-  private Site site() {
-    long pc = frame.pc();
-    long hash = (pc + ((long) frame.pid() << 40)) * 0x9e3779b97f4a7c15L;
-    int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS));
-    Site site = sites[slot];
-    if (site == null
-        || site.pc != pc
-        || site.pid != frame.pid()
-        || site.interrupted != frame.isInterrupted()
-        || frame.time() < site.from
-        || frame.time() >= site.until) {
-      site = find(frame.pid(), pc, frame.isInterrupted());
-      sites[slot] = site;
-    }
-    return site;
-  }
-
-  private Site find(int pid, long pc, boolean interrupted) {
-    long instruction = interrupted ? pc : pc - 1;
-    Span span = image.resolve(pid, frame.time(), instruction);
-    Mapping mapping = span.mapping();
-    if (mapping == null || !mapping.executable() || mapping.object().kind() == CodeKind.KERNEL) {
-      int claimants = claimantsOf(null, instruction);
-      return new Site(
-          pid, pc, interrupted, span.from(), span.until(), null, null, false, claimants);
-    }
-    FrameRule rule = rules.find(mapping.object(), mapping.offsetOf(pc), interrupted);
-    boolean described = rule != FrameRule.Fixed.FRAME_POINTER;
-    CodeObject code = mapping.object();
-    int claimants = claimantsOf(code, mapping.offsetOf(instruction));
-    return new Site(
-        pid, pc, interrupted, span.from(), span.until(), code, rule, described, claimants);
-  }
-
-  private int claimantsOf(@Nullable CodeObject code, long offset) {
-    int claimants = 0;
-    for (int i = 0; i < steppers.length; i++) {
-      claimants |= steppers[i].claims(code, offset) ? 1 << i : 0;
-    }
-    return claimants;
+  private Step stepWith(FrameStepper stepper) {
+    Step step = stepper.step(frame);
+    owner = step == Step.RETURNED && stepper.ownsCaller() ? stepper : null;
+    return step;
   }
 }

@@ -5,6 +5,8 @@ import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.perfdata.StoredChain;
+import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.unwind.Unwinder;
 import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.Arrays;
@@ -65,6 +67,10 @@ public final class CallStack {
   public void read(Sample sample) {
     depth = 0;
     add(sample.ip(), sample.cpuMode());
+    if (sample.event().attr().isUnwound()) {
+      readStoredChain(sample);
+      return;
+    }
     readChain(sample);
     if (hasBranchCalls(sample)) {
       readBranchCalls(sample);
@@ -73,9 +79,11 @@ public final class CallStack {
     }
   }
 
-  /** Whether {@link #read} works the user frames out, instead of taking the recorded chain's. */
+  /** Whether the user frames of {@link #read} are an unwinder's, and not the kernel's chain. */
   public boolean rebuildsUserPart(Sample sample) {
-    return hasBranchCalls(sample) || (unwinder != null && hasStackCopy(sample));
+    return sample.event().attr().isUnwound()
+        || hasBranchCalls(sample)
+        || (unwinder != null && hasStackCopy(sample));
   }
 
   private static boolean hasBranchCalls(Sample sample) {
@@ -89,7 +97,34 @@ public final class CallStack {
   private void unwind(Unwinder unwinder, Sample sample) {
     depth = firstUserLevel();
     end = unwinder.unwind(sample, data.momentOf(sample), address -> add(address, CpuMode.USER));
-    whyCut = unwinder.whyCut();
+    whyCut = unwinder.cut().why();
+    if (depth == 0) {
+      add(sample.ip(), sample.cpuMode());
+    }
+  }
+
+  /** Its first user frame is what the unwinder made of the sampled address, such as a bytecode. */
+  private void readStoredChain(Sample sample) {
+    end = End.WHOLE;
+    depth = 0;
+    CpuMode mode = sample.cpuMode();
+    boolean isProgramCounter = true;
+    for (int i = 0; i < sample.callChainLength(); i++) {
+      long entry = sample.callChain(i);
+      if (CpuMode.isMarker(entry)) {
+        mode = CpuMode.ofMarker(entry);
+        isProgramCounter = true;
+      } else if (StoredChain.isCut(entry)) {
+        Cut cut = Unwinding.cutNumbered(StoredChain.causeOf(entry));
+        end = cut.end();
+        whyCut = cut.why();
+      } else if (mode == CpuMode.USER || sample.cpuMode() != CpuMode.USER) {
+        add(
+            depth == 0 && mode != CpuMode.USER ? sample.ip() : isProgramCounter ? entry : entry - 1,
+            mode);
+        isProgramCounter = false;
+      }
+    }
     if (depth == 0) {
       add(sample.ip(), sample.cpuMode());
     }

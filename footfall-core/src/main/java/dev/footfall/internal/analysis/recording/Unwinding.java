@@ -6,8 +6,12 @@ import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RecordedRuntime;
+import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.unwind.Abi;
+import dev.footfall.internal.unwind.Cut;
+import dev.footfall.internal.unwind.CutCauses;
 import dev.footfall.internal.unwind.FrameStepper;
 import dev.footfall.internal.unwind.RuleBook;
 import dev.footfall.internal.unwind.Unwinder;
@@ -42,6 +46,20 @@ public final class Unwinding {
       }
     }
     return new Unwinder(image, rules, steppers);
+  }
+
+  /** The cause that a stored chain ends with. */
+  static Cut cutNumbered(int number) {
+    List<Cut> known = new ArrayList<>(CutCauses.ALL);
+    for (LanguageRuntime runtime : Runtimes.ALL) {
+      known.addAll(runtime.cuts());
+    }
+    for (Cut cut : known) {
+      if (cut.number() == number) {
+        return cut;
+      }
+    }
+    return new Cut(number, Unwinder.End.FAILED, "only a newer footfall can tell the cause");
   }
 
   private static @Nullable Abi abiOf(PerfData data, Diagnostics diagnostics) {

@@ -15,32 +15,31 @@ import dev.footfall.profiles.CallGraphMethod;
  */
 public record CallGraph(CallGraphMethod method, int stackBytes) {
   public static final CallGraph NONE = new CallGraph(CallGraphMethod.NONE, 0);
+  public static final CallGraph AUTO = new CallGraph(CallGraphMethod.AUTO, 0);
   public static final CallGraph FRAME_POINTERS = new CallGraph(CallGraphMethod.FP, 0);
 
   /** Copies as much of the stack as the rings leave room for. */
   public static final CallGraph WHOLE_STACKS = new CallGraph(CallGraphMethod.DWARF, 0);
 
   public static final int LARGEST_COPY = 65528;
-  private static final int SMALLEST_AUTOMATIC_COPY = 8192;
-
-  /** With fewer samples in a ring, a short delay of the recorder would lose some. */
-  private static final int SAMPLES_PER_RING = 64;
 
   /**
-   * Parses {@code none}, {@code fp}, {@code lbr}, {@code dwarf} or {@code dwarf,BYTES}.
+   * Parses {@code auto}, {@code none}, {@code fp}, {@code lbr}, {@code dwarf} or {@code
+   * dwarf,BYTES}.
    *
    * @throws IllegalArgumentException for anything else
    */
   public static CallGraph parse(String text) {
     return switch (text) {
       case "none", "no" -> NONE;
+      case "auto" -> AUTO;
       case "fp" -> FRAME_POINTERS;
       case "lbr" -> new CallGraph(CallGraphMethod.LBR, 0);
       case "dwarf" -> WHOLE_STACKS;
       default -> {
         if (!text.matches("dwarf,[0-9]{1,9}")) {
           throw new IllegalArgumentException(
-              "'" + text + "' is not fp, dwarf[,BYTES], lbr or none");
+              "'" + text + "' is not auto, fp, dwarf[,BYTES], lbr or none");
         }
         yield copying(Integer.parseInt(text.substring("dwarf,".length())));
       }
@@ -63,17 +62,21 @@ public record CallGraph(CallGraphMethod method, int stackBytes) {
       attr.samples(SampleField.CALLCHAIN)
           .maxStack((int) Math.min(KernelFiles.setting("perf_event_max_stack", 0), 0xffff));
     }
-    if (method == CallGraphMethod.DWARF) {
-      Abi abi = Host.architecture() == Host.Architecture.X86_64 ? Abi.X86_64 : Abi.AARCH64;
-      attr.userRegisters(abi.sampledRegisters()).userStack(bytesToCopy());
+    if (method == CallGraphMethod.AUTO) {
+      // The size is fitted to the rings once they are open.
+      attr.userRegisters(abi().sampledRegisters()).unwound(LARGEST_COPY);
+    } else if (method == CallGraphMethod.DWARF) {
+      int fitting = RingSizes.copyFitting(attr.toAttr(), RingSizes.largest());
+      attr.userRegisters(abi().sampledRegisters())
+          .userStack(stackBytes != 0 ? stackBytes : fitting);
       attr.flags(AttrBuilder.EXCLUDE_CALLCHAIN_USER);
     } else if (method == CallGraphMethod.LBR) {
       attr.branches(AttrBuilder.BRANCH_USER | EventAttr.BRANCH_CALL_STACK);
     }
   }
 
-  private int bytesToCopy() {
-    int roomy = RingSizes.largest() / SAMPLES_PER_RING;
-    return stackBytes != 0 ? stackBytes : Math.clamp(roomy, SMALLEST_AUTOMATIC_COPY, LARGEST_COPY);
+  /** This machine's. */
+  public static Abi abi() {
+    return Host.architecture() == Host.Architecture.X86_64 ? Abi.X86_64 : Abi.AARCH64;
   }
 }

@@ -17,6 +17,7 @@ public record Counter(Descriptor descriptor) {
 
   private static final long ENABLE = 0x2400;
   private static final long DISABLE = 0x2401;
+  private static final long REFRESH = 0x2402;
   private static final long SET_PERIOD = 0x40082404L;
   private static final long SET_OUTPUT = 0x2405;
   private static final long SET_FILTER = 0x40082406L;
@@ -32,7 +33,7 @@ public record Counter(Descriptor descriptor) {
   /** Why the kernel would not open an event on this thread, or null if it would. */
   static @Nullable SystemCallException refusal(String name, AttrBuilder attr) {
     try {
-      byte[] disabled = attr.copy().flags(AttrBuilder.DISABLED).toArray();
+      byte[] disabled = attr.forKernel().flags(AttrBuilder.DISABLED).toArray();
       open(name, disabled, OWN_THREAD, ANY_CPU).descriptor.close();
       return null;
     } catch (SystemCallException e) {
@@ -72,6 +73,11 @@ public record Counter(Descriptor descriptor) {
 
   void enable() {
     descriptor.ioctl("cannot start counting", ENABLE, 0);
+  }
+
+  /** The kernel disables it again at its next sample. It must not be inherited. */
+  void enableForOneSample() {
+    descriptor.ioctl("cannot start counting", REFRESH, 1);
   }
 
   void disable() {

@@ -1,21 +1,24 @@
 package dev.footfall.internal.capture.events;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Clock;
+import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.KernelFiles;
-import dev.footfall.internal.linux.PollSet;
+import dev.footfall.internal.linux.ResourceLimit;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.RecordEncoder;
+import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.SampleField;
 import java.lang.foreign.Arena;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
@@ -27,10 +30,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The open events of a recording. An inherited event can have a ring only if it is bound to a CPU,
  * so there is a counter for each event, thread and CPU, and those of one CPU share its ring.
+ *
+ * <p>Copies of stacks can fill a ring within milliseconds. Mappings and tasks, on which all later
+ * samples depend, then get small rings of their own.
  */
 public final class Counters implements AutoCloseable {
   private static final int SMALLEST_RING = 64 << 10;
-  private static final int WAKE_UPS_PER_RING = 4;
+
+  /** About what the start of a program writes, whose files may soon be gone. */
+  private static final int TRACKING_WATERMARK = 512;
 
   /** Above all ids that the kernel will give out. */
   private static final long FIRST_MADE_UP_ID = 1L << 62;
@@ -42,6 +50,9 @@ public final class Counters implements AutoCloseable {
           | AttrBuilder.COMM_EXEC
           | AttrBuilder.TASK;
 
+  private static final long AFTER_TIME =
+      SampleField.ID | SampleField.STREAM_ID | SampleField.CPU | SampleField.IDENTIFIER;
+
   private final Arena arena = Arena.ofShared();
   private final List<Opened> events = new ArrayList<>();
   private final List<Counter> anchors = new ArrayList<>();
@@ -50,16 +61,25 @@ public final class Counters implements AutoCloseable {
   private final Duplicates duplicates = new Duplicates();
   private final boolean startAtExec;
   private final int ringSize;
+  private final int trackingSize;
+  private final int timeFromEnd;
+  private final Drain drain;
+
+  /** The event that only tracks, and that no recording declares. */
+  private @Nullable Opened tracker;
+
   private @Nullable ShortTasks shortTasks;
   private @Nullable TimeAccount account;
   private int accountedEvent;
   private int followed;
+  private long toldShed;
   private boolean stopped;
 
   /** An event, with the attributes that the kernel gets unless it is made up. */
   private static final class Opened {
     final DeclaredEvent declared;
     final byte @Nullable [] attr;
+    final EventAttr layout;
     final @Nullable String filter;
     final List<Counter> counters = new ArrayList<>();
 
@@ -67,16 +87,17 @@ public final class Counters implements AutoCloseable {
       this.filter = filter;
       this.declared = declared;
       this.attr = attr;
+      layout = declared.attr().forKernel().toAttr();
     }
   }
 
+  /** A ring, by its number in the drain, and the counter through which it is mapped. */
+  private record Output(int ring, Counter owner) {}
+
   private static final class Cpu {
     final int number;
-    @Nullable Counter owner;
-    @Nullable Ring ring;
-
-    /** Any of a ring's counters tells when it fills, until that counter's threads have ended. */
-    final Deque<Counter> live = new ArrayDeque<>();
+    @Nullable Output samples;
+    @Nullable Output tracking;
 
     Cpu(int number) {
       this.number = number;
@@ -91,8 +112,9 @@ public final class Counters implements AutoCloseable {
     }
   }
 
-  private Counters(List<SampledEvent> wanted, boolean startAtExec, int ringSize) {
+  private Counters(List<SampledEvent> wanted, boolean startAtExec, int ringSize, int trackingSize) {
     this.startAtExec = startAtExec;
+    this.trackingSize = trackingSize;
     this.ringSize = ringSize;
     for (int cpu : KernelFiles.onlineCpus()) {
       cpus.add(new Cpu(cpu));
@@ -107,19 +129,41 @@ public final class Counters implements AutoCloseable {
     }
 
     for (SampledEvent event : wanted) {
-      AttrBuilder attr = withCommonFields(event.attr());
+      AttrBuilder attr = withCommonFields(event.attr()).wakeUpAt(RingSizes.watermark(ringSize));
+      if (attr.toAttr().isUnwound()) {
+        attr.unwound(RingSizes.copyFitting(attr.toAttr(), ringSize));
+      }
       List<Long> ids = new ArrayList<>();
       byte[] forKernel = null;
       if (event.madeUp()) {
         ids.add(FIRST_MADE_UP_ID + events.size());
       } else {
+        // Older readers refuse a recording that declares this format, and no sample depends on it.
+        AttrBuilder asked = attr.forKernel().readFormat(countsLost ? EventAttr.READ_LOST : 0);
+        if (tracking != 0 && trackingSize != 0) {
+          tracker = trackerLike(attr, tracking);
+        } else {
+          asked.flags(tracking);
+        }
         attr.flags(tracking);
         tracking = 0;
-        // Older readers refuse a recording that declares this format, and no sample depends on it.
-        forKernel = attr.copy().readFormat(countsLost ? EventAttr.READ_LOST : 0).toArray();
+        forKernel = asked.toArray();
       }
       events.add(new Opened(new DeclaredEvent(event.name(), attr, ids), forKernel, event.filter()));
     }
+    long fields = events.getLast().layout.sampleType();
+    timeFromEnd = Long.BYTES * (1 + Long.bitCount(fields & AFTER_TIME));
+    drain = new Drain(2 * cpus.size(), timeFromEnd);
+  }
+
+  /** Its records end as the event's do, so that they can pass for that one's. */
+  private Opened trackerLike(AttrBuilder event, long tracking) {
+    AttrBuilder attr =
+        withCommonFields(Events.dummy())
+            .samples(event.toAttr().sampleType() & SampleField.SAMPLE_ID)
+            .flags(tracking)
+            .wakeUpAt(TRACKING_WATERMARK);
+    return new Opened(new DeclaredEvent("mappings", attr, new ArrayList<>()), attr.toArray(), null);
   }
 
   /**
@@ -129,18 +173,24 @@ public final class Counters implements AutoCloseable {
   static @Nullable Counters open(
       List<SampledEvent> events, Deque<Integer> threads, boolean startAtExec, int ringSize) {
     int size = ringSize;
+    int trackingSize = tracksApart(events, threads.size()) ? RingSizes.forTracking(size) : 0;
     while (!threads.isEmpty()) {
-      Counters counters = new Counters(events, startAtExec, size);
+      Counters counters = new Counters(events, startAtExec, size, trackingSize);
       try {
         if (counters.follow(threads.getFirst())) {
           threads.removeFirst();
+          counters.drain.start();
           return counters;
         }
         threads.removeFirst();
         counters.close();
       } catch (RuntimeException e) {
         counters.close();
-        size /= 2;
+        if (size > RingSizes.USUAL || trackingSize == 0) {
+          size /= 2;
+        } else {
+          trackingSize = 0;
+        }
         if (!(e instanceof NoRoomForRing) || size < SMALLEST_RING) {
           throw e;
         }
@@ -149,13 +199,22 @@ public final class Counters implements AutoCloseable {
     return null;
   }
 
+  /** That takes another descriptor for each thread and CPU. */
+  private static boolean tracksApart(List<SampledEvent> events, int threads) {
+    boolean copiesStacks = false;
+    for (SampledEvent event : events) {
+      copiesStacks |= event.attr().toAttr().userStackSize() != 0;
+    }
+    long descriptors = (events.size() + 1L) * threads * KernelFiles.onlineCpus().size();
+    return copiesStacks && descriptors < ResourceLimit.OPEN_FILES.own() / 2;
+  }
+
   private AttrBuilder withCommonFields(AttrBuilder attr) {
     return attr.copy()
         .samples(SampleField.IDENTIFIER | SampleField.IP | SampleField.TID | SampleField.TIME)
         .flags(AttrBuilder.DISABLED | EventAttr.INHERIT | EventAttr.SAMPLE_ID_ALL)
         .flags(startAtExec ? AttrBuilder.ENABLE_ON_EXEC : 0)
-        .clock(Clock.MONOTONIC.id())
-        .wakeUpAt(ringSize / WAKE_UPS_PER_RING);
+        .clock(Clock.MONOTONIC.id());
   }
 
   /** Adds a thread and whatever it starts from now on. False if it has ended. */
@@ -163,7 +222,7 @@ public final class Counters implements AutoCloseable {
     if (events.getFirst().declared.attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT) {
       anchor(tid);
     }
-    for (Opened event : events) {
+    for (Opened event : withTracker()) {
       for (Cpu cpu : cpus) {
         try {
           if (event.attr != null) {
@@ -185,6 +244,15 @@ public final class Counters implements AutoCloseable {
     return true;
   }
 
+  /** The tracker comes last, so a thread whose birth it tells of has inherited every event. */
+  private List<Opened> withTracker() {
+    List<Opened> all = new ArrayList<>(events);
+    if (tracker != null) {
+      all.add(tracker);
+    }
+    return all;
+  }
+
   /** Call it once every thread is followed. It serves the first event that measures time. */
   void watchTime(Target target) {
     for (int i = 0; i < events.size() && account == null; i++) {
@@ -197,7 +265,7 @@ public final class Counters implements AutoCloseable {
           AttrBuilder clock =
               event
                   .attr()
-                  .copy()
+                  .forKernel()
                   .withoutFlags(TRACKING | AttrBuilder.BUILD_ID | AttrBuilder.MMAP_DATA);
           shortTasks = new ShortTasks(event, new FineClock(clock, ringOwners(), ringSize));
         }
@@ -208,8 +276,8 @@ public final class Counters implements AutoCloseable {
   private Map<Integer, Counter> ringOwners() {
     Map<Integer, Counter> owners = new HashMap<>();
     for (Cpu cpu : cpus) {
-      if (cpu.owner != null) {
-        owners.put(cpu.number, cpu.owner);
+      if (cpu.samples != null) {
+        owners.put(cpu.number, cpu.samples.owner);
       }
     }
     return owners;
@@ -238,24 +306,34 @@ public final class Counters implements AutoCloseable {
 
   private void add(Opened event, Cpu cpu, Counter counter) {
     event.counters.add(counter);
-    event.declared.ids().add(counter.id());
-    duplicates.add(event.declared.ids().getLast(), events.indexOf(event), cpu.number);
+    long id = counter.id();
+    event.declared.ids().add(id);
     if (event.filter != null) {
       counter.filter(event.filter);
     }
-    if (cpu.owner == null) {
-      try {
-        cpu.ring = new Ring(counter.descriptor(), ringSize, arena);
-      } catch (SystemCallException e) {
-        throw e.is(Errno.EPERM) || e.is(Errno.ENOMEM) ? new NoRoomForRing(e) : e;
-      }
-      cpu.owner = counter;
+    if (event.equals(tracker)) {
+      cpu.tracking = connect(counter, cpu.tracking, trackingSize);
+      drain.declare(cpu.tracking.ring, counter, id, null);
     } else {
-      counter.shareRingOf(cpu.owner);
+      duplicates.add(id, events.indexOf(event), cpu.number);
+      cpu.samples = connect(counter, cpu.samples, ringSize);
+      drain.declare(cpu.samples.ring, counter, id, event.layout);
     }
-    cpu.live.add(counter);
     if (!startAtExec) {
       counter.enable();
+    }
+  }
+
+  /** Has a counter write to a ring, which it maps if it is the first. */
+  private Output connect(Counter counter, @Nullable Output existing, int size) {
+    if (existing != null) {
+      counter.shareRingOf(existing.owner);
+      return existing;
+    }
+    try {
+      return new Output(drain.add(new Ring(counter.descriptor(), size, arena)), counter);
+    } catch (SystemCallException e) {
+      throw e.is(Errno.EPERM) || e.is(Errno.ENOMEM) ? new NoRoomForRing(e) : e;
     }
   }
 
@@ -268,26 +346,37 @@ public final class Counters implements AutoCloseable {
     return declared;
   }
 
-  public int ringCount() {
-    return cpus.size();
+  /** Readable when {@link #drain} should not wait for its time. */
+  public Descriptor call() {
+    return drain.call();
   }
 
-  /** Has the first {@link #ringCount} slots wait for the rings. Call it before each wait. */
-  public void watch(PollSet poll) {
-    for (int slot = 0; slot < cpus.size(); slot++) {
-      Deque<Counter> live = cpus.get(slot).live;
-      if (poll.isHungUp(slot)) {
-        live.pollFirst();
-      }
-      poll.set(slot, live.isEmpty() ? null : live.getFirst().descriptor());
-    }
+  /**
+   * Whether mappings and tasks share their rings with copies of stacks, and are lost with those.
+   */
+  public boolean copiesCrowdTracking() {
+    return tracker == null && events.getFirst().layout.userStackSize() != 0;
+  }
+
+  /** How many samples were dropped because the recorder was too far behind. */
+  public long shed() {
+    return drain.shed();
+  }
+
+  /** How many records of mappings and tasks are known to be lost. */
+  public long lostTracking() {
+    return drain.lostTracking();
   }
 
   public long longestRoundNanos() {
     return shortTasks == null ? Long.MAX_VALUE : shortTasks.longestRoundNanos();
   }
 
-  /** Records have the times of {@link System#nanoTime}, also in a time namespace. */
+  /**
+   * Shows the records so far, in order of time. They have the times of {@link System#nanoTime},
+   * also in a time namespace. A sample is as the kernel wrote it: see {@link
+   * AttrBuilder#forKernel}.
+   */
   public void drain(ObjLongConsumer<Bytes> action) {
     ObjLongConsumer<Bytes> timed = TimeNamespace.OWN_OFFSET == 0 ? action : onOurClock(action);
     ObjLongConsumer<Bytes> counted =
@@ -307,6 +396,15 @@ public final class Counters implements AutoCloseable {
         fair.endRound(() -> drainRings(filtered));
       }
     }
+    long shed = drain.shed();
+    if (shed > toldShed) {
+      DeclaredEvent first = events.getFirst().declared;
+      ByteSink body = new ByteSink().u64(first.ids().getFirst()).u64(shed - toldShed);
+      new RecordEncoder(first, made -> action.accept(Bytes.of("record", made.toArray()), 0))
+          .at(System.nanoTime())
+          .other(RecordType.LOST, 0, -1, -1, body);
+      toldShed = shed;
+    }
   }
 
   private void drainRings(ObjLongConsumer<Bytes> action) {
@@ -316,11 +414,7 @@ public final class Counters implements AutoCloseable {
             action.accept(bytes, offset);
           }
         };
-    for (Cpu cpu : cpus) {
-      if (cpu.ring != null) {
-        cpu.ring.drain(once);
-      }
-    }
+    drain.take(once);
   }
 
   /** Warns if much CPU time went unsampled, given each event's count and the samples lost. */
@@ -331,21 +425,13 @@ public final class Counters implements AutoCloseable {
   }
 
   private ObjLongConsumer<Bytes> onOurClock(ObjLongConsumer<Bytes> action) {
-    long afterTime =
-        SampleField.ID | SampleField.STREAM_ID | SampleField.CPU | SampleField.IDENTIFIER;
-    long fields = events.getLast().declared.attr().toAttr().sampleType();
-    int timeFromEnd = Long.BYTES * (1 + Long.bitCount(fields & afterTime));
     return (bytes, offset) ->
         action.accept(
             patch.load(bytes, offset).shiftTimes(TimeNamespace.OWN_OFFSET, timeFromEnd).bytes, 0);
   }
 
   void peek(ObjLongConsumer<Bytes> action) {
-    for (Cpu cpu : cpus) {
-      if (cpu.ring != null) {
-        cpu.ring.peek(action);
-      }
-    }
+    drain.peek(action);
   }
 
   /** Stops counting, and returns each event's totals. */
@@ -354,13 +440,13 @@ public final class Counters implements AutoCloseable {
     if (shortTasks != null) {
       shortTasks.close();
     }
-    for (Opened event : events) {
+    for (Opened event : withTracker()) {
       event.counters.forEach(Counter::disable);
     }
     List<Counter.Totals> totals = new ArrayList<>();
     for (Opened event : events) {
       long count = 0;
-      long lost = 0;
+      long lost = totals.isEmpty() ? drain.shed() : 0;
       for (Counter counter : event.counters) {
         Counter.Totals part = counter.read();
         count += part.events();
@@ -373,6 +459,7 @@ public final class Counters implements AutoCloseable {
 
   @Override
   public void close() {
+    drain.close();
     if (shortTasks != null) {
       shortTasks.close();
     }
@@ -380,7 +467,7 @@ public final class Counters implements AutoCloseable {
       arena.close();
     }
     anchors.forEach(anchor -> anchor.descriptor().close());
-    for (Opened event : events) {
+    for (Opened event : withTracker()) {
       for (Counter counter : event.counters) {
         counter.descriptor().close();
       }

@@ -21,6 +21,8 @@ final class RecordPatch {
   /** Of the events that {@link Events} chooses. */
   static final int SAMPLE_PERIOD = 40;
 
+  static final int LOST_COUNT = 16;
+
   // Of FORK and EXIT records.
   static final int TASK_TID = 16;
   static final int TASK_PARENT_TID = 20;

@@ -4,31 +4,42 @@ import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.ResourceLimit;
 import dev.footfall.internal.perfdata.EventAttr;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
-/** Chooses the size of each CPU's ring, which is locked memory and a power of two. */
+/**
+ * Chooses the sizes of each CPU's rings, which are locked memory and powers of two. They need only
+ * last until the {@link Drain} comes; more room saves wake-ups.
+ */
 public final class RingSizes {
   /** What the kernel's default settings allow everyone. */
-  private static final int USUAL = 512 << 10;
+  static final int USUAL = 512 << 10;
+
+  static final int SAMPLE_WITHOUT_STACK = 512;
 
   private static final int LARGEST = 32 << 20;
-  private static final int UNKNOWN_RATE = 16 << 20;
-  private static final int ALL_CPUS_TOGETHER = 512 << 20;
-  static final int SAMPLE_WITHOUT_STACK = 512;
-  private static final int FILLS_PER_SECOND = 4;
+  private static final int ALL_CPUS_TOGETHER = 128 << 20;
+  private static final int FILLS_PER_SECOND = 8;
+  private static final int SMALLEST_FOR_TRACKING = 16 << 10;
+  private static final int LARGEST_FOR_TRACKING = 256 << 10;
+  private static final int SMALLEST_COPY = 8 << 10;
+  private static final int FEWEST_SAMPLES = 8;
+
+  /** How long a ring is to last at least. */
+  private static final long DRAIN_MILLISECONDS = 8;
+
+  /** Samples a second, for an event that has no frequency, such as a probe. */
+  private static final long UNKNOWN_RATE = 256_000;
+
   private static final int CAP_IPC_LOCK = 14;
 
   private RingSizes() {}
 
-  /** Room for a quarter of a second, if this user may lock as much. */
+  /** Room for an eighth of a second, if this user may lock as much. */
   public static int fitting(List<SampledEvent> events) {
     long wanted = 0;
     for (SampledEvent event : events) {
       EventAttr attr = event.attr().toAttr();
-      long sampleSize = (long) SAMPLE_WITHOUT_STACK + attr.userStackSize();
-      wanted +=
-          attr.has(EventAttr.FREQ)
-              ? attr.samplePeriod() * sampleSize / FILLS_PER_SECOND
-              : UNKNOWN_RATE;
+      wanted += rateOf(attr) * (SAMPLE_WITHOUT_STACK + attr.userStackSize()) / FILLS_PER_SECOND;
     }
     int size = Math.clamp(wanted, USUAL, LARGEST);
     return Math.min(Integer.highestOneBit(size - 1) << 1, largest());
@@ -36,14 +47,46 @@ public final class RingSizes {
 
   /** The most that the limits allow. Another recording may have taken a part of it. */
   static int largest() {
-    int cpus = KernelFiles.onlineCpus().size();
-    long bytes = ALL_CPUS_TOGETHER / cpus;
-    if (!mayLockAnything()) {
-      long allowance = KernelFiles.setting("perf_event_mlock_kb", USUAL >> 10) << 10;
-      long limit = Math.min(ResourceLimit.LOCKED_MEMORY.own(), ALL_CPUS_TOGETHER);
-      bytes = Math.min(bytes, allowance + limit / cpus - Ring.PAGE_SIZE);
-    }
+    long share = Math.max(USUAL, ALL_CPUS_TOGETHER / KernelFiles.onlineCpus().size());
+    long bytes = Math.min(share, lockablePerCpu() - Ring.PAGE_SIZE);
     return Integer.highestOneBit(Math.clamp(bytes, Ring.PAGE_SIZE, LARGEST));
+  }
+
+  /** For mappings and tasks, beside a ring of samples. 0 if the limits leave no room. */
+  static int forTracking(int ringSize) {
+    long left = lockablePerCpu() - ringSize - 2L * Ring.PAGE_SIZE;
+    return left < Math.max(SMALLEST_FOR_TRACKING, Ring.PAGE_SIZE)
+        ? 0
+        : Integer.highestOneBit((int) Math.min(left, LARGEST_FOR_TRACKING));
+  }
+
+  /** How much of the stack an event can copy into a ring of this size. */
+  static int copyFitting(EventAttr attr, int ringSize) {
+    long samples = Math.max(FEWEST_SAMPLES, rateOf(attr) * DRAIN_MILLISECONDS / 1000);
+    return Math.clamp(ringSize / samples, SMALLEST_COPY, CallGraph.LARGEST_COPY) & -Long.BYTES;
+  }
+
+  /** How full a ring gets before the drain is woken. */
+  static int watermark(int ringSize) {
+    return Math.max(ringSize / 4, ringSize / 2 - CallGraph.LARGEST_COPY);
+  }
+
+  private static long rateOf(EventAttr attr) {
+    if (attr.has(EventAttr.FREQ)) {
+      return attr.samplePeriod();
+    }
+    return TimeAccount.isClock(attr) && attr.samplePeriod() > 0
+        ? TimeUnit.SECONDS.toNanos(1) / attr.samplePeriod()
+        : UNKNOWN_RATE;
+  }
+
+  private static long lockablePerCpu() {
+    if (mayLockAnything()) {
+      return Integer.MAX_VALUE;
+    }
+    long allowance = KernelFiles.setting("perf_event_mlock_kb", USUAL >> 10) << 10;
+    long limit = Math.min(ResourceLimit.LOCKED_MEMORY.own(), Integer.MAX_VALUE);
+    return allowance + limit / KernelFiles.onlineCpus().size();
   }
 
   private static boolean mayLockAnything() {

@@ -46,8 +46,6 @@ final class ShortTasks implements AutoCloseable {
   private static final long FIRST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long RENEWAL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private static final int LOST_COUNT = 16;
-
   private final FineClock fine;
   private final long period;
   private final long usualId;
@@ -118,9 +116,10 @@ final class ShortTasks implements AutoCloseable {
       exited.add(records.i32(offset + RecordPatch.TASK_TID));
       recentExits++;
     } else if (type == RecordType.LOST && finePeriod != 0) {
-      long wanted = Math.ceilDiv(records.u64(offset + LOST_COUNT) * finePeriod, period);
+      long wanted = Math.ceilDiv(records.u64(offset + RecordPatch.LOST_COUNT) * finePeriod, period);
       shortestPeriod = Math.max(shortestPeriod, finePeriod * 3 / 2);
-      next.accept(patch.load(records, offset).setId(usualId).set(LOST_COUNT, wanted).bytes, 0);
+      next.accept(
+          patch.load(records, offset).setId(usualId).set(RecordPatch.LOST_COUNT, wanted).bytes, 0);
       return;
     }
     if (fine.wrote(records.u64(offset + LiveRecords.sizeAt(records, offset) - Long.BYTES))) {

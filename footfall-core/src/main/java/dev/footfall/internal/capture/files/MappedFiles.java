@@ -12,14 +12,11 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
-import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.Vdso;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -27,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * Follows what the recorded processes map as code, and gives the records that say what it was. The
@@ -55,17 +53,21 @@ public final class MappedFiles {
   private final TextWatch textWatch;
   private final Map<Integer, Integer> parents = new HashMap<>();
 
-  private final Map<String, String> buildIds = new LinkedHashMap<>();
-
   /** A round's records come CPU by CPU. */
   private final List<Step> round = new ArrayList<>();
 
   private long lastNewFile = System.nanoTime();
+  private Consumer<MappingNote> textListener = _ -> {};
 
   public MappedFiles(Diagnostics diagnostics) {
     keeper = new Keeper(diagnostics);
     examiner = new FileExaminer(keeper, notes::add);
     textWatch = new TextWatch(worker, examiner, notes::add);
+  }
+
+  /** Shows {@code listener} each note on a copy of a binary's text, as it is written. */
+  public void onTextNote(Consumer<MappingNote> listener) {
+    textListener = listener;
   }
 
   /** How soon it needs the next records. */
@@ -117,20 +119,14 @@ public final class MappedFiles {
     write(records);
   }
 
-  /** The first build id that each path had. */
-  public Map<String, String> buildIds() {
-    return Collections.unmodifiableMap(buildIds);
-  }
-
   private void write(ByteSink records) {
     for (ElfFile vdso = vdsos.poll(); vdso != null; vdso = vdsos.poll()) {
       MappingNotes.writeVdso(vdso, records);
     }
     for (MappingNote note = notes.poll(); note != null; note = notes.poll()) {
       MappingNotes.write(note, records);
-      FileIdentity identity = note.identity();
-      if (identity != null && identity.buildId() != null) {
-        buildIds.putIfAbsent(note.path(), identity.hex());
+      if (note.kind() == MappingNote.Kind.COPY) {
+        textListener.accept(note);
       }
     }
   }
@@ -146,9 +142,7 @@ public final class MappedFiles {
       }
       return;
     }
-    if (mmap.buildId() != null) {
-      buildIds.putIfAbsent(mmap.path(), mmap.buildId());
-    }
+
     long inode = mmap.buildId() == null ? MmapRecord.Detail.read(record).inode() : 0;
     Sighting sighting = new Sighting(mmap, record.time(), inode, ancestorsOf(mmap.pid()));
     if (mmap.path().startsWith("/")

@@ -1,12 +1,10 @@
 package dev.footfall.internal.capture.files;
 
 import dev.footfall.internal.image.MappingNote;
-import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.live.LiveMapping;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +29,7 @@ record Sighting(MmapRecord mmap, long time, long inode, List<Integer> ancestors)
   }
 
   LiveMapping toLive() {
-    long age = Clock.MONOTONIC.nanoseconds() - time;
-    // In this order, a delay cannot make a file that was written just before the exec look newer.
-    Instant since = time == 0 ? null : Instant.now().minusNanos(age);
-    return new LiveMapping(
-        mmap.pid(), mmap.tid(), mmap.start(), end(), path(), inode, mmap.buildId(), since);
+    return LiveMapping.of(mmap, time, inode);
   }
 
   MappingNote note(MappingNote.Kind kind, @Nullable FileIdentity identity) {

@@ -6,15 +6,21 @@ import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.CallingConvention;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RecordedRuntime;
+import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.unwind.FrameStepper;
 import org.jspecify.annotations.Nullable;
 
 /** Go, whose code is all in files, but runs on stacks that it moves and switches between. */
-public final class GoRuntime implements LanguageRuntime, RecordedRuntime {
+public final class GoRuntime implements LanguageRuntime, RecordedRuntime, Watcher {
   /** Which files are Go's is found out only when a stack leads into them. */
   @Override
   public RecordedRuntime read(PerfData recording, Diagnostics diagnostics) {
+    return this;
+  }
+
+  @Override
+  public Watcher newWatcher(boolean mayChangeProcess) {
     return this;
   }
 

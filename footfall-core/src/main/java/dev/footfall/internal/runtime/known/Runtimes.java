@@ -10,7 +10,6 @@ import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitName;
-import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.AllocationProbe;
@@ -32,10 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The runtimes that footfall knows. */
 public final class Runtimes {
-  /**
-   * Where two would answer, the earlier one counts. HotSpot guesses from the words of a command, so
-   * it follows those that know their program.
-   */
+  /** Where two would answer, the earlier one counts. */
   public static final List<LanguageRuntime> ALL =
       List.of(
           new V8Runtime(),
@@ -54,15 +50,6 @@ public final class Runtimes {
   public static @Nullable LanguageRuntime startedBy(Invocation command) {
     for (LanguageRuntime runtime : ALL) {
       if (runtime.isStartedBy(command)) {
-        return runtime;
-      }
-    }
-    return null;
-  }
-
-  public static @Nullable LanguageRuntime runningIn(ProcessMaps process) {
-    for (LanguageRuntime runtime : ALL) {
-      if (runtime.runsIn(process)) {
         return runtime;
       }
     }

@@ -1,7 +1,10 @@
 package dev.footfall.internal.symbols.live;
 
+import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.symbols.RecordedFile;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,17 @@ public record LiveMapping(
         region.inode(),
         null,
         null);
+  }
+
+  /** Of a record with this time, which is 0 for what was mapped before the recording began. */
+  public static LiveMapping of(MmapRecord mmap, long time, long inode) {
+    long age = Clock.MONOTONIC.nanoseconds() - time;
+    // In this order, a delay cannot make a file that was written just before the exec look newer.
+    Instant since = time == 0 ? null : Instant.now().minusNanos(age);
+    String path = RecordedFile.plainPath(mmap.path());
+    long end = mmap.start() + mmap.size();
+    return new LiveMapping(
+        mmap.pid(), mmap.tid(), mmap.start(), end, path, inode, mmap.buildId(), since);
   }
 
   /** The same file, as the process has it now. */

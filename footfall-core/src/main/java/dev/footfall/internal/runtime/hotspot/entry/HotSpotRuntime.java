@@ -15,9 +15,13 @@ import dev.footfall.internal.runtime.RuntimeHook;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms;
+import dev.footfall.internal.runtime.hotspot.stack.ImageOfJvms;
+import dev.footfall.internal.runtime.hotspot.stack.JavaCuts;
 import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
 import dev.footfall.internal.runtime.hotspot.watch.JvmWatcher;
+import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.unwind.FrameStepper;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +60,11 @@ public final class HotSpotRuntime implements LanguageRuntime {
   }
 
   @Override
+  public List<Cut> cuts() {
+    return JavaCuts.ALL;
+  }
+
+  @Override
   public @Nullable LiveCodeCache openCodeCache(ProcessMaps process) {
     return runsIn(process) ? new JvmCodeCache(HotSpot.open(process.pid())) : null;
   }
@@ -91,7 +100,7 @@ public final class HotSpotRuntime implements LanguageRuntime {
 
     @Override
     public FrameStepper newStepper() {
-      return new JavaStepper(unwindingImage.get());
+      return new JavaStepper(new ImageOfJvms(unwindingImage.get()));
     }
   }
 }

@@ -1,10 +1,7 @@
 package dev.footfall.internal.runtime.hotspot.entry;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.footfall.internal.capture.process.Executable;
 import dev.footfall.internal.capture.process.Invocation;
-import dev.footfall.internal.linux.KernelFiles;
 import java.io.File;
 import java.util.List;
 
@@ -13,11 +10,9 @@ enum JavaCommand {
   JAVA,
   /** The JDK's other programs, such as javac. */
   JDK_TOOL,
-  /** A script or a wrapper that seems to start a JVM, such as mvn. It gets no options. */
+  /** An application's launcher, a script, a shell or whatever else starts programs. No options. */
   WRAPPER,
   NONE;
-
-  private static final int SCRIPT_HEAD = 16 << 10;
 
   static JavaCommand of(Invocation invocation) {
     Executable program = new Executable(invocation.program());
@@ -29,7 +24,12 @@ enum JavaCommand {
       }
       return real.getName().equals("java") ? JAVA : JDK_TOOL;
     }
-    return seemsToStartJava(invocation) ? WRAPPER : NONE;
+    String names = program.linkedNames();
+    boolean startsPrograms =
+        !invocation.interpreterLine().isEmpty()
+            || names.contains("execv")
+            || names.contains("posix_spawn");
+    return startsPrograms ? WRAPPER : NONE;
   }
 
   /** Has the JVM record what it inlines at every instruction, unless the user has chosen. */
@@ -39,23 +39,5 @@ enum JavaCommand {
       invocation.prependOptions(
           List.of(prefix + "UnlockDiagnosticVMOptions", prefix + "DebugNonSafepoints"));
     }
-  }
-
-  /** Only a guess. Any JVM is found once it runs, but later, and perhaps without stack copies. */
-  private static boolean seemsToStartJava(Invocation invocation) {
-    String text = " " + String.join(" ", invocation.words()) + " ";
-    byte[] script =
-        invocation.interpreterLine().isEmpty()
-            ? null
-            : KernelFiles.head(invocation.program().getPath(), SCRIPT_HEAD);
-    if (script != null) {
-      text += new String(script, ISO_8859_1);
-    }
-    for (String sign : List.of(" java ", "/java ", "\njava ", " javac ", "/javac ", "JAVA_HOME")) {
-      if (text.contains(sign)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -1,19 +1,12 @@
 package dev.footfall.internal.runtime.hotspot.stack;
 
-import dev.footfall.internal.image.CodeImage;
-import dev.footfall.internal.image.CodeObject;
-import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.image.Span;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
 import org.jspecify.annotations.Nullable;
 
-/** The JVMs' code as one sample saw it. Not thread-safe. */
+/** What the addresses of a JVM's code mean for a walk. */
 final class CodeView {
-  private static final int CACHE_BITS = 12;
-  private static final long HASH_MULTIPLIER = 0x9e3779b97f4a7c15L;
-
   private static final int DIRECT_CALL = 0xe8;
   private static final int DIRECT_CALL_LENGTH = 5;
   private static final int INDIRECT = 0xff;
@@ -23,25 +16,14 @@ final class CodeView {
   /** Of the opcode and what follows it: a register, then memory with 8- and 32-bit offsets. */
   private static final int[] INDIRECT_CALL_LENGTHS = {2, 3, 6};
 
-  private final CodeImage image;
-  private final @Nullable Span[] spans = new Span[1 << CACHE_BITS];
-  private final int[] spanPids = new int[1 << CACHE_BITS];
-  private int pid;
-  private long time;
+  private final JvmCode jvms;
 
-  CodeView(CodeImage image) {
-    this.image = image;
+  CodeView(JvmCode jvms) {
+    this.jvms = jvms;
   }
 
-  void moveTo(int newPid, long newTime) {
-    pid = newPid;
-    time = newTime;
-  }
-
-  /** Whether an address is in a code cache, though perhaps in code that was not kept. */
   boolean isGenerated(long address) {
-    Mapping mapping = mappingAt(address);
-    return mapping != null && mapping.executable();
+    return jvms.isGenerated(address);
   }
 
   /**
@@ -65,11 +47,11 @@ final class CodeView {
   }
 
   @Nullable BlobCode codeAt(long address) {
-    return objectAt(address) instanceof BlobCode code ? code : null;
+    return jvms.codeAt(address);
   }
 
   @Nullable Bytecodes methodAt(long handle) {
-    return objectAt(handle) instanceof Bytecodes method ? method : null;
+    return jvms.methodAt(handle);
   }
 
   /** Whether a frame can be waiting to go on at this address in generated code. */
@@ -107,21 +89,5 @@ final class CodeView {
       }
     }
     return false;
-  }
-
-  private @Nullable CodeObject objectAt(long address) {
-    Mapping mapping = mappingAt(address);
-    return mapping == null ? null : mapping.object();
-  }
-
-  private @Nullable Mapping mappingAt(long address) {
-    int slot = (int) ((address * HASH_MULTIPLIER) >>> (Long.SIZE - CACHE_BITS));
-    Span span = spans[slot];
-    if (span == null || spanPids[slot] != pid || !span.holds(time, address)) {
-      span = image.resolve(pid, time, address);
-      spans[slot] = span;
-      spanPids[slot] = pid;
-    }
-    return span.mapping();
   }
 }

@@ -12,6 +12,7 @@ import dev.footfall.internal.isa.X86Machine;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
+import dev.footfall.internal.unwind.Cut;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,21 +27,20 @@ public final class JavaFrames {
    */
   public record Finding(long place, @Nullable Caller caller) {}
 
-  /** Why a frame's caller was not found. */
-  enum Obstacle {
-    UNREAD_CODE,
-    CONTINUATION,
-    ODD_MOMENT
-  }
-
   public static final long NO_PLACE = 0;
 
+  private final JvmCode jvms;
   private final CodeView view;
   private final ExitSearch search = new ExitSearch();
 
   /** Works on {@code RecordedJvms.unwindingImage}. */
   public JavaFrames(CodeImage image) {
-    view = new CodeView(image);
+    this(new ImageOfJvms(image));
+  }
+
+  JavaFrames(JvmCode jvms) {
+    this.jvms = jvms;
+    view = new CodeView(jvms);
   }
 
   /**
@@ -52,9 +52,9 @@ public final class JavaFrames {
    */
   public @Nullable Finding examine(
       int pid, long time, long pc, boolean interrupted, long[] registers, LongUnaryOperator stack) {
-    view.moveTo(pid, time);
+    jvms.moveTo(pid, time);
     long place = interrupted ? pc : pc - 1;
-    BlobCode code = view.codeAt(pc);
+    BlobCode code = interrupted ? jvms.runningAt(pc) : jvms.codeAt(pc);
     if (code == null) {
       return view.isGenerated(pc) ? new Finding(place, null) : null;
     }
@@ -76,13 +76,13 @@ public final class JavaFrames {
     return compiled(code, compilation, pc, interrupted, machine);
   }
 
-  /** For the frame that was last examined. */
-  Obstacle obstacleAt(long pc) {
+  /** Why the frame that was last examined has no caller. */
+  Cut obstacleAt(long pc) {
     BlobCode code = view.codeAt(pc);
     if (code == null) {
-      return Obstacle.UNREAD_CODE;
+      return JavaCuts.UNREAD_CODE;
     }
-    return CodeView.isContinuationStub(code) ? Obstacle.CONTINUATION : Obstacle.ODD_MOMENT;
+    return CodeView.isContinuationStub(code) ? JavaCuts.CONTINUATION : JavaCuts.ODD_MOMENT;
   }
 
   private Finding compiled(

@@ -1,30 +1,135 @@
 package dev.footfall.internal.runtime.hotspot.stack;
 
-import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.isa.X86Machine;
-import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.hotspot.BlobCode;
+import dev.footfall.internal.runtime.hotspot.Bytecodes;
+import dev.footfall.internal.runtime.hotspot.Compilation;
 import dev.footfall.internal.unwind.Abi;
 import dev.footfall.internal.unwind.FrameStepper;
 import dev.footfall.internal.unwind.StackFrame;
 import dev.footfall.internal.unwind.Step;
 
-/** Adapts {@link JavaFrames} to the unwinder, which numbers registers as DWARF does. */
+/**
+ * Adapts {@link JavaFrames} to the unwinder, which numbers registers as DWARF does. Nearly all
+ * frames wait in an ordinary call from one Java method to another, and take a shorter way.
+ */
 public final class JavaStepper implements FrameStepper {
   private static final int[] DWARF_NUMBERS = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
 
+  // What sizeAt gives besides the sizes of compiled frames.
+  private static final int UNUSUAL = 0;
+  private static final int INTERPRETED = -1;
+
+  private static final int SLOT_BITS = 14;
+
+  private final JvmCode code;
   private final JavaFrames frames;
   private final long[] registers = new long[X86Machine.REGISTER_COUNT];
 
-  /** {@code image} is {@link RecordedJvms#unwindingImage}. */
-  public JavaStepper(CodeImage image) {
-    frames = new JavaFrames(image);
+  // Return addresses that the compiler recorded, each with the number of its compilation.
+  private final long[] addresses = new long[1 << SLOT_BITS];
+  private final int[] identities = new int[1 << SLOT_BITS];
+
+  /** Of the frame that the last step returned to. */
+  private int callerSize;
+
+  public JavaStepper(JvmCode code) {
+    this.code = code;
+    frames = new JavaFrames(code);
+  }
+
+  @Override
+  public void begin(Sample sample) {
+    code.begin(sample);
+    callerSize = UNUSUAL;
+  }
+
+  @Override
+  public boolean ownsCaller() {
+    return callerSize != UNUSUAL;
   }
 
   @Override
   public Step step(StackFrame frame) {
-    if (frame.abi() != Abi.X86_64) {
-      return Step.DECLINED;
+    int size = callerSize;
+    if (size == UNUSUAL) {
+
+      code.moveTo(frame.pid(), frame.time());
+      if (!code.isGenerated(frame.pc())) {
+        return Step.DECLINED;
+      }
+      if (frame.abi() != Abi.X86_64) {
+        code.reached(frame.place());
+        return Step.DECLINED;
+      }
+      size = frame.isInterrupted() ? UNUSUAL : sizeAt(frame.pc());
     }
+    callerSize = UNUSUAL;
+    boolean left =
+        size == INTERPRETED ? leaveInterpreted(frame) : size > 0 && leaveCompiled(frame, size);
+    Step step = left ? Step.RETURNED : examine(frame);
+    code.reached(frame.place());
+    return step;
+  }
+
+  private boolean leaveCompiled(StackFrame frame, int size) {
+    long sp = frame.sp() + size;
+    long fp = frame.load(sp - 2 * Long.BYTES);
+    return returnIfUsual(frame, frame.load(sp - Long.BYTES), sp, fp);
+  }
+
+  private boolean leaveInterpreted(StackFrame frame) {
+    long fp = frame.fp();
+    if (fp == StackFrame.UNKNOWN) {
+      return false;
+    }
+    long sp = frame.load(fp + InterpreterFrame.CALLER_SP);
+    Bytecodes method = code.methodAt(frame.load(fp + InterpreterFrame.METHOD));
+    if (method == null || !InterpreterFrame.canBeCallerSp(sp, fp)) {
+      return false;
+    }
+    long bytecode = frame.load(fp + InterpreterFrame.BYTECODE);
+    frame.showAs(method.contains(bytecode) ? bytecode : method.entry());
+    long callerFp = frame.load(fp);
+    return returnIfUsual(frame, frame.load(fp + Long.BYTES), sp, callerFp);
+  }
+
+  private boolean returnIfUsual(StackFrame frame, long pc, long sp, long fp) {
+    callerSize = sizeAt(pc);
+    if (callerSize != UNUSUAL) {
+      frame.returnTo(pc, sp, fp);
+    }
+    return callerSize != UNUSUAL;
+  }
+
+  /** The size of a compiled frame that waits at a return address, or what else is there. */
+  private int sizeAt(long pc) {
+    BlobCode blob = code.codeAt(pc);
+    if (blob == null) {
+      return UNUSUAL;
+    }
+    int slot = (int) ((pc * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - SLOT_BITS));
+    Compilation compilation = blob.blob().compilation();
+    if (compilation == null) {
+      return blob.isInterpreter() ? INTERPRETED : UNUSUAL;
+    }
+
+    if (addresses[slot] != pc || identities[slot] != compilation.id()) {
+      boolean waits =
+          compilation.tier() != 0
+              && blob.scopes().hasEntryAt((int) (pc - blob.blob().start()))
+              && !CodeView.isDeoptHandler(blob, pc);
+      if (!waits) {
+        return UNUSUAL;
+      }
+      addresses[slot] = pc;
+      identities[slot] = compilation.id();
+    }
+    return blob.blob().frameSize();
+  }
+
+  private Step examine(StackFrame frame) {
     for (int i = 0; i < registers.length; i++) {
       registers[i] = frame.register(DWARF_NUMBERS[i]);
     }
@@ -41,19 +146,9 @@ public final class JavaStepper implements FrameStepper {
     }
     Caller caller = found.caller();
     if (caller == null) {
-      return frame.stuck(why(frames.obstacleAt(frame.pc())));
+      return frame.stuck(frames.obstacleAt(frame.pc()));
     }
     frame.returnTo(caller.pc(), caller.sp(), caller.fp());
     return Step.RETURNED;
-  }
-
-  private static String why(JavaFrames.Obstacle obstacle) {
-    return switch (obstacle) {
-      case UNREAD_CODE ->
-          "the JVM exited, or may have freed the code below it, before the recorder could read it";
-      case CONTINUATION ->
-          "the older frames of a virtual thread are in the heap, of which a sample has no copy";
-      case ODD_MOMENT -> "the JVM was changing the frame below it, or keeps no record of its size";
-    };
   }
 }

@@ -15,6 +15,8 @@ import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.Reuse;
 import dev.footfall.internal.runtime.hotspot.journal.JournalRecords;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
+import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
+import dev.footfall.internal.unwind.FrameStepper;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +37,7 @@ public final class JvmWatcher implements Watcher {
    * Code that first runs just before a JVM exits is gone before it can be read. A round lasts this
    * fraction of the JVM's age, which keeps that loss small in a run of any length.
    */
-  private static final int ROUNDS_PER_AGE = 500;
+  private static final int ROUNDS_PER_AGE = 200;
 
   /** For how long rounds stay short after a JVM has freed code that samples point to. */
   private static final long HASTE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -43,10 +45,11 @@ public final class JvmWatcher implements Watcher {
   private final IntObjectHashMap<WatchedJvm> byPid = new IntObjectHashMap<>();
   private final List<WatchedJvm> running = new ArrayList<>();
   private final Map<Integer, HotSpot> openedEarly = new HashMap<>();
-  private final JournalRecords records = new JournalRecords();
+  private JournalRecords records = new JournalRecords();
   private final boolean mayChangeFlag;
-  private @Nullable Copier copier;
-  private boolean expecting;
+  private JournalWriter journal = new JournalWriter(JournalWriter.Detail.ALL_CODE);
+
+  private long roundStart = Long.MIN_VALUE;
   private long lastStart;
 
   /** With {@code mayChangeFlag}, DebugNonSafepoints is on in each JVM while it is recorded. */
@@ -54,12 +57,10 @@ public final class JvmWatcher implements Watcher {
     this.mayChangeFlag = mayChangeFlag;
   }
 
-  /** Gets ready for a JVM that is about to start, and that may be gone within milliseconds. */
+  /** Gets ready for a JVM that may be gone within milliseconds, while the recording is set up. */
   @Override
   public void expectLaunch() {
-    expecting = true;
-    rehearse();
-    lastStart = Reuse.now();
+    Thread.ofPlatform().name("footfall-warm-up").daemon().start(JvmWatcher::rehearse);
   }
 
   /**
@@ -90,7 +91,7 @@ public final class JvmWatcher implements Watcher {
   public static void rehearse() {
     int pid = Host.processId();
     try (HotSpot own = HotSpot.open(pid)) {
-      new CodeKeeper(pid, 0, own, new JournalWriter()).keepSome();
+      new CodeKeeper(pid, 0, own, new JournalWriter(JournalWriter.Detail.NAMES), true).keepSome();
     } catch (FootfallException unreadable) {
       // The recorded JVM may be of another kind, and says for itself what is wrong with it.
     }
@@ -99,7 +100,7 @@ public final class JvmWatcher implements Watcher {
   /** Whether a JVM is running. Its code can be copied only if samples come promptly. */
   @Override
   public boolean isWatching() {
-    return expecting || !byPid.isEmpty();
+    return !byPid.isEmpty();
   }
 
   /** How soon the next samples are needed. */
@@ -123,22 +124,19 @@ public final class JvmWatcher implements Watcher {
       return;
     }
     WatchedJvm before = byPid.get(mapping.pid());
-    if (before != null && before.libraryAddress == mapping.start() && !before.hasEnded()) {
+    if (before != null
+        && before.libraryAddress == mapping.start()
+        && before.endedAt() == Long.MAX_VALUE) {
       return;
     }
     if (before != null) {
-      before.end();
+      forget(before);
     }
-    int pid = mapping.pid();
     WatchedJvm jvm =
-        new WatchedJvm(pid, mapping.start(), time, mayChangeFlag, openedEarly.remove(pid));
-    byPid.put(pid, jvm);
+        new WatchedJvm(mapping, time, mayChangeFlag, openedEarly.remove(mapping.pid()), journal);
+    byPid.put(mapping.pid(), jvm);
     running.add(jvm);
     lastStart = Math.max(lastStart, time);
-    if (copier == null) {
-      copier = Copier.start();
-    }
-    copier.watch(jvm);
   }
 
   /** The record of a sample with more of its stack than the kernel could copy, or null. */
@@ -151,40 +149,53 @@ public final class JvmWatcher implements Watcher {
   @Override
   public void sampled(Sample sample) {
     WatchedJvm jvm = byPid.get(sample.pid());
-    if (jvm != null && copier != null) {
-      copier.offer(jvm, sample);
+    if (jvm != null) {
+      jvm.add(sample);
     }
   }
 
-  /** Wakes the copier for this round's samples, and appends what it has copied for earlier ones. */
+  /** Chains need no machine code to be read, so the journal then has little but names. */
+  @Override
+  public FrameStepper newStepper() {
+    journal = new JournalWriter(JournalWriter.Detail.NAMES);
+    return new JavaStepper(new WatchedCode(byPid));
+  }
+
   @Override
   public void endRound(ByteSink recording) {
     for (int i = running.size() - 1; i >= 0; i--) {
-      if (running.get(i).hasEnded()) {
-        forget(running.remove(i));
+      WatchedJvm jvm = running.get(i);
+      if (jvm.endedAt() < roundStart) {
+        forget(jvm);
+      } else {
+        jvm.endRound(roundStart);
       }
     }
-    if (copier != null) {
-      copier.wake();
-      records.wrap(copier.takeEntries(), recording);
-    }
+    records.wrap(journal.take(), recording);
+    roundStart = Reuse.now();
   }
 
-  /** Waits for the last records, and leaves every JVM as it was found. */
+  @Override
+  public void switchFile(ByteSink ending, ByteSink beginning) {
+    records.wrap(journal.take(), ending);
+    journal.beginFile();
+    records = new JournalRecords();
+  }
+
+  /** Leaves every JVM as it was found. */
   @Override
   public void finish(ByteSink recording) {
-    running.forEach(this::forget);
-    openedEarly.values().forEach(HotSpot::close);
-    if (copier != null) {
-      copier.stop();
-      records.wrap(copier.takeEntries(), recording);
+    try {
+      endRound(recording);
+    } finally {
+      List.copyOf(running).forEach(this::forget);
+      openedEarly.values().forEach(HotSpot::close);
     }
   }
 
   private void forget(WatchedJvm jvm) {
-    jvm.holes.close();
-    if (jvm.equals(byPid.get(jvm.pid))) {
-      byPid.remove(jvm.pid);
-    }
+    running.remove(jvm);
+    byPid.remove(jvm.pid);
+    jvm.close();
   }
 }

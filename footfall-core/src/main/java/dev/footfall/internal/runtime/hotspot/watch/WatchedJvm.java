@@ -2,18 +2,20 @@ package dev.footfall.internal.runtime.hotspot.watch;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.ProcessGoneException;
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
+import dev.footfall.internal.runtime.hotspot.Reuse;
 import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One JVM, from the loading of its library to its end. Any thread adds; one does the rest. */
+/** One JVM, from the loading of its library to its end. */
 final class WatchedJvm {
-  private static final int MOST_FROM_START_UP = 100;
+  /** How much of sampled stacks waits to be looked at together, or for the JVM to have started. */
+  private static final int MOST_WAITING_WORDS = 1 << 19;
 
   final int pid;
   final long libraryAddress;
@@ -21,89 +23,107 @@ final class WatchedJvm {
   final StackHoles holes;
 
   private final boolean mayChangeFlag;
-  private final ConcurrentLinkedQueue<Sighting> waiting = new ConcurrentLinkedQueue<>();
-  private final AtomicBoolean skipped = new AtomicBoolean();
-  private final List<Sighting> fromStartUp = new ArrayList<>();
+  private final JournalWriter journal;
+  private final List<Sighting> waiting = new ArrayList<>();
+  private int waitingWords;
+  private boolean skipped;
   private @Nullable HotSpot jvm;
-  private volatile @Nullable CodeKeeper keeper;
+  private @Nullable CodeKeeper keeper;
   private boolean changedFlag;
-  private volatile boolean ended;
+
+  /** When the JVM was last looked at. What was seen then serves all earlier samples. */
+  private long lookedAt = Long.MIN_VALUE;
+
+  private long endedAt = Long.MAX_VALUE;
 
   /** {@code opened} is the JVM, if it was opened before the first sample. */
   WatchedJvm(
-      int pid,
-      long libraryAddress,
+      MmapRecord library,
       long loadTime,
       boolean mayChangeFlag,
-      @Nullable HotSpot opened) {
-    this.pid = pid;
-    this.libraryAddress = libraryAddress;
+      @Nullable HotSpot opened,
+      JournalWriter journal) {
+    this.pid = library.pid();
+    this.libraryAddress = library.start();
     this.loadTime = loadTime;
     this.mayChangeFlag = mayChangeFlag;
+    this.journal = journal;
     jvm = opened;
     holes = new StackHoles(pid, loadTime != 0);
   }
 
-  boolean hasEnded() {
-    return ended;
-  }
-
-  /** Its process has loaded another JVM. */
-  void end() {
-    ended = true;
+  /** When it was found to have exited, or to be unreadable. Earlier samples may still come. */
+  long endedAt() {
+    return endedAt;
   }
 
   /** When a name was last lost because it frees code. */
   long lastLoss() {
-    CodeKeeper current = keeper;
-    return current == null ? Long.MIN_VALUE : current.lastLoss();
+    return keeper == null ? Long.MIN_VALUE : keeper.lastLoss();
   }
 
-  void add(Sighting sighting) {
-    waiting.add(sighting);
-  }
-
-  /** A sample will not be looked at. */
-  void skip() {
-    skipped.set(true);
-  }
-
-  List<Sighting> takeWaiting() {
-    List<Sighting> taken = new ArrayList<>();
-    for (Sighting next = waiting.poll(); next != null; next = waiting.poll()) {
-      taken.add(next);
+  /** Ready to answer for a sample of this time. Null while the JVM starts, or if it is refused. */
+  @Nullable CodeKeeper keeperFor(long time) {
+    if (time > lookedAt) {
+      look(time);
     }
-    return taken;
+    return keeper;
   }
 
-  void keep(List<Sighting> sightings, JournalWriter journal) {
-    CodeKeeper current = keeper;
+  /** Has the code kept that a sample's stack may point to. */
+  void add(Sample sample) {
+    if (waitingWords >= MOST_WAITING_WORDS) {
+      look(sample.time());
+    }
+    if (waitingWords < MOST_WAITING_WORDS && endedAt == Long.MAX_VALUE) {
+      waiting.add(new Sighting(sample));
+      waitingWords += waiting.getLast().words.length;
+    } else {
+      skipped = true;
+    }
+  }
+
+  /** The JVM is looked at in every round, or the time of a collection would be known too late. */
+  void endRound(long roundStart) {
+    if (lookedAt < roundStart || !waiting.isEmpty()) {
+      look(Reuse.now());
+    }
+  }
+
+  private void look(long firstSample) {
+    lookedAt = Reuse.now();
+    if (endedAt != Long.MAX_VALUE) {
+      return;
+    }
     try {
-      if (current == null) {
-        // A few stubs run before the JVM can be read. Their samples wait for it.
-        sightings.stream().limit(MOST_FROM_START_UP - fromStartUp.size()).forEach(fromStartUp::add);
-        current = open(journal);
-        keeper = current;
-        current.keep(fromStartUp, false);
-        fromStartUp.clear();
+      CodeKeeper current = keeper == null ? open() : keeper;
+      keeper = current;
+      if (waiting.isEmpty() && !skipped) {
+        current.beginRound(firstSample);
+      } else {
+        current.keep(waiting, skipped);
+        waiting.clear();
+        waitingWords = 0;
+        skipped = false;
       }
-      current.keep(sightings, skipped.getAndSet(false));
+      endedAt = current.hasExited() ? Reuse.now() : endedAt;
     } catch (StaleException stillStarting) {
-      skip(); // The next round tries again.
+      // The next round tries again.
     } catch (ProcessGoneException gone) {
-      if (current == null) {
+      if (keeper == null) {
         journal.refusal("a JVM exited before it could be read; record a longer run");
       } else {
-        current.closeAtExit();
+        keeper.closeAtExit();
       }
-      ended = true;
+      endedAt = Reuse.now();
     } catch (FootfallException refused) {
       journal.refusal(String.valueOf(refused.getMessage()));
-      ended = true;
+      keeper = null;
+      endedAt = Reuse.now();
     }
   }
 
-  private CodeKeeper open(JournalWriter journal) {
+  private CodeKeeper open() {
     if (jvm == null) {
       jvm = HotSpot.open(pid);
     }
@@ -112,12 +132,12 @@ final class WatchedJvm {
       jvm.setRecordsAllInlining(true);
       changedFlag = true;
     }
-    journal.jvm(pid, loadTime, jvm.codeCacheStart(), jvm.codeCacheEnd(), allInlining);
-    return new CodeKeeper(pid, loadTime, jvm, journal);
+    return new CodeKeeper(pid, loadTime, jvm, journal, allInlining);
   }
 
   /** Leaves the JVM as it was found. */
   void close() {
+    holes.close();
     try (HotSpot opened = jvm) {
       if (opened != null && changedFlag) {
         opened.setRecordsAllInlining(false);

@@ -1,0 +1,75 @@
+package dev.footfall.internal.capture.events;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.perfdata.LiveRecords;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/** Records that have left the rings and wait for the recorder, oldest first. Not thread-safe. */
+final class Backlog {
+  private static final int CHUNK_SIZE = 256 << 10;
+
+  /** Whole records, in {@code [0, used)}. */
+  static final class Chunk {
+    final ByteBuffer buffer;
+    private final Bytes records;
+    int used;
+
+    private Chunk() {
+      MemorySegment memory = Arena.ofAuto().allocate(CHUNK_SIZE, Long.BYTES);
+      buffer = memory.asByteBuffer().order(ByteOrder.nativeOrder());
+      records = Bytes.of("the kernel's records", memory);
+    }
+
+    void forEach(ObjLongConsumer<Bytes> action) {
+      for (long at = 0; at < used; at += LiveRecords.sizeAt(records, at)) {
+        action.accept(records, at);
+      }
+    }
+  }
+
+  private final List<Chunk> waiting = new ArrayList<>();
+
+  /** The latest is used first, since it may still be in a cache. */
+  private final Deque<Chunk> spare = new ArrayDeque<>();
+
+  private int chunksInUse;
+
+  /** The memory of the records that wait or are being worked on. */
+  long size() {
+    return (long) chunksInUse * CHUNK_SIZE;
+  }
+
+  /** The chunk to which the next record is to be added. */
+  Chunk withRoomFor(int length) {
+    if (waiting.isEmpty() || waiting.getLast().used + length > CHUNK_SIZE) {
+      waiting.add(spare.isEmpty() ? new Chunk() : spare.pop());
+      chunksInUse++;
+    }
+    return waiting.getLast();
+  }
+
+  void peek(ObjLongConsumer<Bytes> action) {
+    waiting.forEach(chunk -> chunk.forEach(action));
+  }
+
+  /** Hands over all that waits. Each chunk is to be given back. */
+  List<Chunk> take() {
+    List<Chunk> taken = List.copyOf(waiting);
+    waiting.clear();
+    return taken;
+  }
+
+  void giveBack(Chunk chunk) {
+    chunk.used = 0;
+    spare.push(chunk);
+    chunksInUse--;
+  }
+}

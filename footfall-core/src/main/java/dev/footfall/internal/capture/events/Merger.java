@@ -1,0 +1,180 @@
+package dev.footfall.internal.capture.events;
+
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.linux.TimeNamespace;
+import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.SampleField;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Moves the records of all rings to a backlog, in order of time. Not thread-safe.
+ *
+ * <p>A pass takes only what is older than its own start. Whatever such a record depends on, such as
+ * the mapping of a sample's code, was written before it, and so is in some ring by then.
+ */
+final class Merger {
+  /** Past this, samples are shed, which bounds both the recorder's memory and its delay. */
+  private static final long MOST_WITH_SAMPLES = 24 << 20;
+
+  private static final long MOST_IN_ALL = 32 << 20;
+
+  private static final long SKIPPABLE =
+      SampleField.BEFORE_CHAIN
+          | SampleField.CALLCHAIN
+          | SampleField.RAW
+          | SampleField.REGS_USER
+          | SampleField.STACK_USER;
+
+  private static final int SIZE_FIELD = 6;
+  private static final int MMAP2_PATH = 72;
+
+  private final Backlog backlog;
+  private final int timeFromEnd;
+  private final List<Ring> rings = new ArrayList<>();
+  private final LongObjectHashMap<EventAttr> attrs = new LongObjectHashMap<>();
+  private final LongHashSet trackers = new LongHashSet();
+  private Ring[] ready = {};
+  private long[] times = {};
+  private long firstId;
+
+  /** How many samples there was no room for. */
+  long shed;
+
+  /** How many mappings, births and deaths the kernel had no room for, in rings of their own. */
+  long lostTracking;
+
+  /** Set when a process has mapped a file. */
+  boolean sawFile;
+
+  /** {@code timeFromEnd} is where a record that is no sample has its time. */
+  Merger(Backlog backlog, int timeFromEnd) {
+    this.backlog = backlog;
+    this.timeFromEnd = timeFromEnd;
+  }
+
+  void add(Ring ring) {
+    rings.add(ring);
+    ready = new Ring[rings.size()];
+    times = new long[rings.size()];
+  }
+
+  /** Tells of a counter, with the attributes that the kernel has for it. */
+  void declare(long id, EventAttr attr) {
+    firstId = attrs.isEmpty() ? id : firstId;
+    attrs.put(id, attr);
+  }
+
+  /** Tells of a counter that only tracks. Its records become those of the first declared one. */
+  void declareTracker(long id) {
+    trackers.add(id);
+  }
+
+  void pass() {
+    long now = System.nanoTime() - TimeNamespace.OWN_OFFSET;
+    int count = 0;
+    for (int i = 0; i < ready.length; i++) {
+      if (rings.get(i).refresh()) {
+        ready[count] = rings.get(i);
+        times[count++] = timeOf(rings.get(i));
+      }
+    }
+    while (count > 0) {
+      int oldest = 0;
+      for (int i = 1; i < count; i++) {
+        oldest = times[i] < times[oldest] ? i : oldest;
+      }
+      if (times[oldest] > now) {
+        return;
+      }
+      Ring ring = ready[oldest];
+      if (ring.i32(0) == RecordType.SAMPLE) {
+        moveSample(ring);
+      } else {
+        moveOther(ring);
+      }
+      if (ring.advance()) {
+        times[oldest] = timeOf(ring);
+      } else {
+        ready[oldest] = ready[--count];
+        times[oldest] = times[count];
+      }
+    }
+  }
+
+  private long timeOf(Ring ring) {
+    boolean isSample = ring.i32(0) == RecordType.SAMPLE;
+    return ring.u64(isSample ? RecordPatch.SAMPLE_TIME : ring.recordSize() - timeFromEnd);
+  }
+
+  /** The kernel pads a copy of the stack to the size that was asked for. That is left behind. */
+  private void moveSample(Ring ring) {
+    EventAttr attr = attrs.get(ring.u64(RecordPatch.SAMPLE_ID));
+    if (backlog.size() >= MOST_WITH_SAMPLES) {
+      shed += attr == null ? 0 : 1; // A fine clock's sample stands for a part of one.
+      return;
+    }
+    int size = ring.recordSize();
+    int stack = stackOffset(ring, attr == null ? attrs.get(firstId) : attr);
+    if (stack < 0 || stack + ring.u64(stack - Long.BYTES) + Long.BYTES != size) {
+      move(ring, size, size);
+      return;
+    }
+    int used = (int) ring.u64(size - Long.BYTES) & -Long.BYTES;
+    int length = stack + (used == 0 ? 0 : used + Long.BYTES);
+    Backlog.Chunk chunk = move(ring, stack + used, length);
+    int at = chunk.used - length;
+    chunk.buffer.putShort(at + SIZE_FIELD, (short) length);
+    chunk.buffer.putLong(at + stack - Long.BYTES, used).putLong(chunk.used - Long.BYTES, used);
+  }
+
+  /** Where the oldest sample has its copy of the stack, or -1. */
+  private static int stackOffset(Ring ring, EventAttr attr) {
+    if (!attr.samples(SampleField.STACK_USER) || attr.samples(~SKIPPABLE)) {
+      return -1;
+    }
+    int at =
+        RecordPatch.BODY + Long.BYTES * Long.bitCount(attr.sampleType() & SampleField.BEFORE_CHAIN);
+    if (attr.samples(SampleField.CALLCHAIN)) {
+      at += Long.BYTES * (1 + (int) ring.u64(at));
+    }
+    if (attr.samples(SampleField.RAW)) {
+      at += Integer.BYTES + ring.i32(at);
+    }
+    if (attr.samples(SampleField.REGS_USER)) {
+      at += Long.BYTES * (1 + (ring.u64(at) == 0 ? 0 : Long.bitCount(attr.userRegisterMask())));
+    }
+    return at + Long.BYTES;
+  }
+
+  private void moveOther(Ring ring) {
+    int size = ring.recordSize();
+    boolean isTracker = trackers.contains(ring.u64(size - Long.BYTES));
+    if (backlog.size() >= MOST_IN_ALL) {
+      lostTracking++;
+      return;
+    }
+    Backlog.Chunk chunk = move(ring, size, size);
+    if (isTracker) {
+      chunk.buffer.putLong(chunk.used - Long.BYTES, firstId);
+    }
+    int at = chunk.used - size;
+    if (isTracker && ring.i32(0) == RecordType.LOST) {
+      lostTracking += ring.u64(RecordPatch.LOST_COUNT);
+      // It still marks the gap, but readers take its count for samples.
+      chunk.buffer.putLong(at + RecordPatch.BODY, firstId).putLong(at + RecordPatch.LOST_COUNT, 0);
+    } else if (ring.i32(0) == RecordType.MMAP2) {
+      int path = at + MMAP2_PATH;
+      sawFile |= chunk.buffer.get(path) == '/' && chunk.buffer.get(path + 1) != '/';
+    }
+  }
+
+  private Backlog.Chunk move(Ring ring, int copied, int length) {
+    Backlog.Chunk chunk = backlog.withRoomFor(length);
+    ring.copyTo(chunk.buffer, chunk.used, copied);
+    chunk.used += length;
+    return chunk;
+  }
+}

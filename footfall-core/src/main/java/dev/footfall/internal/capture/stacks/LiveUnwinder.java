@@ -1,0 +1,108 @@
+package dev.footfall.internal.capture.stacks;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.image.CodeObject;
+import dev.footfall.internal.image.MappingNote;
+import dev.footfall.internal.perfdata.CommRecord;
+import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.StoredChain;
+import dev.footfall.internal.perfdata.TaskRecord;
+import dev.footfall.internal.runtime.Watcher;
+import dev.footfall.internal.unwind.CutCauses;
+import dev.footfall.internal.unwind.FrameStepper;
+import dev.footfall.internal.unwind.RuleBook;
+import dev.footfall.internal.unwind.StackMemory;
+import dev.footfall.internal.unwind.Unwinder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns samples with copies of stacks into samples with call chains. It gets records in order. */
+public final class LiveUnwinder implements AutoCloseable {
+  private final Memories memories = new Memories();
+  private final LiveImage image = new LiveImage(memories);
+  private final StoredChain chain = new StoredChain();
+
+  /** What is wrong with a binary is told by the report, which reads the same one. */
+  private final RuleBook rules = new RuleBook(CallGraph.abi(), new Diagnostics());
+
+  private final Unwinder unwinder;
+  private final DeepStacks deepStacks;
+
+  public LiveUnwinder(List<Watcher> runtimes) {
+    List<FrameStepper> steppers = new ArrayList<>();
+    for (Watcher watcher : runtimes) {
+      FrameStepper stepper = watcher.newStepper();
+      if (stepper != null) {
+        steppers.add(stepper);
+      }
+    }
+    unwinder = new Unwinder(image.growing(), rules, steppers);
+    deepStacks = new DeepStacks(unwinder, memories);
+  }
+
+  /** Any record but a sample. */
+  public void sideband(PerfRecord record) {
+    image.accept(record);
+    if (record.type() == RecordType.EXIT) {
+      deepStacks.forget(TaskRecord.read(record).tid());
+    } else if (record.type() == RecordType.COMM && CommRecord.read(record).exec()) {
+      deepStacks.forget(record.tid());
+    }
+  }
+
+  /** What was found out about memory that took the place of a binary's text. */
+  public void noted(MappingNote note) {
+    image.accept(note);
+  }
+
+  /** The record that is to be stored, at offset 0 of bytes that the next call overwrites. */
+  public Bytes unwind(PerfRecord record, Sample sample) {
+    chain.clear();
+    if (sample.hasUserRegisters()) {
+      memories.moveTo(sample.pid());
+      try {
+        walk(sample);
+      } catch (InternalError truncatedUnderUs) {
+        chain.clear();
+        chain.accept(sample.ip());
+        chain.cut(CutCauses.FILE_NOT_FOUND.number());
+      }
+    }
+    return chain.replacingCopyIn(record, sample);
+  }
+
+  private void walk(Sample sample) {
+    StackMemory joined = deepStacks.memoryOf(sample);
+    if (unwinder.unwind(sample, sample.time(), joined, chain) != Unwinder.End.WHOLE) {
+      chain.cut(unwinder.cut().number());
+      deepStacks.wasCut(sample, unwinder.cut());
+    } else if (joined != null) {
+      deepStacks.wasJoined(sample);
+    }
+  }
+
+  /** How soon the next samples are needed. */
+  public long longestRoundNanos() {
+    return deepStacks.longestRoundNanos();
+  }
+
+  public void endRound() {
+    deepStacks.endRound();
+    List<CodeObject> gone = image.sweep();
+    if (!gone.isEmpty()) {
+      gone.forEach(rules::forget);
+      unwinder.forgetCode();
+    }
+  }
+
+  @Override
+  public void close() {
+    deepStacks.close();
+    image.close();
+    memories.close();
+  }
+}

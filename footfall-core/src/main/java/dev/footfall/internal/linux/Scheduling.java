@@ -1,0 +1,33 @@
+package dev.footfall.internal.linux;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Tells the kernel's scheduler what the calling thread needs. */
+public final class Scheduling {
+  private static final int ATTR_SIZE = 48;
+  private static final int POLICY = 4;
+  private static final int RUNTIME = 24;
+  private static final int NORMAL_POLICY = 0;
+  private static final long SHORTEST_TURN_NANOS = 100_000;
+
+  private Scheduling() {}
+
+  /**
+   * Since Linux 6.12, a thread that asks for short turns gets the CPU as soon as it wakes. Its
+   * share stays the same, so anyone may ask. Older kernels ignore it.
+   */
+  public static void preferShortTurns() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment attr = arena.allocate(ATTR_SIZE, Long.BYTES);
+      if (!Syscall.failed(Syscall.SCHED_GETATTR.attempt(0, attr.address(), ATTR_SIZE))
+          && attr.get(JAVA_INT, POLICY) == NORMAL_POLICY) {
+        attr.set(JAVA_LONG, RUNTIME, SHORTEST_TURN_NANOS);
+        Syscall.SCHED_SETATTR.attempt(0, attr.address());
+      }
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.footfall.internal.runtime.hotspot.stack;
+
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.hotspot.BlobCode;
+import dev.footfall.internal.runtime.hotspot.Bytecodes;
+import org.jspecify.annotations.Nullable;
+
+/** The JVMs' code as one sample saw it: from a recording, or from the JVM itself. */
+public interface JvmCode {
+  void moveTo(int pid, long time);
+
+  /** A walk has a frame at this place, which is in generated code or in bytecode. */
+  default void reached(long place) {}
+
+  /** A walk begins. */
+  default void begin(Sample sample) {}
+
+  /** Whether an address is in a code cache, though perhaps in code that was not kept. */
+  boolean isGenerated(long address);
+
+  @Nullable BlobCode codeAt(long address);
+
+  /** As {@link #codeAt}, for the instruction that was running. */
+  default @Nullable BlobCode runningAt(long pc) {
+    return codeAt(pc);
+  }
+
+  /** {@code handle} may be any number. */
+  @Nullable Bytecodes methodAt(long handle);
+}
