@@ -36,6 +36,9 @@ public final class Zstandard {
         return;
       } catch (LinkageError _) {
         // The next may do.
+      } catch (IllegalCallerException _) {
+        throw new FootfallException(
+            "cannot load zstd's library; add com.github.luben.zstd_jni to --enable-native-access");
       }
     }
     throw new FootfallException(
