@@ -106,7 +106,7 @@ final class ProbeCommand extends Subcommand {
     if (print) {
       ProbeSet probes = resolve(resolver(own), own);
       writeResult(console, output, probes::writeDefinitions, probes::writeDefinitions);
-    } else if (keep && command.isEmpty() && target.pid == null && output == null) {
+    } else if (keep && command.isEmpty() && target.pids.isEmpty() && output == null) {
       resolve(resolver(own), own).define().forEach(event -> console.print(event + "\n"));
     } else {
       return trace(own, command, console);
@@ -161,10 +161,12 @@ final class ProbeCommand extends Subcommand {
 
   private ProbeResult runOnTarget(ProbeSet probes, List<String> command, Console console) {
     if (!trace) {
-      return target.pid == null ? probes.run(command) : probes.run(target.pid);
+      return target.pids.isEmpty() ? probes.run(command) : probes.run(target.processes());
     }
     Predicate<List<ProbeHit>> printer = hits -> print(hits, console);
-    return target.pid == null ? probes.run(command, printer) : probes.run(target.pid, printer);
+    return target.pids.isEmpty()
+        ? probes.run(command, printer)
+        : probes.run(target.processes(), printer);
   }
 
   /** Returns whether anyone is still reading. */

@@ -109,6 +109,8 @@ final class SamplingFlags {
     if (period != null) {
       recorder.period(period);
     }
-    return target.pid == null ? recorder.run(command, file) : recorder.run(target.pid, file);
+    return target.pids.isEmpty()
+        ? recorder.run(command, file)
+        : recorder.run(target.processes(), file);
   }
 }

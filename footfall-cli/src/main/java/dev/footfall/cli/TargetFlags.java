@@ -2,6 +2,7 @@ package dev.footfall.cli;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,11 @@ final class TargetFlags {
 
   @Option(
       names = {"-p", "--pid"},
+      split = ",",
       paramLabel = "PID",
-      description = "Record a running process, with its threads and children.")
-  @Nullable Integer pid;
+      description =
+          "Record running processes, with their threads and children, until all have ended.")
+  List<Integer> pids = new ArrayList<>();
 
   @Option(
       names = {"-d", "--duration"},
@@ -32,15 +35,21 @@ final class TargetFlags {
 
   /** Checks that there is a command or a process, and not both. */
   void check(List<String> command) {
-    if (command.isEmpty() == (pid == null)) {
+    if (command.isEmpty() == pids.isEmpty()) {
       throw new UsageException("give either -p PID or -- COMMAND");
     }
-    if (pid != null && pid < 1) {
-      throw new UsageException("-p: " + pid + " is no process id");
+    for (int pid : pids) {
+      if (pid < 1) {
+        throw new UsageException("-p: " + pid + " is no process id");
+      }
     }
     if (ringPages != null && (ringPages < 1 || ringPages > MAX_RING_PAGES)) {
       throw new UsageException("-m must be from 1 to " + MAX_RING_PAGES);
     }
+  }
+
+  long[] processes() {
+    return pids.stream().mapToLong(Integer::longValue).toArray();
   }
 
   /** Gives the limits that were asked for to a recorder's methods for them. */

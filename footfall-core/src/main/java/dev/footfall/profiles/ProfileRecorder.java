@@ -222,11 +222,14 @@ public final class ProfileRecorder {
 
   /** Starts to record a running process. */
   public RecordingSession attach(long pid, Path file) {
-    Run run =
-        new Run(
-            Destination.ofProcesses(file, subcommand, Arguments.ids(pid)),
-            List.of("process " + pid));
-    return run.inBackground(run.sampler.attach(Arguments.id(pid)));
+    return attach(new long[] {pid}, file);
+  }
+
+  /** Starts to record several running processes, until the last has ended. */
+  public RecordingSession attach(long[] pids, Path file) {
+    List<Integer> ids = Arguments.ids(pids);
+    Run run = ofProcesses(ids, file);
+    return run.inBackground(run.sampler.attach(ids));
   }
 
   /** Starts to record this JVM. */
@@ -252,12 +255,20 @@ public final class ProfileRecorder {
    * gets Ctrl-C, SIGTERM or SIGHUP.
    */
   public RecordingResult run(long pid, Path file) {
-    int id = Arguments.id(pid);
-    Run run =
-        new Run(
-            Destination.ofProcesses(file, subcommand, Arguments.ids(pid)),
-            List.of("process " + pid));
-    return run.inForeground(_ -> run.sampler.attach(id));
+    return run(new long[] {pid}, file);
+  }
+
+  /** As {@link #run(long, Path)}, for several processes, until the last has ended. */
+  public RecordingResult run(long[] pids, Path file) {
+    List<Integer> ids = Arguments.ids(pids);
+    Run run = ofProcesses(ids, file);
+    return run.inForeground(_ -> run.sampler.attach(ids));
+  }
+
+  private Run ofProcesses(List<Integer> ids, Path file) {
+    Destination destination = Destination.ofProcesses(file, subcommand, ids);
+    String kind = ids.size() == 1 ? "process " : "processes ";
+    return new Run(destination, List.of(kind + destination.commandLine().getLast()));
   }
 
   /** One recording, with the options as they are now. */

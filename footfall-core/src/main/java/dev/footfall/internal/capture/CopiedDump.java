@@ -8,7 +8,9 @@ import dev.footfall.internal.jitdump.LiveParts.Part;
 import dev.footfall.internal.linux.GrowingFile;
 import java.io.File;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,11 @@ final class CopiedDump {
   /** Samples wait meanwhile, so a round copies no more than this. */
   private static final int MOST_AT_ONCE = 1 << 20;
 
+  private static final long GROWTH_BETWEEN_RELEASES = 4 << 20;
+
+  /** A runtime keeps the start mapped, as the sign that it writes a dump. */
+  private static final long MAPPED_START = 64 << 10;
+
   private final String name;
   private final GrowingFile file;
   private final @Nullable LiveParts live;
@@ -27,6 +34,7 @@ final class CopiedDump {
   private final Deque<Part> toRepeat = new ArrayDeque<>();
 
   private long sizeInRecording;
+  private long lastRelease;
 
   /** {@code mayRepeat} says whether {@link #beginAgain} may be called. */
   CopiedDump(File dump, boolean mayRepeat) {
@@ -64,6 +72,10 @@ final class CopiedDump {
     if (live != null) {
       live.follow(bytes);
     }
+    if (file.position() - lastRelease >= GROWTH_BETWEEN_RELEASES) {
+      lastRelease = file.position();
+      release();
+    }
     return bytes;
   }
 
@@ -78,5 +90,15 @@ final class CopiedDump {
       bytes.bytes(file.read(part.start(), end));
     }
     return bytes.toArray();
+  }
+
+  private void release() {
+    List<Part> needed = new ArrayList<>(live == null ? List.of() : live.parts());
+    needed.add(new Part(file.position(), file.position()));
+    long start = MAPPED_START;
+    for (Part part : needed) {
+      file.release(start, part.start());
+      start = Math.max(start, part.end());
+    }
   }
 }
