@@ -63,6 +63,17 @@ class StoredFormatsTest {
   }
 
   @Test
+  void aJournalOfOutlinesNamesTheSameFramesAndHasCodeOnlyOfWhatWasHot() {
+    Path outlined = Project.fixture("formats/java-2.data");
+    assertThat(Footfall.folded(outlined, "--strict", "--lines"))
+        .isEqualTo(Footfall.folded(JAVA, "--lines"));
+    assertThat(Footfall.output("annotate", outlined, "fill_bytes")).containsPattern("12002 +nop");
+    Run cold = Footfall.attempt("annotate", outlined, "demo.App.main");
+    assertThat(cold.status()).isEqualTo(Main.FAILED);
+    assertThat(cold.err()).contains("only the machine code that many samples hit", "dwarf");
+  }
+
+  @Test
   void aNewerJournalCostsOnlyTheJavaNames() throws IOException {
     Path newer = withByteAfter(JAVA, "footfJVM\0", 3);
     assertThat(Footfall.leaves(newer)).isEqualTo(Map.of("[unknown]", 7L));

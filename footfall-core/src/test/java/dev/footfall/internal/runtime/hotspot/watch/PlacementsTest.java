@@ -36,4 +36,18 @@ class PlacementsTest {
     assertThat(placements.place("new", 100, 200, 80, 90).from).isEqualTo(80);
     assertThat(vacated).containsExactly("old after 50");
   }
+
+  @Test
+  void whatIsForgottenStillKeepsItsPastFromTheNextOwner() {
+    placements.place("unused", 100, 200, 0, 50);
+    placements.place("spared", 200, 300, 0, 55);
+    placements.place("recent", 300, 400, 0, 70);
+    assertThat(placements.at(100)).isNotNull();
+    placements.forgetBefore(60, "spared"::equals);
+
+    assertThat(vacated).containsExactly("unused after 50");
+    assertThat(placements.at(100)).isNull();
+    assertThat(placements.all()).extracting(p -> p.value).containsExactly("spared", "recent");
+    assertThat(placements.place("next", 100, 200, 0, 90).from).isEqualTo(50);
+  }
 }
