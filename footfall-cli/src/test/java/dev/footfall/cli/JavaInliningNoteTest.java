@@ -66,7 +66,7 @@ class JavaInliningNoteTest {
     Run.output(
         directory,
         Footfall.process(),
-        List.of("record", "-o", file, "--no-runtime-options", options, "--"),
+        List.of("record", RecordedJava.READABLE, "-o", file, "--no-runtime-options", options, "--"),
         List.of(RecordedJava.java(25), mode, "-cp", classes, "Shapes", 80));
     return Footfall.attempt("report", file).err();
   }

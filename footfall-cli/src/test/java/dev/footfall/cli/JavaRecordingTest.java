@@ -172,7 +172,15 @@ class JavaRecordingTest {
 
   private Path record(Object... command) {
     Path file = directory.resolve(RECORDING);
-    Run.output(directory, Footfall.process(), "record", "-o", file, "--", List.of(command));
+    Run.output(
+        directory,
+        Footfall.process(),
+        "record",
+        RecordedJava.READABLE,
+        "-o",
+        file,
+        "--",
+        List.of(command));
     return file;
   }
 

@@ -11,6 +11,9 @@ import java.util.Map;
 
 /** A recording, with default options, of a JVM that runs one of {@code fixtures/hotspot}. */
 record RecordedJava(Path file, Map<String, Long> stacks) {
+  /** The fixtures search their own recording for a name, which compression would hide. */
+  static final String READABLE = "--compression-level=0";
+
   /** Compiles a fixture into a jar, which a class archive and an agent both need. */
   static Path jar(String className, Path directory) throws IOException {
     Path classes = directory.resolve(className);
@@ -33,6 +36,7 @@ record RecordedJava(Path file, Map<String, Long> stacks) {
         directory,
         Footfall.process(),
         "record",
+        READABLE,
         "-o",
         file,
         "--",
