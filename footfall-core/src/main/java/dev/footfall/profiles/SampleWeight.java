@@ -6,6 +6,6 @@ public enum SampleWeight {
   PERIOD,
   /** One. */
   SAMPLES,
-  /** The size of its object, in a Dart allocation profile. Any other recording is refused. */
+  /** The bytes that it stands for, in a profile of allocations. Any other event is refused. */
   BYTES
 }

@@ -16,10 +16,10 @@ import java.util.Map;
 public final class UnnamedAccount {
   private static final int MAX_LINES = 6;
 
-  /** One sample in so many must be touched for a gap to be worth the reader's attention. */
+  /** A file is mentioned only if one sample in this many has an unnamed frame in it. */
   private static final int SAMPLES_PER_TOLD = 100;
 
-  /** Every system has stripped libraries. They matter when one sample in so many is in them. */
+  /** Stripped libraries are everywhere, so one is mentioned only from one leaf in this many. */
   private static final int SAMPLES_PER_TOLD_IF_STRIPPED = 20;
 
   private static final int FEWEST_IF_STRIPPED = 5;

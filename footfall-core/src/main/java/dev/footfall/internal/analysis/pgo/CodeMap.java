@@ -125,7 +125,7 @@ final class CodeMap {
     return RangeIndex.floor(cuts, 0, cuts.length, address);
   }
 
-  /** A race only decodes a piece twice. */
+  /** Needs no lock: at worst, two threads decode the same piece. */
   private Sweep sweep(int piece) {
     Sweep sweep = sweeps.get(piece);
     if (sweep == null) {

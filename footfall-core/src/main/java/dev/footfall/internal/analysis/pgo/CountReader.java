@@ -29,8 +29,8 @@ public final class CountReader {
   private final SampleFilter filter;
   private final BinaryCounts counts;
 
-  /** For each input that added nothing, why. */
-  private final List<String> barren = new ArrayList<>();
+  /** For each input that added nothing, a message that says why. */
+  private final List<String> emptyInputs = new ArrayList<>();
 
   public CountReader(ProfiledBinary target, RecordingReader reader, SampleFilter filter) {
     this.target = target;
@@ -49,23 +49,16 @@ public final class CountReader {
     read(input, null);
   }
 
-  public void add(Recording recording) {
-    add(recording, false);
-  }
-
-  /** Adds counts that need no checking, such as a trace's, in link-time addresses. */
-  public void add(BranchCounts exact) {
-    counts.branches.addAll(exact);
-  }
-
   /** The sum of the inputs. Fails with the cause if none of them ran the binary's code. */
   public BinaryCounts finish() {
     boolean ranCode = !counts.branches.isEmpty() || counts.hits.size() > 0;
-    if (counts.isEmpty() || (!ranCode && !barren.isEmpty())) {
+    if (counts.isEmpty() || (!ranCode && !emptyInputs.isEmpty())) {
       throw new FootfallException(
-          barren.isEmpty() ? target.name() + ": there are no samples in it" : barren.getFirst());
+          emptyInputs.isEmpty()
+              ? target.name() + ": there are no samples in it"
+              : emptyInputs.getFirst());
     }
-    barren.forEach(reader.diagnostics()::warn);
+    emptyInputs.forEach(reader.diagnostics()::warn);
     return counts;
   }
 
@@ -103,10 +96,10 @@ public final class CountReader {
   private void addTrace(TraceInput trace) {
     BranchCounts exact = TraceCounts.of(target.binary(), target::is, trace, filter);
     if (exact.isEmpty()) {
-      barren.add(trace.trace().name() + ": none of its decoded flow lies in " + target.name());
+      emptyInputs.add(trace.trace().name() + ": none of its decoded flow lies in " + target.name());
     }
     counts.traced = true;
-    add(exact);
+    counts.branches.addAll(exact); // decoded from the code itself, so it needs no check
   }
 
   private void add(Recording recording, boolean loadsOnly) {
@@ -136,7 +129,7 @@ public final class CountReader {
       all.checkInto(input);
     }
     if (input.isEmpty() || input.isOfAnotherBuild()) {
-      barren.add(mapped.whyNothing(input, loadsOnly));
+      emptyInputs.add(mapped.whyNothing(input, loadsOnly));
       counts.samples = PairCounts.sum(counts.samples, input.samples);
       counts.drop(
           input.isEmpty() ? BinaryCounts.Drop.ELSEWHERE : BinaryCounts.Drop.MISFIT, input.samples);
@@ -164,7 +157,7 @@ public final class CountReader {
     BinaryCounts input = new BinaryCounts(counts.binary);
     BranchCheck.copyWithin(written.shifted(shift), target.code(), input);
     if (input.branches.isEmpty() || input.isOfAnotherBuild()) {
-      barren.add(
+      emptyInputs.add(
           text.name()
               + ": its counts do not fit the code of "
               + target.name()

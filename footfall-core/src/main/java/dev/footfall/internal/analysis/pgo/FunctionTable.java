@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions that DWARF knows. Those of one name are one function, as in a profile. */
 final class FunctionTable {
-  /** Beyond this many units, those in which nothing ran are not read for the sake of namesakes. */
+  /**
+   * A unit in which nothing ran is read only to find other functions of the same name, which is
+   * given up in a binary with more units than this.
+   */
   private static final int MAX_UNITS_TO_READ_ALL = 256;
 
   /** A function with all its code. */

@@ -110,7 +110,7 @@ final class RecordingFeeder {
     return events;
   }
 
-  /** Between two calls, say, the code does not run straight. */
+  /** Whether every taken branch is recorded. Only then does the code run straight between two. */
   private static boolean hasWholeBranches(EventAttr attr) {
     long kinds = attr.branchSampleType();
     return attr.samples(SampleField.BRANCH_STACK)

@@ -6,7 +6,7 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.tables.PairCounts;
 
-/** Counts the samples of one input, as they are: nothing is checked yet. Keep one a thread. */
+/** Counts the samples of one input, as they are: nothing is checked yet. One for each thread. */
 final class SampleCounter {
   private final BranchTally branches = new BranchTally();
   private final PairCounts hits = new PairCounts();
@@ -30,7 +30,7 @@ final class SampleCounter {
     data = new LinkAddresses(target, image, false, trustsUnmapped);
   }
 
-  /** Says whose the next sample is. */
+  /** Sets the process and the moment in which the next addresses are looked up. */
   void moveTo(int newPid, long newMoment) {
     pid = newPid;
     moment = newMoment;

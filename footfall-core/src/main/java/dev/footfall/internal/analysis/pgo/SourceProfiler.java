@@ -140,7 +140,10 @@ final class SourceProfiler {
     return false;
   }
 
-  /** The call at the new end of a branch stack is in no range, so a line can fall short of it. */
+  /**
+   * Raises each line's count to the number of its calls. It can be lower, because no range covers
+   * the newest branch of a stack.
+   */
   private static void raiseToCalls(FunctionCounts function) {
     for (Site site : function.sites()) {
       long calls = 0;

@@ -27,7 +27,7 @@ final class NoiseModel {
   /** Machine noise has long tails, so a change must be this many times the typical spread. */
   private static final double SPREADS = 3.5;
 
-  /** A bound. The true rate is about a fifth of it. */
+  /** An upper bound on the chance of calling noise a change. The true rate is about a fifth. */
   private static final double FALSE_ALARM_RATE = 0.01;
 
   /** The scale may lie this many functions' votes from the median, which matters only with few. */
