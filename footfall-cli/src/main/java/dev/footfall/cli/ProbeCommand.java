@@ -60,8 +60,8 @@ final class ProbeCommand extends Subcommand {
   @Option(
       names = "--call-graph",
       paramLabel = "METHOD",
-      description = "How -o finds callers: fp (default), dwarf[,BYTES] or none.")
-  String callGraph = "fp";
+      description = "How -o finds callers: auto (default), fp, dwarf[,BYTES] or none.")
+  String callGraph = "auto";
 
   @Option(
       names = "--kernel-returns",

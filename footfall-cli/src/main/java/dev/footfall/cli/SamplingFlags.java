@@ -41,7 +41,7 @@ final class SamplingFlags {
   @Option(
       names = "--call-graph",
       paramLabel = "METHOD",
-      description = "How callers are found: fp, dwarf[,BYTES], lbr or none.")
+      description = "How callers are found: auto (default), fp, dwarf[,BYTES], lbr or none.")
   @Nullable String callGraph;
 
   @Option(names = "-g", description = "The same as --call-graph fp.")

@@ -68,7 +68,7 @@ class ProbeHitsTest {
 
     Run script = Run.attempt(directory, Tools.require("perf"), "script", "-i", data);
     assertThat(script.err()).doesNotContain("Error");
-    assertThat(script.out().lines().filter(each -> each.contains(" n=5 "))).hasSize(100);
+    assertThat(script.out().lines().filter(each -> each.matches(".* n=5( .*)?"))).hasSize(100);
     assertThat(script.out().lines().filter(each -> each.contains(" main+0x"))).hasSize(300);
     // The second site has only a register from which v differs by 1.
     assertThat(

@@ -3,6 +3,9 @@ package dev.footfall.cli;
 import static dev.footfall.cli.Service.finishedFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileRecorder;
 import dev.footfall.profiles.RecordingResult;
@@ -138,6 +141,40 @@ class SwitchOutputTest {
     Path third = finishedFiles(directory).get(2);
     assertThat(Footfall.leaves(third).keySet()).anyMatch(name -> name.contains("steady"));
     assertThat(Footfall.attempt("report", third).err()).doesNotContain("missing", "jit-");
+  }
+
+  @Test
+  void laterFilesNameTheJavaMethodsThatEarlierOnesHad() throws Exception {
+    Path java = Tools.jdk(25).resolve("bin/java");
+    try (Service service = new Service(directory, java, Project.fixture("record/Steady.java"));
+        RecordingSession _ =
+            new ProfileRecorder()
+                .switchOutput(Duration.ofMillis(700))
+                .attach(service.pid, directory.resolve("perf.data"))) {
+      Waiting.until(() -> finishedFiles(directory).size() >= 4);
+    }
+
+    for (Path file : finishedFiles(directory).subList(2, 4)) {
+      assertThat(Footfall.folded(file).keySet())
+          .anyMatch(stack -> stack.matches(".*Steady.main.*Steady.steady.*"));
+      assertThat(Footfall.attempt("report", file).err()).doesNotContain("unnamed");
+    }
+  }
+
+  @Test
+  void aCopyWithoutCompressionHasTheSameSamples() {
+    Path packed = directory.resolve("packed.data");
+    Path plain = directory.resolve("plain.data");
+    Footfall.output(
+        "record", "-o", packed, "-z", "sh", "-c", "sleep 0.5 | \"$0\" 8 >/dev/null", life);
+    Footfall.output("pack", packed, "--uncompress", "-o", plain);
+
+    assertThat(PerfData.open(packed, new Diagnostics()).census().records())
+        .containsKey(RecordType.COMPRESSED);
+    assertThat(PerfData.open(plain, new Diagnostics()).census().records())
+        .doesNotContainKey(RecordType.COMPRESSED);
+    assertThat(Footfall.folded(plain)).isNotEmpty().isEqualTo(Footfall.folded(packed));
+    assertThat(Perf.samplesBy("sym", plain)).isEqualTo(Perf.samplesBy("sym", packed));
   }
 
   @Test

@@ -59,8 +59,8 @@ public final class ProfileRecorder {
   private boolean runtimeOptions = true;
 
   /**
-   * A recorder of CPU time at 999 Hz. It copies stacks for a JVM, node and CPython, and follows
-   * frame pointers in other programs.
+   * A recorder of CPU time at 999 Hz. It unwinds each stack while it records: {@link
+   * CallGraphMethod#AUTO}.
    */
   public ProfileRecorder() {}
 

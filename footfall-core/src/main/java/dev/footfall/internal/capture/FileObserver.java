@@ -33,6 +33,11 @@ final class FileObserver implements RecordObserver {
   }
 
   @Override
+  public void switchFile(ByteSink ending, ByteSink beginning) {
+    files.catchUp(ending);
+  }
+
+  @Override
   public void finish(ByteSink additions) {
     files.finish(additions);
   }

@@ -76,11 +76,7 @@ public final class Sampler {
     }
   }
 
-  /** The id may be that of any of the process's threads. */
-  public Recorder attach(int id) {
-    return attach(List.of(id));
-  }
-
+  /** Each id may be that of any of its process's threads. */
   public Recorder attach(List<Integer> ids) {
     Target.Running target = Target.Running.of(ids);
     for (Watcher watcher : watchers.values()) {

@@ -14,9 +14,9 @@ import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.Vdso;
+import dev.footfall.internal.tables.RecentMap;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -27,8 +27,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
- * Follows what the recorded processes map as code, and gives the records that say what it was. The
- * thread that empties the rings calls it, and never waits for a file.
+ * Follows what the recorded processes map as code, and gives the records that say what it was. One
+ * thread calls it, which waits for a file only as a file of the recording ends.
  */
 public final class MappedFiles {
   private static final int MOST_ANCESTORS = 4;
@@ -41,6 +41,11 @@ public final class MappedFiles {
 
   private static final long HASTE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  private static final long CATCH_UP_MILLISECONDS = 100;
+
+  /** A file system may hang. So far behind, the files are gone before their turn anyway. */
+  private static final int MOST_WAITING_JOBS = 16_384;
+
   /** A record that has been read, and what is to be done about it once its turn comes. */
   private record Step(long time, Runnable action) {}
 
@@ -51,7 +56,7 @@ public final class MappedFiles {
   private final Keeper keeper;
   private final FileExaminer examiner;
   private final TextWatch textWatch;
-  private final Map<Integer, Integer> parents = new HashMap<>();
+  private final Map<Integer, Integer> parents = new RecentMap<>(TextWatch.MOST_PROCESSES);
 
   /** A round's records come CPU by CPU. */
   private final List<Step> round = new ArrayList<>();
@@ -111,6 +116,14 @@ public final class MappedFiles {
     write(records);
   }
 
+  /**
+   * Waits briefly for the files that are being examined, and appends the records that are ready.
+   */
+  public void catchUp(ByteSink records) {
+    worker.awaitDueJobs(CATCH_UP_MILLISECONDS);
+    write(records);
+  }
+
   /** Waits until every file is examined and kept, and appends the last records. */
   public void finish(ByteSink records) {
     endRound(records);
@@ -132,7 +145,9 @@ public final class MappedFiles {
   }
 
   private void mapped(PerfRecord record, MmapRecord mmap) {
-    if (!mmap.executable() || record.cpuMode() != CpuMode.USER) {
+    if (!mmap.executable()
+        || record.cpuMode() != CpuMode.USER
+        || worker.waitingJobs() > MOST_WAITING_JOBS) {
       return;
     }
     if (mmap.path().equals(RecordedFile.VDSO)) {

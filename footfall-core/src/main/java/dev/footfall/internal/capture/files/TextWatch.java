@@ -29,7 +29,7 @@ final class TextWatch {
   private static final long[] MILLISECONDS_BETWEEN_LOOKS = {5, 20, 100, 500, 2000};
 
   /** The record of an exit may be lost. */
-  private static final int MOST_PROCESSES = 4096;
+  static final int MOST_PROCESSES = 4096;
 
   /** Memory that is being watched. */
   private static final class Suspect {

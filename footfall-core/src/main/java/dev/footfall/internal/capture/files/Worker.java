@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture.files;
 
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -30,7 +31,22 @@ final class Worker {
     }
   }
 
-  /** Waits for the jobs that are due. */
+  int waitingJobs() {
+    return executor.getQueue().size();
+  }
+
+  /** Waits for the jobs that are due, but no longer than this. */
+  void awaitDueJobs(long milliseconds) {
+    CountDownLatch done = new CountDownLatch(1);
+    run(done::countDown);
+    try {
+      var _ = done.await(milliseconds, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Waits for the jobs that are due, and ends. */
   void finish() {
     executor.shutdown();
     try {

@@ -15,10 +15,6 @@ public sealed interface Target permits Child, Target.Running {
 
   /** Processes that were running before the recording. This one may be among them. */
   record Running(List<Integer> pids) implements Target {
-    public Running(int pid) {
-      this(List.of(pid));
-    }
-
     /** Each id may be that of any of its process's threads. Fails if one is of no process. */
     public static Running of(List<Integer> ids) {
       ProcessIds.requireOwnProc();
