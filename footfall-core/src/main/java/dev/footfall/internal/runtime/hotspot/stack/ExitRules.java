@@ -10,6 +10,7 @@ import dev.footfall.internal.isa.X86Machine;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.stack.ExitSearch.Exit;
 import dev.footfall.internal.runtime.hotspot.stack.ExitSearch.Rules;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** How each kind of HotSpot's code gives up its frame. */
@@ -49,8 +50,19 @@ final class ExitRules {
     return unread || view.isReturnBarrier(caller.pc()) ? caller : ifPlausible(view, caller);
   }
 
-  /** A compiled method has its whole frame at each call that the compiler recorded. */
-  record Compiled(CodeView view, BlobCode code) implements Rules {
+  /**
+   * A compiled method has its whole frame at each call that the compiler recorded.
+   *
+   * @param framed the other offsets at which it is known to have it
+   */
+  record Compiled(CodeView view, BlobCode code, BitSet framed) implements Rules {
+    @Override
+    public @Nullable Caller knownAt(int offset, X86Machine machine) {
+      return framed.get(offset) && machine.register(RSP) != UNKNOWN
+          ? ifPlausible(view, aboveFrame(machine, code.blob().frameSize()))
+          : null;
+    }
+
     @Override
     public @Nullable Caller callerAt(Exit exit, X86Machine machine, long address) {
       return switch (exit) {

@@ -4,6 +4,7 @@ import static dev.footfall.internal.isa.X86Machine.RBP;
 import static dev.footfall.internal.isa.X86Machine.RSP;
 import static dev.footfall.internal.isa.X86Machine.UNKNOWN;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntHashSet;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.Isa;
@@ -42,6 +43,11 @@ final class ExitSearch {
 
     /** Whether a path goes on after a call or a new frame pointer that showed no caller. */
     boolean passes(Exit exit);
+
+    /** The caller, if an earlier search has shown how to tell it at this offset. */
+    default @Nullable Caller knownAt(int offset, X86Machine machine) {
+      return null;
+    }
   }
 
   private static final int MAX_INSTRUCTIONS = 600;
@@ -54,15 +60,24 @@ final class ExitSearch {
   private final IntHashSet branchTargets = new IntHashSet();
   private @Nullable Caller found;
 
+  /** The offsets that the last search reached with the stack pointer that it started with. */
+  final IntArrayList level = new IntArrayList();
+
   @Nullable Caller find(BlobCode code, long pc, X86Machine start, Rules rules) {
     untried.clear();
     branchTargets.clear();
     found = null;
+    level.elementsCount = 0;
+    long sp = start.register(RSP);
     untried.push(new Path((int) (pc - code.blob().start()), start));
     for (int budget = MAX_INSTRUCTIONS; !untried.isEmpty() && budget > 0 && found == null; ) {
       Path path = untried.pop();
       for (int at = path.offset; at != END_OF_PATH && found == null && budget-- > 0; ) {
-        at = advance(code, at, path.machine, rules);
+        if (path.machine.register(RSP) == sp) {
+          level.add(at);
+        }
+        found = rules.knownAt(at, path.machine);
+        at = found == null ? advance(code, at, path.machine, rules) : END_OF_PATH;
       }
     }
     return found;

@@ -8,11 +8,16 @@ import static dev.footfall.internal.isa.X86Machine.UNKNOWN;
 
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeObject.Extent;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.isa.X86Decoder;
 import dev.footfall.internal.isa.X86Machine;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
 import dev.footfall.internal.unwind.Cut;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,9 @@ public final class JavaFrames {
   private final CodeView view;
   private final ExitSearch search = new ExitSearch();
 
+  /** Where searches have found a whole frame, so that each instruction is decoded about once. */
+  private final Map<BlobCode, BitSet> framedOffsets = new WeakHashMap<>();
+
   /** Works on {@code RecordedJvms.unwindingImage}. */
   public JavaFrames(CodeImage image) {
     this(new ImageOfJvms(image));
@@ -41,6 +49,16 @@ public final class JavaFrames {
   JavaFrames(JvmCode jvms) {
     this.jvms = jvms;
     view = new CodeView(jvms);
+  }
+
+  /**
+   * Runs one instruction on paper: the decoder's tables take longer to build than a JVM to start.
+   */
+  public static void rehearse() {
+    byte[] pushRbp = {0x55};
+    X86Decoder decoder = new X86Decoder(Isa.X86_64);
+    decoder.decode(pushRbp, 0, pushRbp.length, 0);
+    new X86Machine(new long[X86Machine.REGISTER_COUNT], _ -> UNKNOWN).execute(decoder);
   }
 
   /**
@@ -97,7 +115,17 @@ public final class JavaFrames {
     }
     Caller caller = null;
     if (interrupted || !code.scopes().hasEntryAt(offset)) {
-      caller = search.find(code, pc, machine.fork(), new ExitRules.Compiled(view, code));
+      BitSet framed = framedOffsets.computeIfAbsent(code, _ -> new BitSet(0));
+      caller = search.find(code, pc, machine.fork(), new ExitRules.Compiled(view, code, framed));
+      int complete = compilation.landmarks().frameComplete();
+      if (caller != null
+          && complete >= 0
+          && offset >= complete
+          && caller.sp() == machine.register(RSP) + code.blob().frameSize()) {
+        for (int i = 0; i < search.level.size(); i++) {
+          framed.set(search.level.get(i));
+        }
+      }
     }
     return new Finding(place, caller != null ? caller : bySize(code, machine));
   }

@@ -15,6 +15,7 @@ import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.Reuse;
 import dev.footfall.internal.runtime.hotspot.journal.JournalRecords;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
+import dev.footfall.internal.runtime.hotspot.stack.JavaFrames;
 import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,7 @@ public final class JvmWatcher implements Watcher {
   private final boolean mayChangeFlag;
   private JournalWriter journal = new JournalWriter(JournalWriter.Detail.ALL_CODE);
 
+  private CompletableFuture<Void> warmUp = CompletableFuture.completedFuture(null);
   private long roundStart = Long.MIN_VALUE;
   private long lastStart;
 
@@ -60,7 +63,10 @@ public final class JvmWatcher implements Watcher {
   /** Gets ready for a JVM that may be gone within milliseconds, while the recording is set up. */
   @Override
   public void expectLaunch() {
-    Thread.ofPlatform().name("footfall-warm-up").daemon().start(JvmWatcher::rehearse);
+    warmUp =
+        CompletableFuture.runAsync(
+            JvmWatcher::rehearse,
+            job -> Thread.ofPlatform().name("footfall-warm-up").daemon().start(job));
   }
 
   /**
@@ -92,6 +98,7 @@ public final class JvmWatcher implements Watcher {
     int pid = Host.processId();
     try (HotSpot own = HotSpot.open(pid)) {
       new CodeKeeper(pid, 0, own, new JournalWriter(JournalWriter.Detail.NAMES), true).keepSome();
+      JavaFrames.rehearse();
     } catch (FootfallException unreadable) {
       // The recorded JVM may be of another kind, and says for itself what is wrong with it.
     }
@@ -163,6 +170,7 @@ public final class JvmWatcher implements Watcher {
 
   @Override
   public void endRound(ByteSink recording) {
+    warmUp.join(); // The first round ends before the command starts.
     for (int i = running.size() - 1; i >= 0; i--) {
       WatchedJvm jvm = running.get(i);
       if (jvm.endedAt() < roundStart) {
