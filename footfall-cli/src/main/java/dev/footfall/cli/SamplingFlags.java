@@ -30,6 +30,11 @@ final class SamplingFlags {
       description = "What to sample (default: cpu-clock, or cycles with branch stacks).")
   List<String> events = new ArrayList<>();
 
+  @Option(
+      names = "--wall",
+      description = "Also record the time that threads spend off the CPU, as the event wall.")
+  boolean wall;
+
   @Mixin RateFlags rate = new RateFlags();
 
   @Option(
@@ -103,6 +108,7 @@ final class SamplingFlags {
     }
     events.forEach(recorder::event);
     rate.applyTo(recorder)
+        .wall(wall)
         .branches(branches)
         .runtimeOptions(!leaveRuntimeAlone)
         .debugNonSafepoints(debugNonSafepoints);

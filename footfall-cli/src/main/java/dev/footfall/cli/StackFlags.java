@@ -19,6 +19,11 @@ final class StackFlags {
   @Option(names = "--lines", description = "Tell frames apart by source line.")
   boolean lines;
 
+  @Option(
+      names = "--idle",
+      description = "Of the event wall, also show the time in which threads waited for work.")
+  boolean idle;
+
   ProfileReader applyTo(ProfileReader reader) {
     functions.focus().ifPresent(reader::focus);
     functions.ignore().ifPresent(reader::ignore);
@@ -26,6 +31,7 @@ final class StackFlags {
         .inline(!functions.noInline)
         .demangle(!functions.noDemangle)
         .weight(weight)
+        .idle(idle)
         .lines(lines);
   }
 }

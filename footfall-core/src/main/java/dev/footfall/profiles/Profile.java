@@ -57,6 +57,14 @@ public final class Profile {
     return report.profile().totalWeight();
   }
 
+  /**
+   * The part of {@link #weight} in which threads waited for work, which the table, the tree and the
+   * viewer set aside. It is 0 unless the event is {@code wall}.
+   */
+  public long idleWeight() {
+    return weight() - report.working(report.profile()).totalWeight();
+  }
+
   /** Every function, inlined ones too, with the highest self cost first. */
   public List<FunctionCost> functions() {
     return CostTable.of(report.profile(), List.of(SortKey.FUNCTION, SortKey.FILE)).stream()
@@ -72,8 +80,7 @@ public final class Profile {
   /** The same profile, of which {@link ProfileFormat#TOP} shows only so many rows. */
   public Profile limit(int rows) {
     Arguments.positive("a number of rows", rows);
-    return new Profile(
-        report, new ReportStyle(style.lines(), style.sort(), rows, style.percentLimit()), context);
+    return new Profile(report, style.withMaxRows(rows), context);
   }
 
   /**
@@ -81,8 +88,7 @@ public final class Profile {
    * table and 0.5 for the tree.
    */
   public Profile percentLimit(double percent) {
-    return new Profile(
-        report, new ReportStyle(style.lines(), style.sort(), style.maxRows(), percent), context);
+    return new Profile(report, style.withPercentLimit(percent), context);
   }
 
   /**
@@ -104,7 +110,7 @@ public final class Profile {
       case TOP -> out -> TopWriter.write(report, style, out);
       case TREE -> out -> TreeWriter.write(report, style, out);
       case FOLDED -> out -> FoldedWriter.write(report.profile(), style.lines(), out);
-      case HTML -> out -> HtmlWriter.write(report, style.lines(), out);
+      case HTML -> out -> HtmlWriter.write(report, style.lines(), style.idle(), out);
       case FIREFOX -> out -> FirefoxWriter.write(report, out);
       case PPROF -> out -> PprofWriter.write(report, out);
     };

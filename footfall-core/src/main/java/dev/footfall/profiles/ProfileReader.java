@@ -44,6 +44,7 @@ public final class ProfileReader {
   private boolean source;
   private boolean showArguments;
   private boolean lines;
+  private boolean idle;
   private boolean keepSampleTimes;
   private boolean keepHotCode;
 
@@ -160,6 +161,15 @@ public final class ProfileReader {
   /** Whether written frames are told apart by source line. The default is false. */
   public ProfileReader lines(boolean enabled) {
     lines = enabled;
+    return this;
+  }
+
+  /**
+   * Whether the table, the tree and the viewer of the event {@code wall} show the time in which
+   * threads waited for work. The default is false. Formats for programs always have it.
+   */
+  public ProfileReader idle(boolean shown) {
+    idle = shown;
     return this;
   }
 
@@ -308,8 +318,9 @@ public final class ProfileReader {
 
   private Profile profile(String title, StackReport report, CallContext context) {
     return new Profile(
-        new StackReport(title, report.profiles(), report.listings(), context.jobWarnings()),
-        new ReportStyle(lines, sort, Integer.MAX_VALUE, null),
+        new StackReport(
+            title, report.profiles(), report.leads(), report.listings(), context.jobWarnings()),
+        new ReportStyle(lines, sort, Integer.MAX_VALUE, null, idle),
         context);
   }
 
@@ -317,13 +328,15 @@ public final class ProfileReader {
     SourceFiles sources = source ? new SourceFiles(List.copyOf(sourceDirs)) : null;
     if (format == null) {
       TimeDetail times = keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES;
-      return new ReportDetail(times, true, false, keepHotCode, sources);
+      return new ReportDetail(times, true, ReportDetail.Events.LEADING, keepHotCode, sources);
     }
     return switch (format) {
       case HTML -> ReportDetail.forViewer(keepHotCode, sources);
       case FIREFOX -> ReportDetail.EVERY_SAMPLE;
-      case PPROF -> ReportDetail.BY_THREAD;
-      case TOP -> sort.contains(SortKey.THREAD) ? ReportDetail.BY_THREAD : ReportDetail.BY_COMMAND;
+      case PPROF -> ReportDetail.BY_THREAD.withLeadingEvents();
+      case TOP ->
+          (sort.contains(SortKey.THREAD) ? ReportDetail.BY_THREAD : ReportDetail.BY_COMMAND)
+              .withLeadingEvents();
       case TREE, FOLDED -> ReportDetail.BY_COMMAND;
     };
   }

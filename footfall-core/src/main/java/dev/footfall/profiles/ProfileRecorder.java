@@ -54,6 +54,7 @@ public final class ProfileRecorder {
   private RecordingLimits limits = RecordingLimits.NONE;
   private StorageOptions storage = StorageOptions.DEFAULT;
   private String subcommand = "record";
+  private boolean wall;
   private boolean branches;
   private boolean debugNonSafepoints;
   private boolean runtimeOptions = true;
@@ -67,6 +68,16 @@ public final class ProfileRecorder {
   /** Samples an event as perf spells it, such as {@code page-faults}. May be repeated. */
   public ProfileRecorder event(String name) {
     events.add(requireNonNull(name));
+    return this;
+  }
+
+  /**
+   * Whether every thread's whole life is recorded too, on a CPU and off it, as the event {@code
+   * wall}. The default is false. It does not go with {@link #branches}, {@link
+   * CallGraphMethod#DWARF} or {@link CallGraphMethod#LBR}.
+   */
+  public ProfileRecorder wall(boolean enabled) {
+    wall = enabled;
     return this;
   }
 
@@ -291,6 +302,9 @@ public final class ProfileRecorder {
               slowdown,
               runtimeOptions);
       sampler = new Sampler(options, debugNonSafepoints, destination, context.diagnostics());
+      if (wall) {
+        sampler.addWall();
+      }
     }
 
     Recorder launch(List<String> command, Caller caller) {

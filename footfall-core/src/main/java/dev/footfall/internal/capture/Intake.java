@@ -32,6 +32,7 @@ final class Intake implements ObjLongConsumer<Bytes> {
 
   private final boolean[] isUnwound;
   private final @Nullable LiveUnwinder unwinder;
+  private @Nullable WallObserver wall;
   private final List<RecordObserver> observers;
   private final List<RecordObserver> wantingSamples = new ArrayList<>();
   private final ByteSink additions = new ByteSink();
@@ -51,6 +52,10 @@ final class Intake implements ObjLongConsumer<Bytes> {
     }
     raw = unwinds ? new LiveRecords(asked) : records;
     unwinder = unwinds ? unwinderAmong(observers) : null;
+    if (unwinder != null && observers.getFirst() instanceof WallObserver first) {
+      wall = first;
+      first.connect(events, file, unwinder);
+    }
   }
 
   private static LiveUnwinder unwinderAmong(List<RecordObserver> observers) {
@@ -96,6 +101,10 @@ final class Intake implements ObjLongConsumer<Bytes> {
   public void accept(Bytes bytes, long offset) {
     if (bytes.i32(offset) == RecordType.SAMPLE) {
       acceptSample(raw.moveTo(bytes, offset));
+      return;
+    }
+    if (wall != null && bytes.i32(offset) == RecordType.SWITCH) {
+      wall.switched(bytes, offset);
       return;
     }
     PerfRecord record = records.moveTo(bytes, offset);

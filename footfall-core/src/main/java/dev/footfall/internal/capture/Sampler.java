@@ -15,6 +15,7 @@ import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RuntimeHook;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.known.Runtimes;
+import dev.footfall.profiles.CallGraphMethod;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class Sampler {
   private final Diagnostics diagnostics;
   private final List<RecordObserver> observers = new ArrayList<>();
   private final Map<LanguageRuntime, Watcher> watchers = new LinkedHashMap<>();
+  private @Nullable WallObserver wall;
 
   /**
    * Serves one recording.
@@ -52,6 +54,17 @@ public final class Sampler {
       }
     }
     observers.add(new LostProcesses(diagnostics));
+  }
+
+  /** Adds the event {@code wall}. */
+  public void addWall() {
+    CallGraphMethod method = options.callGraph() == null ? null : options.callGraph().method();
+    if (options.branches() || method == CallGraphMethod.DWARF || method == CallGraphMethod.LBR) {
+      throw new FootfallException(
+          "--wall unwinds stacks while recording, so it cannot go with --branches, or with --call-graph dwarf or lbr");
+    }
+    wall = new WallObserver(diagnostics);
+    observers.addFirst(wall);
   }
 
   /** The recorder's target is a {@link Child}, which the caller must wait for. */
@@ -122,6 +135,7 @@ public final class Sampler {
     if (callGraph == null) {
       callGraph = options.branches() ? CallGraph.NONE : CallGraph.AUTO;
     }
-    return Events.choose(possible, callGraph, diagnostics);
+    List<SampledEvent> events = Events.choose(possible, callGraph, diagnostics);
+    return wall == null ? events : wall.addTo(events, possible);
   }
 }

@@ -36,7 +36,7 @@ public enum CpuMode {
 
   /** The inverse of {@link #of}. */
   @SuppressWarnings("EnumOrdinal") // the constants are declared in the order of their values
-  int misc() {
+  public int misc() {
     return ordinal();
   }
 

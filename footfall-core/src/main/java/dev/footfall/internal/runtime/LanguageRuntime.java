@@ -5,6 +5,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.unwind.Cut;
@@ -85,6 +86,11 @@ public interface LanguageRuntime {
   /** A function's name without what differs from one run or edit to the next, for comparing. */
   default String stableName(String function) {
     return function;
+  }
+
+  /** What one of its functions means in a wait. Any that is not its own is the program's. */
+  default FrameRole roleOf(String function, CodeFile file) {
+    return FrameRole.PROGRAM;
   }
 
   /** The program and the option with which a user gets a JIT dump of it, or null. */

@@ -2,6 +2,7 @@ package dev.footfall.internal.unwind;
 
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.perfdata.Sample;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The registers of a processor, as DWARF and the kernel number them. */
@@ -63,6 +64,16 @@ public enum Abi {
   /** Of a sample that has user registers. */
   public long stackPointerOf(Sample sample) {
     return sample.userRegister(kernelNumber(sp));
+  }
+
+  /** The {@link #sampledRegisters} in a sample's order, of which only two are known. */
+  public long[] registersWithOnly(long stackPointer, long instruction) {
+    long[] values = new long[Long.bitCount(sampledRegisters())];
+    Arrays.fill(values, StackFrame.UNKNOWN);
+    // No register below these two is left out of a sample.
+    values[kernelNumber(sp)] = stackPointer;
+    values[kernelNumber(pc)] = instruction;
+    return values;
   }
 
   int kernelNumber(int register) {

@@ -29,6 +29,11 @@ final class Sites {
 
     /** A bit for each stepper that wants to be asked. */
     int claimants;
+
+    /** Of the next instruction, in {@link #object}. */
+    long offset() {
+      return offset;
+    }
   }
 
   private final CodeImage image;

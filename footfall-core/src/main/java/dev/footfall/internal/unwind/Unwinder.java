@@ -36,6 +36,7 @@ public final class Unwinder {
   private static final int DELIVERY_DEPTH = 2;
 
   private final Sites sites;
+  private final FramePointerSearch framePointers;
   private final FrameStepper[] steppers;
   private final StackFrame frame;
   private @Nullable GrowingImage growing;
@@ -60,6 +61,7 @@ public final class Unwinder {
     this.steppers = steppers.toArray(new FrameStepper[0]);
     this.frame = new StackFrame(rules.abi);
     sites = new Sites(image, rules, this.steppers);
+    framePointers = new FramePointerSearch(sites);
   }
 
   /** For samples that come in step with the changes of the image. */
@@ -103,10 +105,15 @@ public final class Unwinder {
     for (FrameStepper stepper : steppers) {
       stepper.begin(sample);
     }
+    boolean lacksFramePointer = frame.fp() == UNKNOWN && source != null;
     for (int depth = 0; depth < StoredChain.MOST_FRAMES; depth++) {
       long sp = frame.sp();
       long pc = frame.pc();
       Step step = step(depth);
+      lacksFramePointer &= frame.fp() == UNKNOWN;
+      if (step == Step.STUCK && lacksFramePointer && framePointers.restore(frame)) {
+        step = step(depth);
+      }
       for (int i = 0; i < frame.callees.size(); i++) {
         frames.accept(frame.callees.get(i));
       }

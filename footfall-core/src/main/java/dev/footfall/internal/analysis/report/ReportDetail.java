@@ -9,24 +9,36 @@ import org.jspecify.annotations.Nullable;
  * own.
  *
  * @param threadIds whether threads are told apart by their ids, and not only by their names
- * @param allEvents whether there is a profile for every event, unless one was asked for
+ * @param events which have a profile, unless one was asked for
  * @param hotCode whether the hottest functions are disassembled
  * @param sources where their source text is read from; null for none
  */
 public record ReportDetail(
     TimeDetail times,
     boolean threadIds,
-    boolean allEvents,
+    Events events,
     boolean hotCode,
     @Nullable SourceFiles sources) {
+  /** How many of an input's events a format can show. */
+  public enum Events {
+    FIRST,
+    /** Waits and allocations, where there are any, and the first other event. */
+    LEADING,
+    ALL
+  }
+
   public static final ReportDetail BY_COMMAND =
-      new ReportDetail(TimeDetail.NONE, false, false, false, null);
+      new ReportDetail(TimeDetail.NONE, false, Events.FIRST, false, null);
   public static final ReportDetail BY_THREAD =
-      new ReportDetail(TimeDetail.NONE, true, false, false, null);
+      new ReportDetail(TimeDetail.NONE, true, Events.FIRST, false, null);
   public static final ReportDetail EVERY_SAMPLE =
-      new ReportDetail(TimeDetail.EXACT, true, false, false, null);
+      new ReportDetail(TimeDetail.EXACT, true, Events.FIRST, false, null);
 
   public static ReportDetail forViewer(boolean hotCode, @Nullable SourceFiles sources) {
-    return new ReportDetail(TimeDetail.SLICES, true, true, hotCode, sources);
+    return new ReportDetail(TimeDetail.SLICES, true, Events.ALL, hotCode, sources);
+  }
+
+  public ReportDetail withLeadingEvents() {
+    return new ReportDetail(times, threadIds, Events.LEADING, hotCode, sources);
   }
 }

@@ -22,6 +22,7 @@ import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.analysis.trace.TracedStacks;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.model.report.Lead;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.Origin;
@@ -128,8 +129,14 @@ public final class StackAnalysis {
   /** The first input with samples decides the events, so that unlike weights are never summed. */
   private void chooseEvents(StackSource source) {
     String asked = options.samples().event();
-    List<String> available = EventChoice.acrossCores(source.events());
-    int shown = Math.min(available.size(), detail.allEvents() ? MAX_EVENTS : 1);
+    List<String> available = Leads.inOrder(EventChoice.acrossCores(source.events()));
+    int most =
+        switch (detail.events()) {
+          case FIRST -> 1;
+          case LEADING -> Leads.countIn(available) + 1;
+          case ALL -> MAX_EVENTS;
+        };
+    int shown = Math.min(available.size(), most);
     if (asked == null) {
       EventChoice.noteOthers(
           source.name(),
@@ -208,7 +215,8 @@ public final class StackAnalysis {
                 + " add up to more than 63 bits hold, so some are damaged; try --weight samples");
       }
     }
-    profiles.replaceAll(profile -> profile.withOrigin(origin));
-    return new StackReport(title, List.copyOf(profiles), hotCode, diagnostics.texts());
+    profiles.replaceAll(profile -> Leads.refined(profile).withOrigin(origin));
+    List<Lead> leads = profiles.stream().map(Leads::of).filter(Objects::nonNull).toList();
+    return new StackReport(title, List.copyOf(profiles), leads, hotCode, diagnostics.texts());
   }
 }

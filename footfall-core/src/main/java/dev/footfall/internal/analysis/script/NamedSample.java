@@ -3,7 +3,9 @@ package dev.footfall.internal.analysis.script;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.WallFrames;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.model.script.ListedEvent;
 import dev.footfall.internal.model.script.ListedSample;
 import dev.footfall.internal.model.script.Site;
@@ -83,13 +85,27 @@ final class NamedSample implements ListedSample {
   }
 
   void readAddress() {
+    if (!beginWithReason()) {
+      add(sample.ip(), sample.cpuMode(), Sites.Use.INSTRUCTION);
+    }
+  }
+
+  /** Starts a stack. Returns whether it has a first frame, which says why its thread waited. */
+  private boolean beginWithReason() {
     depth = 0;
-    add(sample.ip(), sample.cpuMode(), Sites.Use.INSTRUCTION);
+    CodeObject reason = WallFrames.leafOf(sample);
+    if (reason != null) {
+      addresses[0] = 0;
+      frames[depth++] = sites.of(reason);
+    }
+    return reason != null;
   }
 
   /** The chain as it was recorded, and then the user part if that has to be worked out. */
   void readChain() {
-    depth = 0;
+    if (beginWithReason() && !WallFrames.hasStack(sample)) {
+      return;
+    }
     boolean rebuilt = callStack.rebuildsUserPart(sample);
     CpuMode mode = CpuMode.USER;
     Sites.Use use = Sites.Use.INSTRUCTION;

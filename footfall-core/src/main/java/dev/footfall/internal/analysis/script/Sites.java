@@ -63,7 +63,15 @@ final class Sites {
   }
 
   Site at(int pid, CpuMode mode, long moment, long address, Use use) {
-    int place = resolver.resolve(pid, mode, moment, address - use.pastInstruction());
+    return at(resolver.resolve(pid, mode, moment, address - use.pastInstruction()), use);
+  }
+
+  /** A frame that has a name and no address. */
+  Site of(CodeObject marker) {
+    return at(places.intern(marker, 0), Use.INSTRUCTION);
+  }
+
+  private Site at(int place, Use use) {
     int number = place * Use.COUNT + use.slot;
     if (number >= sites.length) {
       sites = Arrays.copyOf(sites, 2 * number);

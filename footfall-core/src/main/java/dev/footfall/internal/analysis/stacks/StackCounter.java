@@ -7,6 +7,8 @@ import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.WallFrames;
+import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.Allocations;
@@ -43,10 +45,12 @@ final class StackCounter implements Collector<CurrentSample> {
   public void collect(CurrentSample recorded, long period) {
     Sample sample = recorded.fields();
     CallStack frames = recorded.stack();
-    coarse.count(sample);
+    if (!sample.event().isWall()) {
+      coarse.count(sample); // waits are at calls, and the rest are the clock's samples again
+    }
     int depth = frames.depth();
     if (stack.length <= depth + 2) {
-      stack = new int[2 * depth];
+      stack = new int[2 * depth + 2];
     }
     stack[0] = threadNumber(recorded.thread());
     PlaceResolver resolver = recorded.resolverFor(counts.places());
@@ -59,6 +63,12 @@ final class StackCounter implements Collector<CurrentSample> {
     if (allocations != null) {
       depth = allocations.putClassAsLeaf(sample, stack, depth);
       weight = weighing == SampleWeight.BYTES ? allocations.bytesOf(sample) : weight;
+    }
+    CodeObject reason = WallFrames.leafOf(sample);
+    if (reason != null) {
+      depth = WallFrames.hasStack(sample) ? depth : 0;
+      System.arraycopy(stack, 1, stack, 2, depth++);
+      stack[1] = counts.places().intern(reason, 0);
     }
     cut.count(frames.end(), frames.whyCut());
     if (frames.end() != End.WHOLE) {

@@ -266,7 +266,11 @@ public final class Counters implements AutoCloseable {
               event
                   .attr()
                   .forKernel()
-                  .withoutFlags(TRACKING | AttrBuilder.BUILD_ID | AttrBuilder.MMAP_DATA);
+                  .withoutFlags(
+                      TRACKING
+                          | AttrBuilder.CONTEXT_SWITCH
+                          | AttrBuilder.BUILD_ID
+                          | AttrBuilder.MMAP_DATA);
           shortTasks = new ShortTasks(event, new FineClock(clock, ringOwners(), ringSize));
         }
       }

@@ -61,6 +61,18 @@ public final class Events {
     return chosen;
   }
 
+  /** The CPU's clock, for a recording whose own events have none. */
+  public static SampledEvent clockBeside(
+      SamplingOptions options, CallGraph callGraph, Diagnostics diagnostics) {
+    Events events = new Events(options.withoutPeriod(), callGraph, diagnostics);
+    return events.checked(events.shape("cpu-clock"));
+  }
+
+  /** Whether its periods are nanoseconds on a CPU. */
+  public static boolean isClock(SampledEvent event) {
+    return TimeAccount.isClock(event.attr().toAttr());
+  }
+
   /** An event that takes no samples, and that anyone who may record at all can open. */
   public static AttrBuilder dummy() {
     return software("dummy").flags(USER_ONLY);

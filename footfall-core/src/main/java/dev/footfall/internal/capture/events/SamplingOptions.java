@@ -35,6 +35,10 @@ public record SamplingOptions(
     return frequency == USUAL_RATE ? DEFAULT_FREQUENCY : frequency;
   }
 
+  SamplingOptions withoutPeriod() {
+    return new SamplingOptions(events, frequency, 0, callGraph, branches, slowdown, tuneRuntime);
+  }
+
   public SamplingOptions withoutBranches() {
     return new SamplingOptions(events, frequency, period, callGraph, false, slowdown, tuneRuntime);
   }

@@ -19,6 +19,7 @@ import dev.footfall.internal.unwind.StackMemory;
 import dev.footfall.internal.unwind.Unwinder;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns samples with copies of stacks into samples with call chains. It gets records in order. */
 public final class LiveUnwinder implements AutoCloseable {
@@ -61,11 +62,27 @@ public final class LiveUnwinder implements AutoCloseable {
 
   /** The record that is to be stored, at offset 0 of bytes that the next call overwrites. */
   public Bytes unwind(PerfRecord record, Sample sample) {
+    return unwind(record, sample, null);
+  }
+
+  /** Copies a process's memory, and returns how many bytes there were. */
+  public int read(int pid, long address, byte[] target, int at, int length) {
+    memories.moveTo(pid);
+    return memories.read(address, target, at, length);
+  }
+
+  /** As {@link #unwind(PerfRecord, Sample)}, with a stack that stands in for the sample's copy. */
+  public Bytes unwind(PerfRecord record, Sample sample, @Nullable StackMemory wholeStack) {
     chain.clear();
     if (sample.hasUserRegisters()) {
       memories.moveTo(sample.pid());
       try {
-        walk(sample);
+        if (wholeStack == null) {
+          walk(sample);
+        } else if (unwinder.unwind(sample, sample.time(), wholeStack, chain)
+            != Unwinder.End.WHOLE) {
+          chain.cut(unwinder.cut().number());
+        }
       } catch (InternalError truncatedUnderUs) {
         chain.clear();
         chain.accept(sample.ip());

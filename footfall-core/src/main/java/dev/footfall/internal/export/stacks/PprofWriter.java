@@ -1,6 +1,7 @@
 package dev.footfall.internal.export.stacks;
 
 import static dev.footfall.internal.model.stacks.PprofFields.COMMENT;
+import static dev.footfall.internal.model.stacks.PprofFields.DEFAULT_SAMPLE_TYPE;
 import static dev.footfall.internal.model.stacks.PprofFields.DURATION_NANOS;
 import static dev.footfall.internal.model.stacks.PprofFields.FUNCTION;
 import static dev.footfall.internal.model.stacks.PprofFields.LOCATION;
@@ -40,7 +41,10 @@ public final class PprofWriter {
 
   private record Function(String name, String symbol, String file) {}
 
+  /** The event that is shown first. */
   private final StackProfile profile;
+
+  private final Interner<Location> locations = new Interner<>();
   private final OutputStream out;
   private final Protobuf message = new Protobuf();
   private final Interner<String> strings = new Interner<>();
@@ -62,7 +66,12 @@ public final class PprofWriter {
   private void writeAll(StackReport report) throws IOException {
     Protobuf metric = valueType(profile.metric().event(), profile.metric().unit());
     add(SAMPLE_TYPE, valueType("samples", Metric.COUNT));
-    add(SAMPLE_TYPE, metric);
+    for (StackProfile each : report.profiles()) {
+      add(SAMPLE_TYPE, valueType(each.metric().event(), each.metric().unit()));
+    }
+    if (report.profiles().size() > 1) {
+      message.varint(DEFAULT_SAMPLE_TYPE, strings.intern(profile.metric().event()));
+    }
     add(PERIOD_TYPE, metric);
     message.varint(PERIOD, profile.totalWeight() / Math.max(1, profile.totalSamples()));
     message.varint(TIME_NANOS, profile.origin().start());
@@ -71,11 +80,15 @@ public final class PprofWriter {
     if (main != null) {
       files.intern(main);
     }
-    for (int stack = 0; stack < profile.stackCount(); stack++) {
-      add(SAMPLE, sample(stack));
+    for (StackProfile each : report.profiles()) {
+      int[] numbers = each.locations().stream().mapToInt(locations::intern).toArray();
+      for (int stack = 0; stack < each.stackCount(); stack++) {
+        add(SAMPLE, sample(each, stack, numbers, report.profiles()));
+      }
     }
-    for (int i = 0; i < profile.locations().size(); i++) {
-      add(LOCATION, location(i + 1, profile.locations().get(i)));
+    List<Location> all = locations.values();
+    for (int i = 0; i < all.size(); i++) {
+      add(LOCATION, location(i + 1, all.get(i)));
     }
     for (int i = 0; i < files.values().size(); i++) {
       add(MAPPING, mapping(i + 1, files.values().get(i)));
@@ -135,17 +148,20 @@ public final class PprofWriter {
         .varint(/* unit */ 2, strings.intern(unit));
   }
 
-  private Protobuf sample(int stack) {
+  /** It has a value for every event. The column of samples counts the first event's. */
+  private Protobuf sample(StackProfile own, int stack, int[] numbers, List<StackProfile> events) {
     Protobuf locationIds = new Protobuf();
-    for (int level = 0; level < profile.depth(stack); level++) {
-      locationIds.packed(profile.location(stack, level) + 1L);
+    for (int level = 0; level < own.depth(stack); level++) {
+      locationIds.packed(numbers[own.location(stack, level)] + 1L);
     }
-    ThreadLabel thread = profile.threads().get(profile.thread(stack));
+    Protobuf values = new Protobuf().packed(own.equals(profile) ? own.samples(stack) : 0);
+    for (StackProfile event : events) {
+      values.packed(event.equals(own) ? own.weight(stack) : 0);
+    }
+    ThreadLabel thread = own.threads().get(own.thread(stack));
     return new Protobuf()
         .message(/* location_id */ 1, locationIds)
-        .message(
-            /* value */ 2,
-            new Protobuf().packed(profile.samples(stack)).packed(profile.weight(stack)))
+        .message(/* value */ 2, values)
         .message(/* label */ 3, label("comm").varint(/* str */ 2, strings.intern(thread.command())))
         .message(/* label */ 3, label("pid").varint(/* num */ 3, thread.pid()))
         .message(/* label */ 3, label("tid").varint(/* num */ 3, thread.tid()));

@@ -4,6 +4,7 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.encoding.TextTable;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.CallTree;
+import dev.footfall.internal.model.stacks.StackProfile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Comparator;
@@ -17,7 +18,9 @@ public final class TreeWriter {
 
   public static void write(StackReport report, ReportStyle style, OutputStream out)
       throws IOException {
-    CallTree<String> tree = new CallTree<>(report.profile(), new FrameLabels(style.lines()));
+    TextTable.line(out, TopWriter.heading(report, report.profile()));
+    StackProfile profile = TopWriter.shown(report, report.profile(), style, out);
+    CallTree<String> tree = new CallTree<>(profile, new FrameLabels(style.lines()));
     long whole = tree.total(0);
     TextTable table = new TextTable(2).row("total", "self", "function");
     int[] hidden = {0};
@@ -43,7 +46,6 @@ public final class TreeWriter {
               indent(inNamelessThread[0] ? depth - 1 : depth) + label);
           return true;
         });
-    TextTable.line(out, TopWriter.heading(report));
     table.writeTo(out);
     if (hidden[0] > 0) {
       TextTable.line(

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.footfall.internal.export.encoding.Json;
 import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.parallel.Parallel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -42,7 +44,8 @@ public final class HtmlWriter {
 
   private HtmlWriter() {}
 
-  public static void write(StackReport report, boolean lines, OutputStream out) throws IOException {
+  public static void write(StackReport report, boolean lines, boolean idle, OutputStream out)
+      throws IOException {
     Lazy<ViewerListings> listings = new Lazy<>(() -> new ViewerListings(report.listings()));
     if (!report.listings().isEmpty()) {
       Parallel.inBackground(listings::get);
@@ -51,7 +54,7 @@ public final class HtmlWriter {
         out,
         json -> {
           writeHeading(json, report.title(), report.remarks()).writeArrayPropertyStart("profiles");
-          for (StackProfile profile : report.profiles()) {
+          for (StackProfile profile : views(report, idle)) {
             new ViewerProfile(profile, lines, List.of()).write(json);
           }
           json.writeEndArray();
@@ -83,6 +86,22 @@ public final class HtmlWriter {
           }
           json.writeEndArray().writeEndObject().writeEndObject();
         });
+  }
+
+  /** An event in which threads were idle is offered both without that time and whole. */
+  private static List<StackProfile> views(StackReport report, boolean idleFirst) {
+    List<StackProfile> views = new ArrayList<>();
+    for (StackProfile profile : report.profiles()) {
+      StackProfile working = report.working(profile);
+      views.add(profile);
+      if (!working.equals(profile) && working.stackCount() > 0) {
+        Metric metric = profile.metric();
+        StackProfile view =
+            working.withMetric(new Metric(metric.event() + " without idle", metric.unit()));
+        views.add(views.size() - (idleFirst ? 0 : 1), view);
+      }
+    }
+    return views;
   }
 
   private static JsonGenerator writeHeading(

@@ -32,8 +32,8 @@ public final class StackProfile {
     origin = Origin.UNKNOWN;
   }
 
-  private StackProfile(StackProfile other, Origin origin) {
-    metric = other.metric;
+  private StackProfile(StackProfile other, Metric metric, Origin origin) {
+    this.metric = metric;
     threads = other.threads;
     locations = other.locations;
     stacks = other.stacks;
@@ -44,7 +44,11 @@ public final class StackProfile {
   }
 
   public StackProfile withOrigin(Origin known) {
-    return new StackProfile(this, known);
+    return new StackProfile(this, metric, known);
+  }
+
+  public StackProfile withMetric(Metric renamed) {
+    return new StackProfile(this, renamed, origin);
   }
 
   public Origin origin() {

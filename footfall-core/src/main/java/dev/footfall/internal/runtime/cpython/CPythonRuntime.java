@@ -4,6 +4,8 @@ import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RuntimeHook;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,11 @@ public final class CPythonRuntime implements LanguageRuntime {
   @Override
   public @Nullable RuntimeHook tune(Invocation command, Diagnostics diagnostics) {
     return PythonOptions.addTo(command, diagnostics);
+  }
+
+  @Override
+  public FrameRole roleOf(String function, CodeFile file) {
+    return PythonRoles.of(function, file);
   }
 
   @Override

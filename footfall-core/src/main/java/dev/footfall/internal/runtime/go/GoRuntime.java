@@ -2,8 +2,10 @@ package dev.footfall.internal.runtime.go;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.CallingConvention;
+import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RecordedRuntime;
 import dev.footfall.internal.runtime.Watcher;
@@ -32,6 +34,11 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime, Watche
   @Override
   public @Nullable CallingConvention conventionIn(Binary binary, Isa isa) {
     return isGo(binary) ? GoConvention.of(binary, isa) : null;
+  }
+
+  @Override
+  public FrameRole roleOf(String function, CodeFile file) {
+    return GoRoles.ROLES.of(function, FrameRole.PROGRAM);
   }
 
   static boolean isGo(Binary binary) {

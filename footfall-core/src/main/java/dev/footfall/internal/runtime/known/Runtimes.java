@@ -10,11 +10,13 @@ import dev.footfall.internal.jitdump.CodeHistory;
 import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitName;
+import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.AllocationProbe;
 import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.runtime.CallingConvention;
+import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.PlaceNumbers;
 import dev.footfall.internal.runtime.RecordedRuntime;
@@ -69,6 +71,17 @@ public final class Runtimes {
   /** See {@link JitName#withoutTier}. */
   public static String withoutTier(String function) {
     return JitName.withoutTier(function, Dialects.ALL);
+  }
+
+  /** See {@link LanguageRuntime#roleOf}. */
+  public static FrameRole roleOf(String function, CodeFile file) {
+    for (LanguageRuntime runtime : ALL) {
+      FrameRole role = runtime.roleOf(function, file);
+      if (role != FrameRole.PROGRAM) {
+        return role;
+      }
+    }
+    return FrameRole.PROGRAM;
   }
 
   /** See {@link LanguageRuntime#stableName}. */

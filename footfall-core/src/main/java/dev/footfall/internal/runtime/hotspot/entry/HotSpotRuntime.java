@@ -6,8 +6,10 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.LiveCodeCache;
 import dev.footfall.internal.runtime.RecordedRuntime;
@@ -77,6 +79,11 @@ public final class HotSpotRuntime implements LanguageRuntime {
   @Override
   public String stableName(String function) {
     return HiddenClasses.NUMBERS.matcher(function).replaceAll("");
+  }
+
+  @Override
+  public FrameRole roleOf(String function, CodeFile file) {
+    return JavaRoles.of(function, file);
   }
 
   @Override

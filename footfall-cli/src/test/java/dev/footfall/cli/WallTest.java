@@ -1,0 +1,228 @@
+package dev.footfall.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.footfall.profiles.Profile;
+import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.testing.Project;
+import dev.footfall.testing.Run;
+import dev.footfall.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code --wall} on real processes. */
+class WallTest {
+  @TempDir Path directory;
+
+  /** A program that has said that it is ready. It fails if a wait of its is interrupted. */
+  private record Waiting(Process process) implements AutoCloseable {
+    static Waiting start(Object... command) throws IOException {
+      Process process = new ProcessBuilder(Run.words(command)).start();
+      assertThat(process.inputReader().readLine()).isEqualTo("ready");
+      return new Waiting(process);
+    }
+
+    @Override
+    public void close() throws IOException {
+      process.getOutputStream().close();
+      assertThat(process.onExit().join().exitValue()).isZero();
+    }
+  }
+
+  @BeforeAll
+  static void mayRecord() {
+    Tools.assumeRecording();
+  }
+
+  @Test
+  void anOrdinaryUserGetsEachPhaseWithinThreePointsOfItsOwnTiming() throws IOException {
+    Path file = directory.resolve("perf.data");
+    String timings =
+        Run.output(
+            directory,
+            ordinaryUser(),
+            Footfall.process(),
+            "record",
+            "--wall",
+            build("-O2"),
+            "phases");
+    Map<String, Long> own = new HashMap<>();
+    timings.lines().map(line -> line.split(" ")).forEach(w -> own.put(w[0], Long.valueOf(w[1])));
+    Map<String, Long> stacks = folded(file);
+    double life = weight(stacks, "waits;.*");
+    double timed = own.values().stream().mapToLong(Long::longValue).sum();
+
+    assertThat(own).hasSize(3);
+    own.forEach((phase, time) ->
+        assertThat(100 * weight(stacks, "waits;.*;" + phase + "(;.*)?") / life)
+            .as(phase)
+            .isCloseTo(100 * time / timed, within(3.0)));
+    assertThat(stacks.keySet())
+        .anyMatch(stack -> stack.matches(".*;main;.*short_sleeps;.*;\\[off-cpu: sleep]"))
+        .anyMatch(stack -> stack.matches(".*;main;.*wait_for_lock;.*;\\[off-cpu: lock]"));
+  }
+
+  /** Without optimization every frame needs the frame pointer, which the kernel does not tell. */
+  @ParameterizedTest
+  @ValueSource(strings = {"-O0", "-O2"})
+  void threadsThatWereBlockedBeforeHaveWholeStacksAndReasons(String flag) throws IOException {
+    Path file = directory.resolve("perf.data");
+    try (Waiting target = Waiting.start(build(flag), "reasons")) {
+      Footfall.output("record", "--wall", "-p", target.process.pid(), "--duration", 1, "-o", file);
+    }
+    Map<String, Long> stacks = folded(file, "--no-inline");
+    double each = weight(stacks, ".*") / 6;
+
+    assertThat(each).isGreaterThan(0.8e9);
+    for (String stack :
+        List.of(
+            "main;.*pipe]",
+            "on_socket;read_from;[^;]*read;\\[off-cpu: network]",
+            "on_pipe;[^;]*read;\\[off-cpu: pipe]",
+            "on_epoll;epoll_wait;\\[off-cpu: poll]",
+            "on_lock;.*\\[off-cpu: lock]",
+            "deep_asleep;(descend;){201}[^;]*sleep;.*\\[off-cpu: sleep]")) {
+      assertThat(weight(stacks, "waits;(_start;.*|[^;]*(clone3?|libc[^;]*);[^;]*);" + stack))
+          .as("%s in %s", stack, stacks)
+          .isCloseTo(each, withinPercentage(5));
+    }
+  }
+
+  @Test
+  void sleepersAreOnePoolThatIsSetAsideAndThatFormatsForProgramsKeep() throws Exception {
+    Path file = directory.resolve("perf.data");
+    try (Waiting target = Waiting.start(build("-O2"), "sleepers", 300)) {
+      ProfileRecorder recorder = new ProfileRecorder().wall(true).compressionLevel(0);
+      recorder.duration(Duration.ofSeconds(1)).attach(target.process.pid(), file).await();
+    }
+    Profile profile = Profile.read(file);
+    Map<String, Long> stacks = folded(file);
+
+    assertThat(profile.event() + " " + profile.unit()).isEqualTo("wall nanoseconds");
+    assertThat(profile.idleWeight()).isCloseTo(profile.weight(), withinPercentage(1));
+    assertThat(weight(stacks, ".*")).isEqualTo((double) profile.weight());
+    assertThat(weight(stacks, "sleeper-\\*;.*;sleeper;.*\\[off-cpu: sleep]"))
+        .isCloseTo(profile.weight() * 300.0 / 301, withinPercentage(1));
+    assertThat(profile.samples()).isLessThan(2000);
+    assertThat(Files.readString(file, ISO_8859_1)).doesNotContain("yzyqjxqk");
+    assertThat(Footfall.output("script", file)).contains(" wall: ", "[off-cpu: sleep]");
+  }
+
+  @Test
+  void eachRotatedFileHasTheThreadsThatStayBlocked() throws IOException {
+    try (Waiting target = Waiting.start(build("-O2"), "reasons")) {
+      Footfall.output(
+          List.of("record", "--wall", "-p", target.process.pid(), "--duration", "2.5"),
+          List.of("--switch-output", "1s", "-o", directory.resolve("part")));
+    }
+    try (Stream<Path> all = Files.list(directory)) {
+      List<Path> files =
+          all.filter(file -> file.getFileName().toString().startsWith("part.")).sorted().toList();
+
+      assertThat(files).hasSizeGreaterThan(1);
+      for (Path file : files.subList(0, 2)) {
+        Map<String, Long> stacks = folded(file);
+        assertThat(weight(stacks, ".*;on_lock;.*\\[off-cpu: lock]"))
+            .isPositive()
+            .isCloseTo(weight(stacks, ".*") / 6, withinPercentage(5));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {17, 25})
+  void javaLocksLeadUnderTheMethodsThatWantedThem(int jdk) {
+    Path bin = Tools.jdk(jdk).resolve("bin");
+    Run.output(directory, bin.resolve("javac"), "-d", ".", Project.fixture("record/Waiters.java"));
+    Run.output(
+        directory,
+        Footfall.process(),
+        "record",
+        "--wall",
+        bin.resolve("java"),
+        "-cp",
+        ".",
+        "Waiters");
+    Path file = directory.resolve("perf.data");
+    String table = Footfall.output("report", file);
+
+    assertThat(table.lines().filter(line -> !line.contains("runnable")).skip(3).limit(2))
+        .as(table)
+        .anyMatch(
+            row -> row.matches(".* lock +Waiters.wantsMonitor +ObjectMonitor::enter.* pool-.*"))
+        .anyMatch(
+            row -> row.matches(".* lock +Waiters.wantsLock +\\S+ReentrantLock.lock +pool-.*"));
+    assertThat(table)
+        .containsPattern("sleep +Waiters.wantsLock +java.lang.Thread.sleep")
+        .contains("# set aside: ", " of cpu-clock")
+        .doesNotContainPattern("lock +\\S+getTask");
+    assertThat(Footfall.output("report", "--idle", file))
+        .containsPattern("# idle: .*\n.*\n.* lock +\\S+ThreadPoolExecutor.getTask +pool-");
+  }
+
+  @Test
+  void perfAndPprofReadBothEvents() {
+    Path file = directory.resolve("perf.data");
+    Run.output(directory, Footfall.process(), "record", "--wall", build("-O2"), "phases");
+    Footfall.output("report", file, "-o", directory.resolve("both.pb.gz"));
+
+    assertThat(Run.output(directory, Tools.recordingPerf(), "report", "--stdio", "-i", file))
+        .contains("event 'cpu-clock", "compute");
+    List<Object> pprof = List.of(Tools.installed("pprof/pprof"), "-top");
+    assertThat(Run.output(directory, pprof, "both.pb.gz"))
+        .contains("Type: wall", "[off-cpu: lock]");
+    assertThat(Run.output(directory, pprof, "-sample_index=2", "both.pb.gz"))
+        .contains("Type: cpu-clock", "compute")
+        .doesNotContain("[off-cpu");
+  }
+
+  private Path build(String flag) {
+    Path program = directory.resolve("waits");
+    Path source = Project.fixture("record/waits.c");
+    Run.output(directory, Tools.require("gcc"), flag, "-pthread", source, "-o", program);
+    return program;
+  }
+
+  /** Root keeps only the right to read files, since the class path may be in its home. */
+  private List<Object> ordinaryUser() throws IOException {
+    if (!System.getProperty("user.name").equals("root")) {
+      return List.of();
+    }
+    Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxrwxrwx"));
+    return List.of(
+        Tools.require("setpriv"),
+        List.of("--reuid=65534", "--regid=65534", "--clear-groups"),
+        List.of("--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"));
+  }
+
+  /** The nanoseconds of each stack. */
+  private static Map<String, Long> folded(Object... args) {
+    return Footfall.output("report", "--format", "folded", List.of(args))
+        .lines()
+        .map(line -> line.split(" (?=\\d+$)"))
+        .collect(Collectors.toMap(line -> line[0], line -> Long.valueOf(line[1])));
+  }
+
+  private static double weight(Map<String, Long> stacks, String pattern) {
+    return stacks.entrySet().stream()
+        .filter(stack -> stack.getKey().matches(pattern))
+        .mapToLong(Map.Entry::getValue)
+        .sum();
+  }
+}
