@@ -41,11 +41,6 @@ final class CodeKeeper {
   private int file = KeptBlob.NO_FILE;
   private long lastForgetting = Reuse.now();
 
-  CodeKeeper(int pid, long loadTime, HotSpot jvm, JournalWriter journal) {
-    this(pid, loadTime, jvm, journal, jvm.recordsAllInlining());
-    file = journal.file();
-  }
-
   /** {@code allInlining} says whether DebugNonSafepoints was on when the JVM was found. */
   CodeKeeper(int pid, long loadTime, HotSpot jvm, JournalWriter journal, boolean allInlining) {
     this.pid = pid;
