@@ -134,10 +134,16 @@ public final class HotSpot implements AutoCloseable {
 
   /** Compiled methods and the JVM's own code, less what came or went during the call. */
   public List<Blob> blobs() {
+    return someBlobs(Integer.MAX_VALUE);
+  }
+
+  /** No more than so many of the {@link #blobs}, from all over the code cache. */
+  public List<Blob> someBlobs(int most) {
     refresh();
     List<Blob> found = new ArrayList<>();
-    for (long header : heaps.headers()) {
-      Blob blob = readUnlessStale(header);
+    long[] headers = heaps.headers();
+    for (int i = 0; i < headers.length; i += 1 + headers.length / most) {
+      Blob blob = readUnlessStale(headers[i]);
       if (blob != null) {
         found.add(blob);
       }
@@ -248,7 +254,9 @@ public final class HotSpot implements AutoCloseable {
       LiveMethod method = methods.remembered(handle);
       if (method == null) {
         method = methods.read(handle, false);
-        reuse.observe();
+        if (method.lifetime() != Lifetime.ARCHIVED) {
+          reuse.observe();
+        }
       }
       return method;
     } catch (StaleException noMethod) {

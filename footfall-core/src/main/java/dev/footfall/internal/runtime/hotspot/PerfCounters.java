@@ -23,6 +23,7 @@ final class PerfCounters implements AutoCloseable {
   private static final int ENTRY_NAME = 4;
   private static final int ENTRY_DATA = 16;
   private static final int ENTRY_HEADER_SIZE = 20;
+  private static final int CLOSE_TOGETHER = 1024;
 
   private final VmMemory memory;
   private final long start;
@@ -101,6 +102,18 @@ final class PerfCounters implements AutoCloseable {
   long value(String name) {
     Integer offset = offsets.get(name);
     return offset == null ? 0 : read(offset, Long.BYTES).getLong();
+  }
+
+  /** Of two counters. They take one system call if they lie close together. */
+  long sum(String first, String second) {
+    Integer one = offsets.get(first);
+    Integer other = offsets.get(second);
+    if (one == null || other == null || Math.abs(one - other) > CLOSE_TOGETHER) {
+      return value(first) + value(second);
+    }
+    int distance = Math.abs(one - other);
+    ByteBuffer both = read(Math.min(one, other), distance + Long.BYTES);
+    return both.getLong(0) + both.getLong(distance);
   }
 
   private ByteBuffer read(int offset, int length) {

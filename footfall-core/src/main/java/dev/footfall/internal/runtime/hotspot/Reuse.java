@@ -108,7 +108,7 @@ public final class Reuse implements AutoCloseable {
   /** Collector 0 is the young one of every heap, and frees neither classes nor code. */
   private void observe(PerfCounters from) {
     from.list();
-    oldPauses.set(from.value("sun.gc.collector.1.time") + from.value("sun.gc.collector.2.time"));
+    oldPauses.set(from.sum("sun.gc.collector.1.time", "sun.gc.collector.2.time"));
     unloadedClasses.set(from.value("java.cls.unloadedClasses"));
   }
 

@@ -192,15 +192,9 @@ final class CodeKeeper {
 
   /** Keeps blobs of every kind, as no sample has asked for. */
   void keepSome() {
-    List<Blob> all = jvm.blobs();
     beginRound(Long.MAX_VALUE);
-    for (int i = 0; i < all.size(); i += 1 + all.size() / REHEARSED_BLOBS) {
-      long middle = all.get(i).start() + all.get(i).size() / 2;
-      if (journal.detail() == JournalWriter.Detail.NAMES) {
-        keepName(middle, true);
-      } else {
-        blobs.keepWhole(middle, false);
-      }
+    for (Blob blob : jvm.someBlobs(REHEARSED_BLOBS)) {
+      keepName(blob.start() + blob.size() / 2, true);
     }
   }
 
