@@ -2,15 +2,22 @@ package dev.footfall.internal.capture;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.FootfallException;
+import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.CommRecord;
+import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.perfdata.StoredChain;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.runtime.RuntimeHook;
 import java.io.File;
@@ -41,6 +48,12 @@ final class DumpCollector implements RecordObserver {
   /** Their dumps go at a later sweep, since their last samples may still be on the way. */
   private final Set<Integer> ended = new HashSet<>();
 
+  /** The addresses in each process's samples that its dump has not been told of. */
+  private final IntObjectHashMap<LongHashSet> sampled = new IntObjectHashMap<>();
+
+  /** Whether a report will look for code only at the addresses in the samples' call chains. */
+  private boolean onlySampled;
+
   private long lastSweep = System.nanoTime();
   private @Nullable RecordingFile recording;
 
@@ -62,6 +75,8 @@ final class DumpCollector implements RecordObserver {
   @Override
   public void start(RecordingFile file) {
     recording = file;
+    EventAttr first = file.encoder(0).attr();
+    onlySampled = first.isUnwound() && !first.samples(SampleField.BRANCH_STACK);
   }
 
   @Override
@@ -79,9 +94,36 @@ final class DumpCollector implements RecordObserver {
   }
 
   @Override
+  public boolean wantsSamples() {
+    return onlySampled;
+  }
+
+  @Override
+  public void sample(Sample sample) {
+    Integer pid = sample.pid();
+    // A chain of reused ids may lead in a circle.
+    for (int left = parents.size(); pid != null && left >= 0; left--, pid = parents.get(pid)) {
+      LongHashSet addresses = sampled.get(pid);
+      if (addresses == null) {
+        addresses = new LongHashSet();
+        sampled.put(pid, addresses);
+      }
+      addresses.add(sample.ip());
+      // The first address after a marker is a leaf. The others are just behind their calls.
+      for (int i = 1; i < sample.callChainLength(); i++) {
+        long address = sample.callChain(i);
+        if (address > 0 && !StoredChain.isCut(address)) {
+          addresses.add(sample.callChain(i - 1) < 0 ? address : address - 1);
+        }
+      }
+    }
+  }
+
+  @Override
   public void endRound(ByteSink additions) {
     for (File dump : dumps()) {
-      copySome(dump, dump.length(), additions);
+      CopiedDump copy = copied.get(dump.getName());
+      copySome(dump, copy == null ? 0 : copy.readableOf(dump.length()), additions);
     }
     if (System.nanoTime() - lastSweep > SWEEP_NANOS) {
       lastSweep = System.nanoTime();
@@ -135,6 +177,7 @@ final class DumpCollector implements RecordObserver {
     }
     ended.removeAll(unneeded);
     parents.keySet().removeAll(unneeded);
+    unneeded.forEach(sampled::remove);
   }
 
   private void copyRest(File dump) {
@@ -165,15 +208,35 @@ final class DumpCollector implements RecordObserver {
 
   /** Returns whether there was more to copy. */
   private boolean copySome(File dump, long size, ByteSink records) {
-    boolean mayRepeat = recording != null && recording.switches();
+    if (dump.length() == 0) {
+      return false;
+    }
     try {
-      return copied
-          .computeIfAbsent(dump.getName(), _ -> new CopiedDump(dump, mayRepeat))
-          .copySome(size, records);
+      CopiedDump copy = copied.computeIfAbsent(dump.getName(), _ -> newCopy(dump));
+      LongHashSet addresses =
+          isJitdump(dump) ? sampled.remove(DumpNames.pidInAnyName(dump.getName())) : null;
+      if (addresses != null) {
+        copy.sampled(addresses, dump.length());
+      }
+      return copy.copySome(size, records);
     } catch (FootfallException e) {
       diagnostics.warn(e.getMessage() + "; some generated code has no names");
       return false;
     }
+  }
+
+  /**
+   * A dump is thinned only if it has a perf map beside it. That names what the dump's lagging copy
+   * still lacks when the recorder is killed.
+   */
+  private CopiedDump newCopy(File dump) {
+    String map = JitFormat.PERF_MAP.fileName(DumpNames.pidInAnyName(dump.getName()));
+    boolean thinned = onlySampled && isJitdump(dump) && new File(dump.getParent(), map).exists();
+    return new CopiedDump(dump, recording != null && recording.switches(), thinned);
+  }
+
+  private static boolean isJitdump(File file) {
+    return file.getName().endsWith(".dump");
   }
 
   private void removeHookIfUnused() {

@@ -7,6 +7,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a jitdump or a perf map as it grows, and knows which parts of the file still describe
@@ -23,10 +25,11 @@ public final class LiveParts {
   private static final int LOAD_SIZE_FIELD = 40;
   private static final int LARGEST_RECORD = 64 << 20;
 
-  /** A function, with the lines and the unwind data before it. */
-  private record Code(long endAddress, Part part) {}
+  /** A function at {@code [address, endAddress)}, with the lines and the unwind data before it. */
+  public record Code(long address, long endAddress, Part part) {}
 
   private final boolean isMap;
+  private final Consumer<Code> onCode;
   private final TreeMap<Long, Code> byAddress = new TreeMap<>();
 
   /** The start of a record whose end has not been seen. */
@@ -40,7 +43,29 @@ public final class LiveParts {
   private boolean damaged;
 
   public LiveParts(boolean isMap) {
+    this(isMap, _ -> {});
+  }
+
+  /** {@code onCode} hears of each function as it is read. */
+  LiveParts(boolean isMap, Consumer<Code> onCode) {
     this.isMap = isMap;
+    this.onCode = onCode;
+  }
+
+  /** The last function that was read at an address, unless it has been overwritten. */
+  @Nullable Code at(long address) {
+    Map.Entry<Long, Code> found = byAddress.floorEntry(address);
+    return found != null && address < found.getValue().endAddress ? found.getValue() : null;
+  }
+
+  /** Empty until it has been read. */
+  Part header() {
+    return new Part(0, headerSize);
+  }
+
+  /** What has been read after damage. Empty if there is none. */
+  Part unparsed() {
+    return new Part(damaged ? nextCodeStart : size, size);
   }
 
   /** Takes the next bytes of the file. */
@@ -118,7 +143,9 @@ public final class LiveParts {
       Map.Entry<Long, Code> before = byAddress.lowerEntry(address);
       boolean overlaps = before != null && before.getValue().endAddress > address;
       byAddress.subMap(before != null && overlaps ? before.getKey() : address, end).clear();
-      byAddress.put(address, new Code(end, new Part(nextCodeStart, partEnd)));
+      Code code = new Code(address, end, new Part(nextCodeStart, partEnd));
+      byAddress.put(address, code);
+      onCode.accept(code);
     }
     nextCodeStart = partEnd;
   }

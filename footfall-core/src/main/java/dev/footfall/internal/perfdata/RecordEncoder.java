@@ -28,6 +28,11 @@ public final class RecordEncoder {
     this.output = output;
   }
 
+  /** Of the event whose records it makes. */
+  public EventAttr attr() {
+    return attr;
+  }
+
   /** Sets the time of the records that follow. It starts at 0: before the recording began. */
   public RecordEncoder at(long nanoseconds) {
     time = nanoseconds;

@@ -44,7 +44,10 @@ final class RequestedDumps {
   private static JitDump completed(JitDump dump, JitDump map) {
     JitRecord.Load last = null;
     for (JitRecord record : dump.records()) {
-      last = record instanceof JitRecord.Load load ? load : last;
+      // A recording may have the functions in the order in which samples first had them.
+      if (record instanceof JitRecord.Load load && (last == null || load.time() >= last.time())) {
+        last = load;
+      }
     }
     if (last == null) {
       return map;
