@@ -35,6 +35,11 @@ final class SamplingFlags {
       description = "Also record the time that threads spend off the CPU, as the event wall.")
   boolean wall;
 
+  @Option(
+      names = "--alloc",
+      description = "Also sample Java allocations, by class and stack, as the event alloc.")
+  boolean allocations;
+
   @Mixin RateFlags rate = new RateFlags();
 
   @Option(
@@ -109,6 +114,7 @@ final class SamplingFlags {
     events.forEach(recorder::event);
     rate.applyTo(recorder)
         .wall(wall)
+        .alloc(allocations)
         .branches(branches)
         .runtimeOptions(!leaveRuntimeAlone)
         .debugNonSafepoints(debugNonSafepoints);

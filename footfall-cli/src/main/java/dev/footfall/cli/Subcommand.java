@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,7 @@ abstract class Subcommand {
   boolean help;
 
   private final Job job = new Job();
+  private final Set<String> told = ConcurrentHashMap.newKeySet();
   private @Nullable ParseResult parsed;
 
   /** That of the command that was recorded, which no later failure of ours may hide. */
@@ -86,7 +89,9 @@ abstract class Subcommand {
     try {
       addNamedFiles(arguments);
       int status =
-          job.strict(strict).onNotice(console::status).call(() -> runWithProgress(console));
+          job.strict(strict)
+              .onNotice(text -> tellOnce(console, text))
+              .call(() -> runWithProgress(console));
       tell(console);
       return status;
     } catch (UsageException | Console.ClosedPipe e) {
@@ -158,11 +163,18 @@ abstract class Subcommand {
     return file == null || file.toString().equals("-");
   }
 
+  /** A warning that could not wait has come as a notice too. */
+  private void tellOnce(Console console, String text) {
+    if (told.add(text)) {
+      console.status(text);
+    }
+  }
+
   private void tell(Console console) {
     for (Warning warning : job.warnings()) {
       boolean isTheError = strict && warning.severity() == Warning.Severity.DAMAGE;
       if (!quiet && !isTheError) {
-        console.status(warning.toString());
+        tellOnce(console, warning.toString());
       }
     }
   }

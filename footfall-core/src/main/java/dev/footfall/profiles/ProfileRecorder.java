@@ -56,6 +56,7 @@ public final class ProfileRecorder {
   private String subcommand = "record";
   private boolean wall;
   private boolean branches;
+  private boolean allocations;
   private boolean debugNonSafepoints;
   private boolean runtimeOptions = true;
 
@@ -78,6 +79,17 @@ public final class ProfileRecorder {
    */
   public ProfileRecorder wall(boolean enabled) {
     wall = enabled;
+    return this;
+  }
+
+  /**
+   * Whether Java allocations are sampled too, as the event {@code alloc}: by class and stack, in
+   * bytes. The default is false. Where they cannot be, a warning says why, and the other events are
+   * recorded. It does not go with {@link #branches}, {@link CallGraphMethod#DWARF} or {@link
+   * CallGraphMethod#LBR}.
+   */
+  public ProfileRecorder alloc(boolean enabled) {
+    allocations = enabled;
     return this;
   }
 
@@ -304,6 +316,9 @@ public final class ProfileRecorder {
       sampler = new Sampler(options, debugNonSafepoints, destination, context.diagnostics());
       if (wall) {
         sampler.addWall();
+      }
+      if (allocations) {
+        sampler.addAllocations(context::notice);
       }
     }
 

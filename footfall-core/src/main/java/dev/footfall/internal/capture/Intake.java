@@ -142,7 +142,14 @@ final class Intake implements ObjLongConsumer<Bytes> {
     if (unwinder != null && isUnwound[sample.event().index()]) {
       stored = records;
       stored.moveTo(unwinder.unwind(record, sample), 0);
+      Sample taken = sample;
       sample = wantingSamples.isEmpty() ? sample : stored.sample();
+      for (int i = 0; i < wantingSamples.size(); i++) {
+        if (wantingSamples.get(i).takes(taken, sample)) {
+          samples++;
+          return;
+        }
+      }
     }
     file.copyCurrent(stored);
     samples++;

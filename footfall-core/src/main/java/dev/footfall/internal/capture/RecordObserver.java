@@ -2,6 +2,7 @@ package dev.footfall.internal.capture;
 
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.events.Counters;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * copy whatever is kept.
  */
 public interface RecordObserver {
+  /** Called first, with the events open. */
+  default void opened(Counters counters) {}
+
   /** Called before any record, while a {@code Child} is still held. */
   default void start(RecordingFile file) {}
 
@@ -34,6 +38,15 @@ public interface RecordObserver {
   /** A whole record that is to be written and seen in the place of a sample, or null. */
   default @Nullable Bytes amend(PerfRecord record, Sample sample) {
     return null;
+  }
+
+  /**
+   * Whether it takes an unwound sample for itself, to write one of its own in its place.
+   *
+   * @param taken the same sample with its registers and its stack
+   */
+  default boolean takes(Sample taken, Sample unwound) {
+    return false;
   }
 
   default void sample(Sample sample) {}

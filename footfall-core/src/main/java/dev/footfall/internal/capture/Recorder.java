@@ -97,6 +97,7 @@ public final class Recorder {
   private void begin() {
     Surroundings.describeMachine(file.features(), destination.commandLine());
     for (RecordObserver observer : observers) {
+      observer.opened(counters);
       observer.start(file);
     }
     if (samplesKernel()) {

@@ -5,12 +5,14 @@ import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.capture.events.SampledEvent;
 import dev.footfall.internal.capture.events.SamplingOptions;
+import dev.footfall.internal.capture.events.Tracepoints;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RuntimeHook;
 import dev.footfall.internal.runtime.Watcher;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,7 @@ public final class Sampler {
   private final List<RecordObserver> observers = new ArrayList<>();
   private final Map<LanguageRuntime, Watcher> watchers = new LinkedHashMap<>();
   private @Nullable WallObserver wall;
+  private @Nullable AllocationObserver allocations;
 
   /**
    * Serves one recording.
@@ -58,18 +62,40 @@ public final class Sampler {
 
   /** Adds the event {@code wall}. */
   public void addWall() {
+    requireUnwinding("--wall");
+    wall = new WallObserver(diagnostics);
+    observers.addFirst(wall);
+  }
+
+  /**
+   * Adds the event {@code alloc}, or says why it cannot.
+   *
+   * @param notices is told at once of a warning that should not wait for the recording's end
+   */
+  public void addAllocations(Consumer<String> notices) {
+    requireUnwinding("--alloc");
+    AllocationObserver observer = new AllocationObserver(diagnostics, notices);
+    if (observer.isPossible()) {
+      allocations = observer;
+      observers.add(observer);
+    }
+  }
+
+  private void requireUnwinding(String option) {
     CallGraphMethod method = options.callGraph() == null ? null : options.callGraph().method();
     if (options.branches() || method == CallGraphMethod.DWARF || method == CallGraphMethod.LBR) {
       throw new FootfallException(
-          "--wall unwinds stacks while recording, so it cannot go with --branches, or with --call-graph dwarf or lbr");
+          option
+              + " unwinds stacks while recording, so it cannot go with --branches, or with --call-graph dwarf or lbr");
     }
-    wall = new WallObserver(diagnostics);
-    observers.addFirst(wall);
   }
 
   /** The recorder's target is a {@link Child}, which the caller must wait for. */
   public Recorder launch(List<String> command, Caller caller) {
     Invocation invocation = new Invocation(command, caller);
+    if (allocations != null) {
+      allocations.check(invocation);
+    }
     LanguageRuntime runtime = Runtimes.startedBy(invocation);
     Watcher watcher = watchers.get(runtime);
     if (watcher != null) {
@@ -118,6 +144,16 @@ public final class Sampler {
           "this machine has no branch hardware, and only x86-64 can be emulated; recording instruction addresses instead, which make a poorer profile");
     }
     List<SampledEvent> events = eventsFor(lacksHardware ? options.withoutBranches() : options);
+    byte[] formats = Tracepoints.describe(events);
+    if (formats != null) {
+      observers.add(
+          new RecordObserver() {
+            @Override
+            public void start(RecordingFile file) {
+              file.features().raw(Features.TRACING_DATA, formats);
+            }
+          });
+    }
     return Recorder.start(source.get(), events, destination, observers, diagnostics);
   }
 
@@ -135,7 +171,10 @@ public final class Sampler {
     if (callGraph == null) {
       callGraph = options.branches() ? CallGraph.NONE : CallGraph.AUTO;
     }
-    List<SampledEvent> events = Events.choose(possible, callGraph, diagnostics);
+    List<SampledEvent> events = new ArrayList<>(Events.choose(possible, callGraph, diagnostics));
+    if (allocations != null) {
+      events.add(AllocationObserver.event());
+    }
     return wall == null ? events : wall.addTo(events, possible);
   }
 }

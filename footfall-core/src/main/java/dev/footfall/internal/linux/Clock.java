@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 public enum Clock {
   REALTIME(0),
   MONOTONIC(1),
+  THREAD_CPU_TIME(3),
   MONOTONIC_RAW(4),
   BOOTTIME(7);
 

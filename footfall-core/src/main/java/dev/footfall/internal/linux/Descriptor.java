@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open file descriptor. Unlike a channel, it is not closed by a thread's interrupt. Every
@@ -55,11 +56,18 @@ public final class Descriptor implements AutoCloseable {
 
   /** Opens a perf event on a thread and a CPU. It is closed on exec. */
   public static Descriptor openPerfEvent(String name, byte[] attr, int tid, int cpu) {
+    return openPerfEvent(name, attr, tid, cpu, null);
+  }
+
+  /** With a {@code leader}, the event counts only while that one does. */
+  public static Descriptor openPerfEvent(
+      String name, byte[] attr, int tid, int cpu, @Nullable Descriptor leader) {
+    int group = leader == null ? NO_GROUP : leader.number;
     try (Arena arena = Arena.ofConfined()) {
       long address = arena.allocateFrom(JAVA_BYTE, attr).address();
       long number =
           Syscall.PERF_EVENT_OPEN.call(
-              "cannot record " + name, address, tid, cpu, NO_GROUP, PERF_FLAG_FD_CLOEXEC);
+              "cannot record " + name, address, tid, cpu, group, PERF_FLAG_FD_CLOEXEC);
       return new Descriptor(name, (int) number);
     }
   }

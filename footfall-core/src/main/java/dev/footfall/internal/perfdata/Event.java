@@ -21,14 +21,19 @@ public record Event(int index, String name, EventAttr attr) {
     boolean isClock =
         attr.type() == EventAttr.TYPE_SOFTWARE
             && (attr.config() == CPU_CLOCK || attr.config() == TASK_CLOCK);
+    if (isMadeUp(AllocationEvent.NAME)) {
+      return Metric.BYTES;
+    }
     return isClock || isWall() ? Metric.NANOSECONDS : Metric.COUNT;
   }
 
   /** Whether footfall made its samples up, each with the number of a {@link WallState}. */
   public boolean isWall() {
-    return attr.type() == EventAttr.TYPE_SOFTWARE
-        && attr.config() == DUMMY
-        && name.equals(WallState.EVENT);
+    return isMadeUp(WallState.EVENT);
+  }
+
+  private boolean isMadeUp(String event) {
+    return attr.type() == EventAttr.TYPE_SOFTWARE && attr.config() == DUMMY && name.equals(event);
   }
 
   public boolean isPageFault() {

@@ -30,13 +30,22 @@ public final class TracingData {
    */
   public static byte[] encode(
       int pageSize, String headerPage, String headerEvent, String group, List<String> formats) {
+    return encode(pageSize, headerPage, headerEvent, Map.of(group, formats));
+  }
+
+  /** The same for the formats of several groups, by group. */
+  public static byte[] encode(
+      int pageSize, String headerPage, String headerEvent, Map<String, List<String>> groups) {
     ByteSink out =
         new ByteSink().cString(MAGIC + VERSION).u8(LITTLE_ENDIAN).u8(Long.BYTES).u32(pageSize);
     file(out.cString("header_page"), headerPage);
     file(out.cString("header_event"), headerEvent);
     out.u32(0); // ftrace's own events
-    out.u32(1).cString(group).u32(formats.size());
-    formats.forEach(format -> file(out, format));
+    out.u32(groups.size());
+    groups.forEach((group, formats) -> {
+      out.cString(group).u32(formats.size());
+      formats.forEach(format -> file(out, format));
+    });
     return out.u32(0).u32(0).u64(0).toArray(); // kernel symbols, printk formats, command names
   }
 

@@ -53,6 +53,11 @@ public interface LanguageRuntime {
     return null;
   }
 
+  /** Null unless the recorder can sample its allocations. */
+  default @Nullable AllocationSource allocationSource() {
+    return null;
+  }
+
   /** Runs the code that must be quick in a recording, to train the start-up cache. */
   default void rehearse() {}
 

@@ -17,6 +17,7 @@ import dev.footfall.internal.model.RecordingSummary;
 import dev.footfall.internal.model.RecordingSummary.CommandSamples;
 import dev.footfall.internal.model.RecordingSummary.EventSummary;
 import dev.footfall.internal.model.RecordingSummary.FileSamples;
+import dev.footfall.internal.perfdata.AllocationEvent;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.Features;
@@ -104,9 +105,17 @@ public final class RecordingInfo {
     return new EventSummary(
         event.name(),
         data.census().samples(event),
-        attr.has(EventAttr.FREQ) ? attr.samplePeriod() + " Hz" : "every " + attr.samplePeriod(),
+        rateOf(event),
         SampleField.names(attr.sampleType()),
         leader == null ? null : leader.name());
+  }
+
+  private static String rateOf(Event event) {
+    EventAttr attr = event.attr();
+    if (event.name().equals(AllocationEvent.NAME)) {
+      return "varies";
+    }
+    return attr.has(EventAttr.FREQ) ? attr.samplePeriod() + " Hz" : "every " + attr.samplePeriod();
   }
 
   private static final class Tally implements Collector<CurrentSample> {

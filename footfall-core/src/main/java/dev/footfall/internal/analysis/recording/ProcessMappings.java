@@ -6,6 +6,9 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.image.NamedCode;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.perfdata.AllocationEvent;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.KernelSymbolRecord;
@@ -50,8 +53,13 @@ final class ProcessMappings {
 
   private void map(PerfRecord record, MmapRecord mmap) {
     long moment = data.momentOf(record);
+    String className = AllocationEvent.classIn(mmap);
     if (record.cpuMode() == CpuMode.KERNEL) {
       kernel.map(moment, mmap, files.buildIdOf(mmap));
+    } else if (className != null) {
+      CodeObject type =
+          new NamedCode(AllocationEvent.HEAP, CodeKind.NATIVE, className, mmap.size());
+      image.map(mmap.pid(), moment, Mapping.of(mmap.start(), mmap.size(), type, 0, true));
     } else if (!record.cpuMode().isGuest()) {
       MappedFile file = files.fileOf(mmap, record.time());
       CodeObject object = file == null ? anonymous(mmap) : file;

@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture.events;
 
+import com.carrotsearch.hppc.LongLongHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
@@ -59,6 +60,10 @@ public final class Counters implements AutoCloseable {
   private final List<Cpu> cpus = new ArrayList<>();
   private final RecordPatch patch = new RecordPatch();
   private final Duplicates duplicates = new Duplicates();
+
+  /** For the id of each breakpoint, that of the made-up event whose samples it takes. */
+  private final LongLongHashMap guests = new LongLongHashMap();
+
   private final boolean startAtExec;
   private final int ringSize;
   private final int trackingSize;
@@ -277,6 +282,26 @@ public final class Counters implements AutoCloseable {
     }
   }
 
+  /**
+   * Opens breakpoints in a process. Their samples come as those of a made-up event, which must be
+   * unwound. The caller closes them.
+   *
+   * @param onHit is run soon after each hit, on any thread
+   */
+  public Breakpoints openBreakpoints(int event, int pid, List<Long> addresses, Runnable onHit) {
+    Opened owner = events.get(event);
+    return new Breakpoints(
+        pid,
+        addresses,
+        owner.declared.attr().forKernel(),
+        ringOwners(),
+        (id, breakpoint, cpu) -> {
+          guests.put(id, owner.declared.ids().getFirst());
+          duplicates.add(id, events.size() + breakpoint, cpu);
+          drain.declareGuest(id, owner.layout, onHit);
+        });
+  }
+
   private Map<Integer, Counter> ringOwners() {
     Map<Integer, Counter> owners = new HashMap<>();
     for (Cpu cpu : cpus) {
@@ -362,6 +387,11 @@ public final class Counters implements AutoCloseable {
     return tracker == null && events.getFirst().layout.userStackSize() != 0;
   }
 
+  /** How near the recorder is to dropping samples, from 0 to about 1. Any thread may ask. */
+  public double backlog() {
+    return drain.fullness();
+  }
+
   /** How many samples were dropped because the recorder was too far behind. */
   public long shed() {
     return drain.shed();
@@ -414,7 +444,12 @@ public final class Counters implements AutoCloseable {
   private void drainRings(ObjLongConsumer<Bytes> action) {
     ObjLongConsumer<Bytes> once =
         (bytes, offset) -> {
-          if (followed == 1 || !duplicates.includes(bytes, offset)) {
+          long owner = guests.isEmpty() ? 0 : guests.get(RecordPatch.idOf(bytes, offset));
+          if (owner != 0) {
+            if (!duplicates.includes(bytes, offset)) {
+              action.accept(patch.load(bytes, offset).setId(owner).bytes, 0);
+            }
+          } else if ((followed == 1 && guests.isEmpty()) || !duplicates.includes(bytes, offset)) {
             action.accept(bytes, offset);
           }
         };

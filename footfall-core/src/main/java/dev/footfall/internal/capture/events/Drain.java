@@ -69,6 +69,12 @@ final class Drain implements AutoCloseable {
     alarms.get(ring).add(counter.descriptor());
   }
 
+  /** Tells of a counter that shares a ring for a while. The action is run for each sample. */
+  synchronized void declareGuest(long id, EventAttr attr, Runnable onSample) {
+    merger.declare(id, attr);
+    merger.listen(id, onSample);
+  }
+
   synchronized void start() {
     thread =
         CompletableFuture.runAsync(
@@ -94,6 +100,10 @@ final class Drain implements AutoCloseable {
   synchronized void peek(ObjLongConsumer<Bytes> action) {
     merger.pass();
     backlog.peek(action);
+  }
+
+  synchronized double fullness() {
+    return merger.fullness();
   }
 
   synchronized long shed() {

@@ -69,11 +69,15 @@ final class EventSyntax {
     } else {
       attr = end < 0 ? null : ofPmu(text, text.substring(0, slash), text.substring(slash + 1, end));
     }
+    Parsed tracepoint = attr == null ? Tracepoints.parse(text) : null;
+    if (tracepoint != null) {
+      return tracepoint;
+    }
     if (attr == null || !(modifiers.isEmpty() || modifiers.matches("[ukpP]+"))) {
       throw new FootfallException(
           ("unknown event '" + text + "'; try " + String.join(", ", EventNames.HARDWARE))
-              + ", cpu-clock, page-faults, context-switches, LLC-load-misses, rHEX or PMU/TERMS/,"
-              + " each with :u, :k or :p if you like");
+              + ", cpu-clock, page-faults, context-switches, LLC-load-misses, rHEX, PMU/TERMS/"
+              + " or a tracepoint such as sched:sched_switch, each with :u, :k or :p if you like");
     }
     return new Parsed(attr, modifiers);
   }

@@ -120,7 +120,12 @@ public final class Events {
     EventSyntax.Parsed parsed = EventSyntax.parse(name);
     String modifiers = parsed.modifiers();
     AttrBuilder attr = parsed.attr();
-    if (options.period() == 0) {
+    boolean isTracepoint = isTracepoint(attr);
+    if (isTracepoint
+        && options.period() == 0
+        && options.frequency() == SamplingOptions.USUAL_RATE) {
+      attr.period(1).samples(SampleField.PERIOD);
+    } else if (options.period() == 0) {
       attr.frequency(frequency).samples(SampleField.PERIOD);
     } else {
       // With a period in each sample, a software event would be sampled every time.
@@ -128,7 +133,8 @@ public final class Events {
     }
     boolean user = modifiers.contains("u");
     boolean kernel = modifiers.contains("k");
-    boolean userOnly = !kernel && (user || !maySeeKernel);
+    // Most tracepoints are in the kernel, where excluding it would silently leave nothing.
+    boolean userOnly = !kernel && (user || (!maySeeKernel && !isTracepoint));
     attr.flags(userOnly ? USER_ONLY : kernel && !user ? EventAttr.EXCLUDE_USER : 0);
     callGraph.applyTo(attr);
     if (options.branches()) {
@@ -137,6 +143,10 @@ public final class Events {
     attr.precision(precision(attr, modifiers));
     String separator = modifiers.isEmpty() && !name.endsWith("/") ? ":" : "";
     return new SampledEvent(userOnly && !user ? name + separator + "u" : name, attr);
+  }
+
+  private static boolean isTracepoint(AttrBuilder attr) {
+    return attr.toAttr().type() == EventAttr.TYPE_TRACEPOINT;
   }
 
   private static int precision(AttrBuilder attr, String modifiers) {
@@ -156,7 +166,9 @@ public final class Events {
       return event;
     }
     String cure;
-    if (Counter.isDenied(refusal)) {
+    if (Counter.isDenied(refusal) && isTracepoint(event.attr())) {
+      cure = "it needs root, CAP_PERFMON or `sudo sysctl kernel.perf_event_paranoid=-1`";
+    } else if (Counter.isDenied(refusal)) {
       cure = "it needs root, CAP_PERFMON or `sudo sysctl kernel.perf_event_paranoid=1`";
     } else if (event.attr().toAttr().samples(SampleField.BRANCH_STACK)) {
       cure =

@@ -36,6 +36,7 @@ final class Merger {
   private final List<Ring> rings = new ArrayList<>();
   private final LongObjectHashMap<EventAttr> attrs = new LongObjectHashMap<>();
   private final LongHashSet trackers = new LongHashSet();
+  private final LongObjectHashMap<Runnable> listeners = new LongObjectHashMap<>();
   private Ring[] ready = {};
   private long[] times = {};
   private long firstId;
@@ -67,9 +68,19 @@ final class Merger {
     attrs.put(id, attr);
   }
 
+  /** Has an action run for each sample of a counter, as soon as it leaves its ring. */
+  void listen(long id, Runnable action) {
+    listeners.put(id, action);
+  }
+
   /** Tells of a counter that only tracks. Its records become those of the first declared one. */
   void declareTracker(long id) {
     trackers.add(id);
+  }
+
+  /** How near the backlog is to shedding samples, from 0 to about 1. */
+  double fullness() {
+    return (double) backlog.size() / MOST_WITH_SAMPLES;
   }
 
   void pass() {
@@ -111,7 +122,12 @@ final class Merger {
 
   /** The kernel pads a copy of the stack to the size that was asked for. That is left behind. */
   private void moveSample(Ring ring) {
-    EventAttr attr = attrs.get(ring.u64(RecordPatch.SAMPLE_ID));
+    long id = ring.u64(RecordPatch.SAMPLE_ID);
+    Runnable listener = listeners.get(id);
+    if (listener != null) {
+      listener.run();
+    }
+    EventAttr attr = attrs.get(id);
     if (backlog.size() >= MOST_WITH_SAMPLES) {
       shed += attr == null ? 0 : 1; // A fine clock's sample stands for a part of one.
       return;

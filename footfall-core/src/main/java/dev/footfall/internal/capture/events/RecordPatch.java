@@ -36,6 +36,13 @@ final class RecordPatch {
 
   private int size;
 
+  /** The id of the counter that wrote a record. */
+  static long idOf(Bytes records, long offset) {
+    boolean isSample = records.i32(offset) == RecordType.SAMPLE;
+    return records.u64(
+        offset + (isSample ? SAMPLE_ID : LiveRecords.sizeAt(records, offset) - Long.BYTES));
+  }
+
   RecordPatch load(Bytes records, long offset) {
     size = LiveRecords.sizeAt(records, offset);
     records.copy(offset, buffer, 0, size);

@@ -14,10 +14,6 @@ import org.jspecify.annotations.Nullable;
  * one trap, which it cannot see, and later ones nothing.
  */
 public final class Watchpoint implements AutoCloseable {
-  private static final int TYPE_BREAKPOINT = 5;
-  private static final int KIND_FIELD = 52;
-  private static final int ON_WRITE = 2;
-
   private final Counter counter;
   private final Arena arena;
   private final Ring ring;
@@ -33,10 +29,7 @@ public final class Watchpoint implements AutoCloseable {
   @SuppressWarnings("MustBeClosedChecker") // the watchpoint closes the arena
   public static @Nullable Watchpoint on(int tid, long address) {
     AttrBuilder attr =
-        new AttrBuilder(TYPE_BREAKPOINT, 0)
-            .set(KIND_FIELD, ON_WRITE, Integer.BYTES)
-            .extraConfig(address, Long.BYTES)
-            .period(1)
+        Breakpoints.at(new AttrBuilder(0, 0), Breakpoints.ON_WRITE, address)
             .samples(SampleField.TIME)
             .clock(Clock.MONOTONIC.id())
             .flags(

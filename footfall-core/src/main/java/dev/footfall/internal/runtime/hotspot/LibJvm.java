@@ -81,14 +81,27 @@ final class LibJvm {
     return internal.getOrDefault(variable, 0L);
   }
 
-  @Nullable String functionAt(long address) {
+  /** As {@link #addressOf}, but slower, for any symbol, and also from a debug file. */
+  long anySymbol(String name) {
+    long address = binary().addressOf(name);
+    return address < 0 ? 0 : address + bias;
+  }
+
+  Binary binary() {
     if (binary == null) {
-      // With no environment, a recording never waits for a symbol server.
-      binary =
-          new BinaryLocator(SymbolPaths.DEFAULT, Map.of(), new Diagnostics())
-              .open(elf, ForeignPaths.nearest(elf.name()));
+      binary = withDebugFile(elf);
     }
-    Symbol function = binary.functionAt(address - bias);
+    return binary;
+  }
+
+  static Binary withDebugFile(ElfFile library) {
+    // With no environment, a recording never waits for a symbol server.
+    return new BinaryLocator(SymbolPaths.DEFAULT, Map.of(), new Diagnostics())
+        .open(library, ForeignPaths.nearest(library.name()));
+  }
+
+  @Nullable String functionAt(long address) {
+    Symbol function = binary().functionAt(address - bias);
     return function == null ? null : function.name();
   }
 

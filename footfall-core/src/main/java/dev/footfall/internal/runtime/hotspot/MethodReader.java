@@ -18,7 +18,6 @@ final class MethodReader {
   private static final int WIDE_LINE_STEP = 0xff;
   private static final int LINE_STEP_BITS = 3;
   private static final int MAX_LINES = 1 << 16;
-  private static final String HIDDEN_CLASS_SUFFIX = "+0x";
 
   /** What tells a method from another that later takes its place. */
   private record Identity(long body, int size, long name, long descriptor, long holderName) {}
@@ -182,12 +181,10 @@ final class MethodReader {
         hasLines ? lines(identity.body + bodyHeaderSize + identity.size) : List.of());
   }
 
-  /** A hidden class loses the address in its name, so that runs can be compared. */
   private String qualifiedName(Identity identity) {
-    String holder = symbols.text(identity.holderName);
-    int suffix = holder.lastIndexOf(HIDDEN_CLASS_SUFFIX);
-    String stable = suffix < 0 ? holder : holder.substring(0, suffix);
-    return stable.replace('/', '.') + "." + symbols.text(identity.name);
+    return ClassNames.inSource(symbols.text(identity.holderName))
+        + "."
+        + symbols.text(identity.name);
   }
 
   private @Nullable String sourceFile(long pool, String holder) {

@@ -14,6 +14,7 @@ import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.AllocationProbe;
+import dev.footfall.internal.runtime.AllocationSource;
 import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.runtime.CallingConvention;
 import dev.footfall.internal.runtime.FrameRole;
@@ -107,6 +108,10 @@ public final class Runtimes {
 
   public static List<CallingConvention> conventionsIn(Binary binary, Isa isa) {
     return answers(runtime -> runtime.conventionIn(binary, isa));
+  }
+
+  public static List<AllocationSource> allocationSources() {
+    return answers(LanguageRuntime::allocationSource);
   }
 
   /** The probe that a user means by the name of a place, or null. */

@@ -9,6 +9,7 @@ import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.AllocationSource;
 import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.LiveCodeCache;
@@ -48,6 +49,11 @@ public final class HotSpotRuntime implements LanguageRuntime {
   @Override
   public Watcher newWatcher(boolean mayChangeProcess) {
     return new JvmWatcher(mayChangeProcess);
+  }
+
+  @Override
+  public AllocationSource allocationSource() {
+    return new JvmAllocations();
   }
 
   @Override

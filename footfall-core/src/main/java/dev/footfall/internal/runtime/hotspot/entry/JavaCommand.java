@@ -17,7 +17,7 @@ enum JavaCommand {
   static JavaCommand of(Invocation invocation) {
     Executable program = new Executable(invocation.program());
     File real = program.real();
-    if (new File(real.getParent(), "../lib/server/libjvm.so").isFile()) {
+    if (libraryBeside(real).isFile()) {
       // A jlink image has its application's launcher here too, which hands -J to main.
       if (!program.linkedNames().contains("JLI_Launch")) {
         return WRAPPER;
@@ -30,6 +30,11 @@ enum JavaCommand {
             || names.contains("execv")
             || names.contains("posix_spawn");
     return startsPrograms ? WRAPPER : NONE;
+  }
+
+  /** Where a JDK's program has its JVM. */
+  static File libraryBeside(File program) {
+    return new File(program.getParent(), "../lib/server/libjvm.so");
   }
 
   /** Has the JVM record what it inlines at every instruction, unless the user has chosen. */

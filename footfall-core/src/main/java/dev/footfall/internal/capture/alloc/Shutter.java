@@ -1,0 +1,169 @@
+package dev.footfall.internal.capture.alloc;
+
+import dev.footfall.internal.capture.events.Breakpoints;
+import dev.footfall.internal.linux.Clock;
+import dev.footfall.internal.linux.Scheduling;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that switches one process's breakpoints on and off within a {@link HitBudget}. The
+ * pauses are of random length, so that the windows keep step with nothing in the program.
+ */
+final class Shutter implements AutoCloseable {
+  /** While the breakpoints stay on, the thread sleeps until there have been this many hits. */
+  private static final int HITS_PER_LOOK = 32;
+
+  /** About the least that a thread can sleep. */
+  private static final long SHORTEST_WINDOW_NANOS = 60_000;
+
+  private static final long LONGEST_PAUSE_NANOS = 2_000_000_000;
+
+  /** A time with the breakpoints on, which also stands for the pause before it. */
+  static final class Window {
+    final long start;
+    private final long pause;
+    private volatile long length;
+
+    private Window(long start, long pause, long plannedLength) {
+      this.start = start;
+      this.pause = pause;
+      length = plannedLength;
+    }
+
+    /** How much longer the pause was than this is. */
+    double unseenPerSeen() {
+      return (double) pause / length;
+    }
+  }
+
+  private final ConcurrentNavigableMap<Long, Window> windows = new ConcurrentSkipListMap<>();
+  private final AtomicLong hits = new AtomicLong();
+  private final DoubleSupplier backlog;
+  private final HitBudget budget = new HitBudget();
+  private final Random random = new Random();
+  private @Nullable CompletableFuture<Void> running;
+  private volatile @Nullable Thread thread;
+  private volatile boolean closing;
+  private volatile long onSince = Long.MAX_VALUE;
+  private long lastLook;
+  private double share;
+  private double switchingNanos;
+
+  /** {@code backlog} says how full the recorder's is, from 0 to 1. */
+  Shutter(DoubleSupplier backlog) {
+    this.backlog = backlog;
+  }
+
+  /** With {@code isIdle}, the process is known to allocate nothing yet. */
+  void start(Breakpoints breakpoints, boolean isIdle) {
+    running =
+        CompletableFuture.runAsync(
+            () -> run(breakpoints, isIdle),
+            job -> Thread.ofPlatform().name("footfall-alloc").daemon().start(job));
+  }
+
+  /** Any thread may call it. */
+  void countHit() {
+    if (hits.incrementAndGet() % HITS_PER_LOOK == 0 && onSince != Long.MAX_VALUE) {
+      LockSupport.unpark(thread);
+    }
+  }
+
+  /** The window of a hit. Hits must come in order of time, as earlier windows are forgotten. */
+  @Nullable Window windowAt(long time) {
+    Map.Entry<Long, Window> found = windows.floorEntry(time);
+    if (found == null) {
+      return null;
+    }
+    windows.headMap(found.getKey()).clear();
+    return found.getValue();
+  }
+
+  /** Whether the breakpoints have been on without a pause from that time until now. */
+  boolean hasBeenOnSince(long time) {
+    return onSince <= time;
+  }
+
+  private void run(Breakpoints breakpoints, boolean isIdle) {
+    thread = Thread.currentThread();
+    Scheduling.preferShortTurns();
+    lastLook = System.nanoTime();
+    if (isIdle) {
+      budget.add(0, LONGEST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
+    }
+    look(0);
+    long pauseStart = lastLook;
+    long length = windowNanos();
+    while (!closing) {
+      long cpuTime = Clock.THREAD_CPU_TIME.nanoseconds();
+      long start = System.nanoTime();
+      Window window = new Window(start, start - pauseStart, length);
+      windows.put(start, window);
+      breakpoints.enable();
+      // Each thread's turn comes as late in switching off as it did in switching on.
+      sleepUntil(start + length);
+      long end = System.nanoTime();
+      window.length = end - start;
+      look(end - start);
+      if (share == 1) {
+        stayOn();
+        end = System.nanoTime();
+        breakpoints.disable();
+      } else {
+        breakpoints.disable();
+        long spent = Clock.THREAD_CPU_TIME.nanoseconds() - cpuTime;
+        switchingNanos = switchingNanos == 0 ? spent : (7 * switchingNanos + spent) / 8;
+      }
+      pauseStart = end;
+      length = windowNanos();
+      long meanPause = (long) Math.min(length / share - length, LONGEST_PAUSE_NANOS);
+      sleepUntil(end + (long) (meanPause * (0.5 + random.nextDouble())));
+    }
+  }
+
+  private long windowNanos() {
+    return Math.max(SHORTEST_WINDOW_NANOS, (long) (share * budget.cycleNanos(switchingNanos)));
+  }
+
+  private void stayOn() {
+    long start = System.nanoTime();
+    windows.put(start, new Window(start, 0, 1));
+    onSince = start;
+    while (!closing && share == 1) {
+      LockSupport.park();
+      look(System.nanoTime() - lastLook);
+    }
+    onSince = Long.MAX_VALUE;
+  }
+
+  private void look(long onNanos) {
+    long now = System.nanoTime();
+    budget.add(hits.getAndSet(0), onNanos, now - lastLook);
+    lastLook = now;
+    share = budget.share(backlog.getAsDouble());
+  }
+
+  private void sleepUntil(long time) {
+    for (long left; !closing && (left = time - System.nanoTime()) > 0; ) {
+      LockSupport.parkNanos(left);
+    }
+  }
+
+  /** Once this returns, the breakpoints are left alone. */
+  @Override
+  public void close() {
+    closing = true;
+    LockSupport.unpark(thread);
+    if (running != null) {
+      running.join();
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package dev.footfall.internal.capture.events;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.footfall.internal.linux.Descriptor;
+import dev.footfall.internal.linux.Errno;
+import dev.footfall.internal.linux.SystemCallException;
+import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.perfdata.AttrBuilder;
+import dev.footfall.internal.perfdata.EventAttr;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processor's breakpoints on some instructions of one process, in all its threads. Nothing is
+ * written to the process, and it cannot see the traps. They are off until they are enabled.
+ */
+public final class Breakpoints implements AutoCloseable {
+  static final int ON_WRITE = 2;
+
+  private static final int ON_EXECUTION = 4;
+  private static final int TYPE_BREAKPOINT = 5;
+  private static final int KIND_FIELD = 52;
+
+  /** Since Linux 5.13. Another program has other code at these addresses. */
+  private static final long OWN_THREADS_ONLY = 1L << 35 | 1L << 36;
+
+  /** The second finds the threads that were started during the first, by one that it missed. */
+  private static final int PASSES = 2;
+
+  /** Is told of each counter before it can write to a ring. */
+  interface Listener {
+    void opened(long id, int breakpoint, int cpu);
+  }
+
+  /** A thread's breakpoints on one CPU are a group, which one call switches. */
+  private final List<Counter> leaders = new ArrayList<>();
+
+  private final List<Counter> counters = new ArrayList<>();
+
+  /**
+   * @param samples the event whose fields the samples are to have
+   * @param ringOwners by CPU
+   */
+  Breakpoints(
+      int pid,
+      List<Long> addresses,
+      AttrBuilder samples,
+      Map<Integer, Counter> ringOwners,
+      Listener listener) {
+    long inheritance = EventAttr.INHERIT | OWN_THREADS_ONLY;
+    AttrBuilder common =
+        samples
+            .copy()
+            .withoutFlags(AttrBuilder.ENABLE_ON_EXEC | AttrBuilder.DISABLED)
+            .flags(Events.accepts(Events.dummy().flags(inheritance)) ? inheritance : 0);
+    List<byte[]> group = new ArrayList<>();
+    for (long address : addresses) {
+      AttrBuilder attr = at(common.copy(), ON_EXECUTION, address);
+      group.add(attr.flags(group.isEmpty() ? AttrBuilder.DISABLED : 0).toArray());
+    }
+    Set<Integer> seen = new HashSet<>();
+    try {
+      for (int pass = 0; pass < PASSES; pass++) {
+        for (int tid : Tasks.threads(pid)) {
+          if (seen.add(tid)) {
+            openOn(tid, group, ringOwners, listener);
+          }
+        }
+      }
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Makes an event a breakpoint that is sampled at each hit. */
+  static AttrBuilder at(AttrBuilder attr, int kind, long address) {
+    return attr.set(0, TYPE_BREAKPOINT, Integer.BYTES)
+        .set(Long.BYTES, 0, Long.BYTES)
+        .set(KIND_FIELD, kind, Integer.BYTES)
+        .extraConfig(address, Long.BYTES)
+        .withoutFlags(EventAttr.FREQ)
+        .period(1);
+  }
+
+  /** Why this user can have no breakpoints on this machine, or null. */
+  public static @Nullable SystemCallException refusal() {
+    return Counter.refusal("breakpoints", at(Events.dummy(), ON_EXECUTION, Ring.PAGE_SIZE));
+  }
+
+  /**
+   * How long a hit holds up its thread: little on a real processor, and much under a hypervisor.
+   */
+  public static long trapNanos() {
+    return TrapTime.NANOS;
+  }
+
+  private void openOn(
+      int tid, List<byte[]> group, Map<Integer, Counter> ringOwners, Listener listener) {
+    try {
+      for (Map.Entry<Integer, Counter> ring : ringOwners.entrySet()) {
+        Descriptor leader = null;
+        for (int i = 0; i < group.size(); i++) {
+          Counter counter =
+              new Counter(
+                  Descriptor.openPerfEvent(
+                      "breakpoints", group.get(i), tid, ring.getKey(), leader));
+          counters.add(counter);
+          if (leader == null) {
+            leader = counter.descriptor();
+            leaders.add(counter);
+          }
+          listener.opened(counter.id(), i, ring.getKey());
+          counter.shareRingOf(ring.getValue());
+        }
+      }
+    } catch (SystemCallException e) {
+      // A thread that has inherited them may have no room for a second set.
+      if (!e.is(Errno.ESRCH) && !(e.is(Errno.ENOSPC) && counters.size() > group.size())) {
+        throw e;
+      }
+    }
+  }
+
+  public void enable() {
+    leaders.forEach(Counter::enable);
+  }
+
+  public void disable() {
+    leaders.forEach(Counter::disable);
+  }
+
+  @Override
+  public void close() {
+    // Without its leader, a member of a group would be on.
+    counters.reversed().forEach(counter -> counter.descriptor().close());
+    counters.clear();
+    leaders.clear();
+  }
+
+  /** Measured on first use, with a word of our own. */
+  private static final class TrapTime {
+    private static final int TRIALS = 15;
+    static final long NANOS = measure();
+
+    private static long measure() {
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment word = arena.allocate(JAVA_LONG);
+        byte[] attr = at(Events.dummy(), ON_WRITE, word.address()).toArray();
+        long[] times = new long[TRIALS];
+        try (Descriptor _ = Descriptor.openPerfEvent("a watchpoint", attr, 0, Counter.ANY_CPU)) {
+          for (int i = 0; i < TRIALS; i++) {
+            long start = System.nanoTime();
+            word.set(JAVA_LONG, 0, start);
+            times[i] = System.nanoTime() - start;
+          }
+        }
+        Arrays.sort(times);
+        return times[TRIALS / 2];
+      } catch (SystemCallException noRoom) {
+        return 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package dev.footfall.internal.runtime.hotspot;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.linux.ProcessMaps;
+import dev.footfall.internal.linux.ProcessMemory;
+import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.runtime.Allocator;
+import dev.footfall.internal.symbols.Binary;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * HotSpot's allocator, seen at the two functions through which it tells JFR of an allocation. It
+ * calls them under every collector, whether JFR is on or not.
+ */
+public final class JvmAllocator implements Allocator {
+  /** Takes the class, the object, the new buffer's size and the object's. */
+  private static final String IN_NEW_BUFFER =
+      "_ZN11AllocTracer27send_allocation_in_new_tlabEP5KlassPP12HeapWordImplmmP10JavaThread";
+
+  /** Takes the class, the object and its size. */
+  private static final String OUTSIDE_BUFFER =
+      "_ZN11AllocTracer28send_allocation_outside_tlabEP5KlassPP12HeapWordImplmP10JavaThread";
+
+  private static final String OF_EXITED_THREADS = "_ZN13ThreadService23_exited_allocated_bytesE";
+  private static final String UNKNOWN_CLASS = "[unknown class]";
+
+  // The kernel's numbers of rdi, rdx and rcx.
+  private static final int FIRST_ARGUMENT = 5;
+  private static final int THIRD_ARGUMENT = 3;
+  private static final int FOURTH_ARGUMENT = 2;
+
+  private static final int MOST_REMEMBERED = 1 << 14;
+
+  private final ProcessMemory process;
+  private final VmMemory memory;
+  private final LibJvm library;
+  private final MmapRecord code;
+  private final long inNewBuffer;
+  private final long outsideBuffer;
+  private final long ofExitedThreads;
+
+  /** For the last samples, which are read when the JVM has exited. */
+  private final Map<Long, String> lastNames = new HashMap<>();
+
+  private final Map<Long, Boolean> stubs = new HashMap<>();
+  private @Nullable VmStructs structs;
+  private @Nullable CodeHeaps heaps;
+
+  /** Takes the mapping of libjvm's code. The JVM need not have started. */
+  public JvmAllocator(MmapRecord code) {
+    this.code = code;
+    library = LibJvm.of(ProcessMaps.read(code.pid()));
+    inNewBuffer = library.anySymbol(IN_NEW_BUFFER);
+    outsideBuffer = library.anySymbol(OUTSIDE_BUFFER);
+    if (inNewBuffer == 0 || outsideBuffer == 0) {
+      throw unsuitable(code.path(), library.binary());
+    }
+    ofExitedThreads = library.anySymbol(OF_EXITED_THREADS);
+    process = ProcessMemory.open(code.pid());
+    memory = new VmMemory(process);
+  }
+
+  /** Fails with the cure if a libjvm.so does not name the functions. */
+  public static void check(Path file) {
+    Binary binary = LibJvm.withDebugFile(ElfFile.open(file));
+    if (binary.addressOf(IN_NEW_BUFFER) < 0) {
+      throw unsuitable(file.toString(), binary);
+    }
+  }
+
+  private static FootfallException unsuitable(String path, Binary binary) {
+    return new FootfallException(
+        binary.hasAllSymbols()
+            ? path + " lacks the allocator's functions; use a HotSpot of JDK 17, 21 or 25"
+            : (path + " has no symbol table; install its debug symbols")
+                + " (on Debian and Ubuntu, openjdk-N-dbg), or use a JDK that keeps it, such as Temurin");
+  }
+
+  @Override
+  public List<Long> breakpoints() {
+    return List.of(inNewBuffer, outsideBuffer);
+  }
+
+  @Override
+  public Allocation read(Sample hit) {
+    String type = nameOf(hit.userRegister(FIRST_ARGUMENT));
+    long third = hit.userRegister(THIRD_ARGUMENT);
+    return hit.ip() == inNewBuffer
+        ? new Allocation(type, hit.userRegister(FOURTH_ARGUMENT), third)
+        : new Allocation(type, third, 0);
+  }
+
+  /** It is read anew each time, since an unloaded class leaves its address to another. */
+  private String nameOf(long klass) {
+    try {
+      long symbol = memory.u64(klass + structs().offset("Klass::_name"));
+      String name = ClassNames.inSource(new Symbols(memory, structs()).text(symbol));
+      remember(lastNames, klass, name);
+      return name;
+    } catch (FootfallException unreadable) {
+      return lastNames.getOrDefault(klass, UNKNOWN_CLASS);
+    }
+  }
+
+  @Override
+  public boolean isOwnFrame(long address) {
+    if (address >= code.start() && address < code.start() + code.size()) {
+      return true;
+    }
+    Boolean known = stubs.get(address);
+    if (known != null) {
+      return known;
+    }
+    try {
+      boolean isStub = isStub(address);
+      remember(stubs, address, isStub);
+      return isStub;
+    } catch (FootfallException unreadable) {
+      return false;
+    }
+  }
+
+  /** Compiled code calls the JVM through a stub, such as {@code _new_array_Java}. */
+  private boolean isStub(long address) {
+    if (heaps == null) {
+      heaps = new CodeHeaps(memory, structs());
+    }
+    long blob = heaps.headerOfBlobAt(address);
+    if (blob == CodeHeaps.NO_BLOB) {
+      return false;
+    }
+    String name = memory.cString(memory.u64(blob + structs().offset("CodeBlob::_name")));
+    return !name.endsWith("nmethod") && !name.equals("Interpreter");
+  }
+
+  private static <V> void remember(Map<Long, V> answers, long address, V answer) {
+    if (answers.size() >= MOST_REMEMBERED) {
+      answers.clear();
+    }
+    answers.put(address, answer);
+  }
+
+  /** What {@code ThreadMXBean} gives, less what is in the buffers that threads are filling. */
+  @Override
+  public OptionalLong allocatedBytes() {
+    if (ofExitedThreads == 0) {
+      return OptionalLong.empty();
+    }
+    try {
+      VmStructs types = structs();
+      long current = types.address("ThreadsSMRSupport::_java_thread_list");
+      int counter = types.offset("Thread::_allocated_bytes");
+      memory.refresh();
+      long list = memory.u64(current);
+      long exited = memory.u64(ofExitedThreads);
+      long threads = memory.u64(list + types.offset("ThreadsList::_threads"));
+      int count = memory.i32(list + types.offset("ThreadsList::_length"));
+      long total = exited;
+      for (int i = 0; i < count; i++) {
+        total += memory.u64(memory.u64(threads + (long) i * Long.BYTES) + counter);
+      }
+      // A thread that starts or ends replaces the list, and frees the old one.
+      memory.refresh();
+      boolean isStable = memory.u64(current) == list && memory.u64(ofExitedThreads) == exited;
+      return isStable ? OptionalLong.of(total) : OptionalLong.empty();
+    } catch (FootfallException unreadable) {
+      return OptionalLong.empty();
+    }
+  }
+
+  @Override
+  public String smallerBuffers() {
+    return "-XX:TLABSize=16k -XX:-ResizeTLAB";
+  }
+
+  private VmStructs structs() {
+    if (structs == null) {
+      structs = VmStructs.ofStartedJvm(memory, library::addressOf, "process " + code.pid());
+    }
+    return structs;
+  }
+
+  @Override
+  public void refresh() {
+    memory.refresh();
+  }
+
+  @Override
+  public void close() {
+    process.close();
+  }
+}
