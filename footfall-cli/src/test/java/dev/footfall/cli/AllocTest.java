@@ -103,7 +103,7 @@ class AllocTest {
     assertThat(Footfall.output("diff", "-e", "alloc", file(), file())).contains("byte[]");
     Path pprof = directory.resolve("profile.pb.gz");
     Footfall.output("report", "-o", pprof, file());
-    assertThat(Run.output(directory, Tools.require("pprof"), "-raw", pprof))
+    assertThat(Run.output(directory, Tools.installed("pprof/pprof"), "-raw", pprof))
         .contains("alloc/bytes", "byte[]");
     long cpuSamples =
         Footfall.folded("-e", "cpu-clock", file()).values().stream().mapToLong(n -> n).sum();
