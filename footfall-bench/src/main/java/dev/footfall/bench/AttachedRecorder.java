@@ -25,6 +25,11 @@ final class AttachedRecorder implements AutoCloseable {
     return Long.parseLong(rest.substring(0, rest.indexOf("kB")).strip()) / 1024.0;
   }
 
+  /** What it has used so far. */
+  double cpuSeconds() {
+    return recorder.info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+  }
+
   /** Ends it, and returns all that it used, with its start and its end. */
   double finishForCpuSeconds() throws IOException {
     close();

@@ -22,6 +22,8 @@ public final class Benchmarks {
     all.put("overhead-javac", OverheadBenchmarks::javac);
     all.put("overhead-service", OverheadBenchmarks::service);
     all.put("overhead-memory", OverheadBenchmarks::memory);
+    all.put("wall-service", WallBenchmarks::service);
+    all.put("wall-sleepers", WallBenchmarks::sleepers);
     all.put("unwind", new UnwindBenchmark());
     all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());

@@ -16,6 +16,7 @@ import java.util.List;
 final class LoadedService implements AutoCloseable {
   private static final List<String> PATHS = List.of("plain", "deep", "alloc", "plain");
   private static final String LENGTH = "Content-Length: ";
+  private static final int USUAL_THREADS = 8;
   private static final Duration WARM_UP = Duration.ofSeconds(20);
 
   private final Process process;
@@ -28,6 +29,11 @@ final class LoadedService implements AutoCloseable {
 
   /** Returns once its hot code is compiled. */
   static LoadedService start(Bench bench) throws IOException {
+    return start(bench, USUAL_THREADS);
+  }
+
+  /** With a pool that keeps this many threads, which take turns. */
+  static LoadedService start(Bench bench, int threads) throws IOException {
     String jars = bench.installed("field-jars") + "/*";
     bench.run(
         Bench.jdkTool("javac"), "-cp", jars, "-d", "service", bench.fixture("field/Service.java"));
@@ -38,7 +44,7 @@ final class LoadedService implements AutoCloseable {
             Bench.jdkTool("java"),
             List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"),
             List.of("-XX:+EnableDynamicAgentLoading", "-cp", jars + ":service"),
-            List.of("Service", portFile));
+            List.of("-Dthreads=" + threads, "Service", portFile));
     try {
       Bench.awaitWhileAlive(process, () -> portFile.toFile().length() > 0);
       LoadedService service =
@@ -61,6 +67,11 @@ final class LoadedService implements AutoCloseable {
 
   /** Returns the service's CPU seconds for each request. */
   double load(Duration length) throws IOException {
+    return load(length, PATHS);
+  }
+
+  /** As {@link #load(Duration)}, asking for these paths in turn. */
+  double load(Duration length, List<String> paths) throws IOException {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       BufferedReader answers =
           new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1));
@@ -68,7 +79,7 @@ final class LoadedService implements AutoCloseable {
       long end = System.nanoTime() + length.toNanos();
       int requests = 0;
       for (; System.nanoTime() < end; requests++) {
-        String target = PATHS.get(requests % PATHS.size()) + "?key=" + requests * 37L % 19_000;
+        String target = paths.get(requests % paths.size()) + "?key=" + requests * 37L % 19_000;
         String request = "GET /" + target + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
         socket.getOutputStream().write(request.getBytes(ISO_8859_1));
         skipAnswer(answers);

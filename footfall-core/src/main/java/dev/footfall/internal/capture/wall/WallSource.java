@@ -33,17 +33,17 @@ public final class WallSource {
   /** A short recording needs its looks soon, and a long one must be cheap. */
   private static final long SHORTEST_ROUND = TimeUnit.MILLISECONDS.toNanos(2);
 
-  private static final long LONGEST_ROUND = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long LONGEST_ROUND = TimeUnit.MILLISECONDS.toNanos(100);
   private static final int ROUNDS_PER_AGE = 250;
 
-  private static final long NANOS_PER_READ = SECOND / 150;
-  private static final int READS_IN_RESERVE = 600;
+  private static final long NANOS_PER_READ = SECOND / 80;
+  private static final int READS_IN_RESERVE = 800;
   private static final int MOST_READS_IN_A_ROUND = 500;
 
   /** A wait this long is read whatever the budget. */
-  private static final long LONG_WAIT = SECOND;
+  private static final long LONG_WAIT = 2 * SECOND;
 
-  private static final long NANOS_PER_VISIT = SECOND / 200;
+  private static final long NANOS_PER_VISIT = SECOND / 100;
   private static final long SHORTEST_TOUR = SECOND / 10;
   private static final long TOUR_THAT_SETTLES = 5 * SECOND;
 
