@@ -127,11 +127,9 @@ launch() {
   # Most runs end before the optimizing compiler has earned back what it costs, and beside a recorded
   # program it would take CPU time from that.
   quick_compiler="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000"
-  # Most of what was hot in the rehearsal, or runs a few hundred times, never earns its compilation.
-  patient_compiler="-XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:Tier3InvocationThreshold=600"
   case ${1:-} in
     # A recorder may run for days. A heap that starts small is collected early, and so stays small.
-    record | probe) compiler="$quick_compiler $patient_compiler -Xmn8m -Xms24m" ;;
+    record | probe) compiler="$quick_compiler -Xmn8m -Xms24m" ;;
     profile) compiler="$quick_compiler -Xmn24m -Xms48m" ;;
     inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
     report | diff | info | annotate | jit | pack | pgo) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;

@@ -10,6 +10,7 @@ import dev.footfall.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -136,6 +137,49 @@ class AutoStacksTest {
     Map<String, Long> stacks = inLeaves(record("-m", 128, build("roots.c"), 110, 100, 300));
 
     assertThat(share(stacks, stack -> stack.contains(";main;root_"))).isEqualTo(1);
+  }
+
+  @Test
+  void anOrdinaryUserWithNoLockedMemoryGetsWholeStacks() throws IOException {
+    assumeTrue(System.getProperty("user.name").equals("root"), "only root can give up privileges");
+    Tools.unprivilegedPerf();
+    Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxrwxrwx"));
+    // It keeps only the right to read files, since the class path may be in root's home.
+    List<Object> nobody =
+        List.of(
+            List.of(Tools.require("prlimit"), "--memlock=0"),
+            List.of(Tools.require("setpriv"), "--reuid=65534", "--regid=65534", "--clear-groups"),
+            List.of("--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"));
+    Run.output(directory, nobody, Footfall.process(), "record", build("roots.c"), 110, 100, 300);
+
+    assertThat(share(inLeaves(directory.resolve("perf.data")), s -> s.contains(";main;root_")))
+        .isEqualTo(1);
+  }
+
+  /** In the JVM's interpreter, a walk takes far longer than the time between two samples. */
+  @Test
+  void aRecorderThatCannotKeepUpShedsSamplesAndSaysSo() {
+    Path file = directory.resolve("perf.data");
+    Run run =
+        Run.attempt(
+            directory,
+            List.of("env", "JDK_JAVA_OPTIONS=-Xint", Footfall.process()),
+            List.of("record", "-F", 5000, "-o", file, build("roots.c"), 110, 100, 1000));
+
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.err()).containsPattern("lost .* faster than the recorder could take them");
+    assertThat(Footfall.attempt("report", file).err()).contains("samples lost while recording");
+    assertThat(share(inLeaves(file), stack -> stack.contains(";main;root_"))).isEqualTo(1);
+  }
+
+  @Test
+  void chainsThatWereOnceStoredKeepTheirFramesAndCauses() {
+    Path stored = Project.fixture("formats/chains-1.data");
+
+    assertThat(Footfall.folded(stored, "--symbol-dir", stored.getParent()).keySet())
+        .containsExactly(
+            "chains;[truncated];returns_from_handler;handler;spin", "chains;_start;begin;spin");
+    assertThat(Footfall.attempt("report", stored).err()).contains("on a stack of its own");
   }
 
   private void assumeWatchpoints() {

@@ -13,6 +13,11 @@ public final class StackTop {
   private static final int SELF = 0x10;
   private static final int THREAD_ID = 0x2d0;
 
+  /** A copy of a stack. */
+  public interface Copy {
+    long wordAt(long offset);
+  }
+
   private StackTop() {}
 
   /** How many bytes of the copy are stack. With no descriptor in sight, that is all of them. */
@@ -23,13 +28,23 @@ public final class StackTop {
 
   /** The same for a copy of a thread's stack from the address {@code start} up. */
   public static long lengthIn(Bytes copy, long start, int tid) {
-    for (long at = -start & (ALIGNMENT - 1);
-        copy.contains(at, THREAD_ID + Integer.BYTES);
-        at += ALIGNMENT) {
-      if (copy.u64(at + SELF) == start + at && copy.i32(at + THREAD_ID) == tid) {
+    return lengthIn(copy::u64, copy.size(), start, tid);
+  }
+
+  /** The same for a copy of {@code size} bytes that lies anywhere. */
+  public static long lengthIn(Copy copy, long size, long start, int tid) {
+    for (long at = -start & (ALIGNMENT - 1); at < size; at += ALIGNMENT) {
+      if (isAt(copy, size, start, at, tid)) {
         return at;
       }
     }
-    return copy.size();
+    return size;
+  }
+
+  /** Whether the thread's descriptor is at this offset of the copy. */
+  public static boolean isAt(Copy copy, long size, long start, long at, int tid) {
+    return at + THREAD_ID + Long.BYTES <= size
+        && copy.wordAt(at + SELF) == start + at
+        && (int) copy.wordAt(at + THREAD_ID) == tid;
   }
 }

@@ -11,19 +11,27 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Records that have left the rings and wait for the recorder, oldest first. Not thread-safe. */
 final class Backlog {
   private static final int CHUNK_SIZE = 256 << 10;
 
+  /** These serve the usual rounds. Any further one is freed as soon as it has been worked off. */
+  private static final int LASTING_CHUNKS = 16;
+
   /** Whole records, in {@code [0, used)}. */
   static final class Chunk {
+    private final @Nullable Arena ownArena;
     final ByteBuffer buffer;
     private final Bytes records;
     int used;
 
-    private Chunk() {
-      MemorySegment memory = Arena.ofAuto().allocate(CHUNK_SIZE, Long.BYTES);
+    @SuppressWarnings("MustBeClosedChecker") // giveBack closes it
+    private Chunk(boolean lasts) {
+      ownArena = lasts ? null : Arena.ofShared();
+      Arena arena = ownArena == null ? Arena.ofAuto() : ownArena;
+      MemorySegment memory = arena.allocate(CHUNK_SIZE, Long.BYTES);
       buffer = memory.asByteBuffer().order(ByteOrder.nativeOrder());
       records = Bytes.of("the kernel's records", memory);
     }
@@ -42,6 +50,8 @@ final class Backlog {
 
   private int chunksInUse;
 
+  private long chunksMade;
+
   /** The memory of the records that wait or are being worked on. */
   long size() {
     return (long) chunksInUse * CHUNK_SIZE;
@@ -50,7 +60,8 @@ final class Backlog {
   /** The chunk to which the next record is to be added. */
   Chunk withRoomFor(int length) {
     if (waiting.isEmpty() || waiting.getLast().used + length > CHUNK_SIZE) {
-      waiting.add(spare.isEmpty() ? new Chunk() : spare.pop());
+      waiting.add(spare.isEmpty() ? new Chunk(chunksMade++ < LASTING_CHUNKS) : spare.pop());
+
       chunksInUse++;
     }
     return waiting.getLast();
@@ -69,7 +80,11 @@ final class Backlog {
 
   void giveBack(Chunk chunk) {
     chunk.used = 0;
-    spare.push(chunk);
+    if (chunk.ownArena == null) {
+      spare.push(chunk);
+    } else {
+      chunk.ownArena.close();
+    }
     chunksInUse--;
   }
 }
