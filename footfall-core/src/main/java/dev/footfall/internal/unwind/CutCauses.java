@@ -55,7 +55,7 @@ public final class CutCauses {
       new Cut(
           9,
           FAILED,
-          "generated code below it has neither call-frame information nor a frame pointer");
+          "generated code below it keeps no frame pointer; if its JIT dump has unwind records, record with --call-graph dwarf");
   public static final Cut FILE_NOT_FOUND =
       new Cut(
           10,
@@ -125,7 +125,7 @@ public final class CutCauses {
           : NO_KNOWN_CODE.worded(NO_KNOWN_CODE.why() + "; " + ifStacksSwitch);
     }
     if (!(guessedIn instanceof MappedFile file)) {
-      return BARE_GENERATED_CODE;
+      return BARE_GENERATED_CODE.worded("generated code below it has neither call-frame information nor a frame pointer");
     }
     return file.binary() == null
         ? FILE_NOT_FOUND.worded(
