@@ -178,7 +178,8 @@ class AutoStacksTest {
 
     assertThat(Footfall.folded(stored, "--symbol-dir", stored.getParent()).keySet())
         .containsExactly(
-            "chains;[truncated];begin;returns_from_handler;handler;spin", "chains;_start;begin;spin");
+            "chains;[truncated];begin;returns_from_handler;handler;spin",
+            "chains;_start;begin;spin");
     assertThat(Footfall.attempt("report", stored).err()).contains("on a stack of its own");
   }
 

@@ -24,8 +24,14 @@ import java.util.concurrent.TimeUnit;
 
 /** One recording of a target: {@link #start} it, and then {@link #run} it to its end. */
 public final class Recorder {
-  /** How much is lost at most if the recorder is killed. */
+  /**
+   * How much is lost at most if the recorder is killed. A round has a cost of its own, so the
+   * rounds of a long recording grow to the longest.
+   */
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final long LONGEST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final int ROUNDS_PER_AGE = 50;
 
   private static final long REPAIR_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -38,6 +44,7 @@ public final class Recorder {
   private final Intake intake;
   private final Ending ending;
   private final Losses losses;
+  private final long start = System.nanoTime();
   private long repairedLosses;
   private long lastRepair = System.nanoTime() - REPAIR_NANOS;
 
@@ -165,7 +172,7 @@ public final class Recorder {
     Outcome.Reason reason = null;
     while (reason == null) {
       long wanted = Math.min(intake.longestRoundNanos(), counters.longestRoundNanos());
-      reason = ending.await(poll, 1, Math.min(ROUND_NANOS, wanted));
+      reason = ending.await(poll, 1, Math.min(usualRoundNanos(), wanted));
       if (reason == null) {
         counters.drain(intake);
         repairLostMappings();
@@ -176,6 +183,15 @@ public final class Recorder {
       }
     }
     return reason;
+  }
+
+  private long usualRoundNanos() {
+    long span = System.nanoTime() - start;
+    Duration switchTime = destination.storage().switchTime();
+    if (switchTime != null) {
+      span = Math.min(span, TimeUnit.NANOSECONDS.convert(switchTime));
+    }
+    return Math.clamp(span / ROUNDS_PER_AGE, ROUND_NANOS, LONGEST_ROUND_NANOS);
   }
 
   /** A lost mapping would cost every later sample in its code, so the processes are read anew. */

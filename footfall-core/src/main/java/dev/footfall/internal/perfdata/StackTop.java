@@ -8,7 +8,9 @@ import dev.footfall.internal.bytes.Bytes;
  * a thread's descriptor right above its stack, and that has its own address and the thread's id.
  */
 public final class StackTop {
-  private static final int STACK_POINTER = 7;
+  /** The kernel's number for it. */
+  public static final int STACK_POINTER = 7;
+
   private static final int ALIGNMENT = 64;
   private static final int SELF = 0x10;
   private static final int THREAD_ID = 0x2d0;

@@ -125,7 +125,8 @@ public final class CutCauses {
           : NO_KNOWN_CODE.worded(NO_KNOWN_CODE.why() + "; " + ifStacksSwitch);
     }
     if (!(guessedIn instanceof MappedFile file)) {
-      return BARE_GENERATED_CODE.worded("generated code below it has neither call-frame information nor a frame pointer");
+      return BARE_GENERATED_CODE.worded(
+          "generated code below it has neither call-frame information nor a frame pointer");
     }
     return file.binary() == null
         ? FILE_NOT_FOUND.worded(

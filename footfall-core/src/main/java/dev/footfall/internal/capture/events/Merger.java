@@ -32,6 +32,7 @@ final class Merger {
   private static final int MMAP2_PATH = 72;
 
   private final Backlog backlog;
+  private final StackTops tops = new StackTops();
   private final int timeFromEnd;
   private final List<Ring> rings = new ArrayList<>();
   private final LongObjectHashMap<EventAttr> attrs = new LongObjectHashMap<>();
@@ -133,12 +134,13 @@ final class Merger {
       return;
     }
     int size = ring.recordSize();
-    int stack = stackOffset(ring, attr == null ? attrs.get(firstId) : attr);
+    EventAttr layout = attr == null ? attrs.get(firstId) : attr;
+    int stack = stackOffset(ring, layout);
     if (stack < 0 || stack + ring.u64(stack - Long.BYTES) + Long.BYTES != size) {
       move(ring, size, size);
       return;
     }
-    int used = (int) ring.u64(size - Long.BYTES) & -Long.BYTES;
+    int used = tops.lengthIn(ring, stack, (int) ring.u64(size - Long.BYTES) & -Long.BYTES, layout);
     int length = stack + (used == 0 ? 0 : used + Long.BYTES);
     Backlog.Chunk chunk = move(ring, stack + used, length);
     int at = chunk.used - length;

@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture.events;
 
+import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.StackTop;
 
 /**
@@ -22,12 +23,14 @@ final class StackTops {
    * How much of the oldest sample's copy is stack.
    *
    * @param copy its offset in the record
-   * @param start the address of its first byte
+   * @param attr says which registers lie before it
    */
-  int lengthIn(Ring ring, int copy, int size, long start) {
+  int lengthIn(Ring ring, int copy, int size, EventAttr attr) {
     if (size < LONG_COPY) {
       return size;
     }
+    int registers = copy - Long.BYTES * (1 + Long.bitCount(attr.userRegisterMask()));
+    long start = ring.u64(registers + Long.BYTES * StackTop.STACK_POINTER);
     int tid = ring.i32(RecordPatch.SAMPLE_TID);
     int slot = tid & (SLOTS - 1);
     StackTop.Copy words = offset -> ring.u64(copy + (int) offset);
