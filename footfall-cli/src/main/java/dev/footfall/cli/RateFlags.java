@@ -11,7 +11,8 @@ final class RateFlags {
   @Option(
       names = {"-F", "--freq"},
       paramLabel = "HZ",
-      description = "Samples a second on each running thread (default: 999, or by --slowdown).")
+      description =
+          "Samples a second on each running thread (default: 999; 199 with --wall; or by --slowdown).")
   private @Nullable Long frequency;
 
   @Option(

@@ -166,7 +166,8 @@ public final class Sampler {
     return Recorder.start(target, emulation.events(), destination, observers, diagnostics);
   }
 
-  private List<SampledEvent> eventsFor(SamplingOptions possible) {
+  private List<SampledEvent> eventsFor(SamplingOptions asked) {
+    SamplingOptions possible = wall == null ? asked : asked.usuallyAt(WallObserver.USUAL_FREQUENCY);
     CallGraph callGraph = options.callGraph();
     if (callGraph == null) {
       callGraph = options.branches() ? CallGraph.NONE : CallGraph.AUTO;

@@ -12,6 +12,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.DeclaredEvent;
+import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds the event {@code wall} to a recording. It must come before the runtimes' observers. */
 final class WallObserver implements RecordObserver {
+  /** At the usual rate, the CPU's samples alone would cost more than all the waits. */
+  static final int USUAL_FREQUENCY = 199;
+
   // A switch record is a header, and then the fields that end every record.
   private static final int MISC = 4;
   private static final int PID = 8;
@@ -56,7 +60,9 @@ final class WallObserver implements RecordObserver {
   }
 
   void connect(List<DeclaredEvent> events, RecordingFile file, LiveUnwinder unwinder) {
-    source = new WallSource(events.get(wallEvent), file.encoder(wallEvent), unwinder);
+    boolean samplesKernel = !events.get(clockEvent).attr().toAttr().has(EventAttr.EXCLUDE_KERNEL);
+    source =
+        new WallSource(events.get(wallEvent), file.encoder(wallEvent), unwinder, samplesKernel);
   }
 
   /** There are too many of these records to store, or to show to every observer. */

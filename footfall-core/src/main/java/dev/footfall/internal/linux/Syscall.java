@@ -27,6 +27,7 @@ public enum Syscall {
   RT_SIGACTION(13, 134),
   RT_SIGPROCMASK(14, 135),
   IOCTL(16, 29),
+  PREAD(17, 67),
   PWRITE(18, 68),
   SOCKETPAIR(53, 199),
   EXECVE(59, 221),

@@ -10,6 +10,7 @@ import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,17 @@ public final class Kallsyms {
       }
     }
     return null;
+  }
+
+  /** Under every name, and without those at the last address, whose size is not known. */
+  public void forEachFunction(Consumer<Symbol> action) {
+    long size = 0;
+    for (int i = addresses.length - 2; i >= 0; i--) {
+      size = addresses[i] == addresses[i + 1] ? size : addresses[i + 1] - addresses[i];
+      if (size != 0 && FUNCTION_TYPES.indexOf(text[typeOffsets[i]]) >= 0) {
+        action.accept(entry(i, size).symbol());
+      }
+    }
   }
 
   /** Each stretch of addresses that one module's functions fill, under that module's name. */

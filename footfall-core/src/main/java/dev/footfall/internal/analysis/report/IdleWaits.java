@@ -85,6 +85,9 @@ final class IdleWaits {
     }
     Place place = placeOf(wait);
     int loop = Math.min(DEEPEST_LOOP, shallowest.getOrDefault(place.job, 0));
+    if (wait.state == WallState.CHILD) {
+      return place.depth <= DEEPEST_LOOP && !caller.isInTask(); // the child's own time is there
+    }
     if (caller.role() == FrameRole.AWAITS_ITEM) {
       return place.depth <= loop + SECOND_LOOP;
     }
@@ -92,7 +95,6 @@ final class IdleWaits {
       return false;
     }
     return wait.state == WallState.LOCK
-        || wait.state == WallState.CHILD
         || spent.getOrDefault(place, 0L) >= NEARLY_ALWAYS * lives.getOrDefault(place.job, 0L);
   }
 

@@ -35,6 +35,12 @@ public record SamplingOptions(
     return frequency == USUAL_RATE ? DEFAULT_FREQUENCY : frequency;
   }
 
+  /** With this frequency, unless the user has chosen one. */
+  public SamplingOptions usuallyAt(long hertz) {
+    long chosen = frequency == USUAL_RATE ? hertz : frequency;
+    return new SamplingOptions(events, chosen, period, callGraph, branches, slowdown, tuneRuntime);
+  }
+
   SamplingOptions withoutPeriod() {
     return new SamplingOptions(events, frequency, 0, callGraph, branches, slowdown, tuneRuntime);
   }

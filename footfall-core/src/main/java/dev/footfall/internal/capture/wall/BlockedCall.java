@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -113,20 +114,28 @@ record BlockedCall(long number, long firstArgument, long secondArgument, long sp
 
   /** Null if the thread is running or runnable. */
   static @Nullable BlockedCall parse(String line) {
-    String[] words = line.strip().split(" ", -1);
-    if (words.length < 3) {
+    int first = line.indexOf(' ');
+    if (first < 0) {
       return null;
     }
+    int last = line.lastIndexOf(' ');
     return new BlockedCall(
-        Long.parseLong(words[0]),
-        hex(words[1]),
-        hex(words[2]),
-        hex(words[words.length - 2]),
-        hex(words[words.length - 1]));
+        Long.parseLong(line, 0, first, 10),
+        hexAfter(line, first),
+        hexAfter(line, line.indexOf(' ', first + 1)),
+        hexAfter(line, line.lastIndexOf(' ', last - 1)),
+        hexAfter(line, last));
   }
 
-  private static long hex(String word) {
-    return Long.parseUnsignedLong(word, "0x".length(), word.length(), 16);
+  private static long hexAfter(String line, int space) {
+    int end = line.indexOf(' ', space + 1);
+    return HexFormat.fromHexDigitsToLong(
+        line, space + " 0x".length(), end < 0 ? line.length() - 1 : end);
+  }
+
+  /** A number that waits share if they are at one instruction, equally deep in their stacks. */
+  long outline(long stackTop) {
+    return (pc * 31 + number) * 0x9e3779b97f4a7c15L + (stackTop - sp);
   }
 
   /** Why the thread waits. {@code task} is its directory in {@code /proc}. */

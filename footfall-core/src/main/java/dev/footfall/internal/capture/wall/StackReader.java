@@ -1,13 +1,10 @@
 package dev.footfall.internal.capture.wall;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.stacks.LiveUnwinder;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.model.stacks.WallState;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.DeclaredEvent;
@@ -21,7 +18,6 @@ import java.util.List;
 
 /** Reads the stacks of blocked threads from {@code /proc}, and unwinds them as samples are. */
 final class StackReader {
-  private static final int LONGEST_LINE = 256;
   private static final int SIZE_FIELD = 6;
   private static final int REGISTERS_OF_64_BITS = 2;
 
@@ -29,16 +25,27 @@ final class StackReader {
   private static final int REFUSALS_WORTH_TELLING = 20;
 
   enum Finding {
-    BLOCKED,
+    COPIED,
+    RECALLED,
     RUNNING,
     FORBIDDEN,
     GONE
   }
 
-  private record Copy(Life life, BlockedCall call, WallState why, BlockedStack stack, long from) {}
+  /** All that was read of one thread, during {@code [from, until]}. */
+  private record Copy(
+      Life life,
+      BlockedCall call,
+      WallState why,
+      BlockedStack stack,
+      String kernelFrames,
+      long from,
+      long until) {}
 
   private final DeclaredEvent event;
   private final LiveUnwinder unwinder;
+  private final CallFiles files = new CallFiles();
+  private final KernelStacks kernel;
   private final LiveRecords raw;
   private final LiveRecords stored;
   private final ByteSink sample = new ByteSink();
@@ -46,7 +53,8 @@ final class StackReader {
   private long refusals;
   private int refusedProcess;
 
-  StackReader(DeclaredEvent event, LiveUnwinder unwinder) {
+  StackReader(DeclaredEvent event, LiveUnwinder unwinder, boolean samplesKernel) {
+    kernel = new KernelStacks(samplesKernel);
     this.event = event;
     this.unwinder = unwinder;
     stored = new LiveRecords(List.of(event));
@@ -55,41 +63,63 @@ final class StackReader {
             List.of(new DeclaredEvent(event.name(), event.attr().forKernel(), event.ids())));
   }
 
-  /** Copies a thread's stack if it is blocked. */
-  Finding copy(Life life) {
-    String task = "/proc/" + life.pid + "/task/" + life.tid;
+  /**
+   * Copies a thread's stack if it is blocked.
+   *
+   * @param mayRecall whether to save that, if its pool knows a stack with the same outline
+   */
+  Finding copy(Life life, boolean mayRecall) {
     long from = System.nanoTime();
-    byte[] line = KernelFiles.head(task + "/syscall", LONGEST_LINE);
+    String line = files.read(life);
     if (line == null) {
-      if (!new File(task).exists()) {
+      if (!new File(CallFiles.directoryOf(life)).exists()) {
         return Finding.GONE;
       }
       refusals++;
       refusedProcess = life.pid;
       return Finding.FORBIDDEN;
     }
-    BlockedCall call = BlockedCall.parse(new String(line, US_ASCII));
+    BlockedCall call = BlockedCall.parse(line);
     if (call == null) {
       return Finding.RUNNING;
     } else if (call.sp() == 0 && call.number() < 0) {
       return Finding.GONE; // a main thread that has exited before the others
     }
+    WallStack known = mayRecall ? life.pool.recall(call.outline(life.stackTop), from) : null;
+    if (known != null) {
+      life.read(known, from, System.nanoTime());
+      return Finding.RECALLED;
+    }
+    String task = CallFiles.directoryOf(life);
     BlockedStack stack = new BlockedStack(unwinder, life.pid, call.sp(), life.stackTop);
-    copies.add(new Copy(life, call, call.reason(task), stack, from));
-    return Finding.BLOCKED;
+    WallState why = call.reason(task);
+    String kernelFrames = kernel.read(task, why);
+    long until = kernelFrames.isEmpty() ? stack.readAt() : System.nanoTime();
+    copies.add(new Copy(life, call, why, stack, kernelFrames, from, until));
+    return Finding.COPIED;
   }
 
   /** Gives each thread that was copied its stack. A runtime then checks its code once for all. */
   void unwindCopies() {
     for (Copy copy : copies) {
       WallStack stack = copy.call.sp() == 0 ? WallStack.nowhere(copy.why) : unwind(copy);
-      copy.life.read(stack, copy.from, copy.stack.readAt());
+      if (!copy.kernelFrames.isEmpty()) {
+        stack = kernel.addTo(stack, copy.kernelFrames);
+      }
+      copy.life.read(stack, copy.from, Math.max(copy.until, copy.stack.readAt()));
       copy.life.stackTop = copy.stack.top();
+      copy.life.pool.remember(copy.call.outline(copy.life.stackTop), stack, copy.from);
     }
     copies.clear();
   }
 
-  void tellOfRefusals(Diagnostics diagnostics) {
+  void forget(Life life) {
+    files.forget(life.tid);
+  }
+
+  /** Closes its files, and tells of threads that it could not read. */
+  void finish(Diagnostics diagnostics) {
+    files.close();
     if (refusals >= REFUSALS_WORTH_TELLING) {
       diagnostics.warn(
           ("process " + refusedProcess + ": its waits have no stacks, as this user may not trace")

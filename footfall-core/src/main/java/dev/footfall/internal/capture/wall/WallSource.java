@@ -36,8 +36,10 @@ public final class WallSource {
   private static final long LONGEST_ROUND = TimeUnit.MILLISECONDS.toNanos(100);
   private static final int ROUNDS_PER_AGE = 250;
 
-  private static final long NANOS_PER_READ = SECOND / 80;
-  private static final int READS_IN_RESERVE = 800;
+  // One budget pays for looks at threads, and for the stacks that are then read and unwound.
+  private static final long NANOS_PER_LOOK = SECOND / 2000;
+  private static final long NANOS_PER_READ = SECOND / 120;
+  private static final long RESERVE = 6 * SECOND;
   private static final int MOST_READS_IN_A_ROUND = 500;
 
   /** A wait this long is read whatever the budget. */
@@ -87,7 +89,7 @@ public final class WallSource {
   private final List<Followed> tour = new ArrayList<>();
 
   private final long start = System.nanoTime();
-  private long readsPaidUntil = start - READS_IN_RESERVE * NANOS_PER_READ;
+  private long readsPaidUntil = start - RESERVE;
   private long visitsPaidUntil = start;
   private long tourStart = start;
   private long lastSettling = start;
@@ -105,9 +107,10 @@ public final class WallSource {
   private long written;
 
   /** {@code event} is {@link #event} as the recording has declared it. */
-  public WallSource(DeclaredEvent event, RecordEncoder out, LiveUnwinder unwinder) {
+  public WallSource(
+      DeclaredEvent event, RecordEncoder out, LiveUnwinder unwinder, boolean samplesKernel) {
     this.out = out;
-    reader = new StackReader(event, unwinder);
+    reader = new StackReader(event, unwinder, samplesKernel);
   }
 
   /** A sample's period is its weight, and its address the number of its {@link WallState}. */
@@ -220,7 +223,7 @@ public final class WallSource {
   public void finish(Diagnostics diagnostics) {
     justRead.forEach(thread -> thread.life.confirm());
     settleAll(Math.max(heardUntil, lastRoundEnd));
-    reader.tellOfRefusals(diagnostics);
+    reader.finish(diagnostics);
   }
 
   public long samplesWritten() {
@@ -256,6 +259,7 @@ public final class WallSource {
     thread.life.settle(time, true);
     thread.hasEnded = true;
     threads.remove(thread.life.tid);
+    reader.forget(thread.life);
     unsampledOfEnded += thread.life.takeUnsampled();
     if (unsampledOfEnded >= UNSAMPLED_WORTH_PAYING || (threads.isEmpty() && unsampledOfEnded > 0)) {
       write(thread.life, time, WallStack.UNSAMPLED, unsampledOfEnded);
@@ -265,7 +269,7 @@ public final class WallSource {
 
   /** Takes the threads in random order: in a fixed one, a wait's turn would depend on the last. */
   private void readStacks(long now) {
-    readsPaidUntil = Math.max(readsPaidUntil, now - READS_IN_RESERVE * NANOS_PER_READ);
+    readsPaidUntil = Math.max(readsPaidUntil, now - RESERVE);
     for (int left = unread.size(); left > 0 && justRead.size() < MOST_READS_IN_A_ROUND; left--) {
       int index = readsPaidUntil < now ? random.nextInt(left) : left - 1;
       Followed thread = unread.get(index);
@@ -273,7 +277,7 @@ public final class WallSource {
       Life life = thread.life;
       boolean isDue =
           life.mayWaitUnseen() && (life.isUnheardOf() || now - life.since() > LONG_WAIT);
-      if (thread.hasEnded || ((isDue || readsPaidUntil < now) && read(thread, isDue))) {
+      if (thread.hasEnded || ((isDue || readsPaidUntil < now) && read(thread, isDue, now))) {
         thread.isListed = false;
         unread.set(left - 1, unread.getLast());
         unread.removeLast();
@@ -283,9 +287,12 @@ public final class WallSource {
   }
 
   /** Returns whether there is no more to read until the thread blocks again. */
-  private boolean read(Followed thread, boolean isFree) {
-    switch (reader.copy(thread.life)) {
-      case BLOCKED -> {
+  private boolean read(Followed thread, boolean isFree, long now) {
+    boolean mustSave = !isFree && now - readsPaidUntil < RESERVE / 2;
+    readsPaidUntil += isFree ? 0 : NANOS_PER_LOOK;
+    switch (reader.copy(thread.life, mustSave)) {
+      case RECALLED -> justRead.add(thread);
+      case COPIED -> {
         readsPaidUntil += isFree ? 0 : NANOS_PER_READ;
         justRead.add(thread);
       }
