@@ -146,6 +146,26 @@ class JournalTest {
     }
   }
 
+  @Property(seed = "5", tries = 300)
+  void damagedOutlinesAreReadAndNamedWithoutFailing(@ForAll long seed) {
+    JournalWriter writer = new JournalWriter(JournalWriter.Detail.NAMES);
+    SourceFrame outer = new SourceFrame("p.A.a", "p/A.java", 3, false);
+    int outline = writer.outline(PID, 0, 100, 50, Outline.Kind.MACHINE_CODE, outer);
+    writer.place(outline, 4, 9, List.of(new SourceFrame("p.A.b", null, 8, true), outer));
+    byte[] damaged = writer.take();
+    Random random = new Random(seed);
+    damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
+
+    CodeImageBuilder image = new CodeImageBuilder();
+    RecordedJvms.read(Bytes.of("journal", damaged), new Diagnostics()).addTo(image);
+    for (Mapping mapping : image.build().mappings()) {
+      long size = mapping.object() instanceof Outline ? mapping.end() - mapping.start() : 0;
+      for (int offset = 0; offset < Math.min(50, size); offset++) {
+        assertThat(mapping.object().frames(offset).getLast().inlined()).isFalse();
+      }
+    }
+  }
+
   private static List<SourceFrame> framesAt(CodeImage image, long time, long address) {
     Mapping mapping = image.resolve(PID, time, address).mapping();
     return mapping.object().frames(mapping.offsetOf(address));
