@@ -16,6 +16,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    if (args.length > 0 && (args[0].equals("record") || args[0].equals("probe"))) {
+      HeapTrimmer.start();
+    }
     System.exit(
         run(
             args,

@@ -15,10 +15,16 @@ import dev.footfall.internal.symbols.live.LiveFiles;
 import dev.footfall.internal.symbols.live.LiveMapping;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The symbols of the libjvm that a process has loaded, at their addresses in that process. */
 final class LibJvm {
+  private static final int MOST_BUILDS = 8;
+
+  /** By build id. JVMs come and go, and finding these takes 15 ms and touches 4 MB of the file. */
+  private static final Map<String, Map<String, Long>> INTERNAL_BY_BUILD = new ConcurrentHashMap<>();
+
   private final ElfFile elf;
   private final long bias;
   private final Map<String, Long> exported;
@@ -72,13 +78,27 @@ final class LibJvm {
   /** The address of a variable of eight bytes, or 0 if there is no such symbol. */
   long addressOf(String variable) {
     Long address = exported.get(variable);
-    if (address != null) {
-      return address;
+    if (address == null) {
+      if (internal == null) {
+        internal = internalVariables();
+      }
+      address = internal.get(variable);
     }
-    if (internal == null) {
-      internal = variables(elf.symbols());
+    return address == null ? 0 : address + bias;
+  }
+
+  private Map<String, Long> internalVariables() {
+    String build = elf.buildId();
+    Map<String, Long> known = build == null ? null : INTERNAL_BY_BUILD.get(build);
+    if (known != null) {
+      return known;
     }
-    return internal.getOrDefault(variable, 0L);
+    Map<String, Long> found = variables(elf.symbols());
+    // A stripped copy has the same id.
+    if (build != null && !found.isEmpty() && INTERNAL_BY_BUILD.size() < MOST_BUILDS) {
+      INTERNAL_BY_BUILD.put(build, found);
+    }
+    return found;
   }
 
   /** As {@link #addressOf}, but slower, for any symbol, and also from a debug file. */
@@ -105,12 +125,13 @@ final class LibJvm {
     return function == null ? null : function.name();
   }
 
-  private Map<String, Long> variables(SymbolTable table) {
+  /** At their link-time addresses. */
+  private static Map<String, Long> variables(SymbolTable table) {
     Map<String, Long> addresses = new HashMap<>();
     for (int i = 1; i < table.count(); i++) {
       // Few of the 70,000 entries have this size, and a new JVM may not last.
       if (table.size(i) == Long.BYTES) {
-        addresses.put(table.name(i), table.value(i) + bias);
+        addresses.put(table.name(i), table.value(i));
       }
     }
     return addresses;

@@ -12,7 +12,7 @@ final class MethodReader {
   /** A redefined method can be freed at a moment that nothing counts, so all trust runs out. */
   private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private static final int MOST_RECENT = 8192;
+  private static final int MOST_RECENT = 4096;
   private static final int HAS_LINE_TABLE = 1;
   private static final int END_OF_LINES = 0;
   private static final int WIDE_LINE_STEP = 0xff;

@@ -9,7 +9,7 @@ import java.util.Map;
 final class Numbering<T> {
   static final int UNDEFINED = -1;
 
-  private static final int MOST_REMEMBERED = 20_000;
+  private static final int MOST_REMEMBERED = 10_000;
 
   private final Map<T, Integer> numbers;
   private int next;

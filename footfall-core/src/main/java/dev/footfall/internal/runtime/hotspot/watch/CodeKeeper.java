@@ -24,7 +24,7 @@ final class CodeKeeper {
   private static final long MEMORY_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   /** Past this many bytes of copies that time shrinks, though not to where samples may wait. */
-  private static final long MOST_COPIED = 24 << 20;
+  private static final long MOST_COPIED = 12 << 20;
 
   private static final long SHORTEST_MEMORY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long FORGETTING_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(2);
