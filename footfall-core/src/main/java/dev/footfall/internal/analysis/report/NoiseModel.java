@@ -67,9 +67,10 @@ final class NoiseModel {
     return scale;
   }
 
-  boolean isReal(Counts counts) {
+  /** {@code dispersion} is how many times the variance of counting exceeds that of even samples. */
+  boolean isReal(Counts counts, double dispersion) {
     double expected = counts.before() * scale;
-    double counting = deviations * Math.sqrt(expected * scale + counts.after() + 1);
+    double counting = deviations * Math.sqrt(dispersion * (expected * scale + counts.after() + 1));
     double machine = SPREADS * spread * Math.min(expected, counts.after());
     return Math.abs(counts.after() - expected) > Math.hypot(counting, machine);
   }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.report;
 
+import dev.footfall.internal.model.report.Lead;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
@@ -31,6 +32,8 @@ public final class ProfileDiff {
   /** Callees share their phase of the run, and so their noise, which does not average out. */
   private static final double LEAST_CHANGE_WITH_CALLEES = 2;
 
+  private static final double ALLOCATIONS_IN_A_RUN = 6;
+
   private static final CostTable.Row ABSENT = new CostTable.Row(List.of(), 0, 0, 0);
 
   private final Map<String, Location> locationsByName = new HashMap<>();
@@ -40,6 +43,7 @@ public final class ProfileDiff {
   private final Map<String, CostTable.Row> rowsAfter;
   private final TreeSet<String> names = new TreeSet<>();
   private final NoiseModel noise;
+  private final double dispersion;
   private final boolean byLine;
 
   private ProfileDiff(StackProfile earlier, StackProfile later, boolean normalize, boolean byLine) {
@@ -56,6 +60,7 @@ public final class ProfileDiff {
     List<NoiseModel.Counts> self =
         names.stream().map(name -> counts(rowBefore(name).self(), rowAfter(name).self())).toList();
     noise = new NoiseModel(self, period(before) / period(after), normalize);
+    dispersion = Math.max(dispersionOf(before), dispersionOf(after));
   }
 
   /**
@@ -135,7 +140,7 @@ public final class ProfileDiff {
     return new Comparison.Shift(
         percentBefore,
         percentAfter,
-        Math.abs(percentAfter - percentBefore) >= leastChange && noise.isReal(counts));
+        Math.abs(percentAfter - percentBefore) >= leastChange && noise.isReal(counts, dispersion));
   }
 
   private NoiseModel.Counts counts(long earlier, long later) {
@@ -144,6 +149,18 @@ public final class ProfileDiff {
 
   private static double period(StackProfile profile) {
     return (double) profile.totalWeight() / profile.totalSamples();
+  }
+
+  /** Samples of allocations differ in weight, and come in runs, so they tell less than others. */
+  private static double dispersionOf(StackProfile profile) {
+    if (!profile.metric().event().equals(Lead.ALLOCATIONS)) {
+      return 1;
+    }
+    double squares = 0;
+    for (int stack = 0; stack < profile.stackCount(); stack++) {
+      squares += Math.pow((double) profile.weight(stack), 2) / Math.max(1, profile.samples(stack));
+    }
+    return ALLOCATIONS_IN_A_RUN * squares / profile.totalWeight() / period(profile);
   }
 
   private CostTable.Row rowBefore(String name) {

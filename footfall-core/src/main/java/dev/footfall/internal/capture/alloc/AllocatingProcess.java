@@ -26,7 +26,7 @@ public final class AllocatingProcess implements AutoCloseable {
   /** Reading every thread's count may take one part in this many of a CPU. */
   private static final int COUNTING_PARTS = 1000;
 
-  /** Nearer to the time of a trap than this allows, the time between two hits is mostly noise. */
+  /** Beyond this, what the traps leave of the time is mostly noise. */
   private static final double MOST_SLOWDOWN = 4;
 
   private static final double TOLD_SHARE = 0.15;
@@ -38,7 +38,8 @@ public final class AllocatingProcess implements AutoCloseable {
     /** The time of its last hit, or of its birth. */
     long lastSeen = Long.MIN_VALUE;
 
-    boolean hasHit;
+    /** Those that have held it up in the current window. */
+    long traps;
   }
 
   /** What the process had allocated at a time, and whether there was a pause since the last. */
@@ -60,6 +61,8 @@ public final class AllocatingProcess implements AutoCloseable {
 
   private long nextCountTime;
   private long weightSinceCount;
+  private long windowStart;
+  private long trapsInWindow;
 
   // Up to the last count.
   private long allocated;
@@ -132,18 +135,33 @@ public final class AllocatingProcess implements AutoCloseable {
       thread = new ThreadState();
       threads.put(hit.tid(), thread);
     }
-    double unseenPerSeen = window == null ? 0 : window.unseenPerSeen();
+    if (window != null && window.start != windowStart) {
+      windowStart = window.start;
+      trapsInWindow = 0;
+    }
     if (window == null || thread.lastSeen < window.start) {
       thread.weights.skip();
-    } else if (thread.hasHit && unseenPerSeen > 0) {
-      // Traps slow a thread within a window, so it allocates faster in the pauses.
-      double gap = Math.max(1, hit.time() - thread.lastSeen);
-      unseenPerSeen *= gap / Math.max(gap - Breakpoints.trapNanos(), gap / MOST_SLOWDOWN);
+      // Where threads take turns, those before it have held it up too.
+      thread.traps = trapsInWindow;
+    }
+    double unseenPerSeen = window == null ? 0 : window.unseenPerSeen();
+    if (window != null && unseenPerSeen > 0) {
+      unseenPerSeen *= slowdown(window, hit.time(), thread.traps);
     }
     thread.lastSeen = hit.time();
-    thread.hasHit = true;
+    thread.traps++;
+    trapsInWindow++;
     long bytes = thread.weights.weigh(allocation.size(), allocation.newBuffer());
     return calibration.weigh(bytes, unseenPerSeen);
+  }
+
+  /**
+   * Traps use up a window, so what comes after them is seen less often. Those of a burst are a share
+   * of the whole window, and steady ones of the time so far. Either may be, so it takes the mean.
+   */
+  private static double slowdown(Shutter.Window window, long time, long traps) {
+    double span = (time - window.start + window.length()) / 2.0;
+    return span / Math.max(span - (double) traps * Breakpoints.trapNanos(), span / MOST_SLOWDOWN);
   }
 
   private long addressOf(String className, long time) {

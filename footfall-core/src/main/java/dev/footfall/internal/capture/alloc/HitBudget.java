@@ -12,29 +12,34 @@ final class HitBudget {
   /** Hits a second. A short run needs many, so the rate falls from the first to the lasting one. */
   private static final double FIRST_RATE = 1500;
 
-  private static final double LASTING_RATE = 100;
+  private static final double LASTING_RATE = 60;
   private static final double FADING_HITS = 1500;
 
   /** Few, since the hits of one window are much alike. */
   private static final double HITS_PER_WINDOW = 6;
 
-  // The past fades with time and with hits.
-  private static final double MEMORY_NANOS = SECOND / 2;
-  private static final double MEMORY_HITS = 128;
+  /** Where many threads make windows dear, and so rare. */
+  private static final double MOST_HITS_PER_WINDOW = 40;
 
-  // Hits that come faster than the rings can be emptied leave nothing of it.
+  // The past fades slowly, since a share that jumps about makes for uneven weights.
+  private static final double MEMORY_NANOS = SECOND / 2;
+  private static final double MEMORY_CYCLES = 16;
+
+  // With no pauses it fades with hits too, and at once if they come faster than rings are emptied.
+  private static final double MEMORY_HITS = 128;
   private static final int FLOOD_HITS = 32;
   private static final double FLOOD_RATE = 20_000;
 
   /** Switching may take one part in this many of a CPU at the lasting rate, and more before. */
   private static final double SWITCHING_PARTS = 400;
 
-  private static final double MOST_SWITCHING_SPEED_UP = 4;
+  private static final double MOST_SWITCHING_SPEED_UP = 2;
 
   /** A recorder that is far behind needs its room for the other events. */
   private static final double LEAST_ROOM = 0.1;
 
   private long allHits;
+  private double switchingNanos;
 
   // It starts as if the process were busy, so that one that is cannot flood the rings.
   private double recentHits = HITS_PER_WINDOW;
@@ -42,14 +47,22 @@ final class HitBudget {
 
   /** Takes what has happened since the last call. */
   void add(long hits, long onNanos, long nanos) {
-    double fading = Math.exp(-nanos / MEMORY_NANOS);
+    double memory = Math.max(MEMORY_NANOS, MEMORY_CYCLES * cycleNanos());
+    double fading = Math.exp(-nanos / memory);
     allHits += hits;
     // A long time with the breakpoints on counts for no more than the memory holds.
-    double kept = nanos == 0 ? 1 : (1 - fading) * MEMORY_NANOS / nanos;
-    boolean isFlood = hits >= FLOOD_HITS && hits * SECOND > FLOOD_RATE * onNanos;
-    fading *= isFlood ? 0 : Math.exp(-hits / MEMORY_HITS);
+    double kept = nanos == 0 ? 1 : (1 - fading) * memory / nanos;
+    if (onNanos == nanos) {
+      boolean isFlood = hits >= FLOOD_HITS && hits * SECOND > FLOOD_RATE * onNanos;
+      fading *= isFlood ? 0 : Math.exp(-hits / MEMORY_HITS);
+    }
     recentHits = fading * recentHits + kept * hits;
     recentOnNanos = fading * recentOnNanos + kept * onNanos;
+  }
+
+  /** Takes the CPU time that switching one window on and off took. */
+  void addSwitching(long nanos) {
+    switchingNanos = switchingNanos == 0 ? nanos : (7 * switchingNanos + nanos) / 8;
   }
 
   /**
@@ -57,11 +70,12 @@ final class HitBudget {
    */
   double share(double backlog) {
     double room = Math.clamp(1.5 - 3 * backlog, LEAST_ROOM, 1);
-    return room * Math.min(1, rate() * recentOnNanos / SECOND / Math.max(1, recentHits));
+    double rate = Math.min(rate(), SECOND * MOST_HITS_PER_WINDOW / cycleNanos());
+    return room * Math.min(1, rate * recentOnNanos / SECOND / Math.max(1, recentHits));
   }
 
-  /** The mean time from one window to the next, given the CPU time that one takes to switch. */
-  double cycleNanos(double switchingNanos) {
+  /** The mean time from one window to the next. */
+  double cycleNanos() {
     double speedUp = Math.min(rate() / LASTING_RATE, MOST_SWITCHING_SPEED_UP);
     return Math.max(SECOND * HITS_PER_WINDOW / rate(), switchingNanos * SWITCHING_PARTS / speedUp);
   }

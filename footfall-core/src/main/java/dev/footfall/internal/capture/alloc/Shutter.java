@@ -24,7 +24,8 @@ final class Shutter implements AutoCloseable {
   /** About the least that a thread can sleep. */
   private static final long SHORTEST_WINDOW_NANOS = 60_000;
 
-  private static final long LONGEST_PAUSE_NANOS = 2_000_000_000;
+  /** A longer pause would leave too much to one window, unless windows are that rare anyway. */
+  private static final long LONG_NANOS = 500_000_000;
 
   /** A time with the breakpoints on, which also stands for the pause before it. */
   static final class Window {
@@ -36,6 +37,11 @@ final class Shutter implements AutoCloseable {
       this.start = start;
       this.pause = pause;
       length = plannedLength;
+    }
+
+    /** As planned, until it has ended. */
+    long length() {
+      return length;
     }
 
     /** How much longer the pause was than this is. */
@@ -55,7 +61,9 @@ final class Shutter implements AutoCloseable {
   private volatile long onSince = Long.MAX_VALUE;
   private long lastLook;
   private double share;
-  private double switchingNanos;
+
+  /** By how much windows have lately lasted longer than planned, as on a busy machine. */
+  private double overrun;
 
   /** {@code backlog} says how full the recorder's is, from 0 to 1. */
   Shutter(DoubleSupplier backlog) {
@@ -97,7 +105,7 @@ final class Shutter implements AutoCloseable {
     Scheduling.preferShortTurns();
     lastLook = System.nanoTime();
     if (isIdle) {
-      budget.add(0, LONGEST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
+      budget.add(0, 4 * LONG_NANOS, 4 * LONG_NANOS);
     }
     look(0);
     long pauseStart = lastLook;
@@ -112,6 +120,7 @@ final class Shutter implements AutoCloseable {
       sleepUntil(start + length);
       long end = System.nanoTime();
       window.length = end - start;
+      overrun += (end - start - length - overrun) / 16;
       look(end - start);
       if (share == 1) {
         stayOn();
@@ -119,18 +128,18 @@ final class Shutter implements AutoCloseable {
         breakpoints.disable();
       } else {
         breakpoints.disable();
-        long spent = Clock.THREAD_CPU_TIME.nanoseconds() - cpuTime;
-        switchingNanos = switchingNanos == 0 ? spent : (7 * switchingNanos + spent) / 8;
+        budget.addSwitching(Clock.THREAD_CPU_TIME.nanoseconds() - cpuTime);
       }
       pauseStart = end;
       length = windowNanos();
-      long meanPause = (long) Math.min(length / share - length, LONGEST_PAUSE_NANOS);
+      double longest = Math.max(LONG_NANOS, budget.cycleNanos());
+      double meanPause = Math.min((length + overrun) * (1 / share - 1), longest);
       sleepUntil(end + (long) (meanPause * (0.5 + random.nextDouble())));
     }
   }
 
   private long windowNanos() {
-    return Math.max(SHORTEST_WINDOW_NANOS, (long) (share * budget.cycleNanos(switchingNanos)));
+    return Math.max(SHORTEST_WINDOW_NANOS, (long) (share * budget.cycleNanos()));
   }
 
   private void stayOn() {
@@ -139,14 +148,15 @@ final class Shutter implements AutoCloseable {
     onSince = start;
     while (!closing && share == 1) {
       LockSupport.park();
-      look(System.nanoTime() - lastLook);
+      look(Long.MAX_VALUE);
     }
     onSince = Long.MAX_VALUE;
   }
 
+  /** The breakpoints have been on for at most {@code onNanos} since the last look. */
   private void look(long onNanos) {
     long now = System.nanoTime();
-    budget.add(hits.getAndSet(0), onNanos, now - lastLook);
+    budget.add(hits.getAndSet(0), Math.min(onNanos, now - lastLook), now - lastLook);
     lastLook = now;
     share = budget.share(backlog.getAsDouble());
   }

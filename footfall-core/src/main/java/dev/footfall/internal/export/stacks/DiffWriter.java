@@ -1,5 +1,6 @@
 package dev.footfall.internal.export.stacks;
 
+import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.encoding.TextTable;
 import dev.footfall.internal.model.report.Comparison;
@@ -34,7 +35,7 @@ public final class DiffWriter {
         describe(comparison.before())
             + " -> "
             + describe(comparison.after())
-            + "; whole weight "
+            + ("; whole weight" + unitOf(comparison.profile().metric()) + " ")
             + signed(whole),
         String.format(
             Locale.ROOT,
@@ -43,6 +44,12 @@ public final class DiffWriter {
         anyReal
             ? Text.count(slower, "function") + " slower, " + faster + " faster"
             : "no change beyond noise");
+  }
+
+  private static String unitOf(Metric metric) {
+    return metric.unit().equals(Metric.COUNT)
+        ? ""
+        : " of " + metric.event() + " in " + metric.unit();
   }
 
   private static String describe(Comparison.Side side) {

@@ -71,7 +71,7 @@ class WeightsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(doubles = {50, 1e3, 1e5, 1e7})
+  @ValueSource(doubles = {40, 1e3, 1e5, 1e7})
   void aMinuteHasFewHitsHoweverFastTheProgramAllocates(double hitsPerSecond) {
     HitBudget budget = new HitBudget();
     double all = 0;
@@ -83,6 +83,6 @@ class WeightsTest {
     }
 
     // The first step is taken blindly.
-    assertThat(all - hitsPerSecond / 400).isBetween(Math.min(2900, 55 * hitsPerSecond), 11_000.0);
+    assertThat(all - hitsPerSecond / 400).isBetween(Math.min(5000, 55 * hitsPerSecond), 11_000.0);
   }
 }
