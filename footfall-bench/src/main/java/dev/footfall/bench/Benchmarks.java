@@ -24,6 +24,7 @@ public final class Benchmarks {
     all.put("overhead-memory", OverheadBenchmarks::memory);
     all.put("wall-service", WallBenchmarks::service);
     all.put("wall-sleepers", WallBenchmarks::sleepers);
+    all.put("alloc-service", AllocBenchmark::service);
     all.put("unwind", new UnwindBenchmark());
     all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());

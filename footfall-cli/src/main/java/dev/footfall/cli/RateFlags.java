@@ -12,7 +12,7 @@ final class RateFlags {
       names = {"-F", "--freq"},
       paramLabel = "HZ",
       description =
-          "Samples a second on each running thread (default: 999; 199 with --wall; or by --slowdown).")
+          "Samples a second on each running thread (default: 999, or by --slowdown). With --wall or --alloc, 199.")
   private @Nullable Long frequency;
 
   @Option(

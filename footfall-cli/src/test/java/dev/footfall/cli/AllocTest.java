@@ -100,7 +100,8 @@ class AllocTest {
 
     assertThat(Footfall.output("report", "-e", "alloc", file())).containsPattern("alloc, .* bytes");
     assertThat(Footfall.output("script", "-e", "alloc", file())).contains("alloc:", "byte[]");
-    assertThat(Footfall.output("diff", "-e", "alloc", file(), file())).contains("alloc in bytes", "byte[]");
+    assertThat(Footfall.output("diff", "-e", "alloc", file(), file()))
+        .contains("alloc in bytes", "byte[]");
     Path pprof = directory.resolve("profile.pb.gz");
     Footfall.output("report", "-o", pprof, file());
     assertThat(Run.output(directory, Tools.installed("pprof/pprof"), "-raw", pprof))

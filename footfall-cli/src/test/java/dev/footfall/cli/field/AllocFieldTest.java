@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code profile --alloc} on the service, while async-profiler watches the same run. */
+/** {@code profile --alloc} on the service, against async-profiler in another run. */
 @Timeout(300)
 class AllocFieldTest {
   private static final Path FOOTFALL = Project.root().resolve("footfall");
@@ -33,9 +33,14 @@ class AllocFieldTest {
             .filter(program -> program.name().equals("service-25"))
             .findFirst()
             .orElseThrow();
-    List<String> command = new ArrayList<>(service.commandIn(directory));
+    List<String> command = service.commandIn(directory);
+    List<String> withAgent = new ArrayList<>(command);
     Path agent = Tools.installed("async-profiler/libasyncProfiler.so");
-    command.add(1, "-agentpath:" + agent + "=start,event=alloc,total,collapsed,file=" + theirs);
+    withAgent.add(1, "-agentpath:" + agent + "=start,event=alloc,total,collapsed,file=" + theirs);
+    try (Started started = Started.in(directory, withAgent)) {
+      service.client().drive(directory);
+      started.finish();
+    }
 
     Run run;
     try (Started started =

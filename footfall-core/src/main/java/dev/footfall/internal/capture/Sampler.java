@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts the recordings of {@code record}, {@code profile} and the library. */
 public final class Sampler {
+  /** At the usual rate, the CPU's samples alone would cost more than waits or allocations. */
+  private static final int FREQUENCY_BESIDE_OTHERS = 199;
+
   private final SamplingOptions options;
   private final Destination destination;
   private final Diagnostics diagnostics;
@@ -167,7 +170,8 @@ public final class Sampler {
   }
 
   private List<SampledEvent> eventsFor(SamplingOptions asked) {
-    SamplingOptions possible = wall == null ? asked : asked.usuallyAt(WallObserver.USUAL_FREQUENCY);
+    SamplingOptions possible =
+        wall == null && allocations == null ? asked : asked.usuallyAt(FREQUENCY_BESIDE_OTHERS);
     CallGraph callGraph = options.callGraph();
     if (callGraph == null) {
       callGraph = options.branches() ? CallGraph.NONE : CallGraph.AUTO;

@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds the event {@code wall} to a recording. It must come before the runtimes' observers. */
 final class WallObserver implements RecordObserver {
-  /** At the usual rate, the CPU's samples alone would cost more than all the waits. */
-  static final int USUAL_FREQUENCY = 199;
-
   // A switch record is a header, and then the fields that end every record.
   private static final int MISC = 4;
   private static final int PID = 8;

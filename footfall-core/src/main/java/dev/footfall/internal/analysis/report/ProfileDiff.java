@@ -1,6 +1,5 @@
 package dev.footfall.internal.analysis.report;
 
-import dev.footfall.internal.model.report.Lead;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
@@ -10,6 +9,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.report.Comparison;
+import dev.footfall.internal.model.report.Lead;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.CostTable;
 import dev.footfall.internal.model.stacks.Frame;

@@ -156,8 +156,9 @@ public final class AllocatingProcess implements AutoCloseable {
   }
 
   /**
-   * Traps use up a window, so what comes after them is seen less often. Those of a burst are a share
-   * of the whole window, and steady ones of the time so far. Either may be, so it takes the mean.
+   * Traps use up a window, so what comes after them is seen less often. Those of a burst are a
+   * share of the whole window, and steady ones of the time so far. Either may be, so it takes the
+   * mean.
    */
   private static double slowdown(Shutter.Window window, long time, long traps) {
     double span = (time - window.start + window.length()) / 2.0;

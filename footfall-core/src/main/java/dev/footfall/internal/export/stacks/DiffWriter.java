@@ -1,9 +1,9 @@
 package dev.footfall.internal.export.stacks;
 
-import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.encoding.TextTable;
 import dev.footfall.internal.model.report.Comparison;
+import dev.footfall.internal.model.stacks.Metric;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

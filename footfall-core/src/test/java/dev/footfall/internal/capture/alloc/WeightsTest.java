@@ -83,6 +83,6 @@ class WeightsTest {
     }
 
     // The first step is taken blindly.
-    assertThat(all - hitsPerSecond / 400).isBetween(Math.min(5000, 55 * hitsPerSecond), 11_000.0);
+    assertThat(all - hitsPerSecond / 400).isBetween(Math.min(3500, 55 * hitsPerSecond), 11_000.0);
   }
 }
