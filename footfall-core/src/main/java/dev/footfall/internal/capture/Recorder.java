@@ -186,7 +186,7 @@ public final class Recorder {
   }
 
   private long usualRoundNanos() {
-    long span = System.nanoTime() - start;
+    long span = counters.callsForNewPrograms() ? System.nanoTime() - start : 0;
     Duration switchTime = destination.storage().switchTime();
     if (switchTime != null) {
       span = Math.min(span, TimeUnit.NANOSECONDS.convert(switchTime));

@@ -392,6 +392,11 @@ public final class Counters implements AutoCloseable {
     return drain.fullness();
   }
 
+  /** Whether a new program is announced by {@link #call}, and need not be looked for. */
+  public boolean callsForNewPrograms() {
+    return tracker != null;
+  }
+
   /** How many samples were dropped because the recorder was too far behind. */
   public long shed() {
     return drain.shed();
