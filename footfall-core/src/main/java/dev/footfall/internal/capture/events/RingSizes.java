@@ -39,7 +39,10 @@ public final class RingSizes {
     long wanted = 0;
     for (SampledEvent event : events) {
       EventAttr attr = event.attr().toAttr();
-      wanted += rateOf(attr) * (SAMPLE_WITHOUT_STACK + attr.userStackSize()) / FILLS_PER_SECOND;
+      wanted +=
+          (event.madeUp() ? 0 : rateOf(attr))
+              * (SAMPLE_WITHOUT_STACK + attr.userStackSize())
+              / FILLS_PER_SECOND;
     }
     int size = Math.clamp(wanted, USUAL, LARGEST);
     return Math.min(Integer.highestOneBit(size - 1) << 1, largest());

@@ -21,15 +21,23 @@ public final class JavaStepper implements FrameStepper {
   private static final int UNUSUAL = 0;
   private static final int INTERPRETED = -1;
 
-  private static final int SLOT_BITS = 14;
+  private static final int SLOT_BITS = 13;
 
   private final JvmCode code;
   private final JavaFrames frames;
   private final long[] registers = new long[X86Machine.REGISTER_COUNT];
 
-  // Return addresses that the compiler recorded, each with the number of its compilation.
-  private final long[] addresses = new long[1 << SLOT_BITS];
-  private final int[] identities = new int[1 << SLOT_BITS];
+  // The words of a slot, which lie together since most lookups miss the processor's caches.
+  private static final int ADDRESS = 0;
+  private static final int EPOCH = 1;
+  private static final int SIZE = 2;
+  private static final int COMPILE_ID = 3;
+  private static final int SLOT_WORDS = 4;
+
+  /** Remembers {@link #sizeAt} for return addresses. */
+  private final long[] slots = new long[SLOT_WORDS << SLOT_BITS];
+
+  private long epoch;
 
   /** Of the frame that the last step returned to. */
   private int callerSize;
@@ -56,6 +64,7 @@ public final class JavaStepper implements FrameStepper {
     if (size == UNUSUAL) {
 
       code.moveTo(frame.pid(), frame.time());
+      epoch = code.epoch();
       if (!code.isGenerated(frame.pc())) {
         return Step.DECLINED;
       }
@@ -69,7 +78,9 @@ public final class JavaStepper implements FrameStepper {
     boolean left =
         size == INTERPRETED ? leaveInterpreted(frame) : size > 0 && leaveCompiled(frame, size);
     Step step = left ? Step.RETURNED : examine(frame);
-    code.reached(frame.place());
+    if (size <= 0) {
+      code.reached(frame.place());
+    }
     return step;
   }
 
@@ -103,30 +114,40 @@ public final class JavaStepper implements FrameStepper {
     return callerSize != UNUSUAL;
   }
 
-  /** The size of a compiled frame that waits at a return address, or what else is there. */
+  /**
+   * The size of a compiled frame that waits at a return address, or what else is there. Such a
+   * compiled frame counts as reached.
+   */
   private int sizeAt(long pc) {
+    int slot = SLOT_WORDS * (int) ((pc * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - SLOT_BITS));
+    boolean isKnown = slots[slot + ADDRESS] == pc;
+    if (isKnown && epoch != 0 && slots[slot + EPOCH] == epoch) {
+      return (int) slots[slot + SIZE];
+    }
     BlobCode blob = code.codeAt(pc);
     if (blob == null) {
       return UNUSUAL;
     }
-    int slot = (int) ((pc * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - SLOT_BITS));
     Compilation compilation = blob.blob().compilation();
+    int size;
     if (compilation == null) {
-      return blob.isInterpreter() ? INTERPRETED : UNUSUAL;
-    }
-
-    if (addresses[slot] != pc || identities[slot] != compilation.id()) {
+      size = blob.isInterpreter() ? INTERPRETED : UNUSUAL;
+    } else {
       boolean waits =
-          compilation.tier() != 0
-              && blob.scopes().hasEntryAt((int) (pc - blob.blob().start()))
-              && !CodeView.isDeoptHandler(blob, pc);
-      if (!waits) {
-        return UNUSUAL;
-      }
-      addresses[slot] = pc;
-      identities[slot] = compilation.id();
+          (isKnown && slots[slot + COMPILE_ID] == compilation.id() && slots[slot + SIZE] > 0)
+              || (compilation.tier() != 0
+                  && blob.scopes().hasEntryAt((int) (pc - blob.blob().start()))
+                  && !CodeView.isDeoptHandler(blob, pc));
+      size = waits ? blob.blob().frameSize() : UNUSUAL;
     }
-    return blob.blob().frameSize();
+    if (size > 0) {
+      code.reached(pc - 1);
+    }
+    slots[slot + ADDRESS] = pc;
+    slots[slot + EPOCH] = epoch;
+    slots[slot + SIZE] = size;
+    slots[slot + COMPILE_ID] = compilation == null ? 0 : compilation.id();
+    return size;
   }
 
   private Step examine(StackFrame frame) {

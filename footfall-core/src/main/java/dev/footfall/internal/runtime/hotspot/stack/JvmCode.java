@@ -12,6 +12,14 @@ public interface JvmCode {
   /** A walk has a frame at this place, which is in generated code or in bytecode. */
   default void reached(long place) {}
 
+  /**
+   * While this number stays, code that was found once is still there for later samples, and a place
+   * that was reached need not be told again. 0 promises nothing.
+   */
+  default long epoch() {
+    return 0;
+  }
+
   /** A walk begins. */
   default void begin(Sample sample) {}
 

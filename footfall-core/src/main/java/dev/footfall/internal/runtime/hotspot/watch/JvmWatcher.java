@@ -187,6 +187,7 @@ public final class JvmWatcher implements Watcher {
   public void switchFile(ByteSink ending, ByteSink beginning) {
     records.wrap(journal.take(), ending);
     journal.beginFile();
+    running.forEach(WatchedJvm::lookAgain);
     records = new JournalRecords();
   }
 

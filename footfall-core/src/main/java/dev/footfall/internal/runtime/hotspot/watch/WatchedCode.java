@@ -12,6 +12,7 @@ final class WatchedCode implements JvmCode {
   private final IntObjectHashMap<WatchedJvm> byPid;
   private @Nullable CodeKeeper keeper;
   private long time;
+  private long epoch;
 
   WatchedCode(IntObjectHashMap<WatchedJvm> byPid) {
     this.byPid = byPid;
@@ -22,6 +23,12 @@ final class WatchedCode implements JvmCode {
     WatchedJvm jvm = byPid.get(pid);
     keeper = jvm == null ? null : jvm.keeperFor(newTime);
     time = newTime;
+    epoch = jvm == null ? 0 : jvm.lookedAt();
+  }
+
+  @Override
+  public long epoch() {
+    return epoch;
   }
 
   @Override

@@ -57,6 +57,15 @@ final class WatchedJvm {
     return endedAt;
   }
 
+  long lookedAt() {
+    return lookedAt;
+  }
+
+  /** Has the next sample start a new look, as the first of a file must. */
+  void lookAgain() {
+    lookedAt = Long.MIN_VALUE;
+  }
+
   /** When a name was last lost because it frees code. */
   long lastLoss() {
     return keeper == null ? Long.MIN_VALUE : keeper.lastLoss();
