@@ -23,6 +23,7 @@ public final class SampleListing {
   private final ScriptWriter.Style style;
   private final boolean withHeader;
   private final CallContext context;
+  private boolean hasListed;
 
   SampleListing(
       SampleLister lister, ScriptWriter.Style style, boolean withHeader, CallContext context) {
@@ -48,7 +49,7 @@ public final class SampleListing {
           @Override
           public void sideband(ListedEvent event, ListedSample.Origin origin, String description) {}
         };
-    context.run(() -> lister.listRecords(listener));
+    context.run(() -> listRecords(listener));
   }
 
   /** What was lost, damaged or guessed so far, one line each. */
@@ -84,6 +85,12 @@ public final class SampleListing {
     context.write(out, text(true, false));
   }
 
+  private void listRecords(SampleListener listener) {
+    SampleLister unused = hasListed ? lister.again() : lister;
+    hasListed = true;
+    unused.listRecords(listener);
+  }
+
   private OutputFile.Content text(boolean header, boolean records) {
     return out -> {
       ScriptWriter writer = new ScriptWriter(lister.events(), style, out);
@@ -91,7 +98,7 @@ public final class SampleListing {
         lister.listHeader(writer);
       }
       if (records) {
-        lister.listRecords(writer);
+        listRecords(writer);
       }
       writer.finish();
     };

@@ -70,6 +70,11 @@ public final class SampleLister {
     ignore = filterBy(options.stacks().ignore());
   }
 
+  /** A lister of the same records that has not listed them yet. */
+  public SampleLister again() {
+    return new SampleLister(recording, options);
+  }
+
   public List<ListedEvent> events() {
     return events;
   }
@@ -78,7 +83,7 @@ public final class SampleLister {
     listener.header(Descriptions.header(data));
   }
 
-  /** Can be called once. */
+  /** Can be called once; {@link #again} makes the next lister. */
   public void listRecords(SampleListener target) {
     listener = target;
     Diagnostics diagnostics = recording.diagnostics();
