@@ -64,11 +64,18 @@ final class WallBenchmarks {
       }
       clients.forEach(CompletableFuture::join);
     }
-    double theirs = EventRace.shareOfRequests(race.stopPeer(service), AT_THE_LOCK);
-    double ours = EventRace.shareOfRequests(race.foldedStacks(), AT_THE_LOCK);
+    double theirs = lockShare(race.stopPeer(service));
+    double ours = lockShare(race.foldedStacks());
     bench.print(
-        "percent of requests' time at the lock: %.1f, by async-profiler %.1f", ours, theirs);
+        "percent of slowAudit's time at the lock: %.1f, by async-profiler %.1f", ours, theirs);
     bench.atMost("points between them", Math.abs(ours - theirs), 3);
+  }
+
+  /** Not of all requests: the two start at different moments of the plain load before it. */
+  private static double lockShare(String folded) {
+    return 100
+        * EventRace.shareOfRequests(folded, AT_THE_LOCK)
+        / EventRace.shareOfRequests(folded, "slowAudit");
   }
 
   private static void contend(LoadedService service) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileRecorder;
@@ -172,8 +174,34 @@ class WallTest {
         .containsPattern("sleep +Waiters.wantsLock +java.lang.Thread.sleep")
         .contains("# set aside: ", " of cpu-clock")
         .doesNotContainPattern("lock +\\S+getTask");
+    assertThat(Footfall.attempt("diff", file, file).err()).contains("set aside; --idle compares");
     assertThat(Footfall.output("report", "--idle", file))
         .containsPattern("# idle: .*\n.*\n.* lock +\\S+ThreadPoolExecutor.getTask +pool-");
+  }
+
+  @Test
+  void aStoredRecordingKeepsItsReasons() {
+    assertThat(Footfall.leaves(Project.fixture("formats/wall-1.data")))
+        .containsKeys(
+            "[off-cpu: sleep]",
+            "[off-cpu: lock]",
+            "[off-cpu: poll]",
+            "[off-cpu: network]",
+            "[off-cpu: pipe]",
+            "[off-cpu: runnable]");
+  }
+
+  @Test
+  void rootSeesWhereInTheKernelAThreadWaitsForTheDisk() {
+    assumeTrue(Run.attempt(directory, "cat", "/proc/self/stack").status() == 0, "it needs root");
+    assumeFalse(Run.output(directory, "stat", "-fc%T", ".").contains("tmpfs"), "there is no disk");
+    Run.output(
+        directory,
+        List.of(Footfall.process(), "record", "--wall", "--duration", 2),
+        List.of("dd", "if=/dev/zero", "of=data", "bs=4k", "count=5000", "oflag=dsync"));
+
+    assertThat(folded(directory.resolve("perf.data")).keySet())
+        .anyMatch(stack -> stack.matches("dd;.*write;.*vfs_write_\\[k];.*\\[off-cpu: disk]"));
   }
 
   @Test

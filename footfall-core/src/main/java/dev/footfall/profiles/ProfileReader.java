@@ -19,6 +19,7 @@ import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
 import dev.footfall.internal.facade.StackSettings;
 import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
@@ -165,8 +166,9 @@ public final class ProfileReader {
   }
 
   /**
-   * Whether the table, the tree and the viewer of the event {@code wall} show the time in which
-   * threads waited for work. The default is false. Formats for programs always have it.
+   * Whether the table, the tree, the viewer and a comparison of the event {@code wall} show the
+   * time in which threads waited for work. The default is false. A profile's other formats always
+   * have it.
    */
   public ProfileReader idle(boolean shown) {
     idle = shown;
@@ -304,12 +306,28 @@ public final class ProfileReader {
     return new ProfileComparison(
         context.read(() ->
             ProfileDiff.of(
-                analyse(reader, earlier, ReportDetail.BY_COMMAND),
-                analyse(reader, later, ReportDetail.BY_COMMAND),
+                compared(reader, earlier),
+                compared(reader, later),
                 normalize,
                 lines,
                 context.diagnostics())),
         context);
+  }
+
+  /** Hundreds of idle threads would make any change in the rest look like noise. */
+  private StackReport compared(RecordingReader reader, List<Path> inputs) {
+    StackReport report = analyse(reader, inputs, ReportDetail.BY_COMMAND);
+    StackProfile working = report.working(report.profile());
+    if (idle || working.equals(report.profile()) || working.stackCount() == 0) {
+      return report;
+    }
+    reader
+        .diagnostics()
+        .note(
+            report.title()
+                + ": the time in which threads waited for work is set aside; --idle compares it too");
+    return new StackReport(
+        report.title(), List.of(working), List.of(), report.listings(), report.remarks());
   }
 
   private StackReport analyse(RecordingReader reader, List<Path> inputs, ReportDetail detail) {

@@ -74,7 +74,7 @@ final class Programs {
     }
   }
 
-  private static List<Object> service(int jdk, Path directory) {
+  static List<Object> service(int jdk, Path directory) {
     String jars = Tools.installed("field-jars") + "/*";
     Path source = Project.fixture("field/Service.java");
     Path javac = Tools.jdk(25).resolve("bin/javac");

@@ -88,6 +88,11 @@ final class Intake implements ObjLongConsumer<Bytes> {
     }
   }
 
+  /** A thread that has blocked since the last round can be read only while events still run. */
+  boolean needsLastRound() {
+    return wall != null;
+  }
+
   /** The longest round that all observers allow. */
   long longestRoundNanos() {
     long longest = unwinder == null ? Long.MAX_VALUE : unwinder.longestRoundNanos();

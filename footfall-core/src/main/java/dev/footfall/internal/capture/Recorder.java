@@ -180,6 +180,9 @@ public final class Recorder {
         if (file.isSwitchDue()) {
           switchFile();
         }
+      } else if (intake.needsLastRound()) {
+        counters.drain(intake);
+        intake.endRound();
       }
     }
     return reason;

@@ -6,6 +6,8 @@ public enum FrameRole {
   PROGRAM,
   /** A part of a runtime or of its standard library, and none of the following. */
   LIBRARY,
+  /** An interpreter's way from one function to the next, which tells a reader nothing. */
+  GLUE,
   /** Runs a pool's tasks, so the program's code that it calls is at work. */
   RUNS_TASK,
   TAKES_LOCK,

@@ -15,6 +15,8 @@ public enum Abi {
     0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8
   };
 
+  private static final int X86_RDI = 5;
+
   /** The general registers and the flags, as perf takes them. */
   private static final long X86_SAMPLED = 0xff0fffL;
 
@@ -66,11 +68,12 @@ public enum Abi {
     return sample.userRegister(kernelNumber(sp));
   }
 
-  /** The {@link #sampledRegisters} in a sample's order, of which only two are known. */
-  public long[] registersWithOnly(long stackPointer, long instruction) {
+  /** The {@link #sampledRegisters} in a sample's order, of which only a few are known. */
+  public long[] registersWithOnly(long stackPointer, long instruction, long firstArgument) {
     long[] values = new long[Long.bitCount(sampledRegisters())];
     Arrays.fill(values, StackFrame.UNKNOWN);
-    // No register below these two is left out of a sample.
+    // No register below these is left out of a sample.
+    values[this == X86_64 ? X86_RDI : 0] = firstArgument; // vfork keeps its return address there
     values[kernelNumber(sp)] = stackPointer;
     values[kernelNumber(pc)] = instruction;
     return values;

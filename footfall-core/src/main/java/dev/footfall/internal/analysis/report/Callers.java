@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.report;
 
+import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.stacks.Frame;
@@ -8,6 +9,7 @@ import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.FrameRoles;
 import dev.footfall.internal.runtime.known.Runtimes;
+import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -80,9 +82,13 @@ final class Callers {
     boolean isSystem =
         name.file.kind() == CodeKind.KERNEL
             || SYSTEM_FILES.matcher(name.file.shortName()).matches()
-            || name.function.equals("[truncated]")
-            || name.function.equals("[unwinding failed]");
+            || isCut(name.function);
     return NATIVE.of(name.function, isSystem ? FrameRole.LIBRARY : FrameRole.PROGRAM);
+  }
+
+  private static boolean isCut(String function) {
+    return function.equals(CutStacks.markerOf(End.TRUNCATED).path())
+        || function.equals(CutStacks.markerOf(End.FAILED).path());
   }
 
   Caller of(int stack) {
@@ -100,7 +106,7 @@ final class Callers {
           root = call.function;
         } else if (call.role == FrameRole.RUNS_TASK) {
           isInTask |= depth > 0;
-        } else if (depth == 0) {
+        } else if (depth == 0 && call.role != FrameRole.GLUE) {
           through = call.isNamed ? call.function : through;
           if (call.role != FrameRole.LIBRARY && role != FrameRole.SLEEPS) {
             role = call.role;
@@ -120,7 +126,9 @@ final class Callers {
   private String innermostNamed(int stack) {
     for (int level = 1; level < profile.depth(stack); level++) {
       Location location = profile.locations().get(profile.location(stack, level));
-      if (location.isNamed() && !SYSTEM_FILES.matcher(location.file().shortName()).matches()) {
+      if (location.isNamed()
+          && !isCut(location.frames().getLast().function())
+          && !SYSTEM_FILES.matcher(location.file().shortName()).matches()) {
         return location.frames().getLast().function();
       }
     }

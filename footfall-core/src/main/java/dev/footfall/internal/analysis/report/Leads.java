@@ -31,20 +31,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Prepares the events that a user records to ask a question: {@code wall} and {@code alloc}. */
 final class Leads {
-  private static final List<String> EVENTS = List.of(WallState.EVENT, Lead.ALLOCATIONS);
-
   private Leads() {}
 
   /** The same events, with these first. */
   static List<String> inOrder(List<String> events) {
-    List<String> ordered = new ArrayList<>(EVENTS);
+    List<String> ordered = new ArrayList<>(Lead.EVENTS);
     ordered.retainAll(events);
-    events.stream().filter(event -> !EVENTS.contains(event)).forEach(ordered::add);
+    boolean hasLead = !ordered.isEmpty();
+    events.stream().filter(event -> !Lead.EVENTS.contains(event)).forEach(ordered::add);
+    // In a pprof profile of several events, this is no event but the first one's count.
+    if (hasLead && ordered.remove("samples")) {
+      ordered.add("samples");
+    }
     return ordered;
   }
 
   static int countIn(List<String> events) {
-    return (int) events.stream().filter(EVENTS::contains).count();
+    return (int) events.stream().filter(Lead.EVENTS::contains).count();
   }
 
   /**

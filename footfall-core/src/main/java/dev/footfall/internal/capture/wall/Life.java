@@ -3,6 +3,7 @@ package dev.footfall.internal.capture.wall;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,8 @@ final class Life {
   private @Nullable WallStack lastSample;
   private final @Nullable WallStack[] lastSeen = new WallStack[CLASSES];
   private final long[] owedToWaits = new long[CLASSES];
+  private @Nullable WallStack repeated;
+  private long owedToRepeated;
   private long owedToSamples;
   private long owedToRunnable;
 
@@ -141,11 +144,12 @@ final class Life {
     return since;
   }
 
-  /** Pays for a wait that goes on, so that it shows when it happens and not only at its end. */
+  /** Pays for the waits that were seen, and one that goes on, so that they show in time. */
   void payPresentWait(long time) {
     if (waitingAt != null) {
-      pay(time, waitingAt, account(time));
+      payOrHold(time, waitingAt, account(time));
     }
+    payRepeated(time);
   }
 
   /**
@@ -156,11 +160,10 @@ final class Life {
   void settle(long time, boolean isFinal) {
     if (!isWaiting()) {
       closePhase(time);
-    } else if (waitingAt != null) {
-      payPresentWait(time);
-    } else if (isFinal) {
+    } else if (waitingAt == null && isFinal) {
       owedToWaits[classOf(time - since)] += account(time);
     }
+    payPresentWait(time);
     Map<WallStack, Long> dues = new LinkedHashMap<>();
     for (int length = 0; length < CLASSES; length++) {
       WallStack stack = owedToWaits[length] == 0 ? null : standIn(length, isFinal);
@@ -173,6 +176,22 @@ final class Life {
     if (lastSample != null || isFinal) {
       payRunning(time);
     }
+  }
+
+  /** Threads of one name that come and go are alike, so those that were never seen may borrow. */
+  void end(long time) {
+    settle(time, true);
+    for (int length = 0; length < CLASSES && !pool.isUniform; length++) {
+      WallStack stack = lastSeen[length];
+      if (stack != null) {
+        pool.add(length, stack);
+      }
+    }
+  }
+
+  /** The key under which its pool may know the stack of a wait. */
+  long outlineOf(BlockedCall call) {
+    return call.outline(stackTop) ^ (pool.isUniform ? 0 : (long) tid << Integer.SIZE);
   }
 
   /** Gives up the time on a CPU that no sample stands for, which may be negative. */
@@ -192,6 +211,7 @@ final class Life {
     unconfirmed = null;
     waitingAt = null;
     lastSample = null;
+    repeated = null;
     Arrays.fill(lastSeen, null);
   }
 
@@ -229,11 +249,31 @@ final class Life {
       owedToWaits[lengthClass] += length;
       if (waitingAt != null) {
         lastSeen[lengthClass] = waitingAt;
-        pool.add(lengthClass, waitingAt);
-        pay(time, waitingAt, owedToWaits[lengthClass]);
+        if (pool.isUniform) {
+          pool.add(lengthClass, waitingAt);
+        }
+        payOrHold(time, waitingAt, owedToWaits[lengthClass]);
         owedToWaits[lengthClass] = 0;
       }
     }
+  }
+
+  /** A thread that waits at one place again and again gets one sample for many waits. */
+  private void payOrHold(long time, WallStack stack, long nanoseconds) {
+    if (Objects.equals(stack, repeated)) {
+      owedToRepeated += nanoseconds;
+    } else {
+      payRepeated(time);
+      pay(time, stack, nanoseconds);
+      repeated = stack;
+    }
+  }
+
+  private void payRepeated(long time) {
+    if (repeated != null) {
+      pay(time, repeated, owedToRepeated);
+    }
+    owedToRepeated = 0;
   }
 
   private long account(long time) {
@@ -247,12 +287,14 @@ final class Life {
     if (waitingAt != null && classOf(accounted - since) == lengthClass) {
       return waitingAt;
     }
+    boolean mayBorrow =
+        pool.isUniform || (isFinal && Arrays.stream(lastSeen).allMatch(Objects::isNull));
     for (int distance = 0; distance < (isFinal ? CLASSES : 1); distance++) {
       int shorter = Math.max(0, lengthClass - distance);
       int longer = Math.min(CLASSES - 1, lengthClass + distance);
       WallStack stack = lastSeen[shorter] != null ? lastSeen[shorter] : lastSeen[longer];
-      stack = stack != null ? stack : pool.lend(shorter);
-      stack = stack != null ? stack : pool.lend(longer);
+      stack = stack == null && mayBorrow ? pool.lend(shorter) : stack;
+      stack = stack == null && mayBorrow ? pool.lend(longer) : stack;
       if (stack != null) {
         return stack;
       }

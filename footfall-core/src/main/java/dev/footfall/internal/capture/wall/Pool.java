@@ -8,13 +8,23 @@ import org.jspecify.annotations.Nullable;
 final class Pool {
   private static final int KEPT = 16;
   private static final int MOST_USES = 48;
-  private static final int MOST_OUTLINES = 512;
+  private static final int MOST_OUTLINES = 2048;
   private static final long LONGEST_USE = TimeUnit.SECONDS.toNanos(5);
 
   private final @Nullable WallStack[][] byClass = new WallStack[Life.CLASSES][KEPT];
   private final long[] added = new long[Life.CLASSES];
   private final LongObjectHashMap<Known> byOutline = new LongObjectHashMap<>();
   private long lent;
+
+  /**
+   * Whether its threads have numbered names, and so one job. Threads that have merely inherited a
+   * name may each have their own.
+   */
+  final boolean isUniform;
+
+  Pool(boolean isUniform) {
+    this.isUniform = isUniform;
+  }
 
   /** A stack that was read whole at some time, and how often it has stood in since. */
   private static final class Known {

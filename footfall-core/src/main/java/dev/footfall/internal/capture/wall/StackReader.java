@@ -12,6 +12,7 @@ import dev.footfall.internal.perfdata.LiveRecords;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.unwind.Abi;
+import dev.footfall.internal.unwind.StackFrame;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +86,7 @@ final class StackReader {
     } else if (call.sp() == 0 && call.number() < 0) {
       return Finding.GONE; // a main thread that has exited before the others
     }
-    WallStack known = mayRecall ? life.pool.recall(call.outline(life.stackTop), from) : null;
+    WallStack known = mayRecall ? life.pool.recall(life.outlineOf(call), from) : null;
     if (known != null) {
       life.read(known, from, System.nanoTime());
       return Finding.RECALLED;
@@ -108,7 +109,7 @@ final class StackReader {
       }
       copy.life.read(stack, copy.from, Math.max(copy.until, copy.stack.readAt()));
       copy.life.stackTop = copy.stack.top();
-      copy.life.pool.remember(copy.call.outline(copy.life.stackTop), stack, copy.from);
+      copy.life.pool.remember(copy.life.outlineOf(copy.call), stack, copy.from);
     }
     copies.clear();
   }
@@ -130,12 +131,13 @@ final class StackReader {
   private WallStack unwind(Copy copy) {
     Abi abi = CallGraph.abi();
     long pc = copy.call.pc();
+    long firstArgument = copy.call.number() < 0 ? StackFrame.UNKNOWN : copy.call.firstArgument();
     sample.clear();
     sample.u32(RecordType.SAMPLE).u16(CpuMode.USER.misc()).u16(0);
     sample.u64(event.ids().getFirst()).u64(pc).u32(copy.life.pid).u32(copy.life.tid).u64(copy.from);
     sample.zeros(3 * Long.BYTES); // the state, the period, and the length of the kernel's chain
     sample.u64(REGISTERS_OF_64_BITS);
-    for (long register : abi.registersWithOnly(copy.call.sp(), pc)) {
+    for (long register : abi.registersWithOnly(copy.call.sp(), pc, firstArgument)) {
       sample.u64(register);
     }
     sample.u64(0).patch(SIZE_FIELD, sample.size(), Short.BYTES); // no copy inside the sample

@@ -40,6 +40,13 @@ public final class WallSource {
   private static final long NANOS_PER_LOOK = SECOND / 2000;
   private static final long NANOS_PER_READ = SECOND / 120;
   private static final long RESERVE = 6 * SECOND;
+
+  /**
+   * A long recording is as precise with fewer looks a second, so their price rises with its age.
+   */
+  private static final long AGE_PER_PRICE = 5 * SECOND;
+
+  private static final int HIGHEST_PRICE = 4;
   private static final int MOST_READS_IN_A_ROUND = 500;
 
   /** A wait this long is read whatever the budget. */
@@ -245,7 +252,7 @@ public final class WallSource {
   }
 
   private Pool poolOf(PoolName name) {
-    return pools.computeIfAbsent(name, _ -> new Pool());
+    return pools.computeIfAbsent(name, _ -> new Pool(name.name.contains("*")));
   }
 
   private void list(Followed thread) {
@@ -256,7 +263,7 @@ public final class WallSource {
   }
 
   private void end(Followed thread, long time) {
-    thread.life.settle(time, true);
+    thread.life.end(time);
     thread.hasEnded = true;
     threads.remove(thread.life.tid);
     reader.forget(thread.life);
@@ -288,15 +295,16 @@ public final class WallSource {
 
   /** Returns whether there is no more to read until the thread blocks again. */
   private boolean read(Followed thread, boolean isFree, long now) {
+    long price = isFree ? 0 : Math.clamp((now - start) / AGE_PER_PRICE, 1, HIGHEST_PRICE);
     boolean mustSave = !isFree && now - readsPaidUntil < RESERVE / 2;
-    readsPaidUntil += isFree ? 0 : NANOS_PER_LOOK;
+    readsPaidUntil += price * NANOS_PER_LOOK;
     switch (reader.copy(thread.life, mustSave)) {
       case RECALLED -> justRead.add(thread);
       case COPIED -> {
-        readsPaidUntil += isFree ? 0 : NANOS_PER_READ;
+        readsPaidUntil += price * NANOS_PER_READ;
         justRead.add(thread);
       }
-      case FORBIDDEN -> readsPaidUntil += isFree ? 0 : NANOS_PER_READ;
+      case FORBIDDEN -> readsPaidUntil += price * NANOS_PER_READ;
       case GONE -> {
         // Usually its exit is among the next records. Else that was lost, or came before them all.
         if (thread.life.isUnheardOf() || heardUntil - thread.life.since() > LONG_WAIT) {

@@ -3,6 +3,7 @@ package dev.footfall.internal.capture.wall;
 import dev.footfall.internal.model.stacks.WallState;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
+import java.util.Arrays;
 
 /** Where a thread was and what it did there: all that a sample has but its weight. */
 final class WallStack {
@@ -35,6 +36,19 @@ final class WallStack {
 
   static WallStack nowhere(WallState state) {
     return new WallStack(state, CpuMode.USER, 0, new long[0]);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof WallStack that
+        && state == that.state
+        && ip == that.ip
+        && Arrays.equals(chain, that.chain);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * state.number() + Arrays.hashCode(chain);
   }
 
   WallStack as(WallState other) {

@@ -48,9 +48,13 @@ public final class TopWriter {
     }
   }
 
-  /** One for each event that has a lead, and one for the first other. */
+  /** One for each event that leads, and one for the first other. */
   private static int sectionsOf(StackReport report) {
-    return report.leads().size() + 1;
+    return 1
+        + (int)
+            report.profiles().stream()
+                .filter(it -> Lead.EVENTS.contains(it.metric().event()))
+                .count();
   }
 
   /** The stacks that a view for people shows. It tells of any that it sets aside. */

@@ -1,6 +1,8 @@
 package dev.footfall.internal.model.report;
 
 import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.model.stacks.WallState;
+import java.util.List;
 
 /**
  * What is shown first of an event whose leaves are no functions: of waits, and of allocations.
@@ -10,4 +12,7 @@ import dev.footfall.internal.model.stacks.StackProfile;
  */
 public record Lead(String event, Causes causes, StackProfile working) {
   public static final String ALLOCATIONS = "alloc";
+
+  /** The events that lead a report, in their order. */
+  public static final List<String> EVENTS = List.of(WallState.EVENT, ALLOCATIONS);
 }

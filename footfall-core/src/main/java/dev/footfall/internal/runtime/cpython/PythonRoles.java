@@ -11,6 +11,10 @@ final class PythonRoles {
           .with(FrameRole.LIBRARY, "py::.*/(threading|queue|socket|selectors|ssl)\\.py")
           .with(
               FrameRole.TAKES_LOCK, "take_gil", "_PyEval_AcquireLock", "lock_PyThread_acquire_lock")
+          .with(
+              FrameRole.GLUE,
+              "_?Py(Eval_Eval|Eval_Vector|Object_|CFunction_)",
+              "(method|cfunction)_")
           .with(FrameRole.AWAITS_CONDITION, "py::(Condition\\.wait|Thread\\.join)")
           .with(FrameRole.AWAITS_WORK, "_queue_SimpleQueue_get", "sock_accept");
 

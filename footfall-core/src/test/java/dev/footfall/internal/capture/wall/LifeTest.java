@@ -18,7 +18,7 @@ class LifeTest {
   private final Map<WallState, Long> paid = new EnumMap<>(WallState.class);
   private final Life.Ledger ledger =
       (_, _, stack, weight) -> paid.merge(stack.state, weight, Long::sum);
-  private final Pool pool = new Pool();
+  private final Pool pool = new Pool(true);
   private final Life life = Life.found(1, 1, pool, ledger, 0);
 
   @Test
@@ -93,11 +93,39 @@ class LifeTest {
   }
 
   @Test
+  void threadsThatOnlyShareANameBorrowFromThoseThatHaveEnded() {
+    Pool unnamed = new Pool(false);
+    Life main = Life.found(1, 1, unnamed, ledger, 0);
+    main.switchedOut(0, false);
+    main.read(LOCK, 10, 20);
+    main.switchedIn(MILLISECOND);
+    for (int tid = 2; tid <= 4; tid++) {
+      Life brief = Life.found(1, tid, unnamed, ledger, 0);
+      brief.switchedOut(0, false);
+      if (tid == 3) {
+        brief.read(SLEEP, 10, 20);
+      }
+      brief.switchedIn(MILLISECOND);
+      brief.end(MILLISECOND);
+    }
+
+    assertThat(paid)
+        .isEqualTo(
+            Map.of(
+                WallState.LOCK,
+                MILLISECOND,
+                WallState.UNSEEN,
+                MILLISECOND,
+                WallState.SLEEP,
+                2 * MILLISECOND));
+  }
+
+  @Test
   void everyNanosecondIsCountedOnceWhateverRecordsAreLost() {
     for (int seed = 0; seed < 200; seed++) {
       paid.clear();
       Random random = new Random(seed);
-      Life any = Life.found(1, 1, new Pool(), ledger, 0);
+      Life any = Life.found(1, 1, new Pool(seed % 2 == 0), ledger, 0);
       long time = 0;
       for (int i = 0; i < 300; i++) {
         time += 1L << random.nextInt(30);
