@@ -41,6 +41,14 @@ class StoredFormatsTest {
   }
 
   @Test
+  void allocationsHaveTheirClassesAndBytes() {
+    assertThat(Footfall.output("report", "-e", "alloc", Project.fixture("formats/alloc-1.data")))
+        .contains("278 samples of alloc, 792,654,005 bytes")
+        .containsPattern("677,921,422 +byte\\[] +Sites.first")
+        .containsPattern("114,045,071 +Sites.Point +Sites.second");
+  }
+
+  @Test
   void aNewerPackIsRefused() throws IOException {
     Run run = Footfall.attempt("report", withByteAfter(PACK, "{\"version\":", '2'));
     assertThat(run.status()).isEqualTo(Main.FAILED);

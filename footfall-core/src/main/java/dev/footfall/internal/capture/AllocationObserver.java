@@ -50,6 +50,7 @@ final class AllocationObserver implements RecordObserver {
   private @Nullable Counters counters;
   private @Nullable RecordingFile file;
   private int event;
+  private boolean sawMapping;
   private boolean foundAllocator;
 
   AllocationObserver(Diagnostics diagnostics, Consumer<String> notices) {
@@ -107,6 +108,18 @@ final class AllocationObserver implements RecordObserver {
     file = recording;
   }
 
+  /** By now a running process has been described, and one that we start has mapped nothing. */
+  @Override
+  public void targetRuns() {
+    if (sawMapping && !foundAllocator) {
+      notices.accept("no process is " + titles() + " yet, so there are no allocations to record");
+    }
+  }
+
+  private String titles() {
+    return String.join(" or ", sources.stream().map(AllocationSource::title).toList());
+  }
+
   @Override
   public void sideband(PerfRecord record) {
     switch (record.type()) {
@@ -138,6 +151,7 @@ final class AllocationObserver implements RecordObserver {
 
   private void mapped(MmapRecord mapping, long time) {
     int pid = mapping.pid();
+    sawMapping |= pid > 0;
     for (int i = 0; i < sources.size() && !processes.containsKey(pid); i++) {
       Allocator allocator = null;
       try {
@@ -219,9 +233,7 @@ final class AllocationObserver implements RecordObserver {
   public void finish(ByteSink additions) {
     List.copyOf(processes.keySet()).forEach(this::forget);
     if (!foundAllocator) {
-      List<String> titles = sources.stream().map(AllocationSource::title).toList();
-      diagnostics.warn(
-          "no allocations were recorded, as no process was " + String.join(" or ", titles));
+      diagnostics.warn("no allocations were recorded, as no process was " + titles());
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.footfall.internal.capture.events;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.model.stacks.WallState;
+import dev.footfall.internal.perfdata.AllocationEvent;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.EventNames;
@@ -72,6 +74,9 @@ final class EventSyntax {
     Parsed tracepoint = attr == null ? Tracepoints.parse(text) : null;
     if (tracepoint != null) {
       return tracepoint;
+    }
+    if (text.equals(AllocationEvent.NAME) || text.equals(WallState.EVENT)) {
+      throw new FootfallException("the event " + text + " is recorded with --" + text);
     }
     if (attr == null || !(modifiers.isEmpty() || modifiers.matches("[ukpP]+"))) {
       throw new FootfallException(
