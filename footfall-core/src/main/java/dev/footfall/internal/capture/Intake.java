@@ -88,8 +88,7 @@ final class Intake implements ObjLongConsumer<Bytes> {
     }
   }
 
-  /** A thread that has blocked since the last round can be read only while events still run. */
-  boolean needsLastRound() {
+  boolean recordsWall() {
     return wall != null;
   }
 

@@ -180,7 +180,8 @@ public final class Recorder {
         if (file.isSwitchDue()) {
           switchFile();
         }
-      } else if (intake.needsLastRound()) {
+      } else if (intake.recordsWall()) {
+        // A thread that has blocked since the last round can be read only while events still run.
         counters.drain(intake);
         intake.endRound();
       }
@@ -240,7 +241,12 @@ public final class Recorder {
   }
 
   private void tellOfGaps(List<Long> counts) {
-    counters.tellOfUnsampledTime(counts, intake.lost, diagnostics);
+    Diagnostics unsampled = intake.recordsWall() ? new Diagnostics() : diagnostics;
+    counters.tellOfUnsampledTime(counts, intake.lost, unsampled);
+    if (intake.recordsWall()) {
+      // That event shows the time all the same, in a frame of its own.
+      unsampled.texts().forEach(diagnostics::note);
+    }
     long all = intake.samples + intake.lost;
     losses.inRings(intake.lost - counters.shed(), all);
     losses.inBacklog(counters.shed(), all);

@@ -12,6 +12,9 @@ import java.util.List;
 
 /** Writes what threads waited for, or what they allocated, by the code that wanted it. */
 final class CauseTable {
+  /** Every thread is runnable now and then, which is worth no row. */
+  private static final double PERCENT_LIMIT_WITHOUT_FUNCTION = 0.5;
+
   private final Lead lead;
   private final ReportStyle style;
   private final int maxRows;
@@ -72,7 +75,8 @@ final class CauseTable {
     List<Causes.Row> rows = lead.causes().rows().stream().filter(r -> r.kind() == kind).toList();
     int shown = 0;
     for (Causes.Row row : rows) {
-      if (shown < maxRows && style.isLargeEnough(row.weight(), whole, 0)) {
+      double limit = row.function().isEmpty() ? PERCENT_LIMIT_WITHOUT_FUNCTION : 0;
+      if (shown < maxRows && style.isLargeEnough(row.weight(), whole, limit)) {
         String share = Text.percent(row.weight(), whole);
         table.row(
             share,
