@@ -127,9 +127,11 @@ launch() {
   # Most runs end before the optimizing compiler has earned back what it costs, and beside a recorded
   # program it would take CPU time from that.
   quick_compiler="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000"
+  # The JVM would otherwise look for idle monitors four times a second.
+  few_wakeups="-XX:+UnlockDiagnosticVMOptions -XX:AsyncDeflationInterval=0"
   case ${1:-} in
     # A recorder may run for days. A heap that starts small is collected early, and so stays small.
-    record | probe) compiler="$quick_compiler -Xmn8m -Xms24m" ;;
+    record | probe) compiler="$quick_compiler $few_wakeups -Xmn8m -Xms24m" ;;
     profile) compiler="$quick_compiler -Xmn24m -Xms48m" ;;
     inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
     report | diff | info | annotate | jit | pack | pgo) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs jobs in order, and knows how many bytes still wait. After a failure it drops them. */
 public final class WriterThread {
   private static final long CHECK_MILLIS = 100;
+  private static final long UNTIL_NOTIFIED = 0;
   private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(3);
 
   private record Job(long size, Runnable action) {}
@@ -40,14 +41,14 @@ public final class WriterThread {
 
   /** Waits until at most this much is left to write. */
   public synchronized void awaitRoom(long bytes) {
-    waitWhile(() -> waitingBytes > bytes);
+    waitWhile(() -> waitingBytes > bytes, UNTIL_NOTIFIED);
   }
 
   /** Waits for all jobs. False if one has taken seconds, and {@code mayGiveUp} says so. */
   public synchronized boolean awaitAll(BooleanSupplier mayGiveUp) {
     waitWhile(() ->
         !jobs.isEmpty()
-            && !(System.nanoTime() - lastProgress > STALL_NANOS && mayGiveUp.getAsBoolean()));
+            && !(System.nanoTime() - lastProgress > STALL_NANOS && mayGiveUp.getAsBoolean()), CHECK_MILLIS);
     return jobs.isEmpty();
   }
 
@@ -70,11 +71,11 @@ public final class WriterThread {
   }
 
   /** An interrupt must not cost the end of a recording, so it is left for the caller. */
-  private void waitWhile(BooleanSupplier condition) {
+  private void waitWhile(BooleanSupplier condition, long checkMillis) {
     boolean interrupted = false;
     while (condition.getAsBoolean()) {
       try {
-        wait(CHECK_MILLIS);
+        wait(checkMillis);
       } catch (InterruptedException _) {
         interrupted = true;
       }
@@ -96,7 +97,7 @@ public final class WriterThread {
   }
 
   private synchronized @Nullable Job next() {
-    waitWhile(() -> jobs.isEmpty() && !ended);
+    waitWhile(() -> jobs.isEmpty() && !ended, UNTIL_NOTIFIED);
     return jobs.peekFirst();
   }
 
