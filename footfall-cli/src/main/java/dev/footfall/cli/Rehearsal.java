@@ -32,6 +32,7 @@ public final class Rehearsal {
     rehearse(List.of("info", recording), "--json");
     rehearse(List.of("diff", recording, recording, "--symbol-dir", example), "-q");
     rehearseRecording();
+    rehearseAttaching();
     String program = Path.of(example, "wordcount").toString();
     rehearse(List.of("inspect", program), "insert");
     rehearse(List.of("inspect", program), "--graphs");
@@ -81,6 +82,16 @@ public final class Rehearsal {
           busy);
     } finally {
       Files.deleteIfExists(recording);
+    }
+  }
+
+  private static void rehearseAttaching() throws IOException {
+    Process target = new ProcessBuilder("cat").start();
+    try {
+      String pid = Long.toString(target.pid());
+      rehearse(List.of("profile", "-o", "-", "--wall", "-q"), "-p", pid, "--duration", "200ms");
+    } finally {
+      target.destroyForcibly();
     }
   }
 

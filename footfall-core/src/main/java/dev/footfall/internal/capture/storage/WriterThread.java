@@ -46,9 +46,11 @@ public final class WriterThread {
 
   /** Waits for all jobs. False if one has taken seconds, and {@code mayGiveUp} says so. */
   public synchronized boolean awaitAll(BooleanSupplier mayGiveUp) {
-    waitWhile(() ->
-        !jobs.isEmpty()
-            && !(System.nanoTime() - lastProgress > STALL_NANOS && mayGiveUp.getAsBoolean()), CHECK_MILLIS);
+    waitWhile(
+        () ->
+            !jobs.isEmpty()
+                && !(System.nanoTime() - lastProgress > STALL_NANOS && mayGiveUp.getAsBoolean()),
+        CHECK_MILLIS);
     return jobs.isEmpty();
   }
 
