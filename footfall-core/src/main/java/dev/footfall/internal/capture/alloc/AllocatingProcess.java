@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class AllocatingProcess implements AutoCloseable {
   private static final long SHORTEST_COUNT_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
 
-  /** Reading every thread's count may take one part in this many of a CPU. */
+  /** Reading every thread's count may take one part in this many of a CPU, in the long run. */
   private static final int COUNTING_PARTS = 1000;
+
+  private static final int LEAST_COUNTS = 25;
 
   /** Beyond this, what the traps leave of the time is mostly noise. */
   private static final double MOST_SLOWDOWN = 4;
@@ -59,7 +61,9 @@ public final class AllocatingProcess implements AutoCloseable {
   /** It waits for the hits from before it, which are still on their way. */
   private @Nullable Count newCount;
 
+  private final long startTime = System.nanoTime();
   private long nextCountTime;
+  private long lastCountCost;
   private long weightSinceCount;
   private long windowStart;
   private long trapsInWindow;
@@ -189,13 +193,20 @@ public final class AllocatingProcess implements AutoCloseable {
     long cpuTime = Clock.THREAD_CPU_TIME.nanoseconds();
     OptionalLong bytes = allocator.allocatedBytes();
     long now = System.nanoTime();
-    // The first reading also finds out how to read.
-    long spent = lastCount == null ? 0 : Clock.THREAD_CPU_TIME.nanoseconds() - cpuTime;
-    nextCountTime = now + Math.max(SHORTEST_COUNT_NANOS, spent * COUNTING_PARTS);
+    // The first readings also find out how to read, so the cheaper of the last two tells the cost.
+    long spent = Clock.THREAD_CPU_TIME.nanoseconds() - cpuTime;
+    long wait = Math.min(spent, lastCountCost) * COUNTING_PARTS;
+    lastCountCost = spent;
+    nextCountTime = now + Math.clamp(wait, SHORTEST_COUNT_NANOS, longestWait(now));
     if (bytes.isPresent()) {
       boolean followsPause = lastCount == null || !shutter.hasBeenOnSince(lastCount.time);
       newCount = new Count(now, bytes.getAsLong(), followsPause);
     }
+  }
+
+  /** What follows the last count is never corrected, so it must be a small part of the whole. */
+  private long longestWait(long now) {
+    return Math.max(SHORTEST_COUNT_NANOS, (now - startTime) / LEAST_COUNTS);
   }
 
   private void useNewCount() {
