@@ -2,6 +2,7 @@ package dev.footfall.internal.capture.events;
 
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.ResourceLimit;
+import dev.footfall.internal.perfdata.AllocationEvent;
 import dev.footfall.internal.perfdata.EventAttr;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -39,8 +40,10 @@ public final class RingSizes {
     long wanted = 0;
     for (SampledEvent event : events) {
       EventAttr attr = event.attr().toAttr();
+      // Allocations are made up from the hits of breakpoints, which come through the rings.
+      boolean usesRings = !event.madeUp() || event.name().equals(AllocationEvent.NAME);
       wanted +=
-          (event.madeUp() ? 0 : rateOf(attr))
+          (usesRings ? rateOf(attr) : 0)
               * (SAMPLE_WITHOUT_STACK + attr.userStackSize())
               / FILLS_PER_SECOND;
     }
