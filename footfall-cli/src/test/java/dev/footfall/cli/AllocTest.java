@@ -31,8 +31,9 @@ class AllocTest {
   private static final String FIRST = ";Sites.first;byte[]";
   private static final String SECOND = ";Sites.second;Sites$Point";
 
-  /** Four standard deviations of a run this short, on a busy machine. */
-  private static final double SHARE_TOLERANCE = 0.08;
+  // For runs this short on a busy machine. WeightsTest holds the estimates to closer bounds.
+  private static final double SHARE_TOLERANCE = 0.1;
+  private static final double TOTAL_TOLERANCE = 0.18;
 
   @TempDir static Path classes;
   @TempDir Path directory;
@@ -151,7 +152,7 @@ class AllocTest {
     double second = sum(stacks, SECOND);
     assertThat(first / (first + second))
         .isCloseTo(counted[0] / (counted[0] + counted[1]), within(SHARE_TOLERANCE));
-    assertThat((first + second) / counted[2]).isCloseTo(1, within(0.1));
+    assertThat((first + second) / counted[2]).isCloseTo(1, within(TOTAL_TOLERANCE));
   }
 
   private static long sum(Map<String, Long> stacks, String ending) {
