@@ -9,11 +9,11 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.CodeEvent;
 import dev.footfall.internal.jitdump.DumpEncoder;
 import dev.footfall.internal.jitdump.DumpHeader;
+import dev.footfall.internal.jitdump.DumpMachine;
 import dev.footfall.internal.jitdump.JitFunction;
+import dev.footfall.internal.jitdump.JitLines;
 import dev.footfall.internal.jitdump.JitRecord;
-import dev.footfall.internal.jitdump.LineTable;
 import dev.footfall.internal.jitdump.LiveCode;
-import dev.footfall.internal.jitdump.Target;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.Host;
 import java.lang.foreign.Arena;
@@ -63,7 +63,7 @@ public final class JitAgent implements AutoCloseable {
     encoder =
         DumpEncoder.of(
             DumpHeader.forWriting(
-                format, Target.host(), ByteOrder.nativeOrder(), pid, clock.nanoseconds()));
+                format, DumpMachine.host(), ByteOrder.nativeOrder(), pid, clock.nanoseconds()));
     file = DumpFile.create(path);
     try {
       write(encoder::open);
@@ -210,19 +210,19 @@ public final class JitAgent implements AutoCloseable {
   /** The time is read under the lock, so that the file is in time order. */
   private CodeEvent.Loaded loaded(
       String name, long address, long size, Bytes code, List<SourceLine> lines) {
-    List<LineTable.Row> rows = new ArrayList<>();
+    List<JitLines.Row> rows = new ArrayList<>();
     for (SourceLine line : lines) {
       if (line.offset() >= size) {
         throw new IllegalArgumentException(line + " is outside the " + size + " bytes of " + name);
       }
-      rows.add(new LineTable.Row(line.offset(), line.file(), line.line(), 0));
+      rows.add(new JitLines.Row(line.offset(), line.file(), line.line(), 0));
     }
     long time = clock.nanoseconds();
     JitRecord.Load record =
         new JitRecord.Load(
             time, pid, Host.threadId(), address, address, size, nextIndex++, name, code);
     return new CodeEvent.Loaded(
-        time, new JitFunction(record, null, () -> new LineTable(rows)), address);
+        time, new JitFunction(record, null, () -> new JitLines(rows)), address);
   }
 
   private void announce(CodeEvent event) {

@@ -2,7 +2,7 @@ package dev.footfall.probes;
 
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.probe.plan.Probe;
-import dev.footfall.internal.probe.plan.Site;
+import dev.footfall.internal.probe.plan.ProbedInstruction;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ public final class ProbeSite {
   private final long address;
   private final long fileOffset;
 
-  ProbeSite(Probe probe, Site site) {
+  ProbeSite(Probe probe, ProbedInstruction site) {
     this.probe = probe.name();
     function = site.function();
     address = site.address();

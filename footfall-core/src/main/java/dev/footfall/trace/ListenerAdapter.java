@@ -1,10 +1,10 @@
 package dev.footfall.trace;
 
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.FlowListener;
-import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a flow to a library user's listener. */
@@ -42,12 +42,12 @@ final class ListenerAdapter implements FlowListener {
   }
 
   @Override
-  public void event(Event event) {
+  public void event(PacketEvent event) {
     listener.event(new TraceEvent(event));
   }
 
   @Override
-  public void gap(Gap gap) {
+  public void gap(FlowGap gap) {
     listener.gap(new TraceGap(gap));
   }
 }

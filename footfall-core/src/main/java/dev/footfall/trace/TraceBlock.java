@@ -2,7 +2,7 @@ package dev.footfall.trace;
 
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.image.CodeObject;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,9 +12,9 @@ import java.util.Optional;
  * and only the last can be a branch. Immutable.
  */
 public final class TraceBlock {
-  private final Block block;
+  private final DecodedBlock block;
 
-  TraceBlock(Block block) {
+  TraceBlock(DecodedBlock block) {
     this.block = block;
   }
 

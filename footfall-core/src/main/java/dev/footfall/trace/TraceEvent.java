@@ -1,13 +1,13 @@
 package dev.footfall.trace;
 
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import java.util.OptionalLong;
 
 /** Something in a trace other than a branch. Immutable. */
 public final class TraceEvent {
-  private final Event event;
+  private final PacketEvent event;
 
-  TraceEvent(Event event) {
+  TraceEvent(PacketEvent event) {
     this.event = event;
   }
 
@@ -41,6 +41,6 @@ public final class TraceEvent {
   }
 
   private static OptionalLong known(long address) {
-    return address == Event.NO_ADDRESS ? OptionalLong.empty() : OptionalLong.of(address);
+    return address == PacketEvent.NO_ADDRESS ? OptionalLong.empty() : OptionalLong.of(address);
   }
 }

@@ -1,12 +1,12 @@
 package dev.footfall.trace;
 
-import dev.footfall.internal.flow.trace.Gap;
+import dev.footfall.internal.flow.trace.FlowGap;
 
 /** A stretch of the flow that could not be decoded. Immutable. */
 public final class TraceGap {
-  private final Gap gap;
+  private final FlowGap gap;
 
-  TraceGap(Gap gap) {
+  TraceGap(FlowGap gap) {
     this.gap = gap;
   }
 

@@ -1,6 +1,6 @@
 package dev.footfall.trace;
 
-import dev.footfall.internal.flow.trace.Gap;
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.GapLog;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +11,7 @@ public final class TraceResult {
   private final List<String> warnings;
 
   TraceResult(GapLog log, List<String> warnings) {
-    gaps = Arrays.stream(Gap.Kind.values()).mapToLong(log::count).sum();
+    gaps = Arrays.stream(FlowGap.Kind.values()).mapToLong(log::count).sum();
     this.warnings = warnings;
   }
 

@@ -12,8 +12,8 @@ import dev.footfall.internal.jitdump.DumpHeader;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.jitdump.JitElf;
 import dev.footfall.internal.jitdump.JitFunction;
+import dev.footfall.internal.jitdump.JitLines;
 import dev.footfall.internal.jitdump.JitRecord;
-import dev.footfall.internal.jitdump.LineTable;
 import dev.footfall.internal.runtime.known.Runtimes;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -57,12 +57,12 @@ record JitTarget(JitFormat format) implements EventTarget {
   }
 
   private byte[] madeUp(ByteOrder order) {
-    var x86 = dev.footfall.internal.jitdump.Target.host();
+    var x86 = dev.footfall.internal.jitdump.DumpMachine.host();
     DumpEncoder encoder = DumpEncoder.of(DumpHeader.forWriting(format, x86, order, PID, 1));
     ByteSink out = new ByteSink(order);
     encoder.open(out);
-    LineTable lines =
-        new LineTable(List.of(new LineTable.Row(0, "a", 1, 0), new LineTable.Row(4, "b", 2, 3)));
+    JitLines lines =
+        new JitLines(List.of(new JitLines.Row(0, "a", 1, 0), new JitLines.Row(4, "b", 2, 3)));
     for (int i = 0; i < NAMES.size(); i++) {
       long time = (i + 1) * JitDump.NANOS_PER_SECOND;
       long address = HEAP + (long) SLOT * i;

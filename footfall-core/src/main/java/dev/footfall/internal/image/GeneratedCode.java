@@ -1,7 +1,7 @@
 package dev.footfall.internal.image;
 
 import dev.footfall.internal.jitdump.JitFunction;
-import dev.footfall.internal.jitdump.LineTable;
+import dev.footfall.internal.jitdump.JitLines;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
 import java.util.List;
@@ -12,7 +12,7 @@ public final class GeneratedCode implements CodeObject {
   private final String dump;
   private final String name;
   private final JitFunction function;
-  private volatile @Nullable LineTable lines;
+  private volatile @Nullable JitLines lines;
 
   /** The {@code name} is the one to show, which other tiers of the function may share. */
   public GeneratedCode(String dump, String name, JitFunction function) {
@@ -55,12 +55,12 @@ public final class GeneratedCode implements CodeObject {
 
   @Override
   public List<SourceFrame> frames(long offset) {
-    LineTable table = lines;
+    JitLines table = lines;
     if (table == null) {
       table = function.lines();
       lines = table;
     }
-    LineTable.Row row = table.at(offset);
+    JitLines.Row row = table.at(offset);
     return row == null || row.file().isEmpty()
         ? CodeObject.super.frames(offset)
         : List.of(new SourceFrame(name, row.file(), row.line(), false));

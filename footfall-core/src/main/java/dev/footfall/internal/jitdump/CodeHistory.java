@@ -93,7 +93,7 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
     }
 
     @SuppressWarnings("ReferenceEquality") // two loads may have equal fields
-    @Nullable Supplier<LineTable> linesOf(JitRecord.Load load) {
+    @Nullable Supplier<JitLines> linesOf(JitRecord.Load load) {
       if (nextTable == tables.size() || tables.get(nextTable).load() != load) {
         return null;
       }

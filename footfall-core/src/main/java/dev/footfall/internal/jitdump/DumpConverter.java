@@ -160,7 +160,7 @@ public final class DumpConverter {
     count(Loss.MOVES, event instanceof CodeEvent.Moved && format == JitFormat.OPROFILE_DUMP);
     if (event instanceof CodeEvent.Loaded) {
       JitFunction function = event.function();
-      List<LineTable.Row> rows = function.lines().rows();
+      List<JitLines.Row> rows = function.lines().rows();
       JitRecord.Unwind unwind = function.unwind();
       count(Loss.CODE, format == JitFormat.PERF_MAP && function.code().size() > 0);
       count(

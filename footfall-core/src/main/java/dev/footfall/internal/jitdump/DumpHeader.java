@@ -13,7 +13,7 @@ import java.nio.ByteOrder;
  */
 public record DumpHeader(
     JitFormat format,
-    Target target,
+    DumpMachine target,
     ByteOrder order,
     int pid,
     long time,
@@ -24,7 +24,7 @@ public record DumpHeader(
 
   /** The header of a dump that is to be written. */
   public static DumpHeader forWriting(
-      JitFormat format, Target target, ByteOrder order, int pid, long time) {
+      JitFormat format, DumpMachine target, ByteOrder order, int pid, long time) {
     return new DumpHeader(format, target, order, pid, time, false, OWN_SIGNATURE);
   }
 }

@@ -92,7 +92,7 @@ public final class DumpListing {
     if (!withLines) {
       return;
     }
-    for (LineTable.Row row : function.lines().rows()) {
+    for (JitLines.Row row : function.lines().rows()) {
       String file = row.file().isEmpty() ? "??" : row.file();
       String column = row.column() == 0 ? "" : ":" + row.column();
       String offset = " ".repeat(indent + 2) + "+" + Text.hex(row.offset());

@@ -46,7 +46,7 @@ final class DwarfWriter {
   }
 
   void add(long address, JitFunction function) {
-    List<LineTable.Row> rows =
+    List<JitLines.Row> rows =
         function.lines().rows().stream().filter(row -> row.offset() < function.size()).toList();
     if (rows.isEmpty()) {
       return;
@@ -87,14 +87,14 @@ final class DwarfWriter {
   }
 
   /** Returns the number of each file. */
-  private Map<String, Integer> writeLineHeader(List<LineTable.Row> rows) {
+  private Map<String, Integer> writeLineHeader(List<JitLines.Row> rows) {
     lines.u16(VERSION);
     int length = beginLength(lines);
     lines.u8(1).u8(1).u8(1); // instruction length, operations in one, rows are statements
     lines.u8(0).u8(1); // base and range of the special opcodes, which are not used
     lines.u8(OPERAND_COUNTS.length + 1).bytes(OPERAND_COUNTS).u8(0); // no directories
     Map<String, Integer> files = new LinkedHashMap<>();
-    for (LineTable.Row row : rows) {
+    for (JitLines.Row row : rows) {
       if (files.putIfAbsent(fileOf(row), files.size() + 1) == null) {
         lines.cString(fileOf(row)).zeros(3); // no directory, time or size
       }
@@ -105,11 +105,11 @@ final class DwarfWriter {
   }
 
   private void writeProgram(
-      long address, long size, List<LineTable.Row> rows, Map<String, Integer> files) {
+      long address, long size, List<JitLines.Row> rows, Map<String, Integer> files) {
     lines.u8(0).u8(1 + wordSize).u8(LNE_SET_ADDRESS).unsigned(address, wordSize);
     long offset = 0;
     long line = 1;
-    for (LineTable.Row row : rows) {
+    for (JitLines.Row row : rows) {
       int next = Math.max(0, row.line());
       lines.u8(LNS_SET_FILE).uleb128(files.getOrDefault(fileOf(row), 0));
       lines.u8(LNS_SET_COLUMN).uleb128(Math.max(0, row.column()));
@@ -121,7 +121,7 @@ final class DwarfWriter {
     lines.u8(LNS_ADVANCE_PC).uleb128(size - offset).u8(0).u8(1).u8(LNE_END_SEQUENCE);
   }
 
-  private static String fileOf(LineTable.Row row) {
+  private static String fileOf(JitLines.Row row) {
     return row.file().isEmpty() ? UNKNOWN_FILE : row.file();
   }
 

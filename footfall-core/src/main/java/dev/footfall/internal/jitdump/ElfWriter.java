@@ -31,7 +31,7 @@ final class ElfWriter {
   private record Part(
       int name, int type, int flags, long address, long size, int link, ByteSink content) {}
 
-  private final Target target;
+  private final DumpMachine target;
   private final ByteOrder order;
   private final boolean wide;
   private final List<Part> added = new ArrayList<>();
@@ -39,7 +39,7 @@ final class ElfWriter {
   private final ByteSink symbols;
   private final ByteSink symbolSections;
 
-  ElfWriter(Target target, ByteOrder order) {
+  ElfWriter(DumpMachine target, ByteOrder order) {
     this.target = target;
     this.order = order;
     wide = target.wordSize() == Long.BYTES;

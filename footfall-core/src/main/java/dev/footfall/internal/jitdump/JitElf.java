@@ -30,9 +30,9 @@ public final class JitElf {
   private JitElf(JitDump dump, Diagnostics diagnostics) {
     this.dump = dump;
     this.diagnostics = diagnostics;
-    Target target = dump.header().target();
+    DumpMachine target = dump.header().target();
     if (target.machine() == 0) {
-      target = new Target(Target.host().machine(), target.wordSize());
+      target = new DumpMachine(DumpMachine.host().machine(), target.wordSize());
       diagnostics.note(dump.name() + ": names no known processor, so this machine's is assumed");
     }
     elf = new ElfWriter(target, dump.header().order());

@@ -9,18 +9,18 @@ import org.jspecify.annotations.Nullable;
 public final class JitFunction {
   private final JitRecord.Load load;
   private final JitRecord.@Nullable Unwind unwind;
-  private final @Nullable Supplier<LineTable> lines;
+  private final @Nullable Supplier<JitLines> lines;
   private final List<DumpDialect> dialects;
 
   public JitFunction(
-      JitRecord.Load load, JitRecord.@Nullable Unwind unwind, @Nullable Supplier<LineTable> lines) {
+      JitRecord.Load load, JitRecord.@Nullable Unwind unwind, @Nullable Supplier<JitLines> lines) {
     this(load, unwind, lines, List.of());
   }
 
   JitFunction(
       JitRecord.Load load,
       JitRecord.@Nullable Unwind unwind,
-      @Nullable Supplier<LineTable> lines,
+      @Nullable Supplier<JitLines> lines,
       List<DumpDialect> dialects) {
     this.dialects = dialects;
     this.load = load;
@@ -53,8 +53,8 @@ public final class JitFunction {
   }
 
   /** Decoded at each call, since all tables together take several times the size of the dump. */
-  public LineTable lines() {
-    return lines == null ? LineTable.EMPTY : lines.get();
+  public JitLines lines() {
+    return lines == null ? JitLines.EMPTY : lines.get();
   }
 
   /** Null if the JIT wrote none. Its {@code ehFrame} is empty for code with frame pointers. */

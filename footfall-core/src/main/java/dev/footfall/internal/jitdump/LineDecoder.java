@@ -4,7 +4,7 @@ import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.jitdump.LineTable.Row;
+import dev.footfall.internal.jitdump.JitLines.Row;
 import dev.footfall.internal.parallel.Lazy;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ final class LineDecoder {
     fileNames = restoring;
   }
 
-  LineTable decode(JitRecord.Load load, JitRecord.LineInfo info) {
+  JitLines decode(JitRecord.Load load, JitRecord.LineInfo info) {
     DumpDialect writer = writerOf(load);
     long origin = load.address() + (writer.addsElfHeader() ? biasOfKnown : biasOfOthers).get();
     List<Row> rows = new ArrayList<>();
@@ -70,12 +70,12 @@ final class LineDecoder {
         rows.add(new Row(offset, row.file(), row.line(), row.column()));
       }
     }
-    LineTable table = new LineTable(rows);
+    JitLines table = new JitLines(rows);
     boolean marksEnds = header.signature() != DumpHeader.OWN_SIGNATURE && writer.marksEndsOfLines();
     return marksEnds ? endsToStarts(table) : table;
   }
 
-  private static LineTable endsToStarts(LineTable ends) {
+  private static JitLines endsToStarts(JitLines ends) {
     List<Row> rows = new ArrayList<>();
     long start = 0;
     for (Row end : ends.rows()) {
@@ -85,7 +85,7 @@ final class LineDecoder {
       }
     }
     rows.add(new Row(start, "", 0, 0));
-    return new LineTable(rows);
+    return new JitLines(rows);
   }
 
   private int biasOf(List<Table> tables, boolean ofKnown) {

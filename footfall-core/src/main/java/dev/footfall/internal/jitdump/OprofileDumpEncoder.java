@@ -58,16 +58,16 @@ record OprofileDumpEncoder(DumpHeader header) implements DumpEncoder {
       out.bytes(function.code());
     }
     frame.endPadded();
-    List<LineTable.Row> rows = function.lines().rows();
+    List<JitLines.Row> rows = function.lines().rows();
     if (!rows.isEmpty()) {
       writeLines(event, rows, out);
     }
   }
 
-  private void writeLines(CodeEvent event, List<LineTable.Row> rows, ByteSink out) {
+  private void writeLines(CodeEvent event, List<JitLines.Row> rows, ByteSink out) {
     RecordFrame frame = RecordFrame.begin(out, OprofileLayout.LINES, seconds(event.time()));
     out.u64(event.address()).u32(rows.size()).u32(0);
-    for (LineTable.Row row : rows) {
+    for (JitLines.Row row : rows) {
       out.unsigned(event.address() + row.offset(), header.target().wordSize());
       out.u32(row.line()).cString(row.file());
     }

@@ -24,7 +24,8 @@ final class OprofileDumpReader extends DumpReader {
     Cursor rest = fields.cursor(PADDING_OFFSET);
     int signature = packed ? 0 : rest.i32();
     long time = TimeUnit.SECONDS.toNanos(rest.u64());
-    Target target = Target.ofBfdName(fields.paddedString(rest.position(), rest.remaining()));
+    DumpMachine target =
+        DumpMachine.ofBfdName(fields.paddedString(rest.position(), rest.remaining()));
     int pid = DumpNames.pidInAnyName(Text.baseName(bytes.name()));
     header =
         new DumpHeader(JitFormat.OPROFILE_DUMP, target, bytes.order(), pid, time, false, signature);

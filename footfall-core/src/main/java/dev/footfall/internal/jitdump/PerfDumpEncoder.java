@@ -38,17 +38,17 @@ record PerfDumpEncoder(DumpHeader header) implements DumpEncoder {
   }
 
   private static void writeLines(CodeEvent.Loaded event, ByteSink out) {
-    List<LineTable.Row> rows = event.function().lines().rows();
+    List<JitLines.Row> rows = event.function().lines().rows();
     if (rows.isEmpty()) {
       return;
     }
     RecordFrame frame = RecordFrame.begin(out, PerfLayout.LINES, event.time());
     // perf ends its table at the last entry, so without one at the end the last line covers
     // nothing.
-    LineTable.Row last = rows.getLast();
+    JitLines.Row last = rows.getLast();
     boolean closed = last.offset() >= event.function().size();
     out.u64(event.address()).u64(rows.size() + (closed ? 0 : 1));
-    for (LineTable.Row row : rows) {
+    for (JitLines.Row row : rows) {
       writeRow(event.address() + row.offset(), row, out);
     }
     if (!closed) {
@@ -57,7 +57,7 @@ record PerfDumpEncoder(DumpHeader header) implements DumpEncoder {
     frame.endPadded();
   }
 
-  private static void writeRow(long address, LineTable.Row row, ByteSink out) {
+  private static void writeRow(long address, JitLines.Row row, ByteSink out) {
     out.u64(address).u32(row.line()).u32(row.column()).cString(row.file());
   }
 

@@ -37,7 +37,7 @@ final class PerfDumpReader extends DumpReader {
     Cursor fields =
         headerBytes(PerfLayout.HEADER_SIZE, NEWEST_VERSION)
             .cursor(HEADER_SIZE_OFFSET + Integer.BYTES);
-    Target target = Target.ofMachine(fields.i32());
+    DumpMachine target = DumpMachine.ofMachine(fields.i32());
     int signature = fields.i32();
     int pid = fields.i32();
     long time = fields.u64();

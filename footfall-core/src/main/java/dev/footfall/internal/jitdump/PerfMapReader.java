@@ -38,7 +38,7 @@ final class PerfMapReader {
     bad.report(lines.bytes(), "not START SIZE NAME", diagnostics);
     DumpHeader header =
         new DumpHeader(
-            JitFormat.PERF_MAP, Target.UNKNOWN, ByteOrder.LITTLE_ENDIAN, pid, 0, false, 0);
+            JitFormat.PERF_MAP, DumpMachine.UNKNOWN, ByteOrder.LITTLE_ENDIAN, pid, 0, false, 0);
     return new JitDump(bytes, header, loads);
   }
 }

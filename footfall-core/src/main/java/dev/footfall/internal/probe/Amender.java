@@ -9,7 +9,7 @@ import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.TracepointFormat.Slot;
 import dev.footfall.internal.probe.fetch.Fetch;
 import dev.footfall.internal.probe.plan.Field;
-import dev.footfall.internal.probe.plan.Site;
+import dev.footfall.internal.probe.plan.ProbedInstruction;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -48,7 +48,7 @@ final class Amender {
     needsCorrection = new boolean[reader.probe.sites().size()];
     kernelMayAddCaller = new boolean[needsCorrection.length];
     for (int i = 0; i < needsCorrection.length; i++) {
-      Site site = reader.probe.sites().get(i);
+      ProbedInstruction site = reader.probe.sites().get(i);
       needsCorrection[i] =
           site.fetches().subList(0, reader.argumentCount).stream()
               .anyMatch(fetch -> fetch != null && fetch.correction() != 0);
@@ -98,7 +98,7 @@ final class Amender {
     return buffer.bytes;
   }
 
-  private void correct(Site site, Bytes raw, int rawStart) {
+  private void correct(ProbedInstruction site, Bytes raw, int rawStart) {
     for (int i = 0; i < reader.argumentCount; i++) {
       Fetch fetch = site.fetches().get(i);
       if (fetch != null && fetch.correction() != 0) {

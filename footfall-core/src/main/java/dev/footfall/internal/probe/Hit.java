@@ -4,7 +4,7 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.probe.fetch.ValueType;
 import dev.footfall.internal.probe.plan.Field;
 import dev.footfall.internal.probe.plan.Probe;
-import dev.footfall.internal.probe.plan.Site;
+import dev.footfall.internal.probe.plan.ProbedInstruction;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public record Hit(
     static final Call UNTIMED = new Call(0, 0, 0, 0);
   }
 
-  public Site site() {
+  public ProbedInstruction site() {
     return probe.sites().get(siteIndex);
   }
 

@@ -9,7 +9,7 @@ import dev.footfall.internal.probe.fetch.Fetch;
 import dev.footfall.internal.probe.fetch.ValueType;
 import dev.footfall.internal.probe.plan.Field;
 import dev.footfall.internal.probe.plan.Probe;
-import dev.footfall.internal.probe.plan.Site;
+import dev.footfall.internal.probe.plan.ProbedInstruction;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,7 @@ final class HitReader {
   Hit read(Sample sample) {
     Bytes raw = sample.raw();
     int siteIndex = siteIndex(raw);
-    Site site = probe.sites().get(siteIndex);
+    ProbedInstruction site = probe.sites().get(siteIndex);
     List<@Nullable Object> arguments = new ArrayList<>(argumentCount);
     for (int i = 0; i < argumentCount; i++) {
       arguments.add(
@@ -76,7 +76,7 @@ final class HitReader {
     return field < 0 ? 0 : slots.get(field).number(raw);
   }
 
-  private Hit.Call call(int pid, Site site, Bytes raw) {
+  private Hit.Call call(int pid, ProbedInstruction site, Bytes raw) {
     Fetch frame = frameField < 0 ? null : site.fetches().get(frameField);
     if (frame == null) {
       return Hit.Call.UNTIMED;

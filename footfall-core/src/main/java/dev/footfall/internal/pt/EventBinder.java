@@ -1,6 +1,6 @@
 package dev.footfall.internal.pt;
 
-import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+import static dev.footfall.internal.pt.PacketEvent.NO_ADDRESS;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,8 +17,8 @@ final class EventBinder {
   /** Far more than can share a FUP; it bounds memory on nonsense. */
   private static final int MOST_WAITING = 64;
 
-  private final ArrayDeque<Event> ready = new ArrayDeque<>();
-  private final List<Event> waiting = new ArrayList<>();
+  private final ArrayDeque<PacketEvent> ready = new ArrayDeque<>();
+  private final List<PacketEvent> waiting = new ArrayList<>();
   private boolean fupIsOwned;
   private long source = NO_ADDRESS;
 
@@ -35,12 +35,12 @@ final class EventBinder {
     return fupIsOwned;
   }
 
-  @Nullable Event poll() {
+  @Nullable PacketEvent poll() {
     return ready.poll();
   }
 
   /** An event that needs no FUP. It keeps its place behind those that do. */
-  void add(Event event) {
+  void add(PacketEvent event) {
     if (waiting.isEmpty() && !isInTransfer()) {
       ready.add(event);
     } else {
@@ -49,7 +49,7 @@ final class EventBinder {
   }
 
   /** An event that takes its address from the next FUP, and may be the sole reason for it. */
-  void addWaiting(Event event, boolean ownsFup) {
+  void addWaiting(PacketEvent event, boolean ownsFup) {
     waiting.add(event);
     fupIsOwned |= ownsFup;
     if (waiting.size() > MOST_WAITING) {
@@ -64,20 +64,20 @@ final class EventBinder {
 
   /** Ends a transfer. Packets between its FUP and its TIP describe the state at its target. */
   void endTransfer(EventType type, long offset, long target) {
-    ready.add(Event.of(type, offset, source, target));
+    ready.add(PacketEvent.of(type, offset, source, target));
     source = NO_ADDRESS;
     release(type == EventType.INTERRUPT ? target : NO_ADDRESS);
   }
 
   /** Adds an event that no FUP can be shared across. */
-  void addAfterWaiting(Event event) {
+  void addAfterWaiting(PacketEvent event) {
     source = NO_ADDRESS;
     release(NO_ADDRESS);
     ready.add(event);
   }
 
   /** Puts an event before those that are waiting for a FUP. */
-  void addBeforeWaiting(Event event) {
+  void addBeforeWaiting(PacketEvent event) {
     ready.add(event);
   }
 
@@ -91,7 +91,7 @@ final class EventBinder {
   }
 
   void release(long address) {
-    for (Event event : waiting) {
+    for (PacketEvent event : waiting) {
       ready.add(event.placedAt(address));
     }
     waiting.clear();

@@ -1,6 +1,6 @@
 package dev.footfall.internal.pt;
 
-import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+import static dev.footfall.internal.pt.PacketEvent.NO_ADDRESS;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class EventDecoder {
   private long lastSync;
   private long mode = PacketFields.MODE_LONG;
 
-  private Event event = Event.of(EventType.END, 0, NO_ADDRESS, NO_ADDRESS);
+  private PacketEvent event = PacketEvent.of(EventType.END, 0, NO_ADDRESS, NO_ADDRESS);
 
   /** Starts at the PSB at {@code offset}. */
   public EventDecoder(TraceBytes trace, TraceConfig config, long offset) {
@@ -47,7 +47,7 @@ public final class EventDecoder {
   public EventType next() {
     batch.size = 0;
     while (true) {
-      Event ready = binder.poll();
+      PacketEvent ready = binder.poll();
       if (ready != null) {
         event = ready;
         return ready.type();
@@ -71,7 +71,7 @@ public final class EventDecoder {
   }
 
   /** The last event other than a BATCH. */
-  public Event event() {
+  public PacketEvent event() {
     return event;
   }
 
@@ -250,8 +250,8 @@ public final class EventDecoder {
     binder.addAfterWaiting(syncEvent(at));
   }
 
-  private Event syncEvent(long at) {
-    return new Event(EventType.SYNC, lastSync, at, NO_ADDRESS, mode, "");
+  private PacketEvent syncEvent(long at) {
+    return new PacketEvent(EventType.SYNC, lastSync, at, NO_ADDRESS, mode, "");
   }
 
   private void controlEvent() {
@@ -318,7 +318,8 @@ public final class EventDecoder {
   }
 
   private void add(EventType type, String detail, boolean placedByFup, boolean ownsFup) {
-    Event reported = new Event(type, offset(), NO_ADDRESS, NO_ADDRESS, packets.payload(), detail);
+    PacketEvent reported =
+        new PacketEvent(type, offset(), NO_ADDRESS, NO_ADDRESS, packets.payload(), detail);
     if (placedByFup) {
       binder.addWaiting(reported, ownsFup);
     } else {
@@ -334,7 +335,8 @@ public final class EventDecoder {
   }
 
   private void fail(String cause) {
-    binder.addAfterWaiting(new Event(EventType.ERROR, offset(), NO_ADDRESS, NO_ADDRESS, 0, cause));
+    binder.addAfterWaiting(
+        new PacketEvent(EventType.ERROR, offset(), NO_ADDRESS, NO_ADDRESS, 0, cause));
     eventData.clear();
     afterOverflow = false;
     clock.update(PacketType.OVF, 0);
@@ -355,7 +357,7 @@ public final class EventDecoder {
     return offset() + packets.size();
   }
 
-  private Event here(EventType type, long at, long to) {
-    return Event.of(type, offset(), at, to);
+  private PacketEvent here(EventType type, long at, long to) {
+    return PacketEvent.of(type, offset(), at, to);
   }
 }

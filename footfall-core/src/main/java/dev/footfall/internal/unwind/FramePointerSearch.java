@@ -9,7 +9,7 @@ import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.isa.X86Decoder;
 import dev.footfall.internal.isa.X86Machine;
 import dev.footfall.internal.symbols.Binary;
-import dev.footfall.internal.unwind.Sites.Site;
+import dev.footfall.internal.unwind.SiteCache.Site;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +42,11 @@ final class FramePointerSearch {
   /** It begins at {@code start} in memory, and the frame is {@code passed} bytes into it. */
   private record Function(MappedFile file, long offset, long start, long size, long passed) {}
 
-  private final Sites sites;
+  private final SiteCache sites;
   private final X86Decoder decoder = new X86Decoder(Isa.X86_64);
   private final byte[] code = new byte[LONGEST_PROLOGUE];
 
-  FramePointerSearch(Sites sites) {
+  FramePointerSearch(SiteCache sites) {
     this.sites = sites;
   }
 

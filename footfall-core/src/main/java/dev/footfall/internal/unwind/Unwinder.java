@@ -10,7 +10,7 @@ import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.StackCopy;
 import dev.footfall.internal.perfdata.StoredChain;
-import dev.footfall.internal.unwind.Sites.Site;
+import dev.footfall.internal.unwind.SiteCache.Site;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public final class Unwinder {
   /** How far below the frame that delivers an exception its helpers overwrite that frame. */
   private static final int DELIVERY_DEPTH = 2;
 
-  private final Sites sites;
+  private final SiteCache sites;
   private final FramePointerSearch framePointers;
   private final FrameStepper[] steppers;
   private final StackFrame frame;
@@ -60,7 +60,7 @@ public final class Unwinder {
 
     this.steppers = steppers.toArray(new FrameStepper[0]);
     this.frame = new StackFrame(rules.abi);
-    sites = new Sites(image, rules, this.steppers);
+    sites = new SiteCache(image, rules, this.steppers);
     framePointers = new FramePointerSearch(sites);
   }
 

@@ -3,7 +3,7 @@ package dev.footfall.internal.analysis.code;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.TraceInput;
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.flow.trace.FlowListener;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
@@ -85,7 +85,7 @@ final class TraceHits implements FlowListener {
   }
 
   private void addBlock(Tally tally, int index) {
-    Block block = tally.run.block(index);
+    DecodedBlock block = tally.run.block(index);
     long count = tally.count;
     long address = block.address();
     for (int i = 0; i < block.instructions(); address += block.sizeOf(i++)) {

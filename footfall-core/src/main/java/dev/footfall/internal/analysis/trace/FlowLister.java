@@ -2,13 +2,13 @@ package dev.footfall.internal.analysis.trace;
 
 import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.FlowListener;
-import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.model.trace.TraceListing;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the instructions or the blocks that ran, with the events between them. */
@@ -64,7 +64,7 @@ public final class FlowLister implements FlowListener {
     listCircumstances();
     String[][] lines = run.memo() instanceof String[][] known ? known : remarksOf(run);
     for (int i = 0; i < run.size(); i++) {
-      Block block = run.block(i);
+      DecodedBlock block = run.block(i);
       if (options.blocks()) {
         listing.block(block.address(), block.last(), block.instructions(), lines[i][0]);
       } else {
@@ -77,13 +77,13 @@ public final class FlowLister implements FlowListener {
   }
 
   @Override
-  public void event(Event event) {
+  public void event(PacketEvent event) {
     listCircumstances();
     listing.event(event.text());
   }
 
   @Override
-  public void gap(Gap gap) {
+  public void gap(FlowGap gap) {
     listCircumstances();
     listing.event(gap.text());
   }

@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.trace;
 
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.flow.trace.Gap;
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.Trace;
@@ -63,7 +63,8 @@ public final class PacketWalk {
       if (type == PacketType.END) {
         return;
       }
-      Gap gap = new Gap(Gap.Kind.BAD_PACKET, data, packets.offset(), packets.problem(type));
+      FlowGap gap =
+          new FlowGap(FlowGap.Kind.BAD_PACKET, data, packets.offset(), packets.problem(type));
       gaps.add(gap);
       listing.event(gap.text());
       sync = syncPoints.afterFailure(packets.offset(), sync);

@@ -4,7 +4,7 @@ import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.InstructionPrinter;
@@ -21,7 +21,7 @@ final class Remarks implements AutoCloseable {
   private static final String SEPARATOR = "  ";
 
   private final FlowLister.Options options;
-  private final Map<Block, String[]> known = new WeakHashMap<>();
+  private final Map<DecodedBlock, String[]> known = new WeakHashMap<>();
   private final Map<Isa, InstructionPrinter> printers = new EnumMap<>(Isa.class);
 
   Remarks(FlowLister.Options options) {
@@ -29,7 +29,7 @@ final class Remarks implements AutoCloseable {
   }
 
   /** One for each of the block's lines. */
-  String[] of(Block block) {
+  String[] of(DecodedBlock block) {
     return known.computeIfAbsent(block, options.blocks() ? this::ofBlock : this::ofInstructions);
   }
 
@@ -38,7 +38,7 @@ final class Remarks implements AutoCloseable {
     printers.values().forEach(InstructionPrinter::close);
   }
 
-  private String[] ofBlock(Block block) {
+  private String[] ofBlock(DecodedBlock block) {
     String remark = label(block, block.address());
     if (block.isTruncated()) {
       byte[] bytes = block.bytesOf(block.instructions() - 1, block.last());
@@ -50,7 +50,7 @@ final class Remarks implements AutoCloseable {
     return new String[] {remark};
   }
 
-  private String[] ofInstructions(Block block) {
+  private String[] ofInstructions(DecodedBlock block) {
     String[] remarks = new String[block.instructions()];
     long address = block.address();
     for (int i = 0; i < remarks.length; address += block.sizeOf(i++)) {
@@ -59,7 +59,7 @@ final class Remarks implements AutoCloseable {
     return remarks;
   }
 
-  private String disassemble(Block block, int instruction, long address) {
+  private String disassemble(DecodedBlock block, int instruction, long address) {
     Syntax syntax = options.syntax();
     if (syntax == null) {
       return "";
@@ -70,7 +70,7 @@ final class Remarks implements AutoCloseable {
         .print(bytes, 0, bytes.length, address, target -> name(block.mapping(), target));
   }
 
-  private String label(Block block, long address) {
+  private String label(DecodedBlock block, long address) {
     if (!options.names()) {
       return "";
     }

@@ -4,8 +4,8 @@ import com.carrotsearch.hppc.IntArrayList;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.demangle.Demangler;
-import dev.footfall.internal.flow.trace.Block;
-import dev.footfall.internal.flow.trace.Gap;
+import dev.footfall.internal.flow.trace.DecodedBlock;
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.calls.CallListener;
 import dev.footfall.internal.flow.trace.calls.CallTracker;
@@ -73,7 +73,7 @@ public final class TimelineBuilder implements CallListener {
   }
 
   @Override
-  public void enter(TracedFunction function, @Nullable Block caller) {
+  public void enter(TracedFunction function, @Nullable DecodedBlock caller) {
     int number = function.number();
     int name = number < nameOfFunction.size() ? nameOfFunction.buffer[number] : UNDECLARED;
     track.begin(name != UNDECLARED && track.isDeclared() ? name : declare(function));
@@ -90,7 +90,7 @@ public final class TimelineBuilder implements CallListener {
   }
 
   @Override
-  public void gap(Gap gap) {
+  public void gap(FlowGap gap) {
     if (track.isDeclared()) {
       track.instant(name("[gap: " + gap.kind().label() + "]"));
     }

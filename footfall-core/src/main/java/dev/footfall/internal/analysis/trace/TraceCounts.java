@@ -2,7 +2,7 @@ package dev.footfall.internal.analysis.trace;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.recording.SampleFilter;
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.flow.trace.RangeCounter;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
@@ -88,7 +88,8 @@ public final class TraceCounts implements RangeCounter.Totals {
   }
 
   @Override
-  public void branch(Block source, @Nullable Mapping targetMapping, long target, long count) {
+  public void branch(
+      DecodedBlock source, @Nullable Mapping targetMapping, long target, long count) {
     Home home = homeOf(source.mapping().object());
     long from = home.linked(source.mapping(), source.last());
     if (targetMapping == null) {

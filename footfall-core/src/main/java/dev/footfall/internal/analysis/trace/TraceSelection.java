@@ -4,12 +4,12 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.recording.TimeRange;
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.FlowListener;
-import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.Trace;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -87,7 +87,7 @@ final class TraceSelection implements FlowListener {
   }
 
   @Override
-  public void event(Event event) {
+  public void event(PacketEvent event) {
     if (threadPasses && timePasses) {
       listener.event(event);
     } else {
@@ -97,7 +97,7 @@ final class TraceSelection implements FlowListener {
 
   /** A gap may hide code that would have passed, so it always does. */
   @Override
-  public void gap(Gap gap) {
+  public void gap(FlowGap gap) {
     listener.gap(gap);
   }
 }

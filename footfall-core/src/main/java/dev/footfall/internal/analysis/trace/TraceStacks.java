@@ -8,7 +8,7 @@ import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.stacks.StackCounts;
 import dev.footfall.internal.analysis.stacks.StackDetail;
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.calls.CallListener;
 import dev.footfall.internal.flow.trace.calls.CallTracker;
@@ -99,7 +99,7 @@ final class TraceStacks implements CallListener {
   }
 
   @Override
-  public void enter(TracedFunction function, @Nullable Block caller) {
+  public void enter(TracedFunction function, @Nullable DecodedBlock caller) {
     int chain = currentChain();
     if (caller != null && path.chains.size() <= MOST_CALLERS + 1) {
       long link = pair(chain, place(caller, caller.end() - 1));
@@ -166,7 +166,7 @@ final class TraceStacks implements CallListener {
     tallyNumbers.clear();
   }
 
-  private void addInstructions(Block block, int length, long count) {
+  private void addInstructions(DecodedBlock block, int length, long count) {
     long address = block.address();
     for (int i = 0; i < block.instructions(); address += block.sizeOf(i++)) {
       stack[1] = place(block, address);
@@ -178,7 +178,7 @@ final class TraceStacks implements CallListener {
     return path.chains.get(path.chains.size() - 1);
   }
 
-  private int place(Block block, long address) {
+  private int place(DecodedBlock block, long address) {
     return places.intern(block.mapping().object(), block.mapping().offsetOf(address));
   }
 

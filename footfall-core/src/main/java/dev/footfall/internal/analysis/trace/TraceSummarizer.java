@@ -1,15 +1,15 @@
 package dev.footfall.internal.analysis.trace;
 
 import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.FlowListener;
-import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.GapLog;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.flow.trace.Trace;
 import dev.footfall.internal.model.trace.TraceSummary;
 import dev.footfall.internal.model.trace.TraceSummary.ThreadShare;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class TraceSummarizer implements FlowListener {
     TraceSummarizer counted = new TraceSummarizer();
     GapLog log = input.decode(filter, counted);
     Map<String, Long> gaps = new LinkedHashMap<>();
-    for (Gap.Kind kind : Gap.Kind.values()) {
+    for (FlowGap.Kind kind : FlowGap.Kind.values()) {
       gaps.put(kind.label(), log.count(kind));
     }
     List<ThreadShare> threads = counted.shares(input);
@@ -70,7 +70,7 @@ public final class TraceSummarizer implements FlowListener {
   }
 
   @Override
-  public void event(Event event) {
+  public void event(PacketEvent event) {
     events.put(event.type().label(), events.getOrDefault(event.type().label(), 0L) + 1);
   }
 

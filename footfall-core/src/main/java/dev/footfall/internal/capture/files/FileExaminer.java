@@ -39,12 +39,12 @@ final class FileExaminer {
   }
 
   /** Any thread may ask. */
-  boolean isSettled(Sighting sighting) {
+  boolean isSettled(SeenMapping sighting) {
     return settled.contains(keyOf(sighting));
   }
 
   /** With no build id, the same inode may have been rewritten, so only a JIT's file is settled. */
-  private static String keyOf(Sighting sighting) {
+  private static String keyOf(SeenMapping sighting) {
     MmapRecord mmap = sighting.mmap();
     return mmap.buildId() != null
         ? String.join(" ", mmap.buildId(), mmap.path())
@@ -52,7 +52,7 @@ final class FileExaminer {
             " ", Integer.toString(mmap.pid()), Long.toString(sighting.inode()), mmap.path());
   }
 
-  void examine(Sighting sighting) {
+  void examine(SeenMapping sighting) {
     if (isSettled(sighting)) {
       return;
     }

@@ -159,7 +159,7 @@ public final class MappedFiles {
     }
 
     long inode = mmap.buildId() == null ? MmapRecord.Detail.read(record).inode() : 0;
-    Sighting sighting = new Sighting(mmap, record.time(), inode, ancestorsOf(mmap.pid()));
+    SeenMapping sighting = new SeenMapping(mmap, record.time(), inode, ancestorsOf(mmap.pid()));
     if (mmap.path().startsWith("/")
         && !AnonymousMemory.isNamedBy(mmap.path())
         && !examiner.isSettled(sighting)) {

@@ -33,14 +33,14 @@ final class TextWatch {
 
   /** Memory that is being watched. */
   private static final class Suspect {
-    final Sighting sighting;
+    final SeenMapping sighting;
 
     /** Once other memory is there, what is read says nothing about this. */
     volatile boolean replaced;
 
     long bytesFound = -1;
 
-    Suspect(Sighting sighting) {
+    Suspect(SeenMapping sighting) {
       this.sighting = sighting;
     }
   }
@@ -78,7 +78,7 @@ final class TextWatch {
     suspects.remove(pid);
   }
 
-  void mapped(Sighting sighting) {
+  void mapped(SeenMapping sighting) {
     MmapRecord mmap = sighting.mmap();
     List<Suspect> earlier = suspects.get(mmap.pid());
     if (earlier != null) {
@@ -139,7 +139,7 @@ final class TextWatch {
 
   /** Notes what has been copied so far, and returns whether there is no need to look again. */
   private boolean settle(Suspect suspect, CopiedText text) {
-    Sighting sighting = suspect.sighting;
+    SeenMapping sighting = suspect.sighting;
     List<CopiedText.Copy> copies = text.within(sighting.mmap().start(), sighting.end());
     long found = 0;
     for (CopiedText.Copy copy : copies) {
@@ -155,7 +155,7 @@ final class TextWatch {
     return found == sighting.mmap().size() || sighting.time() == 0;
   }
 
-  private void note(Sighting sighting, CopiedText.Copy copy) {
+  private void note(SeenMapping sighting, CopiedText.Copy copy) {
     PinnedFile file = LiveFiles.open(copy.binary(), List.of());
     FileIdentity identity = file == null ? null : examiner.take(file, copy.binary());
     if (identity != null) {

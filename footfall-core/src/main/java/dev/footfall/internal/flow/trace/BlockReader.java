@@ -44,7 +44,7 @@ final class BlockReader {
   }
 
   /** The block at an address and a time, or null: then {@link #problem} says why. */
-  @Nullable Block read(long time, long address) {
+  @Nullable DecodedBlock read(long time, long address) {
     moment = time;
     from = Long.MIN_VALUE;
     until = Long.MAX_VALUE;
@@ -67,7 +67,7 @@ final class BlockReader {
     return problem;
   }
 
-  private @Nullable Block read(Mapping mapping, long address) {
+  private @Nullable DecodedBlock read(Mapping mapping, long address) {
     int count = 0;
     for (long at = address; ; at += decoder.length()) {
       Flow flow = decode(mapping, at);
@@ -83,28 +83,38 @@ final class BlockReader {
     }
   }
 
-  private Block endAt(Mapping mapping, long address, int count, Flow flow, boolean isLast) {
+  private DecodedBlock endAt(Mapping mapping, long address, int count, Flow flow, boolean isLast) {
     byte[] split =
         decoder.length() > ownBytes
             ? Arrays.copyOf(bytes, decoder.length())
-            : Block.Source.NOT_SPLIT;
-    Block.Ending ending =
+            : DecodedBlock.Source.NOT_SPLIT;
+    DecodedBlock.Ending ending =
         decoder.switchesPaging()
-            ? Block.Ending.SWITCHES_PAGING
-            : decoder.entersGuest() ? Block.Ending.ENTERS_GUEST : Block.Ending.ORDINARY;
+            ? DecodedBlock.Ending.SWITCHES_PAGING
+            : decoder.entersGuest()
+                ? DecodedBlock.Ending.ENTERS_GUEST
+                : DecodedBlock.Ending.ORDINARY;
     long target = flow.hasTarget() ? decoder.target() : 0;
-    Block.Source source = new Block.Source(mapping, from, until, isLast, split);
-    return new Block(address, isa, Arrays.copyOf(sizes, count), flow, target, ending, source);
+    DecodedBlock.Source source = new DecodedBlock.Source(mapping, from, until, isLast, split);
+    return new DecodedBlock(
+        address, isa, Arrays.copyOf(sizes, count), flow, target, ending, source);
   }
 
   /** Ends a block before bytes that do not decode: the flow may never get to them. */
-  private Block endBefore(Mapping mapping, long address, int count) {
-    Block.Source source = new Block.Source(mapping, from, until, false, Block.Source.NOT_SPLIT);
-    return new Block(
-        address, isa, Arrays.copyOf(sizes, count), Flow.PLAIN, 0, Block.Ending.ORDINARY, source);
+  private DecodedBlock endBefore(Mapping mapping, long address, int count) {
+    DecodedBlock.Source source =
+        new DecodedBlock.Source(mapping, from, until, false, DecodedBlock.Source.NOT_SPLIT);
+    return new DecodedBlock(
+        address,
+        isa,
+        Arrays.copyOf(sizes, count),
+        Flow.PLAIN,
+        0,
+        DecodedBlock.Ending.ORDINARY,
+        source);
   }
 
-  private @Nullable Block failure(Mapping mapping, long address, Flow flow) {
+  private @Nullable DecodedBlock failure(Mapping mapping, long address, Flow flow) {
     String path = Text.printable(mapping.object().path());
     problem =
         ownBytes == 0

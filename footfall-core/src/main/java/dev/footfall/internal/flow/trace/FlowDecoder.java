@@ -1,12 +1,12 @@
 package dev.footfall.internal.flow.trace;
 
-import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+import static dev.footfall.internal.pt.PacketEvent.NO_ADDRESS;
 
 import dev.footfall.internal.pt.Batch;
 import dev.footfall.internal.pt.Erratum;
-import dev.footfall.internal.pt.Event;
 import dev.footfall.internal.pt.EventDecoder;
 import dev.footfall.internal.pt.EventType;
+import dev.footfall.internal.pt.PacketEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,7 +31,7 @@ final class FlowDecoder {
   private final StreamClock clock;
 
   /** Events that belong after the next branch. */
-  private final List<Event> held = new ArrayList<>();
+  private final List<PacketEvent> held = new ArrayList<>();
 
   private RunCache cache;
   private Tape tape;
@@ -124,7 +124,7 @@ final class FlowDecoder {
     if (follower.isFollowing()) {
       loseToWalk();
     } else if (off) {
-      lose(Gap.Kind.MISMATCH, "branch outcomes come while tracing is off");
+      lose(FlowGap.Kind.MISMATCH, "branch outcomes come while tracing is off");
     }
   }
 
@@ -132,7 +132,7 @@ final class FlowDecoder {
     if (follower.isFollowing()) {
       loseToWalk();
     } else if (off) {
-      lose(Gap.Kind.MISMATCH, "a branch target comes while tracing is off");
+      lose(FlowGap.Kind.MISMATCH, "a branch target comes while tracing is off");
     }
     // A deferred target is older than outcomes that have been skipped: it is no place to resume.
     if (!follower.defersTargets()) {
@@ -141,7 +141,7 @@ final class FlowDecoder {
   }
 
   /** Returns whether the chunk goes on. */
-  private boolean handle(Event event) {
+  private boolean handle(PacketEvent event) {
     if (events.syncOffset() >= chunk.end() && event.offset() >= events.syncOffset()) {
       return finish(event);
     }
@@ -158,11 +158,11 @@ final class FlowDecoder {
       case TRANSACTION_ABORT -> abort(event);
       case PTWRITE, PAGING, VMCS, TRANSFER, TRIGGER -> bindToInstruction(event);
       case OVERFLOW -> {
-        lose(Gap.Kind.OVERFLOW, event.offset(), "the processor's buffer overflowed");
+        lose(FlowGap.Kind.OVERFLOW, event.offset(), "the processor's buffer overflowed");
         off = true;
         mode = UNKNOWN_MODE;
       }
-      case ERROR -> lose(Gap.Kind.BAD_PACKET, event.offset(), event.detail());
+      case ERROR -> lose(FlowGap.Kind.BAD_PACKET, event.offset(), event.detail());
       case END -> {
         return false;
       }
@@ -171,11 +171,11 @@ final class FlowDecoder {
     return true;
   }
 
-  private void begin(Event first) {
+  private void begin(PacketEvent first) {
     clock.begin(events.clock().tsc());
     settle();
     if (chunk.isFirst() && chunk.segment().followsLoss()) {
-      lose(Gap.Kind.LOST_DATA, 0, "trace data was lost before this");
+      lose(FlowGap.Kind.LOST_DATA, 0, "trace data was lost before this");
     }
     if (first.type() != EventType.END) {
       readClock();
@@ -183,14 +183,14 @@ final class FlowDecoder {
   }
 
   /** The next chunk's PSB+ is its own affair, but for the code that ran up to it. */
-  private boolean finish(Event event) {
+  private boolean finish(PacketEvent event) {
     if (event.type() == EventType.SYNC) {
       reachSync(event);
     }
     return event.type() == EventType.MAINTENANCE;
   }
 
-  private void sync(Event event) {
+  private void sync(PacketEvent event) {
     reachSync(event);
     readClock();
     mode = event.payload();
@@ -201,26 +201,26 @@ final class FlowDecoder {
     }
   }
 
-  private void reachSync(Event event) {
+  private void reachSync(PacketEvent event) {
     if (follower.isFollowing() && event.at() == NO_ADDRESS) {
-      lose(Gap.Kind.MISMATCH, event.offset(), "tracing is off, but no packet turned it off");
+      lose(FlowGap.Kind.MISMATCH, event.offset(), "tracing is off, but no packet turned it off");
     } else if (follower.isFollowing()) {
       reach(Goal.ADDRESS, event.at());
     }
   }
 
-  private void enable(Event event) {
+  private void enable(PacketEvent event) {
     if (follower.isFollowing()) {
-      lose(Gap.Kind.MISMATCH, "tracing is turned on while it is on");
+      lose(FlowGap.Kind.MISMATCH, "tracing is turned on while it is on");
     }
     takeTurn();
     tape.addMark(event);
     start(event.at());
   }
 
-  private void disable(Event event) {
+  private void disable(PacketEvent event) {
     if (off) {
-      lose(Gap.Kind.MISMATCH, "tracing is turned off while it is off");
+      lose(FlowGap.Kind.MISMATCH, "tracing is turned off while it is off");
     } else if (event.at() == NO_ADDRESS) {
       reach(Goal.DISABLING, event.to());
     } else if (follower.isFollowing() && reach(Goal.ADDRESS, event.at()) && isAtFalseInterrupt()) {
@@ -233,19 +233,21 @@ final class FlowDecoder {
   }
 
   private boolean isAtFalseInterrupt() {
-    Block next = trace.config().has(Erratum.SKD022) ? follower.nextBlock() : null;
-    return next != null && next.instructions() == 1 && next.ending() == Block.Ending.ENTERS_GUEST;
+    DecodedBlock next = trace.config().has(Erratum.SKD022) ? follower.nextBlock() : null;
+    return next != null
+        && next.instructions() == 1
+        && next.ending() == DecodedBlock.Ending.ENTERS_GUEST;
   }
 
-  private void interrupt(Event event) {
+  private void interrupt(PacketEvent event) {
     if (off) {
-      lose(Gap.Kind.MISMATCH, "an interrupt comes while tracing is off");
+      lose(FlowGap.Kind.MISMATCH, "an interrupt comes while tracing is off");
     }
     report(event);
     start(event.to());
   }
 
-  private void changeMode(Event event) {
+  private void changeMode(PacketEvent event) {
     place(event);
     if (event.payload() != mode) {
       hold(event);
@@ -257,7 +259,7 @@ final class FlowDecoder {
     }
   }
 
-  private void abort(Event event) {
+  private void abort(PacketEvent event) {
     if (trace.config().has(Erratum.BDM64)
         && follower.isFollowing()
         && event.at() != NO_ADDRESS
@@ -268,7 +270,7 @@ final class FlowDecoder {
   }
 
   /** Reports an event after the instruction that caused it. */
-  private void bindToInstruction(Event event) {
+  private void bindToInstruction(PacketEvent event) {
     place(event);
     boolean unbound = follower.isFollowing() && event.at() == NO_ADDRESS;
     boolean waits =
@@ -297,19 +299,19 @@ final class FlowDecoder {
     return true;
   }
 
-  private boolean passTriggerDistance(Event event) {
+  private boolean passTriggerDistance(PacketEvent event) {
     long left = event.triggerDistance() - (follower.address() == unplacedEnd ? unplaced : 0);
     unplacedEnd = NO_ADDRESS;
     return left <= 0 || !follower.isFollowing() || follower.tryToReach(Goal.COUNT, left);
   }
 
-  private void report(Event event) {
+  private void report(PacketEvent event) {
     place(event);
     tape.addMark(event);
   }
 
   /** Brings the flow to an event's address, if it has one and tracing is on. */
-  private void place(Event event) {
+  private void place(PacketEvent event) {
     if (event.at() != NO_ADDRESS && !off && !reach(Goal.ADDRESS, event.at())) {
       start(event.at());
     }
@@ -332,7 +334,7 @@ final class FlowDecoder {
     follower.moveTo(address);
   }
 
-  private void hold(Event event) {
+  private void hold(PacketEvent event) {
     held.add(event);
     unsettled = true;
     if (held.size() > MOST_HELD) {
@@ -341,7 +343,7 @@ final class FlowDecoder {
   }
 
   private void releaseHeld() {
-    for (Event event : held) {
+    for (PacketEvent event : held) {
       tape.addMark(event);
     }
     held.clear();
@@ -398,13 +400,13 @@ final class FlowDecoder {
     lose(Objects.requireNonNull(walk.failure), walk.cause);
   }
 
-  private void lose(Gap.Kind kind, String cause) {
+  private void lose(FlowGap.Kind kind, String cause) {
     lose(kind, offset, cause);
   }
 
-  private void lose(Gap.Kind kind, long at, String cause) {
+  private void lose(FlowGap.Kind kind, long at, String cause) {
     releaseHeld();
-    tape.addMark(new Gap(kind, chunk.segment().data(), at, cause));
+    tape.addMark(new FlowGap(kind, chunk.segment().data(), at, cause));
     follower.lose();
     off = false;
   }

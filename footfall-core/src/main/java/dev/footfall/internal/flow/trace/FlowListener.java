@@ -1,6 +1,6 @@
 package dev.footfall.internal.flow.trace;
 
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 
 /** Is told what ran, in order, on the thread that asked for the decoding. */
 public interface FlowListener {
@@ -32,10 +32,10 @@ public interface FlowListener {
   /** Called in place of {@link #run} for code that the user's filters leave out. */
   default void skipped(Run run) {}
 
-  default void skipped(Event event) {}
+  default void skipped(PacketEvent event) {}
 
-  default void event(Event event) {}
+  default void event(PacketEvent event) {}
 
   /** Some of the flow is unknown here. */
-  default void gap(Gap gap) {}
+  default void gap(FlowGap gap) {}
 }

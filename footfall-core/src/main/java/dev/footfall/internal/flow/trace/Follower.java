@@ -88,7 +88,7 @@ final class Follower {
     return walker;
   }
 
-  @Nullable Block nextBlock() {
+  @Nullable DecodedBlock nextBlock() {
     return context.blockAt(cache.moment(), address());
   }
 

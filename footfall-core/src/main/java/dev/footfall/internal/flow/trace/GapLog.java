@@ -11,10 +11,10 @@ import java.util.Map;
 public final class GapLog {
   private static final int TOLD_OF_A_KIND = 3;
 
-  private final Map<Gap.Kind, Long> counts = new EnumMap<>(Gap.Kind.class);
-  private final List<Gap> told = new ArrayList<>();
+  private final Map<FlowGap.Kind, Long> counts = new EnumMap<>(FlowGap.Kind.class);
+  private final List<FlowGap> told = new ArrayList<>();
 
-  public void add(Gap gap) {
+  public void add(FlowGap gap) {
     long count = count(gap.kind()) + 1;
     counts.put(gap.kind(), count);
     if (count <= TOLD_OF_A_KIND) {
@@ -22,15 +22,15 @@ public final class GapLog {
     }
   }
 
-  public long count(Gap.Kind kind) {
+  public long count(FlowGap.Kind kind) {
     return counts.getOrDefault(kind, 0L);
   }
 
   public void report(String traceName, Diagnostics diagnostics) {
-    for (Gap gap : told) {
+    for (FlowGap gap : told) {
       diagnostics.damage(gap.message());
     }
-    for (Map.Entry<Gap.Kind, Long> kind : counts.entrySet()) {
+    for (Map.Entry<FlowGap.Kind, Long> kind : counts.entrySet()) {
       diagnostics.damage(
           traceName
               + ": "

@@ -10,7 +10,7 @@ final class KnownCode {
   /** The numbers that {@link RunCache} gave to addresses here. */
   final LongIntHashMap places = new LongIntHashMap();
 
-  private final LongObjectHashMap<Block> blocks = new LongObjectHashMap<>();
+  private final LongObjectHashMap<DecodedBlock> blocks = new LongObjectHashMap<>();
   private final BlockReader reader;
 
   KnownCode(BlockReader reader) {
@@ -18,8 +18,8 @@ final class KnownCode {
   }
 
   /** The block at an address and a time, or null: then {@link #problem} says why. */
-  @Nullable Block blockAt(long moment, long address) {
-    Block block = blocks.get(address);
+  @Nullable DecodedBlock blockAt(long moment, long address) {
+    DecodedBlock block = blocks.get(address);
     if (block != null && block.source().from() <= moment && moment < block.source().until()) {
       return block;
     }

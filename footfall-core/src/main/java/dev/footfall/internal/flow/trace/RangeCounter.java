@@ -3,7 +3,7 @@ package dev.footfall.internal.flow.trace;
 import static dev.footfall.internal.flow.trace.TallySheet.CLOSED;
 
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import dev.footfall.internal.tables.Interner;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +21,7 @@ public final class RangeCounter implements FlowListener {
     void range(Mapping mapping, long first, long last, long count);
 
     /** The last instruction of {@code source} went to {@code target}. */
-    void branch(Block source, @Nullable Mapping targetMapping, long target, long count);
+    void branch(DecodedBlock source, @Nullable Mapping targetMapping, long target, long count);
   }
 
   private static final int MOST_TALLIES = 1 << 19;
@@ -30,12 +30,12 @@ public final class RangeCounter implements FlowListener {
   private static final int MOST_ROOM = 1 << 21;
 
   /** A range that is open, as far as it has got. */
-  private record OpenRange(Block opener, Block last) {}
+  private record OpenRange(DecodedBlock opener, DecodedBlock last) {}
 
   private final Totals totals;
   private final Map<Object, TallySheet> sheetOfFamily = new HashMap<>();
   private final Map<ThreadId, OpenRange> openByThread = new HashMap<>();
-  private Interner<Block> openers = new Interner<>();
+  private Interner<DecodedBlock> openers = new Interner<>();
 
   private @Nullable TallySheet lastSheet;
   private int tallies;
@@ -94,12 +94,12 @@ public final class RangeCounter implements FlowListener {
   }
 
   @Override
-  public void event(Event event) {
+  public void event(PacketEvent event) {
     pause();
   }
 
   @Override
-  public void skipped(Event event) {
+  public void skipped(PacketEvent event) {
     pause();
   }
 
@@ -109,7 +109,7 @@ public final class RangeCounter implements FlowListener {
   }
 
   @Override
-  public void gap(Gap gap) {
+  public void gap(FlowGap gap) {
     closeRange();
   }
 
@@ -131,7 +131,7 @@ public final class RangeCounter implements FlowListener {
     return lastSheet;
   }
 
-  private void resume(OpenRange range, Block next) {
+  private void resume(OpenRange range, DecodedBlock next) {
     if (range.last.end() == next.address() && range.last.mapping().equals(next.mapping())) {
       open = numberOf(range.opener);
       paused = null;
@@ -180,7 +180,7 @@ public final class RangeCounter implements FlowListener {
   private void closeFirstRange(Run run, int opener, long count) {
     for (int i = 0; i < run.size(); i++) {
       if (closes(run, i)) {
-        Block start = opener == CLOSED ? run.block(0) : opener(opener);
+        DecodedBlock start = opener == CLOSED ? run.block(0) : opener(opener);
         totals.range(start.mapping(), start.address(), run.block(i).last(), count);
         return;
       }
@@ -192,7 +192,7 @@ public final class RangeCounter implements FlowListener {
     for (int i = 0, start = -1; i < run.size(); i++) {
       if (closes(run, i)) {
         if (start >= 0) {
-          Block opener = run.block(start);
+          DecodedBlock opener = run.block(start);
           totals.range(opener.mapping(), opener.address(), run.block(i).last(), count);
         }
         start = i + 1;
@@ -203,11 +203,11 @@ public final class RangeCounter implements FlowListener {
     }
   }
 
-  private int numberOf(Block opener) {
+  private int numberOf(DecodedBlock opener) {
     return openers.intern(opener) + 1;
   }
 
-  private Block opener(int number) {
+  private DecodedBlock opener(int number) {
     return openers.values().get(number - 1);
   }
 

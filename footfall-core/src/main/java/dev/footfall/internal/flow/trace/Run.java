@@ -2,7 +2,7 @@ package dev.footfall.internal.flow.trace;
 
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.Flow;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,20 +15,20 @@ public final class Run {
 
   final int number;
 
-  private final Block[] blocks;
+  private final DecodedBlock[] blocks;
   private final long end;
   private final @Nullable Mapping endMapping;
   private final int instructions;
   private @Nullable Object memo;
 
-  Run(Object family, int number, Block[] blocks, long end, @Nullable Mapping endMapping) {
+  Run(Object family, int number, DecodedBlock[] blocks, long end, @Nullable Mapping endMapping) {
     this.family = family;
     this.number = number;
     this.blocks = blocks;
     this.endMapping = endMapping;
     this.end = end;
     int count = 0;
-    for (Block block : blocks) {
+    for (DecodedBlock block : blocks) {
       count += block.instructions();
     }
     instructions = count;
@@ -38,7 +38,7 @@ public final class Run {
     return blocks.length;
   }
 
-  public Block block(int index) {
+  public DecodedBlock block(int index) {
     return blocks[index];
   }
 
@@ -46,7 +46,9 @@ public final class Run {
     return instructions;
   }
 
-  /** Where control went from a block, or {@link Event#NO_ADDRESS} if the trace does not say. */
+  /**
+   * Where control went from a block, or {@link PacketEvent#NO_ADDRESS} if the trace does not say.
+   */
   public long next(int index) {
     return index + 1 < blocks.length ? blocks[index + 1].address() : end;
   }
@@ -58,9 +60,9 @@ public final class Run {
 
   /** Whether a block ended in a branch that was taken, to an address that is known. */
   public boolean branches(int index) {
-    Block block = blocks[index];
+    DecodedBlock block = blocks[index];
     Flow flow = block.flow();
-    if (next(index) == Event.NO_ADDRESS || flow == Flow.PLAIN || flow == Flow.PTWRITE) {
+    if (next(index) == PacketEvent.NO_ADDRESS || flow == Flow.PLAIN || flow == Flow.PTWRITE) {
       return false;
     }
     return next(index) != block.end() || (flow != Flow.CONDITIONAL && flow != Flow.CALL);

@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import java.util.Arrays;
 import java.util.PriorityQueue;
 
@@ -35,7 +35,7 @@ final class RunCache {
   private final CodeImage image;
   private final Object family = new Object();
   private final LongObjectHashMap<KnownCode> contexts = new LongObjectHashMap<>();
-  private final LongArrayList addresses = LongArrayList.from(Event.NO_ADDRESS);
+  private final LongArrayList addresses = LongArrayList.from(PacketEvent.NO_ADDRESS);
 
   /** Bounds going forwards; and, complemented so that the latest is first, going backwards. */
   private final PriorityQueue<Lease> ends = new PriorityQueue<>();
@@ -101,7 +101,7 @@ final class RunCache {
     if (runCount == runs.length) {
       runs = Arrays.copyOf(runs, 2 * runCount);
     }
-    Block[] blocks = walker.blocks.toArray(new Block[0]);
+    DecodedBlock[] blocks = walker.blocks.toArray(new DecodedBlock[0]);
     runs[runCount] = new Run(family, runCount, blocks, walker.end, walker.endMapping);
     blockReferences += walker.blocks.size();
     return runCount++;

@@ -1,7 +1,7 @@
 package dev.footfall.internal.flow.trace;
 
 import com.carrotsearch.hppc.LongArrayList;
-import dev.footfall.internal.pt.Event;
+import dev.footfall.internal.pt.PacketEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -96,7 +96,7 @@ final class Tape {
     }
   }
 
-  /** Adds an {@link Event}, a {@link Gap} or a {@link Turn}. */
+  /** Adds an {@link PacketEvent}, a {@link FlowGap} or a {@link Turn}. */
   void addMark(Object mark) {
     addRun(MARK);
     marks.add(mark);
@@ -132,9 +132,9 @@ final class Tape {
   }
 
   private static void playMark(FlowListener listener, Object mark, GapLog gaps) {
-    if (mark instanceof Event event) {
+    if (mark instanceof PacketEvent event) {
       listener.event(event);
-    } else if (mark instanceof Gap gap) {
+    } else if (mark instanceof FlowGap gap) {
       gaps.add(gap);
       listener.gap(gap);
     } else if (mark instanceof Turn turn) {

@@ -1,6 +1,6 @@
 package dev.footfall.internal.flow.trace;
 
-import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+import static dev.footfall.internal.pt.PacketEvent.NO_ADDRESS;
 
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
@@ -26,7 +26,7 @@ final class Walker {
   private static final int MOST_BLOCKS = 1 << 16;
 
   /** What ran. After a failure, it is as far as the code could be followed. */
-  final List<Block> blocks = new ArrayList<>();
+  final List<DecodedBlock> blocks = new ArrayList<>();
 
   /** The return addresses of the calls that have not returned, oldest first. */
   final LongArrayList calls = new LongArrayList();
@@ -45,7 +45,7 @@ final class Walker {
 
   boolean awaitsReturn;
 
-  Gap.@Nullable Kind failure;
+  FlowGap.@Nullable Kind failure;
   String cause = "";
 
   private final TraceConfig config;
@@ -72,12 +72,14 @@ final class Walker {
     awaitsReturn = false;
     failure = null;
     for (boolean more = true; more && !(goal == Goal.ADDRESS && end == operand); ) {
-      Block block = context.blockAt(moment, end);
+      DecodedBlock block = context.blockAt(moment, end);
       if (block == null) {
-        more = fail(Gap.Kind.MISSING_CODE, context.problem());
+        more = fail(FlowGap.Kind.MISSING_CODE, context.problem());
       } else if (!sinceDecision.add(end) || blocks.size() == MOST_BLOCKS) {
         more =
-            fail(Gap.Kind.MISMATCH, "the code at " + Text.hex(end) + " loops without a decision");
+            fail(
+                FlowGap.Kind.MISMATCH,
+                "the code at " + Text.hex(end) + " loops without a decision");
       } else {
         narrow(block.source().from(), block.source().until());
         more = enter(block);
@@ -91,18 +93,19 @@ final class Walker {
 
   /** Fails in place of a walk, because the branch after {@code address} never got its target. */
   void missTarget(long address) {
-    fail(Gap.Kind.MISMATCH, "the trace has no target for the branch after " + Text.hex(address));
+    fail(
+        FlowGap.Kind.MISMATCH, "the trace has no target for the branch after " + Text.hex(address));
   }
 
   /** Like each step below, returns whether to walk on. */
-  private boolean enter(Block block) {
+  private boolean enter(DecodedBlock block) {
     int part = goal == Goal.ADDRESS ? block.instructionsBefore(operand) : 0;
     if (goal == Goal.COUNT) {
       part = operand < block.instructions() ? (int) operand : 0;
       operand -= block.instructions();
     }
     if (part > 0) {
-      Block prefix = block.prefix(part);
+      DecodedBlock prefix = block.prefix(part);
       leave(prefix, prefix.end());
       return false;
     }
@@ -114,8 +117,8 @@ final class Walker {
   }
 
   /** Passes a block that needs no trace. */
-  private boolean proceed(Block block, long next) {
-    boolean paging = block.ending() == Block.Ending.SWITCHES_PAGING;
+  private boolean proceed(DecodedBlock block, long next) {
+    boolean paging = block.ending() == DecodedBlock.Ending.SWITCHES_PAGING;
     if (goal == Goal.DISABLING && disables(block, next, paging)) {
       return disable(block);
     }
@@ -128,7 +131,7 @@ final class Walker {
     };
   }
 
-  private boolean disables(Block block, long next, boolean paging) {
+  private boolean disables(DecodedBlock block, long next, boolean paging) {
     boolean branches = block.flow().hasTarget();
     if (operand != NO_ADDRESS) {
       return next == operand && (branches || paging);
@@ -136,7 +139,7 @@ final class Walker {
     return paging || (branches && config.has(Erratum.SKL014) && config.filtersOut(next));
   }
 
-  private boolean decide(Block block) {
+  private boolean decide(DecodedBlock block) {
     boolean conditional = block.flow() == Flow.CONDITIONAL;
     return switch (goal) {
       case OUTCOMES, RETURN_THEN_OUTCOMES -> conditional ? branch(block) : spendOnIndirect(block);
@@ -150,19 +153,19 @@ final class Walker {
     };
   }
 
-  private static boolean mayGoTo(Block block, long address) {
+  private static boolean mayGoTo(DecodedBlock block, long address) {
     return block.flow() != Flow.CONDITIONAL
         || address == NO_ADDRESS
         || address == block.end()
         || address == block.target();
   }
 
-  private boolean branch(Block block) {
+  private boolean branch(DecodedBlock block) {
     leave(block, takeOutcome() ? block.target() : block.end());
     return outcomes != NO_OUTCOMES;
   }
 
-  private boolean spendOnIndirect(Block block) {
+  private boolean spendOnIndirect(DecodedBlock block) {
     if (block.flow() != Flow.RETURN) {
       return false; // its TIP was deferred until after these outcomes
     }
@@ -185,7 +188,7 @@ final class Walker {
     return outcomes != NO_OUTCOMES;
   }
 
-  private boolean jump(Block block) {
+  private boolean jump(DecodedBlock block) {
     // The processor drops its newest return address at every return, compressed or not.
     if (block.flow() == Flow.RETURN) {
       popsReturn = calls.isEmpty();
@@ -198,13 +201,13 @@ final class Walker {
   /**
    * A branch out of the traced code is no call or return that later ones are compressed against.
    */
-  private boolean disable(Block block) {
+  private boolean disable(DecodedBlock block) {
     blocks.add(block);
     end = operand;
     return false;
   }
 
-  private void leave(Block block, long next) {
+  private void leave(DecodedBlock block, long next) {
     blocks.add(block);
     if (block.calls()) {
       // The processor remembers no more, and a walk could make a great many.
@@ -236,15 +239,15 @@ final class Walker {
     sinceDecision.clear();
   }
 
-  private boolean mismatch(Block block, String found) {
+  private boolean mismatch(DecodedBlock block, String found) {
     blocks.add(block);
     end = NO_ADDRESS;
     return fail(
-        Gap.Kind.MISMATCH,
+        FlowGap.Kind.MISMATCH,
         "the trace has " + found + ", which does not fit the branch at " + Text.hex(block.last()));
   }
 
-  private boolean fail(Gap.Kind kind, String why) {
+  private boolean fail(FlowGap.Kind kind, String why) {
     failure = kind;
     cause = why;
     return false;

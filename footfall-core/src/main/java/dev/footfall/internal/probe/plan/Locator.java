@@ -42,13 +42,13 @@ final class Locator {
   private final ProbedCode code;
   private final Scopes scopes;
   private final Instructions instructions;
-  private final Lazy<FunctionNames> names;
+  private final Lazy<FunctionFinder> names;
 
   Locator(ProbedCode code, Scopes scopes, Instructions instructions) {
     this.code = code;
     this.scopes = scopes;
     this.instructions = instructions;
-    names = new Lazy<>(() -> new FunctionNames(code, scopes));
+    names = new Lazy<>(() -> new FunctionFinder(code, scopes));
   }
 
   /** Takes as many words for the place as name something. */

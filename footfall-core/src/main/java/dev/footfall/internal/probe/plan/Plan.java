@@ -65,7 +65,7 @@ public record Plan(
                 + probe.filter()
                 + "'");
       }
-      for (Site site : probe.sites()) {
+      for (ProbedInstruction site : probe.sites()) {
         for (int i = 0; i < probe.fields().size(); i++) {
           Fetch fetch = site.fetches().get(i);
           if (fetch != null && fetch.correction() != 0 && probe.fields().get(i).isArgument()) {

@@ -199,7 +199,7 @@ final class Planner {
     table.addOwn(
         role == Probe.Role.LATENCY_ENTRY || role == Probe.Role.LATENCY_EXIT,
         options.callers() && role != Probe.Role.ALLOCATION);
-    List<Site> sites = new ArrayList<>();
+    List<ProbedInstruction> sites = new ArrayList<>();
     for (int i = 0; i < spots.size(); i++) {
       Spot spot = spots.get(i);
       boolean restarts = entries.restarts(spot);
@@ -209,7 +209,7 @@ final class Planner {
       }
       long offset = code.binary.fileOffset(spot.address());
       sites.add(
-          new Site(
+          new ProbedInstruction(
               spot.address(),
               offset,
               semaphoreOf(spot),

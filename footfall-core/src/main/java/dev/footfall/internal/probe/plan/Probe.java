@@ -17,7 +17,7 @@ public record Probe(
     Role role,
     boolean isKernelReturn,
     List<Field> fields,
-    List<Site> sites) {
+    List<ProbedInstruction> sites) {
 
   /** What the hits are for. */
   public enum Role {
@@ -47,7 +47,7 @@ public record Probe(
           "not fit for the kernel: " + Text.printable(group + "/" + name + " " + path));
     }
     List<String> lines = new ArrayList<>();
-    for (Site site : sites) {
+    for (ProbedInstruction site : sites) {
       StringBuilder line = new StringBuilder(isKernelReturn ? "r:" : "p:");
       line.append(group).append('/').append(name).append(' ');
       line.append(path).append(':').append(Text.hex(site.fileOffset()));

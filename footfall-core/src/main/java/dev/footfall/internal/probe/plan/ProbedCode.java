@@ -114,12 +114,12 @@ final class ProbedCode {
       return Text.hex(address);
     }
     long offset = address - function.address();
-    return FunctionNames.shown(function.name()) + (offset == 0 ? "" : "+" + Text.hex(offset));
+    return FunctionFinder.shown(function.name()) + (offset == 0 ? "" : "+" + Text.hex(offset));
   }
 
   String functionName(long address) {
     Function function = space.functionAt(address);
-    return function == null ? Text.hex(address) : FunctionNames.shown(function.wholeName());
+    return function == null ? Text.hex(address) : FunctionFinder.shown(function.wholeName());
   }
 
   void warn(String text) {

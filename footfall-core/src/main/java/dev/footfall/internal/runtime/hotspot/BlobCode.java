@@ -166,7 +166,7 @@ public final class BlobCode implements CodeObject {
     if (offset < compilation.landmarks().frameComplete()) {
       return List.of(compilation.method().frameAt(compilation.osrBci(), false));
     }
-    Scope scope = scopes.covering((int) offset);
+    InlineScope scope = scopes.covering((int) offset);
     return scope != null
         ? scope.frames()
         : List.of(new SourceFrame(blob.name(), compilation.method().file(), 0, false));

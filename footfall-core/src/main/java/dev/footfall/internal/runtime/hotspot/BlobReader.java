@@ -90,7 +90,7 @@ final class BlobReader {
         state,
         methods.ofCompiledCode(method),
         osrBci,
-        landmarks(header, code, osrBci != Scope.ENTRY),
+        landmarks(header, code, osrBci != InlineScope.ENTRY),
         i32(header, "nmethod::_orig_pc_offset"));
   }
 

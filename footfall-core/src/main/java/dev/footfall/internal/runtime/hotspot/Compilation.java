@@ -5,7 +5,7 @@ package dev.footfall.internal.runtime.hotspot;
  *
  * @param id the JVM's number for it, as {@code -XX:+PrintCompilation} shows
  * @param tier 1 to 3 for C1, 4 for C2, and 0 for the wrapper of a native method
- * @param osrBci the loop at which it replaces an interpreted frame, or {@link Scope#ENTRY}
+ * @param osrBci the loop at which it replaces an interpreted frame, or {@link InlineScope#ENTRY}
  * @param savedPcOffset where a deoptimized frame keeps the return address that was replaced, in
  *     bytes from its stack pointer
  */
@@ -47,6 +47,6 @@ public record Compilation(
       int methodHandleDeoptHandler) {}
 
   public boolean isOsr() {
-    return osrBci != Scope.ENTRY;
+    return osrBci != InlineScope.ENTRY;
   }
 }

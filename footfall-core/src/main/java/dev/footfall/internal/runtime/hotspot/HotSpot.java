@@ -184,11 +184,11 @@ public final class HotSpot implements AutoCloseable {
    *
    * @throws StaleException if the JVM has freed it
    */
-  public RawCode copyRaw(Blob blob) {
+  public CopiedBlob copyRaw(Blob blob) {
     if (!stillHolds(blob)) {
       throw freed(blob);
     }
-    RawCode raw = read(heaps.headerOfBlobAt(blob.start()), blob);
+    CopiedBlob raw = read(heaps.headerOfBlobAt(blob.start()), blob);
     confirm(raw);
     return raw;
   }
@@ -198,9 +198,9 @@ public final class HotSpot implements AutoCloseable {
    *
    * @throws StaleException if the JVM has freed the code
    */
-  public Scope scopeAt(RawCode raw, int place) {
+  public InlineScope scopeAt(CopiedBlob raw, int place) {
     long methodsRead = methods.readCount();
-    Scope scope = Objects.requireNonNull(raw.scopes).decode(place);
+    InlineScope scope = Objects.requireNonNull(raw.scopes).decode(place);
     if (methods.readCount() != methodsRead) {
       confirm(raw);
     }
@@ -212,7 +212,7 @@ public final class HotSpot implements AutoCloseable {
    *
    * @throws StaleException if the JVM has freed it
    */
-  public BlobCode decode(RawCode raw) {
+  public BlobCode decode(CopiedBlob raw) {
     BlobCode code = raw.forUnwinding();
     if (raw.scopes == null) {
       return code;
@@ -225,7 +225,7 @@ public final class HotSpot implements AutoCloseable {
   }
 
   /** Code keeps its methods alive, so what was read of them is right if it is still there after. */
-  private void confirm(RawCode raw) {
+  private void confirm(CopiedBlob raw) {
     Blob blob = raw.forUnwinding().blob();
     memory.refresh(raw.header);
     if (!heaps.isAllocated(raw.header) || !blobs.stillHolds(raw.header, blob)) {
@@ -278,18 +278,18 @@ public final class HotSpot implements AutoCloseable {
     }
   }
 
-  private RawCode read(long header, Blob blob) {
+  private CopiedBlob read(long header, Blob blob) {
     Compilation compilation = blob.compilation();
     if (compilation == null || compilation.tier() == 0) {
       List<Extent> named = routines.read(blob); // before the code, which then has them all
       BlobCode code = new BlobCode(blob, copyText(blob), ScopeTable.EMPTY, named, List.of());
-      return new RawCode(header, code, null);
+      return new CopiedBlob(header, code, null);
     }
     PackedScopes scopes =
         new PackedScopes(memory, structs, methods, release, layout.tables(header), blob.size());
     BlobCode code =
         new BlobCode(blob, copyText(blob), scopes.withoutScopes(), List.of(), List.of());
-    return new RawCode(header, code, scopes);
+    return new CopiedBlob(header, code, scopes);
   }
 
   /** The JVM patches calls and entries in running code. Two equal copies have no half patch. */

@@ -76,32 +76,35 @@ final class PackedScopes {
 
   /** Where the places are, which is all that unwinding needs. */
   ScopeTable withoutScopes() {
-    return new ScopeTable(ends, new Scope[0], onlySafepoints);
+    return new ScopeTable(ends, new InlineScope[0], onlySafepoints);
   }
 
   ScopeTable decodeAll() {
-    IntObjectHashMap<Scope> decoded = new IntObjectHashMap<>();
-    Scope[] scopes = new Scope[ends.length];
+    IntObjectHashMap<InlineScope> decoded = new IntObjectHashMap<>();
+    InlineScope[] scopes = new InlineScope[ends.length];
     for (int i = 0; i < scopes.length; i++) {
       scopes[i] = decode(positions[i], 0, decoded);
     }
     return new ScopeTable(ends, scopes, onlySafepoints);
   }
 
-  Scope decode(int place) {
+  InlineScope decode(int place) {
     return decode(positions[place], 0, null);
   }
 
-  private Scope decode(int position, int depth, @Nullable IntObjectHashMap<Scope> decoded) {
-    Scope scope = decoded == null ? null : decoded.get(position);
+  private InlineScope decode(
+      int position, int depth, @Nullable IntObjectHashMap<InlineScope> decoded) {
+    InlineScope scope = decoded == null ? null : decoded.get(position);
     if (scope != null) {
       return scope;
     }
     PackedStream stream = streamAt(position, depth);
     int caller = stream.unsigned();
     JavaMethod method = methods.ofCompiledCode(handle(stream.unsigned()));
-    int bci = stream.unsigned() + Scope.ENTRY;
-    scope = new Scope(method, bci, caller == NO_SCOPE ? null : decode(caller, depth + 1, decoded));
+    int bci = stream.unsigned() + InlineScope.ENTRY;
+    scope =
+        new InlineScope(
+            method, bci, caller == NO_SCOPE ? null : decode(caller, depth + 1, decoded));
     if (decoded != null) {
       decoded.put(position, scope);
     }

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
  * that <em>ends</em> at its offset, so a call's entry has the offset of its return address.
  */
 public final class ScopeTable {
-  public static final ScopeTable EMPTY = new ScopeTable(new int[0], new Scope[0], false);
+  public static final ScopeTable EMPTY = new ScopeTable(new int[0], new InlineScope[0], false);
 
   private final int[] ends;
-  private final Scope[] scopes;
+  private final InlineScope[] scopes;
   private final boolean onlySafepoints;
 
   /** Takes over both arrays. {@code ends} is ascending. For unwinding, {@code scopes} is empty. */
-  public ScopeTable(int[] ends, Scope[] scopes, boolean onlySafepoints) {
+  public ScopeTable(int[] ends, InlineScope[] scopes, boolean onlySafepoints) {
     this.ends = ends;
     this.scopes = scopes;
     this.onlySafepoints = onlySafepoints;
@@ -34,7 +34,7 @@ public final class ScopeTable {
     return ends[index];
   }
 
-  public Scope scope(int index) {
+  public InlineScope scope(int index) {
     return scopes[index];
   }
 
@@ -43,7 +43,7 @@ public final class ScopeTable {
   }
 
   /** The scope of the instruction that covers {@code offset}; null after the last entry. */
-  public @Nullable Scope covering(int offset) {
+  public @Nullable InlineScope covering(int offset) {
     int index = indexCovering(offset);
     return index < scopes.length ? scopes[index] : null;
   }

@@ -6,8 +6,8 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.RawCode;
 import dev.footfall.internal.pt.Erratum;
-import dev.footfall.internal.pt.Event;
 import dev.footfall.internal.pt.PacketEncoder;
+import dev.footfall.internal.pt.PacketEvent;
 import dev.footfall.internal.pt.TraceBytes;
 import dev.footfall.internal.pt.TraceConfig;
 import java.util.HexFormat;
@@ -53,7 +53,7 @@ final class Flows implements FlowListener {
   @Override
   public void run(Run run) {
     for (int i = 0; i < run.size(); i++) {
-      Block block = run.block(i);
+      DecodedBlock block = run.block(i);
       long address = block.address();
       for (int j = 0; j < block.instructions(); address += block.sizeOf(j++)) {
         words.add(Long.toHexString(address));
@@ -62,12 +62,12 @@ final class Flows implements FlowListener {
   }
 
   @Override
-  public void event(Event event) {
+  public void event(PacketEvent event) {
     words.add(event.type().label().replace(' ', '-'));
   }
 
   @Override
-  public void gap(Gap gap) {
+  public void gap(FlowGap gap) {
     words.add(gap.kind().name());
   }
 }

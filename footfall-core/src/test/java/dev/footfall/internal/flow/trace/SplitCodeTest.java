@@ -89,7 +89,7 @@ class SplitCodeTest {
     });
   }
 
-  private static void checkBlock(Block block, SortedSet<Integer> cuts) {
+  private static void checkBlock(DecodedBlock block, SortedSet<Integer> cuts) {
     int at = (int) block.address() - BASE;
     for (int i = 0; i < block.instructions(); at += block.sizeOf(i++)) {
       int end = at + block.sizeOf(i);

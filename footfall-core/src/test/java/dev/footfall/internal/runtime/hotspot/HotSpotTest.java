@@ -156,7 +156,7 @@ class HotSpotTest {
     List<String> places = new ArrayList<>();
     for (int i = 0; i < table.size(); i++) {
       StringBuilder place = new StringBuilder().append(table.end(i));
-      for (Scope scope = table.scope(i); scope != null; scope = scope.caller()) {
+      for (InlineScope scope = table.scope(i); scope != null; scope = scope.caller()) {
         place.append(' ').append(scope.method().name()).append('@').append(scope.bci());
         place.append(':').append(scope.method().lineAt(scope.bci()));
       }

@@ -1,7 +1,7 @@
 package dev.footfall.internal.flow.trace.calls;
 
-import dev.footfall.internal.flow.trace.Block;
-import dev.footfall.internal.flow.trace.Gap;
+import dev.footfall.internal.flow.trace.DecodedBlock;
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.ThreadId;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +13,12 @@ public interface CallListener {
   void time(long time);
 
   /** {@code caller} ends in what led here from the frame below; null if that is not known. */
-  void enter(TracedFunction function, @Nullable Block caller);
+  void enter(TracedFunction function, @Nullable DecodedBlock caller);
 
   void leave();
 
   /** Code ran in the top frame. */
   void ran(Stretch stretch);
 
-  default void gap(Gap gap) {}
+  default void gap(FlowGap gap) {}
 }

@@ -1,11 +1,11 @@
 package dev.footfall.internal.flow.trace.calls;
 
+import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.FlowListener;
-import dev.footfall.internal.flow.trace.Gap;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
-import dev.footfall.internal.pt.Event;
 import dev.footfall.internal.pt.EventType;
+import dev.footfall.internal.pt.PacketEvent;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -77,25 +77,25 @@ public final class CallTracker implements FlowListener {
   }
 
   @Override
-  public void skipped(Event event) {
+  public void skipped(PacketEvent event) {
     event(event);
   }
 
   @Override
-  public void event(Event event) {
+  public void event(PacketEvent event) {
     pause();
     if (event.type() == EventType.INTERRUPT && aborting) {
       calls.lose(); // the stack is back as it was when the transaction began
     } else if (event.type() == EventType.INTERRUPT) {
       calls.interrupt();
-    } else if (event.type() == EventType.DISABLED && event.at() == Event.NO_ADDRESS) {
+    } else if (event.type() == EventType.DISABLED && event.at() == PacketEvent.NO_ADDRESS) {
       calls.leaveTracedCode();
     }
     aborting = event.type() == EventType.TRANSACTION_ABORT;
   }
 
   @Override
-  public void gap(Gap gap) {
+  public void gap(FlowGap gap) {
     pause();
     calls.lose();
     listener.gap(gap);

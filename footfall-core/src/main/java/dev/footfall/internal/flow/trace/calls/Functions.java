@@ -1,7 +1,7 @@
 package dev.footfall.internal.flow.trace.calls;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.image.CodeObject;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ final class Functions {
     return new Stretch(stretchCount++, run, from, to, start.function, start.atEntry);
   }
 
-  private Position positionOf(Block block) {
+  private Position positionOf(DecodedBlock block) {
     CodeObject object = block.mapping().object();
     long offset = block.mapping().offsetOf(block.address());
     Known known = objects.get(object);

@@ -1,8 +1,8 @@
 package dev.footfall.internal.flow.trace.calls;
 
-import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+import static dev.footfall.internal.pt.PacketEvent.NO_ADDRESS;
 
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ final class ShadowStack {
   /** Frames are reused. */
   static final class Frame {
     TracedFunction function;
-    @Nullable Block caller;
+    @Nullable DecodedBlock caller;
     long returnAddress;
 
     /** Where a longjmp to this frame would land. */
@@ -87,7 +87,7 @@ final class ShadowStack {
   }
 
   /** Returns the new frame, or null if the stack is too deep for one. */
-  @Nullable Frame push(TracedFunction function, @Nullable Block caller, long returnAddress) {
+  @Nullable Frame push(TracedFunction function, @Nullable DecodedBlock caller, long returnAddress) {
     if (depth == MOST_FRAMES) {
       hidden++;
       return null;
@@ -104,7 +104,7 @@ final class ShadowStack {
   }
 
   private void open(
-      Frame frame, TracedFunction function, @Nullable Block caller, long returnAddress) {
+      Frame frame, TracedFunction function, @Nullable DecodedBlock caller, long returnAddress) {
     depth++;
     topFunction = function.number();
     frame.function = function;

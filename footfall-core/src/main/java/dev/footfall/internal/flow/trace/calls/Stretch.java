@@ -1,6 +1,6 @@
 package dev.footfall.internal.flow.trace.calls;
 
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.flow.trace.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ public final class Stretch {
   final boolean atEntry;
   final long address;
   final Exit exit;
-  final Block last;
+  final DecodedBlock last;
   private final int number;
   private final Run run;
   private final int from;
@@ -54,7 +54,7 @@ public final class Stretch {
     instructions = count;
   }
 
-  static Exit exitOf(Block block) {
+  static Exit exitOf(DecodedBlock block) {
     return switch (block.flow()) {
       case CALL, INDIRECT_CALL -> block.calls() ? Exit.CALL : Exit.DIRECT;
       case FAR_CALL, BREAKPOINT -> Exit.CALL;
@@ -73,7 +73,7 @@ public final class Stretch {
     return to - from;
   }
 
-  public Block block(int index) {
+  public DecodedBlock block(int index) {
     return run.block(from + index);
   }
 

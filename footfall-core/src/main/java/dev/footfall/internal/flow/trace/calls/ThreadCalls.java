@@ -1,9 +1,9 @@
 package dev.footfall.internal.flow.trace.calls;
 
 import static dev.footfall.internal.flow.trace.calls.ShadowStack.ABSENT;
-import static dev.footfall.internal.pt.Event.NO_ADDRESS;
+import static dev.footfall.internal.pt.PacketEvent.NO_ADDRESS;
 
-import dev.footfall.internal.flow.trace.Block;
+import dev.footfall.internal.flow.trace.DecodedBlock;
 import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.calls.ShadowStack.Frame;
 import dev.footfall.internal.flow.trace.calls.Stretch.Exit;
@@ -31,7 +31,7 @@ final class ThreadCalls {
   /** The stretch before, if its exit has yet to take effect. */
   private @Nullable Stretch previous;
 
-  private @Nullable Block lastBlock;
+  private @Nullable DecodedBlock lastBlock;
   private long expected = NO_ADDRESS;
   private boolean interrupted;
 

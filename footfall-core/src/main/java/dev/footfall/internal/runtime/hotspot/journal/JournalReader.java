@@ -13,9 +13,9 @@ import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
 import dev.footfall.internal.runtime.hotspot.Compilation.Landmarks;
 import dev.footfall.internal.runtime.hotspot.Compilation.State;
+import dev.footfall.internal.runtime.hotspot.InlineScope;
 import dev.footfall.internal.runtime.hotspot.JavaMethod;
 import dev.footfall.internal.runtime.hotspot.JavaMethod.Line;
-import dev.footfall.internal.runtime.hotspot.Scope;
 import dev.footfall.internal.runtime.hotspot.ScopeTable;
 import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms.Load;
 import java.util.ArrayList;
@@ -160,9 +160,9 @@ final class JournalReader {
     Compilation compilation =
         method == Compilation.NONE ? null : compilation(in, element(in, methods, method));
     String name = compilation == null ? text(in) : compilation.method().name();
-    List<Scope> distinct = scopes(in);
+    List<InlineScope> distinct = scopes(in);
     int[] ends = new int[count(in)];
-    Scope[] scopes = new Scope[ends.length];
+    InlineScope[] scopes = new InlineScope[ends.length];
     for (int i = 0; i < ends.length; i++) {
       ends[i] = size(in) + (i == 0 ? 0 : ends[i - 1]);
       scopes[i] = element(in, distinct);
@@ -202,8 +202,8 @@ final class JournalReader {
     return new Compilation(id, tier, state, method, osrBci, landmarks, savedPcOffset);
   }
 
-  private List<Scope> scopes(Cursor in) {
-    List<Scope> distinct = new ArrayList<>();
+  private List<InlineScope> scopes(Cursor in) {
+    List<InlineScope> distinct = new ArrayList<>();
     List<Integer> depths = new ArrayList<>();
     for (int left = count(in); left > 0; left--) {
       JavaMethod method = element(in, methods);
@@ -212,7 +212,7 @@ final class JournalReader {
       depths.add(caller == Compilation.NONE ? 0 : element(in, depths, caller) + 1);
       requireSaneDepth(in, depths.getLast());
       distinct.add(
-          new Scope(
+          new InlineScope(
               method, bci, caller == Compilation.NONE ? null : element(in, distinct, caller)));
     }
     return distinct;

@@ -8,8 +8,8 @@ import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
 import dev.footfall.internal.runtime.hotspot.Compilation.Landmarks;
+import dev.footfall.internal.runtime.hotspot.InlineScope;
 import dev.footfall.internal.runtime.hotspot.JavaMethod;
-import dev.footfall.internal.runtime.hotspot.Scope;
 import dev.footfall.internal.runtime.hotspot.ScopeTable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -159,11 +159,13 @@ public final class JournalWriter {
 
   /** The distinct scopes, each after its caller, and then the places that refer to them. */
   private void scopes(ByteSink out, ScopeTable table) {
-    IdentityHashMap<Scope, Integer> scopeNumbers = new IdentityHashMap<>();
-    List<Scope> ordered = new ArrayList<>();
+    IdentityHashMap<InlineScope, Integer> scopeNumbers = new IdentityHashMap<>();
+    List<InlineScope> ordered = new ArrayList<>();
     for (int i = 0; i < table.size(); i++) {
       int firstNew = ordered.size();
-      for (Scope s = table.scope(i); s != null && !scopeNumbers.containsKey(s); s = s.caller()) {
+      for (InlineScope s = table.scope(i);
+          s != null && !scopeNumbers.containsKey(s);
+          s = s.caller()) {
         ordered.add(firstNew, s);
       }
       for (int number = firstNew; number < ordered.size(); number++) {
@@ -171,7 +173,7 @@ public final class JournalWriter {
       }
     }
     numbers(out, ordered.size());
-    for (Scope scope : ordered) {
+    for (InlineScope scope : ordered) {
       int caller = scopeNumbers.getOrDefault(scope.caller(), Compilation.NONE);
       numbers(out, numberOf(scope.method()), scope.bci(), caller);
     }

@@ -18,34 +18,34 @@ final class ExitRules {
   private ExitRules() {}
 
   /** The caller of a finished frame. Its top two words are the return address and the old rbp. */
-  static Caller aboveFrame(X86Machine machine, int frameSize) {
+  static CallerFrame aboveFrame(X86Machine machine, int frameSize) {
     int words = frameSize / Long.BYTES;
-    return new Caller(
+    return new CallerFrame(
         machine.stackWord(words - 1),
         machine.register(RSP) + frameSize,
         machine.stackWord(words - 2));
   }
 
   /** The caller of code that has pushed nothing. */
-  static Caller onTop(X86Machine machine) {
-    return new Caller(
+  static CallerFrame onTop(X86Machine machine) {
+    return new CallerFrame(
         machine.stackWord(0), machine.register(RSP) + Long.BYTES, machine.register(RBP));
   }
 
   /** The caller of code that keeps a frame pointer. */
-  static Caller behindFramePointer(X86Machine machine) {
+  static CallerFrame behindFramePointer(X86Machine machine) {
     long fp = machine.register(RBP);
     return fp == UNKNOWN
-        ? new Caller(UNKNOWN, UNKNOWN, UNKNOWN)
-        : new Caller(machine.load(fp + Long.BYTES), fp + 2 * Long.BYTES, machine.load(fp));
+        ? new CallerFrame(UNKNOWN, UNKNOWN, UNKNOWN)
+        : new CallerFrame(machine.load(fp + Long.BYTES), fp + 2 * Long.BYTES, machine.load(fp));
   }
 
-  static @Nullable Caller ifPlausible(CodeView view, Caller caller) {
+  static @Nullable CallerFrame ifPlausible(CodeView view, CallerFrame caller) {
     return view.isReturnAddress(caller.pc()) ? caller : null;
   }
 
   /** Only generated code calls Java methods. It may be code that was not kept. */
-  static @Nullable Caller ifGenerated(CodeView view, Caller caller) {
+  static @Nullable CallerFrame ifGenerated(CodeView view, CallerFrame caller) {
     boolean unread = view.codeAt(caller.pc()) == null && view.isGenerated(caller.pc());
     return unread || view.isReturnBarrier(caller.pc()) ? caller : ifPlausible(view, caller);
   }
@@ -57,14 +57,14 @@ final class ExitRules {
    */
   record Compiled(CodeView view, BlobCode code, BitSet framed) implements Rules {
     @Override
-    public @Nullable Caller knownAt(int offset, X86Machine machine) {
+    public @Nullable CallerFrame knownAt(int offset, X86Machine machine) {
       return framed.get(offset) && machine.register(RSP) != UNKNOWN
           ? ifPlausible(view, aboveFrame(machine, code.blob().frameSize()))
           : null;
     }
 
     @Override
-    public @Nullable Caller callerAt(Exit exit, X86Machine machine, long address) {
+    public @Nullable CallerFrame callerAt(Exit exit, X86Machine machine, long address) {
       return switch (exit) {
         case RETURN, JUMP_OUT -> ifPlausible(view, onTop(machine));
         case CALL ->
@@ -84,8 +84,8 @@ final class ExitRules {
   /** A stub returns, or jumps on to a callee or to an exception handler. */
   record Stub(CodeView view, String name) implements Rules {
     @Override
-    public @Nullable Caller callerAt(Exit exit, X86Machine machine, long address) {
-      Caller top = onTop(machine);
+    public @Nullable CallerFrame callerAt(Exit exit, X86Machine machine, long address) {
+      CallerFrame top = onTop(machine);
       return switch (exit) {
         // The VM calls some stubs itself, and the return address is then not ours to check.
         case RETURN ->
@@ -101,16 +101,16 @@ final class ExitRules {
       return true;
     }
 
-    private Caller atIndirectJump(X86Machine machine, Caller top) {
+    private CallerFrame atIndirectJump(X86Machine machine, CallerFrame top) {
       if (name.contains("unwind_exception") || name.equals("forward exception")) {
         // It has popped the return address, and goes to the caller's handler instead.
-        return new Caller(machine.stackWord(-1), machine.register(RSP), top.fp());
+        return new CallerFrame(machine.stackWord(-1), machine.register(RSP), top.fp());
       }
       // An adapter moves the return address to make room for arguments, and passes the old stack
       // pointer in r13. Towards compiled code it does not, but an interpreted caller needs none.
       long r13 = machine.register(R13);
       boolean moved = name.contains("adapters") && canBeCallerSp(r13, top.sp());
-      return moved ? new Caller(top.pc(), r13, top.fp()) : top;
+      return moved ? new CallerFrame(top.pc(), r13, top.fp()) : top;
     }
   }
 
@@ -120,16 +120,18 @@ final class ExitRules {
    */
   record FramelessInterpreter(CodeView view) implements Rules {
     @Override
-    public @Nullable Caller callerAt(Exit exit, X86Machine machine, long address) {
+    public @Nullable CallerFrame callerAt(Exit exit, X86Machine machine, long address) {
       long sp = machine.register(RSP);
       return switch (exit) {
         case NEW_FRAME_POINTER ->
             machine.register(RBP) == sp && canBeCallerSp(machine.register(R13), sp)
                 ? ifPlausible(
                     view,
-                    new Caller(machine.stackWord(1), machine.register(R13), machine.stackWord(0)))
+                    new CallerFrame(
+                        machine.stackWord(1), machine.register(R13), machine.stackWord(0)))
                 : null;
-        case INDIRECT_JUMP -> ifPlausible(view, new Caller(address, sp, machine.register(RBP)));
+        case INDIRECT_JUMP ->
+            ifPlausible(view, new CallerFrame(address, sp, machine.register(RBP)));
         case RETURN, JUMP_OUT, CALL -> null;
       };
     }

@@ -39,13 +39,13 @@ final class ExitSearch {
      *
      * @param address a jump's target, or a call's return address
      */
-    @Nullable Caller callerAt(Exit exit, X86Machine machine, long address);
+    @Nullable CallerFrame callerAt(Exit exit, X86Machine machine, long address);
 
     /** Whether a path goes on after a call or a new frame pointer that showed no caller. */
     boolean passes(Exit exit);
 
     /** The caller, if an earlier search has shown how to tell it at this offset. */
-    default @Nullable Caller knownAt(int offset, X86Machine machine) {
+    default @Nullable CallerFrame knownAt(int offset, X86Machine machine) {
       return null;
     }
   }
@@ -58,12 +58,12 @@ final class ExitSearch {
   private final X86Decoder decoder = new X86Decoder(Isa.X86_64);
   private final ArrayDeque<Path> untried = new ArrayDeque<>();
   private final IntHashSet branchTargets = new IntHashSet();
-  private @Nullable Caller found;
+  private @Nullable CallerFrame found;
 
   /** The offsets that the last search reached with the stack pointer that it started with. */
   final IntArrayList level = new IntArrayList();
 
-  @Nullable Caller find(BlobCode code, long pc, X86Machine start, Rules rules) {
+  @Nullable CallerFrame find(BlobCode code, long pc, X86Machine start, Rules rules) {
     untried.clear();
     branchTargets.clear();
     found = null;

@@ -30,7 +30,7 @@ public final class JavaFrames {
    *     #NO_PLACE} if the frame is not what it seemed
    * @param caller null if it was not found
    */
-  public record Finding(long place, @Nullable Caller caller) {}
+  public record Finding(long place, @Nullable CallerFrame caller) {}
 
   public static final long NO_PLACE = 0;
 
@@ -109,11 +109,11 @@ public final class JavaFrames {
     long place = interrupted ? pc : pc - 1;
     if (interrupted && offset >= compilation.landmarks().stubs()) {
       // A call stub runs after the call, so the frame to show is the one that it returns to.
-      Caller top = ExitRules.onTop(machine);
+      CallerFrame top = ExitRules.onTop(machine);
       boolean called = code.blob().contains(top.pc()) && view.isReturnAddress(top.pc());
       return called ? new Finding(NO_PLACE, top) : new Finding(place, bySize(code, machine));
     }
-    Caller caller = null;
+    CallerFrame caller = null;
     if (interrupted || !code.scopes().hasEntryAt(offset)) {
       BitSet framed = framedOffsets.computeIfAbsent(code, _ -> new BitSet(0));
       caller = search.find(code, pc, machine.fork(), new ExitRules.Compiled(view, code, framed));
@@ -130,9 +130,9 @@ public final class JavaFrames {
     return new Finding(place, caller != null ? caller : bySize(code, machine));
   }
 
-  private @Nullable Caller callerOfStub(
+  private @Nullable CallerFrame callerOfStub(
       BlobCode code, long pc, boolean interrupted, X86Machine machine) {
-    Caller caller = interrupted ? null : bySize(code, machine);
+    CallerFrame caller = interrupted ? null : bySize(code, machine);
     if (caller == null) {
       boolean shared = code.blob().name().startsWith("StubRoutines");
       Extent routine = shared ? code.routineAt(pc - code.blob().start()) : null;
@@ -148,7 +148,7 @@ public final class JavaFrames {
     return caller;
   }
 
-  private @Nullable Caller bySize(BlobCode code, X86Machine machine) {
+  private @Nullable CallerFrame bySize(BlobCode code, X86Machine machine) {
     int frameSize = code.blob().frameSize();
     return frameSize == 0
         ? null
@@ -160,7 +160,8 @@ public final class JavaFrames {
     boolean entering = InterpreterFrame.isBeingEntered(code, pc);
     Bytecodes callee = entering ? view.methodAt(machine.register(RBX)) : null;
     long entry = callee == null ? pc : callee.entry();
-    Caller caller = search.find(code, pc, machine.fork(), new ExitRules.FramelessInterpreter(view));
+    CallerFrame caller =
+        search.find(code, pc, machine.fork(), new ExitRules.FramelessInterpreter(view));
     if (caller != null) {
       return new Finding(entry, caller);
     }
@@ -180,7 +181,8 @@ public final class JavaFrames {
     if (fp == UNKNOWN) {
       return new Finding(pc, null);
     }
-    Caller caller = callerOfInterpreted(machine, machine.load(fp + InterpreterFrame.CALLER_SP));
+    CallerFrame caller =
+        callerOfInterpreted(machine, machine.load(fp + InterpreterFrame.CALLER_SP));
     Bytecodes method = view.methodAt(machine.load(fp + InterpreterFrame.METHOD));
     if (method == null) {
       // With neither, the frame lies beyond the copy of the stack, or is no frame at all.
@@ -193,11 +195,11 @@ public final class JavaFrames {
     return new Finding(method.contains(bytecode) ? bytecode : method.entry(), caller);
   }
 
-  private @Nullable Caller callerOfInterpreted(X86Machine machine, long callerSp) {
-    Caller linked = ExitRules.behindFramePointer(machine);
+  private @Nullable CallerFrame callerOfInterpreted(X86Machine machine, long callerSp) {
+    CallerFrame linked = ExitRules.behindFramePointer(machine);
     // A method handle's adapter pops an argument, so this may be below the return address's end.
     return InterpreterFrame.canBeCallerSp(callerSp, machine.register(RBP))
-        ? ExitRules.ifGenerated(view, new Caller(linked.pc(), callerSp, linked.fp()))
+        ? ExitRules.ifGenerated(view, new CallerFrame(linked.pc(), callerSp, linked.fp()))
         : null;
   }
 }

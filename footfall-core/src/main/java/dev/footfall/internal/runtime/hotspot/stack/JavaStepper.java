@@ -165,7 +165,7 @@ public final class JavaStepper implements FrameStepper {
     } else {
       frame.showAs(found.place());
     }
-    Caller caller = found.caller();
+    CallerFrame caller = found.caller();
     if (caller == null) {
       return frame.stuck(frames.obstacleAt(frame.pc()));
     }

@@ -2,8 +2,8 @@ package dev.footfall.internal.runtime.hotspot.watch;
 
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
+import dev.footfall.internal.runtime.hotspot.CopiedBlob;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
-import dev.footfall.internal.runtime.hotspot.RawCode;
 import dev.footfall.internal.runtime.hotspot.Reuse;
 import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
@@ -42,7 +42,7 @@ final class BlobKeeper {
     replaceCopy(gone.value, null);
   }
 
-  private void replaceCopy(KeptBlob kept, @Nullable RawCode copy) {
+  private void replaceCopy(KeptBlob kept, @Nullable CopiedBlob copy) {
     footprint -= kept.copy == null ? 0 : kept.copy.footprint();
     footprint += copy == null ? 0 : copy.footprint();
     kept.copy = copy;
@@ -61,7 +61,7 @@ final class BlobKeeper {
    */
   @Nullable BlobCode codeAt(long time, long address, boolean running) {
     Placed<KeptBlob> placed = find(address, running);
-    RawCode copy = placed == null || placed.from > time ? null : placed.value.copy;
+    CopiedBlob copy = placed == null || placed.from > time ? null : placed.value.copy;
     return copy == null ? null : copy.forUnwinding();
   }
 
@@ -76,7 +76,7 @@ final class BlobKeeper {
   /** Gives the file all of the blob at an address, and returns its code. */
   @Nullable BlobCode keepWhole(long address, boolean running) {
     Placed<KeptBlob> placed = find(address, running);
-    RawCode copy = placed == null ? null : placed.value.copy;
+    CopiedBlob copy = placed == null ? null : placed.value.copy;
     if (placed == null || copy == null) {
       return null;
     }
@@ -109,13 +109,13 @@ final class BlobKeeper {
   /** The JVM fills some blobs bit by bit, so a copy may be older than the code that runs. */
   private void renew(Placed<KeptBlob> placed, int offset) {
     KeptBlob kept = placed.value;
-    RawCode earlier = kept.copy;
+    CopiedBlob earlier = kept.copy;
     if (earlier == null || kept.copiedAt == round.now || !lacks(earlier.forUnwinding(), offset)) {
       return;
     }
     kept.copiedAt = round.now;
     jvm.refresh();
-    RawCode later = copy(kept.blob);
+    CopiedBlob later = copy(kept.blob);
     if (later == null || Arrays.equals(textOf(earlier), textOf(later))) {
       return;
     }
@@ -128,7 +128,7 @@ final class BlobKeeper {
     }
   }
 
-  private static byte[] textOf(RawCode copy) {
+  private static byte[] textOf(CopiedBlob copy) {
     return copy.forUnwinding().text().bytes();
   }
 
@@ -172,7 +172,7 @@ final class BlobKeeper {
     if (isWorkspace(blob)) {
       return place(blob);
     }
-    RawCode copy = copy(blob);
+    CopiedBlob copy = copy(blob);
     reuse.observe();
     // Names that were remembered from before an unloading may be those of other methods.
     if (copy == null || (blob.compilation() != null && reuse.methodChanges() != methodChanges)) {
@@ -196,7 +196,7 @@ final class BlobKeeper {
     return blobs.place(new KeptBlob(blob, round.now), blob.start(), blob.end(), from, round.now);
   }
 
-  private @Nullable RawCode copy(Blob blob) {
+  private @Nullable CopiedBlob copy(Blob blob) {
     try {
       return jvm.copyRaw(blob);
     } catch (StaleException freed) {

@@ -5,8 +5,8 @@ import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Compilation;
+import dev.footfall.internal.runtime.hotspot.CopiedBlob;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
-import dev.footfall.internal.runtime.hotspot.RawCode;
 import dev.footfall.internal.runtime.hotspot.ScopeTable;
 import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
@@ -42,7 +42,7 @@ final class BlobNames {
   }
 
   /** {@code hit} says that a sample was taken at the address, and not in a call from it. */
-  void keep(Placed<KeptBlob> placed, RawCode copy, long address, boolean hit) {
+  void keep(Placed<KeptBlob> placed, CopiedBlob copy, long address, boolean hit) {
     KeptBlob kept = placed.value;
     int offset = (int) (address - placed.start);
     Piece piece = pieceAt(placed, copy.forUnwinding(), offset);
@@ -113,7 +113,7 @@ final class BlobNames {
   }
 
   /** Gives the same frames as {@link BlobCode#frames}. */
-  private void writePlace(Piece piece, RawCode copy, Compilation compilation, int offset) {
+  private void writePlace(Piece piece, CopiedBlob copy, Compilation compilation, int offset) {
     ScopeTable table = copy.forUnwinding().scopes();
     int bodyStart = Math.max(0, compilation.landmarks().frameComplete());
     int place = offset < bodyStart ? PROLOGUE : 1 + table.indexCovering(offset);
@@ -133,7 +133,7 @@ final class BlobNames {
   }
 
   /** One routine of the JVM's own code, as a blob by itself. */
-  private static BlobCode cut(RawCode copy, Piece piece) {
+  private static BlobCode cut(CopiedBlob copy, Piece piece) {
     BlobCode all = copy.forUnwinding();
     byte[] text = Arrays.copyOfRange(all.text().bytes(), piece.offset, piece.offset + piece.size);
     Blob blob = new Blob(piece.name, all.blob().start() + piece.offset, piece.size, 0, null);

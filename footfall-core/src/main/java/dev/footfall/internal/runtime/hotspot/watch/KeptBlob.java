@@ -1,7 +1,7 @@
 package dev.footfall.internal.runtime.hotspot.watch;
 
 import dev.footfall.internal.runtime.hotspot.Blob;
-import dev.footfall.internal.runtime.hotspot.RawCode;
+import dev.footfall.internal.runtime.hotspot.CopiedBlob;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -35,7 +35,7 @@ final class KeptBlob {
   final List<Piece> pieces = new ArrayList<>(1);
 
   /** Null for a compiler's buffer, and once the blob has gone. */
-  @Nullable RawCode copy;
+  @Nullable CopiedBlob copy;
 
   /** The round in which the copy was made. */
   long copiedAt;

@@ -2,11 +2,11 @@ package dev.footfall.internal.runtime.hotspot.watch;
 
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
+import dev.footfall.internal.runtime.hotspot.InlineScope;
 import dev.footfall.internal.runtime.hotspot.JavaMethod;
 import dev.footfall.internal.runtime.hotspot.Lifetime;
 import dev.footfall.internal.runtime.hotspot.LiveMethod;
 import dev.footfall.internal.runtime.hotspot.Reuse;
-import dev.footfall.internal.runtime.hotspot.Scope;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import dev.footfall.internal.runtime.hotspot.journal.Outline;
 import dev.footfall.internal.runtime.hotspot.watch.Placements.Placed;
@@ -87,7 +87,7 @@ final class MethodKeeper {
               body.start,
               size,
               Outline.Kind.BYTECODE,
-              method.frameAt(Scope.ENTRY, false));
+              method.frameAt(InlineScope.ENTRY, false));
     }
     int offset = (int) (address - body.start);
     if (!kept.writtenOffsets.get(offset)) {

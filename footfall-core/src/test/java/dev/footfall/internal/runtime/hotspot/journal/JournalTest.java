@@ -15,9 +15,9 @@ import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
+import dev.footfall.internal.runtime.hotspot.InlineScope;
 import dev.footfall.internal.runtime.hotspot.JavaMethod;
 import dev.footfall.internal.runtime.hotspot.JavaMethod.Line;
-import dev.footfall.internal.runtime.hotspot.Scope;
 import dev.footfall.internal.runtime.hotspot.ScopeTable;
 import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms.Load;
@@ -110,12 +110,12 @@ class JournalTest {
   @Test
   void inliningDeeperThanAnyCompilersIsDamage() {
     JavaMethod method = new JavaMethod("A.a", "()V", null, List.of());
-    Scope scope = null;
+    InlineScope scope = null;
     for (int depth = 0; depth < 2000; depth++) {
-      scope = new Scope(method, 0, scope);
+      scope = new InlineScope(method, 0, scope);
     }
     BlobCode real = OWN_CODE.getFirst();
-    ScopeTable scopes = new ScopeTable(new int[] {1}, new Scope[] {scope}, false);
+    ScopeTable scopes = new ScopeTable(new int[] {1}, new InlineScope[] {scope}, false);
     byte[] journal =
         write(List.of(new BlobCode(real.blob(), real.text(), scopes, List.of(), List.of())));
     Diagnostics diagnostics = new Diagnostics();

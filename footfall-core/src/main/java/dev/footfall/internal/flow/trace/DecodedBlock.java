@@ -9,7 +9,7 @@ import java.util.Arrays;
  * Instructions that lie one after another, and that all start in one mapping. Only the last can
  * branch, or reach into the next mapping. Immutable, and compared by identity.
  */
-public final class Block {
+public final class DecodedBlock {
   /** Why a block ends where it does, if its last instruction's {@link Flow} does not say. */
   enum Ending {
     ORDINARY,
@@ -38,7 +38,8 @@ public final class Block {
   private final Ending ending;
   private final Source source;
 
-  Block(long address, Isa isa, byte[] sizes, Flow flow, long target, Ending ending, Source source) {
+  DecodedBlock(
+      long address, Isa isa, byte[] sizes, Flow flow, long target, Ending ending, Source source) {
     this.address = address;
     this.isa = isa;
     this.sizes = sizes;
@@ -132,9 +133,9 @@ public final class Block {
   }
 
   /** The first {@code count} instructions, which are fewer than all. */
-  Block prefix(int count) {
+  DecodedBlock prefix(int count) {
     Source part = new Source(mapping(), source.from, source.until, false, Source.NOT_SPLIT);
-    return new Block(
+    return new DecodedBlock(
         address, isa, Arrays.copyOf(sizes, count), Flow.PLAIN, 0, Ending.ORDINARY, part);
   }
 }

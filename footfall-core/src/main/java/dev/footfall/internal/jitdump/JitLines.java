@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The source lines of one function, by offset from its start. */
-public final class LineTable {
+public final class JitLines {
   /**
    * The line of the code from {@code offset} up to the next row.
    *
@@ -16,12 +16,12 @@ public final class LineTable {
    */
   public record Row(long offset, String file, int line, int column) {}
 
-  public static final LineTable EMPTY = new LineTable(List.of());
+  public static final JitLines EMPTY = new JitLines(List.of());
 
   private final List<Row> rows;
 
   /** The rows may come in any order. Of those at one offset, the last counts. */
-  public LineTable(List<Row> rows) {
+  public JitLines(List<Row> rows) {
     List<Row> sorted = new ArrayList<>(rows);
     sorted.sort(Comparator.comparingLong(Row::offset));
     this.rows = List.copyOf(sorted);

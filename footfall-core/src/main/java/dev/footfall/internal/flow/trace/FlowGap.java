@@ -8,7 +8,7 @@ import dev.footfall.internal.pt.TraceBytes;
  *
  * @param offset where in {@code data} that came to light
  */
-public record Gap(Kind kind, TraceBytes data, long offset, String cause) {
+public record FlowGap(Kind kind, TraceBytes data, long offset, String cause) {
   /** Why the flow is unknown, and what helps. */
   public enum Kind {
     OVERFLOW("overflow", "record less: fewer timing packets, or an address filter"),

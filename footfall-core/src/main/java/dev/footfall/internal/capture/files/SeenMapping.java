@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param inode 0 if the record has none
  * @param ancestors the recorded processes that this one descends from, nearest first
  */
-record Sighting(MmapRecord mmap, long time, long inode, List<Integer> ancestors) {
+record SeenMapping(MmapRecord mmap, long time, long inode, List<Integer> ancestors) {
   long end() {
     return mmap.start() + mmap.size();
   }

@@ -11,8 +11,8 @@ import java.util.List;
  * @param machine ELF's {@code e_machine}, or 0 if unknown
  * @param wordSize 4 or 8 bytes
  */
-public record Target(int machine, int wordSize) {
-  public static final Target UNKNOWN = new Target(0, Long.BYTES);
+public record DumpMachine(int machine, int wordSize) {
+  public static final DumpMachine UNKNOWN = new DumpMachine(0, Long.BYTES);
 
   private static final int MIPS = 8;
   private static final int POWERPC = 20;
@@ -20,9 +20,9 @@ public record Target(int machine, int wordSize) {
   private static final int S390 = 22;
 
   /** BFD's names for a processor's little-endian and big-endian files. */
-  private record Known(Target target, String little, String big) {
+  private record Known(DumpMachine target, String little, String big) {
     Known(int machine, int wordSize, String little, String big) {
-      this(new Target(machine, wordSize), little, big);
+      this(new DumpMachine(machine, wordSize), little, big);
     }
   }
 
@@ -42,27 +42,27 @@ public record Target(int machine, int wordSize) {
           new Known(MIPS, 4, "elf32-tradlittlemips", "elf32-tradbigmips"));
 
   /** The processor that this JVM runs on, or {@link #UNKNOWN}. */
-  public static Target host() {
+  public static DumpMachine host() {
     Isa isa = Isa.ofHost();
     return isa == null ? UNKNOWN : ofMachine(isa == Isa.AARCH64 ? ElfFile.AARCH64 : ElfFile.X86_64);
   }
 
-  static Target ofMachine(int machine) {
+  static DumpMachine ofMachine(int machine) {
     for (Known known : KNOWN) {
       if (known.target.machine == machine) {
         return known.target;
       }
     }
-    return new Target(machine, Long.BYTES);
+    return new DumpMachine(machine, Long.BYTES);
   }
 
-  static Target ofBfdName(String name) {
+  static DumpMachine ofBfdName(String name) {
     for (Known known : KNOWN) {
       if (known.little.equals(name) || known.big.equals(name)) {
         return known.target;
       }
     }
-    return new Target(0, name.startsWith("elf32") ? Integer.BYTES : Long.BYTES);
+    return new DumpMachine(0, name.startsWith("elf32") ? Integer.BYTES : Long.BYTES);
   }
 
   /** For example {@code elf64-x86-64}. */

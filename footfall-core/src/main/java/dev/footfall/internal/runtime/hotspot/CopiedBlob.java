@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A blob as it was copied, with its scopes not yet decoded. {@link HotSpot#scopeAt} and {@link
  * HotSpot#decode} name them, for as long as the JVM keeps the blob.
  */
-public final class RawCode {
+public final class CopiedBlob {
   /** Of the objects that describe a blob and its method. */
   private static final int OVERHEAD = 1024;
 
@@ -14,7 +14,7 @@ public final class RawCode {
   final @Nullable PackedScopes scopes;
   private final BlobCode code;
 
-  RawCode(long header, BlobCode code, @Nullable PackedScopes scopes) {
+  CopiedBlob(long header, BlobCode code, @Nullable PackedScopes scopes) {
     this.header = header;
     this.code = code;
     this.scopes = scopes;

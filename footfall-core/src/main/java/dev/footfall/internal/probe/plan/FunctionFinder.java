@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds every place at which a function of some name is entered. */
-final class FunctionNames {
+final class FunctionFinder {
   private static final int MAX_LISTED = 20;
 
   /** The suffixes of the specialised copies that a compiler calls in the place of a function. */
@@ -43,7 +43,7 @@ final class FunctionNames {
   private final Map<String, Family> families = new LinkedHashMap<>();
   private final List<Candidate> candidates = new ArrayList<>();
 
-  FunctionNames(ProbedCode code, Scopes scopes) {
+  FunctionFinder(ProbedCode code, Scopes scopes) {
     this.code = code;
     this.scopes = scopes;
     for (Definition definition : Definition.allIn(code.binary)) {

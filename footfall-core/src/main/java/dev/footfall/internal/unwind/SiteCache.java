@@ -10,7 +10,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One unwinder's cache of what is at the instructions that its frames have reached. */
-final class Sites {
+final class SiteCache {
   private static final int SLOT_BITS = 14;
 
   /** What is known of an instruction in one process, during {@code [from, until)}. */
@@ -44,7 +44,7 @@ final class Sites {
   /** Of the process that is being unwound, if the image grows. */
   long revision;
 
-  Sites(CodeImage image, RuleBook rules, FrameStepper[] steppers) {
+  SiteCache(CodeImage image, RuleBook rules, FrameStepper[] steppers) {
     this.image = image;
     this.rules = rules;
     this.steppers = steppers;

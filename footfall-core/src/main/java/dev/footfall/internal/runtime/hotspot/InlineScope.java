@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param bci the bytecode index, or {@link #ENTRY}
  * @param caller null for the method that was compiled
  */
-public record Scope(JavaMethod method, int bci, @Nullable Scope caller) {
+public record InlineScope(JavaMethod method, int bci, @Nullable InlineScope caller) {
   /** The place before the first bytecode, where a method takes its lock and builds its frame. */
   public static final int ENTRY = -1;
 
   /** Innermost first. */
   public List<SourceFrame> frames() {
     List<SourceFrame> frames = new ArrayList<>();
-    for (Scope scope = this; scope != null; scope = scope.caller) {
+    for (InlineScope scope = this; scope != null; scope = scope.caller) {
       frames.add(scope.method.frameAt(scope.bci, scope.caller != null));
     }
     return frames;

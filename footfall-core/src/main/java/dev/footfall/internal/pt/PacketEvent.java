@@ -11,16 +11,17 @@ import dev.footfall.internal.diagnostics.Text;
  * @param payload as the packet has it; for a PSB+, as its MODE.Exec has it
  * @param detail the payload in words, or the cause of an error
  */
-public record Event(EventType type, long offset, long at, long to, long payload, String detail) {
+public record PacketEvent(
+    EventType type, long offset, long at, long to, long payload, String detail) {
   /** Not canonical, so no code can have it. */
   public static final long NO_ADDRESS = Long.MIN_VALUE;
 
-  static Event of(EventType type, long offset, long at, long to) {
-    return new Event(type, offset, at, to, 0, "");
+  static PacketEvent of(EventType type, long offset, long at, long to) {
+    return new PacketEvent(type, offset, at, to, 0, "");
   }
 
-  Event placedAt(long address) {
-    return new Event(type, offset, address, to, payload, detail);
+  PacketEvent placedAt(long address) {
+    return new PacketEvent(type, offset, address, to, payload, detail);
   }
 
   /** The width of the code from a MODE or SYNC event on. */

@@ -1,4 +1,4 @@
 package dev.footfall.internal.runtime.hotspot.stack;
 
 /** The registers with which a frame's caller goes on. */
-public record Caller(long pc, long sp, long fp) {}
+public record CallerFrame(long pc, long sp, long fp) {}

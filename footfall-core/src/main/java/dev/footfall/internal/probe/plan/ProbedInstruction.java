@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param condition an event filter that holds when a conditional tail call is taken
  * @param fetches one for each field of the probe; null where the field has no value here
  */
-public record Site(
+public record ProbedInstruction(
     long address,
     long fileOffset,
     long semaphore,
