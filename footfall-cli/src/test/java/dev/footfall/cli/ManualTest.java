@@ -28,7 +28,8 @@ class ManualTest {
 
   /** These name a process, a program or a probe that is not the test's own, so are only parsed. */
   private static final Pattern NOT_OURS =
-      Pattern.compile("1234|java|\\.aot|alloc\\.data|\\.so|--keep|--list|--remove");
+      Pattern.compile(
+          "1234|java|\\.aot|alloc\\.data|\\.so|--keep|--list|--remove|(app|service)\\.data|report -$");
 
   @TempDir Path directory;
 

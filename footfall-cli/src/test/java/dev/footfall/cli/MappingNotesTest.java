@@ -29,10 +29,10 @@ class MappingNotesTest {
   }
 
   @Test
-  void withoutTheBinaryOnlyTheVdsoHasNames() {
-    assertThat(Footfall.leaves(SAMPLE)).containsEntry("triple", 6L);
+  void theStoredVdsoNamesAllCodeOfItsIdentity() {
+    // The sample's vDSO is the very binary that was at /app/plain, which has 5 of these samples.
+    assertThat(Footfall.leaves(SAMPLE)).containsEntry("triple", 11L).containsEntry("[plain]", 2L);
     assertThat(Footfall.attempt("report", SAMPLE).err())
-        .contains("/app/plain: 5 samples", "not found (fingerprint 69ee2c51")
         .contains("/gone/plain: 2 samples", "before it could be opened");
   }
 

@@ -211,7 +211,7 @@ class RecordedProgramTest {
 
   @Test
   void theOutputIsTheSameOnAnyNumberOfThreads() throws IOException {
-    Path recording = record("-z0", "--call-graph", "dwarf,32768");
+    Path recording = record("--call-graph", "dwarf,32768");
     assertThat(Files.size(recording)).as("several chunks").isGreaterThan(6 << 20);
 
     for (String format : List.of("top", "tree", "folded", "html", "pprof")) {

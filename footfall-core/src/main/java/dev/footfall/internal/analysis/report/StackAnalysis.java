@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.report;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
@@ -49,6 +50,7 @@ public final class StackAnalysis {
   private final List<EventTotal> totals = new ArrayList<>();
   private @Nullable Supplier<List<Listing>> listings;
   private Origin origin = Origin.UNKNOWN;
+  private boolean hasLeads;
 
   private StackAnalysis(RecordingReader reader, StackOptions options, ReportDetail detail) {
     this.reader = reader;
@@ -82,6 +84,8 @@ public final class StackAnalysis {
 
   private StackSource open(Path path, boolean isOnlyInput, @Nullable FileSeries series) {
     Input input = Input.open(path, diagnostics);
+    // The JDK samples allocations unasked, so they are not the question that its user brings.
+    hasLeads = input.kind() != InputKind.JFR;
     StackDetail kept = new StackDetail(detail.times(), detail.threadIds());
     ImportedSamples named = input.namedSamples(diagnostics);
     if (named != null) {
@@ -129,11 +133,14 @@ public final class StackAnalysis {
   /** The first input with samples decides the events, so that unlike weights are never summed. */
   private void chooseEvents(StackSource source) {
     String asked = options.samples().event();
-    List<String> available = Leads.inOrder(EventChoice.acrossCores(source.events()));
+    List<String> available = EventChoice.acrossCores(source.events());
+    if (hasLeads) {
+      available = Leads.inOrder(available);
+    }
     int most =
         switch (detail.events()) {
           case FIRST -> 1;
-          case LEADING -> Leads.countIn(available) + 1;
+          case LEADING -> hasLeads ? Leads.countIn(available) + 1 : 1;
           case ALL -> MAX_EVENTS;
         };
     int shown = Math.min(available.size(), most);
