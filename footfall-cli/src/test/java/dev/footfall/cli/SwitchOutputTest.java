@@ -162,6 +162,24 @@ class SwitchOutputTest {
   }
 
   @Test
+  void laterFilesSayWhyAJvmCouldNotBeRead() throws Exception {
+    Path notHotSpot =
+        Files.copy(Tools.jdk(25).resolve("lib/libsyslookup.so"), directory.resolve("libjvm.so"));
+    try (Service service = new Service(directory, "env", "LD_PRELOAD=" + notHotSpot, life, 4);
+        RecordingSession _ =
+            new ProfileRecorder()
+                .switchOutput(Duration.ofMillis(200))
+                .attach(service.pid, directory.resolve("perf.data"))) {
+      Waiting.until(() -> finishedFiles(directory).size() >= 4);
+
+      for (Path file : finishedFiles(directory).subList(0, 4)) {
+        assertThat(Footfall.attempt("report", file).err())
+            .contains("process " + service.pid + " runs a JVM that is not HotSpot");
+      }
+    }
+  }
+
+  @Test
   void aCopyWithoutCompressionHasTheSameSamples() {
     Path packed = directory.resolve("packed.data");
     Path plain = directory.resolve("plain.data");

@@ -73,16 +73,21 @@ final class CodeKeeper {
   private void startRound(long firstSampleTime) {
     round.now = Reuse.now();
     round.firstSample = Math.min(firstSampleTime, round.now);
-    if (file != journal.file()) {
-      file = journal.file();
-      round.samplesInFile = 0;
-      journal.jvm(pid, loadTime, jvm.codeCacheStart(), jvm.codeCacheEnd(), allInlining);
-    }
+    enterFile();
     if (!round.exited) {
       jvm.refresh();
       if (round.now - lastForgetting > FORGETTING_INTERVAL_NANOS) {
         forgetUnused();
       }
+    }
+  }
+
+  /** The JVM's entry covers its code cache, so it would hide names that a file got before it. */
+  private void enterFile() {
+    if (file != journal.file()) {
+      file = journal.file();
+      round.samplesInFile = 0;
+      journal.jvm(pid, loadTime, jvm.codeCacheStart(), jvm.codeCacheEnd(), allInlining);
     }
   }
 
@@ -136,6 +141,7 @@ final class CodeKeeper {
    * @param leaf whether the sample was taken there. Enough of those keep the machine code too.
    */
   void keepName(long address, boolean leaf) {
+    enterFile();
     round.samplesInFile += leaf ? 1 : 0;
     try {
       if (isGenerated(address)) {

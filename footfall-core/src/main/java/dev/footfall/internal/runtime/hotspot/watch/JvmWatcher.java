@@ -47,6 +47,10 @@ public final class JvmWatcher implements Watcher {
   private final IntObjectHashMap<WatchedJvm> byPid = new IntObjectHashMap<>();
   private final List<WatchedJvm> running = new ArrayList<>();
   private final Map<Integer, HotSpot> openedEarly = new HashMap<>();
+
+  /** Why JVMs that are no longer watched could not be read. Each file of their lives says so. */
+  private final Map<ProcessHandle, String> refusals = new HashMap<>();
+
   private JournalRecords records = new JournalRecords();
   private final boolean mayChangeFlag;
   private JournalWriter journal = new JournalWriter(JournalWriter.Detail.ALL_CODE);
@@ -188,6 +192,9 @@ public final class JvmWatcher implements Watcher {
     records.wrap(journal.take(), ending);
     journal.beginFile();
     running.forEach(WatchedJvm::lookAgain);
+    running.forEach(this::rememberRefusal);
+    dropRefusalsOfEnded();
+    refusals.values().forEach(journal::refusal);
     records = new JournalRecords();
   }
 
@@ -202,7 +209,20 @@ public final class JvmWatcher implements Watcher {
     }
   }
 
+  private void rememberRefusal(WatchedJvm jvm) {
+    String reason = jvm.refusal();
+    if (reason != null) {
+      dropRefusalsOfEnded();
+      ProcessHandle.of(jvm.pid).ifPresent(process -> refusals.put(process, reason));
+    }
+  }
+
+  private void dropRefusalsOfEnded() {
+    refusals.keySet().removeIf(process -> !process.isAlive());
+  }
+
   private void forget(WatchedJvm jvm) {
+    rememberRefusal(jvm);
     running.remove(jvm);
     byPid.remove(jvm.pid);
     jvm.close();

@@ -30,6 +30,7 @@ final class WatchedJvm {
   private @Nullable HotSpot jvm;
   private @Nullable CodeKeeper keeper;
   private boolean changedFlag;
+  private @Nullable String refusal;
 
   /** When the JVM was last looked at. What was seen then serves all earlier samples. */
   private long lookedAt = Long.MIN_VALUE;
@@ -55,6 +56,11 @@ final class WatchedJvm {
   /** When it was found to have exited, or to be unreadable. Earlier samples may still come. */
   long endedAt() {
     return endedAt;
+  }
+
+  /** Why it cannot be read, if it was still running when that was found. */
+  @Nullable String refusal() {
+    return refusal;
   }
 
   long lookedAt() {
@@ -126,7 +132,8 @@ final class WatchedJvm {
       }
       endedAt = Reuse.now();
     } catch (FootfallException refused) {
-      journal.refusal(String.valueOf(refused.getMessage()));
+      refusal = String.valueOf(refused.getMessage());
+      journal.refusal(refusal);
       keeper = null;
       endedAt = Reuse.now();
     }

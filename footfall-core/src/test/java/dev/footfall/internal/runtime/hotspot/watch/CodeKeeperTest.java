@@ -118,6 +118,20 @@ class CodeKeeperTest {
     assertThat(framesAt(second, inFirst.blob().start())).isEmpty();
   }
 
+  @Test
+  void aFileThatBeginsWithinARoundKeepsItsFirstNames() {
+    keeper.beginRound(Reuse.now());
+    codes.forEach(code -> keeper.keepName(code.blob().start(), false));
+    endFile();
+    codes.forEach(code -> keeper.keepName(code.blob().start(), false));
+    keeper.beginRound(Reuse.now());
+    CodeImage second = endFile();
+
+    for (BlobCode code : codes) {
+      assertThat(framesAt(second, code.blob().start())).isEqualTo(code.frames(0));
+    }
+  }
+
   private CodeImage endFile() {
     Diagnostics diagnostics = new Diagnostics();
     CodeImageBuilder image = new CodeImageBuilder();
