@@ -1,8 +1,6 @@
 package dev.footfall.internal.capture.events;
 
-import com.carrotsearch.hppc.LongLongHashMap;
 import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -12,12 +10,9 @@ import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.ResourceLimit;
 import dev.footfall.internal.linux.SystemCallException;
-import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
-import dev.footfall.internal.perfdata.RecordEncoder;
-import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.SampleField;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -58,27 +53,18 @@ public final class Counters implements AutoCloseable {
   private final List<Opened> events = new ArrayList<>();
   private final List<Counter> anchors = new ArrayList<>();
   private final List<Cpu> cpus = new ArrayList<>();
-  private final RecordPatch patch = new RecordPatch();
-  private final Duplicates duplicates = new Duplicates();
-
-  /** For the id of each breakpoint, that of the made-up event whose samples it takes. */
-  private final LongLongHashMap guests = new LongLongHashMap();
-
   private final boolean startAtExec;
   private final int ringSize;
   private final int trackingSize;
-  private final int timeFromEnd;
   private final Drain drain;
+  private final Delivery delivery;
 
   /** The event that only tracks, and that no recording declares. */
   private @Nullable Opened tracker;
 
-  private @Nullable ShortTasks shortTasks;
   private @Nullable TimeAccount account;
   private int accountedEvent;
   private int followed;
-  private long toldShed;
-  private boolean stopped;
 
   /** An event, with the attributes that the kernel gets unless it is made up. */
   private static final class Opened {
@@ -157,8 +143,9 @@ public final class Counters implements AutoCloseable {
       events.add(new Opened(new DeclaredEvent(event.name(), attr, ids), forKernel, event.filter()));
     }
     long fields = events.getLast().layout.sampleType();
-    timeFromEnd = Long.BYTES * (1 + Long.bitCount(fields & AFTER_TIME));
+    int timeFromEnd = Long.BYTES * (1 + Long.bitCount(fields & AFTER_TIME));
     drain = new Drain(2 * cpus.size(), timeFromEnd);
+    delivery = new Delivery(drain, timeFromEnd);
   }
 
   /** Its records end as the event's do, so that they can pass for that one's. */
@@ -245,7 +232,7 @@ public final class Counters implements AutoCloseable {
         }
       }
     }
-    followed++;
+    delivery.setThreadsFollowed(++followed);
     return true;
   }
 
@@ -266,6 +253,7 @@ public final class Counters implements AutoCloseable {
       if (events.get(i).attr != null && TimeAccount.suits(attr)) {
         account = new TimeAccount(event, target, followed);
         accountedEvent = i;
+        delivery.countTimeIn(account);
         if (ShortTasks.suits(attr)) {
           AttrBuilder clock =
               event
@@ -276,7 +264,7 @@ public final class Counters implements AutoCloseable {
                           | AttrBuilder.CONTEXT_SWITCH
                           | AttrBuilder.BUILD_ID
                           | AttrBuilder.MMAP_DATA);
-          shortTasks = new ShortTasks(event, new FineClock(clock, ringOwners(), ringSize));
+          delivery.thinWith(new ShortTasks(event, new FineClock(clock, ringOwners(), ringSize)));
         }
       }
     }
@@ -296,8 +284,8 @@ public final class Counters implements AutoCloseable {
         owner.declared.attr().forKernel(),
         ringOwners(),
         (id, breakpoint, cpu) -> {
-          guests.put(id, owner.declared.ids().getFirst());
-          duplicates.add(id, events.size() + breakpoint, cpu);
+          delivery.addGuest(id, owner.declared.ids().getFirst());
+          delivery.addCounter(id, events.size() + breakpoint, cpu);
           drain.declareGuest(id, owner.layout, onHit);
         });
   }
@@ -344,7 +332,7 @@ public final class Counters implements AutoCloseable {
       cpu.tracking = connect(counter, cpu.tracking, trackingSize);
       drain.declare(cpu.tracking.ring, counter, id, null);
     } else {
-      duplicates.add(id, events.indexOf(event), cpu.number);
+      delivery.addCounter(id, events.indexOf(event), cpu.number);
       cpu.samples = connect(counter, cpu.samples, ringSize);
       drain.declare(cpu.samples.ring, counter, id, event.layout);
     }
@@ -408,7 +396,7 @@ public final class Counters implements AutoCloseable {
   }
 
   public long longestRoundNanos() {
-    return shortTasks == null ? Long.MAX_VALUE : shortTasks.longestRoundNanos();
+    return delivery.longestRoundNanos();
   }
 
   /**
@@ -417,48 +405,7 @@ public final class Counters implements AutoCloseable {
    * AttrBuilder#forKernel}.
    */
   public void drain(ObjLongConsumer<Bytes> action) {
-    ObjLongConsumer<Bytes> timed = TimeNamespace.OWN_OFFSET == 0 ? action : onOurClock(action);
-    ObjLongConsumer<Bytes> counted =
-        (bytes, offset) -> {
-          if (account != null) {
-            account.count(bytes, offset, shortTasks);
-          }
-          timed.accept(bytes, offset);
-        };
-    ShortTasks fair = shortTasks;
-    if (fair == null) {
-      drainRings(counted);
-    } else {
-      ObjLongConsumer<Bytes> filtered = (bytes, offset) -> fair.filter(bytes, offset, counted);
-      drainRings(filtered);
-      if (!stopped) {
-        fair.endRound(() -> drainRings(filtered));
-      }
-    }
-    long shed = drain.shed();
-    if (shed > toldShed) {
-      DeclaredEvent first = events.getFirst().declared;
-      ByteSink body = new ByteSink().u64(first.ids().getFirst()).u64(shed - toldShed);
-      new RecordEncoder(first, made -> action.accept(Bytes.of("record", made.toArray()), 0))
-          .at(System.nanoTime())
-          .other(RecordType.LOST, 0, -1, -1, body);
-      toldShed = shed;
-    }
-  }
-
-  private void drainRings(ObjLongConsumer<Bytes> action) {
-    ObjLongConsumer<Bytes> once =
-        (bytes, offset) -> {
-          long owner = guests.isEmpty() ? 0 : guests.get(RecordPatch.idOf(bytes, offset));
-          if (owner != 0) {
-            if (!duplicates.includes(bytes, offset)) {
-              action.accept(patch.load(bytes, offset).setId(owner).bytes, 0);
-            }
-          } else if ((followed == 1 && guests.isEmpty()) || !duplicates.includes(bytes, offset)) {
-            action.accept(bytes, offset);
-          }
-        };
-    drain.take(once);
+    delivery.deliver(action, events.getFirst().declared);
   }
 
   /** Warns if much CPU time went unsampled, given each event's count and the samples lost. */
@@ -468,22 +415,13 @@ public final class Counters implements AutoCloseable {
     }
   }
 
-  private ObjLongConsumer<Bytes> onOurClock(ObjLongConsumer<Bytes> action) {
-    return (bytes, offset) ->
-        action.accept(
-            patch.load(bytes, offset).shiftTimes(TimeNamespace.OWN_OFFSET, timeFromEnd).bytes, 0);
-  }
-
   void peek(ObjLongConsumer<Bytes> action) {
     drain.peek(action);
   }
 
   /** Stops counting, and returns each event's totals. */
   public List<Counter.Totals> stop() {
-    stopped = true;
-    if (shortTasks != null) {
-      shortTasks.close();
-    }
+    delivery.stop();
     for (Opened event : withTracker()) {
       event.counters.forEach(Counter::disable);
     }
@@ -504,9 +442,7 @@ public final class Counters implements AutoCloseable {
   @Override
   public void close() {
     drain.close();
-    if (shortTasks != null) {
-      shortTasks.close();
-    }
+    delivery.stop();
     if (arena.scope().isAlive()) {
       arena.close();
     }
