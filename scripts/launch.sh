@@ -127,11 +127,12 @@ launch() {
   # Most runs end before the optimizing compiler has earned back what it costs, and beside a recorded
   # program it would take CPU time from that.
   quick_compiler="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000"
+  # A recorder may run for days. A heap that starts small is collected early, and what is freed goes back.
+  stays_small="-Xmn8m -Xms24m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30 -XX:TrimNativeHeapInterval=30000"
   # The JVM would otherwise look for idle monitors four times a second.
   few_wakeups="-XX:+UnlockDiagnosticVMOptions -XX:AsyncDeflationInterval=0"
   case ${1:-} in
-    # A recorder may run for days. A heap that starts small is collected early, and so stays small.
-    record | probe) compiler="$quick_compiler $few_wakeups -Xmn8m -Xms24m" ;;
+    record | probe) compiler="$quick_compiler $few_wakeups $stays_small" ;;
     profile) compiler="$quick_compiler -Xmn24m -Xms48m" ;;
     inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
     report | diff | info | annotate | jit | pack | pgo) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;

@@ -12,7 +12,7 @@ final class HeapTrimmer implements Runnable {
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
   /** The young generation's 8 MB, and the old garbage that is put up with in a small heap. */
-  private static final long LEAST_SLACK = 20 << 20;
+  private static final long LEAST_SLACK = 16 << 20;
 
   private HeapTrimmer() {}
 

@@ -49,7 +49,7 @@ class AllocTest {
   @ParameterizedTest
   @CsvSource({"17, Serial, small", "21, Z, small", "21, Parallel, medium", "25, G1, large"})
   void sitesAndTheTotalAgreeWithTheJvm(int jdk, String collector, String way) {
-    Run run = record(java(jdk, "-XX:+Use" + collector + "GC"), way, 1.5);
+    Run run = record(java(jdk, "-XX:+Use" + collector + "GC"), way, 3);
 
     assertAgrees(bytesByStack(file()), run.out());
   }
@@ -59,7 +59,7 @@ class AllocTest {
     assumeTrue(System.getProperty("user.name").equals("root"), "only root can give up privileges");
     Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxrwxrwx"));
     Path script = directory.resolve("start");
-    Files.writeString(script, String.join(" ", Run.words(java(25), "small", 1.5)) + "\ntrue\n");
+    Files.writeString(script, String.join(" ", Run.words(java(25), "small", 3)) + "\ntrue\n");
     String counts =
         Run.output(
             directory,
@@ -72,7 +72,7 @@ class AllocTest {
 
   @Test
   void theLibraryAttachesAndEachRotatedFileNamesItsClasses() throws Exception {
-    Process target = new ProcessBuilder(Run.words(java(25), "small", 1.5, "wait")).start();
+    Process target = new ProcessBuilder(Run.words(java(25), "small", 4, "wait")).start();
     try (BufferedReader output = target.inputReader()) {
       assertThat(output.readLine()).isEqualTo("ready");
       ProfileRecorder recorder =

@@ -47,9 +47,8 @@ class AutoStacksTest {
           "-o",
           file,
           program);
-      // perf undoes any compression.
       Path plain = directory.resolve(method + ".plain");
-      Run.output(directory, Tools.recordingPerf(), "inject", "-i", file, "-o", plain);
+      Footfall.output("pack", file, "--uncompress", "-o", plain);
 
       assertThat(Footfall.folded(file).keySet()).anyMatch(stack -> stack.endsWith(";main;spin"));
       assertThat(Files.readString(plain, ISO_8859_1).contains(SECRET.substring(0, Long.BYTES)))

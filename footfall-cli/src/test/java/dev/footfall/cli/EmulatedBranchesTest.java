@@ -52,7 +52,7 @@ class EmulatedBranchesTest {
   @ValueSource(strings = {"epoll", "epoll-blocked", "read", "signals"})
   void theTargetSeesNoInterruptedCallAndLosesNoSignal(String mode) {
     Tools.recordingPerf();
-    Run run = Run.attempt(directory, Footfall.process(), record(2000), "--", subject, mode, 0.6);
+    Run run = Run.attempt(directory, Footfall.process(), record(2000), "--", subject, mode, 1.5);
 
     assertThat(run.out()).as(run.err()).isEqualTo("0\n");
     assertThat(figure(run.err(), "([0-9,]+) bursts")).isGreaterThan(10);

@@ -55,11 +55,7 @@ final class Programs {
             Programs::exceptions,
             Bounds.of("__cxa_throw", 1, 3, "about to reach its handler")));
     programs.add(Program.of("rustfmt", Programs::rustfmt, Bounds.of("rustfmt_nightly", 1, 1)));
-    programs.add(
-        Program.of(
-            "gofmt",
-            Programs::gofmt,
-            Bounds.of("go/printer", 1, 40, "if it switches stacks, as Go does")));
+    programs.add(Program.of("gofmt", Programs::gofmt, Bounds.of("go/printer", 1, 1)));
     return programs;
   }
 
@@ -128,6 +124,6 @@ final class Programs {
 
   private static List<Object> gofmt(Path directory) {
     Path sources = Tools.installed("go/go/src/net");
-    return List.of(Tools.installed("go/bin/gofmt"), "-l", Collections.nCopies(3, sources));
+    return List.of(Tools.installed("go/bin/gofmt"), "-l", Collections.nCopies(6, sources));
   }
 }

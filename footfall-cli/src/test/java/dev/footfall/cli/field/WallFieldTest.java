@@ -34,6 +34,8 @@ class WallFieldTest {
     assertThat(run.status()).as(run.err()).isZero();
     assertThat(run.err().lines().filter(row -> row.matches(".* s +(lock|sleep|poll|network) .*")))
         .as(run.err())
+        // The pool's own code also takes locks in the middle of work, for a fraction of a percent.
+        .filteredOn(row -> !row.strip().startsWith("0."))
         .noneMatch(row -> row.matches(".*(ReservedThread|BlockingArrayQueue|ManagedSelector).*"))
         .first()
         .asString()

@@ -10,6 +10,7 @@ import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.capture.process.Target;
+import dev.footfall.internal.capture.stacks.UntouchedPages;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.perfdata.Features;
@@ -124,6 +125,7 @@ public final class Sampler {
     for (Watcher watcher : watchers.values()) {
       target.pids().forEach(watcher::expectRunning);
     }
+    target.pids().forEach(UntouchedPages::mapBeforeSampling);
     return start(() -> target);
   }
 

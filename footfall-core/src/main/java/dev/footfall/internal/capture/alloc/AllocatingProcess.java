@@ -148,7 +148,7 @@ public final class AllocatingProcess implements AutoCloseable {
       // Where threads take turns, those before it have held it up too.
       thread.traps = trapsInWindow;
     }
-    double unseenPerSeen = window == null ? 0 : window.unseenPerSeen();
+    double unseenPerSeen = window == null ? 0 : window.unseenPerSeen(hit.time());
     if (window != null && unseenPerSeen > 0) {
       unseenPerSeen *= slowdown(window, hit.time(), thread.traps);
     }

@@ -47,7 +47,8 @@ final class Calibration {
     recentlyEstimated = fading * recentlyEstimated + estimated;
     owed += allocated - exact - factor * estimated;
     allSamples += samples;
-    if (recentlyAllocated > 0 && recentlyEstimated > 0) {
+    // Without samples this is a pause, for which the next window will stand by itself.
+    if (samples > 0 && recentlyAllocated > 0 && recentlyEstimated > 0) {
       double repaid = Math.clamp(owed, -recentlyAllocated / 2, recentlyAllocated);
       double found = (recentlyAllocated + repaid) / recentlyEstimated;
       double trust = allSamples / (allSamples + TRUSTED_SAMPLES);

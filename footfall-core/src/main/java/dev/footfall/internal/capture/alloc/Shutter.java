@@ -33,6 +33,9 @@ final class Shutter implements AutoCloseable {
     private final long pause;
     private volatile long length;
 
+    /** Later hits come only if the recorder was held up before it could switch off. */
+    private volatile long overtime = Long.MAX_VALUE;
+
     private Window(long start, long pause, long plannedLength) {
       this.start = start;
       this.pause = pause;
@@ -44,9 +47,9 @@ final class Shutter implements AutoCloseable {
       return length;
     }
 
-    /** How much longer the pause was than this is. */
-    double unseenPerSeen() {
-      return (double) pause / length;
+    /** How much longer the pause was than this is. A hit in overtime stands only for itself. */
+    double unseenPerSeen(long hitTime) {
+      return hitTime > overtime ? 0 : (double) pause / length;
     }
   }
 
@@ -116,10 +119,12 @@ final class Shutter implements AutoCloseable {
       Window window = new Window(start, start - pauseStart, length);
       windows.put(start, window);
       breakpoints.enable();
+      long switching = 2 * (System.nanoTime() - start) + SHORTEST_WINDOW_NANOS;
       // Each thread's turn comes as late in switching off as it did in switching on.
       sleepUntil(start + length);
       long end = System.nanoTime();
       window.length = end - start;
+      window.overtime = end + switching;
       overrun += (end - start - length - overrun) / 16;
       look(end - start);
       if (share == 1) {
@@ -130,7 +135,7 @@ final class Shutter implements AutoCloseable {
         breakpoints.disable();
         budget.addSwitching(Clock.THREAD_CPU_TIME.nanoseconds() - cpuTime);
       }
-      pauseStart = end;
+      pauseStart = Math.max(end, System.nanoTime() - switching);
       length = windowNanos();
       double longest = Math.max(LONG_NANOS, budget.cycleNanos());
       double meanPause = Math.min((length + overrun) * (1 / share - 1), longest);
