@@ -31,7 +31,9 @@ final class ProbeBenchmark implements Benchmark {
                     file));
     String name = "bench_" + ProcessHandle.current().pid();
     List<Object> probe = List.of(bench.footfall(), "probe", program, name + "=hit $arg1");
-    List<Object> ours = List.of(probe, "-o", "probe-ours.data", "--", program);
+    // The same work as perf -g.
+    List<Object> ours =
+        List.of(probe, "--call-graph", "fp", "-o", "probe-ours.data", "--", program);
     List<Object> perf =
         List.of(
             "perf",

@@ -31,7 +31,8 @@ final class Losses {
   }
 
   void inBacklog(long shed, long all) {
-    tell(shed, all, "they came faster than the recorder could take them; " + fewer());
+    String cheaper = event.isUnwound() ? ", or copy no stacks with --call-graph fp" : "";
+    tell(shed, all, "they came faster than the recorder could take them; " + fewer() + cheaper);
   }
 
   void inStream(long shed, long all) {
