@@ -20,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** A cut stack is noticed, and told with its own cause and with no cure that would not work. */
 @EnabledOnOs(architectures = "amd64")
 class CutStacksTest {
+  private static final String NOT_FOUND = "was not found (see --symfs)";
+
   @TempDir Path directory;
 
   @BeforeAll
@@ -63,14 +65,14 @@ class CutStacksTest {
         .contains("-fasynchronous-unwind-tables")
         .doesNotContain("--symfs");
 
-    Run.output(
-        directory,
-        Tools.recordingPerf(),
-        List.of("record", "-N", "-e", "cpu-clock:u", "--call-graph", "dwarf", "-o", "moved.data"),
-        List.of(build("frames.c", "-g"), "deep"));
-    Files.delete(program);
-    assertThat(Footfall.attempt("report", directory.resolve("moved.data")).err())
-        .contains("was not found (see --symfs)");
+    assertThat(reportWithout(build("frames.c", "-g"), "deep")).contains(NOT_FOUND);
+  }
+
+  @Test
+  void aRegisterThatOnlyLooksLikeAFramePointerIsNotBlamedOnTheCopysSize() throws IOException {
+    assertThat(reportWithout(build("stray-frame-pointer.c")))
+        .contains(NOT_FOUND)
+        .doesNotContain("dwarf,65528");
   }
 
   @Test
@@ -95,6 +97,18 @@ class CutStacksTest {
     assertThat(recordJava("virtual").messages())
         .containsPattern("warning: .*\\[unwinding failed]: the older frames of a virtual thread")
         .doesNotContain("--symfs");
+  }
+
+  /** The messages of a report that is made after the program was deleted. */
+  private String reportWithout(Path program, String... arguments) throws IOException {
+    Run.output(
+        directory,
+        Tools.recordingPerf(),
+        List.of("record", "-N", "-e", "cpu-clock:u", "--call-graph", "dwarf", "-o", "moved.data"),
+        program,
+        List.of(arguments));
+    Files.delete(program);
+    return Footfall.attempt("report", directory.resolve("moved.data")).err();
   }
 
   private RecordedJava recordJava(String place) {

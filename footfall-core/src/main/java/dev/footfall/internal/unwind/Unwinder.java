@@ -48,8 +48,8 @@ public final class Unwinder {
   /** The latest code of this walk that had no call-frame information. */
   private @Nullable CodeObject guessedIn;
 
-  /** Whether the last step followed a frame pointer that leads off this stack. */
-  private boolean guessedFarAway;
+  /** Whether the last step followed a register that may well not be a frame pointer. */
+  private boolean guessedBlindly;
 
   private boolean passedGeneratedCode;
   private boolean passedSignal;
@@ -57,7 +57,6 @@ public final class Unwinder {
 
   /** Takes up to 32 steppers, and asks them in this order. */
   public Unwinder(CodeImage image, RuleBook rules, List<FrameStepper> steppers) {
-
     this.steppers = steppers.toArray(new FrameStepper[0]);
     this.frame = new StackFrame(rules.abi);
     sites = new SiteCache(image, rules, this.steppers);
@@ -193,7 +192,7 @@ public final class Unwinder {
   }
 
   private Cut whyStopped(Sample sample) {
-    if (frame.hasReadPastCopy() && !guessedFarAway) {
+    if (frame.hasReadPastCopy() && !guessedBlindly) {
       long depth = frame.sp() - frame.copyStart();
       if (passedSignal && isFar(depth)) {
         return CutCauses.SIGNAL_STACK;
@@ -227,7 +226,7 @@ public final class Unwinder {
 
   private Step step(int depth) {
     frame.beginStep();
-    guessedFarAway = false;
+    guessedBlindly = false;
 
     if (owner != null) {
       return stepWith(owner);
@@ -244,8 +243,11 @@ public final class Unwinder {
     passedGeneratedCode |= !isInFile && site.object != null;
     FrameRule rule = sites.ruleOf(site);
     if (rule == FrameRule.Fixed.FRAME_POINTER) {
+      // A file may hold anything in that register, until a step in it has worked.
+      guessedBlindly =
+          (site.object instanceof MappedFile file && !file.equals(guessedIn))
+              || (frame.fp() != UNKNOWN && isFar(frame.fp() - frame.sp()));
       guessedIn = site.object;
-      guessedFarAway = frame.fp() != UNKNOWN && isFar(frame.fp() - frame.sp());
     }
     if (rule != null) {
       deliveringException |= depth <= DELIVERY_DEPTH && rule.deliversExceptions();
