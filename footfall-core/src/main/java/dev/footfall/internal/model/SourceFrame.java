@@ -10,8 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param file null if unknown
  * @param line 0 if unknown
  * @param inlined whether this level was inlined into the next one out
+ * @param startLine the line at which the function starts; 0 if unknown
  */
-public record SourceFrame(String function, @Nullable String file, int line, boolean inlined) {
+public record SourceFrame(
+    String function, @Nullable String file, int line, boolean inlined, int startLine) {
+  /** A level whose function's first line is unknown. */
+  public SourceFrame(String function, @Nullable String file, int line, boolean inlined) {
+    this(function, file, line, inlined, 0);
+  }
+
   /** A function that is known by its name alone. */
   public static SourceFrame named(String function) {
     return new SourceFrame(function, null, 0, false);
@@ -22,6 +29,7 @@ public record SourceFrame(String function, @Nullable String file, int line, bool
   public boolean equals(Object other) {
     return other instanceof SourceFrame that
         && that.line == line
+        && that.startLine == startLine
         && that.inlined == inlined
         && that.function.equals(function)
         && Objects.equals(that.file, file);

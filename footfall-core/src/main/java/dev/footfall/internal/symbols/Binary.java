@@ -174,7 +174,8 @@ public final class Binary {
       boolean inlined = i < levels.size() - 1;
       String name = inlined || symbol == null ? level.function() : symbol.name();
       if (name != null) {
-        frames.add(new SourceFrame(name, level.file(), level.line(), inlined));
+        frames.add(
+            new SourceFrame(name, level.file(), level.line(), inlined, level.declarationLine()));
       } else if (!inlined) {
         return List.of();
       }

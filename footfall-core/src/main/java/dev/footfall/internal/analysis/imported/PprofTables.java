@@ -15,7 +15,7 @@ final class PprofTables {
   /** {@code bias} turns an address into an offset in the file. */
   private record Mapping(CodeFile file, long bias) {}
 
-  private record Function(String name, @Nullable String sourceFile) {}
+  private record Function(String name, @Nullable String sourceFile, int startLine) {}
 
   private final List<String> strings = new ArrayList<>();
   private final LongObjectHashMap<Mapping> mappings = new LongObjectHashMap<>();
@@ -72,7 +72,9 @@ final class PprofTables {
     String name = symbol.isEmpty() ? string(function, /* name */ 2) : symbol;
     String source = string(function, /* filename */ 4);
     functions.put(
-        function.number(/* id */ 1), new Function(name, source.isEmpty() ? null : source));
+        function.number(/* id */ 1),
+        new Function(
+            name, source.isEmpty() ? null : source, (int) function.number(/* start_line */ 5)));
   }
 
   private Location toLocation(ProtobufMessage location) {
@@ -107,7 +109,13 @@ final class PprofTables {
       int number = (int) line.number(/* line */ 2);
       boolean inlined = frames.size() + 1 < lines.size();
       frames.add(
-          new Frame(function.name(), function.name(), function.sourceFile(), number, inlined));
+          new Frame(
+              function.name(),
+              function.name(),
+              function.sourceFile(),
+              number,
+              inlined,
+              function.startLine()));
     }
     return frames;
   }

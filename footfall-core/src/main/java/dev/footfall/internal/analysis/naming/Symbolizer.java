@@ -84,7 +84,13 @@ public final class Symbolizer {
       if (inline || !source.inlined() || source.equals(chain.getLast())) {
         String name = source.function().isEmpty() ? file.placeholder() : nameOf(source.function());
         frames.add(
-            new Frame(name, source.function(), source.file(), source.line(), source.inlined()));
+            new Frame(
+                name,
+                source.function(),
+                source.file(),
+                source.line(),
+                source.inlined(),
+                source.startLine()));
       }
     }
     return new Location(file, offset, List.copyOf(frames));

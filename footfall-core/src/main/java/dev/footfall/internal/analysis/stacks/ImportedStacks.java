@@ -159,7 +159,12 @@ public final class ImportedStacks implements StackSource {
       List<SourceFrame> names = new ArrayList<>(location.frames().size());
       for (Frame frame : location.frames()) {
         names.add(
-            new SourceFrame(frame.function(), frame.sourceFile(), frame.line(), frame.inlined()));
+            new SourceFrame(
+                frame.function(),
+                frame.sourceFile(),
+                frame.line(),
+                frame.inlined(),
+                frame.startLine()));
       }
       return new NamedPlace(file, location.offset(), names, "");
     }

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class PprofWriter {
   private static final int FLUSH_SIZE = 1 << 16;
 
-  private record Function(String name, String symbol, String file) {}
+  private record Function(String name, String symbol, String file, int startLine) {}
 
   /** The event that is shown first. */
   private final StackProfile profile;
@@ -182,7 +182,8 @@ public final class PprofWriter {
           new Function(
               frame.function(),
               Objects.requireNonNullElse(frame.symbol(), ""),
-              Objects.requireNonNullElse(frame.sourceFile(), ""));
+              Objects.requireNonNullElse(frame.sourceFile(), ""),
+              frame.startLine());
       entry.message(
           /* line */ 4,
           new Protobuf()
@@ -210,6 +211,7 @@ public final class PprofWriter {
         .varint(/* id */ 1, id)
         .varint(/* name */ 2, strings.intern(function.name()))
         .varint(/* system_name */ 3, strings.intern(function.symbol()))
-        .varint(/* filename */ 4, strings.intern(function.file()));
+        .varint(/* filename */ 4, strings.intern(function.file()))
+        .varint(/* start_line */ 5, function.startLine());
   }
 }
