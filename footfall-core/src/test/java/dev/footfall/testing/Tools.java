@@ -47,9 +47,11 @@ public final class Tools {
     return installed("llvm22/bin/" + program);
   }
 
-  /** The home of JDK 17, 21 or 25. */
+  /** The home of JDK 8, 11, 17, 21 or 25. */
   public static Path jdk(int version) {
     return switch (version) {
+      case 8 -> installed("jdk8");
+      case 11 -> installed("jdk11/lib/jvm");
       case 17 -> installed("/usr/lib/jvm/java-17-openjdk-amd64");
       case 21 -> installed("jdk21/lib/jvm");
       case 25 -> Path.of(System.getProperty("java.home"));

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** The programs of the field suite. Tighten a bound whenever footfall does better. */
 final class Programs {
-  private static final List<Integer> JDKS = List.of(17, 21, 25);
+  private static final List<Integer> JDKS = List.of(8, 11, 17, 21, 25);
+  private static final List<Integer> JDKS_OF_SERVICE = List.of(17, 21, 25);
 
   private Programs() {}
 
@@ -24,6 +25,8 @@ final class Programs {
     for (int jdk : JDKS) {
       programs.add(
           Program.of("javac-" + jdk, in -> javac(jdk, in), Bounds.of("JavaCompiler", 1, 1)));
+    }
+    for (int jdk : JDKS_OF_SERVICE) {
       Bounds service = Bounds.of("org\\.h2\\.", 1, 1);
       programs.add(
           new Program(

@@ -29,12 +29,13 @@ sealed interface BlobLayout {
 
   Tables tables(long header);
 
-  /** JDK 17 and 21 keep all of a method in its blob. */
+  /** Up to JDK 21 all of a method is in its blob. JDK 8 has offsets for some later pointers. */
   record Whole(VmMemory memory, VmStructs structs) implements BlobLayout {
     @Override
     public Range code(long header) {
       return new Range(
-          pointer(header, "CodeBlob::_code_begin"), pointer(header, "CodeBlob::_code_end"));
+          either(header, "CodeBlob::_code_begin", "CodeBlob::_code_offset"),
+          either(header, "CodeBlob::_code_end", "CodeBlob::_data_offset"));
     }
 
     @Override
@@ -47,13 +48,15 @@ sealed interface BlobLayout {
       return new Entries(
           pointer(header, "nmethod::_entry_point"),
           pointer(header, "nmethod::_verified_entry_point"),
-          pointer(header, "CompiledMethod::_deopt_handler_begin"),
-          pointer(header, "CompiledMethod::_deopt_mh_handler_begin"));
+          either(header, "CompiledMethod::_deopt_handler_begin", "nmethod::_deoptimize_offset"),
+          either(
+              header, "CompiledMethod::_deopt_mh_handler_begin", "nmethod::_deoptimize_mh_offset"));
     }
 
     @Override
     public Tables tables(long header) {
-      long scopes = pointer(header, "CompiledMethod::_scopes_data_begin");
+      long scopes =
+          either(header, "CompiledMethod::_scopes_data_begin", "nmethod::_scopes_data_offset");
       long places = part(header, "nmethod::_scopes_pcs_offset");
       long nullChecks = part(header, "nmethod::_nul_chk_table_offset");
       return new Tables(
@@ -62,6 +65,10 @@ sealed interface BlobLayout {
           new Range(part(header, "nmethod::_metadata_offset"), scopes),
           new Range(part(header, "nmethod::_handler_table_offset"), nullChecks),
           new Range(nullChecks, part(header, "nmethod::_nmethod_end_offset")));
+    }
+
+    private long either(long header, String pointerField, String offsetField) {
+      return structs.has(pointerField) ? pointer(header, pointerField) : part(header, offsetField);
     }
 
     private long pointer(long header, String field) {

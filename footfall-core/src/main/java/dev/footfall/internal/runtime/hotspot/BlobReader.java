@@ -11,8 +11,12 @@ final class BlobReader {
   private static final String COMPILED_METHOD = "nmethod";
   private static final int IN_USE = 0;
 
-  /** JDK 17's later states are of methods that wait to be freed, and whose class may be gone. */
+  /**
+   * Up to JDK 17, later states are of methods that wait to be freed, and whose class may be gone.
+   */
   private static final int LAST_LIVE_STATE = 2;
+
+  private static final int LAST_LIVE_STATE_OF_JDK_8 = 1;
 
   private static final int HIGHEST_TIER = 4;
 
@@ -20,6 +24,7 @@ final class BlobReader {
   private final VmStructs structs;
   private final BlobLayout layout;
   private final MethodReader methods;
+  private final int lastLiveState;
 
   /** Where libjvm has that constant, once it has been met. */
   private long compiledMethodName;
@@ -29,6 +34,7 @@ final class BlobReader {
     this.structs = structs;
     this.layout = layout;
     this.methods = methods;
+    lastLiveState = structs.release() == 8 ? LAST_LIVE_STATE_OF_JDK_8 : LAST_LIVE_STATE;
   }
 
   /** Null for a method that is still being installed, or is dead. */
@@ -42,7 +48,7 @@ final class BlobReader {
       return new Blob(name, code.start(), (int) code.size(), frameSize, null);
     }
     int state = state(header);
-    if (state < IN_USE || state > LAST_LIVE_STATE) {
+    if (state < IN_USE || state > lastLiveState) {
       return null;
     }
     Compilation compilation =
@@ -56,7 +62,7 @@ final class BlobReader {
     Compilation compilation = blob.compilation();
     if (compilation != null) {
       return i32(header, "nmethod::_compile_id") == compilation.id()
-          && state(header) <= LAST_LIVE_STATE
+          && state(header) <= lastLiveState
           && layout.code(header).start() == blob.start();
     }
     Blob now = read(header);

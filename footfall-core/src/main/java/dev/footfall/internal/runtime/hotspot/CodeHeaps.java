@@ -28,17 +28,34 @@ final class CodeHeaps {
     blockHeaderSize = structs.size("HeapBlock");
     blockUsed = structs.offset("HeapBlock::_header") + structs.offset("HeapBlock::Header::_used");
 
-    low = memory.u64(structs.address("CodeCache::_low_bound"));
-    high = memory.u64(structs.address("CodeCache::_high_bound"));
+    long[] addresses;
+    if (structs.hasOneCodeHeap()) {
+      addresses = new long[] {memory.u64(structs.address("CodeCache::_heap"))};
+      long space = addresses[0] + structs.offset("CodeHeap::_memory");
+      low = memory.u64(space + structs.offset("VirtualSpace::_low_boundary"));
+      high = memory.u64(space + structs.offset("VirtualSpace::_high_boundary"));
+    } else {
+      addresses = listHeaps(structs);
+      low = memory.u64(structs.address("CodeCache::_low_bound"));
+      high = memory.u64(structs.address("CodeCache::_high_bound"));
+    }
+    heaps = new Heap[addresses.length];
+    knownEnds = new long[addresses.length];
+    for (int i = 0; i < heaps.length; i++) {
+      heaps[i] = readHeap(addresses[i], structs);
+    }
+  }
+
+  private long[] listHeaps(VmStructs structs) {
     long list = memory.u64(structs.address("CodeCache::_heaps"));
     int count = memory.i32(list + structs.offset("GrowableArrayBase::_len"));
     memory.require(count > 0 && count <= MAX_HEAPS, list);
     long elements = memory.u64(list + structs.offset("GrowableArray<int>::_data"));
-    heaps = new Heap[count];
-    knownEnds = new long[count];
+    long[] addresses = new long[count];
     for (int i = 0; i < count; i++) {
-      heaps[i] = readHeap(memory.u64(elements + (long) i * Long.BYTES), structs);
+      addresses[i] = memory.u64(elements + (long) i * Long.BYTES);
     }
+    return addresses;
   }
 
   private Heap readHeap(long heap, VmStructs structs) {

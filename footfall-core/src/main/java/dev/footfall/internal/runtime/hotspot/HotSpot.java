@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every method fails with a {@link FootfallException} once the JVM has exited.
  */
 public final class HotSpot implements AutoCloseable {
-  private static final List<Integer> KNOWN_RELEASES = List.of(17, 21, 25);
+  private static final List<Integer> KNOWN_RELEASES = List.of(8, 11, 17, 21, 25);
   private static final int COPY_ATTEMPTS = 4;
 
   private final ProcessMemory process;
@@ -37,12 +37,12 @@ public final class HotSpot implements AutoCloseable {
     String owner = "process " + process.pid();
     memory = new VmMemory(process);
     structs = VmStructs.ofStartedJvm(memory, library::addressOf, owner);
-    release = memory.i32(structs.address("Abstract_VM_Version::_vm_major_version"));
+    release = structs.release();
 
     if (!KNOWN_RELEASES.contains(release)) {
       throw new FootfallException(
-          (owner + " runs JDK " + release + ", and only the code of JDK 17, 21 and 25 can be read")
-              + "; perf's JVMTI agent, libperf-jvmti.so, names the compiled code of any");
+          (owner + " runs JDK " + release + ", and only the code of JDK 8, 11, 17, 21 and 25")
+              + " can be read; perf's JVMTI agent, libperf-jvmti.so, names the compiled code of any");
     }
     heaps = new CodeHeaps(memory, structs);
     layout = BlobLayout.of(memory, structs);

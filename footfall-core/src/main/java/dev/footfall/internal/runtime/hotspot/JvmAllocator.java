@@ -9,6 +9,7 @@ import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.Allocator;
 import dev.footfall.internal.symbols.Binary;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +21,26 @@ import org.jspecify.annotations.Nullable;
  * calls them under every collector, whether JFR is on or not.
  */
 public final class JvmAllocator implements Allocator {
-  /** Takes the class, the object, the new buffer's size and the object's. */
-  private static final String IN_NEW_BUFFER =
-      "_ZN11AllocTracer27send_allocation_in_new_tlabEP5KlassPP12HeapWordImplmmP10JavaThread";
+  /**
+   * The two functions as some releases name them.
+   *
+   * @param inNewBuffer takes the class, the object, the new buffer's size and the object's
+   * @param outsideBuffer takes the class, the object and its size
+   */
+  private record Hooks(String inNewBuffer, String outsideBuffer) {}
 
-  /** Takes the class, the object and its size. */
-  private static final String OUTSIDE_BUFFER =
-      "_ZN11AllocTracer28send_allocation_outside_tlabEP5KlassPP12HeapWordImplmP10JavaThread";
+  /** Of JDK 17 and later, of JDK 11, and of a JDK 8 that has JFR. */
+  private static final List<Hooks> HOOKS =
+      List.of(
+          new Hooks(
+              "_ZN11AllocTracer27send_allocation_in_new_tlabEP5KlassPP12HeapWordImplmmP10JavaThread",
+              "_ZN11AllocTracer28send_allocation_outside_tlabEP5KlassPP12HeapWordImplmP10JavaThread"),
+          new Hooks(
+              "_ZN11AllocTracer27send_allocation_in_new_tlabEP5KlassP8HeapWordmmP6Thread",
+              "_ZN11AllocTracer28send_allocation_outside_tlabEP5KlassP8HeapWordmP6Thread"),
+          new Hooks(
+              "_ZN11AllocTracer33send_allocation_in_new_tlab_eventE11KlassHandleP8HeapWordmmP6Thread",
+              "_ZN11AllocTracer34send_allocation_outside_tlab_eventE11KlassHandleP8HeapWordmP6Thread"));
 
   private static final String OF_EXITED_THREADS = "_ZN13ThreadService23_exited_allocated_bytesE";
   private static final String UNKNOWN_CLASS = "[unknown class]";
@@ -57,11 +71,9 @@ public final class JvmAllocator implements Allocator {
   public JvmAllocator(MmapRecord code) {
     this.code = code;
     library = LibJvm.of(ProcessMaps.read(code.pid()));
-    inNewBuffer = library.anySymbol(IN_NEW_BUFFER);
-    outsideBuffer = library.anySymbol(OUTSIDE_BUFFER);
-    if (inNewBuffer == 0 || outsideBuffer == 0) {
-      throw unsuitable(code.path(), library.binary());
-    }
+    Hooks hooks = hooksIn(library.binary(), code.path());
+    inNewBuffer = library.anySymbol(hooks.inNewBuffer);
+    outsideBuffer = library.anySymbol(hooks.outsideBuffer);
     ofExitedThreads = library.anySymbol(OF_EXITED_THREADS);
     process = ProcessMemory.open(code.pid());
     memory = new VmMemory(process);
@@ -69,16 +81,23 @@ public final class JvmAllocator implements Allocator {
 
   /** Fails with the cure if a libjvm.so does not name the functions. */
   public static void check(Path file) {
-    Binary binary = LibJvm.withDebugFile(ElfFile.open(file));
-    if (binary.addressOf(IN_NEW_BUFFER) < 0) {
-      throw unsuitable(file.toString(), binary);
+    hooksIn(LibJvm.withDebugFile(ElfFile.open(file)), file.toString());
+  }
+
+  private static Hooks hooksIn(Binary binary, String path) {
+    for (Hooks hooks : HOOKS) {
+      if (binary.addressOf(hooks.inNewBuffer) >= 0 && binary.addressOf(hooks.outsideBuffer) >= 0) {
+        return hooks;
+      }
     }
+    throw unsuitable(path, binary);
   }
 
   private static FootfallException unsuitable(String path, Binary binary) {
     return new FootfallException(
         binary.hasAllSymbols()
-            ? path + " lacks the allocator's functions; use a HotSpot of JDK 17, 21 or 25"
+            ? path
+                + " lacks the allocator's functions; use a HotSpot of JDK 8 with JFR, 11, 17, 21 or 25"
             : (path + " has no symbol table; install its debug symbols")
                 + " (on Debian and Ubuntu, openjdk-N-dbg), or use a JDK that keeps it, such as Temurin");
   }
@@ -154,21 +173,19 @@ public final class JvmAllocator implements Allocator {
       return OptionalLong.empty();
     }
     try {
-      VmStructs types = structs();
-      long current = types.address("ThreadsSMRSupport::_java_thread_list");
-      int counter = types.offset("Thread::_allocated_bytes");
+      JavaThreads list = new JavaThreads(memory, structs());
+      int counter = structs().offset("Thread::_allocated_bytes");
       memory.refresh();
-      long list = memory.u64(current);
       long exited = memory.u64(ofExitedThreads);
-      long threads = memory.u64(list + types.offset("ThreadsList::_threads"));
-      int count = memory.i32(list + types.offset("ThreadsList::_length"));
+      long[] threads = list.addresses();
       long total = exited;
-      for (int i = 0; i < count; i++) {
-        total += memory.u64(memory.u64(threads + (long) i * Long.BYTES) + counter);
+      for (long thread : threads) {
+        total += memory.u64(thread + counter);
       }
-      // A thread that starts or ends replaces the list, and frees the old one.
+      // A thread that ends is freed, and its count moves to that of the exited.
       memory.refresh();
-      boolean isStable = memory.u64(current) == list && memory.u64(ofExitedThreads) == exited;
+      boolean isStable =
+          Arrays.equals(list.addresses(), threads) && memory.u64(ofExitedThreads) == exited;
       return isStable ? OptionalLong.of(total) : OptionalLong.empty();
     } catch (FootfallException unreadable) {
       return OptionalLong.empty();

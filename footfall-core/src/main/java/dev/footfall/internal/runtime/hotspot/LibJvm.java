@@ -20,21 +20,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The symbols of the libjvm that a process has loaded, at their addresses in that process. */
 final class LibJvm {
-  private static final int MOST_BUILDS = 8;
+  private static final int MOST_TABLES = 16;
 
-  /** By build id. JVMs come and go, and finding these takes 15 ms and touches 4 MB of the file. */
+  /** By build id and size. JVMs come and go, and finding these takes 15 ms and 4 MB of the file. */
   private static final Map<String, Map<String, Long>> INTERNAL_BY_BUILD = new ConcurrentHashMap<>();
 
   private final ElfFile elf;
   private final long bias;
   private final Map<String, Long> exported;
-  private @Nullable Map<String, Long> internal;
+  private final Map<Integer, Map<String, Long>> internalBySize = new HashMap<>();
   private @Nullable Binary binary;
 
   private LibJvm(ElfFile elf, Region first) {
     this.elf = elf;
     bias = first.start() - elf.linkAddress(0);
-    exported = variables(elf.dynamicSymbols());
+    exported = variables(elf.dynamicSymbols(), Long.BYTES);
   }
 
   /** Refuses a process that has no HotSpot. */
@@ -78,24 +78,24 @@ final class LibJvm {
   /** The address of a variable of eight bytes, or 0 if there is no such symbol. */
   long addressOf(String variable) {
     Long address = exported.get(variable);
-    if (address == null) {
-      if (internal == null) {
-        internal = internalVariables();
-      }
-      address = internal.get(variable);
-    }
+    return address == null ? addressOf(variable, Long.BYTES) : address + bias;
+  }
+
+  /** The same for a variable of some size that libjvm does not export. */
+  long addressOf(String variable, int size) {
+    Long address = internalBySize.computeIfAbsent(size, this::internalVariables).get(variable);
     return address == null ? 0 : address + bias;
   }
 
-  private Map<String, Long> internalVariables() {
-    String build = elf.buildId();
+  private Map<String, Long> internalVariables(int size) {
+    String build = elf.buildId() == null ? null : elf.buildId() + "/" + size;
     Map<String, Long> known = build == null ? null : INTERNAL_BY_BUILD.get(build);
     if (known != null) {
       return known;
     }
-    Map<String, Long> found = variables(elf.symbols());
+    Map<String, Long> found = variables(elf.symbols(), size);
     // A stripped copy has the same id.
-    if (build != null && !found.isEmpty() && INTERNAL_BY_BUILD.size() < MOST_BUILDS) {
+    if (build != null && !found.isEmpty() && INTERNAL_BY_BUILD.size() < MOST_TABLES) {
       INTERNAL_BY_BUILD.put(build, found);
     }
     return found;
@@ -126,11 +126,11 @@ final class LibJvm {
   }
 
   /** At their link-time addresses. */
-  private static Map<String, Long> variables(SymbolTable table) {
+  private static Map<String, Long> variables(SymbolTable table, int size) {
     Map<String, Long> addresses = new HashMap<>();
     for (int i = 1; i < table.count(); i++) {
       // Few of the 70,000 entries have this size, and a new JVM may not last.
-      if (table.size(i) == Long.BYTES) {
+      if (table.size(i) == size) {
         addresses.put(table.name(i), table.value(i));
       }
     }

@@ -13,6 +13,7 @@ final class MethodReader {
   private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private static final int MOST_RECENT = 4096;
+  private static final String POOL_FILE_INDEX = "ConstantPool::_source_file_name_index";
   private static final int HAS_LINE_TABLE = 1;
   private static final int END_OF_LINES = 0;
   private static final int WIDE_LINE_STEP = 0xff;
@@ -43,7 +44,8 @@ final class MethodReader {
   private final int poolHeaderSize;
   private final int poolHolder;
   private final int poolLength;
-  private final int poolFileIndex;
+  private final boolean isFileIndexInPool;
+  private final int fileIndex;
   private final int classNameField;
   private final Symbols symbols;
 
@@ -68,7 +70,8 @@ final class MethodReader {
     poolHeaderSize = structs.size("ConstantPool");
     poolHolder = structs.offset("ConstantPool::_pool_holder");
     poolLength = structs.offset("ConstantPool::_length");
-    poolFileIndex = structs.offset("ConstantPool::_source_file_name_index");
+    isFileIndexInPool = structs.has(POOL_FILE_INDEX);
+    fileIndex = structs.offset(POOL_FILE_INDEX, "InstanceKlass::_source_file_name_index");
     classNameField = structs.offset("Klass::_name");
     symbols = new Symbols(memory, structs);
   }
@@ -188,7 +191,7 @@ final class MethodReader {
   }
 
   private @Nullable String sourceFile(long pool, String holder) {
-    int index = memory.u16(pool + poolFileIndex);
+    int index = memory.u16((isFileIndexInPool ? pool : memory.u64(pool + poolHolder)) + fileIndex);
     String directory = holder.substring(0, holder.lastIndexOf('/') + 1);
     return index == 0 ? null : directory + symbols.text(constant(pool, index));
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Tells since when no address of a JVM can have changed its owner.
  *
  * <p>A JVM announces no freeing, but it counts the events that must come first. Code that ran at
- * some time is freed only by a later collection of old objects, or in JDK 17 by later sweeps. A
+ * some time is freed only by a later collection of old objects, or up to JDK 17 by later sweeps. A
  * method is freed only after its class is unloaded or redefined. So while those counts stand still,
  * what is read at an address now is what ran there.
  */
@@ -25,6 +25,9 @@ public final class Reuse implements AutoCloseable {
   private static final String LOADED_CLASSES = "_ZZL13next_class_idvE16class_id_counter";
   private static final int LAST_RELEASE_WITH_SWEEPER = 19;
   private static final String REDEFINITIONS = "_ZN11JvmtiExport19_redefinition_countE";
+
+  /** All that JDK 8 and 11 tell of redefinitions. */
+  private static final String HAS_REDEFINED = "_ZN11JvmtiExport22_has_redefined_a_classE";
 
   /** A count, and when its value was first seen. */
   private static final class Count {
@@ -51,6 +54,8 @@ public final class Reuse implements AutoCloseable {
   private final long sweepsAddress;
   private final long cyclesAddress;
   private final long redefinitionsAddress;
+  private final long hasRedefinedAddress;
+  private final boolean timesRemarks;
   private final Count collections = new Count();
 
   /** Changes at the end of each pause that can free code. No address is reused before that. */
@@ -67,12 +72,15 @@ public final class Reuse implements AutoCloseable {
     memory.require(heap != 0, heap);
     collectionsAddress = heap + structs.offset("CollectedHeap::_total_collections");
     sweepsAddress = library.addressOf(SWEEPS);
-    // Shenandoah counts no collections. In JDK 17, each loading of a class has to stand in for one.
+    // Shenandoah counts no collections. Up to JDK 17, each loading of a class has to stand in for
+    // one.
     cyclesAddress =
         VmFlag.isSet(memory, structs, "UseShenandoahGC")
             ? library.addressOf(hasSweeper ? LOADED_CLASSES : MARKING_EPOCH)
             : 0;
     redefinitionsAddress = library.addressOf(REDEFINITIONS);
+    hasRedefinedAddress = release <= 11 ? library.addressOf(HAS_REDEFINED, Byte.BYTES) : 0;
+    timesRemarks = release > 8;
     counters = PerfCounters.of(memory, structs, pid);
   }
 
@@ -85,12 +93,14 @@ public final class Reuse implements AutoCloseable {
   public void observe() {
     collections.set(read(collectionsAddress, Integer.BYTES).getInt());
     sweeps.set(variable(sweepsAddress));
-    redefinitions.set(variable(redefinitionsAddress));
     if (counters != null) {
       observe(counters);
     } else {
       assumeUnloadingAt(collections.value + variable(cyclesAddress));
     }
+    // A JVM that does not count redefinitions frees their methods in its next old collection.
+    boolean hasRedefined = hasRedefinedAddress != 0 && read(hasRedefinedAddress, 1).get() != 0;
+    redefinitions.set(hasRedefined ? 1 + oldPauses.value : variable(redefinitionsAddress));
   }
 
   /** Makes the answers hold up to the end of a JVM that has exited. */
@@ -108,8 +118,11 @@ public final class Reuse implements AutoCloseable {
   /** Collector 0 is the young one of every heap, and frees neither classes nor code. */
   private void observe(PerfCounters from) {
     from.list();
-    oldPauses.set(from.sum("sun.gc.collector.1.time", "sun.gc.collector.2.time"));
-    unloadedClasses.set(from.value("java.cls.unloadedClasses"));
+    long paused = from.sum("sun.gc.collector.1.time", "sun.gc.collector.2.time");
+    long unloaded = from.value("java.cls.unloadedClasses");
+    // G1 unloads classes in its remark pauses, for which JDK 8 has no counter.
+    oldPauses.set(timesRemarks ? paused : paused + unloaded);
+    unloadedClasses.set(unloaded);
   }
 
   private void assumeUnloadingAt(long count) {

@@ -53,10 +53,12 @@ final class RoutineReader {
   private List<Extent> stubs(Blob blob) {
     long head = library.addressOf(STUB_LIST);
     List<Extent> stubs = new ArrayList<>();
+    // JDK 8 has the stub's number before its addresses.
+    int shift = structs.release() == 8 ? Long.BYTES : 0;
     long stub = head == 0 ? 0 : memory.u64(head);
     for (int i = 0; stub != 0 && i < MAX_ROUTINES; i++, stub = memory.u64(stub + STUB_NEXT)) {
-      long begin = memory.u64(stub + STUB_BEGIN);
-      long end = memory.u64(stub + STUB_END);
+      long begin = memory.u64(stub + shift + STUB_BEGIN);
+      long end = memory.u64(stub + shift + STUB_END);
       if (blob.contains(begin) && end > begin && end <= blob.end()) {
         String name = memory.cString(memory.u64(stub + STUB_NAME));
         stubs.add(new Extent(name, begin - blob.start(), end - begin));

@@ -14,6 +14,13 @@ final class VmStructs {
 
   private static final int MAX_ENTRIES = 1 << 14;
 
+  /** HotSpot had version numbers of its own up to JDK 8, whose HotSpot is 25. */
+  private static final int OWN_VERSION_LEAD = 17;
+
+  /** What later releases call the types of JDK 8 and 11. */
+  private static final Map<String, String> RENAMED =
+      Map.of("Flag", "JVMFlag", "GenericGrowableArray", "GrowableArrayBase");
+
   private final VmMemory memory;
   private final ToLongFunction<String> symbols;
   private final String owner;
@@ -40,6 +47,17 @@ final class VmStructs {
     this.owner = owner;
     readFields();
     readSizes();
+  }
+
+  /** The JDK's feature release, such as 21. */
+  int release() {
+    int version = memory.i32(address("Abstract_VM_Version::_vm_major_version"));
+    return hasOneCodeHeap() ? version - OWN_VERSION_LEAD : version;
+  }
+
+  /** As JDK 8 has, and no later one. */
+  boolean hasOneCodeHeap() {
+    return has("CodeCache::_heap");
   }
 
   boolean has(String field) {
@@ -87,7 +105,7 @@ final class VmStructs {
     long entry = exported(FIELD_TABLE);
     for (int i = 0; i < MAX_ENTRIES && memory.u64(entry + typeName) != 0; i++, entry += stride) {
       fields.put(
-          text(entry + typeName) + "::" + text(entry + fieldName),
+          type(entry + typeName) + "::" + text(entry + fieldName),
           memory.u64(entry + (memory.i32(entry + isStatic) != 0 ? address : offset)));
     }
   }
@@ -98,7 +116,7 @@ final class VmStructs {
     long size = exported("gHotSpotVMTypeEntrySizeOffset");
     long entry = exported("gHotSpotVMTypes");
     for (int i = 0; i < MAX_ENTRIES && memory.u64(entry + typeName) != 0; i++, entry += stride) {
-      sizes.put(text(entry + typeName), memory.u64(entry + size));
+      sizes.put(type(entry + typeName), memory.u64(entry + size));
     }
   }
 
@@ -108,6 +126,11 @@ final class VmStructs {
       throw missing(symbol);
     }
     return memory.u64(address);
+  }
+
+  private String type(long pointer) {
+    String name = text(pointer);
+    return RENAMED.getOrDefault(name, name);
   }
 
   private String text(long pointer) {

@@ -34,6 +34,13 @@ enum JavaCommand {
 
   /** Where a JDK's program has its JVM. */
   static File libraryBeside(File program) {
+    String ofJdk8 = "lib/" + System.getProperty("os.arch") + "/server/libjvm.so";
+    for (String place : List.of("../jre/" + ofJdk8, "../" + ofJdk8)) {
+      File library = new File(program.getParent(), place);
+      if (library.isFile()) {
+        return library;
+      }
+    }
     return new File(program.getParent(), "../lib/server/libjvm.so");
   }
 

@@ -2,6 +2,8 @@ package dev.footfall.internal.runtime.hotspot.stack;
 
 import dev.footfall.internal.image.CodeObject.Extent;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
+import dev.footfall.internal.runtime.hotspot.Bytecodes;
+import java.util.function.LongUnaryOperator;
 
 /** An interpreted frame on x86-64. Its slots are in bytes from its frame pointer. */
 public final class InterpreterFrame {
@@ -12,11 +14,25 @@ public final class InterpreterFrame {
   public static final int METHOD = -24;
 
   /** The address of the current bytecode, as of the last call. */
-  static final int BYTECODE = -64;
+  private static final int BYTECODE = -64;
+
+  private static final int BYTECODE_OF_JDK_8 = -56;
 
   private static final long MAX_LOCALS_SIZE = 65_535L * Long.BYTES;
 
   private InterpreterFrame() {}
+
+  /**
+   * The address that names a frame of a method. In each release, the other's slot for the bytecode
+   * refers to the stack, so the two cannot be confused.
+   */
+  static long placeIn(Bytecodes method, long fp, LongUnaryOperator stack) {
+    long bytecode = stack.applyAsLong(fp + BYTECODE);
+    if (!method.contains(bytecode)) {
+      bytecode = stack.applyAsLong(fp + BYTECODE_OF_JDK_8);
+    }
+    return method.contains(bytecode) ? bytecode : method.entry();
+  }
 
   /** Whether only arguments and locals can lie between a place on the stack and {@code value}. */
   public static boolean canBeCallerSp(long value, long below) {

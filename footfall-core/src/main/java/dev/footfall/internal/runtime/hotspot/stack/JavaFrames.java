@@ -188,11 +188,11 @@ public final class JavaFrames {
       // With neither, the frame lies beyond the copy of the stack, or is no frame at all.
       return new Finding(caller == null ? NO_PLACE : view.unnamedPlace(pc), caller);
     }
-    long bytecode =
+    return new Finding(
         method.contains(currentBytecode)
             ? currentBytecode
-            : machine.load(fp + InterpreterFrame.BYTECODE);
-    return new Finding(method.contains(bytecode) ? bytecode : method.entry(), caller);
+            : InterpreterFrame.placeIn(method, fp, machine::load),
+        caller);
   }
 
   private @Nullable CallerFrame callerOfInterpreted(X86Machine machine, long callerSp) {

@@ -100,8 +100,7 @@ public final class JavaStepper implements FrameStepper {
     if (method == null || !InterpreterFrame.canBeCallerSp(sp, fp)) {
       return false;
     }
-    long bytecode = frame.load(fp + InterpreterFrame.BYTECODE);
-    frame.showAs(method.contains(bytecode) ? bytecode : method.entry());
+    frame.showAs(InterpreterFrame.placeIn(method, fp, frame::load));
     long callerFp = frame.load(fp);
     return returnIfUsual(frame, frame.load(fp + Long.BYTES), sp, callerFp);
   }
