@@ -142,7 +142,8 @@ class SourceFramesTest {
     deleteSplitFiles();
     Binary binary = Programs.open(program, diagnostics);
     assertThat(binary.frames(Programs.function(binary, "main").address()))
-        .containsExactly(new SourceFrame("main", Programs.source("main.c").toString(), 13, false));
+        .containsExactly(
+            new SourceFrame("main", Programs.source("main.c").toString(), 13, false, 13));
     assertThat(diagnostics.messages()).singleElement().asString().contains(".dwo", "--symbol-dir");
   }
 
