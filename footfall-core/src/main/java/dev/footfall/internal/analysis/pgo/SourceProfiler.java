@@ -8,11 +8,9 @@ import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionCounts.Site;
 import dev.footfall.internal.model.branches.SourceProfile;
 import dev.footfall.internal.parallel.Parallel;
-import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +47,7 @@ final class SourceProfiler {
         hasVtables = true;
       }
     }
-    tree.functions().forEach(SourceProfiler::raiseToCalls);
+    tree.functions().forEach(FunctionCounts::raiseToCalls);
     return SourceProfile.of(tree.functions(), dialect == Dialect.LLVM_FLOW_SENSITIVE, hasVtables);
   }
 
@@ -138,19 +136,5 @@ final class SourceProfiler {
       }
     }
     return false;
-  }
-
-  /**
-   * Raises each line's count to the number of its calls. It can be lower, because no range covers
-   * the newest branch of a stack.
-   */
-  private static void raiseToCalls(FunctionCounts function) {
-    for (Site site : function.sites()) {
-      long calls = 0;
-      for (Map.Entry<String, Long> callee : site.targets()) {
-        calls = PairCounts.sum(calls, callee.getValue());
-        site.raiseTo(calls);
-      }
-    }
   }
 }

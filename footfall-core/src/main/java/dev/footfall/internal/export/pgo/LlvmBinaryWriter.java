@@ -1,11 +1,15 @@
 package dev.footfall.internal.export.pgo;
 
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.model.branches.CallFrame;
+import dev.footfall.internal.model.branches.CountSummary;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionCounts.Site;
 import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.model.branches.SourceProfile.Trait;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -19,20 +23,29 @@ public final class LlvmBinaryWriter {
   private static final int SUMMARY = 1;
   private static final int NAMES = 2;
   private static final int FUNCTION_OFFSETS = 4;
+  private static final int METADATA = 5;
+  private static final int CONTEXTS = 6;
   private static final int FUNCTIONS = 32;
 
   // The upper half of a section's flags has a meaning of its own in each kind of section.
+  private static final long SUMMARY_HAS_CONTEXTS = 1L << 33;
   private static final long SUMMARY_FLOW_SENSITIVE = 1L << 34;
+  private static final long SUMMARY_PRE_INLINED = 1L << 36;
   private static final long SUMMARY_HAS_VTABLES = 1L << 37;
   private static final long NAMES_HAVE_UNIQUE_SUFFIX = 1L << 34;
+  private static final long OFFSETS_ARE_ORDERED = 1L << 32;
+  private static final long METADATA_HAS_CHECKSUMS = 1L << 32;
+  private static final long METADATA_HAS_ATTRIBUTES = 1L << 33;
 
   private record Section(int type, long flags, ByteSink content) {}
 
+  private final SourceProfile profile;
   private final NameTable names;
   private final boolean withVtables;
   private final ByteSink functions = new ByteSink();
 
   private LlvmBinaryWriter(SourceProfile profile, boolean withVtables) {
+    this.profile = profile;
     this.names = new NameTable(profile, withVtables);
     this.withVtables = withVtables;
   }
@@ -41,7 +54,7 @@ public final class LlvmBinaryWriter {
       throws IOException {
     // Without the flag, compilers before LLVM 22 can read the file too.
     boolean flagged = withVtables && profile.hasVtables();
-    List<Section> sections = new LlvmBinaryWriter(profile, flagged).sections(profile);
+    List<Section> sections = new LlvmBinaryWriter(profile, flagged).sections();
     ByteSink header = new ByteSink().uleb128(MAGIC).uleb128(VERSION).u64(sections.size());
     long offset = header.size() + (long) TABLE_ENTRY_SIZE * sections.size();
     for (Section section : sections) {
@@ -54,31 +67,104 @@ public final class LlvmBinaryWriter {
     }
   }
 
-  private List<Section> sections(SourceProfile profile) {
-    ByteSink offsets = new ByteSink().uleb128(profile.functions().size());
-    for (FunctionCounts function : profile.functions()) {
-      offsets.uleb128(names.numberOf(function.name())).uleb128(functions.size());
-      functions.uleb128(function.entries());
-      body(function);
+  private List<Section> sections() {
+    boolean hasContexts = profile.has(Trait.CONTEXTS);
+    List<FunctionCounts> ordered = new ArrayList<>(profile.functions());
+    if (hasContexts) {
+      ordered.sort((a, b) -> CallFrame.compare(a.context(), b.context()));
     }
+    ByteSink offsets = new ByteSink().uleb128(ordered.size());
+    ByteSink metadata = new ByteSink();
+    for (int i = 0; i < ordered.size(); i++) {
+      FunctionCounts function = ordered.get(i);
+      int number = hasContexts ? i : names.numberOf(function.name());
+      offsets.uleb128(number).uleb128(functions.size());
+      functions.uleb128(function.entries());
+      body(number, function);
+      describe(number, function, metadata);
+    }
+    List<Section> sections = new ArrayList<>(List.of(summary(), nameTable()));
+    if (hasContexts) {
+      sections.add(contextTable(ordered));
+    }
+    sections.add(new Section(FUNCTION_OFFSETS, hasContexts ? OFFSETS_ARE_ORDERED : 0, offsets));
+    sections.add(new Section(FUNCTIONS, 0, functions));
+    long described =
+        flag(Trait.PROBES, METADATA_HAS_CHECKSUMS)
+            | (hasAttributes() ? METADATA_HAS_ATTRIBUTES : 0);
+    if (described != 0) {
+      sections.add(new Section(METADATA, described, metadata));
+    }
+    return sections;
+  }
+
+  private long flag(Trait trait, long flag) {
+    return profile.has(trait) ? flag : 0;
+  }
+
+  private boolean hasAttributes() {
+    return profile.has(Trait.CONTEXTS) || profile.has(Trait.PRE_INLINED);
+  }
+
+  private Section summary() {
+    CountSummary summary = profile.summary();
+    ByteSink out = new ByteSink().uleb128(summary.total()).uleb128(summary.largest());
+    out.uleb128(summary.mostEntries()).uleb128(summary.counts()).uleb128(summary.functions());
+    out.uleb128(summary.cutoffs().size());
+    for (CountSummary.Cutoff cutoff : summary.cutoffs()) {
+      out.uleb128(cutoff.millionths()).uleb128(cutoff.smallest()).uleb128(cutoff.needed());
+    }
+    long flags =
+        flag(Trait.CONTEXTS, SUMMARY_HAS_CONTEXTS)
+            | flag(Trait.FLOW_SENSITIVE, SUMMARY_FLOW_SENSITIVE)
+            | flag(Trait.PRE_INLINED, SUMMARY_PRE_INLINED)
+            | (withVtables ? SUMMARY_HAS_VTABLES : 0);
+    return new Section(SUMMARY, flags, out);
+  }
+
+  private Section nameTable() {
     ByteSink table = new ByteSink().uleb128(names.names().size());
     boolean unique = false;
     for (String name : names.names()) {
       table.cString(name);
       unique |= name.contains(".__uniq.");
     }
-    long flags =
-        (profile.flowSensitive() ? SUMMARY_FLOW_SENSITIVE : 0)
-            | (withVtables ? SUMMARY_HAS_VTABLES : 0);
-    return List.of(
-        new Section(SUMMARY, flags, LlvmSummary.encode(profile)),
-        new Section(NAMES, unique ? NAMES_HAVE_UNIQUE_SUFFIX : 0, table),
-        new Section(FUNCTION_OFFSETS, 0, offsets),
-        new Section(FUNCTIONS, 0, functions));
+    return new Section(NAMES, unique ? NAMES_HAVE_UNIQUE_SUFFIX : 0, table);
   }
 
-  private void body(FunctionCounts function) {
-    functions.uleb128(names.numberOf(function.name())).uleb128(function.total());
+  private Section contextTable(List<FunctionCounts> ordered) {
+    ByteSink table = new ByteSink().uleb128(ordered.size());
+    for (FunctionCounts function : ordered) {
+      table.uleb128(function.context().size());
+      for (CallFrame frame : function.context()) {
+        table.uleb128(names.numberOf(frame.function())).uleb128(frame.line());
+        table.uleb128(Integer.toUnsignedLong(frame.discriminator()));
+      }
+    }
+    return new Section(CONTEXTS, 0, table);
+  }
+
+  private void describe(int number, FunctionCounts function, ByteSink metadata) {
+    metadata.uleb128(number);
+    if (profile.has(Trait.PROBES)) {
+      metadata.uleb128(function.checksum());
+    }
+    if (hasAttributes()) {
+      metadata.uleb128(function.attributes());
+    }
+    if (!profile.has(Trait.CONTEXTS)) {
+      metadata.uleb128(function.inlinedCalls());
+      for (Site site : function.sites()) {
+        for (FunctionCounts callee : site.inlined()) {
+          metadata.uleb128(site.line()).uleb128(site.discriminator());
+          describe(names.numberOf(callee.name()), callee, metadata);
+        }
+      }
+    }
+  }
+
+  private void body(int number, FunctionCounts function) {
+    functions.uleb128(number).uleb128(function.total());
     functions.uleb128(function.countedSites());
     for (Site site : function.sites()) {
       if (site.hasCount()) {
@@ -90,7 +176,7 @@ public final class LlvmBinaryWriter {
     for (Site site : function.sites()) {
       for (FunctionCounts callee : site.inlined()) {
         position(site);
-        body(callee);
+        body(names.numberOf(callee.name()), callee);
       }
     }
     if (withVtables) {

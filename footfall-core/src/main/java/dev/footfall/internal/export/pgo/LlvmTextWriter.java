@@ -2,6 +2,7 @@ package dev.footfall.internal.export.pgo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.footfall.internal.model.branches.CallFrame;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionCounts.Site;
 import dev.footfall.internal.model.branches.SourceProfile;
@@ -13,17 +14,24 @@ import java.util.Map;
 public final class LlvmTextWriter {
   private final StringBuilder text = new StringBuilder();
   private final boolean withVtables;
+  private final boolean withChecksums;
 
-  private LlvmTextWriter(boolean withVtables) {
+  private LlvmTextWriter(boolean withVtables, boolean withChecksums) {
+    this.withChecksums = withChecksums;
     this.withVtables = withVtables;
   }
 
   public static void write(SourceProfile profile, boolean withVtables, OutputStream out)
       throws IOException {
-    LlvmTextWriter writer = new LlvmTextWriter(withVtables);
+    LlvmTextWriter writer =
+        new LlvmTextWriter(withVtables, profile.has(SourceProfile.Trait.PROBES));
     for (FunctionCounts function : profile.functions()) {
       writer.text.setLength(0);
-      writer.count(function.name(), function.total()).append(':').append(function.entries());
+      String name =
+          function.context().isEmpty()
+              ? function.name()
+              : "[" + CallFrame.spell(function.context()) + "]";
+      writer.count(name, function.total()).append(':').append(function.entries());
       writer.body(function, 1);
       out.write(writer.text.append('\n').toString().getBytes(UTF_8));
     }
@@ -50,6 +58,16 @@ public final class LlvmTextWriter {
         vtables(site, depth);
       }
     }
+    if (withChecksums) {
+      indent(depth).append("!CFGChecksum: ").append(Long.toUnsignedString(function.checksum()));
+    }
+    if (function.attributes() != 0) {
+      indent(depth).append("!Attributes: ").append(function.attributes());
+    }
+  }
+
+  private StringBuilder indent(int depth) {
+    return text.append('\n').repeat(' ', depth);
   }
 
   private void vtables(Site site, int depth) {
@@ -60,7 +78,7 @@ public final class LlvmTextWriter {
   }
 
   private StringBuilder newLine(Site site, int depth) {
-    text.append('\n').repeat(' ', depth).append(site.line());
+    indent(depth).append(site.line());
     if (site.discriminator() != 0) {
       text.append('.').append(site.discriminator());
     }

@@ -18,6 +18,7 @@ final class NameTable {
     List.of(reserved).forEach(this::add);
     profile.forEachInstance(function -> {
       add(function.name());
+      function.context().forEach(frame -> add(frame.function()));
       for (Site site : function.sites()) {
         site.targets().forEach(target -> add(target.getKey()));
         if (withVtables) {

@@ -2,23 +2,68 @@ package dev.footfall.internal.model.branches;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
  * Counts by source position, as compilers take them.
  *
- * @param functions hottest first, then by name
- * @param flowSensitive whether discriminators are LLVM's flow-sensitive ones
+ * @param functions hottest first, then by context and name
  */
-public record SourceProfile(
-    List<FunctionCounts> functions, boolean flowSensitive, boolean hasVtables) {
+public record SourceProfile(List<FunctionCounts> functions, Set<Trait> traits) {
+  /** What a compiler must know to read the counts. */
+  public enum Trait {
+    /** Discriminators are LLVM's flow-sensitive ones. */
+    FLOW_SENSITIVE,
+    VTABLES,
+    /** Positions are the numbers of pseudo-probes, and functions have checksums. */
+    PROBES,
+    /** A function comes once for each of its contexts, and nothing is inlined in it. */
+    CONTEXTS,
+    /** Attributes say which calls to inline. */
+    PRE_INLINED
+  }
+
   public static SourceProfile of(
       Collection<FunctionCounts> functions, boolean flowSensitive, boolean hasVtables) {
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    if (flowSensitive) {
+      traits.add(Trait.FLOW_SENSITIVE);
+    }
+    if (hasVtables) {
+      traits.add(Trait.VTABLES);
+    }
+    return of(functions, traits);
+  }
+
+  public static SourceProfile of(Collection<FunctionCounts> functions, Set<Trait> traits) {
     List<FunctionCounts> sorted = new ArrayList<>(functions);
-    sorted.sort((a, b) ->
-        a.total() != b.total() ? Long.compare(b.total(), a.total()) : a.name().compareTo(b.name()));
-    return new SourceProfile(sorted, flowSensitive, hasVtables);
+    sorted.sort(SourceProfile::compare);
+    return new SourceProfile(sorted, traits);
+  }
+
+  private static int compare(FunctionCounts a, FunctionCounts b) {
+    int order = Long.compare(b.total(), a.total());
+    order = order != 0 ? order : CallFrame.compare(a.context(), b.context());
+    return order != 0 ? order : a.name().compareTo(b.name());
+  }
+
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public boolean flowSensitive() {
+    return has(Trait.FLOW_SENSITIVE);
+  }
+
+  public boolean hasVtables() {
+    return has(Trait.VTABLES);
+  }
+
+  public CountSummary summary() {
+    return has(Trait.CONTEXTS) ? CountSummary.ofContexts(functions) : CountSummary.of(functions);
   }
 
   /** Visits every function and every inlined copy. */

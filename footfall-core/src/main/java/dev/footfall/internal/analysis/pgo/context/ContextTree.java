@@ -1,0 +1,96 @@
+package dev.footfall.internal.analysis.pgo.context;
+
+import dev.footfall.internal.analysis.pgo.context.ContextNode.Name;
+import dev.footfall.internal.model.branches.CallFrame;
+import dev.footfall.internal.model.branches.FunctionGuid;
+import dev.footfall.internal.model.branches.LlvmSettings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Functions under their callers. It numbers frames, so that sequences compare quickly. */
+public final class ContextTree {
+  /** Outer frames are dropped beyond this, which bounds the work and whoever walks the tree. */
+  public static final int MAX_DEPTH = 500;
+
+  final ContextNode root = new ContextNode(new Name("", 0));
+
+  private final LlvmSettings settings;
+  private final Map<String, Name> names = new HashMap<>();
+  private final Map<CallFrame, Integer> numbers = new HashMap<>();
+  private final List<CallFrame> frames = new ArrayList<>();
+  private final List<Name> frameNames = new ArrayList<>();
+
+  public ContextTree(LlvmSettings settings) {
+    this.settings = settings;
+  }
+
+  public long numberOf(CallFrame frame) {
+    return numbers.computeIfAbsent(
+        frame,
+        _ -> {
+          frames.add(frame);
+          frameNames.add(name(frame.function()));
+          return frames.size() - 1;
+        });
+  }
+
+  public CallFrame frame(long number) {
+    return frames.get((int) number);
+  }
+
+  /** Two sequences of frames as one context's callers, with recursion and depth cut down. */
+  public long[] callers(long[] outer, long[] inner) {
+    long[] all = Arrays.copyOf(outer, outer.length + inner.length);
+    System.arraycopy(inner, 0, all, outer.length, inner.length);
+    int depth = settings.maxDepth < 0 ? MAX_DEPTH : Math.min(settings.maxDepth, MAX_DEPTH);
+    return Recursion.shorten(all, settings.recursionSize, depth);
+  }
+
+  /** The node of a function under the frames of these numbers, outermost first. */
+  public ContextNode node(long[] callers, String function) {
+    ContextNode node = root;
+    int line = 0;
+    int discriminator = 0;
+    for (long number : callers) {
+      node = node.child(frameNames.get((int) number), line, discriminator);
+      line = frame(number).line();
+      discriminator = frame(number).discriminator();
+    }
+    return node.child(name(function), line, discriminator);
+  }
+
+  /** The node of a function that {@code caller} calls at a position. */
+  public ContextNode callee(ContextNode caller, int line, int discriminator, String function) {
+    return caller.child(name(function), line, discriminator);
+  }
+
+  /** The counts of all contexts, level by level. */
+  public List<ContextProfile> profiles() {
+    List<ContextProfile> profiles = new ArrayList<>();
+    for (ContextNode node : nodes()) {
+      if (node.profile != null) {
+        profiles.add(node.profile);
+      }
+    }
+    return profiles;
+  }
+
+  /** All but the root, level by level. */
+  List<ContextNode> nodes() {
+    List<ContextNode> nodes = new ArrayList<>(root.children());
+    for (int i = 0; i < nodes.size(); i++) {
+      List<ContextNode> children = nodes.get(i).children();
+      for (int j = 0; j < children.size(); j++) {
+        nodes.add(children.get(j));
+      }
+    }
+    return nodes;
+  }
+
+  Name name(String function) {
+    return names.computeIfAbsent(function, _ -> new Name(function, FunctionGuid.of(function)));
+  }
+}

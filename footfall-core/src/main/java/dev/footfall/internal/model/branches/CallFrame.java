@@ -1,0 +1,51 @@
+package dev.footfall.internal.model.branches;
+
+import java.util.List;
+
+/**
+ * A position in a function, as one step of a calling context.
+ *
+ * @param line the line counted from the function's first, or the number of a pseudo-probe
+ */
+public record CallFrame(String function, int line, int discriminator)
+    implements Comparable<CallFrame> {
+  /** The last step of a context, which names the function that the counts are of. */
+  public static CallFrame leaf(String function) {
+    return new CallFrame(function, 0, 0);
+  }
+
+  /** A context as LLVM spells it: {@code main:3 @ parse:2.1 @ next}. */
+  public static String spell(List<CallFrame> context) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < context.size(); i++) {
+      CallFrame frame = context.get(i);
+      text.append(frame.function);
+      if (i + 1 < context.size()) {
+        text.append(':').append(frame.line);
+        if (frame.discriminator != 0) {
+          text.append('.').append(Integer.toUnsignedString(frame.discriminator));
+        }
+        text.append(" @ ");
+      }
+    }
+    return text.toString();
+  }
+
+  /** Orders contexts frame by frame, so that each comes before those that it calls. */
+  public static int compare(List<CallFrame> a, List<CallFrame> b) {
+    for (int i = 0; i < Math.min(a.size(), b.size()); i++) {
+      int order = a.get(i).compareTo(b.get(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(a.size(), b.size());
+  }
+
+  @Override
+  public int compareTo(CallFrame other) {
+    int order = function.compareTo(other.function);
+    order = order != 0 ? order : Integer.compare(line, other.line);
+    return order != 0 ? order : Integer.compareUnsigned(discriminator, other.discriminator);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.footfall.internal.model.branches;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** LLVM's number for a function: the first eight bytes of its name's MD5. */
+public final class FunctionGuid {
+  private FunctionGuid() {}
+
+  public static long of(String name) {
+    try {
+      byte[] digest = MessageDigest.getInstance("MD5").digest(name.getBytes(UTF_8));
+      return ByteBuffer.wrap(digest).order(ByteOrder.LITTLE_ENDIAN).getLong();
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("this JDK has no MD5", e);
+    }
+  }
+}
