@@ -34,7 +34,7 @@ final class FunctionFlags {
     return compile("--ignore", ignore);
   }
 
-  private static Optional<Pattern> compile(String option, @Nullable String regex) {
+  static Optional<Pattern> compile(String option, @Nullable String regex) {
     try {
       return regex == null ? Optional.empty() : Optional.of(Pattern.compile(regex));
     } catch (PatternSyntaxException e) {

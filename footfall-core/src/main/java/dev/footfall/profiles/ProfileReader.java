@@ -141,6 +141,51 @@ public final class ProfileReader {
     return this;
   }
 
+  /**
+   * Whether a runtime's plumbing is shown, such as an interpreter's loop or a call stub. By default
+   * its cost goes to the frame that it serves.
+   */
+  public ProfileReader allFrames(boolean enabled) {
+    stacks.setAllFrames(enabled);
+    return this;
+  }
+
+  /**
+   * Leaves out the frames in whose function's name the pattern is found. Their cost goes to their
+   * callers. May be repeated.
+   */
+  public ProfileReader hide(Pattern function) {
+    stacks.addHidden(function);
+    return this;
+  }
+
+  /**
+   * Leaves out the frames of other languages, as {@link #hide} does. May be repeated, to keep
+   * several.
+   *
+   * @param name java, python, javascript, go, native or kernel
+   * @throws IllegalArgumentException if it is none of those
+   */
+  public ProfileReader language(String name) {
+    stacks.addLanguage(name);
+    return this;
+  }
+
+  /**
+   * Whether the repeated calls of a recursion are shown once. No function's cost changes. The
+   * default is false.
+   */
+  public ProfileReader collapseRecursion(boolean enabled) {
+    stacks.setCollapseRecursion(enabled);
+    return this;
+  }
+
+  /** Whether each thread of a pool has its own tower. The default is false. */
+  public ProfileReader eachThread(boolean enabled) {
+    stacks.setEachThread(enabled);
+    return this;
+  }
+
   /** Says what a sample counts for. The default is {@link SampleWeight#PERIOD}. */
   public ProfileReader weight(SampleWeight kind) {
     weight = requireNonNull(kind);
@@ -331,7 +376,8 @@ public final class ProfileReader {
   }
 
   private StackReport analyse(RecordingReader reader, List<Path> inputs, ReportDetail detail) {
-    return StackAnalysis.report(reader, inputs, stacks.options(settings.filter(), weight), detail);
+    return StackAnalysis.report(
+        reader, inputs, stacks.options(settings.filter(), weight, settings.jitTiers()), detail);
   }
 
   private Profile profile(String title, StackReport report, CallContext context) {

@@ -51,6 +51,10 @@ public final class ReadSettings {
     jitFiles.add(requireNonNull(file));
   }
 
+  public boolean jitTiers() {
+    return jitTiers;
+  }
+
   public void setJitTiers(boolean enabled) {
     jitTiers = enabled;
   }

@@ -11,9 +11,21 @@ import org.jspecify.annotations.Nullable;
  * @param line 0 if unknown
  * @param inlined whether this level was inlined into the next one out
  * @param startLine the line at which the function starts; 0 if unknown
+ * @param interpreted whether an interpreter ran it, so that it has no machine code of its own
  */
 public record SourceFrame(
-    String function, @Nullable String file, int line, boolean inlined, int startLine) {
+    String function,
+    @Nullable String file,
+    int line,
+    boolean inlined,
+    int startLine,
+    boolean interpreted) {
+  /** A level of compiled code. */
+  public SourceFrame(
+      String function, @Nullable String file, int line, boolean inlined, int startLine) {
+    this(function, file, line, inlined, startLine, false);
+  }
+
   /** A level whose function's first line is unknown. */
   public SourceFrame(String function, @Nullable String file, int line, boolean inlined) {
     this(function, file, line, inlined, 0);
@@ -24,6 +36,10 @@ public record SourceFrame(
     return new SourceFrame(function, null, 0, false);
   }
 
+  public SourceFrame asInterpreted() {
+    return new SourceFrame(function, file, line, inlined, startLine, true);
+  }
+
   // Written out, because the generated methods are slow until they are compiled.
   @Override
   public boolean equals(Object other) {
@@ -31,6 +47,7 @@ public record SourceFrame(
         && that.line == line
         && that.startLine == startLine
         && that.inlined == inlined
+        && that.interpreted == interpreted
         && that.function.equals(function)
         && Objects.equals(that.file, file);
   }

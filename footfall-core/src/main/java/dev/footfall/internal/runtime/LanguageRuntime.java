@@ -6,6 +6,7 @@ import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.unwind.Cut;
@@ -96,6 +97,26 @@ public interface LanguageRuntime {
   /** What one of its functions means in a wait. Any that is not its own is the program's. */
   default FrameRole roleOf(String function, CodeFile file) {
     return FrameRole.PROGRAM;
+  }
+
+  /** Its language in lower case, as {@code --language} spells it. Null if it claims no frames. */
+  default @Nullable String language() {
+    return null;
+  }
+
+  /** Whether a frame is a function in its {@link #language}. It may come from another profiler. */
+  default boolean isInLanguage(Frame frame, CodeFile file) {
+    return false;
+  }
+
+  /**
+   * Whether a frame only serves the code in its language, as an interpreter's loop or a stub does.
+   * By default it is left out, and its time goes to the nearest caller that is shown. That happens
+   * only in a stack that has another frame {@link #isInLanguage}, so the threads of a collector or
+   * a compiler stay whole. Code with no name has a null {@link Frame#symbol}.
+   */
+  default boolean isPlumbing(Frame frame, CodeFile file) {
+    return false;
   }
 
   /** The program and the option with which a user gets a JIT dump of it, or null. */

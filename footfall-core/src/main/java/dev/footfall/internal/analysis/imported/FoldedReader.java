@@ -137,16 +137,26 @@ public final class FoldedReader {
     CodeKind kind =
         host.endsWith("_[k]")
             ? CodeKind.KERNEL
-            : host.endsWith("_[j]") ? CodeKind.JIT : CodeKind.NATIVE;
+            : isGenerated(host) ? CodeKind.JIT : CodeKind.NATIVE;
     return new Location(
         new CodeFile(ImportedFrames.UNKNOWN, null, kind),
         0,
         chain.reversed().stream().map(FoldedReader::toFrame).toList());
   }
 
+  /** async-profiler has a suffix for each tier: 0 for the interpreter, 1 for the first compiler. */
+  static boolean isGenerated(String text) {
+    return text.endsWith("_[j]") || text.endsWith("_[1]") || text.endsWith(Frame.INTERPRETED);
+  }
+
   private static Frame toFrame(String text) {
+    Frame frame = toCompiledFrame(text);
+    return text.endsWith(Frame.INTERPRETED) ? frame.asInterpreted() : frame;
+  }
+
+  private static Frame toCompiledFrame(String text) {
     boolean inlined = text.endsWith("_[i]");
-    boolean hasSuffix = inlined || text.endsWith("_[k]") || text.endsWith("_[j]");
+    boolean hasSuffix = inlined || text.endsWith("_[k]") || isGenerated(text);
     String name = text.substring(0, text.length() - (hasSuffix ? SUFFIX_LENGTH : 0));
     Matcher position = POSITION.matcher(name);
     if (!position.find()) {

@@ -59,7 +59,7 @@ final class FoldedRoots {
         continue;
       }
       // A JVM's first thread is called main, and the function main calls no generated code itself.
-      boolean runsJitCode = root.callees.stream().anyMatch(callee -> callee.endsWith("_[j]"));
+      boolean runsJitCode = root.callees.stream().anyMatch(FoldedReader::isGenerated);
       if (CODE.matcher(name).find() || (ENTRY.matcher(name).matches() && !runsJitCode)) {
         functions++;
       } else if (runsJitCode || root.callees.stream().anyMatch(FoldedRoots::startsThread)) {

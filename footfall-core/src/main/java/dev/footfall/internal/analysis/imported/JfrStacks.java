@@ -101,7 +101,8 @@ final class JfrStacks {
       if (method.isJava()) {
         int line = Math.max(0, frame.getLineNumber());
         String source = line == 0 ? null : method.owner().replace('.', '/');
-        frames.add(new Frame(method.qualified(), method.qualified(), source, line, inlined));
+        Frame java = new Frame(method.qualified(), method.qualified(), source, line, inlined);
+        frames.add(type.equals("Interpreted") ? java.asInterpreted() : java);
       } else {
         String symbol = method.name().isEmpty() ? null : method.name();
         frames.add(new Frame(method.name(), symbol, null, 0, inlined));

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** Gives places their names, as the user wants them shown. Thread-safe. */
 public final class Symbolizer {
@@ -44,7 +45,8 @@ public final class Symbolizer {
           int end = Math.min(locations.length, (task + 1) * PLACES_PER_TASK);
           for (int place = task * PLACES_PER_TASK; place < end; place++) {
             if (used[place]) {
-              locations[place] = locate(places.object(place), places.offset(place));
+              locations[place] =
+                  locate(places.object(place), places.offset(place), this::oneNameOf);
             }
           }
         });
@@ -72,7 +74,12 @@ public final class Symbolizer {
         task -> places.object(firstPlaces.get(task)).frames(places.offset(firstPlaces.get(task))));
   }
 
+  /** With each symbol's own name, as a listing of samples shows it. */
   public Location locate(CodeObject object, long offset) {
+    return locate(object, offset, this::nameOf);
+  }
+
+  private Location locate(CodeObject object, long offset, UnaryOperator<String> namer) {
     CodeFile file = fileOf(object);
     List<SourceFrame> chain = object.frames(offset);
     if (chain.isEmpty()) {
@@ -82,7 +89,8 @@ public final class Symbolizer {
     List<Frame> frames = new ArrayList<>(chain.size());
     for (SourceFrame source : chain) {
       if (inline || !source.inlined() || source.equals(chain.getLast())) {
-        String name = source.function().isEmpty() ? file.placeholder() : nameOf(source.function());
+        String name =
+            source.function().isEmpty() ? file.placeholder() : namer.apply(source.function());
         frames.add(
             new Frame(
                 name,
@@ -90,10 +98,16 @@ public final class Symbolizer {
                 source.file(),
                 source.line(),
                 source.inlined(),
-                source.startLine()));
+                source.startLine(),
+                source.interpreted(),
+                Frame.NATIVE));
       }
     }
     return new Location(file, offset, List.copyOf(frames));
+  }
+
+  private String oneNameOf(String symbol) {
+    return nameOf(demangle ? SymbolAliases.plain(symbol) : symbol);
   }
 
   /** A symbol as the user wants it shown. */

@@ -223,7 +223,25 @@ public final class StackAnalysis {
       }
     }
     profiles.replaceAll(profile -> Leads.refined(profile).withOrigin(origin));
-    List<Lead> leads = profiles.stream().map(Leads::of).filter(Objects::nonNull).toList();
-    return new StackReport(title, List.copyOf(profiles), leads, hotCode, diagnostics.texts());
+    List<StackProfile> shown = new ArrayList<>();
+    List<Lead> leads = new ArrayList<>();
+    for (StackProfile profile : profiles) {
+      shown.add(shownOf(profile, shown.isEmpty() ? diagnostics : new Diagnostics()));
+      // The cause of a wait is found in all frames, shown or not.
+      Lead lead = Leads.of(profile);
+      if (lead != null) {
+        StackProfile working =
+            lead.working().equals(profile)
+                ? shown.getLast()
+                : shownOf(lead.working(), new Diagnostics());
+        leads.add(new Lead(lead.event(), lead.causes(), working));
+      }
+    }
+    return new StackReport(
+        title, List.copyOf(shown), List.copyOf(leads), hotCode, diagnostics.texts());
+  }
+
+  private StackProfile shownOf(StackProfile profile, Diagnostics told) {
+    return ShownFrames.of(profile, options.frames(), told);
   }
 }

@@ -164,7 +164,8 @@ public final class ImportedStacks implements StackSource {
                 frame.sourceFile(),
                 frame.line(),
                 frame.inlined(),
-                frame.startLine()));
+                frame.startLine(),
+                frame.interpreted()));
       }
       return new NamedPlace(file, location.offset(), names, "");
     }

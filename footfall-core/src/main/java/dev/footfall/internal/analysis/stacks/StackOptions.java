@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param focus keeps only the stacks with a function whose name it is found in
  * @param ignore drops the stacks with a function whose name it is found in
  * @param inline whether inlined functions are frames of their own
+ * @param eachThread whether the threads of a pool keep their own names
  */
 public record StackOptions(
     SampleFilter samples,
@@ -18,7 +19,17 @@ public record StackOptions(
     @Nullable Pattern ignore,
     SampleWeight weight,
     boolean inline,
-    boolean demangle) {
+    boolean demangle,
+    FrameOptions frames,
+    boolean eachThread) {
   public static final StackOptions DEFAULT =
-      new StackOptions(SampleFilter.ALL, null, null, SampleWeight.PERIOD, true, true);
+      new StackOptions(
+          SampleFilter.ALL,
+          null,
+          null,
+          SampleWeight.PERIOD,
+          true,
+          true,
+          FrameOptions.DEFAULT,
+          false);
 }

@@ -127,7 +127,7 @@ final class FirefoxThread {
         switch (file.kind()) {
           case NATIVE -> 1;
           case KERNEL -> 2;
-          case JIT -> 3;
+          case JIT -> frame.interpreted() ? 4 : 3;
         };
     String sourceFile = frame.sourceFile();
     Function function =

@@ -28,7 +28,8 @@ public final class FirefoxWriter {
           List.of("Other", "grey"),
           List.of("Native", "yellow"),
           List.of("Kernel", "orange"),
-          List.of("JIT", "green"));
+          List.of("JIT", "green"),
+          List.of("Interpreted", "purple"));
 
   private final StackProfile profile;
   private final SampleTimes times;

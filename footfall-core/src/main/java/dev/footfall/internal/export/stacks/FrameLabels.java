@@ -17,11 +17,15 @@ record FrameLabels(boolean lines) implements CallTree.Labeller<String> {
 
   @Override
   public String ofFrame(CodeFile file, Frame frame) {
+    boolean hasTier = frame.interpreted() && frame.function().endsWith(Frame.INTERPRETED);
     String name = frame.function();
+    if (hasTier) {
+      name = name.substring(0, name.length() - Frame.INTERPRETED.length());
+    }
     if (lines && frame.sourceFile() != null) {
       name += " (" + frame.sourceFile() + ":" + frame.line() + ")";
     }
-    return Text.printable(name) + suffix(file, frame);
+    return Text.printable(name) + (hasTier ? Frame.INTERPRETED : suffix(file, frame));
   }
 
   private static String suffix(CodeFile file, Frame frame) {

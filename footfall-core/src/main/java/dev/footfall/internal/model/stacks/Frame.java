@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param symbol the name as the code has it, or null if it has none
  * @param line 0 if unknown
  * @param startLine the line at which the function starts; 0 if unknown
+ * @param interpreted whether an interpreter ran it
+ * @param language as {@code --language} spells it
  */
 public record Frame(
     String function,
@@ -17,7 +19,30 @@ public record Frame(
     @Nullable String sourceFile,
     int line,
     boolean inlined,
-    int startLine) {
+    int startLine,
+    boolean interpreted,
+    String language) {
+  /** The language of machine code that is no runtime's, such as C's or Rust's. */
+  public static final String NATIVE = "native";
+
+  public static final String KERNEL = "kernel";
+
+  /**
+   * Ends the name of an interpreted function where tiers are kept apart, as async-profiler's do.
+   */
+  public static final String INTERPRETED = "_[0]";
+
+  /** Compiled code, which counts as native until the runtimes have been asked. */
+  public Frame(
+      String function,
+      @Nullable String symbol,
+      @Nullable String sourceFile,
+      int line,
+      boolean inlined,
+      int startLine) {
+    this(function, symbol, sourceFile, line, inlined, startLine, false, NATIVE);
+  }
+
   /** A level whose function's first line is unknown. */
   public Frame(
       String function,
@@ -26,6 +51,23 @@ public record Frame(
       int line,
       boolean inlined) {
     this(function, symbol, sourceFile, line, inlined, 0);
+  }
+
+  public Frame asInterpreted() {
+    return new Frame(function, symbol, sourceFile, line, inlined, startLine, true, language);
+  }
+
+  public Frame notInlined() {
+    return new Frame(function, symbol, sourceFile, line, false, startLine, interpreted, language);
+  }
+
+  public Frame inLanguage(String known) {
+    return new Frame(function, symbol, sourceFile, line, inlined, startLine, interpreted, known);
+  }
+
+  public Frame withTierInName() {
+    String name = interpreted ? function + INTERPRETED : function;
+    return new Frame(name, symbol, sourceFile, line, inlined, startLine, interpreted, language);
   }
 
   /** {@code file:line} with the file's last part only, or null. */

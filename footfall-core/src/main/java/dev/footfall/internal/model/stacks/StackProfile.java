@@ -32,10 +32,10 @@ public final class StackProfile {
     origin = Origin.UNKNOWN;
   }
 
-  private StackProfile(StackProfile other, Metric metric, Origin origin) {
+  private StackProfile(StackProfile other, Metric metric, Origin origin, List<Location> locations) {
     this.metric = metric;
     threads = other.threads;
-    locations = other.locations;
+    this.locations = locations;
     stacks = other.stacks;
     samples = other.samples;
     weights = other.weights;
@@ -44,11 +44,16 @@ public final class StackProfile {
   }
 
   public StackProfile withOrigin(Origin known) {
-    return new StackProfile(this, metric, known);
+    return new StackProfile(this, metric, known, locations);
   }
 
   public StackProfile withMetric(Metric renamed) {
-    return new StackProfile(this, renamed, origin);
+    return new StackProfile(this, renamed, origin, locations);
+  }
+
+  /** The same stacks, with another description of each location. */
+  public StackProfile withLocations(List<Location> described) {
+    return new StackProfile(this, metric, origin, described);
   }
 
   public Origin origin() {

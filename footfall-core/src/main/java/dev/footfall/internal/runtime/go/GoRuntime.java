@@ -3,6 +3,8 @@ package dev.footfall.internal.runtime.go;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.CallingConvention;
 import dev.footfall.internal.runtime.FrameRole;
@@ -34,6 +36,21 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime, Watche
   @Override
   public @Nullable CallingConvention conventionIn(Binary binary, Isa isa) {
     return isGo(binary) ? GoConvention.of(binary, isa) : null;
+  }
+
+  @Override
+  public String language() {
+    return "go";
+  }
+
+  @Override
+  public boolean isInLanguage(Frame frame, CodeFile file) {
+    return file.kind() == CodeKind.NATIVE && GoPlumbing.isGo(frame);
+  }
+
+  @Override
+  public boolean isPlumbing(Frame frame, CodeFile file) {
+    return GoPlumbing.isPlumbing(frame);
   }
 
   @Override

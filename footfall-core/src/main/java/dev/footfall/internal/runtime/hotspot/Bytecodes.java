@@ -85,6 +85,6 @@ public final class Bytecodes implements CodeObject {
 
   @Override
   public List<SourceFrame> frames(long offset) {
-    return List.of(method.frameAt((int) offset - 1, false));
+    return List.of(method.frameAt((int) offset - 1, false).asInterpreted());
   }
 }
