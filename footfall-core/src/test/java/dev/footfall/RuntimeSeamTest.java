@@ -74,7 +74,7 @@ class RuntimeSeamTest {
     assertThat(listed).containsExactlyInAnyOrderElementsOf(WORDS.keySet());
     assertThat(CODE.keySet().stream().map(RuntimeSeamTest::runtimeOf).distinct())
         .containsExactlyInAnyOrderElementsOf(
-            Stream.concat(listed.stream(), Stream.of("", "known")).toList());
+            Stream.concat(listed.stream(), Stream.of("", "known", "named")).toList());
   }
 
   @Test
