@@ -35,6 +35,7 @@ public final class RuntimeObserver implements RecordObserver {
 
   @Override
   public void sideband(PerfRecord record) {
+    watcher.sideband(record);
     if (record.type() == RecordType.MMAP || record.type() == RecordType.MMAP2) {
       watcher.mapped(MmapRecord.read(record), record.time());
     }

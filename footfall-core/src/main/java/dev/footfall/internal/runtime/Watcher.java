@@ -20,6 +20,9 @@ public interface Watcher {
   /** A running process and its descendants are about to be sampled, whatever their runtime. */
   default void expectRunning(int pid) {}
 
+  /** Any record but a sample, such as that of a fork, an exec or an exit. */
+  default void sideband(PerfRecord record) {}
+
   /** A process has mapped something, or had it mapped when the recording began. */
   default void mapped(MmapRecord mapping, long time) {}
 
@@ -43,6 +46,11 @@ public interface Watcher {
 
   /** Makes the stepper for unwinding while recording. Null if its frames need none. */
   default @Nullable FrameStepper newStepper() {
+    return null;
+  }
+
+  /** Makes the weaver for unwinding while recording. Null if all its frames are native ones. */
+  default @Nullable FrameWeaver newWeaver() {
     return null;
   }
 

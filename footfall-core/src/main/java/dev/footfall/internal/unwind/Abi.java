@@ -3,6 +3,7 @@ package dev.footfall.internal.unwind;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.perfdata.Sample;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The registers of a processor, as DWARF and the kernel number them. */
@@ -77,6 +78,13 @@ public enum Abi {
     values[kernelNumber(sp)] = stackPointer;
     values[kernelNumber(pc)] = instruction;
     return values;
+  }
+
+  /** Those that a function has again when a call returns, by DWARF's numbers. */
+  List<Integer> preservedRegisters() {
+    return this == X86_64
+        ? List.of(3, 6, 12, 13, 14, 15)
+        : List.of(19, 20, 21, 22, 23, 24, 25, 26, 27, 28);
   }
 
   int kernelNumber(int register) {

@@ -27,6 +27,7 @@ public enum FrameKind {
   }
 
   SourceFrame frame(String function, @Nullable String file, int line) {
-    return new SourceFrame(function, file, line, this == INLINED);
+    SourceFrame frame = new SourceFrame(function, file, line, this == INLINED);
+    return this == INTERPRETED ? frame.asInterpreted() : frame;
   }
 }
