@@ -111,7 +111,9 @@ public final class ProfileDiff {
               shift(rowBefore(name).self(), rowAfter(name).self(), LEAST_CHANGE),
               shift(rowBefore(name).total(), rowAfter(name).total(), LEAST_CHANGE_WITH_CALLEES)));
     }
-    changes.sort(Comparator.comparingDouble(change -> -Math.abs(change.self().change())));
+    changes.sort(
+        Comparator.<Comparison.Change>comparingDouble(change -> -Math.abs(change.self().change()))
+            .thenComparingDouble(change -> -change.self().after()));
     StackProfile.Builder both = new StackProfile.Builder();
     for (int stack = 0; stack < after.stackCount(); stack++) {
       copy(after, stack, both, after.samples(stack), after.weight(stack));
