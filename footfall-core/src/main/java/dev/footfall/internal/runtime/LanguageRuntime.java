@@ -119,6 +119,11 @@ public interface LanguageRuntime {
     return false;
   }
 
+  /** The functions and threads in which it compiles and collects. Null if it names none. */
+  default @Nullable CostKinds costKinds() {
+    return null;
+  }
+
   /** The program and the option with which a user gets a JIT dump of it, or null. */
   default @Nullable String dumpCommand() {
     return null;

@@ -7,6 +7,7 @@ import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.AllocationProbe;
 import dev.footfall.internal.runtime.Allocations;
+import dev.footfall.internal.runtime.CostKinds;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.PlaceNumbers;
 import dev.footfall.internal.symbols.Binary;
@@ -18,6 +19,20 @@ public final class DartRuntime implements LanguageRuntime, AllocationProbe {
   @Override
   public AllocationProbe allocationProbe() {
     return this;
+  }
+
+  @Override
+  public CostKinds costKinds() {
+    return new CostKinds(
+        List.of("dart::Compiler::", "dart::BackgroundCompiler::"),
+        List.of(
+            "dart::Scavenger",
+            "dart::ParallelScavenger",
+            "dart::GCMarker::",
+            "dart::GCSweeper::",
+            "dart::ConcurrentMarkTask::",
+            "dart::ParallelMarkTask::",
+            "dart::Heap::Collect"));
   }
 
   @Override

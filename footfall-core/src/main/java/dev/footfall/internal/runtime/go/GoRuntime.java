@@ -7,12 +7,14 @@ import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.CallingConvention;
+import dev.footfall.internal.runtime.CostKinds;
 import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RecordedRuntime;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.unwind.FrameStepper;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Go, whose code is all in files, but runs on stacks that it moves and switches between. */
@@ -51,6 +53,19 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime, Watche
   @Override
   public boolean isPlumbing(Frame frame, CodeFile file) {
     return GoPlumbing.isPlumbing(frame);
+  }
+
+  @Override
+  public CostKinds costKinds() {
+    return new CostKinds(
+        List.of(),
+        List.of(
+            "runtime.gcBgMarkWorker",
+            "runtime.gcAssistAlloc",
+            "runtime.gcDrain",
+            "runtime.gcStart",
+            "runtime.bgsweep",
+            "runtime.bgscavenge"));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.footfall.internal.runtime.known;
 
+import dev.footfall.CostKind;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -17,6 +18,7 @@ import dev.footfall.internal.runtime.AllocationProbe;
 import dev.footfall.internal.runtime.AllocationSource;
 import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.runtime.CallingConvention;
+import dev.footfall.internal.runtime.CostKinds;
 import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.PlaceNumbers;
@@ -48,6 +50,10 @@ public final class Runtimes {
   /** A class of its own, so that only a job that reads a dump loads the dialects. */
   private static final class Dialects {
     static final List<DumpDialect> ALL = answers(LanguageRuntime::dumpDialect);
+  }
+
+  private static final class Costs {
+    static final List<CostKinds> ALL = answers(LanguageRuntime::costKinds);
   }
 
   public static @Nullable LanguageRuntime startedBy(Invocation command) {
@@ -83,6 +89,17 @@ public final class Runtimes {
       }
     }
     return FrameRole.PROGRAM;
+  }
+
+  /** Null unless a function or a thread of this name does a runtime's own work. */
+  public static @Nullable CostKind costKindOf(String name) {
+    for (CostKinds runtime : Costs.ALL) {
+      CostKind kind = runtime.of(name);
+      if (kind != null) {
+        return kind;
+      }
+    }
+    return null;
   }
 
   /** See {@link LanguageRuntime#stableName}. */

@@ -7,9 +7,12 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.AllocationSource;
+import dev.footfall.internal.runtime.CostKinds;
 import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.LiveCodeCache;
@@ -83,8 +86,43 @@ public final class HotSpotRuntime implements LanguageRuntime {
   }
 
   @Override
+  public CostKinds costKinds() {
+    return new CostKinds(
+        List.of("C1 Compiler", "C2 Compiler", "JVMCI", "CompileBroker::"),
+        List.of(
+            "GC Thread",
+            "G1 ",
+            "ZWorker",
+            "ZDriver",
+            "ZDirector",
+            "XWorker",
+            "Shenandoah",
+            "ConcurrentGCThread::",
+            "VM_G1",
+            "VM_GenCollect",
+            "VM_Serial",
+            "VM_ParallelGC",
+            "VM_ParallelCollect"));
+  }
+
+  @Override
   public String stableName(String function) {
     return HiddenClasses.NUMBERS.matcher(function).replaceAll("");
+  }
+
+  @Override
+  public String language() {
+    return "java";
+  }
+
+  @Override
+  public boolean isInLanguage(Frame frame, CodeFile file) {
+    return file.kind() == CodeKind.JIT && JavaPlumbing.isMethod(frame);
+  }
+
+  @Override
+  public boolean isPlumbing(Frame frame, CodeFile file) {
+    return JavaPlumbing.isPlumbing(frame, file);
   }
 
   @Override
