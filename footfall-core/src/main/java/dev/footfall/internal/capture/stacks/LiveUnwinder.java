@@ -31,6 +31,7 @@ public final class LiveUnwinder implements AutoCloseable {
   private final RuleBook rules = new RuleBook(CallGraph.abi(), new Diagnostics());
 
   private final Unwinder unwinder;
+  private final Weaving weaving;
   private final DeepStacks deepStacks;
 
   public LiveUnwinder(List<Watcher> runtimes) {
@@ -42,6 +43,7 @@ public final class LiveUnwinder implements AutoCloseable {
       }
     }
     unwinder = new Unwinder(image.growing(), rules, steppers);
+    weaving = new Weaving(runtimes, unwinder);
     deepStacks = new DeepStacks(unwinder, memories);
   }
 
@@ -62,7 +64,12 @@ public final class LiveUnwinder implements AutoCloseable {
 
   /** The record that is to be stored, at offset 0 of bytes that the next call overwrites. */
   public Bytes unwind(PerfRecord record, Sample sample) {
-    return unwind(record, sample, null);
+    return unwind(record, sample, weaving.stackOf(sample));
+  }
+
+  /** Whether a process's stacks have frames that are read from its memory as they are unwound. */
+  public boolean hasWovenFrames(int pid) {
+    return weaving.weaverOf(pid) != null;
   }
 
   /** Copies a process's memory, and returns how many bytes there were. */
@@ -79,8 +86,7 @@ public final class LiveUnwinder implements AutoCloseable {
       try {
         if (wholeStack == null) {
           walk(sample);
-        } else if (unwinder.unwind(sample, sample.time(), wholeStack, chain)
-            != Unwinder.End.WHOLE) {
+        } else if (weaving.unwind(sample, wholeStack, chain) != Unwinder.End.WHOLE) {
           chain.cut(unwinder.cut().number());
         }
       } catch (InternalError truncatedUnderUs) {
@@ -94,7 +100,7 @@ public final class LiveUnwinder implements AutoCloseable {
 
   private void walk(Sample sample) {
     StackMemory joined = deepStacks.memoryOf(sample);
-    if (unwinder.unwind(sample, sample.time(), joined, chain) != Unwinder.End.WHOLE) {
+    if (weaving.unwind(sample, joined, chain) != Unwinder.End.WHOLE) {
       chain.cut(unwinder.cut().number());
       deepStacks.wasCut(sample, unwinder.cut());
     } else if (joined != null) {

@@ -86,7 +86,9 @@ final class StackReader {
     } else if (call.sp() == 0 && call.number() < 0) {
       return Finding.GONE; // a main thread that has exited before the others
     }
-    WallStack known = mayRecall ? life.pool.recall(life.outlineOf(call), from) : null;
+    // An interpreter's frames may differ under one outline, and are read only when it is unwound.
+    boolean isWoven = unwinder.hasWovenFrames(life.pid);
+    WallStack known = mayRecall && !isWoven ? life.pool.recall(life.outlineOf(call), from) : null;
     if (known != null) {
       life.read(known, from, System.nanoTime());
       return Finding.RECALLED;
@@ -97,6 +99,9 @@ final class StackReader {
     String kernelFrames = kernel.read(task, why);
     long until = kernelFrames.isEmpty() ? stack.readAt() : System.nanoTime();
     copies.add(new Copy(life, call, why, stack, kernelFrames, from, until));
+    if (isWoven) {
+      unwindCopies();
+    }
     return Finding.COPIED;
   }
 
@@ -107,7 +112,9 @@ final class StackReader {
       if (!copy.kernelFrames.isEmpty()) {
         stack = kernel.addTo(stack, copy.kernelFrames);
       }
-      copy.life.read(stack, copy.from, Math.max(copy.until, copy.stack.readAt()));
+      long readAt =
+          unwinder.hasWovenFrames(copy.life.pid) ? System.nanoTime() : copy.stack.readAt();
+      copy.life.read(stack, copy.from, Math.max(copy.until, readAt));
       copy.life.stackTop = copy.stack.top();
       copy.life.pool.remember(copy.life.outlineOf(copy.call), stack, copy.from);
     }
