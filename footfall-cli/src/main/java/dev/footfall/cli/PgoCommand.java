@@ -64,6 +64,7 @@ final class PgoCommand extends Subcommand {
   boolean noVtables;
 
   @Mixin TrainingFlags training = new TrainingFlags();
+  @Mixin LlvmFlags llvm = new LlvmFlags();
   @Mixin ProfgenFlags profgen = new ProfgenFlags();
   @Mixin FilterFlags filters = new FilterFlags();
   @Mixin SourceFlags sources = new SourceFlags();
@@ -79,6 +80,7 @@ final class PgoCommand extends Subcommand {
             .sources(sources.places())
             .threads(sources.threads.count())
             .vtables(!noVtables)
+            .llvm(llvm.options)
             .readFor(kind);
     if (debugBinary != null) {
       reader.debugBinary(debugBinary);

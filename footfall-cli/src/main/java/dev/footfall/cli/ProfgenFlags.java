@@ -27,12 +27,7 @@ final class ProfgenFlags {
 
   /** These ask for what footfall does anyway. */
   @Option(
-      names = {
-        "--extbinary-write-vtable-type-prof",
-        "--ignore-stack-samples",
-        "--use-dwarf-correlation",
-        "--kernel"
-      },
+      names = {"--extbinary-write-vtable-type-prof", "--kernel"},
       hidden = true)
   boolean[] implied = {};
 

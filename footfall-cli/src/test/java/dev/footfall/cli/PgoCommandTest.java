@@ -73,8 +73,10 @@ class PgoCommandTest {
     String chained = text.replaceAll("(?m)^ +(\\w+) ", "2\n\t$1\n\t400123\n ");
 
     assertThat(shapes.profile(file(aggregated))).isEqualTo(twice);
-    assertThat(shapes.profile(file(chained))).isEqualTo(twice);
-    assertThat(shapes.profile(file("\ufeff# header\r\n" + chained.replace("\n", "\r\n\r\n"))))
+    assertThat(shapes.profile(file(chained), "--contexts=false")).isEqualTo(twice);
+    assertThat(
+            shapes.profile(
+                file("\ufeff# header\r\n" + chained.replace("\n", "\r\n\r\n")), "--contexts=false"))
         .isEqualTo(twice);
   }
 

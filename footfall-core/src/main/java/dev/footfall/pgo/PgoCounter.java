@@ -63,8 +63,9 @@ public final class PgoCounter {
     requireOpen();
     finished = true;
     ProfileBuilder profiles =
-        context.read(
-            () -> new ProfileBuilder(target, counts.finish(), threads, context.diagnostics()));
+        context.read(() ->
+            new ProfileBuilder(
+                target, counts.finish(), options.llvm(), threads, context.diagnostics()));
     return new PgoProfile(profiles, options, target.codeBase(), context);
   }
 

@@ -1,6 +1,7 @@
 package dev.footfall.pgo;
 
 import dev.footfall.internal.analysis.pgo.CountsBase;
+import dev.footfall.internal.model.branches.LlvmSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -10,4 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param countsBase null to guess it for each text of counts
  */
 record PgoOptions(
-    Path binary, boolean vtables, @Nullable CountsBase countsBase, boolean writesOffsets) {}
+    Path binary,
+    boolean vtables,
+    @Nullable CountsBase countsBase,
+    boolean writesOffsets,
+    LlvmSettings llvm) {}

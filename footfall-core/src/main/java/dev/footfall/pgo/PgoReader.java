@@ -11,6 +11,7 @@ import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
+import dev.footfall.internal.model.branches.LlvmSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class PgoReader {
   private final ReadSettings settings = new ReadSettings();
   private @Nullable Path debugBinary;
   private @Nullable CountsBase countsBase;
+  private LlvmSettings llvm = new LlvmSettings();
   private boolean vtables = true;
   private boolean writeOffsets;
   private boolean readAhead;
@@ -83,6 +85,12 @@ public final class PgoReader {
   /** Whether LLVM's formats hold vtable counts, which need LLVM 22. The default is true. */
   public PgoReader vtables(boolean enabled) {
     vtables = enabled;
+    return this;
+  }
+
+  /** Makes LLVM's formats as these options are now. */
+  public PgoReader llvm(LlvmOptions options) {
+    llvm = options.settings.copy();
     return this;
   }
 
@@ -153,8 +161,8 @@ public final class PgoReader {
       }
       return new PgoCounter(
           target,
-          new CountReader(target, reader, settings.filter()),
-          new PgoOptions(binary, vtables, countsBase, writeOffsets),
+          new CountReader(target, reader, settings.filter(), llvm),
+          new PgoOptions(binary, vtables, countsBase, writeOffsets, llvm),
           settings.threads(),
           context);
     });

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.EnumMap;
@@ -32,6 +33,11 @@ public final class BinaryCounts {
   final FileIdentity binary;
 
   final BranchCounts branches = new BranchCounts();
+
+  /** The part of {@link #branches} that came with call chains, and the same by context. */
+  final BranchCounts chained = new BranchCounts();
+
+  final ContextCounts contexts = new ContextCounts();
 
   /** Samples without branches: an instruction, and 0. */
   final PairCounts hits = new PairCounts();
@@ -78,6 +84,36 @@ public final class BinaryCounts {
     return branches.isEmpty() && hits.size() == 0 && loads.size() == 0;
   }
 
+  /**
+   * All that was {@code executed}, by context. What came with no call chain has no callers. Empty
+   * if nothing came with one.
+   */
+  ContextCounts contextsOf(BranchCounts executed, CodeMap code) {
+    if (contexts.isEmpty()) {
+      return contexts;
+    }
+    BranchCounts known = BranchCheck.withoutStubs(chained, code);
+    ContextCounts all = new ContextCounts();
+    executed
+        .ranges()
+        .forEach((first, last, count) ->
+            all.addRange(
+                ContextCounts.ROOT,
+                first,
+                last,
+                Math.max(0, count - known.ranges().get(first, last))));
+    executed
+        .branches()
+        .forEach((from, to, count) ->
+            all.addBranch(
+                ContextCounts.ROOT, from, to, Math.max(0, count - known.branches().get(from, to))));
+    if (all.isEmpty()) {
+      return contexts;
+    }
+    all.addAll(contexts);
+    return all;
+  }
+
   /** Hardware garbles a few records. Only another build of the binary misplaces this many. */
   boolean isOfAnotherBuild() {
     return misplaced > checked / 2;
@@ -97,6 +133,8 @@ public final class BinaryCounts {
     checked = PairCounts.sum(checked, other.checked);
     misplaced = PairCounts.sum(misplaced, other.misplaced);
     branches.addAll(other.branches);
+    chained.addAll(other.chained);
+    contexts.addAll(other.contexts);
     hits.addAll(other.hits);
     loads.addAll(other.loads);
     samples = PairCounts.sum(samples, other.samples);

@@ -12,6 +12,7 @@ import dev.footfall.internal.analysis.trace.TraceOptions;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.tables.PairCounts;
@@ -27,12 +28,15 @@ public final class CountReader {
   private final ProfiledBinary target;
   private final RecordingReader reader;
   private final SampleFilter filter;
+  private final LlvmSettings settings;
   private final BinaryCounts counts;
 
   /** For each input that added nothing, a message that says why. */
   private final List<String> emptyInputs = new ArrayList<>();
 
-  public CountReader(ProfiledBinary target, RecordingReader reader, SampleFilter filter) {
+  public CountReader(
+      ProfiledBinary target, RecordingReader reader, SampleFilter filter, LlvmSettings settings) {
+    this.settings = settings;
     this.target = target;
     this.reader = reader;
     this.filter = filter;
@@ -116,7 +120,7 @@ public final class CountReader {
   }
 
   private Supplier<SampleCounter> counters(BinaryMappings mapped, CodeImage image) {
-    return () -> new SampleCounter(target, image, mapped.trustsUnmapped());
+    return () -> new SampleCounter(target, image, mapped.trustsUnmapped(), settings);
   }
 
   private void merge(List<SampleCounter> counters, BinaryMappings mapped, boolean loadsOnly) {

@@ -78,9 +78,12 @@ enum Dialect {
     return (stored & PROBE_MARK) == PROBE_MARK && stored != PROBE_MARK;
   }
 
+  /** The number of a call's probe. */
+  static int probeNumber(int stored) {
+    return (stored >>> 3) & ((stored & PROBE_HAS_DISCRIMINATOR) != 0 ? 0x1fff : 0xffff);
+  }
+
   private static int ofProbe(int stored) {
-    return (stored & PROBE_HAS_DISCRIMINATOR) != 0
-        ? (stored >>> 16) & 0x7
-        : (stored >>> 3) & 0xffff;
+    return (stored & PROBE_HAS_DISCRIMINATOR) != 0 ? (stored >>> 16) & 0x7 : probeNumber(stored);
   }
 }

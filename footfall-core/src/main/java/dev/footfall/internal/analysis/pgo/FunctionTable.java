@@ -72,6 +72,34 @@ final class FunctionTable {
     return number == RangeIndex.NONE ? null : entries.get((int) number);
   }
 
+  /** The function that starts at an address. The cold part of a split one is no start. */
+  @Nullable String calleeAt(long address, CodeMap code, Dialect dialect) {
+    Entry function = at(address);
+    if (function == null) {
+      return null;
+    }
+    for (AddressRange range : function.ranges()) {
+      if (range.start() == address
+          && (function.ranges().size() == 1
+              || isEntry(function, code.symbolsAt(address), dialect))) {
+        return dialect.canonical(function.name());
+      }
+    }
+    return null;
+  }
+
+  private static boolean isEntry(Entry function, List<String> symbols, Dialect dialect) {
+    for (String symbol : symbols) {
+      // GCC's DWARF has only the short name of a function that other files cannot see.
+      if (dialect.isGcc()
+          ? !symbol.contains(".cold")
+          : dialect.canonical(symbol).equals(function.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private int add(String name) {
     entries.add(new Entry(name, new ArrayList<>(1)));
     return entries.size() - 1;

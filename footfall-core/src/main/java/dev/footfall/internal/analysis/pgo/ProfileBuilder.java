@@ -2,11 +2,11 @@ package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.branches.BoltProfile;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.CompilerProfiles;
+import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.model.branches.SourceProfile;
 import dev.footfall.internal.model.branches.VirtualCall;
 import dev.footfall.internal.parallel.Lazy;
@@ -16,15 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes profiles from counts, wherever those came from. Not thread-safe. */
 public final class ProfileBuilder implements CompilerProfiles {
-  private static final String FLOW_SENSITIVE_MARK = "__llvm_fs_discriminator__";
   private static final String GCC_COMMENT = "GCC: (";
   private static final int FIRST_GCC_WITH_DISCRIMINATORS = 13;
-  private static final String BUILD_WITH =
-      "build with -gline-tables-only -fdebug-info-for-profiling (clang) or -g (gcc)";
 
   private final ProfiledBinary target;
   private final Binary binary;
   private final BinaryCounts counts;
+  private final LlvmSettings settings;
   private final int threads;
   private final Diagnostics diagnostics;
   private final Lazy<BranchCounts> executed = new Lazy<>(this::findExecuted);
@@ -33,10 +31,15 @@ public final class ProfileBuilder implements CompilerProfiles {
   private @Nullable SourceProfile latest;
 
   public ProfileBuilder(
-      ProfiledBinary target, BinaryCounts counts, int threads, Diagnostics diagnostics) {
+      ProfiledBinary target,
+      BinaryCounts counts,
+      LlvmSettings settings,
+      int threads,
+      Diagnostics diagnostics) {
     this.target = target;
     this.binary = target.binary();
     this.counts = counts;
+    this.settings = settings;
     this.threads = threads;
     this.diagnostics = diagnostics;
     vtableLoads = new Lazy<>(() -> VtableLoad.among(counts.loads, binary));
@@ -54,7 +57,9 @@ public final class ProfileBuilder implements CompilerProfiles {
 
   @Override
   public SourceProfile forGcc() {
-    return build(gccDialect(), List.of());
+    return checked(
+        new SourceProfiler(target, target.requireDwarf(), gccDialect(), counts(), threads)
+            .profile(List.of()));
   }
 
   @Override
@@ -120,26 +125,15 @@ public final class ProfileBuilder implements CompilerProfiles {
   }
 
   private SourceProfile buildForLlvm() {
-    if (binary.elf().section(".pseudo_probe") != null) {
-      diagnostics.warn(
-          target.name()
-              + ": has pseudo-probes, but the profile is line-based;"
-              + " use it without -fpseudo-probe-for-profiling");
-    }
-    boolean flowSensitive = binary.addressOf(FLOW_SENSITIVE_MARK) != -1;
-    return build(flowSensitive ? Dialect.LLVM_FLOW_SENSITIVE : Dialect.LLVM, vtableLoads.get());
+    LlvmProfiler profiler = new LlvmProfiler(target, counts(), counts, settings, threads);
+    return checked(profiler.profile(vtableLoads.get(), diagnostics));
   }
 
-  private SourceProfile build(Dialect dialect, List<VtableLoad> loads) {
-    Dwarf dwarf = binary.dwarf();
-    if (dwarf == null) {
-      throw target.failure("has no debug information; " + BUILD_WITH + ", or give --debug-binary");
-    }
-    SourceProfile profile =
-        new SourceProfiler(target, dwarf, dialect, counts(), threads).profile(loads);
+  private SourceProfile checked(SourceProfile profile) {
     if (profile.functions().isEmpty()) {
       throw target.failure(
-          "has no debug information for the functions that were sampled; " + BUILD_WITH);
+          "has no debug information for the functions that were sampled; "
+              + ProfiledBinary.BUILD_WITH);
     }
     if (profile.functions().getFirst().total() == 0) {
       throw target.failure("its samples cover no code; each needs at least two branches in a row");

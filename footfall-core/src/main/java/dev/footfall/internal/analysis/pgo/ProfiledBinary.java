@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Segment;
 import dev.footfall.internal.image.CodeObject;
@@ -25,6 +26,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The binary that a profile is made for. Thread-safe. */
 public final class ProfiledBinary {
+  static final String BUILD_WITH =
+      "build with -gline-tables-only -fdebug-info-for-profiling (clang) or -g (gcc)";
+
   private static final long PAGE_SIZE = 4096;
   private static final List<String> DEBUG_SECTIONS =
       List.of(".debug_abbrev", ".debug_str", ".debug_rnglists", ".debug_line");
@@ -67,9 +71,12 @@ public final class ProfiledBinary {
 
   /** Starts on the debug information and the decoder, which can take longer than the samples. */
   public void readAhead() {
-    Parallel.inBackground(() -> FunctionTable.readAhead(binary.dwarf()));
     Parallel.inBackground(isa::newDecoder);
     Parallel.inBackground(this::code);
+    if (hasProbes()) {
+      return; // they take the place of most of it
+    }
+    Parallel.inBackground(() -> FunctionTable.readAhead(binary.dwarf()));
     Parallel.inBackground(() -> {
       ElfFile holder = Objects.requireNonNullElse(binary.debugFile(), binary.elf());
       DEBUG_SECTIONS.forEach(holder::content);
@@ -104,6 +111,10 @@ public final class ProfiledBinary {
     return names.contains(Text.baseName(RecordedFile.plainPath(recordedPath)));
   }
 
+  boolean hasProbes() {
+    return ProbedCode.holder(binary) != null;
+  }
+
   boolean isKernel() {
     return codeBase < 0;
   }
@@ -135,6 +146,15 @@ public final class ProfiledBinary {
 
   String name() {
     return binary.path().toString();
+  }
+
+  /** Fails with the cure if there is none. */
+  Dwarf requireDwarf() {
+    Dwarf dwarf = binary.dwarf();
+    if (dwarf == null) {
+      throw failure("has no debug information; " + BUILD_WITH + ", or give --debug-binary");
+    }
+    return dwarf;
   }
 
   /** An error, to be thrown, about this binary. */

@@ -4,6 +4,7 @@ import dev.footfall.internal.analysis.pass.Collector;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
+import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
@@ -65,7 +66,7 @@ final class RecordingFeeder {
     @Override
     public void collect(CurrentSample sample, long weight) {
       counter.moveTo(sample.fields().pid(), sample.moment());
-      count(sample.fields(), counter);
+      count(sample, counter);
     }
 
     @Override
@@ -74,19 +75,38 @@ final class RecordingFeeder {
     }
   }
 
-  private void count(Sample sample, SampleCounter counter) {
+  private void count(CurrentSample current, SampleCounter counter) {
+    Sample sample = current.fields();
     int event = sample.event().index();
     boolean isLoad = sample.dataAddress() != 0;
     if (isLoad) {
       counter.addLoad(sample.ip(), sample.dataAddress(), 1);
     }
     if (hasWholeBranches[event] && sample.branchCount() > 0) {
-      counter.addBranches(sample.branches(), sample.branchCount(), 1);
+      boolean unwound = addChain(current, counter);
+      counter.addBranches(sample.branches(), sample.branchCount(), 1, unwound);
     } else if (!isLoad && chosen[event]) {
       counter.addHit(sample.ip(), 1);
     } else if (!isLoad) {
       counter.ofOtherEvents++;
     }
+  }
+
+  /** Gives the counter any call chain that it wants, and tells whether that is an unwinder's. */
+  private static boolean addChain(CurrentSample current, SampleCounter counter) {
+    Sample sample = current.fields();
+    boolean recordedUnwound = sample.event().attr().isUnwound();
+    if (!sample.event().attr().samples(SampleField.CALLCHAIN)
+        || !counter.wantsChains(recordedUnwound)) {
+      return false;
+    }
+    CallStack stack = current.stack();
+    for (int level = 0; level < stack.depth(); level++) {
+      // Where the kernel was entered, the address is the program counter's.
+      boolean isCaller = level > 0 && stack.mode(level - 1) == stack.mode(level);
+      counter.addFrame(stack.address(level) + (isCaller ? 1 : 0));
+    }
+    return stack.rebuildsUserPart(sample);
   }
 
   /** The event that was named, else all with branches, else the first that is not about loads. */

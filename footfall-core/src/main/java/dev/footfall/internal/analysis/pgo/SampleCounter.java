@@ -3,12 +3,17 @@ package dev.footfall.internal.analysis.pgo;
 import static dev.footfall.internal.model.branches.BranchCounts.EXTERNAL;
 
 import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.model.branches.ContextCounts;
+import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.tables.PairCounts;
+import java.util.Arrays;
 
 /** Counts the samples of one input, as they are: nothing is checked yet. One for each thread. */
 final class SampleCounter {
   private final BranchTally branches = new BranchTally();
+  private final BranchTally chained = new BranchTally();
+  private final ContextCounts contexts = new ContextCounts();
   private final PairCounts hits = new PairCounts();
   final PairCounts loads = new PairCounts();
   private long branchSamples;
@@ -21,10 +26,23 @@ final class SampleCounter {
   private final ProfiledBinary target;
   private final LinkAddresses code;
   private final LinkAddresses data;
+  private final LlvmSettings settings;
+  private final boolean hasProbes;
+  private final ContextWalker walker;
+
+  /** The sample under way, in link-time addresses. */
+  private long[] linked = new long[0];
+
+  private long[] chain = new long[64];
+  private int depth;
   private int pid;
   private long moment;
 
-  SampleCounter(ProfiledBinary target, CodeImage image, boolean trustsUnmapped) {
+  SampleCounter(
+      ProfiledBinary target, CodeImage image, boolean trustsUnmapped, LlvmSettings settings) {
+    this.settings = settings;
+    hasProbes = target.hasProbes();
+    walker = new ContextWalker(target);
     this.target = target;
     code = new LinkAddresses(target, image, true, trustsUnmapped);
     data = new LinkAddresses(target, image, false, trustsUnmapped);
@@ -37,20 +55,67 @@ final class SampleCounter {
     code.moveTo(pid, moment);
   }
 
-  /** Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it. */
-  void addBranches(long[] entries, int count, long repeats) {
+  /** Whether call chains are wanted: those that footfall {@code unwound}, or else the kernel's. */
+  boolean wantsChains(boolean unwound) {
+    return switch (settings.chains) {
+      case AUTOMATIC -> !unwound || (settings.probes && hasProbes);
+      case USED, MERGED -> true;
+      case UNREAD -> false;
+    };
+  }
+
+  /** Adds to the next branch stack's call chain: first its own address, then return addresses. */
+  void addFrame(long address) {
+    addLinkedFrame(code.of(address));
+  }
+
+  /** As {@link #addFrame}, for what may be an offset in the target, as some perfs print it. */
+  void addFrameOrOffset(long address) {
+    long link = code.of(address);
+    long atOffset = link == EXTERNAL ? target.binary().linkAddress(address) : -1;
+    boolean isOffset =
+        atOffset != -1
+            && (depth == 0 || walker.isReturnAddress(atOffset))
+            && code.isUnmapped(address);
+    addLinkedFrame(isOffset ? atOffset : link);
+  }
+
+  void addLinkedFrame(long address) {
+    chain = depth < chain.length ? chain : Arrays.copyOf(chain, 2 * depth);
+    chain[depth++] = address;
+  }
+
+  /**
+   * Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it.
+   *
+   * @param unwound whether its frames are an unwinder's, which are right at any instruction
+   */
+  void addBranches(long[] entries, int count, long repeats, boolean unwound) {
+    if (linked.length < entries.length) {
+      linked = new long[entries.length];
+    }
+    tally(entries, count, repeats, depth == 0 ? branches : chained);
+    if (depth > 0 && (unwound || !walker.isUnframed(chain[0]))) {
+      walker.add(chain, depth, linked, count, repeats);
+    }
+    depth = 0;
+  }
+
+  private void tally(long[] entries, int count, long repeats, BranchTally tally) {
     boolean inside = false;
     long newerSource = EXTERNAL;
     for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
       long from = code.of(entries[at]);
       long to = code.of(entries[at + 1]);
+      linked[at] = from;
+      linked[at + 1] = to;
       if (from == EXTERNAL && to == EXTERNAL) {
         continue;
       }
       inside = true;
-      branches.add(from, to, newerSource, repeats);
+      tally.add(from, to, newerSource, repeats);
       if ((entries[at + 2] & Sample.MISPREDICTED) != 0) {
-        branches.addMispredictions(from, to, repeats);
+        tally.addMispredictions(from, to, repeats);
       }
       newerSource = from;
     }
@@ -95,6 +160,9 @@ final class SampleCounter {
 
   void addAll(SampleCounter other) {
     branches.counts().addAll(other.branches.counts());
+    chained.counts().addAll(other.chained.counts());
+    other.walker.drainInto(contexts);
+    contexts.addAll(other.contexts);
     hits.addAll(other.hits);
     loads.addAll(other.loads);
     branchSamples = PairCounts.sum(branchSamples, other.branchSamples);
@@ -118,9 +186,19 @@ final class SampleCounter {
       result.drop(BinaryCounts.Drop.ELSEWHERE, branchSamples - branchSamplesInside);
       result.drop(BinaryCounts.Drop.NO_BRANCHES, plainSamples);
       BranchCheck.copy(branches.counts(), target.code(), result);
+      checkChainedInto(result);
     } else {
       result.drop(BinaryCounts.Drop.ELSEWHERE, plainSamples - hits.total());
       BranchCheck.copyHits(hits, target.code(), result);
     }
+  }
+
+  private void checkChainedInto(BinaryCounts result) {
+    BinaryCounts checked = new BinaryCounts(result.binary);
+    BranchCheck.copy(chained.counts(), target.code(), checked);
+    result.addAll(checked);
+    result.chained.addAll(checked.branches);
+    result.contexts.addAll(contexts);
+    walker.drainInto(result.contexts);
   }
 }

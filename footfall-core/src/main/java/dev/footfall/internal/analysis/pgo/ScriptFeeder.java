@@ -10,6 +10,7 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.perfdata.script.PerfScript;
+import dev.footfall.internal.perfdata.script.ScriptFrame;
 import dev.footfall.internal.perfdata.script.ScriptSample;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
@@ -85,11 +86,29 @@ final class ScriptFeeder {
       counter.addLoad(sample.ip(), sample.dataAddress(), sample.repeats());
     }
     if (sample.branchCount() > 0) {
-      counter.addBranches(sample.branches(), sample.branchCount(), sample.repeats());
+      if (sample.hasCallChain() && counter.wantsChains(false)) {
+        addChain(sample.frames(), counter);
+      }
+      counter.addBranches(sample.branches(), sample.branchCount(), sample.repeats(), false);
     } else if (sample.hasCallChain()) {
       countLeaf(sample, counter);
     } else if (sample.dataAddress() == 0 && sample.ip() != 0) {
       counter.addHit(sample.ip(), sample.repeats());
+    }
+  }
+
+  private void addChain(List<ScriptFrame> frames, SampleCounter counter) {
+    for (int i = 0; i < frames.size(); i++) {
+      ScriptFrame frame = frames.get(i);
+      String file = frame.file();
+      if (frame.inlined()) {
+        continue; // the frame that holds it follows, with the same address
+      }
+      if (file == null || target.hasName(file)) {
+        counter.addFrameOrOffset(frame.address());
+      } else {
+        counter.addFrame(frame.address());
+      }
     }
   }
 

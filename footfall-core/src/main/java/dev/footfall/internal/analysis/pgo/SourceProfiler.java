@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Charges the counts of addresses to source positions. For LLVM, the rules are llvm-profgen's. */
 final class SourceProfiler {
@@ -97,7 +96,7 @@ final class SourceProfiler {
     counts
         .branches()
         .forEach((from, to, count) -> {
-          String callee = calleeAt(to);
+          String callee = table.calleeAt(to, target.code(), dialect);
           if (callee == null) {
             return;
           }
@@ -109,32 +108,5 @@ final class SourceProfiler {
             tree.function(callee).addEntries(count);
           }
         });
-  }
-
-  /** The function that starts at an address. The cold part of a split one is no start. */
-  private @Nullable String calleeAt(long address) {
-    FunctionTable.Entry function = table.at(address);
-    if (function == null) {
-      return null;
-    }
-    for (AddressRange range : function.ranges()) {
-      if (range.start() == address
-          && (function.ranges().size() == 1 || isEntry(function, address))) {
-        return dialect.canonical(function.name());
-      }
-    }
-    return null;
-  }
-
-  private boolean isEntry(FunctionTable.Entry function, long address) {
-    for (String symbol : target.code().symbolsAt(address)) {
-      // GCC's DWARF has only the short name of a function that other files cannot see.
-      if (dialect.isGcc()
-          ? !symbol.contains(".cold")
-          : dialect.canonical(symbol).equals(function.name())) {
-        return true;
-      }
-    }
-    return false;
   }
 }

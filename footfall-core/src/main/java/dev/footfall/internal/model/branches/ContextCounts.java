@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongConsumer;
 
 /**
  * How often the code of one binary ran under each of its callers, in link-time addresses. A context
@@ -125,6 +126,13 @@ public final class ContextCounts {
         ranges.clear();
         branches.clear();
       }
+    }
+  }
+
+  /** Visits the call of every context. */
+  public void forEachCall(LongConsumer visitor) {
+    for (int context = 1; context < contexts.size(); context++) {
+      visitor.accept(contexts.second(context));
     }
   }
 

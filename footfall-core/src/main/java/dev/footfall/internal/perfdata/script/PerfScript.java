@@ -111,7 +111,7 @@ public final class PerfScript {
       long end = near + MAX_SEARCH_FOR_CUT;
       long lineEnd = text.indexOf('\n', near, end);
       for (window.open(lineEnd < 0 ? end : lineEnd + 1, end); window.hasLine(); ) {
-        boolean hasBranches = window.peek() != '#' && words.read() == Words.Stop.BRANCH;
+        boolean hasBranches = !window.atComment() && words.read() == Words.Stop.BRANCH;
         window.nextLine();
         if (hasBranches && window.offset() < end) {
           cuts.add(window.offset());

@@ -79,9 +79,9 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     sample.clear();
   }
 
-  /** A thread's name may start with a hash too. Then its call chain follows. */
+  /** A thread's name may start as a comment does. Then its call chain follows. */
   private boolean isComment() {
-    if (text.peek() != '#') {
+    if (!text.atComment()) {
       return false;
     }
     int lineStart = text.position;
@@ -255,12 +255,10 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
       sample.ip = 0; // a data address may have been taken for it
       sample.frames.clear();
     }
-    if (isLeaf || wantsDetails) {
-      if (sample.frames.size() == StackLimits.MOST_FRAMES) {
-        throw text.malformed(offset, StackLimits.TOO_DEEP);
-      }
-      sample.frames.add(text.lookUp(frames, from, to));
+    if (sample.frames.size() == StackLimits.MOST_FRAMES) {
+      throw text.malformed(offset, StackLimits.TOO_DEEP);
     }
+    sample.frames.add(text.lookUp(frames, from, to));
   }
 
   private void readBranches(long offset) {

@@ -102,10 +102,7 @@ public final class ScriptSample {
     return hasCallChain;
   }
 
-  /**
-   * The call chain, innermost first, or else the frame of the ip. Unless details were asked for, it
-   * is only the innermost frame of a chain.
-   */
+  /** The call chain, innermost first, or else the frame of the ip if details were asked for. */
   public List<ScriptFrame> frames() {
     return frames;
   }

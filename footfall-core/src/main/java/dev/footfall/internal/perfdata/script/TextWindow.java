@@ -63,6 +63,11 @@ final class TextWindow {
     return isLineEnd(buffer[position]);
   }
 
+  /** perf's comments start with a hash, and those in llvm-profgen's texts with two slashes. */
+  boolean atComment() {
+    return buffer[position] == '#' || (buffer[position] == '/' && buffer[position + 1] == '/');
+  }
+
   boolean atWordEnd() {
     return isWordEnd(buffer[position]);
   }

@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.pgo.context;
 
 import dev.footfall.internal.analysis.pgo.context.ContextNode.Name;
 import dev.footfall.internal.model.branches.CallFrame;
+import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionGuid;
 import dev.footfall.internal.model.branches.LlvmSettings;
 import java.util.ArrayList;
@@ -65,6 +66,22 @@ public final class ContextTree {
   /** The node of a function that {@code caller} calls at a position. */
   public ContextNode callee(ContextNode caller, int line, int discriminator, String function) {
     return caller.child(name(function), line, discriminator);
+  }
+
+  /** Gives each caller the calls that no branch told of, such as those that were inlined. */
+  public void inferCalls() {
+    for (ContextNode node : nodes().reversed()) {
+      ContextNode caller = node.caller();
+      if (caller != null && node.profile != null && node.profile.counts().entries() == 0) {
+        boolean isEmpty = node.profile.counts().sites().isEmpty();
+        long calls = isEmpty ? 1 : node.profile.estimatedEntries();
+        FunctionCounts counts = caller.profile().counts();
+        FunctionCounts.Site site = counts.site(node.line, node.discriminator);
+        site.addTarget(node.function(), calls);
+        site.add(calls);
+        counts.addToTotal(calls);
+      }
+    }
   }
 
   /** The counts of all contexts, level by level. */

@@ -1,0 +1,214 @@
+package dev.footfall.internal.analysis.pgo;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.analysis.pgo.context.ContextNode;
+import dev.footfall.internal.analysis.pgo.context.ContextTree;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.FrameWalker;
+import dev.footfall.internal.model.branches.CallFrame;
+import dev.footfall.internal.model.branches.ContextCounts;
+import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.tables.PairCounts;
+import dev.footfall.internal.tables.PairIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Charges the counts of each context to source lines. A line's count is the largest of its
+ * instructions', so the counts are first gathered under the names of their callers.
+ */
+final class LineContexts {
+  /** Where an instruction is in the source. Places are compared by identity. */
+  private static final class Place {
+    /** Innermost first, as stored. Empty if DWARF does not know it. */
+    final List<CallFrame> stored;
+
+    /** The numbers of the frames as a profile has them, outermost first. */
+    final long[] frames;
+
+    Place(List<CallFrame> stored, long[] frames) {
+      this.stored = stored;
+      this.frames = frames;
+    }
+
+    boolean isInlinedLike(Place other) {
+      return !stored.isEmpty()
+          && !other.stored.isEmpty()
+          && stored.subList(1, stored.size()).equals(other.stored.subList(1, other.stored.size()));
+    }
+  }
+
+  /** Instructions in a row that belong to one inlined copy. */
+  private record Stretch(long first, long last, Place place) {}
+
+  private final CodeMap code;
+  private final FrameWalker walker;
+  private final Dialect dialect;
+  private final ContextTree tree;
+  private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
+  private final PairIndex rangeNumbers = new PairIndex();
+  private final List<List<Stretch>> stretches = new ArrayList<>();
+
+  /** Its contexts are of frame numbers, and end in the function that the counts are of. */
+  private final ContextCounts named = new ContextCounts();
+
+  LineContexts(CodeMap code, Dwarf dwarf, Dialect dialect, ContextTree tree) {
+    this.code = code;
+    this.walker = dwarf.walkFrames();
+    this.dialect = dialect;
+    this.tree = tree;
+  }
+
+  void add(ContextCounts counts) {
+    counts.forEach((context, ranges, branches) -> {
+      long[] outer = framesOf(counts.calls(context, LlvmProfiler.MOST_CALLS));
+      Map<Copy, Integer> known = new HashMap<>();
+      for (PairCounts.Entry range : ranges) {
+        for (Stretch stretch : split(range.first(), range.second())) {
+          int where = contextOf(outer, stretch.place, known);
+          named.addRange(where, stretch.first, stretch.last, range.count());
+        }
+      }
+      for (PairCounts.Entry branch : branches) {
+        int where = contextOf(outer, placeAt(branch.first()), known);
+        named.addBranch(where, branch.first(), branch.second(), branch.count());
+      }
+    });
+  }
+
+  /** All that was added, by frame numbers. */
+  ContextCounts named() {
+    return named;
+  }
+
+  /** Fills the tree. {@code callees} names the function that starts at an address. */
+  void charge(LongFunction<@Nullable String> callees) {
+    named.forEach((context, ranges, branches) -> {
+      long[] frames = named.calls(context, Integer.MAX_VALUE);
+      ContextNode node = frames.length == 0 ? null : nodeOf(frames);
+      if (node != null) {
+        addLines(node.profile().counts(), ranges);
+      }
+      for (PairCounts.Entry branch : branches) {
+        String callee = callees.apply(branch.second());
+        if (callee != null) {
+          addCall(node, placeAt(branch.first()), callee, branch.count());
+        }
+      }
+    });
+    tree.inferCalls();
+  }
+
+  private ContextNode nodeOf(long[] frames) {
+    String function = tree.frame(frames[frames.length - 1]).function();
+    return tree.node(Arrays.copyOf(frames, frames.length - 1), function);
+  }
+
+  private void addLines(FunctionCounts function, List<PairCounts.Entry> ranges) {
+    PairCounts runs = new PairCounts();
+    for (PairCounts.Entry range : ranges) {
+      code.forEach(range.first(), range.second() + 1, (at, _) -> runs.add(at, 0, range.count()));
+    }
+    runs.forEach((address, _, count) -> {
+      List<CallFrame> frames = placeAt(address).stored;
+      if (!frames.isEmpty()) {
+        int stored = frames.getFirst().discriminator();
+        function
+            .site(frames.getFirst().line(), dialect.discriminator(stored))
+            .raiseTo(PairCounts.product(count, dialect.duplication(stored)));
+        function.addToTotal(count);
+      }
+    });
+  }
+
+  private void addCall(@Nullable ContextNode caller, Place source, String callee, long count) {
+    ContextNode node;
+    if (caller == null || source.stored.isEmpty()) {
+      node = tree.node(new long[0], callee);
+    } else {
+      CallFrame call = source.stored.getFirst();
+      FunctionCounts counts = caller.profile().counts();
+      counts
+          .site(call.line(), dialect.discriminator(call.discriminator()))
+          .addTarget(callee, count);
+      node = tree.callee(caller, call.line(), call.discriminator(), callee);
+    }
+    node.profile().counts().addEntries(count);
+  }
+
+  /** A function, and the calls that it is inlined at. */
+  private record Copy(String function, List<CallFrame> callers) {}
+
+  private int contextOf(long[] outer, Place place, Map<Copy, Integer> known) {
+    if (place.stored.isEmpty()) {
+      return ContextCounts.ROOT;
+    }
+    List<CallFrame> stored = place.stored;
+    return known.computeIfAbsent(
+        new Copy(stored.getFirst().function(), stored.subList(1, stored.size())),
+        copy -> {
+          long[] callers = tree.callers(outer, Arrays.copyOf(place.frames, copy.callers.size()));
+          String function = dialect.canonical(copy.function);
+          if (!copy.callers.isEmpty()) {
+            tree.node(callers, function).profile().counts().mark(FunctionCounts.WAS_INLINED);
+          }
+          return named.enter(named.context(callers), tree.numberOf(CallFrame.leaf(function)));
+        });
+  }
+
+  /** A call that DWARF does not know cuts the context. */
+  private long[] framesOf(long[] calls) {
+    LongArrayList frames = new LongArrayList();
+    for (long call : calls) {
+      long[] more = placeAt(call).frames;
+      if (more.length == 0) {
+        frames.clear();
+      }
+      frames.add(more);
+    }
+    return frames.toArray();
+  }
+
+  private List<Stretch> split(long first, long last) {
+    int number = rangeNumbers.intern(first, last);
+    if (number == stretches.size()) {
+      List<Stretch> found = new ArrayList<>(1);
+      code.forEach(
+          first,
+          last + 1,
+          (at, _) -> {
+            Place place = placeAt(at);
+            boolean goesOn = !found.isEmpty() && found.getLast().place.isInlinedLike(place);
+            Stretch before = goesOn ? found.removeLast() : new Stretch(at, at, place);
+            found.add(new Stretch(before.first, at, before.place));
+          });
+      stretches.add(found);
+    }
+    return stretches.get(number);
+  }
+
+  private Place placeAt(long address) {
+    Place place = places.get(address);
+    if (place == null) {
+      List<CallFrame> stored =
+          code.contains(address) ? SizeReader.frames(walker.moveTo(address), false) : List.of();
+      place = new Place(stored, stored.reversed().stream().mapToLong(this::numberOf).toArray());
+      places.put(address, place);
+    }
+    return place;
+  }
+
+  private long numberOf(CallFrame stored) {
+    return tree.numberOf(
+        new CallFrame(
+            dialect.canonical(stored.function()),
+            stored.line(),
+            dialect.discriminator(stored.discriminator())));
+  }
+}

@@ -1,0 +1,201 @@
+package dev.footfall.internal.analysis.pgo;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongHashSet;
+import dev.footfall.internal.analysis.pgo.context.CodeSizes;
+import dev.footfall.internal.analysis.pgo.context.ContextFinisher;
+import dev.footfall.internal.analysis.pgo.context.ContextProfile;
+import dev.footfall.internal.analysis.pgo.context.ContextTree;
+import dev.footfall.internal.analysis.pgo.context.Recursion;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.dwarf.AddressRange;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.model.branches.ContextCounts;
+import dev.footfall.internal.model.branches.CountSummary;
+import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.model.branches.LlvmSettings;
+import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.model.branches.SourceProfile.Trait;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Makes the best profile for LLVM that the binary and the samples allow: of pseudo-probes if it has
+ * them, else of lines, and by context if the samples have callers. Use it once.
+ */
+final class LlvmProfiler {
+  /** The innermost calls of a context that are looked at. */
+  static final int MOST_CALLS = 4096;
+
+  private static final String FLOW_SENSITIVE_MARK = "__llvm_fs_discriminator__";
+
+  private final ProfiledBinary target;
+  private final LlvmSettings settings;
+  private final int threads;
+  private final Dialect dialect;
+  private final BranchCounts counts;
+  private final ContextCounts contexts;
+  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+
+  LlvmProfiler(
+      ProfiledBinary target,
+      BranchCounts executed,
+      BinaryCounts all,
+      LlvmSettings settings,
+      int threads) {
+    this.target = target;
+    this.settings = settings;
+    this.threads = threads;
+    boolean flowSensitive = target.binary().addressOf(FLOW_SENSITIVE_MARK) != -1;
+    dialect = flowSensitive ? Dialect.LLVM_FLOW_SENSITIVE : Dialect.LLVM;
+    if (flowSensitive) {
+      traits.add(Trait.FLOW_SENSITIVE);
+    }
+    ContextCounts found = all.contextsOf(executed, target.code());
+    counts = found.isEmpty() ? executed : found.merged();
+    contexts = settings.chains == LlvmSettings.Chains.MERGED ? new ContextCounts() : found;
+  }
+
+  /** Only a profile of lines without contexts has a place for vtable {@code loads}. */
+  SourceProfile profile(List<VtableLoad> loads, Diagnostics diagnostics) {
+    ElfFile holder = settings.probes ? ProbedCode.holder(target.binary()) : null;
+    if (holder != null) {
+      ContextCounts shortened = shortened();
+      long[] reached = settings.zeroForAllFunctions ? null : reached(shortened);
+      ProbedCode code = new ProbedCode(target.binary(), holder, reached);
+      if (code.probes.size() > 0) {
+        traits.add(Trait.PROBES);
+        return contexts.isEmpty() ? ofProbes(code) : ofProbeContexts(code, shortened);
+      }
+      if (!target.binary().hasAllSymbols()) {
+        throw target.failure(
+            "is stripped, and its pseudo-probes count from its symbols;"
+                + " give the unstripped binary, or --debug-binary");
+      }
+      diagnostics.warn(
+          target.name()
+              + ": no sampled function has pseudo-probes, so the profile is of lines;"
+              + " build every file with -fpseudo-probe-for-profiling");
+    }
+    Dwarf dwarf = target.requireDwarf();
+    return contexts.isEmpty() || !loads.isEmpty() ? ofLines(dwarf, loads) : ofLineContexts(dwarf);
+  }
+
+  private SourceProfile ofLines(Dwarf dwarf, List<VtableLoad> loads) {
+    SourceProfile lines =
+        new SourceProfiler(target, dwarf, dialect, counts, threads).profile(loads);
+    traits.addAll(lines.traits());
+    return withoutContexts(lines.functions());
+  }
+
+  private SourceProfile ofProbes(ProbedCode code) {
+    return withoutContexts(ProbeProfiler.profile(code, counts, settings.zeroForAllFunctions));
+  }
+
+  private SourceProfile withoutContexts(Collection<FunctionCounts> found) {
+    List<FunctionCounts> functions = new ArrayList<>(found);
+    if (settings.totalsFromCounts) {
+      functions.forEach(FunctionCounts::sumUpTotals);
+    }
+    if (settings.trimCold) {
+      long coldCount = settings.coldCountIn(CountSummary.of(functions));
+      functions.removeIf(function -> function.total() < coldCount);
+    }
+    return finish(functions);
+  }
+
+  private SourceProfile ofProbeContexts(ProbedCode code, ContextCounts shortened) {
+    ContextTree tree = new ContextTree(settings);
+    TailCalls tailCalls =
+        settings.inferTailCalls ? new TailCalls(code, target.code(), counts.branches()) : null;
+    ProbeContexts.charge(shortened, code, tailCalls, tree);
+    CodeSizes sizes = new CodeSizes(tree);
+    if (needsSizes()) {
+      SizeReader.addProbed(code, target.binary().dwarf(), sizes);
+    }
+    return withContexts(tree, sizes);
+  }
+
+  private SourceProfile ofLineContexts(Dwarf dwarf) {
+    ContextTree tree = new ContextTree(settings);
+    long[] reached = reached(new ContextCounts());
+    FunctionTable table = new FunctionTable(dwarf, reached, threads);
+    LineContexts lines = new LineContexts(target.code(), dwarf, dialect, tree);
+    lines.add(contexts);
+    lines.charge(address -> table.calleeAt(address, target.code(), dialect));
+    for (ContextProfile profile : tree.profiles()) {
+      if (settings.totalsFromCounts) {
+        profile.counts().sumUpTotals();
+      }
+      profile.counts().raiseToCalls();
+    }
+    CodeSizes sizes = new CodeSizes(tree);
+    Set<String> measured = new HashSet<>();
+    for (long address : needsSizes() ? reached : new long[0]) {
+      FunctionTable.Entry function = table.at(address);
+      if (function != null && measured.add(function.name())) {
+        for (AddressRange range : function.ranges()) {
+          SizeReader.addCode(range, dwarf.walkFrames(), false, sizes);
+        }
+      }
+    }
+    return withContexts(tree, sizes);
+  }
+
+  private boolean needsSizes() {
+    return settings.preInline && settings.costInBytes;
+  }
+
+  private SourceProfile withContexts(ContextTree tree, CodeSizes sizes) {
+    if (settings.preInline) {
+      traits.add(Trait.PRE_INLINED);
+    }
+    if (!settings.nested) {
+      traits.add(Trait.CONTEXTS);
+    }
+    return finish(new ArrayList<>(ContextFinisher.finish(tree, sizes, settings)));
+  }
+
+  private SourceProfile finish(List<FunctionCounts> functions) {
+    functions.removeIf(function -> dialect.isAmbiguous(function.name()));
+    for (FunctionCounts function : functions) {
+      function.removeInlined(dialect::isAmbiguous);
+      if (settings.markAllPreInlined) {
+        function.forEachInstance(instance -> instance.mark(FunctionCounts.SHOULD_BE_INLINED));
+        traits.add(Trait.PRE_INLINED);
+      }
+    }
+    return SourceProfile.of(functions, traits);
+  }
+
+  /** The contexts with recursion and depth cut down, before any inlined frame is known. */
+  private ContextCounts shortened() {
+    int depth =
+        Integer.compareUnsigned(settings.maxDepth, settings.maxCallDepth) < 0
+            ? settings.maxDepth
+            : settings.maxCallDepth;
+    ContextCounts result = new ContextCounts();
+    result.addAll(
+        contexts,
+        context ->
+            result.context(
+                Recursion.shorten(
+                    contexts.calls(context, MOST_CALLS), settings.recursionSize, depth)));
+    return result;
+  }
+
+  /** An address in each function that ran, was called, or is among these callers. */
+  private long[] reached(ContextCounts callers) {
+    LongHashSet addresses = new LongHashSet();
+    counts.ranges().forEach((first, _, _) -> addresses.add(first));
+    counts.branches().forEach((from, to, _) -> addresses.addAll(from, to));
+    callers.forEachCall(addresses::add);
+    return Addresses.ascending(new LongArrayList(addresses));
+  }
+}

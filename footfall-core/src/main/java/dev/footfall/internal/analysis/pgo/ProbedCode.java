@@ -1,0 +1,147 @@
+package dev.footfall.internal.analysis.pgo;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.PseudoProbes;
+import dev.footfall.internal.elf.PseudoProbes.Instance;
+import dev.footfall.internal.elf.SymbolTable;
+import dev.footfall.internal.model.branches.CallFrame;
+import dev.footfall.internal.model.branches.FunctionGuid;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.tables.RangeIndex;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The functions of a binary with pseudo-probes, and the probes of those that were reached. */
+final class ProbedCode {
+  /** The symbols that name a piece of a function, at which no call arrives. */
+  private static final Pattern PIECE = Pattern.compile("\\.(cold|warm|eh|__part\\.\\d+)$");
+
+  private static final Pattern CLONE =
+      Pattern.compile("(\\.(llvm|part|isra|constprop|lto_priv|specialized)\\.\\d+)+$");
+
+  /** The symbols of one name, but for their suffixes. Functions are compared by identity. */
+  static final class Function {
+    final String name;
+    final List<Part> parts = new ArrayList<>(1);
+
+    Function(String name) {
+      this.name = name;
+    }
+  }
+
+  /** The code of one symbol. */
+  record Part(Function function, long start, long end, boolean isEntry) {}
+
+  final PseudoProbes probes;
+  final Set<Function> reached = new LinkedHashSet<>();
+
+  private final List<Part> parts = new ArrayList<>();
+  private final RangeIndex index;
+  private final LongObjectHashMap<LongArrayList> addressesByGuid = new LongObjectHashMap<>();
+
+  /** With no {@code addresses}, every function counts as reached. */
+  ProbedCode(Binary binary, ElfFile holder, long @Nullable [] addresses) {
+    index = readSymbols(binary.fullestSymbols());
+    if (addresses == null) {
+      parts.forEach(part -> reached.add(part.function));
+    } else {
+      for (long address : addresses) {
+        Function function = functionAt(address);
+        if (function != null) {
+          reached.add(function);
+        }
+      }
+    }
+    probes =
+        new PseudoProbes(
+            holder.content(PseudoProbes.SECTION),
+            holder.content(PseudoProbes.DESCRIPTORS),
+            this::symbolAddress,
+            address -> reached.contains(functionAt(address)));
+  }
+
+  /** The binary or its debug file, whichever has probes. */
+  static @Nullable ElfFile holder(Binary binary) {
+    ElfFile file = PseudoProbes.areIn(binary.elf()) ? binary.elf() : binary.debugFile();
+    return file != null && PseudoProbes.areIn(file) ? file : null;
+  }
+
+  /** The calls that an instance is inlined at, outermost first, as far out as they are known. */
+  static List<CallFrame> callers(Instance instance) {
+    List<CallFrame> callers = new ArrayList<>();
+    for (Instance at = instance, up; (up = at.caller()) != null && at.call() != 0; at = up) {
+      callers.add(new CallFrame(up.function().name(), at.call(), 0));
+    }
+    return callers.reversed();
+  }
+
+  @Nullable Part partAt(long address) {
+    long number = index.find(address);
+    return number == RangeIndex.NONE ? null : parts.get((int) number);
+  }
+
+  @Nullable Function functionAt(long address) {
+    Part part = partAt(address);
+    return part == null ? null : part.function;
+  }
+
+  /** The function that starts at an address, as its probes name it: a symbol may be an alias. */
+  @Nullable String calleeAt(long address) {
+    Part part = partAt(address);
+    if (part == null || part.start != address || !part.isEntry) {
+      return null;
+    }
+    int last = probes.ceiling(part.end) - 1;
+    return last < probes.ceiling(part.start)
+        ? part.function.name
+        : Dialect.LLVM.canonical(probes.get(last).in().outermost().function().name());
+  }
+
+  private RangeIndex readSymbols(SymbolTable symbols) {
+    Map<String, Function> functions = new HashMap<>();
+    LongObjectHashMap<Part> starts = new LongObjectHashMap<>();
+    RangeIndex.Builder ranges = new RangeIndex.Builder();
+    for (int i = 0; i < symbols.count(); i++) {
+      if (symbols.type(i) != SymbolTable.FUNCTION || !symbols.isDefined(i)) {
+        continue;
+      }
+      String name = symbols.name(i);
+      long start = symbols.value(i);
+      long guid = FunctionGuid.of(name);
+      addressesByGuid.putIfAbsent(guid, new LongArrayList(1));
+      addressesByGuid.get(guid).add(start);
+      if (symbols.size(i) > 0 && !starts.containsKey(start)) {
+        String whole = without(PIECE, name);
+        Function function = functions.computeIfAbsent(without(CLONE, whole), Function::new);
+        Part part = new Part(function, start, start + symbols.size(i), whole.equals(name));
+        function.parts.add(part);
+        starts.put(start, part);
+        ranges.add(start, part.end, parts.size());
+        parts.add(part);
+      }
+    }
+    return ranges.build();
+  }
+
+  private static String without(Pattern suffix, String name) {
+    return name.indexOf('.') <= 0 ? name : suffix.matcher(name).replaceFirst("");
+  }
+
+  /** Static functions may share a name. The linker keeps their probes in their order. */
+  private long symbolAddress(long guid, int namesakes) {
+    LongArrayList found = addressesByGuid.get(guid);
+    if (found == null) {
+      return PseudoProbes.UNKNOWN;
+    }
+    long[] addresses = Addresses.ascending(found);
+    return addresses[Math.min(namesakes, addresses.length - 1)];
+  }
+}
