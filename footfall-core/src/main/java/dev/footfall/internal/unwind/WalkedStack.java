@@ -13,12 +13,13 @@ public final class WalkedStack {
   private final LongArrayList places = new LongArrayList();
   private final LongArrayList starts = new LongArrayList();
   private final LongArrayList registers = new LongArrayList();
-  private final Follower follower = new Follower();
+  private final Follower follower;
   private boolean isWhole;
 
   public WalkedStack(Abi abi) {
     this.abi = abi;
     preserved = abi.preservedRegisters();
+    follower = new Follower();
   }
 
   /** As {@link Unwinder#unwind}, but keeps the frames until the next call. */
