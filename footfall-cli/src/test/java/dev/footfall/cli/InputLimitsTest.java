@@ -59,7 +59,8 @@ class InputLimitsTest {
     for (String format : List.of("top", "folded", "html", "pprof", "firefox")) {
       assertThat(Footfall.output("report", deepest, "--format", format)).isNotEmpty();
     }
-    assertThat(Footfall.output("report", file("comm" + ";f".repeat(1100) + " 1"), "--format=tree"))
+    Path deep = file("comm" + ";f".repeat(1100) + " 1");
+    assertThat(Footfall.output("report", deep, "--format=tree", "--percent-limit=0"))
         .endsWith("%  " + "  ".repeat(1024) + "[1100] f\n");
   }
 

@@ -1,5 +1,10 @@
 package dev.footfall.internal.analysis.report;
 
+import dev.footfall.internal.unwind.Unwinder.End;
+import dev.footfall.internal.analysis.recording.CutStacks;
+import dev.footfall.internal.model.stacks.WallState;
+import dev.footfall.internal.model.report.Lead;
+import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.stacks.Frame;
@@ -35,7 +40,11 @@ final class FrameTraits {
       this.number = number;
       this.frame = frame;
       this.file = file;
-      language = file.kind() == CodeKind.KERNEL ? Frame.KERNEL : Frame.NATIVE;
+      if (isMarker(frame.function())) {
+        language = Frame.NO_CODE;
+      } else {
+        language = file.kind() == CodeKind.KERNEL ? Frame.KERNEL : Frame.NATIVE;
+      }
     }
   }
 
@@ -60,13 +69,17 @@ final class FrameTraits {
   private final Map<Key, Integer> numbers = new HashMap<>();
   private final List<Function[]> byLocation = new ArrayList<>();
 
-  FrameTraits(List<Location> locations) {
-    for (Location location : locations) {
+  FrameTraits(StackProfile profile) {
+    for (Location location : profile.locations()) {
       Function[] chain = new Function[location.frames().size()];
       for (int i = 0; i < chain.length; i++) {
         chain[i] = functionOf(location.frames().get(i), location.file());
       }
       byLocation.add(chain);
+    }
+    boolean endsInClass = profile.metric().event().equals(Lead.ALLOCATIONS);
+    for (int stack = 0; endsInClass && stack < profile.stackCount(); stack++) {
+      of(profile.location(stack, 0))[0].language = Frame.NO_CODE;
     }
     for (int runtime = 0; runtime < Runtimes.ALL.size(); runtime++) {
       ask(Runtimes.ALL.get(runtime), 1 << runtime);
@@ -97,6 +110,15 @@ final class FrameTraits {
       functions.put(key, function);
     }
     return function;
+  }
+
+  /** These say something of the stack, and are in no language. */
+  private static boolean isMarker(String function) {
+    return function.startsWith("[")
+        && (function.startsWith("[off-cpu")
+            || WallState.ofFrame(function) != null
+            || function.equals(CutStacks.markerOf(End.TRUNCATED).path())
+            || function.equals(CutStacks.markerOf(End.FAILED).path()));
   }
 
   private void ask(LanguageRuntime runtime, int bit) {

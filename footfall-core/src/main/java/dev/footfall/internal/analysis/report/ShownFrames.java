@@ -36,16 +36,15 @@ final class ShownFrames {
       new Location(
           new CodeFile(HIDDEN, null, CodeKind.NATIVE),
           0,
-          List.of(new Frame(HIDDEN, HIDDEN, null, 0, false)));
+          List.of(new Frame(HIDDEN, HIDDEN, null, 0, false).inLanguage(Frame.NO_CODE)));
 
   private final StackProfile profile;
   private final FrameOptions options;
   private final FrameTraits traits;
   private final List<Location> locations = new ArrayList<>();
 
-  // By the numbers of functions.
+  /** By the numbers of functions. */
   private final BitSet hidden = new BitSet();
-  private final BitSet markers = new BitSet();
 
   private final StackProfile.Builder shown = new StackProfile.Builder();
   private final Recursion recursion;
@@ -62,7 +61,7 @@ final class ShownFrames {
   private ShownFrames(StackProfile profile, FrameOptions options) {
     this.profile = profile;
     this.options = options;
-    traits = new FrameTraits(profile.locations());
+    traits = new FrameTraits(profile);
     recursion = new Recursion(traits.count());
     wholes = new int[profile.locations().size()];
     Arrays.fill(wholes, -1);
@@ -86,7 +85,6 @@ final class ShownFrames {
       if (!seen.get(number)) {
         seen.set(number);
         hidden.set(number, isHidden(frame.function()));
-        markers.set(number, isMarker(frame.function()));
       }
       frame = frame.inLanguage(functions[i].language);
       frames[i] = options.tiers() ? frame.withTierInName() : frame;
@@ -103,21 +101,13 @@ final class ShownFrames {
     return false;
   }
 
-  /** These say something of the stack, and are in no language. */
-  private static boolean isMarker(String function) {
-    return function.startsWith("[")
-        && (function.startsWith("[off-cpu")
-            || WallState.ofFrame(function) != null
-            || function.equals(CutStacks.markerOf(End.TRUNCATED).path())
-            || function.equals(CutStacks.markerOf(End.FAILED).path()));
-  }
-
   private void checkLanguages(Diagnostics diagnostics) {
     if (options.languages().isEmpty() || profile.stackCount() == 0) {
       return;
     }
     Set<String> present = new TreeSet<>();
     traits.all().forEach(function -> present.add(function.language));
+    present.remove(Frame.NO_CODE);
     for (String language : new TreeSet<>(options.languages())) {
       if (!present.contains(language)) {
         diagnostics.warn(
@@ -155,7 +145,6 @@ final class ShownFrames {
 
   private void choose(int stack) {
     int served = options.plumbing() ? 0 : runtimesIn(stack);
-    boolean endsInClass = profile.metric().event().equals(Lead.ALLOCATIONS);
     levels.elementsCount = 0;
     places.elementsCount = 0;
     recursion.beginStack();
@@ -166,9 +155,8 @@ final class ShownFrames {
         Function function = chain[place];
         // The root stays, as it shows that the stack is whole.
         boolean isPlumbing = (function.serves & served) != 0 && !isRoot;
-        boolean isCode = !markers.get(function.number) && !(endsInClass && level == 0);
         isRoot = false;
-        if (!hidden.get(function.number) && (!isCode || (!isPlumbing && isWanted(function)))) {
+        if (!hidden.get(function.number) && !isPlumbing && isWanted(function)) {
           keep(function, level, place);
         }
       }
@@ -176,7 +164,7 @@ final class ShownFrames {
   }
 
   private boolean isWanted(Function function) {
-    return options.languages().isEmpty() || options.languages().contains(function.language);
+    return options.languages().isEmpty() || function.language.equals(Frame.NO_CODE) || options.languages().contains(function.language);
   }
 
   private void keep(Function function, int level, int place) {

@@ -31,6 +31,7 @@ public final class HtmlWriter {
           "payload",
           "state",
           "selection",
+"reshape",
           "branches",
           "functions",
           "colours",

@@ -26,7 +26,7 @@ import tools.jackson.core.JsonGenerator;
  * them.
  */
 final class ViewerProfile {
-  private record Label(String name, String file, String kind, String position) {
+  private record Label(String name, String file, String kind, String position, String language) {
     // Written out, because the generated methods are slow until they are compiled.
     @Override
     public int hashCode() {
@@ -39,22 +39,30 @@ final class ViewerProfile {
           && that.name.equals(name)
           && that.file.equals(file)
           && that.kind.equals(kind)
-          && that.position.equals(position);
+          && that.position.equals(position) && that.language.equals(language);
     }
   }
 
   private record Labels(boolean lines) implements CallTree.Labeller<Label> {
     @Override
     public Label ofThread(ThreadLabel thread) {
-      return new Label(thread.command(), "", "thread", "");
+      return new Label(thread.command(), "", "thread", "", "");
     }
 
     @Override
     public Label ofFrame(CodeFile file, Frame frame) {
-      String kind = frame.inlined() ? "inlined" : file.kind().name().toLowerCase(Locale.ROOT);
       String position = lines ? Objects.requireNonNullElse(frame.shortPosition(), "") : "";
       return new Label(
-          frame.function(), file.shortName(), frame.symbol() == null ? "unnamed" : kind, position);
+          frame.function(), file.shortName(), kindOf(file, frame), position, frame.language());
+    }
+
+    private static String kindOf(CodeFile file, Frame frame) {
+      if (frame.symbol() == null) {
+        return "unnamed";
+      } else if (frame.inlined()) {
+        return "inlined";
+      }
+      return frame.interpreted() ? "interpreted" : file.kind().name().toLowerCase(Locale.ROOT);
     }
   }
 
@@ -62,7 +70,7 @@ final class ViewerProfile {
       Comparator.comparing(Label::name)
           .thenComparing(Label::file)
           .thenComparing(Label::kind)
-          .thenComparing(Label::position);
+          .thenComparing(Label::position).thenComparing(Label::language);
 
   private final StackProfile profile;
   private final List<Long> baseline;
@@ -107,6 +115,7 @@ final class ViewerProfile {
     for (Label label : tree.labels()) {
       json.writeString(label.name()).writeNumber(words.intern(label.file()));
       json.writeNumber(words.intern(label.kind())).writeNumber(words.intern(label.position()));
+json.writeNumber(words.intern(label.language()));
     }
     Json.strings(json.writeEndArray(), "words", words.values())
         .writeBinaryProperty("numbers", deflate(cells))

@@ -27,6 +27,9 @@ public record Frame(
 
   public static final String KERNEL = "kernel";
 
+  /** The language of a frame that is no code, such as a wait's reason or an allocated class. */
+  public static final String NO_CODE = "";
+
   /**
    * Ends the name of an interpreted function where tiers are kept apart, as async-profiler's do.
    */

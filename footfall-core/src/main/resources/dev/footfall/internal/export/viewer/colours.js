@@ -1,7 +1,7 @@
 /** @import { Label } from './payload.js' */
 
 /** @type {Record<string, number>} */
-const HUES = { native: 24, inlined: 187, jit: 112, kernel: 50 };
+const HUES = { native: 24, inlined: 187, jit: 112, interpreted: 262, kernel: 50 };
 const SLOWER = 4;
 const FASTER = 218;
 const MATCH = 302;

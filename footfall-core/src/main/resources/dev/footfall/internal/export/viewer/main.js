@@ -6,6 +6,7 @@ import { Flame } from './flame.js';
 import { amount, grouped, percent } from './format.js';
 import { functionCosts } from './functions.js';
 import { unpack } from './payload.js';
+import { languagesOf, reshape } from './reshape.js';
 import { markedWeight, nameTest, select } from './selection.js';
 import { readState, writeState } from './state.js';
 import { showTable } from './table.js';
@@ -22,6 +23,8 @@ const payload = JSON.parse(byId('data', HTMLScriptElement).text);
 const profiles = await Promise.all(payload.profiles.map(unpack));
 const verdicts = payload.comparison && new Map(payload.comparison.verdicts);
 const searchBox = byId('search', HTMLInputElement);
+const hideBox = byId('hide', HTMLInputElement);
+const languageChoice = byId('language', HTMLSelectElement);
 const eventChoice = byId('event', HTMLSelectElement);
 const viewButtons = [...document.querySelectorAll('nav button')];
 const flame = new Flame(update);
@@ -51,17 +54,19 @@ function update(change) {
 function render() {
   const state = readState();
   document.documentElement.dataset.theme = state.theme;
-  const profile = profiles.find((candidate) => candidate.event === state.event) ?? profiles[0];
-  const scope = [profile.event, state.time, state.thread, state.side];
+  const whole = profiles.find((candidate) => candidate.event === state.event) ?? profiles[0];
+  const shape = [whole.event, state.hide, state.language, state.recursion];
+  const profile = remember('profile', shape, () => reshape(whole, state));
+  const scope = [...shape, state.time, state.thread, state.side];
   const selection = remember('selection', scope, () => select(profile, state));
-  const marked = remember('marked', [profile.event, state.search], () => {
+  const marked = remember('marked', [...shape, state.search], () => {
     const matches = nameTest(state.search);
     return profile.labels.map((label) => state.search !== '' && matches(label.name));
   });
   const costs = () => remember('costs', scope, () => functionCosts(selection));
 
   showHeader(state, selection, marked);
-  remember('timeline', [profile.event], () => new Timeline(profile, update)).show(state);
+  remember('timeline', [profile.event], () => new Timeline(whole, update)).show(state);
   remember('details', [...scope, state.function], () =>
     showDetails(
       payload,
@@ -106,6 +111,9 @@ function showHeader(state, selection, marked) {
   );
   byId('side', HTMLElement).textContent = `Widths: ${state.side || 'after'}`;
   searchBox.value = state.search;
+  hideBox.value = state.hide;
+  languageChoice.value = state.language;
+  byId('recursion', HTMLElement).ariaPressed = String(state.recursion !== '');
   eventChoice.value = profile.event;
   viewButtons.forEach(
     (button, i) => (button.ariaPressed = String(VIEWS[i] === (state.view || VIEWS[0]))),
@@ -124,6 +132,12 @@ function fillPage() {
   byId('side', HTMLElement).hidden = !payload.comparison;
   eventChoice.append(...profiles.map(({ event }) => new Option(event, event)));
   eventChoice.hidden = profiles.length < 2;
+  const languages = [...new Set(profiles.flatMap(languagesOf))];
+  languageChoice.append(
+    new Option('All languages', ''),
+    ...languages.map((name) => new Option(name, name)),
+  );
+  languageChoice.hidden = languages.length < 2;
   const remarks = byId('remarks', HTMLElement);
   remarks.hidden = payload.remarks.length === 0;
   remarks.querySelector('ul')?.append(...payload.remarks.map((remark) => make('li', '', remark)));
@@ -168,6 +182,13 @@ function onPageKey(event) {
 function listen() {
   viewButtons.forEach((button, i) => button.addEventListener('click', () => chooseView(i)));
   searchBox.addEventListener('input', () => update({ search: searchBox.value }));
+  hideBox.addEventListener('input', () => update({ hide: hideBox.value }));
+  languageChoice.addEventListener('change', () =>
+    update({ language: languageChoice.value, zoom: '' }),
+  );
+  byId('recursion', HTMLElement).addEventListener('click', () =>
+    update({ recursion: readState().recursion ? '' : 'collapsed', zoom: '' }),
+  );
   eventChoice.addEventListener('change', () =>
     update({ event: eventChoice.value, zoom: '', time: '' }),
   );

@@ -18,7 +18,7 @@
  * @property {number} cellCount
  * @property {number} entryCount
  * @property {[string, number, number][]} threads command, process id and thread id
- * @property {(string | number)[]} labels for each a name, then file, kind and position as `words`
+ * @property {(string | number)[]} labels for each a name, then file, kind, position and language as `words`
  * @property {string[]} words
  * @property {string} numbers the columns that `unpack` reads, deflated and in base 64
  *
@@ -30,11 +30,11 @@
  * @property {[number, string, string][]} lines weight, position and text
  * @property {[string, number, string, string, string, string][]} rows kind, weight, address, arrows, text, remark
  *
- * @typedef {{name: string, file: string, kind: string, position: string, key: string}} Label
+ * @typedef {{name: string, file: string, kind: string, position: string, language: string, key: string}} Label
  * @typedef {Awaited<ReturnType<typeof unpack>>} Profile
  */
 
-const LABEL_FIELDS = 4;
+const LABEL_FIELDS = 5;
 
 /**
  * Unpacks one event. Nodes are its call tree, parents first, with the root at 0. A cell is a node
@@ -80,6 +80,7 @@ function readLabels({ labels, words }) {
       file,
       kind: words[Number(labels[i + 2])],
       position: words[Number(labels[i + 3])],
+      language: words[Number(labels[i + 4])],
       key: `${name}\n${file}`,
     });
   }
@@ -87,18 +88,25 @@ function readLabels({ labels, words }) {
 }
 
 /**
- * Each node's parent, and the node that follows its last descendant.
  * @param {Float64Array} depths of the nodes after the root
  */
 function linkNodes(depths) {
   const parent = new Int32Array(depths.length + 1);
-  const end = Int32Array.from(parent, (_, node) => node + 1);
   const path = [0];
   depths.forEach((depth, i) => {
     parent[i + 1] = path[depth];
     path[depth + 1] = i + 1;
   });
-  for (let node = depths.length; node > 0; node--)
+  return withEnds(parent);
+}
+
+/**
+ * Each node's parent, and the node that follows its last descendant.
+ * @param {Int32Array} parent
+ */
+export function withEnds(parent) {
+  const end = Int32Array.from(parent, (_, node) => node + 1);
+  for (let node = parent.length - 1; node > 0; node--)
     end[parent[node]] = Math.max(end[parent[node]], end[node]);
   return { parent, end };
 }

@@ -7,6 +7,12 @@ const DEFAULTS = {
   view: '',
   event: '',
   search: '',
+  /** A pattern for the frames that are left out. */
+  hide: '',
+  /** The only language whose frames are shown. */
+  language: '',
+  /** `collapsed` to show a recursion's repeated calls once. */
+  recursion: '',
   /** The labels from the root to the zoomed frame, joined by dots. */
   zoom: '',
   /** The first slice of time, a dash, and the one after the last. */
@@ -40,6 +46,6 @@ export function readState() {
 export function writeState(change) {
   const entries = Object.entries({ ...readState(), ...change }).filter(([, value]) => value);
   const url = `#${new URLSearchParams(entries)}`;
-  const isContinuous = Object.keys(change).every((key) => key === 'search' || key === 'time');
+  const isContinuous = Object.keys(change).every((key) => ['search', 'hide', 'time'].includes(key));
   history[isContinuous ? 'replaceState' : 'pushState'](null, '', url);
 }
