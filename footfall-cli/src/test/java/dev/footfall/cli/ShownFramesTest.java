@@ -92,7 +92,8 @@ class ShownFramesTest {
             """);
     assertThat(Footfall.leaves(versions))
         .isEqualTo(
-            Map.of("pthread_cond_wait", 7L, "operator delete", 8L, "memcpy@plt", 16L, "clo@12", 32L));
+            Map.of(
+                "pthread_cond_wait", 7L, "operator delete", 8L, "memcpy@plt", 16L, "clo@12", 32L));
   }
 
   @Test
@@ -199,7 +200,8 @@ class ShownFramesTest {
   private static Map<String, Long> foldedBy(Path input, String... options) {
     Map<String, Long> stacks = new TreeMap<>();
     Footfall.folded(input, List.of(options))
-        .forEach((stack, weight) -> stacks.merge(stack.replaceAll("_\\[\\w]", ""), weight, Long::sum));
+        .forEach(
+            (stack, weight) -> stacks.merge(stack.replaceAll("_\\[\\w]", ""), weight, Long::sum));
     return stacks;
   }
 }

@@ -1,16 +1,16 @@
 package dev.footfall.internal.analysis.report;
 
-import dev.footfall.internal.unwind.Unwinder.End;
 import dev.footfall.internal.analysis.recording.CutStacks;
-import dev.footfall.internal.model.stacks.WallState;
-import dev.footfall.internal.model.report.Lead;
-import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.report.Lead;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
+import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.model.stacks.WallState;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.known.Runtimes;
+import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

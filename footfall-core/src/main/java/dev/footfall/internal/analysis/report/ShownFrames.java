@@ -1,19 +1,15 @@
 package dev.footfall.internal.analysis.report;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.report.FrameTraits.Function;
 import dev.footfall.internal.analysis.stacks.FrameOptions;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
-import dev.footfall.internal.model.report.Lead;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.TimeLog;
-import dev.footfall.internal.model.stacks.WallState;
-import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -164,7 +160,9 @@ final class ShownFrames {
   }
 
   private boolean isWanted(Function function) {
-    return options.languages().isEmpty() || function.language.equals(Frame.NO_CODE) || options.languages().contains(function.language);
+    return options.languages().isEmpty()
+        || function.language.equals(Frame.NO_CODE)
+        || options.languages().contains(function.language);
   }
 
   private void keep(Function function, int level, int place) {

@@ -31,7 +31,7 @@ public final class HtmlWriter {
           "payload",
           "state",
           "selection",
-"reshape",
+          "reshape",
           "branches",
           "functions",
           "colours",

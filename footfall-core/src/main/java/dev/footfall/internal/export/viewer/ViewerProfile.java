@@ -39,7 +39,8 @@ final class ViewerProfile {
           && that.name.equals(name)
           && that.file.equals(file)
           && that.kind.equals(kind)
-          && that.position.equals(position) && that.language.equals(language);
+          && that.position.equals(position)
+          && that.language.equals(language);
     }
   }
 
@@ -70,7 +71,8 @@ final class ViewerProfile {
       Comparator.comparing(Label::name)
           .thenComparing(Label::file)
           .thenComparing(Label::kind)
-          .thenComparing(Label::position).thenComparing(Label::language);
+          .thenComparing(Label::position)
+          .thenComparing(Label::language);
 
   private final StackProfile profile;
   private final List<Long> baseline;
@@ -115,7 +117,7 @@ final class ViewerProfile {
     for (Label label : tree.labels()) {
       json.writeString(label.name()).writeNumber(words.intern(label.file()));
       json.writeNumber(words.intern(label.kind())).writeNumber(words.intern(label.position()));
-json.writeNumber(words.intern(label.language()));
+      json.writeNumber(words.intern(label.language()));
     }
     Json.strings(json.writeEndArray(), "words", words.values())
         .writeBinaryProperty("numbers", deflate(cells))
