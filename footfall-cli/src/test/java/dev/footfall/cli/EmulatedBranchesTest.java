@@ -89,7 +89,7 @@ class EmulatedBranchesTest {
 
   @Test
   void threadsAndChildrenAreSampledByTheirCpuTime() {
-    Footfall.output(record(100), "--", subject, "family", 1.5);
+    Footfall.output(record(400), "--", subject, "family", 1.5);
 
     Map<String, Long> samples = new TreeMap<>();
     Footfall.folded(recording())
@@ -149,7 +149,8 @@ class EmulatedBranchesTest {
   void llvmProfgenAndPerf2boltReadTheRecording() throws IOException {
     Tools.require("perf");
     Path shapes = compile("clang++-19", "pgo/shapes.cpp", "-fdebug-info-for-profiling");
-    Footfall.output(record(300), "--", shapes, 60_000);
+    // With callers, llvm-profgen would count contexts, and leave out samples in prologues.
+    Footfall.output(record(300), "--call-graph", "none", "--", shapes, 60_000);
 
     String ours =
         Footfall.output(

@@ -45,8 +45,9 @@ final class Intake implements ObjLongConsumer<Bytes> {
     List<DeclaredEvent> asked = new ArrayList<>();
     isUnwound = new boolean[events.size()];
     boolean unwinds = false;
+    boolean comeUnwound = !observers.isEmpty() && observers.getFirst() instanceof EmulatedBranches;
     for (DeclaredEvent event : events) {
-      isUnwound[asked.size()] = event.attr().toAttr().isUnwound();
+      isUnwound[asked.size()] = event.attr().toAttr().isUnwound() && !comeUnwound;
       unwinds |= isUnwound[asked.size()];
       asked.add(new DeclaredEvent(event.name(), event.attr().forKernel(), event.ids()));
     }

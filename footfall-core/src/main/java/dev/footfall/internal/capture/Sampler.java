@@ -163,9 +163,6 @@ public final class Sampler {
   }
 
   private Recorder emulateBranches(Target target) {
-    if (options.callGraph() != null && !options.callGraph().equals(CallGraph.NONE)) {
-      diagnostics.warn("emulated branch samples have no callers; record stacks without --branches");
-    }
     EmulatedBranches emulation = new EmulatedBranches(target, options, diagnostics);
     observers.addFirst(emulation);
     return Recorder.start(target, emulation.events(), destination, observers, diagnostics);

@@ -13,8 +13,25 @@ public final class Scheduling {
   private static final int RUNTIME = 24;
   private static final int NORMAL_POLICY = 0;
   private static final long SHORTEST_TURN_NANOS = 100_000;
+  private static final int PR_SET_TIMERSLACK = 29;
+  private static final int HIGHEST_PRIORITY = -20;
 
   private Scheduling() {}
+
+  /** Keeps the calling thread on one CPU, unless its control group does not have that one. */
+  public static void bindTo(int cpu) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment mask = arena.allocate(JAVA_LONG, cpu / Long.SIZE + 1L);
+      mask.setAtIndex(JAVA_LONG, cpu / Long.SIZE, 1L << (cpu % Long.SIZE));
+      Syscall.SCHED_SETAFFINITY.attempt(0, mask.byteSize(), mask.address());
+    }
+  }
+
+  /** For a thread that others wait for: its sleeps end on time, and it goes first if it may. */
+  public static void preferPromptWaking() {
+    Syscall.PRCTL.attempt(PR_SET_TIMERSLACK, 1);
+    Syscall.SETPRIORITY.attempt(0, 0, HIGHEST_PRIORITY);
+  }
 
   /**
    * Since Linux 6.12, a thread that asks for short turns gets the CPU as soon as it wakes. Its

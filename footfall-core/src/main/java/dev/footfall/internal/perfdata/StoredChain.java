@@ -24,6 +24,10 @@ public final class StoredChain implements LongConsumer {
   public static final int MOST_FRAMES = 7500;
 
   private static final long CUT = 0x0c07L << 48;
+
+  /** Ends a chain that was too long for its record. */
+  public static final long NO_ROOM = CUT;
+
   private static final int WORDS = RecordEncoder.MAX_RECORD_SIZE / Long.BYTES;
   private static final int SIZE_FIELD = 6;
 
@@ -86,7 +90,7 @@ public final class StoredChain implements LongConsumer {
       words[next++] = CpuMode.MARKER_USER;
       System.arraycopy(frames, 0, words, next, Math.min(count, room));
       next += Math.min(count, room);
-      words[next - 1] = count > room ? CUT : words[next - 1];
+      words[next - 1] = count > room ? NO_ROOM : words[next - 1];
     }
     words[lengthField] = next - 1L - lengthField;
     if (wordsAfter > 0) {

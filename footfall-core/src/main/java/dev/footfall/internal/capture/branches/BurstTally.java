@@ -13,7 +13,7 @@ final class BurstTally {
   private long bursts;
   private long branches;
 
-  void add(Burst burst) {
+  synchronized void add(Burst burst) {
     bursts++;
     branches += burst.branchCount();
     endings.merge(burst.ending(), 1L, Long::sum);

@@ -1,8 +1,7 @@
 package dev.footfall.internal.capture.branches;
 
-import dev.footfall.internal.isa.x86.Burst;
-import dev.footfall.internal.linux.Clock;
-import dev.footfall.internal.linux.ProcessMaps;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -10,70 +9,97 @@ import dev.footfall.internal.perfdata.EventNames;
 import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.SampleValues;
-import java.util.List;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a burst as one sample with a branch stack, and one sample for each read of a vtable. */
+/**
+ * Writes a burst as one sample with a branch stack, and one sample for each read of a vtable. A
+ * burst waits until the mappings of its time are known, since its callers depend on them.
+ */
 public final class BurstWriter {
+  /** At most about 100 MB. Beyond that, no threads are stopped until the recorder catches up. */
+  private static final int MAX_WAITING = 640;
+
+  private final Queue<BurstSample> waiting =
+      new PriorityQueue<>(Comparator.comparingLong(BurstSample::time));
+  private final SampleValues values = new SampleValues();
   private final RecordEncoder branches;
   private final RecordEncoder loads;
-  private final SampleValues values = new SampleValues();
+  private final @Nullable BurstCallers callers;
+  private long samples;
 
   /** The encoders are those of {@link #branchEvent} and {@link #loadEvent}. */
-  public BurstWriter(RecordEncoder branches, RecordEncoder loads) {
+  public BurstWriter(RecordEncoder branches, RecordEncoder loads, @Nullable BurstCallers callers) {
     this.branches = branches;
     this.loads = loads;
+    this.callers = callers;
   }
 
-  public static AttrBuilder branchEvent() {
-    return new AttrBuilder(EventAttr.TYPE_SOFTWARE, EventNames.SOFTWARE.indexOf("cpu-clock"))
-        .flags(EventAttr.EXCLUDE_KERNEL | AttrBuilder.EXCLUDE_HYPERVISOR)
-        .period(1)
-        .samples(SampleField.PERIOD)
-        .branches(AttrBuilder.BRANCH_ANY | AttrBuilder.BRANCH_USER);
-  }
-
-  /** It has empty branch stacks, since {@code perf script -F brstack} wants them of every event. */
-  public static AttrBuilder loadEvent() {
-    return branchEvent().samples(SampleField.ADDR);
-  }
-
-  /** As the hardware would have at the burst's end: the newest branch first. */
-  void write(Family.Member thread, Burst burst, long period) {
-    long time = Clock.MONOTONIC.nanoseconds();
-    int newest = burst.branchCount() - 1;
-    values.at(CpuMode.USER, burst.to(newest)).period(period);
-    for (int i = newest; i >= 0; i--) {
-      values.branch(burst.from(i), burst.to(i), false);
+  public static AttrBuilder branchEvent(boolean hasCallers) {
+    AttrBuilder attr =
+        new AttrBuilder(EventAttr.TYPE_SOFTWARE, EventNames.SOFTWARE.indexOf("cpu-clock"))
+            .flags(EventAttr.EXCLUDE_KERNEL | AttrBuilder.EXCLUDE_HYPERVISOR)
+            .period(1)
+            .samples(SampleField.PERIOD)
+            .branches(AttrBuilder.BRANCH_ANY | AttrBuilder.BRANCH_USER);
+    if (hasCallers) {
+      CallGraph.AUTO.applyTo(attr);
     }
-    branches.at(time).sample(thread.process.pid, thread.tid, values);
-    for (int i = 0; i < burst.loadCount(); i++) {
-      if (looksLikeVtableRead(thread.process.regions, burst.loadAddress(i), burst.loadValue(i))) {
-        values.at(CpuMode.USER, burst.loadInstruction(i)).dataAddress(burst.loadAddress(i));
-        loads.at(time).sample(thread.process.pid, thread.tid, values);
-      }
+    return attr;
+  }
+
+  /**
+   * It has empty branch stacks, since {@code perf script -F brstack} wants them of every event, and
+   * chains of one frame, without which llvm-profgen takes its samples for the next one's frames.
+   */
+  public static AttrBuilder loadEvent(boolean hasCallers) {
+    return branchEvent(hasCallers).samples(SampleField.ADDR);
+  }
+
+  synchronized boolean hasRoom() {
+    return waiting.size() < MAX_WAITING;
+  }
+
+  synchronized void add(BurstSample burst) {
+    waiting.add(burst);
+  }
+
+  /** Writes the bursts from before a time. One thread at a time may call it. */
+  public void writeUntil(long time) {
+    for (BurstSample burst = takeBefore(time); burst != null; burst = takeBefore(time)) {
+      write(burst);
     }
   }
 
-  /** A pointer to code, from a file's data. Symbols later tell vtables from other such tables. */
-  private static boolean looksLikeVtableRead(
-      List<ProcessMaps.Region> regions, long address, long value) {
-    ProcessMaps.Region target = find(regions, value);
-    ProcessMaps.Region table =
-        target != null && target.isExecutable() ? find(regions, address) : null;
-    return table != null && table.isFile();
+  public long samples() {
+    return samples;
   }
 
-  private static ProcessMaps.@Nullable Region find(List<ProcessMaps.Region> regions, long address) {
-    int low = 0;
-    for (int high = regions.size(); low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (Long.compareUnsigned(regions.get(middle).end(), address) <= 0) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
+  private synchronized @Nullable BurstSample takeBefore(long time) {
+    BurstSample oldest = waiting.peek();
+    return oldest != null && oldest.time() < time ? waiting.poll() : null;
+  }
+
+  /** As the hardware would have at the burst's end. */
+  private void write(BurstSample burst) {
+    LongArrayList taken = burst.branches();
+    long newestTarget = taken.get(1);
+    values.at(CpuMode.USER, newestTarget).period(burst.period());
+    if (callers != null) {
+      callers.addChain(burst, newestTarget, values);
     }
-    return low < regions.size() && regions.get(low).contains(address) ? regions.get(low) : null;
+    for (int i = 0; i < taken.size(); i += 2) {
+      values.branch(taken.get(i), taken.get(i + 1), false);
+    }
+    branches.at(burst.time()).sample(burst.pid(), burst.tid(), values);
+    samples++;
+    LongArrayList reads = burst.vtableReads();
+    for (int i = 0; i < reads.size(); i += 2) {
+      values.at(CpuMode.USER, reads.get(i)).dataAddress(reads.get(i + 1));
+      values.caller(CpuMode.MARKER_USER).caller(reads.get(i));
+      loads.at(burst.time()).sample(burst.pid(), burst.tid(), values);
+    }
   }
 }

@@ -19,7 +19,8 @@ public final class SavedRegisters {
 
   public static final int RAX = 10;
   public static final int SYSTEM_CALL_NUMBER = 15;
-  static final int RIP = 16;
+  public static final int RIP = 16;
+  public static final int RSP = 19;
   static final int FLAGS = 18;
   private static final int CODE_SEGMENT = 17;
   private static final int FS_BASE = 21;

@@ -2,7 +2,7 @@ package dev.footfall.internal.isa.x86;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.footfall.internal.linux.PageReader;
+import dev.footfall.internal.linux.MemoryCopier;
 import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.linux.Tracee;
 import dev.footfall.testing.Detached;
@@ -20,7 +20,7 @@ final class SteppedProgram implements PageSource, AutoCloseable {
 
   private final Detached process;
   private final Tracee tracee;
-  private final PageReader pages = new PageReader(PAGE_SIZE);
+  private final MemoryCopier pages = new MemoryCopier();
 
   /** Stops the program once it is past its start. */
   SteppedProgram(Object... command) {

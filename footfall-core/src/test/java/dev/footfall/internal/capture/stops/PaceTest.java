@@ -1,4 +1,4 @@
-package dev.footfall.internal.capture.branches;
+package dev.footfall.internal.capture.stops;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

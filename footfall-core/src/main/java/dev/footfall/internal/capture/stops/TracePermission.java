@@ -1,4 +1,4 @@
-package dev.footfall.internal.capture.branches;
+package dev.footfall.internal.capture.stops;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.Errno;

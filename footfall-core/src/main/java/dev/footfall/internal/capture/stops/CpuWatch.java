@@ -1,0 +1,121 @@
+package dev.footfall.internal.capture.stops;
+
+import dev.footfall.internal.linux.Scheduling;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops whichever followed thread is on one CPU, once for each period that they have spent there.
+ *
+ * <p>One worker is enough unless the CPU is crowded. The scheduler then gives it only a thread's
+ * share, and the thread that it waits for must wait for its turn, so more workers join in.
+ */
+final class CpuWatch {
+  /** Threads that cannot be caught for a while are not then stopped without end. */
+  private static final int MAX_OWED_STOPS = 64;
+
+  /** Tries for each period, while a stop is owed. */
+  private static final int TRIES = 4;
+
+  private static final int MAX_WORKERS = 48;
+  private static final long SHORTEST_REST = TimeUnit.MICROSECONDS.toNanos(100);
+  private static final long LONGEST_REST = TimeUnit.MILLISECONDS.toNanos(50);
+
+  /** A CPU that nobody uses is looked at after this part of the time that it has been quiet. */
+  private static final int QUIET_DIVISOR = 8;
+
+  /** A worker leaves when it has found nothing owed so often in a row. */
+  private static final int IDLE_TURNS = 8;
+
+  private final SwitchLog log;
+  private final Catcher catcher;
+  private final Pace pace;
+  private final Crew crew;
+  private final long began = System.nanoTime();
+  private long countedUntil = began;
+
+  /** CPU time that no stop stands for yet. It starts by chance, so short runs get their share. */
+  private long owed;
+
+  private int workers;
+
+  CpuWatch(SwitchLog log, Catcher catcher, Pace pace, Crew crew) {
+    this.log = log;
+    this.catcher = catcher;
+    this.pace = pace;
+    this.crew = crew;
+    owed = ThreadLocalRandom.current().nextLong(pace.period());
+  }
+
+  synchronized void start() {
+    workers++;
+    crew.start(this::work);
+  }
+
+  private void work() {
+    Scheduling.bindTo(log.cpu);
+    Scheduling.preferShortTurns();
+    Scheduling.preferPromptWaking();
+    int idleTurns = 0;
+    for (long rest = nextRest(), due = System.nanoTime() + rest; crew.rest(rest); ) {
+      long period = pace.period();
+      SwitchLog.Runner runner = claim(period);
+      if (runner != null) {
+        Catcher.Outcome outcome = catcher.stopInUserMode(runner.pid(), runner.tid(), period, crew);
+        settle(outcome, period, System.nanoTime() - due);
+        if (outcome == Catcher.Outcome.STILL_TRACED) {
+          crew.start(this::work);
+          return;
+        }
+      }
+      idleTurns = runner == null ? idleTurns + 1 : 0;
+      if (idleTurns >= IDLE_TURNS && leaveUnlessLast()) {
+        return;
+      }
+      rest = nextRest();
+      due = System.nanoTime() + rest;
+    }
+  }
+
+  /** The thread to stop, if one runs and a stop is about due. */
+  private synchronized SwitchLog.@Nullable Runner claim(long period) {
+    long now = System.nanoTime();
+    long busy = log.busyNanos(countedUntil, now);
+    countedUntil = now;
+    pace.threadsRanFor(busy);
+    owed = Math.min(owed + busy, MAX_OWED_STOPS * period);
+    SwitchLog.Runner runner = owed < period / 2 ? null : log.runner(now);
+    if (runner != null) {
+      owed -= period;
+    }
+    return runner;
+  }
+
+  /** {@code took} counts from when the worker should have woken. */
+  private synchronized void settle(Catcher.Outcome outcome, long period, long took) {
+    if (outcome != Catcher.Outcome.STOPPED && outcome != Catcher.Outcome.PASSED_OVER) {
+      owed += period;
+    }
+    if (owed > 2 * period && took > period * workers / 2 && workers < MAX_WORKERS) {
+      start();
+    }
+  }
+
+  private synchronized boolean leaveUnlessLast() {
+    if (workers == 1) {
+      return false;
+    }
+    workers--;
+    return true;
+  }
+
+  /** It varies, so as not to keep step with the program. */
+  private synchronized long nextRest() {
+    long period = pace.period();
+    long quiet = (System.nanoTime() - log.latest(began)) / QUIET_DIVISOR;
+    long untilDue = Math.max(period - owed, period / TRIES);
+    long rest = Math.clamp(Math.max(untilDue, quiet), SHORTEST_REST, LONGEST_REST);
+    return ThreadLocalRandom.current().nextLong(rest / 2, rest + rest / 2) * workers;
+  }
+}

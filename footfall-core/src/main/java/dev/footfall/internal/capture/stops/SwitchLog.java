@@ -1,0 +1,124 @@
+package dev.footfall.internal.capture.stops;
+
+import dev.footfall.internal.capture.events.Ring;
+import dev.footfall.internal.linux.Descriptor;
+import dev.footfall.internal.linux.TimeNamespace;
+import dev.footfall.internal.perfdata.RecordType;
+import java.lang.foreign.Arena;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When the followed threads came to one CPU and left it. The kernel writes backwards and over the
+ * oldest records, so nobody needs to keep up with it. Each record ends in a thread and a time.
+ */
+final class SwitchLog {
+  /** A thread and its process. */
+  record Runner(int pid, int tid) {}
+
+  private static final long WAKING_NANOS = 100_000;
+  private static final int DATA_SIZE = 16 << 10;
+  private static final int HEAD = 1024;
+  private static final int MISC = 4;
+  private static final int SIZE = 6;
+  private static final int PID_FROM_END = 16;
+  private static final int TID_FROM_END = 12;
+  private static final int TIME_FROM_END = 8;
+  private static final int SMALLEST_RECORD = 24;
+  private static final int MISC_OUT = 1 << 13;
+  private static final int MISC_PREEMPTED = 1 << 14;
+
+  final int cpu;
+  private final ByteBuffer ring;
+  private final int dataStart;
+  private final int dataSize;
+
+  SwitchLog(int cpu, ByteBuffer ring, int dataStart) {
+    this.cpu = cpu;
+    this.ring = ring.order(ByteOrder.nativeOrder());
+    this.dataStart = dataStart;
+    dataSize = ring.capacity() - dataStart;
+  }
+
+  static SwitchLog map(int cpu, Descriptor event, Arena arena) {
+    long size = (long) Ring.PAGE_SIZE + Math.max(Ring.PAGE_SIZE, DATA_SIZE);
+    return new SwitchLog(
+        cpu,
+        event.map(0, size, Descriptor.PROT_READ, Descriptor.MAP_SHARED, arena).asByteBuffer(),
+        Ring.PAGE_SIZE);
+  }
+
+  /**
+   * The thread that has the CPU, or that the caller took it from on waking. One that was preempted
+   * earlier does not count, or threads would be chosen by how long they wait for a CPU.
+   */
+  @Nullable Runner runner(long now) {
+    long head = head();
+    int type = ring.getInt(index(head));
+    boolean justLeft = has(head, MISC_PREEMPTED) && now - timeAt(head) < WAKING_NANOS;
+    boolean runs = type == RecordType.FORK || isArrival(head) || justLeft;
+    if (head == 0 || !runs) {
+      return null;
+    }
+    long end = head + sizeAt(head);
+    return new Runner(
+        ring.getInt(index(end - PID_FROM_END)), ring.getInt(index(end - TID_FROM_END)));
+  }
+
+  /** The time of the newest record, or {@code ifNone}. */
+  long latest(long ifNone) {
+    long head = head();
+    return head == 0 ? ifNone : timeAt(head);
+  }
+
+  /** For how long followed threads ran in a span that ends now; estimated where the log is cut. */
+  long busyNanos(long since, long now) {
+    long head = head();
+    long end = Math.min(0, head + dataSize);
+    long busy = 0;
+    long later = now;
+    boolean wasBusy = head != 0 && isArrival(head);
+    for (long at = head; at != 0; at += sizeAt(at)) {
+      if (at + SMALLEST_RECORD > end || sizeAt(at) < SMALLEST_RECORD || at + sizeAt(at) > end) {
+        return (long) ((double) busy / Math.max(1, now - later) * (now - since));
+      }
+      long time = Math.clamp(timeAt(at), since, later);
+      busy += wasBusy ? later - time : 0;
+      later = time;
+      if (time == since) {
+        break;
+      }
+      wasBusy = !isArrival(at);
+    }
+    return busy + (wasBusy ? later - since : 0);
+  }
+
+  private boolean isArrival(long record) {
+    return ring.getInt(index(record)) == RecordType.SWITCH && !has(record, MISC_OUT);
+  }
+
+  private boolean has(long record, int flag) {
+    return (ring.getShort(index(record + MISC)) & flag) != 0;
+  }
+
+  private int sizeAt(long record) {
+    return ring.getShort(index(record + SIZE)) & -Long.BYTES;
+  }
+
+  private long timeAt(long record) {
+    return ring.getLong(index(record + sizeAt(record) - TIME_FROM_END)) + TimeNamespace.OWN_OFFSET;
+  }
+
+  /** Where the newest record starts. It counts down from 0. */
+  private long head() {
+    long head = ring.getLong(HEAD);
+    VarHandle.acquireFence();
+    return head;
+  }
+
+  private int index(long position) {
+    return dataStart + ((int) position & (dataSize - 1));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.footfall.internal.capture.stops;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.footfall.internal.linux.KernelFiles;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code /proc} says about a thread just now. A set of signals has signal 1 in bit 0.
+ *
+ * @param tracer the thread that traces it, or 0
+ * @param ownSignals those that wait for this thread
+ * @param sharedSignals those that wait for any thread of its process
+ */
+record ThreadStatus(boolean running, int tracer, long ownSignals, long sharedSignals) {
+  private static final int FLAGS_AFTER_NAME = 7;
+  private static final long FORKED_WITHOUT_EXEC = 0x40;
+  private static final long YOUTH_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  /** Null if the thread is gone. */
+  static @Nullable ThreadStatus read(int tid) {
+    byte[] content = KernelFiles.bytes("/proc/" + tid + "/status");
+    if (content == null || content.length == 0) {
+      return null;
+    }
+    String text = new String(content, ISO_8859_1);
+    return new ThreadStatus(
+        field(text, "\nState:\t").startsWith("R"),
+        Integer.parseInt(field(text, "\nTracerPid:\t")),
+        Long.parseUnsignedLong(field(text, "\nSigPnd:\t"), 16),
+        Long.parseUnsignedLong(field(text, "\nShdPnd:\t"), 16));
+  }
+
+  /** That is when a debugger's child asks to be traced, which fails if we trace it. */
+  static boolean isFreshFromFork(int pid) {
+    String stat = KernelFiles.text("/proc/" + pid + "/stat");
+    if (stat == null || stat.isEmpty()) {
+      return false;
+    }
+    String flags = stat.substring(stat.lastIndexOf(')')).split(" ", -1)[FLAGS_AFTER_NAME];
+    return (Long.parseLong(flags) & FORKED_WITHOUT_EXEC) != 0
+        && Family.cpuNanos(pid, pid) < YOUTH_NANOS;
+  }
+
+  boolean isPending(int signal) {
+    return ((ownSignals | sharedSignals) >>> (signal - 1) & 1) != 0;
+  }
+
+  boolean hasOwnPending(int signal) {
+    return (ownSignals >>> (signal - 1) & 1) != 0;
+  }
+
+  /** This is read for every stop, so the text is not copied for each field. */
+  private static String field(String text, String label) {
+    int line = text.indexOf(label);
+    return line < 0 ? "0" : text.substring(line + label.length(), text.indexOf('\n', line + 1));
+  }
+}
