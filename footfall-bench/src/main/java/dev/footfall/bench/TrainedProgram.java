@@ -26,10 +26,9 @@ record TrainedProgram(
   static TrainedProgram duktape(Bench bench) {
     Path sources = bench.installed("/usr/share/duktape");
     List<Object> files =
-        List.of(
-            "-I", sources, sources.resolve("duktape.c"), bench.fixture("branches/script-host.c"));
+        List.of("-I", sources, sources.resolve("duktape.c"), bench.fixture("gain/script-host.c"));
     return new TrainedProgram(
-        bench, "duktape", files, List.of(bench.fixture("branches/workload.js")), 75);
+        bench, "duktape", files, List.of(bench.fixture("gain/training.js")), 75);
   }
 
   List<Object> training(Path binary, double seconds) {
