@@ -119,7 +119,7 @@ public final class LlvmOptions {
     return this;
   }
 
-  /** {@code --sample-profile-cold-inline-threshold}: the largest cold callee that is inlined. */
+  /** {@code --sample-profile-cold-inline-threshold}: a smaller cold callee is inlined. */
   public LlvmOptions coldInlineThreshold(int bytes) {
     settings.coldThreshold = atLeast(0, bytes);
     return this;

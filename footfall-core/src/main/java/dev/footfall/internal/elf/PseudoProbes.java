@@ -9,7 +9,6 @@ import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,6 @@ public final class PseudoProbes {
   public static final int ENTRY = 1;
 
   /** Places the trees of probes, whose addresses count from a symbol. */
-  @FunctionalInterface
   public interface Symbols {
     /**
      * Where a symbol lies.
@@ -35,6 +33,9 @@ public final class PseudoProbes {
      * @param namesakes how many trees before this one counted from a symbol of that name
      */
     long address(long guid, int namesakes);
+
+    /** Whether to keep the tree of a function, whose first probe is at an address. */
+    boolean wants(String function, long address);
   }
 
   /** A function, and the checksum of its control flow. */
@@ -89,9 +90,8 @@ public final class PseudoProbes {
   private final Probe[] probes;
   private final long[] addresses;
 
-  /** Keeps the trees whose first probe lies at a {@code wanted} address. */
-  public PseudoProbes(Bytes section, Bytes descriptors, Symbols symbols, LongPredicate wanted) {
-    Reader reader = new Reader(section, descriptors, symbols, wanted);
+  public PseudoProbes(Bytes section, Bytes descriptors, Symbols symbols) {
+    Reader reader = new Reader(section, descriptors, symbols);
     reader.readAll();
     instances = reader.instances;
     List<Probe> found = new ArrayList<>();
@@ -145,7 +145,6 @@ public final class PseudoProbes {
     private final Cursor in;
     private final Cursor descriptors;
     private final Symbols symbols;
-    private final LongPredicate wanted;
     private final LongLongHashMap descriptorAt = new LongLongHashMap();
     private final LongObjectHashMap<Function> functions = new LongObjectHashMap<>();
     private final LongIntHashMap namesakes = new LongIntHashMap();
@@ -161,11 +160,10 @@ public final class PseudoProbes {
     private boolean placed;
     private boolean skipped;
 
-    Reader(Bytes section, Bytes descriptors, Symbols symbols, LongPredicate wanted) {
+    Reader(Bytes section, Bytes descriptors, Symbols symbols) {
       this.in = section.cursor(0).readingAhead();
       this.descriptors = descriptors.cursor(0);
       this.symbols = symbols;
-      this.wanted = wanted;
     }
 
     void readAll() {
@@ -220,7 +218,10 @@ public final class PseudoProbes {
         skipped = address == UNKNOWN;
       }
       address = (flags & RELATIVE) != 0 ? address + operand : operand;
-      skipped |= !placed && !wanted.test(address);
+      skipped |=
+          !placed
+              && instance != null
+              && !symbols.wants(instance.outermost().function.name, address);
       placed = true;
       if (!skipped && instance != null) {
         boolean isCall = (flags & KIND) != 0;

@@ -8,7 +8,6 @@ import dev.footfall.internal.analysis.pgo.context.ContextProfile;
 import dev.footfall.internal.analysis.pgo.context.ContextTree;
 import dev.footfall.internal.analysis.pgo.context.Recursion;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.model.branches.BranchCounts;
@@ -21,7 +20,6 @@ import dev.footfall.internal.model.branches.SourceProfile.Trait;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -71,7 +69,7 @@ final class LlvmProfiler {
       ProbedCode code = new ProbedCode(target.binary(), holder, reached);
       if (code.probes.size() > 0) {
         traits.add(Trait.PROBES);
-        return contexts.isEmpty() ? ofProbes(code) : ofProbeContexts(code, shortened);
+        return contexts.isEmpty() ? ofProbes(code) : ofProbeContexts(code, shortened, diagnostics);
       }
       if (!target.binary().hasAllSymbols()) {
         throw target.failure(
@@ -110,14 +108,20 @@ final class LlvmProfiler {
     return finish(functions);
   }
 
-  private SourceProfile ofProbeContexts(ProbedCode code, ContextCounts shortened) {
+  private SourceProfile ofProbeContexts(
+      ProbedCode code, ContextCounts shortened, Diagnostics diagnostics) {
     ContextTree tree = new ContextTree(settings);
     TailCalls tailCalls =
         settings.inferTailCalls ? new TailCalls(code, target.code(), counts.branches()) : null;
     ProbeContexts.charge(shortened, code, tailCalls, tree);
     CodeSizes sizes = new CodeSizes(tree);
-    if (needsSizes()) {
-      SizeReader.addProbed(code, target.binary().dwarf(), sizes);
+    if (needsSizes()
+        && !SizeReader.addProbed(
+            reached(shortened), code, target.binary().dwarf(), threads, sizes)) {
+      diagnostics.warn(
+          target.name()
+              + ": its debug information does not tell the sizes of all functions, which decide"
+              + " what is inlined; build with -gline-tables-only -fdebug-info-for-profiling, or -g");
     }
     return withContexts(tree, sizes);
   }
@@ -136,14 +140,8 @@ final class LlvmProfiler {
       profile.counts().raiseToCalls();
     }
     CodeSizes sizes = new CodeSizes(tree);
-    Set<String> measured = new HashSet<>();
-    for (long address : needsSizes() ? reached : new long[0]) {
-      FunctionTable.Entry function = table.at(address);
-      if (function != null && measured.add(function.name())) {
-        for (AddressRange range : function.ranges()) {
-          SizeReader.addCode(range, dwarf.walkFrames(), false, sizes);
-        }
-      }
+    if (needsSizes()) {
+      SizeReader.addCode(reached, table, dwarf, false, sizes);
     }
     return withContexts(tree, sizes);
   }

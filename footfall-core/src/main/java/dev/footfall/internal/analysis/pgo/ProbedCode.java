@@ -12,7 +12,7 @@ import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of a binary with pseudo-probes, and the probes of those that were reached. */
-final class ProbedCode {
+final class ProbedCode implements PseudoProbes.Symbols {
   /** The symbols that name a piece of a function, at which no call arrives. */
   private static final Pattern PIECE = Pattern.compile("\\.(cold|warm|eh|__part\\.\\d+)$");
 
@@ -30,7 +30,11 @@ final class ProbedCode {
   /** The symbols of one name, but for their suffixes. Functions are compared by identity. */
   static final class Function {
     final String name;
-    final List<Part> parts = new ArrayList<>(1);
+
+    /** Its symbols, aliases too. */
+    final List<String> symbols = new ArrayList<>(1);
+
+    @Nullable String calledAs;
 
     Function(String name) {
       this.name = name;
@@ -41,8 +45,15 @@ final class ProbedCode {
   record Part(Function function, long start, long end, boolean isEntry) {}
 
   final PseudoProbes probes;
-  final Set<Function> reached = new LinkedHashSet<>();
 
+  private final Set<Function> reached = new HashSet<>();
+
+  /**
+   * What the functions that were reached may be called, and those of the names that have probes.
+   */
+  private final Set<String> reachedNames = new HashSet<>();
+
+  private final Set<String> probedNames = new HashSet<>();
   private final List<Part> parts = new ArrayList<>();
   private final RangeIndex index;
   private final LongObjectHashMap<LongArrayList> addressesByGuid = new LongObjectHashMap<>();
@@ -60,12 +71,11 @@ final class ProbedCode {
         }
       }
     }
+    reached.forEach(function -> reachedNames.addAll(namesOf(function)));
     probes =
         new PseudoProbes(
-            holder.content(PseudoProbes.SECTION),
-            holder.content(PseudoProbes.DESCRIPTORS),
-            this::symbolAddress,
-            address -> reached.contains(functionAt(address)));
+            holder.content(PseudoProbes.SECTION), holder.content(PseudoProbes.DESCRIPTORS), this);
+    probes.instances().forEach(each -> probedNames.add(each.outermost().function().name()));
   }
 
   /** The binary or its debug file, whichever has probes. */
@@ -99,10 +109,26 @@ final class ProbedCode {
     if (part == null || part.start != address || !part.isEntry) {
       return null;
     }
-    int last = probes.ceiling(part.end) - 1;
-    return last < probes.ceiling(part.start)
-        ? part.function.name
-        : Dialect.LLVM.canonical(probes.get(last).in().outermost().function().name());
+    if (part.function.calledAs == null) {
+      String name =
+          namesOf(part.function).stream()
+              .filter(probedNames::contains)
+              .findFirst()
+              .orElse(part.function.name);
+      part.function.calledAs = Dialect.LLVM.canonical(name);
+    }
+    return part.function.calledAs;
+  }
+
+  /** Each symbol, and what is left of it as its suffixes come off one by one. */
+  private static List<String> namesOf(Function function) {
+    List<String> names = new ArrayList<>();
+    for (String symbol : function.symbols) {
+      for (int end = symbol.length(); end > 0; end = symbol.lastIndexOf('.', end - 1)) {
+        names.add(symbol.substring(0, end));
+      }
+    }
+    return names;
   }
 
   private RangeIndex readSymbols(SymbolTable symbols) {
@@ -122,10 +148,12 @@ final class ProbedCode {
         String whole = without(PIECE, name);
         Function function = functions.computeIfAbsent(without(CLONE, whole), Function::new);
         Part part = new Part(function, start, start + symbols.size(i), whole.equals(name));
-        function.parts.add(part);
         starts.put(start, part);
         ranges.add(start, part.end, parts.size());
         parts.add(part);
+      }
+      if (starts.containsKey(start)) {
+        starts.get(start).function.symbols.add(name);
       }
     }
     return ranges.build();
@@ -136,12 +164,18 @@ final class ProbedCode {
   }
 
   /** Static functions may share a name. The linker keeps their probes in their order. */
-  private long symbolAddress(long guid, int namesakes) {
+  @Override
+  public long address(long guid, int namesakes) {
     LongArrayList found = addressesByGuid.get(guid);
     if (found == null) {
       return PseudoProbes.UNKNOWN;
     }
     long[] addresses = Addresses.ascending(found);
     return addresses[Math.min(namesakes, addresses.length - 1)];
+  }
+
+  @Override
+  public boolean wants(String function, long address) {
+    return reachedNames.contains(function) && reached.contains(functionAt(address));
   }
 }

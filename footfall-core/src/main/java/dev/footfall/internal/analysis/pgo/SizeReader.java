@@ -5,41 +5,63 @@ import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.DwarfFrame;
 import dev.footfall.internal.dwarf.FrameWalker;
-import dev.footfall.internal.elf.PseudoProbes;
 import dev.footfall.internal.elf.PseudoProbes.Instance;
 import dev.footfall.internal.model.branches.CallFrame;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Measures functions and their inlined copies for the pre-inliner. */
 final class SizeReader {
+  /** Some are always missed, such as a coroutine of which only a clone ran. */
+  private static final double MOST = 0.9;
+
   private SizeReader() {}
 
-  /** Adds the code in a range, and tells whether DWARF knew any of it. */
-  static boolean addCode(AddressRange range, FrameWalker walker, boolean probed, CodeSizes sizes) {
-    boolean known = false;
+  /**
+   * Measures the functions at some addresses, and returns the names that DWARF has for them.
+   *
+   * @param probed whether calls are known by their probes, or by their lines
+   */
+  static Set<String> addCode(
+      long[] addresses, FunctionTable table, Dwarf dwarf, boolean probed, CodeSizes sizes) {
+    FrameWalker walker = dwarf.walkFrames();
+    Set<String> measured = new HashSet<>();
+    for (long address : addresses) {
+      FunctionTable.Entry function = table.at(address);
+      if (function != null && measured.add(function.name())) {
+        function.ranges().forEach(range -> addCode(range, walker, probed, sizes));
+      }
+    }
+    return measured;
+  }
+
+  private static void addCode(
+      AddressRange range, FrameWalker walker, boolean probed, CodeSizes sizes) {
     for (long at = range.start(), end; Long.compareUnsigned(at, range.end()) < 0; at = end) {
       List<CallFrame> frames = frames(walker.moveTo(at), probed);
       end = at + Math.clamp(walker.sameUntil() - at, 1, Math.max(1, range.end() - at));
       if (!frames.isEmpty()) {
         sizes.add(frames.getFirst().function(), frames.subList(1, frames.size()), end - at);
-        known = true;
       }
     }
-    return known;
   }
 
-  static void addProbed(ProbedCode code, @Nullable Dwarf dwarf, CodeSizes sizes) {
-    FrameWalker walker = dwarf == null ? null : dwarf.walkFrames();
-    for (ProbedCode.Function function : code.reached) {
-      for (ProbedCode.Part part : function.parts) {
-        AddressRange range = new AddressRange(part.start(), part.end());
-        if (walker == null || !addCode(range, walker, true, sizes)) {
-          estimate(range, code.probes, sizes);
-        }
+  /** Tells whether DWARF knew most of the functions that have probes by the same names. */
+  static boolean addProbed(
+      long[] addresses, ProbedCode code, @Nullable Dwarf dwarf, int threads, CodeSizes sizes) {
+    FunctionTable table = dwarf == null ? null : new FunctionTable(dwarf, addresses, threads);
+    Set<String> measured =
+        dwarf == null || table == null ? Set.of() : addCode(addresses, table, dwarf, true, sizes);
+    Set<String> names = new HashSet<>(measured);
+    for (long address : addresses) {
+      ProbedCode.Function function = code.functionAt(address);
+      if (function != null && (table == null || table.at(address) == null)) {
+        names.add(function.name);
       }
     }
     // A copy that has probes and no code costs nothing. Of a split function, the last part tells.
@@ -49,23 +71,15 @@ final class SizeReader {
     }
     for (Instance instance : code.probes.instances()) {
       Instance part = instance.outermost();
-      if (!instance.probes().isEmpty() && part.equals(lastParts.get(part.function().name()))) {
-        add(instance, 0, sizes);
+      String name = part.function().name();
+      if (!instance.probes().isEmpty()
+          && names.contains(name)
+          && part.equals(lastParts.get(name))) {
+        sizes.add(instance.function().name(), ProbedCode.callers(instance).reversed(), 0);
       }
     }
-  }
-
-  /** Without debug information, the code up to the next probe is taken to be a probe's own. */
-  private static void estimate(AddressRange range, PseudoProbes probes, CodeSizes sizes) {
-    int end = probes.ceiling(range.end());
-    for (int i = probes.ceiling(range.start()); i < end; i++) {
-      long next = i + 1 < end ? probes.get(i + 1).address() : range.end();
-      add(probes.get(i).in(), next - probes.get(i).address(), sizes);
-    }
-  }
-
-  private static void add(Instance instance, long bytes, CodeSizes sizes) {
-    sizes.add(instance.function().name(), ProbedCode.callers(instance).reversed(), bytes);
+    return lastParts.keySet().stream().filter(measured::contains).count()
+        >= MOST * lastParts.size();
   }
 
   /** Innermost first, with discriminators as they are stored. What has no name is left out. */

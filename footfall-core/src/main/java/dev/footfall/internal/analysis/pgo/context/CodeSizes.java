@@ -4,6 +4,7 @@ import dev.footfall.internal.model.branches.CallFrame;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * How many bytes of machine code each function took, alone and wherever it was inlined, without
@@ -28,14 +29,16 @@ public final class CodeSizes {
     sizes.merge(node, bytes, Long::sum);
   }
 
-  /** The size of the copy that shares the most callers with a context, else of some other copy. */
+  /**
+   * The size of the copy that shares the most callers with a context, else of some other copy. For
+   * a function that was never measured, llvm-profgen takes some other function's.
+   */
   long of(ContextNode context) {
-    ContextNode match = root.find(context.name, 0, 0);
-    if (match == null) {
-      return 0;
-    }
+    ContextNode match = Objects.requireNonNullElse(root.find(context.name, 0, 0), root);
     Long size = sizes.get(match);
-    for (ContextNode at = context, caller; (caller = at.caller()) != null; at = caller) {
+    for (ContextNode at = context, caller;
+        !match.equals(root) && (caller = at.caller()) != null;
+        at = caller) {
       ContextNode longer = match.find(caller.name, at.line, at.discriminator);
       if (longer == null) {
         break;
@@ -43,10 +46,10 @@ public final class CodeSizes {
       match = longer;
       size = sizes.getOrDefault(match, size);
     }
-    while (size == null) {
+    while (size == null && !match.children().isEmpty()) {
       match = match.children().getFirst();
       size = sizes.get(match);
     }
-    return size;
+    return size == null ? 0 : size;
   }
 }

@@ -106,7 +106,7 @@ final class PreInliner {
     addCallees(function, candidates);
     while (!candidates.isEmpty() && size < limit) {
       Candidate candidate = candidates.takeBest();
-      if (candidate.size() <= largestSizeFor(candidate)) {
+      if (candidate.size() < tooLargeFor(candidate)) {
         candidate.callee().settled = true;
         candidate.callee().inlined = true;
         candidate.callee().counts().mark(SHOULD_BE_INLINED);
@@ -129,7 +129,7 @@ final class PreInliner {
     return settings.costInBytes ? sizes.of(profile.node) : profile.filled().countedSites();
   }
 
-  private long largestSizeFor(Candidate candidate) {
+  private long tooLargeFor(Candidate candidate) {
     if (candidate.calls() <= coldCount) {
       return settings.coldThreshold;
     }
