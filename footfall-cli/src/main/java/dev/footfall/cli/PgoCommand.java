@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "pgo",
-    description = "Make a profile for clang, GCC or BOLT from samples.",
+    description = "Make a profile for clang, GCC, rustc, go or BOLT from samples.",
     footer = {
       "  footfall pgo --binary app -o app.prof -- ./app input.txt",
       "  footfall pgo perf.data --binary server -o server.prof",
@@ -55,12 +56,14 @@ final class PgoCommand extends Subcommand {
       names = "--format",
       paramLabel = "FORMAT",
       description =
-          "llvm, llvm-text, gcc, bolt, counts or virtual-calls (default: bolt if -o ends in .fdata, gcc for .gcov, else llvm).")
+          "llvm, llvm-text, gcc, go, bolt, counts or virtual-calls (default: bolt if -o ends in .fdata, gcc for .gcov, go for .pgo, else for the compiler that built the binary).")
   @Nullable String format;
 
   @Mixin OutputFlag output = new OutputFlag();
 
-  @Option(names = "--no-vtables", description = "Leave out vtable counts, for clang before 22.")
+  @Option(
+      names = "--no-vtables",
+      description = "Leave out vtable counts, which only clang 22 and later read.")
   boolean noVtables;
 
   @Mixin TrainingFlags training = new TrainingFlags();
@@ -74,14 +77,16 @@ final class PgoCommand extends Subcommand {
     if (binary == null) {
       throw new UsageException("--binary must name the program that the profile is for");
     }
-    PgoFormat kind = kind(console);
+    PgoFormat chosen = chosenFormat(console);
     PgoReader reader =
         new PgoReader(binary)
             .sources(sources.places())
             .threads(sources.threads.count())
-            .vtables(!noVtables)
             .llvm(llvm.options)
-            .readFor(kind);
+            .readFor(Objects.requireNonNullElse(chosen, PgoFormat.LLVM));
+    if (noVtables) {
+      reader.vtables(false);
+    }
     if (debugBinary != null) {
       reader.debugBinary(debugBinary);
     }
@@ -93,12 +98,13 @@ final class PgoCommand extends Subcommand {
     Path place = output.file;
     if (!command.isEmpty()) {
       requireWritable(output.file, command);
-      RecordingResult run = training.record(command);
+      RecordingResult run = training.record(command, counter.wantsBranches(chosen));
       status = run.exitStatus().orElse(Main.DONE);
       place = placeAfter(run, output.file);
       inputs.add(run.file());
     }
     PgoProfile profile = read(counter);
+    PgoFormat kind = chosen != null ? chosen : profile.format();
     writeResult(console, place, kind, profile::write, profile::write);
     if (!isQuiet()) {
       profile.verdict().forEach(console::status);
@@ -119,19 +125,22 @@ final class PgoCommand extends Subcommand {
     return counter.finish();
   }
 
-  private PgoFormat kind(Console console) {
-    PgoFormat kind =
-        format != null
-            ? formatNamed(format.toLowerCase(Locale.ROOT))
-            : output.file != null ? PgoFormat.forFile(output.file) : PgoFormat.LLVM;
-    if (kind == null) {
+  /** Null leaves the choice to the binary's compiler. */
+  private @Nullable PgoFormat chosenFormat(Console console) {
+    PgoFormat kind = format == null ? null : formatNamed(format.toLowerCase(Locale.ROOT));
+    if (format != null && kind == null) {
       throw new UsageException(
-          "--format: '" + format + "' is not llvm, llvm-text, gcc, bolt, counts or virtual-calls");
+          "--format: '"
+              + format
+              + "' is not llvm, llvm-text, gcc, go, bolt, counts or virtual-calls");
     }
     if (profgen.skipSymbolization) {
       return PgoFormat.COUNTS;
     }
-    if (kind.isBinary()
+    if (kind == null && output.file != null && PgoFormat.forFile(output.file) != PgoFormat.LLVM) {
+      kind = PgoFormat.forFile(output.file);
+    }
+    if ((kind == null || kind.isBinary())
         && (output.file == null || (isStandardOutput(output.file) && console.isOutputTerminal()))) {
       throw new UsageException("the profile is a binary file; give -o FILE");
     }
@@ -144,6 +153,7 @@ final class PgoCommand extends Subcommand {
       case "llvm", "extbinary", "binary" -> PgoFormat.LLVM;
       case "llvm-text", "text" -> PgoFormat.LLVM_TEXT;
       case "gcc" -> PgoFormat.GCC;
+      case "go" -> PgoFormat.GO;
       case "bolt" -> PgoFormat.BOLT;
       case "counts" -> PgoFormat.COUNTS;
       case "virtual-calls" -> PgoFormat.VIRTUAL_CALLS;

@@ -38,10 +38,11 @@ final class TrainingFlags {
     return command;
   }
 
-  RecordingResult record(List<String> command) {
+  /** Without branches, it records call stacks. */
+  RecordingResult record(List<String> command, boolean branches) {
     return rate.applyTo(new ProfileRecorder())
         .recordedBy("pgo")
-        .branches(true)
+        .branches(branches)
         .runtimeOptions(false)
         .run(command, keep != null ? keep : ScratchRecording.create());
   }

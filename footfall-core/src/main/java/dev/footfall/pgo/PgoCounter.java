@@ -7,9 +7,11 @@ import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.analysis.pgo.ProfiledBinary;
+import dev.footfall.internal.analysis.pgo.Toolchain;
 import dev.footfall.internal.facade.CallContext;
 import java.nio.file.Path;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts one binary's samples, input by input. Each method throws {@link FootfallException} for an
@@ -55,6 +57,15 @@ public final class PgoCounter {
   }
 
   /**
+   * Whether a recording for this format should have branches, or else call stacks.
+   *
+   * @param format null for the binary's own, as {@link PgoProfile#format} finds it
+   */
+  public boolean wantsBranches(@Nullable PgoFormat format) {
+    return format == null ? !Toolchain.isLinkedByGo(target.binary()) : format != PgoFormat.GO;
+  }
+
+  /**
    * Ends the counting.
    *
    * @throws FootfallException if no input had samples in the binary
@@ -66,7 +77,7 @@ public final class PgoCounter {
         context.read(() ->
             new ProfileBuilder(
                 target, counts.finish(), options.llvm(), threads, context.diagnostics()));
-    return new PgoProfile(profiles, options, target.codeBase(), context);
+    return new PgoProfile(profiles, counts, options, target.codeBase(), context);
   }
 
   private PgoCounter add(Path input, CountsBase likely) {

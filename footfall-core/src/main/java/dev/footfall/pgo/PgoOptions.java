@@ -8,11 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a {@link PgoReader} was told about the texts that it reads and the profiles that it makes.
  *
+ * @param vtables null to go by the compiler
  * @param countsBase null to guess it for each text of counts
  */
 record PgoOptions(
     Path binary,
-    boolean vtables,
+    @Nullable Boolean vtables,
     @Nullable CountsBase countsBase,
     boolean writesOffsets,
     LlvmSettings llvm) {}

@@ -1,5 +1,8 @@
 package dev.footfall.pgo;
 
+import dev.footfall.internal.analysis.pgo.BuildAdvice;
+import dev.footfall.internal.analysis.pgo.Compiler.Kind;
+import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.export.pgo.BoltWriter;
@@ -8,8 +11,12 @@ import dev.footfall.internal.export.pgo.GccWriter;
 import dev.footfall.internal.export.pgo.LlvmBinaryWriter;
 import dev.footfall.internal.export.pgo.LlvmTextWriter;
 import dev.footfall.internal.export.pgo.VirtualCallsWriter;
+import dev.footfall.internal.export.stacks.PprofWriter;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.model.report.StackReport;
+import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.output.FileKind;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,15 +26,31 @@ import java.util.List;
 /** The counts of one binary, which can be written in any number of formats. Not thread-safe. */
 public final class PgoProfile {
   private final ProfileBuilder profiles;
+  private final CountReader inputs;
   private final PgoOptions options;
   private final long codeBase;
   private final CallContext context;
 
-  PgoProfile(ProfileBuilder profiles, PgoOptions options, long codeBase, CallContext context) {
+  PgoProfile(
+      ProfileBuilder profiles,
+      CountReader inputs,
+      PgoOptions options,
+      long codeBase,
+      CallContext context) {
     this.profiles = profiles;
+    this.inputs = inputs;
     this.options = options;
     this.codeBase = codeBase;
     this.context = context;
+  }
+
+  /** The format for the compiler that built most of the code that ran. */
+  public PgoFormat format() {
+    return switch (context.read(() -> profiles.toolchain().main()).kind()) {
+      case CLANG, RUSTC -> PgoFormat.LLVM;
+      case GCC -> PgoFormat.GCC;
+      case GO -> PgoFormat.GO;
+    };
   }
 
   /**
@@ -61,27 +84,29 @@ public final class PgoProfile {
 
   /** Lines for a person: how the file of this name, in this format, is put to use. */
   public List<String> advice(PgoFormat format, String file) {
-    String binary = options.binary().toString();
+    BuildAdvice advice = profiles.advice();
     return switch (format) {
-      case LLVM, LLVM_TEXT -> adviceForClang(file);
-      case GCC -> List.of("next: gcc -O2 -g -fauto-profile=" + file);
-      case BOLT ->
-          List.of(
-              String.join(" ", "next: llvm-bolt", binary, "-o", binary + ".bolt", "-data", file)
-                  + " -reorder-blocks=ext-tsp -split-functions");
+      case LLVM, LLVM_TEXT -> adviceForLlvm(advice, file);
+      case GCC -> List.of("next: " + advice.forGcc(file));
+      case GO -> List.of("next: " + advice.forGo(file));
+      case BOLT -> advice.forBolt(file);
       case COUNTS, VIRTUAL_CALLS -> List.of();
     };
   }
 
-  private List<String> adviceForClang(String file) {
-    String next =
-        "next: clang -O2 -gline-tables-only -fdebug-info-for-profiling -fprofile-sample-use="
-            + file
-            + (profiles.isEstimated() ? " -fsample-profile-use-profi" : "")
-            + (profiles.forLlvm().flowSensitive() ? " -mllvm -enable-fs-discriminator" : "");
-    return options.vtables() && profiles.forLlvm().hasVtables()
+  private List<String> adviceForLlvm(BuildAdvice advice, String file) {
+    SourceProfile profile = profiles.forLlvm();
+    String next = "next: " + advice.forLlvm(file, profile, profiles.isEstimated());
+    return profile.hasVtables() && writesVtables() && !profiles.toolchain().main().readsVtables()
         ? List.of(next, "the vtable counts need clang 22; --no-vtables leaves them out")
         : List.of(next);
+  }
+
+  private boolean writesVtables() {
+    Boolean chosen = options.vtables();
+    return chosen != null
+        ? chosen
+        : inputs.hasChosenLoads() || profiles.toolchain().main().readsVtables();
   }
 
   /** Debug information is read only now, and may prove damaged. */
@@ -91,12 +116,20 @@ public final class PgoProfile {
 
   /** Does all that can fail, and returns what is left: the writing. */
   private OutputFile.Content prepare(PgoFormat format) {
-    boolean vtables = options.vtables();
     return switch (format) {
-      case LLVM -> writing(profiles.forLlvm(), (p, out) -> LlvmBinaryWriter.write(p, vtables, out));
+      case LLVM ->
+          writing(profiles.forLlvm(), (p, out) -> LlvmBinaryWriter.write(p, writesVtables(), out));
       case LLVM_TEXT ->
-          writing(profiles.forLlvm(), (p, out) -> LlvmTextWriter.write(p, vtables, out));
-      case GCC -> writing(profiles.forGcc(), GccWriter::write);
+          writing(profiles.forLlvm(), (p, out) -> LlvmTextWriter.write(p, writesVtables(), out));
+      case GCC -> {
+        int version = profiles.toolchain().of(Kind.GCC).version();
+        yield writing(profiles.forGcc(), (p, out) -> GccWriter.write(p, version, out));
+      }
+      case GO -> {
+        List<StackProfile> calls = List.of(profiles.forGo(inputs::stacks));
+        yield writing(
+            new StackReport("", calls, List.of(), List.of(), List.of()), PprofWriter::write);
+      }
       case BOLT -> writing(profiles.forBolt(), BoltWriter::write);
       case COUNTS -> writing(counts(), CountsWriter::write);
       case VIRTUAL_CALLS -> writing(profiles.virtualCalls(), VirtualCallsWriter::write);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.footfall.CodeSources;
 import dev.footfall.SampleSelection;
+import dev.footfall.internal.analysis.pgo.BoltProfiler;
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfiledBinary;
@@ -25,9 +26,9 @@ public final class PgoReader {
   private @Nullable Path debugBinary;
   private @Nullable CountsBase countsBase;
   private LlvmSettings llvm = new LlvmSettings();
-  private boolean vtables = true;
+  private @Nullable Boolean vtables;
+  private @Nullable PgoFormat format;
   private boolean writeOffsets;
-  private boolean readAhead;
 
   /** A reader for the program, shared library or vmlinux that the profile is for. */
   public PgoReader(Path binary) {
@@ -82,7 +83,10 @@ public final class PgoReader {
     return this;
   }
 
-  /** Whether LLVM's formats hold vtable counts, which need LLVM 22. The default is true. */
+  /**
+   * Whether LLVM's formats hold vtable counts, which need clang 22. By default they do if that
+   * built the binary, or if loads were sampled on purpose and not along with emulated branches.
+   */
   public PgoReader vtables(boolean enabled) {
     vtables = enabled;
     return this;
@@ -111,7 +115,7 @@ public final class PgoReader {
 
   /** Reads what this format will need while the samples are counted, which saves time. */
   public PgoReader readFor(PgoFormat format) {
-    readAhead = format.needsDebugInformation();
+    this.format = format;
     return this;
   }
 
@@ -156,7 +160,10 @@ public final class PgoReader {
     RecordingReader reader = settings.newReader(context.diagnostics());
     return context.read(() -> {
       ProfiledBinary target = new ProfiledBinary(reader.locator().open(binary, debugBinary));
-      if (readAhead && settings.threads() > 1) {
+      if (format == PgoFormat.BOLT) {
+        BoltProfiler.addressTableOf(target); // refuses now, and not after a training run
+      }
+      if (format != null && format.needsDebugInformation() && settings.threads() > 1) {
         target.readAhead();
       }
       return new PgoCounter(

@@ -11,6 +11,7 @@ public final class Attribute {
   static final int STMT_LIST = 0x10;
   public static final int LOW_PC = 0x11;
   public static final int HIGH_PC = 0x12;
+  public static final int LANGUAGE = 0x13;
   static final int COMP_DIR = 0x1b;
   public static final int CONST_VALUE = 0x1c;
   public static final int PRODUCER = 0x25;
@@ -44,6 +45,7 @@ public final class Attribute {
   static final int GNU_RANGES_BASE = 0x2132;
   static final int GNU_ADDR_BASE = 0x2133;
   static final int GNU_DISCRIMINATOR = 0x2136;
+  public static final int GNU_ENTRY_VIEW = 0x2138;
 
   private Attribute() {}
 }

@@ -21,6 +21,11 @@ public final class FrameWalker {
     return function == null ? dwarf.frames(address) : function.frames(address);
   }
 
+  /** The entry of each frame at the last address. Empty if no function holds it. */
+  public List<Die> entries() {
+    return function == null ? List.of() : function.entries(address);
+  }
+
   /** Within a function, the frames are the same from the last address up to this one. */
   public long sameUntil() {
     return function == null ? address + 1 : function.sameFramesUntil(address);

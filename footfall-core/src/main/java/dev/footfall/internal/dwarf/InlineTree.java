@@ -97,8 +97,7 @@ final class InlineTree {
 
   /** The frames at an address of this function, innermost first. */
   List<DwarfFrame> frames(long address) {
-    int piece = RangeIndex.floor(edges, 0, edges.length, address);
-    int index = piece < 0 ? 0 : innermost[piece];
+    int index = innermostAt(address);
     List<DwarfFrame> frames = new ArrayList<>();
     frames.add(unit.lines().frameAt(address, scope(index).declaration));
     for (; index > 0; index = parents.get(index)) {
@@ -109,6 +108,20 @@ final class InlineTree {
               caller.name(), caller.line(), call.file, call.line, call.column, call.discriminator));
     }
     return frames;
+  }
+
+  /** The entry of each of the {@link #frames}. */
+  List<Die> entries(long address) {
+    List<Die> entries = new ArrayList<>();
+    for (int index = innermostAt(address); index >= 0; index = parents.get(index)) {
+      entries.add(unit.die(offsets.get(index)));
+    }
+    return entries;
+  }
+
+  private int innermostAt(long address) {
+    int piece = RangeIndex.floor(edges, 0, edges.length, address);
+    return piece < 0 ? 0 : innermost[piece];
   }
 
   /** The next address at which the scope or the line may be another. */

@@ -113,6 +113,11 @@ public final class LineTable {
     return columnAndFlags(row) >>> LineRows.FLAG_BITS;
   }
 
+  public int discriminator(int row) {
+    int block = blockOf(row);
+    return rows(block).discriminators[row - blockRows[block]];
+  }
+
   /** Whether the compiler recommends the row as a place to stop for its line. */
   public boolean isStatement(int row) {
     return (columnAndFlags(row) & LineRows.STATEMENT) != 0;

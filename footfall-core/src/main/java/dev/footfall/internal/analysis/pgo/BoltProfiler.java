@@ -1,6 +1,9 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.elf.BoltAddressTable;
+import dev.footfall.internal.elf.BoltAddressTable.Fragment;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.model.branches.BoltProfile;
@@ -12,14 +15,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Turns counts into the edges of BOLT's control-flow graphs. */
-final class BoltProfiler {
+/**
+ * Turns counts into the edges of BOLT's control-flow graphs. BOLT cannot rewrite its own output, so
+ * counts taken there are moved back to the binary that it started from.
+ */
+public final class BoltProfiler {
   private static final Place OUTSIDE = new Place("", 0);
 
   private final ProfiledBinary target;
   private final CodeSpace space;
   private final BoltNames names;
+  private final @Nullable BoltAddressTable table;
   private final Map<Symbol, LongArrayList> jumpTargets = new HashMap<>();
   private final Map<Symbol, Blocks> blocks = new HashMap<>();
   private final PairCounts edges = new PairCounts();
@@ -27,18 +36,40 @@ final class BoltProfiler {
   BoltProfiler(ProfiledBinary target, CodeSpace space) {
     this.space = space;
     this.target = target;
-    this.names = new BoltNames(target.binary());
+    table = addressTableOf(target);
+    names = new BoltNames(target.binary(), table != null);
+  }
+
+  /** Null unless BOLT rewrote the binary. Fails if it did, and the counts cannot be moved back. */
+  public static @Nullable BoltAddressTable addressTableOf(ProfiledBinary target) {
+    if (!BoltAddressTable.isRewritten(target.binary().elf())) {
+      return null;
+    }
+    String problem = "has no table of its old addresses";
+    try {
+      BoltAddressTable found = BoltAddressTable.of(target.binary().elf());
+      if (found != null) {
+        return found;
+      }
+    } catch (FootfallException e) {
+      problem = "its table of old addresses cannot be read (" + e.getMessage() + ")";
+    }
+    throw target.failure(
+        "was rewritten by BOLT, and "
+            + problem
+            + "; record the binary from before BOLT, or rewrite that with --enable-bat"
+            + " (BOLT 19 or later) and record the result");
   }
 
   BoltProfile ofHits(PairCounts hits) {
     List<BoltProfile.Hit> placed = new ArrayList<>();
     for (PairCounts.Entry hit : hits.sorted()) {
-      Place place = placeOf(hit.first());
+      Place place = placeOf(hit.first(), false);
       if (!place.equals(OUTSIDE)) {
         placed.add(new BoltProfile.Hit(place, hit.count()));
       }
     }
-    return new BoltProfile(List.of(), placed);
+    return new BoltProfile(List.of(), placed, table != null);
   }
 
   BoltProfile ofBranches(BranchCounts counts) {
@@ -46,14 +77,14 @@ final class BoltProfiler {
     counts.ranges().forEach(this::addFallThroughs);
     List<BoltProfile.Edge> placed = new ArrayList<>();
     for (PairCounts.Entry edge : edges.sorted()) {
-      Place from = placeOf(edge.first());
-      Place to = placeOf(edge.second());
+      Place from = placeOf(edge.first(), true);
+      Place to = placeOf(edge.second(), false);
       if (!from.equals(OUTSIDE) || !to.equals(OUTSIDE)) {
         long mispredictions = counts.mispredictions().get(edge.first(), edge.second());
         placed.add(new BoltProfile.Edge(from, to, mispredictions, edge.count()));
       }
     }
-    return new BoltProfile(placed, List.of());
+    return new BoltProfile(placed, List.of(), table != null);
   }
 
   private void addBranch(long from, long to, long count) {
@@ -72,6 +103,14 @@ final class BoltProfiler {
   private void addFallThroughs(long first, long last, long count) {
     Symbol function = target.binary().functionAt(first);
     if (function == null || !function.contains(first) || !function.contains(last)) {
+      return;
+    }
+    Fragment moved = fragmentOf(function);
+    if (moved != null) {
+      long[] starts = moved.blocks(first, last);
+      for (int i = 1; i < starts.length; i++) {
+        edges.add(starts[i - 1], starts[i], count);
+      }
       return;
     }
     Blocks graph =
@@ -95,11 +134,22 @@ final class BoltProfiler {
     return address;
   }
 
-  private Place placeOf(long address) {
+  private @Nullable Fragment fragmentOf(Symbol function) {
+    return table == null ? null : table.fragmentAt(function.address());
+  }
+
+  private Place placeOf(long address, boolean isBranch) {
     Symbol function = target.binary().functionAt(address);
-    String name = function == null ? "" : names.of(function);
-    return function == null || name.isEmpty()
-        ? OUTSIDE
-        : new Place(name, address - function.address());
+    if (function == null) {
+      return OUTSIDE;
+    }
+    long offset = address - function.address();
+    Fragment moved = fragmentOf(function);
+    if (moved != null) {
+      offset = isBranch ? moved.oldOffsetOfBranch(address) : moved.oldOffset(address);
+      function = Objects.requireNonNullElse(target.binary().functionAt(moved.function()), function);
+    }
+    String name = names.of(function);
+    return name.isEmpty() ? OUTSIDE : new Place(name, offset);
   }
 }

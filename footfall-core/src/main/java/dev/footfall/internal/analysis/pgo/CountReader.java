@@ -6,6 +6,10 @@ import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.report.ReportDetail;
+import dev.footfall.internal.analysis.report.StackAnalysis;
+import dev.footfall.internal.analysis.stacks.FrameOptions;
+import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.trace.TraceCounts;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.analysis.trace.TraceOptions;
@@ -13,9 +17,12 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.LlvmSettings;
+import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.symbols.FileIdentity;
 import dev.footfall.internal.tables.PairCounts;
+import dev.footfall.profiles.SampleWeight;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds inputs of every kind up to the {@link BinaryCounts} of one binary. Not thread-safe. */
 public final class CountReader {
+  private static final String EMULATED_LOADS = "vtable-loads";
+
   private final ProfiledBinary target;
   private final RecordingReader reader;
   private final SampleFilter filter;
@@ -33,6 +42,9 @@ public final class CountReader {
 
   /** For each input that added nothing, a message that says why. */
   private final List<String> emptyInputs = new ArrayList<>();
+
+  private final List<Path> inputs = new ArrayList<>();
+  private boolean hasChosenLoads;
 
   public CountReader(
       ProfiledBinary target, RecordingReader reader, SampleFilter filter, LlvmSettings settings) {
@@ -46,6 +58,7 @@ public final class CountReader {
   /** Adds a recording, a {@code perf script} text or a text of counts. */
   public void add(Path input, CountsBase base) {
     read(input, base);
+    inputs.add(input);
   }
 
   /** Adds the load samples of a recording or of a {@code perf report -D} text, and nothing else. */
@@ -64,6 +77,25 @@ public final class CountReader {
     }
     emptyInputs.forEach(reader.diagnostics()::warn);
     return counts;
+  }
+
+  /** Whether the user sampled loads on purpose. Emulated branches bring theirs unasked. */
+  public boolean hasChosenLoads() {
+    return hasChosenLoads;
+  }
+
+  /** Reads the inputs again, for their call stacks. */
+  public StackProfile stacks() {
+    for (Path input : inputs) {
+      if (!Files.isRegularFile(input) && !Files.isDirectory(input)) {
+        throw new FootfallException(
+            input + ": must be read twice for its call stacks; save it to a file first");
+      }
+    }
+    StackOptions options =
+        new StackOptions(
+            filter, null, null, SampleWeight.SAMPLES, true, false, FrameOptions.DEFAULT, false);
+    return StackAnalysis.report(reader, inputs, options, ReportDetail.BY_COMMAND).profile();
   }
 
   /** With no {@code base}, only loads are wanted. */
@@ -94,7 +126,9 @@ public final class CountReader {
     PerfScript script = new PerfScript(text, reader.options().threads(), reader.diagnostics());
     ScriptFeeder samples = new ScriptFeeder(script, target, reader, filter);
     BinaryMappings mapped = new BinaryMappings(target, text.name(), samples.image());
+    long loads = counts.loadSamples;
     merge(samples.count(counters(mapped, samples.image())), mapped, loadsOnly);
+    hasChosenLoads |= counts.loadSamples > loads;
   }
 
   private void addTrace(TraceInput trace) {
@@ -113,10 +147,14 @@ public final class CountReader {
     }
     BinaryMappings mapped = new BinaryMappings(target, recording.name(), recording.image());
     RecordingFeeder samples = new RecordingFeeder(recording, filter, loadsOnly);
+    long loads = counts.loadSamples;
     merge(
         samples.count(reader.options().threads(), counters(mapped, recording.image())),
         mapped,
         loadsOnly);
+    boolean isEmulated =
+        recording.data().events().stream().anyMatch(event -> event.name().equals(EMULATED_LOADS));
+    hasChosenLoads |= counts.loadSamples > loads && (loadsOnly || !isEmulated);
   }
 
   private Supplier<SampleCounter> counters(BinaryMappings mapped, CodeImage image) {

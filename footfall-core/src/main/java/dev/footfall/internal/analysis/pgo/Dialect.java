@@ -2,13 +2,10 @@ package dev.footfall.internal.analysis.pgo;
 
 import java.util.List;
 
-/** How a compiler spells the names and positions in its profile. */
+/** How LLVM spells the names and positions in its profile. */
 enum Dialect {
   LLVM,
-  LLVM_FLOW_SENSITIVE,
-  /** GCC before 13, which looks a position up by its line alone. */
-  GCC_LINES,
-  GCC;
+  LLVM_FLOW_SENSITIVE;
 
   private static final int LINE_MASK = 0xffff;
   private static final List<String> LLVM_SUFFIXES = List.of(".llvm.", ".part.");
@@ -24,8 +21,6 @@ enum Dialect {
     return switch (this) {
       case LLVM -> isProbe(stored) ? ofProbe(stored) : component(stored);
       case LLVM_FLOW_SENSITIVE -> stored;
-      case GCC_LINES -> 0;
-      case GCC -> stored & 0xffff;
     };
   }
 
@@ -40,9 +35,6 @@ enum Dialect {
     if (dot <= 0) {
       return name;
     }
-    if (isGcc()) {
-      return name.substring(0, dot);
-    }
     String result = name;
     for (String suffix : LLVM_SUFFIXES) {
       int start = result.lastIndexOf('.') + 1 - suffix.length();
@@ -54,10 +46,6 @@ enum Dialect {
   /** Every source file has its own function of such a name, so a profile cannot tell which. */
   boolean isAmbiguous(String name) {
     return name.startsWith("__cxx_global_var_init") || name.startsWith("__tls_init");
-  }
-
-  boolean isGcc() {
-    return this == GCC || this == GCC_LINES;
   }
 
   /** LLVM packs several numbers, each as 1 bit for zero, as 7 bits or as 14. */

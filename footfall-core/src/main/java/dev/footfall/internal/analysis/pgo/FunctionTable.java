@@ -90,10 +90,7 @@ final class FunctionTable {
 
   private static boolean isEntry(Entry function, List<String> symbols, Dialect dialect) {
     for (String symbol : symbols) {
-      // GCC's DWARF has only the short name of a function that other files cannot see.
-      if (dialect.isGcc()
-          ? !symbol.contains(".cold")
-          : dialect.canonical(symbol).equals(function.name())) {
+      if (dialect.canonical(symbol).equals(function.name())) {
         return true;
       }
     }

@@ -1,7 +1,8 @@
 package dev.footfall.internal.analysis.pgo;
 
-import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.analysis.pgo.Compiler.Kind;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.branches.BoltProfile;
 import dev.footfall.internal.model.branches.BranchCounts;
@@ -9,15 +10,15 @@ import dev.footfall.internal.model.branches.CompilerProfiles;
 import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.model.branches.SourceProfile;
 import dev.footfall.internal.model.branches.VirtualCall;
+import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.symbols.Binary;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes profiles from counts, wherever those came from. Not thread-safe. */
 public final class ProfileBuilder implements CompilerProfiles {
-  private static final String GCC_COMMENT = "GCC: (";
-  private static final int FIRST_GCC_WITH_DISCRIMINATORS = 13;
 
   private final ProfiledBinary target;
   private final Binary binary;
@@ -28,6 +29,7 @@ public final class ProfileBuilder implements CompilerProfiles {
   private final Lazy<BranchCounts> executed = new Lazy<>(this::findExecuted);
   private final Lazy<List<VtableLoad>> vtableLoads;
   private final Lazy<SourceProfile> llvm = new Lazy<>(this::buildForLlvm);
+  private final Lazy<Toolchain> toolchain = new Lazy<>(this::findToolchain);
   private @Nullable SourceProfile latest;
 
   public ProfileBuilder(
@@ -57,9 +59,46 @@ public final class ProfileBuilder implements CompilerProfiles {
 
   @Override
   public SourceProfile forGcc() {
+    GccDialect dialect = GccDialect.of(toolchain().of(Kind.GCC).version());
     return checked(
-        new SourceProfiler(target, target.requireDwarf(), gccDialect(), counts(), threads)
-            .profile(List.of()));
+        Kind.GCC, new GccProfiler(target, requireDwarf(Kind.GCC), dialect, counts()).profile());
+  }
+
+  /** Its calls, from the branches or else from the call stacks of the same inputs. */
+  public StackProfile forGo(Supplier<StackProfile> stacks) {
+    if (!Toolchain.isLinkedByGo(binary)) {
+      throw target.failure(
+          "was not built by go build; without --format, its own compiler gets the profile");
+    }
+    CallEdges edges = new CallEdges(target);
+    StackProfile calls =
+        counts.branches.isEmpty() ? edges.ofStacks(stacks.get()) : edges.ofBranches(counts());
+    if (calls.stackCount() == 0) {
+      throw target.failure(
+          "its samples show no calls; record with call stacks, as footfall record does by default");
+    }
+    return calls;
+  }
+
+  public Toolchain toolchain() {
+    return toolchain.get();
+  }
+
+  public BuildAdvice advice() {
+    return new BuildAdvice(target, toolchain());
+  }
+
+  private Toolchain findToolchain() {
+    return new Toolchain(binary, executed.get().ranges());
+  }
+
+  private Dwarf requireDwarf(Kind reader) {
+    Dwarf dwarf = binary.dwarf();
+    if (dwarf == null) {
+      throw target.failure(
+          "has no debug information; " + advice().buildWith(reader) + ", or give --debug-binary");
+    }
+    return dwarf;
   }
 
   @Override
@@ -125,36 +164,25 @@ public final class ProfileBuilder implements CompilerProfiles {
   }
 
   private SourceProfile buildForLlvm() {
+    Kind reader = toolchain().main().kind() == Kind.RUSTC ? Kind.RUSTC : Kind.CLANG;
+    if (!target.hasProbes()) {
+      requireDwarf(reader);
+    }
     LlvmProfiler profiler = new LlvmProfiler(target, counts(), counts, settings, threads);
-    return checked(profiler.profile(vtableLoads.get(), diagnostics));
+    return checked(reader, profiler.profile(vtableLoads.get(), diagnostics));
   }
 
-  private SourceProfile checked(SourceProfile profile) {
+  private SourceProfile checked(Kind reader, SourceProfile profile) {
     if (profile.functions().isEmpty()) {
       throw target.failure(
           "has no debug information for the functions that were sampled; "
-              + ProfiledBinary.BUILD_WITH);
+              + advice().buildWith(reader));
     }
     if (profile.functions().getFirst().total() == 0) {
       throw target.failure("its samples cover no code; each needs at least two branches in a row");
     }
+    advice().check(reader, diagnostics);
     latest = profile;
     return profile;
-  }
-
-  /**
-   * Goes by the newest GCC that signed the binary, as in {@code GCC: (Debian 12.2.0-14) 12.2.0}.
-   */
-  private Dialect gccDialect() {
-    Bytes comments = binary.elf().content(".comment");
-    for (String comment : comments.string(0, comments.size()).split("\0", -1)) {
-      String version = comment.substring(comment.lastIndexOf(") ") + 1).strip().split("\\.", -1)[0];
-      if (comment.startsWith(GCC_COMMENT)
-          && version.matches("[0-9]{1,3}")
-          && Integer.parseInt(version) >= FIRST_GCC_WITH_DISCRIMINATORS) {
-        return Dialect.GCC;
-      }
-    }
-    return Dialect.GCC_LINES;
   }
 }

@@ -26,9 +26,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The binary that a profile is made for. Thread-safe. */
 public final class ProfiledBinary {
-  static final String BUILD_WITH =
-      "build with -gline-tables-only -fdebug-info-for-profiling (clang) or -g (gcc)";
-
   private static final long PAGE_SIZE = 4096;
   private static final List<String> DEBUG_SECTIONS =
       List.of(".debug_abbrev", ".debug_str", ".debug_rnglists", ".debug_line");
@@ -152,7 +149,7 @@ public final class ProfiledBinary {
   Dwarf requireDwarf() {
     Dwarf dwarf = binary.dwarf();
     if (dwarf == null) {
-      throw failure("has no debug information; " + BUILD_WITH + ", or give --debug-binary");
+      throw failure("has no debug information; build with -g, or give --debug-binary");
     }
     return dwarf;
   }

@@ -12,6 +12,7 @@ public final class BoltWriter {
 
   public static void write(BoltProfile profile, OutputStream out) throws IOException {
     StringBuilder text = new StringBuilder(profile.edges().isEmpty() ? "no_lbr\n" : "");
+    text.append(profile.translated() ? "boltedcollection\n" : "");
     for (BoltProfile.Hit hit : profile.hits()) {
       place(hit.place(), text).append(hit.count()).append('\n');
     }

@@ -3,6 +3,7 @@ package dev.footfall.internal.export.pgo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.model.branches.CountSummary;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionCounts.Site;
 import dev.footfall.internal.model.branches.SourceProfile;
@@ -10,15 +11,17 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
 
-/** Writes version 2 of GCC's AutoFDO file. */
+/** Writes GCC's AutoFDO file. Each release reads one version of it: 2 up to GCC 15, then 3. */
 public final class GccWriter {
   private static final int MAGIC = 0x67636461; // "gcda"
-  private static final int VERSION = 2;
+  private static final int FIRST_GCC_WITH_VERSION_3 = 16;
+  private static final long SUMMARY = 0xa8000000L;
   private static final long NAMES = 0xaa000000L;
   private static final long FUNCTIONS = 0xac000000L;
   private static final long MODULES = 0xae000000L;
   private static final int INDIRECT_CALL_HISTOGRAM = 7;
   private static final int LINE_SHIFT = 16;
+  private static final int NO_FILE = -1;
 
   private final NameTable names;
   private final ByteSink functions = new ByteSink();
@@ -28,21 +31,50 @@ public final class GccWriter {
     names = new NameTable(profile, false, "");
   }
 
-  public static void write(SourceProfile profile, OutputStream out) throws IOException {
+  /** {@code gcc} is the major version of the compiler that will read it. */
+  public static void write(SourceProfile profile, int gcc, OutputStream out) throws IOException {
+    boolean isVersion3 = gcc >= FIRST_GCC_WITH_VERSION_3;
     GccWriter writer = new GccWriter(profile);
-    ByteSink table = new ByteSink().u32(writer.names.names().size());
-    for (String name : writer.names.names()) {
-      table.u32(name.getBytes(UTF_8).length + 1L).cString(name);
-    }
     writer.functions.u32(profile.functions().size());
     for (FunctionCounts function : profile.functions()) {
       writer.functions.u64(function.entries());
+      if (isVersion3) {
+        writer.functions.u64(0); // when it first ran
+      }
       writer.body(function);
     }
-    ByteSink file = new ByteSink().u32(MAGIC).u32(VERSION).u32(0);
+    ByteSink file = new ByteSink().u32(MAGIC).u32(isVersion3 ? 3 : 2).u32(0);
+    if (isVersion3) {
+      summary(profile.summary(), file);
+    }
+    ByteSink table = writer.nameTable(isVersion3);
     file.u32(NAMES).u32(table.size()).bytes(table);
     file.u32(FUNCTIONS).u32(writer.functions.size()).bytes(writer.functions);
     file.u32(MODULES).u32(Integer.BYTES).u32(0).writeTo(out);
+  }
+
+  private static void summary(CountSummary summary, ByteSink file) {
+    file.u32(SUMMARY).u64(summary.total()).u64(summary.largest()).u64(summary.mostEntries());
+    file.u64(summary.counts()).u64(summary.functions()).u64(summary.cutoffs().size());
+    for (CountSummary.Cutoff cutoff : summary.cutoffs()) {
+      file.u32(cutoff.millionths()).u64(cutoff.smallest()).u64(cutoff.needed());
+    }
+  }
+
+  /** Version 3 can tie a name to a source file. One with no file matches in any. */
+  private ByteSink nameTable(boolean hasFiles) {
+    ByteSink table = new ByteSink();
+    if (hasFiles) {
+      table.u32(0);
+    }
+    table.u32(names.names().size());
+    for (String name : names.names()) {
+      table.u32(name.getBytes(UTF_8).length + 1L).cString(name);
+      if (hasFiles) {
+        table.u32(NO_FILE);
+      }
+    }
+    return table;
   }
 
   private void body(FunctionCounts function) {

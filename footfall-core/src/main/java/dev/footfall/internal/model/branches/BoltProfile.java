@@ -7,8 +7,9 @@ import java.util.List;
  *
  * @param edges taken branches, and the ways from a block into the next
  * @param hits plain samples
+ * @param translated whether they were taken in a binary that BOLT had rewritten
  */
-public record BoltProfile(List<Edge> edges, List<Hit> hits) {
+public record BoltProfile(List<Edge> edges, List<Hit> hits, boolean translated) {
   /**
    * An instruction.
    *

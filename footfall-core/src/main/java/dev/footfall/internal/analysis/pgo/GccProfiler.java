@@ -1,0 +1,296 @@
+package dev.footfall.internal.analysis.pgo;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongLongHashMap;
+import dev.footfall.internal.analysis.pgo.GccFunctions.Source;
+import dev.footfall.internal.dwarf.AddressRange;
+import dev.footfall.internal.dwarf.Die;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.DwarfFrame;
+import dev.footfall.internal.dwarf.FrameWalker;
+import dev.footfall.internal.dwarf.Unit;
+import dev.footfall.internal.isa.Flow;
+import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.model.branches.FunctionCounts.Site;
+import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.tables.PairCounts;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Charges the counts of addresses to the positions that GCC looks up. The instructions of one copy
+ * of a statement ran equally often, so the largest count stands. Copies share the statement's runs,
+ * so they add up: clones, inlined calls, and the bodies of an unrolled loop.
+ */
+final class GccProfiler {
+  /** Deeper inlining is damage, and would overflow the stack of whoever walks the tree. */
+  private static final int MAX_DEPTH = 500;
+
+  /** A function or inlined call that holds an instruction, and the position in it. */
+  private record Level(Die entry, Source source, int line, int discriminator) {}
+
+  /** One copy of a position's code. {@code owner} is the entry that it is counted under. */
+  private record Copy(Site site, long owner, long number) {}
+
+  /** The functions from a top-level one down to an instruction, and the copy that it is part of. */
+  private record Path(List<FunctionCounts> functions, Copy copy) {}
+
+  private record Key(String name, int firstLine) {}
+
+  private final CodeMap code;
+  private final GccDialect dialect;
+  private final BranchCounts counts;
+  private final Coverage coverage;
+  private final FrameWalker walker;
+  private final Map<Unit, GccFunctions> units = new HashMap<>();
+  private final Map<Key, FunctionCounts> functions = new HashMap<>();
+  private final Set<Site> indirectCalls = new HashSet<>();
+
+  /** By address, how often a jump inside a function went back to its first instruction. */
+  private final LongLongHashMap loopsToEntry = new LongLongHashMap();
+
+  /** By address, how often a branch of any kind arrived. */
+  private final LongLongHashMap arrivals = new LongLongHashMap();
+
+  GccProfiler(ProfiledBinary target, Dwarf dwarf, GccDialect dialect, BranchCounts counts) {
+    this.code = target.code();
+    this.dialect = dialect;
+    this.counts = counts;
+    coverage = new Coverage(counts.ranges());
+    walker = dwarf.walkFrames();
+  }
+
+  SourceProfile profile() {
+    counts.branches().forEach(this::noteArrival);
+    LongArrayList reached = new LongArrayList();
+    counts.ranges().forEach((first, _, _) -> reached.add(first));
+    Set<Long> counted = new HashSet<>();
+    for (long address : Addresses.ascending(reached)) {
+      walker.moveTo(address);
+      List<Die> entries = walker.entries();
+      if (!entries.isEmpty() && counted.add(entries.getLast().ranges().getFirst().start())) {
+        countFunction(entries.getLast());
+      }
+    }
+    counts.branches().forEach(this::countCall);
+    return SourceProfile.of(oneForEachName(), false, false);
+  }
+
+  /** Counts all of it: GCC takes 0 to mean cold, and a missing count to mean unknown. */
+  private void countFunction(Die function) {
+    Map<Copy, Long> copies = new HashMap<>();
+    Map<Long, InlinedCall> calls = new HashMap<>();
+    for (AddressRange range : function.ranges()) {
+      for (long start = range.start(), end; range.contains(start); start = end) {
+        List<Level> levels = levelsAt(start);
+        end =
+            range.contains(walker.sameUntil())
+                ? Math.max(start + 1, walker.sameUntil())
+                : range.end();
+        if (!levels.isEmpty()) {
+          countStretch(start, end, levels, copies, calls);
+        }
+      }
+    }
+    calls.values().forEach(call -> countEntries(call, copies));
+    copies.forEach((copy, count) -> copy.site.add(count));
+    GccFunctions unit = unitOf(function);
+    if (!unit.isPart(function)) {
+      long entry = unit.entryOf(function);
+      // No run follows the newest branch of a stack, and samples without branches have only runs.
+      long runs = Math.max(coverage.at(entry), arrivals.get(entry));
+      top(unit.of(function)).addEntries(runs - loopsToEntry.get(entry));
+    }
+  }
+
+  /** An inlined call that is also counted as a call: its levels, and its largest count. */
+  private record InlinedCall(List<Level> levels, long largest) {}
+
+  /** Counts instructions that have one position. */
+  private void countStretch(
+      long start,
+      long end,
+      List<Level> levels,
+      Map<Copy, Long> copies,
+      Map<Long, InlinedCall> calls) {
+    List<Path> paths = pathsTo(levels);
+    int multiplicity = dialect.multiplicity(levels.getLast().discriminator);
+    code.forEach(
+        start,
+        end,
+        (address, length) -> {
+          long count = coverage.at(address);
+          Flow flow = code.flowAt(address);
+          for (Path path : paths) {
+            copies.merge(path.copy, PairCounts.product(count, multiplicity), Math::max);
+            path.functions.forEach(each -> each.addToTotal(PairCounts.product(count, length)));
+            if (flow == Flow.INDIRECT_CALL || flow == Flow.INDIRECT_JUMP) {
+              indirectCalls.add(path.copy.site);
+            }
+          }
+          for (int i = 1; i < levels.size(); i++) {
+            if (standsAlone(levels.get(i))) {
+              calls.merge(
+                  levels.get(i).entry.offset(),
+                  new InlinedCall(levels.subList(0, i + 1), count),
+                  (known, other) -> known.largest >= other.largest ? known : other);
+            }
+          }
+        });
+  }
+
+  /** Gives an inlined call's entries to the callee, and to the line of the call. */
+  private void countEntries(InlinedCall call, Map<Copy, Long> copies) {
+    Level callee = call.levels.getLast();
+    long entries = Math.min(call.largest, coverage.at(unitOf(callee.entry).entryOf(callee.entry)));
+    top(callee.source).addEntries(entries);
+    for (Path path : pathsTo(call.levels.subList(0, call.levels.size() - 1))) {
+      copies.merge(path.copy, entries, Math::max);
+    }
+  }
+
+  private void noteArrival(long from, long to, long count) {
+    arrivals.addTo(to, count);
+    Flow flow = code.flowAt(from);
+    if (flow != Flow.CALL && flow != Flow.INDIRECT_CALL && !code.symbolsAt(to).isEmpty()) {
+      walker.moveTo(to);
+      List<Die> entries = walker.entries();
+      if (!entries.isEmpty() && entries.getLast().covers(from)) {
+        loopsToEntry.addTo(to, count);
+      }
+    }
+  }
+
+  /**
+   * GCC wants the targets of indirect calls alone. A direct call at the same position is one that
+   * it promoted before, unless positions are whole lines.
+   */
+  private void countCall(long from, long to, long count) {
+    Flow flow = code.flowAt(from);
+    boolean isIndirect = flow == Flow.INDIRECT_CALL || flow == Flow.INDIRECT_JUMP;
+    boolean mayBePromoted = flow == Flow.CALL && dialect != GccDialect.LINES;
+    List<Level> callee = isIndirect || mayBePromoted ? levelsAt(to) : List.of();
+    if (callee.isEmpty()
+        || unitOf(callee.getFirst().entry).entryOf(callee.getFirst().entry) != to) {
+      return;
+    }
+    for (Path path : pathsTo(levelsAt(from))) {
+      if (isIndirect || indirectCalls.contains(path.copy.site)) {
+        path.copy.site.addTarget(dialect.nameInProfile(callee.getFirst().source.name()), count);
+      }
+    }
+  }
+
+  /** Outermost first. Empty if DWARF does not say whose an instruction is. */
+  private List<Level> levelsAt(long address) {
+    List<DwarfFrame> frames = walker.moveTo(address);
+    List<Die> entries = walker.entries();
+    List<Level> levels = new ArrayList<>();
+    for (int i = entries.size() - 1; i >= 0 && levels.size() < MAX_DEPTH; i--) {
+      Die entry = entries.get(i);
+      Source source = unitOf(entry).of(entry);
+      if (source.name().isEmpty()) {
+        break;
+      }
+      // The part that was split off a function is often inlined back, as a call from its first
+      // line.
+      if (!levels.isEmpty()
+          && levels.getLast().source.equals(source)
+          && levels.getLast().line == 0) {
+        entry = levels.removeLast().entry;
+      }
+      int line = Dialect.lineOffset(frames.get(i).line(), source.firstLine());
+      levels.add(new Level(entry, source, line, frames.get(i).discriminator()));
+    }
+    return levels;
+  }
+
+  /**
+   * Every place at which the next build may look for an instruction's count. It does not split
+   * functions before it reads the profile, so it inlines none that was split.
+   */
+  private List<Path> pathsTo(List<Level> levels) {
+    List<Path> paths = new ArrayList<>();
+    for (int root = levels.size() - 1; root >= 0; root--) {
+      if (root == 0 || standsAlone(levels.get(root))) {
+        paths.add(pathFrom(levels, root));
+      }
+      if (levels.get(root).source.isSplit()) {
+        break;
+      }
+    }
+    return paths;
+  }
+
+  /** Whether an inlined call's counts go to the callee's own profile. */
+  private boolean standsAlone(Level call) {
+    return call.source.isSplit() || (!dialect.movesInlinedCounts() && call.source.isUnique());
+  }
+
+  private Path pathFrom(List<Level> levels, int root) {
+    List<FunctionCounts> path = new ArrayList<>(List.of(top(levels.get(root).source)));
+    long number = 0;
+    for (int i = root; ; i++) {
+      Level level = levels.get(i);
+      Site site = path.getLast().site(level.line, dialect.base(level.discriminator));
+      number = number * 2053 + dialect.copy(level.discriminator);
+      if (i == levels.size() - 1) {
+        return new Path(path, new Copy(site, levels.get(root).entry.offset(), number));
+      }
+      path.add(site.inline(dialect.nameInProfile(levels.get(i + 1).source.name())));
+    }
+  }
+
+  private FunctionCounts top(Source source) {
+    return functions.computeIfAbsent(
+        new Key(source.name(), source.firstLine()),
+        _ -> new FunctionCounts(dialect.nameInProfile(source.name())));
+  }
+
+  private GccFunctions unitOf(Die entry) {
+    return units.computeIfAbsent(entry.unit(), unit -> new GccFunctions(unit, code));
+  }
+
+  /**
+   * Of static functions that share a name, the hottest keeps it: a mixture would be wrong for all.
+   * Those that differ only in a suffix which GCC drops must make do with one.
+   */
+  private List<FunctionCounts> oneForEachName() {
+    List<Map.Entry<Key, FunctionCounts>> all = new ArrayList<>(functions.entrySet());
+    all.sort(
+        Comparator.comparingLong((Map.Entry<Key, FunctionCounts> each) -> -each.getValue().total())
+            .thenComparing(each -> each.getKey().name)
+            .thenComparingInt(each -> each.getKey().firstLine));
+    Set<String> taken = new HashSet<>();
+    Map<String, FunctionCounts> chosen = new HashMap<>();
+    for (Map.Entry<Key, FunctionCounts> each : all) {
+      FunctionCounts function = each.getValue();
+      if (function.total() > 0 && taken.add(each.getKey().name)) {
+        // Samples rarely catch the one call of main, and GCC takes what is never called as cold.
+        function.addEntries(function.entries() == 0 ? 1 : 0);
+        FunctionCounts hotter = chosen.putIfAbsent(function.name(), function);
+        if (hotter != null) {
+          addMissingLines(function, hotter);
+        }
+      }
+    }
+    return new ArrayList<>(chosen.values());
+  }
+
+  private static void addMissingLines(FunctionCounts from, FunctionCounts to) {
+    for (Site theirs : from.sites()) {
+      Site ours = to.site(theirs.line(), (int) theirs.discriminator());
+      if (!ours.hasCount()) {
+        ours.raiseTo(theirs.count());
+        theirs.targets().forEach(target -> ours.addTarget(target.getKey(), target.getValue()));
+      }
+      theirs.inlined().forEach(callee -> addMissingLines(callee, ours.inline(callee.name())));
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package dev.footfall.internal.analysis.pgo;
+
+import dev.footfall.internal.analysis.pgo.Compiler.Kind;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.dwarf.Attribute;
+import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.dwarf.Unit;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.tables.PairCounts;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which compilers built the code that ran. A binary mixes several, through its start-up files and
+ * static libraries, so each compilation unit's producer weighs as much as the unit ran.
+ */
+public final class Toolchain {
+  /** The {@code DW_LANG} codes of C++ and its editions. */
+  private static final Set<Long> CPLUSPLUS = Set.of(0x4L, 0x19L, 0x1aL, 0x21L, 0x2aL, 0x2bL, 0x3aL);
+
+  /**
+   * A compilation unit that ran.
+   *
+   * @param hottest the address of its most frequent run
+   */
+  record Part(Unit unit, String producer, @Nullable Compiler compiler, long weight, long hottest) {
+    boolean isBy(Kind kind) {
+      return compiler != null && compiler.kind() == kind;
+    }
+  }
+
+  private final Binary binary;
+  private final List<Part> parts = new ArrayList<>();
+  private final long total;
+  private final PairCounts undescribed = new PairCounts();
+
+  Toolchain(Binary binary, PairCounts ranges) {
+    this.binary = binary;
+    total = ranges.total();
+    Dwarf dwarf = binary.dwarf();
+    Map<Unit, PairCounts> byUnit = new LinkedHashMap<>();
+    for (PairCounts.Entry range : ranges.sorted()) {
+      Unit unit = dwarf == null ? null : dwarf.unitAt(range.first());
+      PairCounts runs =
+          unit == null ? undescribed : byUnit.computeIfAbsent(unit, _ -> new PairCounts());
+      runs.add(range.first(), 0, range.count());
+    }
+    byUnit.forEach((unit, runs) -> {
+      String producer = Objects.requireNonNullElse(unit.root().string(Attribute.PRODUCER), "");
+      parts.add(new Part(unit, producer, Compiler.signing(producer), runs.total(), hottest(runs)));
+    });
+  }
+
+  /** Whether {@code go build} linked it. That needs no samples, and decides how to take them. */
+  public static boolean isLinkedByGo(Binary binary) {
+    return binary.elf().section(".go.buildinfo") != null;
+  }
+
+  /** The compiler whose code ran most, or else the one that signed the binary. */
+  public Compiler main() {
+    if (isLinkedByGo(binary)) {
+      return new Compiler(Kind.GO, 0);
+    }
+    return likeliest(_ -> true, Compiler.UNKNOWN);
+  }
+
+  /** The version of one kind of compiler that a profile for it must suit. */
+  public Compiler of(Kind kind) {
+    return likeliest(compiler -> compiler.kind() == kind, new Compiler(kind, 0));
+  }
+
+  /** The command that compiles and links the code that ran. */
+  String driver(Kind kind) {
+    List<Part> own = partsBy(kind);
+    boolean cplusplus =
+        own.stream()
+            .anyMatch(part -> CPLUSPLUS.contains(part.unit.root().number(Attribute.LANGUAGE, 0)));
+    if (kind != Kind.GCC) {
+      return cplusplus ? "clang++" : "clang";
+    }
+    boolean fortran = own.stream().anyMatch(part -> part.producer.startsWith("GNU Fortran"));
+    return fortran ? "gfortran" : cplusplus ? "g++" : "gcc";
+  }
+
+  List<Part> parts() {
+    return parts;
+  }
+
+  List<Part> partsBy(Kind kind) {
+    return parts.stream().filter(part -> part.isBy(kind)).toList();
+  }
+
+  /** The weight of all the code that ran. */
+  long total() {
+    return total;
+  }
+
+  /** The runs that lie in no compilation unit, by their first address. */
+  PairCounts undescribed() {
+    return undescribed;
+  }
+
+  static long hottest(PairCounts runs) {
+    return runs.sorted().stream()
+        .max(Comparator.comparingLong(PairCounts.Entry::count))
+        .orElseThrow()
+        .first();
+  }
+
+  private Compiler likeliest(Predicate<Compiler> wanted, Compiler otherwise) {
+    Map<Compiler, Long> weights = new LinkedHashMap<>();
+    for (Part part : parts) {
+      if (part.compiler != null && wanted.test(part.compiler)) {
+        weights.merge(part.compiler, part.weight, PairCounts::sum);
+      }
+    }
+    return weights.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .or(() ->
+            signatures().stream()
+                .filter(wanted)
+                .min(
+                    Comparator.comparing(Compiler::kind).thenComparingInt(each -> -each.version())))
+        .orElse(otherwise);
+  }
+
+  private List<Compiler> signatures() {
+    Bytes comments = binary.elf().content(".comment");
+    List<Compiler> found = new ArrayList<>();
+    for (String comment : comments.string(0, comments.size()).split("\0", -1)) {
+      Compiler compiler = Compiler.signing(comment);
+      if (compiler != null) {
+        found.add(compiler);
+      }
+    }
+    return found;
+  }
+}
