@@ -55,7 +55,9 @@ public final class SampleSelection {
     return List.copyOf(tids);
   }
 
-  /** Keeps only threads with this name. */
+  /**
+   * Keeps only threads with this name, in which {@code *} is any text and {@code ?} any character.
+   */
   public SampleSelection comm(String name) {
     comms.add(requireNonNull(name));
     return this;

@@ -25,7 +25,7 @@ class CommonFilterFlags {
       names = {"--comm", "--comms"},
       split = ",",
       paramLabel = "NAME",
-      description = "Only threads with these names.")
+      description = "Only threads with these names, or whose names match these globs.")
   List<String> commands = new ArrayList<>();
 
   @Option(

@@ -15,11 +15,15 @@ import java.util.spi.ToolProvider;
 public final class JavaFixtures {
   private JavaFixtures() {}
 
-  /** Compiles a class into {@code directory}, for every JDK that is tested. */
+  /** Compiles a class into {@code directory}, for JDK 17 and later. */
   public static void compile(String className, Path directory) {
+    compile(className, 17, directory);
+  }
+
+  public static void compile(String className, int release, Path directory) {
     String[] options = {
       "--release",
-      "17",
+      String.valueOf(release),
       "-encoding",
       "UTF-8",
       "-sourcepath",

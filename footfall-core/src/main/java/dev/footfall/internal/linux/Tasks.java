@@ -46,6 +46,12 @@ public final class Tasks {
     return String.valueOf(KernelFiles.field("/proc/" + tid + "/status", "State")).startsWith("Z");
   }
 
+  /** What a thread calls itself, which differs in a container. Its id here if that is not told. */
+  public static int idInOwnNamespace(int tid) {
+    String ids = KernelFiles.field("/proc/" + tid + "/status", "NSpid");
+    return ids == null ? tid : Integer.parseInt(ids.substring(ids.lastIndexOf('\t') + 1));
+  }
+
   /** In ascending order. */
   public static List<Integer> threads(int pid) {
     return numbersIn("/proc/" + pid + "/task");

@@ -1,13 +1,13 @@
 package dev.footfall.internal.probe;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.code.Glob;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.model.Glob;
 import dev.footfall.internal.probe.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Files;

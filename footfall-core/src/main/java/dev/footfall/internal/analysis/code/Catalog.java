@@ -5,6 +5,7 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.model.Glob;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.runtime.LiveCodeCache.CompiledMethod;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.code;
 
+import dev.footfall.internal.model.Glob;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

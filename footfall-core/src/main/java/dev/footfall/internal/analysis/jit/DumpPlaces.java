@@ -4,7 +4,6 @@ import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.DumpNames;
-import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.symbols.SearchPath;
 import dev.footfall.internal.symbols.SymbolPaths;
@@ -86,15 +85,10 @@ final class DumpPlaces {
       ids.add(DumpNames.pidInAnyName(Text.baseName(marker.path())));
     }
     if (ids.isEmpty() && !process.leaderExited) {
-      ids.add(innermostId(process.pid));
+      ids.add(Tasks.idInOwnNamespace(process.pid));
     }
     ids.add(process.pid);
     return ids;
-  }
-
-  private static int innermostId(int pid) {
-    String ids = KernelFiles.field("/proc/" + pid + "/status", "NSpid");
-    return ids == null ? pid : Integer.parseInt(ids.substring(ids.lastIndexOf('\t') + 1));
   }
 
   private static boolean isInOtherMountNamespace(int pid) {

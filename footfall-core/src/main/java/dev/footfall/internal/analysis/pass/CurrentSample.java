@@ -100,7 +100,8 @@ public final class CurrentSample implements SampleView {
       String command = recording.threadNames().at(fields.tid(), moment);
       ThreadLabel label = latestByTid.get(fields.tid());
       if (label == null || label.pid() != fields.pid() || !label.command().equals(command)) {
-        label = new ThreadLabel(fields.pid(), fields.tid(), command);
+        String pool = recording.threadNames().poolAt(fields.tid(), moment);
+        label = new ThreadLabel(fields.pid(), fields.tid(), command, command, pool);
         latestByTid.put(fields.tid(), label);
       }
       thread = label;

@@ -4,8 +4,11 @@ import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.model.ThreadPools;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -44,6 +47,16 @@ public record ImportedSource(ImportedSamples input) implements SampleSource<Impo
   @Override
   public Set<SampleTrait> traits() {
     return input.traits();
+  }
+
+  /** One name that is longer than the kernel's shows that none was cut. */
+  @Override
+  public Map<String, Set<String>> wholeThreadNames() {
+    Map<String, Set<String>> names = new HashMap<>();
+    input.threads().forEach(thread -> names.put(thread.name(), Set.of()));
+    boolean areWhole =
+        names.keySet().stream().anyMatch(name -> name.length() > ThreadPools.KERNEL_NAME_SIZE);
+    return areWhole ? names : Map.of();
   }
 
   @Override

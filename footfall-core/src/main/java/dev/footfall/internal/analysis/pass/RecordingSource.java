@@ -4,7 +4,9 @@ import dev.footfall.internal.analysis.jit.Doubts;
 import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.recording.ThreadNames;
 import dev.footfall.internal.diagnostics.Stage;
+import dev.footfall.internal.model.Glob;
 import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.perfdata.Chunk;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -43,13 +46,30 @@ public final class RecordingSource implements SampleSource<CurrentSample> {
 
   /** A pass in which up to {@code threads} threads share the samples. */
   public static Pass<CurrentSample> pass(Recording recording, SampleFilter filter, int threads) {
+    warnOfCutNames(recording, filter);
     return new Pass<>(new RecordingSource(recording, threads, null), filter);
   }
 
   /** A pass on one thread in order of time, with the records that are no samples in between. */
   public static Pass<CurrentSample> passInTimeOrder(
       Recording recording, SampleFilter filter, Consumer<PerfRecord> otherRecords) {
+    warnOfCutNames(recording, filter);
     return new Pass<>(new RecordingSource(recording, 1, otherRecords), filter);
+  }
+
+  private static void warnOfCutNames(Recording recording, SampleFilter filter) {
+    ThreadNames names = recording.threadNames();
+    for (String asked : filter.commands()) {
+      boolean isOfOne = !Glob.isGlob(asked) && !names.wholeNames().containsKey(asked);
+      int count = isOfOne ? names.countCutFrom(asked) : 0;
+      if (count > 1 && filter.tids().isEmpty()) {
+        recording
+            .diagnostics()
+            .warn(
+                (recording.name() + ": --comm " + asked + " selects " + count + " threads, as only")
+                    + " 15 bytes of their names were recorded; choose one with --tid");
+      }
+    }
   }
 
   /** Events as {@link Pass#add} takes them. */
@@ -81,6 +101,11 @@ public final class RecordingSource implements SampleSource<CurrentSample> {
       }
     }
     return traits;
+  }
+
+  @Override
+  public Map<String, Set<String>> wholeThreadNames() {
+    return recording.threadNames().wholeNames();
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.footfall.internal.analysis.pass;
 
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.ThreadChoice;
 import dev.footfall.internal.model.SampleTrait;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -12,6 +14,11 @@ public interface SampleSource<S extends SampleView> {
 
   /** What its samples tell, and so can be selected by. Asked only if a filter needs any. */
   Set<SampleTrait> traits();
+
+  /** As {@link ThreadChoice} takes them. */
+  default Map<String, Set<String>> wholeThreadNames() {
+    return Map.of();
+  }
 
   /** Asked only if samples are selected by time. */
   Recording.Times times();

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.pass;
 
 import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.recording.ThreadChoice;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Selection {
   private final SampleFilter filter;
   private final @Nullable LongPredicate inTime;
+  private final ThreadChoice threads;
   private final boolean byCpu;
   private final boolean byThread;
 
@@ -18,6 +20,7 @@ final class Selection {
     }
     this.filter = filter;
     inTime = filter.times().isEmpty() ? null : filter.timeTest(source.name(), source.times());
+    threads = new ThreadChoice(filter, source.wholeThreadNames());
     byCpu = !filter.cpus().isEmpty();
     byThread = !(filter.pids().isEmpty() && filter.tids().isEmpty() && filter.commands().isEmpty());
   }
@@ -30,7 +33,7 @@ final class Selection {
 
   private boolean acceptsThread(SampleView sample) {
     return sample.namesProcess()
-        ? filter.accepts(sample.thread())
-        : filter.acceptsInAnyProcess(sample.thread());
+        ? threads.accepts(sample.thread())
+        : threads.acceptsInAnyProcess(sample.thread());
   }
 }

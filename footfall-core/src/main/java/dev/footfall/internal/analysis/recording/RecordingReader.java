@@ -134,6 +134,7 @@ public final class RecordingReader {
     List<RecordedRuntime> runtimes = Runtimes.read(data, messages);
     for (RecordedRuntime runtime : runtimes) {
       runtime.addTo(image);
+      runtime.threadNames().forEach(names::give);
     }
     amendment.accept(image, data);
     RecordedJitCode jit =

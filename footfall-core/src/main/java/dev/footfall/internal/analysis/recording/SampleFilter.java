@@ -1,7 +1,6 @@
 package dev.footfall.internal.analysis.recording;
 
 import dev.footfall.internal.model.SampleTrait;
-import dev.footfall.internal.model.ThreadLabel;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,9 +22,6 @@ public record SampleFilter(
     Set<Integer> cpus) {
   public static final SampleFilter ALL =
       new SampleFilter(null, Set.of(), Set.of(), Set.of(), List.of(), Set.of());
-
-  /** The kernel keeps this many bytes of a thread's name. */
-  private static final int COMMAND_LENGTH = 15;
 
   /** What an input must tell of its samples for this to apply. */
   public Set<SampleTrait> needs() {
@@ -59,15 +55,6 @@ public record SampleFilter(
     return cpus.isEmpty() || cpus.contains(cpu);
   }
 
-  public boolean accepts(ThreadLabel thread) {
-    return (pids.isEmpty() || pids.contains(thread.pid())) && acceptsInAnyProcess(thread);
-  }
-
-  public boolean acceptsInAnyProcess(ThreadLabel thread) {
-    return (tids.isEmpty() || tids.contains(thread.tid()))
-        && (commands.isEmpty() || acceptsCommand(thread.command()));
-  }
-
   /** The test of a time, for an input whose samples span {@code whole}. */
   public LongPredicate timeTest(String input, Recording.Times whole) {
     if (!times.isEmpty() && whole.last() == 0) {
@@ -86,11 +73,5 @@ public record SampleFilter(
 
   public SampleFilter withEvent(@Nullable String name) {
     return new SampleFilter(name, pids, tids, commands, times, cpus);
-  }
-
-  private boolean acceptsCommand(String recorded) {
-    return commands.contains(recorded)
-        || (recorded.length() == COMMAND_LENGTH
-            && commands.stream().anyMatch(name -> name.startsWith(recorded)));
   }
 }

@@ -1,9 +1,16 @@
 package dev.footfall.internal.analysis.recording;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.footfall.internal.model.GivenName;
+import dev.footfall.internal.model.ThreadPools;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What each thread was called at each moment. Immutable. */
@@ -11,6 +18,9 @@ public final class ThreadNames {
   private static final class Name {
     final long from;
     @Nullable String text; // null while a forked thread has learnt none
+
+    /** What its runtime calls it meanwhile. */
+    @Nullable GivenName given;
 
     Name(long from, @Nullable String text) {
       this.from = from;
@@ -20,12 +30,40 @@ public final class ThreadNames {
 
   private final IntObjectHashMap<List<Name>> histories = new IntObjectHashMap<>();
 
+  private final Map<String, Set<String>> wholeNames = new HashMap<>();
+
   private ThreadNames() {}
+
+  /** The names that runtimes gave, each with what the kernel called the same threads. */
+  public Map<String, Set<String>> wholeNames() {
+    return Collections.unmodifiableMap(wholeNames);
+  }
+
+  /** Null unless a runtime has told the thread's pool. */
+  public @Nullable String poolAt(int tid, long moment) {
+    List<Name> history = histories.get(tid);
+    GivenName given = history == null ? null : history.get(indexAt(history, moment)).given;
+    return given == null ? null : given.pool();
+  }
+
+  /** How many threads have only a name that may be this longer one, as the kernel cuts it. */
+  public int countCutFrom(String longName) {
+    int count = 0;
+    for (var history : histories.values()) {
+      Name last = history.value.getLast();
+      String text = last.given == null ? last.text : null;
+      if (text != null && longName.startsWith(text) && !longName.equals(text)) {
+        count += ThreadPools.mayBeCut(text) ? 1 : 0;
+      }
+    }
+    return count;
+  }
 
   /** A thread that is never named is {@code :TID}, as in perf. */
   public String at(int tid, long moment) {
     List<Name> history = histories.get(tid);
-    String name = history == null ? null : history.get(indexAt(history, moment)).text;
+    Name found = history == null ? null : history.get(indexAt(history, moment));
+    String name = found == null ? null : found.given != null ? found.given.name() : found.text;
     if (name != null) {
       return name;
     }
@@ -49,24 +87,31 @@ public final class ThreadNames {
 
   /** Collects forks and renamings in any order. */
   static final class Builder {
-    /** A renaming, or with no name a fork. */
-    private record Change(long moment, int tid, int parentTid, @Nullable String name) {}
+    /** A renaming by the kernel or by a runtime, or with neither name a fork. */
+    private record Change(
+        long moment, int tid, int parentTid, @Nullable String name, @Nullable GivenName given) {}
 
     private final List<Change> changes = new ArrayList<>();
 
     void rename(long moment, int tid, String name) {
-      changes.add(new Change(moment, tid, tid, name));
+      changes.add(new Change(moment, tid, tid, name, null));
     }
 
     void fork(long moment, int parentTid, int tid) {
-      changes.add(new Change(moment, tid, parentTid, null));
+      changes.add(new Change(moment, tid, parentTid, null, null));
+    }
+
+    /** Call it last: of two names for one moment, the later holds. */
+    void give(GivenName name) {
+      changes.add(new Change(name.moment(), name.tid(), name.tid(), null, name));
     }
 
     ThreadNames build() {
       ThreadNames names = new ThreadNames();
-      names.apply(new Change(Long.MIN_VALUE, 0, 0, "swapper"));
+      names.apply(new Change(Long.MIN_VALUE, 0, 0, "swapper", null));
       changes.sort(Comparator.comparingLong(Change::moment));
       changes.forEach(names::apply);
+      names.listWholeNames();
       return names;
     }
   }
@@ -81,8 +126,30 @@ public final class ThreadNames {
     if (!histories.containsKey(change.tid())) {
       histories.put(change.tid(), new ArrayList<>(2));
     }
-    histories
-        .get(change.tid())
-        .add(new Name(change.moment(), change.name() == null ? inherited : change.name()));
+    Name name = new Name(change.moment(), change.name() == null ? inherited : change.name());
+    name.given = change.given();
+    histories.get(change.tid()).add(name);
+  }
+
+  /** A new thread has its parent's name until it takes its own, and is not known by that. */
+  private void listWholeNames() {
+    for (var history : histories.values()) {
+      List<Name> names = history.value;
+      for (int i = 0; i < names.size(); i++) {
+        GivenName given = names.get(i).given;
+        String text = names.get(i).text;
+        if (given != null) {
+          Set<String> ofKernel = wholeNames.computeIfAbsent(given.name(), _ -> new HashSet<>());
+          if (text != null && !isGivenAgain(names, i, given.name())) {
+            ofKernel.add(text);
+          }
+        }
+      }
+    }
+  }
+
+  private static boolean isGivenAgain(List<Name> names, int index, String name) {
+    GivenName next = index + 2 < names.size() ? names.get(index + 2).given : null;
+    return next != null && next.name().equals(name);
   }
 }

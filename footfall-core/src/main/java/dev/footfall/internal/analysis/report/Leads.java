@@ -3,7 +3,6 @@ package dev.footfall.internal.analysis.report;
 import dev.footfall.internal.analysis.report.Callers.Caller;
 import dev.footfall.internal.analysis.report.IdleWaits.Wait;
 import dev.footfall.internal.model.ThreadLabel;
-import dev.footfall.internal.model.ThreadPools;
 import dev.footfall.internal.model.report.Causes;
 import dev.footfall.internal.model.report.Causes.Kind;
 import dev.footfall.internal.model.report.Causes.Row;
@@ -18,15 +17,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares the events that a user records to ask a question: {@code wall} and {@code alloc}. */
@@ -51,8 +47,8 @@ final class Leads {
   }
 
   /**
-   * Gives the threads of a pool one name, and a sleep that a runtime makes of a lock's system call
-   * its own reason. Any other event's profile is left as it is.
+   * Gives a sleep that a runtime makes of a lock's system call its own reason. Any other event's
+   * profile is left as it is.
    */
   static StackProfile refined(StackProfile profile) {
     if (!isWall(profile)) {
@@ -68,7 +64,7 @@ final class Leads {
           String name = WallState.SLEEP.frame();
           return new Location(leaf.file(), 0, List.of(new Frame(name, name, null, 0, false)));
         };
-    return copy(profile, _ -> true, leaves, poolsIn(profile));
+    return copy(profile, _ -> true, leaves);
   }
 
   /** Null for an event that has none. */
@@ -89,7 +85,8 @@ final class Leads {
     Callers callers = new Callers(profile);
     List<Wait> waits = new ArrayList<>();
     for (int stack = 0; stack < profile.stackCount(); stack++) {
-      String pool = profile.threads().get(profile.thread(stack)).command();
+      ThreadLabel thread = profile.threads().get(profile.thread(stack));
+      String pool = Objects.requireNonNullElse(thread.pool(), thread.command());
       WallState state = stateOf(leafOf(profile, stack));
       waits.add(new Wait(state, callers.of(stack), pool, profile.weight(stack)));
     }
@@ -101,7 +98,7 @@ final class Leads {
     StackProfile working =
         idle.isEmpty()
             ? profile
-            : copy(profile, stack -> !idle.get(stack), stack -> leafOf(profile, stack), it -> it);
+            : copy(profile, stack -> !idle.get(stack), stack -> leafOf(profile, stack));
     return new Lead(WallState.EVENT, sum(rows), working);
   }
 
@@ -148,20 +145,6 @@ final class Leads {
     return new Row(row.kind(), row.what(), row.function(), row.through(), row.pool(), weight);
   }
 
-  /** A name keeps its numbers unless another differs from it only in those. */
-  private static UnaryOperator<String> poolsIn(StackProfile profile) {
-    Map<String, Set<String>> members = new HashMap<>();
-    for (ThreadLabel thread : profile.threads()) {
-      members
-          .computeIfAbsent(ThreadPools.of(thread.command()), _ -> new HashSet<>())
-          .add(thread.command());
-    }
-    Map<String, String> pools = new HashMap<>();
-    members.forEach(
-        (pool, names) -> names.forEach(name -> pools.put(name, names.size() > 1 ? pool : name)));
-    return name -> pools.getOrDefault(name, name);
-  }
-
   private static Location leafOf(StackProfile profile, int stack) {
     return profile.locations().get(profile.location(stack, 0));
   }
@@ -172,10 +155,7 @@ final class Leads {
   }
 
   private static StackProfile copy(
-      StackProfile profile,
-      IntPredicate keeps,
-      IntFunction<Location> leaves,
-      UnaryOperator<String> threadNames) {
+      StackProfile profile, IntPredicate keeps, IntFunction<Location> leaves) {
     StackProfile.Builder copy = new StackProfile.Builder();
     int[] locations = new int[profile.locations().size()];
     Arrays.fill(locations, -1);
@@ -185,11 +165,8 @@ final class Leads {
       if (!keeps.test(stack)) {
         continue;
       }
-      ThreadLabel thread = profile.threads().get(profile.thread(stack));
       int[] elements = new int[1 + profile.depth(stack)];
-      elements[0] =
-          copy.thread(
-              new ThreadLabel(thread.pid(), thread.tid(), threadNames.apply(thread.command())));
+      elements[0] = copy.thread(profile.threads().get(profile.thread(stack)));
       elements[1] = copy.location(leaves.apply(stack));
       for (int level = 1; level < profile.depth(stack); level++) {
         int location = profile.location(stack, level);

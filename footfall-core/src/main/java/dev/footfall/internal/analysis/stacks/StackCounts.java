@@ -92,7 +92,7 @@ public final class StackCounts {
 
   public int thread(ThreadLabel thread) {
     boolean isKnownById = threadIds || thread.command().isEmpty();
-    return threads.intern(isKnownById ? thread : new ThreadLabel(-1, -1, thread.command()));
+    return threads.intern(isKnownById ? thread : thread.withoutIds());
   }
 
   /**

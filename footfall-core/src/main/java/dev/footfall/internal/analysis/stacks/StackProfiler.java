@@ -3,6 +3,8 @@ package dev.footfall.internal.analysis.stacks;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.naming.UnnamedAccount;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.model.ThreadPools;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
@@ -56,6 +58,7 @@ public final class StackProfiler {
     private final boolean[] used;
     private final boolean[] isUnnamed;
     private final int[] locationNumbers;
+    private final List<ThreadLabel> labels;
     private final int[] threadNumbers;
     private final boolean[] focused;
     private final boolean[] ignored;
@@ -67,7 +70,8 @@ public final class StackProfiler {
       locations = symbolizer.locate(counts.places(), used, threads);
       isUnnamed = new boolean[locations.length];
       locationNumbers = unused(locations.length);
-      threadNumbers = unused(counts.threads.values().size());
+      labels = ThreadPools.group(counts.threads.values(), !options.eachThread());
+      threadNumbers = unused(labels.size());
       focused = matches(options.focus());
       ignored = matches(options.ignore());
       elements = new int[counts.stacks.greatestLength()];
@@ -83,7 +87,7 @@ public final class StackProfiler {
       unnamed.beginStack(counts.samples.get(stack));
       int thread = elements[0];
       if (threadNumbers[thread] == UNUSED) {
-        threadNumbers[thread] = profile.thread(counts.threads.values().get(thread));
+        threadNumbers[thread] = profile.thread(labels.get(thread));
       }
       elements[0] = threadNumbers[thread];
       for (int i = 1; i < length; i++) {

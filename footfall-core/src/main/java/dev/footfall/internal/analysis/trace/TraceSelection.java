@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.trace;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.recording.ThreadChoice;
 import dev.footfall.internal.analysis.recording.TimeRange;
 import dev.footfall.internal.flow.trace.FlowGap;
 import dev.footfall.internal.flow.trace.FlowListener;
@@ -12,11 +13,13 @@ import dev.footfall.internal.flow.trace.Trace;
 import dev.footfall.internal.pt.PacketEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Applies the user's filters to a flow. Times are those of the last timestamp. */
 final class TraceSelection implements FlowListener {
   private final TraceInput input;
   private final SampleFilter filter;
+  private final ThreadChoice threads;
   private final FlowListener listener;
   private final List<TimeRange> ranges = new ArrayList<>();
   private ThreadId thread = ThreadId.SOLE;
@@ -27,6 +30,7 @@ final class TraceSelection implements FlowListener {
   private TraceSelection(TraceInput input, SampleFilter filter, FlowListener listener) {
     this.input = input;
     this.filter = filter;
+    threads = new ThreadChoice(filter, Map.of());
     this.listener = listener;
     timePasses = filter.times().isEmpty();
     if (!timePasses) {
@@ -58,7 +62,7 @@ final class TraceSelection implements FlowListener {
   @Override
   public void thread(ThreadId next) {
     thread = next;
-    threadPasses = filter.accepts(input.label(thread, time));
+    threadPasses = threads.accepts(input.label(thread, time));
     listener.thread(next);
   }
 
@@ -66,7 +70,7 @@ final class TraceSelection implements FlowListener {
   public void time(long now) {
     time = now;
     if (!filter.commands().isEmpty()) {
-      threadPasses = filter.accepts(input.label(thread, time));
+      threadPasses = threads.accepts(input.label(thread, time));
     }
     timePasses = ranges.isEmpty();
     for (TimeRange range : ranges) {

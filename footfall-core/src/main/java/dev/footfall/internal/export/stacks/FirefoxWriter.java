@@ -126,7 +126,7 @@ public final class FirefoxWriter {
     int last = entries.get(entries.size() - 1);
     ThreadLabel thread = threadOf(last);
     json.writeStartObject()
-        .writeStringProperty("name", thread.command())
+        .writeStringProperty("name", thread.name())
         .writeStringProperty("processName", thread.command())
         .writeStringProperty("processType", "default")
         .writeStringProperty("pid", Integer.toString(thread.pid()))

@@ -162,7 +162,7 @@ public final class PprofWriter {
     return new Protobuf()
         .message(/* location_id */ 1, locationIds)
         .message(/* value */ 2, values)
-        .message(/* label */ 3, label("comm").varint(/* str */ 2, strings.intern(thread.command())))
+        .message(/* label */ 3, label("comm").varint(/* str */ 2, strings.intern(thread.name())))
         .message(/* label */ 3, label("pid").varint(/* num */ 3, thread.pid()))
         .message(/* label */ 3, label("tid").varint(/* num */ 3, thread.tid()));
   }

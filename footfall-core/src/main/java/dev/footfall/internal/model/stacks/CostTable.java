@@ -121,7 +121,7 @@ public final class CostTable {
   }
 
   private static String valueOf(SortKey key, ThreadLabel thread) {
-    return key == SortKey.COMMAND ? thread.command() : thread.tid() + ":" + thread.command();
+    return key == SortKey.COMMAND ? thread.command() : thread.tid() + ":" + thread.name();
   }
 
   private static String valueOf(SortKey key, CodeFile file, Frame frame) {

@@ -2,13 +2,13 @@ package dev.footfall.internal.probe.plan;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Candidate;
-import dev.footfall.internal.analysis.code.Glob;
 import dev.footfall.internal.analysis.code.NameMatcher;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
 import dev.footfall.internal.flow.graph.Function;
+import dev.footfall.internal.model.Glob;
 import dev.footfall.internal.probe.fetch.Point.Stage;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.footfall.internal.probe.plan;
 
-import dev.footfall.internal.analysis.code.Glob;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Note;
 import dev.footfall.internal.elf.Section;
+import dev.footfall.internal.model.Glob;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -30,6 +30,7 @@ public final class HotSpot implements AutoCloseable {
   private final MethodReader methods;
   private final BlobReader blobs;
   private final RoutineReader routines;
+  private final ThreadReader threads;
 
   private HotSpot(ProcessMemory process, LibJvm library) {
     this.process = process;
@@ -47,6 +48,7 @@ public final class HotSpot implements AutoCloseable {
     heaps = new CodeHeaps(memory, structs);
     layout = BlobLayout.of(memory, structs);
     routines = new RoutineReader(memory, structs, library);
+    threads = new ThreadReader(new VmMemory(process), structs, library);
     Lifetimes lifetimes = new Lifetimes(memory, structs, library);
     reuse = new Reuse(memory, structs, library, release, process.pid());
     try {
@@ -122,6 +124,10 @@ public final class HotSpot implements AutoCloseable {
 
   public Reuse reuse() {
     return reuse;
+  }
+
+  public ThreadReader threads() {
+    return threads;
   }
 
   LibJvm library() {

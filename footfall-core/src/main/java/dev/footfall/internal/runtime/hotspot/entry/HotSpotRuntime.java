@@ -8,6 +8,7 @@ import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.GivenName;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.PerfData;
@@ -147,6 +148,11 @@ public final class HotSpotRuntime implements LanguageRuntime {
     @Override
     public void addTo(CodeImageBuilder image) {
       jvms.addTo(image);
+    }
+
+    @Override
+    public List<GivenName> threadNames() {
+      return jvms.threadNames();
     }
 
     @Override

@@ -35,5 +35,8 @@ final class Entry {
   /** The frames at some addresses of an outline. */
   static final int PLACE = 10;
 
+  /** What Java calls a thread from some time on. */
+  static final int THREAD = 11;
+
   private Entry() {}
 }

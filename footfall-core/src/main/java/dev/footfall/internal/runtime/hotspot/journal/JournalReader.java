@@ -6,6 +6,7 @@ import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeObject.Extent;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.model.GivenName;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Decodes what {@link JournalWriter} encodes. */
 final class JournalReader {
@@ -29,6 +31,9 @@ final class JournalReader {
   /** HotSpot stops inlining at under 300 levels. */
   private static final int DEEPEST_INLINING = 1024;
 
+  private static final String POOL_OF_CARRIERS = "virtual threads";
+
+  private final Consumer<GivenName> threads;
   private final Diagnostics diagnostics;
   private final List<JavaMethod> methods = new ArrayList<>();
   private final List<String> texts = new ArrayList<>();
@@ -38,13 +43,18 @@ final class JournalReader {
   private final UnreadCode unread = new UnreadCode();
   private final Set<Integer> recordingAllInlining = new HashSet<>();
 
-  private JournalReader(Diagnostics diagnostics) {
+  private JournalReader(Consumer<GivenName> threads, Diagnostics diagnostics) {
+    this.threads = threads;
     this.diagnostics = diagnostics;
   }
 
   /** The entries before the first damage. Those of a kind that is not known are skipped. */
   static List<Load> read(Bytes journal, Diagnostics diagnostics) {
-    JournalReader reader = new JournalReader(diagnostics);
+    return read(journal, _ -> {}, diagnostics);
+  }
+
+  static List<Load> read(Bytes journal, Consumer<GivenName> threads, Diagnostics diagnostics) {
+    JournalReader reader = new JournalReader(threads, diagnostics);
     try {
       for (Cursor in = journal.cursor(0); in.hasRemaining(); ) {
         int kind = integer(in);
@@ -77,7 +87,16 @@ final class JournalReader {
       case Entry.FUNCTION -> functions.add(function(in));
       case Entry.OUTLINE -> outline(integer(in), in.sleb128(), in);
       case Entry.PLACE -> place(element(in, outlines, outlines.size() - integer(in)), in);
+      case Entry.THREAD -> thread(integer(in), in.sleb128(), in);
       default -> {}
+    }
+  }
+
+  private void thread(int tid, long time, Cursor in) {
+    String pool = integer(in) != 0 ? POOL_OF_CARRIERS : null;
+    String name = text(in);
+    if (!name.isEmpty()) {
+      threads.accept(new GivenName(tid, time, name, pool));
     }
   }
 

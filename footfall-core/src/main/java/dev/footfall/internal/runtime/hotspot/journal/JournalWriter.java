@@ -140,6 +140,10 @@ public final class JournalWriter {
     append(Entry.METHOD_GONE, numbers(new ByteSink(), pid, time, handle));
   }
 
+  public void thread(int tid, long time, String name, boolean isCarrier) {
+    append(Entry.THREAD, text(numbers(new ByteSink(), tid, time, isCarrier ? 1 : 0), name));
+  }
+
   /** The entries since the last call. */
   public byte[] take() {
     byte[] entries = pending.toArray();

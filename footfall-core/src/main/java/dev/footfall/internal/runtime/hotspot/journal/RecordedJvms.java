@@ -5,10 +5,12 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.model.GivenName;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The code that the JVMs of a recording had, and when. Immutable. */
@@ -17,7 +19,10 @@ public final class RecordedJvms {
 
   private final List<Load> loads;
 
-  private RecordedJvms(List<Load> loads) {
+  private final List<GivenName> threads;
+
+  private RecordedJvms(List<Load> loads, List<GivenName> threads) {
+    this.threads = threads;
     this.loads = loads;
   }
 
@@ -39,11 +44,17 @@ public final class RecordedJvms {
 
   /** Reads what a {@link JournalWriter} wrote. */
   public static RecordedJvms read(Bytes journal, Diagnostics diagnostics) {
-    return new RecordedJvms(JournalReader.read(journal, diagnostics));
+    List<GivenName> threads = new ArrayList<>();
+    List<Load> loads = JournalReader.read(journal, threads::add, diagnostics);
+    return new RecordedJvms(loads, List.copyOf(threads));
+  }
+
+  public List<GivenName> threadNames() {
+    return threads;
   }
 
   public boolean isEmpty() {
-    return loads.isEmpty();
+    return loads.isEmpty() && threads.isEmpty();
   }
 
   /** Adds the compiled code and the bytecode, so that frames in them get names. */

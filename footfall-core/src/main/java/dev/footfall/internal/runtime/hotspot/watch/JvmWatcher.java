@@ -7,9 +7,12 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.Reuse;
@@ -24,8 +27,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +48,10 @@ public final class JvmWatcher implements Watcher {
 
   /** For how long rounds stay short after a JVM has freed code that samples point to. */
   private static final long HASTE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  // For how long rounds stay how short, after a thread has ended before its name was read.
+  private static final long SHORT_THREADS_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final long ROUND_FOR_SHORT_THREADS_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final IntObjectHashMap<WatchedJvm> byPid = new IntObjectHashMap<>();
   private final List<WatchedJvm> running = new ArrayList<>();
@@ -102,6 +111,7 @@ public final class JvmWatcher implements Watcher {
     int pid = Host.processId();
     try (HotSpot own = HotSpot.open(pid)) {
       new CodeKeeper(pid, 0, own, new JournalWriter(JournalWriter.Detail.NAMES), true).keepSome();
+      own.threads().read(Set.copyOf(Tasks.threads(pid)));
       JavaFrames.rehearse();
     } catch (FootfallException unreadable) {
       // The recorded JVM may be of another kind, and says for itself what is wrong with it.
@@ -121,12 +131,16 @@ public final class JvmWatcher implements Watcher {
       return Long.MAX_VALUE;
     }
     long now = Reuse.now();
+    long round = (now - lastStart) / ROUNDS_PER_AGE;
     for (WatchedJvm jvm : running) {
       if (jvm.lastLoss() > now - HASTE_NANOS) {
         return SHORTEST_ROUND_NANOS;
       }
+      if (jvm.threads.lastMiss() > now - SHORT_THREADS_NANOS) {
+        round = Math.min(round, ROUND_FOR_SHORT_THREADS_NANOS);
+      }
     }
-    return Math.max(SHORTEST_ROUND_NANOS, (now - lastStart) / ROUNDS_PER_AGE);
+    return Math.max(SHORTEST_ROUND_NANOS, round);
   }
 
   @Override
@@ -150,11 +164,37 @@ public final class JvmWatcher implements Watcher {
     lastStart = Math.max(lastStart, time);
   }
 
+  @Override
+  public void sideband(PerfRecord record) {
+    int type = record.type();
+    if (type == RecordType.COMM) {
+      CommRecord comm = CommRecord.read(record);
+      withThreadsOf(comm.pid(), threads -> threads.renamed(comm.tid(), comm.name(), record.time()));
+    } else if (type == RecordType.FORK) {
+      TaskRecord task = TaskRecord.read(record);
+      withThreadsOf(task.pid(), threads -> threads.born(task.tid(), record.time()));
+    } else if (type == RecordType.EXIT) {
+      TaskRecord task = TaskRecord.read(record);
+      withThreadsOf(task.pid(), threads -> threads.ended(task.tid()));
+    }
+  }
+
+  private void withThreadsOf(int pid, Consumer<ThreadNamer> action) {
+    WatchedJvm jvm = byPid.get(pid);
+    if (jvm != null) {
+      action.accept(jvm.threads);
+    }
+  }
+
   /** The record of a sample with more of its stack than the kernel could copy, or null. */
   @Override
   public @Nullable Bytes complete(PerfRecord record, Sample sample) {
     WatchedJvm jvm = byPid.get(sample.pid());
-    return jvm == null ? null : jvm.holes.complete(record, sample);
+    if (jvm == null) {
+      return null;
+    }
+    jvm.threads.sampled(sample.tid());
+    return jvm.holes.complete(record, sample);
   }
 
   @Override
@@ -189,8 +229,10 @@ public final class JvmWatcher implements Watcher {
 
   @Override
   public void switchFile(ByteSink ending, ByteSink beginning) {
+    running.forEach(jvm -> jvm.threads.flush());
     records.wrap(journal.take(), ending);
     journal.beginFile();
+    running.forEach(jvm -> jvm.threads.beginFile());
     running.forEach(WatchedJvm::lookAgain);
     running.forEach(this::rememberRefusal);
     dropRefusalsOfEnded();
@@ -203,6 +245,8 @@ public final class JvmWatcher implements Watcher {
   public void finish(ByteSink recording) {
     try {
       endRound(recording);
+      running.forEach(jvm -> jvm.threads.flush());
+      records.wrap(journal.take(), recording);
     } finally {
       List.copyOf(running).forEach(this::forget);
       openedEarly.values().forEach(HotSpot::close);
@@ -223,6 +267,7 @@ public final class JvmWatcher implements Watcher {
 
   private void forget(WatchedJvm jvm) {
     rememberRefusal(jvm);
+    jvm.threads.flush();
     running.remove(jvm);
     byPid.remove(jvm.pid);
     jvm.close();

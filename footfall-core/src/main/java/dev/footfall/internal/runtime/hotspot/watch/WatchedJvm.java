@@ -2,6 +2,7 @@ package dev.footfall.internal.runtime.hotspot.watch;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.ProcessGoneException;
+import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
@@ -21,6 +22,7 @@ final class WatchedJvm {
   final long libraryAddress;
   final long loadTime;
   final StackHoles holes;
+  final ThreadNamer threads;
 
   private final boolean mayChangeFlag;
   private final JournalWriter journal;
@@ -51,6 +53,11 @@ final class WatchedJvm {
     this.journal = journal;
     jvm = opened;
     holes = new StackHoles(pid, loadTime != 0);
+    threads = new ThreadNamer(pid, journal);
+    if (loadTime == 0) {
+      // The names of a running process are recorded before its mappings.
+      Tasks.threads(pid).forEach(tid -> threads.born(tid, 0));
+    }
   }
 
   /** When it was found to have exited, or to be unreadable. Earlier samples may still come. */
@@ -102,6 +109,13 @@ final class WatchedJvm {
   void endRound(long roundStart) {
     if (lookedAt < roundStart || !waiting.isEmpty()) {
       look(Reuse.now());
+    }
+    if (jvm != null && keeper != null && endedAt == Long.MAX_VALUE) {
+      try {
+        threads.endRound(jvm.threads());
+      } catch (FootfallException notNow) {
+        // It is starting, collecting or gone. Its threads keep the kernel's names meanwhile.
+      }
     }
   }
 

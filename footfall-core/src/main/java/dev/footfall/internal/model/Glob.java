@@ -1,4 +1,4 @@
-package dev.footfall.internal.analysis.code;
+package dev.footfall.internal.model;
 
 /** Patterns in which {@code *} stands for any text and {@code ?} for any one character. */
 public final class Glob {
