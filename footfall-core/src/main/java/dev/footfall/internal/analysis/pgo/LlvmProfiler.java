@@ -82,7 +82,8 @@ final class LlvmProfiler {
               + " build every file with -fpseudo-probe-for-profiling");
     }
     Dwarf dwarf = target.requireDwarf();
-    return contexts.isEmpty() || !loads.isEmpty() ? ofLines(dwarf, loads) : ofLineContexts(dwarf);
+    boolean keepsLoads = !loads.isEmpty() && settings.chains != LlvmSettings.Chains.USED;
+    return contexts.isEmpty() || keepsLoads ? ofLines(dwarf, loads) : ofLineContexts(dwarf);
   }
 
   private SourceProfile ofLines(Dwarf dwarf, List<VtableLoad> loads) {

@@ -176,11 +176,11 @@ final class ProbeContexts {
     Place place = places.get(instance);
     if (place == null) {
       List<CallFrame> callers = ProbedCode.callers(instance);
-      Instance top = instance;
-      while (top.caller() != null && top.call() != 0) {
-        top = top.caller();
-      }
-      place = new Place(callers.stream().mapToLong(tree::numberOf).toArray(), top.caller() != null);
+      long[] known =
+          callers.stream().takeWhile(call -> call.line() != 0).toList().reversed().stream()
+              .mapToLong(tree::numberOf)
+              .toArray();
+      place = new Place(known, known.length < callers.size());
       places.put(instance, place);
     }
     return place;

@@ -84,13 +84,13 @@ final class ProbedCode implements PseudoProbes.Symbols {
     return file != null && PseudoProbes.areIn(file) ? file : null;
   }
 
-  /** The calls that an instance is inlined at, outermost first, as far out as they are known. */
+  /** The calls that an instance is inlined at, innermost first. A lost one is at 0. */
   static List<CallFrame> callers(Instance instance) {
     List<CallFrame> callers = new ArrayList<>();
-    for (Instance at = instance, up; (up = at.caller()) != null && at.call() != 0; at = up) {
+    for (Instance at = instance, up; (up = at.caller()) != null; at = up) {
       callers.add(new CallFrame(up.function().name(), at.call(), 0));
     }
-    return callers.reversed();
+    return callers;
   }
 
   @Nullable Part partAt(long address) {

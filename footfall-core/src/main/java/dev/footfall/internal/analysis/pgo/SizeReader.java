@@ -75,7 +75,7 @@ final class SizeReader {
       if (!instance.probes().isEmpty()
           && names.contains(name)
           && part.equals(lastParts.get(name))) {
-        sizes.add(instance.function().name(), ProbedCode.callers(instance).reversed(), 0);
+        sizes.add(instance.function().name(), ProbedCode.callers(instance), 0);
       }
     }
     return lastParts.keySet().stream().filter(measured::contains).count()
