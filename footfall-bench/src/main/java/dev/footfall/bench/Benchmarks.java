@@ -30,6 +30,7 @@ public final class Benchmarks {
     all.put("jit", new JitBenchmark());
     all.put("inspect", new InspectBenchmark());
     all.put("pgo", new PgoBenchmark());
+    all.put("pgo-kinds", new PgoKindsBenchmark());
     all.put("trace", new TraceBenchmark());
     all.put("probes", new ProbeBenchmark());
     all.put("branches-sqlite", new EmulationGainBenchmark(TrainedProgram::sqlite, true));

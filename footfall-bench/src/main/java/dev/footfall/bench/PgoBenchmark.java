@@ -75,7 +75,7 @@ final class PgoBenchmark implements Benchmark {
   }
 
   /** Gives both the same options, and tells whether they wrote the same profile. */
-  private static List<Timing> race(Bench bench, int rounds, String work, Object... options)
+  static List<Timing> race(Bench bench, int rounds, String work, Object... options)
       throws IOException {
     Path ours = bench.work().resolve("pgo-footfall.prof");
     Path theirs = bench.work().resolve("pgo-profgen.prof");
