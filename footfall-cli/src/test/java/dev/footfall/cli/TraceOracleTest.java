@@ -13,6 +13,7 @@ import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ class TraceOracleTest {
     List<String> flags = List.of("-O2", "-g", "-static", "-no-pie", "-o");
     Run.output(work, gcc, "-O2", Project.fixture("pt/make-trace.c"), "-lZydis", "-o", "make-trace");
     Run.output(work, gcc, flags, "branchy", Project.fixture("pt/branchy.c"));
+    Run.output(work, gcc, flags, "coroutines", Project.fixture("pt/coroutines.c"));
     Run.output(work, gcc, flags, "deflate", Project.fixture("pt/deflate.c"), "-lz");
     Run.output(work, Tools.require("g++"), flags, "unwinding", Project.fixture("pt/unwinding.cpp"));
   }
@@ -133,6 +135,33 @@ class TraceOracleTest {
     assertThat(marks(List.copyOf(Footfall.folded(traced.recording, "--no-inline").keySet())))
         .map(stack -> stack.replace(".cold", ""))
         .containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void eachCoroutineKeepsItsOwnStack() throws IOException {
+    Traced traced = trace("--psb-period 64", "coroutines", "");
+    Path timeline = work.resolve("calls.pftrace");
+    Footfall.output("trace", traced.recording, "-o", timeline);
+    for (Collection<String> stacks :
+        List.of(slices(timeline), Footfall.folded(traced.recording, "--no-inline").keySet())) {
+      assertThat(
+              stacks.stream()
+                  .filter(stack -> stack.contains(";mark_"))
+                  .map(stack ->
+                      stack
+                          .replaceFirst("^coroutines;", "")
+                          .replaceFirst("^_start;.*;main;", "_start;main;"))
+                  .distinct())
+          .containsExactlyInAnyOrder(
+              "_start;main;mark_main",
+              "_start;main;with_array;mark_array",
+              "first;mark_first",
+              "second;mark_second",
+              "second;nested;mark_inner",
+              "second;mark_landed",
+              "left;mark_left",
+              "right;mark_right");
+    }
   }
 
   private static List<String> marks(List<String> stacks) {

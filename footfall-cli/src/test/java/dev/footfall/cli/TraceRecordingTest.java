@@ -4,19 +4,17 @@ import static dev.footfall.internal.pt.PacketType.TIP_PGE;
 import static dev.footfall.internal.pt.PacketType.TSC;
 import static dev.footfall.testing.Packets.stopAt;
 import static dev.footfall.testing.Packets.syncWhileOff;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
-import dev.footfall.internal.perfdata.PerfDataWriter;
-import dev.footfall.internal.perfdata.RecordEncoder;
-import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.internal.perfdata.SampleValues;
+import dev.footfall.internal.perfdata.TracingData;
 import dev.footfall.internal.pt.PacketEncoder;
-import dev.footfall.testing.CpuRecords;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.IOException;
@@ -24,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,14 +30,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Decodes made-up recordings. A TSC tick is a nanosecond in them. */
 class TraceRecordingTest {
   private static final long CODE = 0x401000;
-  private static final int PMU = 8;
-  private static final int TSC_BIT = 0x400;
-  private static final int USER = 2;
-  private static final int SWITCH_OUT = 1 << 13;
 
   @TempDir Path work;
-  private PerfDataWriter writer;
-  private DeclaredEvent event;
 
   @Test
   void twoProcessesAreFollowedAcrossCpusAndOverlappingWrappedSnapshots() throws IOException {
@@ -55,17 +48,17 @@ class TraceRecordingTest {
     Path recording =
         record(
             true,
-            () -> {
-              map(10, first);
-              map(20, second);
-              run(0, 10, 1050, 1150);
-              run(0, 20, 1250, 1350);
-              run(1, 10, 1380, 1450);
-              run(1, 20, 1550, 1650);
-              run(0, 10, 1680, 1750);
-              buffer(0, 0, Arrays.copyOf(zero.toArray(), firstEnd));
-              buffer(1, 0, one.toArray());
-              buffer(0, overlap, Arrays.copyOfRange(zero.toArray(), overlap, zero.size()));
+            to -> {
+              to.map(10, CODE, 0x1000, first);
+              to.map(20, CODE, 0x1000, second);
+              to.run(0, 10, 1050, 1150);
+              to.run(0, 20, 1250, 1350);
+              to.run(1, 10, 1380, 1450);
+              to.run(1, 20, 1550, 1650);
+              to.run(0, 10, 1680, 1750);
+              to.buffer(0, 0, Arrays.copyOf(zero.toArray(), firstEnd));
+              to.buffer(1, 0, one.toArray());
+              to.buffer(0, overlap, Arrays.copyOfRange(zero.toArray(), overlap, zero.size()));
             });
     assertThat(flow(recording, "--strict")).isEqualTo("10/10 0 20/20 0 10/10 1 2 20/20 2 10/10 3");
     assertThat(flow(recording, "--pid", 20)).isEqualTo("20/20 0 2");
@@ -79,6 +72,54 @@ class TraceRecordingTest {
   }
 
   @Test
+  void threadsAreAlsoFollowedByTheSchedulersTracepoint() {
+    Path first = program("first", "nop; nop; nop; nop");
+    Path second = program("second", "xchg %ax, %ax; xchg %ax, %ax");
+    PacketEncoder packets = syncWhileOff(new PacketEncoder(), 1000);
+    turn(turn(turn(packets, 1100, 0, 2), 1300, 0, 4), 1500, 2, 4);
+    AttrBuilder attr =
+        new AttrBuilder(EventAttr.TYPE_TRACEPOINT, 7)
+            .period(1)
+            .samples(TracedRecording.FIELDS | SampleField.RAW)
+            .flags(EventAttr.SAMPLE_ID_ALL);
+    DeclaredEvent scheduler = new DeclaredEvent("sched:sched_switch", attr, List.of(2L));
+    String format =
+        """
+        name: sched_switch
+        ID: 7
+        format:
+        \tfield:pid_t prev_pid;\toffset:4;\tsize:4;\tsigned:1;
+        \tfield:pid_t next_pid;\toffset:8;\tsize:4;\tsigned:1;
+        """;
+    Path recording =
+        record(
+            false,
+            to -> {
+              to.writer
+                  .features()
+                  .raw(
+                      Features.TRACING_DATA,
+                      TracingData.encode(4096, "", "", "sched", List.of(format)));
+              to.map(10, CODE, 0x1000, first);
+              to.map(20, CODE, 0x1000, second);
+              // Thread 21 of process 20 is named by nothing but its own leaving.
+              for (int[] change : new int[][] {{1200, 10, 10, 21}, {1400, 20, 21, 10}}) {
+                byte[] raw = new ByteSink().u32(7).u32(change[2]).u32(change[3]).toArray();
+                to.writer
+                    .encoder(scheduler)
+                    .at(change[0])
+                    .sample(change[1], change[2], new SampleValues().raw(raw));
+              }
+              to.buffer(0, 0, packets.toArray());
+            },
+            scheduler);
+
+    assertThat(flow(recording, "--strict")).isEqualTo("10/10 0 1 20/21 0 2 10/10 2 3");
+    assertThat(Footfall.attempt("trace", recording).err()).isEmpty();
+    assertThat(Footfall.leaves(recording)).containsEntry("first", 4L).containsEntry("second", 2L);
+  }
+
+  @Test
   void buffersJoinInsideAPacketAndLostDataIsAGap() throws IOException {
     Path program = program("program", "nop; nop; nop; nop");
     byte[] early = turn(syncWhileOff(new PacketEncoder(), 1000), 1100, 0, 2).toArray();
@@ -86,12 +127,12 @@ class TraceRecordingTest {
     Path recording =
         record(
             false,
-            () -> {
-              map(10, program);
-              run(0, 10, 1050, 1350);
-              buffer(0, 0, Arrays.copyOf(early, 29));
-              buffer(0, 29, Arrays.copyOfRange(early, 29, early.length));
-              buffer(0, 4096, late);
+            to -> {
+              to.map(10, CODE, 0x1000, program);
+              to.run(0, 10, 1050, 1350);
+              to.buffer(0, 0, Arrays.copyOf(early, 29));
+              to.buffer(0, 29, Arrays.copyOfRange(early, 29, early.length));
+              to.buffer(0, 4096, late);
             });
     assertThat(flow(recording)).isEqualTo("10/10 0 1 3");
     assertThat(Footfall.output("trace", recording, "--json"))
@@ -113,10 +154,10 @@ class TraceRecordingTest {
     Path recording =
         record(
             false,
-            () -> {
-              map(10, program("host", "ud2"));
-              run(0, 10, 1000, 1400);
-              buffer(0, 0, packets);
+            to -> {
+              to.map(10, CODE, 0x1000, program("host", "ud2"));
+              to.run(0, 10, 1000, 1400);
+              to.buffer(0, 0, packets);
             });
     for (Path input : List.of(Files.write(work.resolve("raw.pt"), packets), recording)) {
       assertThat(
@@ -179,49 +220,12 @@ class TraceRecordingTest {
     return work.resolve(name);
   }
 
-  private Path record(boolean snapshots, Runnable records) {
-    long fields =
-        SampleField.IP
-            | SampleField.TID
-            | SampleField.TIME
-            | SampleField.CPU
-            | SampleField.IDENTIFIER;
-    AttrBuilder attr = new AttrBuilder(PMU, TSC_BIT).period(1).samples(fields);
-    event =
-        new DeclaredEvent(
-            "intel_pt//u",
-            attr.flags(
-                EventAttr.SAMPLE_ID_ALL | EventAttr.EXCLUDE_KERNEL | AttrBuilder.CONTEXT_SWITCH),
-            List.of(1L));
+  private Path record(
+      boolean snapshots, Consumer<TracedRecording> records, DeclaredEvent... scheduler) {
     Path file = work.resolve("perf.data");
-    try (PerfDataWriter opened = new PerfDataWriter(file, List.of(event))) {
-      writer = opened;
-      ByteSink info =
-          new ByteSink().u32(RecordType.AUXTRACE_INFO).u16(0).u16(16 + 10 * Long.BYTES).u64(1);
-      for (long word : new long[] {PMU, 0, 1, 0, 1, TSC_BIT, 0x800, 2, snapshots ? 1 : 0, 1}) {
-        info.u64(word);
-      }
-      writer.write(info);
-      records.run();
+    try (TracedRecording recording = new TracedRecording(file, snapshots, scheduler)) {
+      records.accept(recording);
     }
     return file;
-  }
-
-  private void map(int pid, Path program) {
-    ByteSink body = new ByteSink().u32(pid).u32(pid).u64(CODE).u64(0x1000).u64(0x1000);
-    body.bytes(program.toString().getBytes(UTF_8)).u8(0).align(Long.BYTES);
-    writer.encoder(event).at(1).other(RecordType.MMAP, USER, pid, pid, body);
-  }
-
-  private void run(int cpu, int pid, long from, long until) {
-    RecordEncoder encoder = CpuRecords.encoder(writer, event, cpu);
-    encoder.at(from).other(RecordType.SWITCH, 0, pid, pid, new ByteSink());
-    encoder.at(until).other(RecordType.SWITCH, SWITCH_OUT, pid, pid, new ByteSink());
-  }
-
-  private void buffer(int cpu, long position, byte[] packets) {
-    ByteSink data = new ByteSink().bytes(packets).align(Long.BYTES);
-    ByteSink header = new ByteSink().u32(RecordType.AUXTRACE).u16(0).u16(48).u64(data.size());
-    writer.write(header.u64(position).u64(2000).u32(cpu).u32(-1).u32(cpu).u32(0).bytes(data));
   }
 }

@@ -11,8 +11,8 @@ public final class TraceGap {
   }
 
   /**
-   * {@code overflow}, {@code lost data}, {@code bad packet}, {@code missing code} or {@code
-   * mismatch}. More may be added.
+   * {@code overflow}, {@code lost data}, {@code bad packet}, {@code missing code}, {@code
+   * mismatch}, {@code patched code} or {@code replaced code}. More may be added.
    */
   public String type() {
     return gap.kind().label();

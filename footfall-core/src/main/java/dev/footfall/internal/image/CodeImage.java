@@ -1,6 +1,7 @@
 package dev.footfall.internal.image;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,22 @@ public final class CodeImage {
   private final IntObjectHashMap<List<AddressSpace>> spacesByPid;
   private final List<Mapping> mappings;
 
+  private final TextPokes pokes;
+
+  /** When anything changed, in order and each once. */
+  private final long[] changes;
+
   CodeImage(IntObjectHashMap<List<AddressSpace>> spacesByPid, List<Mapping> mappings) {
+    this(spacesByPid, mappings, TextPokes.NONE, new long[0]);
+  }
+
+  CodeImage(
+      IntObjectHashMap<List<AddressSpace>> spacesByPid,
+      List<Mapping> mappings,
+      TextPokes pokes,
+      long[] changes) {
+    this.pokes = pokes;
+    this.changes = changes;
     this.spacesByPid = spacesByPid;
     this.mappings = mappings;
   }
@@ -62,6 +78,28 @@ public final class CodeImage {
   /** Every mapping that any process ever had, oldest first. A growing image lists none. */
   public List<Mapping> mappings() {
     return mappings;
+  }
+
+  /** What the kernel changed in its own code. {@link #read} gives the last state of that. */
+  public TextPokes pokes() {
+    return pokes;
+  }
+
+  /** When any process's code next changes, or the greatest long. A growing image does not say. */
+  public long changeAfter(long time) {
+    int count = changesUpTo(time);
+    return count < changes.length ? changes[count] : Long.MAX_VALUE;
+  }
+
+  /** When any process's code last changed, or {@link #ALWAYS}. */
+  public long changeAtOrBefore(long time) {
+    int count = changesUpTo(time);
+    return count > 0 ? changes[count - 1] : ALWAYS;
+  }
+
+  private int changesUpTo(long time) {
+    int index = Arrays.binarySearch(changes, time);
+    return index >= 0 ? index + 1 : ~index;
   }
 
   private @Nullable Mapping find(int pid, long time, long address, Bounds bounds) {

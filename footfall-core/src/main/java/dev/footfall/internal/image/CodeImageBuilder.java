@@ -2,6 +2,7 @@ package dev.footfall.internal.image;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class CodeImageBuilder {
   private record Exec(int pid, long time) implements Change {}
 
   private final List<Change> changes = new ArrayList<>();
+  private TextPokes pokes = TextPokes.NONE;
 
   /** A mapping, which hides the bytes that it covers. Only a binary's text hides JIT code. */
   public CodeImageBuilder map(int pid, long time, Mapping mapping) {
@@ -76,6 +78,12 @@ public final class CodeImageBuilder {
     return add(new Exec(pid, time));
   }
 
+  /** The kernel changes its own code in place. */
+  public CodeImageBuilder poke(TextPokes all) {
+    pokes = all;
+    return this;
+  }
+
   public CodeImage build() {
     changes.sort(Comparator.comparingLong(Change::time));
     Replay replay = new Replay();
@@ -88,7 +96,22 @@ public final class CodeImageBuilder {
         replay.begin(exec.pid(), Draft.afterExec(exec.time()));
       }
     }
-    return replay.finish();
+    return replay.finish(pokes, moments());
+  }
+
+  private long[] moments() {
+    long[] all = Arrays.copyOf(pokes.moments(), pokes.moments().length + changes.size());
+    for (int i = 0; i < changes.size(); i++) {
+      all[pokes.moments().length + i] = changes.get(i).time();
+    }
+    Arrays.sort(all);
+    int count = 0;
+    for (long moment : all) {
+      if (count == 0 || moment != all[count - 1]) {
+        all[count++] = moment;
+      }
+    }
+    return Arrays.copyOf(all, count);
   }
 
   private CodeImageBuilder add(Change change) {
@@ -135,7 +158,7 @@ public final class CodeImageBuilder {
       }
     }
 
-    CodeImage finish() {
+    CodeImage finish(TextPokes pokes, long[] moments) {
       IntObjectHashMap<List<AddressSpace>> spacesByPid = new IntObjectHashMap<>();
       Layer none = new LayerBuilder().build();
       Map<Integer, Layer> undatedByPid = new HashMap<>();
@@ -148,7 +171,7 @@ public final class CodeImageBuilder {
             .get(owned.pid)
             .add(owned.draft.build(undatedByPid.getOrDefault(owned.pid, none)));
       }
-      return new CodeImage(spacesByPid, List.copyOf(mappings));
+      return new CodeImage(spacesByPid, List.copyOf(mappings), pokes, moments);
     }
   }
 }

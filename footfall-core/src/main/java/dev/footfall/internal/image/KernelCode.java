@@ -1,5 +1,6 @@
 package dev.footfall.internal.image;
 
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
@@ -15,12 +16,15 @@ public final class KernelCode implements CodeObject {
   public static final String NAME = "[kernel.kallsyms]";
 
   private final KernelSymbols symbols;
+  private final TextPokes pokes;
   private final @Nullable String module;
   private final @Nullable String buildId;
 
   /** With a null {@code module}, the kernel proper. */
-  public KernelCode(KernelSymbols symbols, @Nullable String module, @Nullable String buildId) {
+  public KernelCode(
+      KernelSymbols symbols, TextPokes pokes, @Nullable String module, @Nullable String buildId) {
     this.symbols = symbols;
+    this.pokes = pokes;
     this.module = module;
     this.buildId = buildId;
   }
@@ -58,17 +62,24 @@ public final class KernelCode implements CodeObject {
     return buildId;
   }
 
-  /** The bytes are the vmlinux file's, so they lack what the kernel patched as it ran. */
+  /** The code as it was when the recording ended, as far as that is known. */
   @Override
   public int read(long address, byte[] target, int at, int length) {
-    KernelSymbols.Vmlinux vmlinux = module == null ? symbols.vmlinux() : null;
-    return vmlinux == null
-        ? 0
-        : vmlinux
-            .binary()
-            .elf()
-            .contentAt(address - vmlinux.bias())
-            .copyUpTo(0, target, at, length);
+    Bytes code = symbols.copiedCodeAt(address);
+    KernelSymbols.Vmlinux vmlinux = vmlinuxBehind(address);
+    if (vmlinux != null) {
+      code = vmlinux.binary().elf().contentAt(address - vmlinux.bias());
+    }
+    int count = code.copyUpTo(0, target, at, length);
+    return pokes.apply(Long.MAX_VALUE, address, target, at, count, length);
+  }
+
+  /**
+   * The file that {@link #read} takes an address from for want of a copy of the running code. It
+   * lacks what the kernel patched before the recording.
+   */
+  public KernelSymbols.@Nullable Vmlinux vmlinuxBehind(long address) {
+    return module == null && symbols.copiedCodeAt(address).size() == 0 ? symbols.vmlinux() : null;
   }
 
   @Override

@@ -106,6 +106,46 @@ public final class X86Decoder extends InstructionDecoder {
         && instruction.getOp0Register() == Register.CR3;
   }
 
+  /**
+   * Whether the last instruction took the stack pointer from where another stack's may be kept. A
+   * function keeps its own in its frame or in a register that calls preserve.
+   */
+  public boolean loadsStackPointer() {
+    int mnemonic = instruction.getMnemonic();
+    if ((mnemonic != Mnemonic.MOV && mnemonic != Mnemonic.XCHG) || instruction.getOpCount() != 2) {
+      return false;
+    }
+    int source = isStackPointer(0) ? 1 : 0;
+    if (source == 0 && (mnemonic == Mnemonic.MOV || !isStackPointer(1))) {
+      return false;
+    }
+    if (instruction.getOpKind(source) == OpKind.MEMORY) {
+      int base = instruction.getMemoryBase();
+      return base != Register.RBP
+          && base != Register.EBP
+          && base != Register.RSP
+          && base != Register.ESP;
+    }
+    return switch (instruction.getOpRegister(source)) {
+      case Register.RBP,
+          Register.RBX,
+          Register.R12,
+          Register.R13,
+          Register.R14,
+          Register.R15,
+          Register.EBP,
+          Register.EBX ->
+          false;
+      default -> true;
+    };
+  }
+
+  private boolean isStackPointer(int operand) {
+    int register = instruction.getOpRegister(operand);
+    return instruction.getOpKind(operand) == OpKind.REGISTER
+        && (register == Register.RSP || register == Register.ESP);
+  }
+
   /** Whether the last instruction was vmlaunch or vmresume. */
   public boolean entersGuest() {
     int mnemonic = instruction.getMnemonic();

@@ -74,8 +74,11 @@ public final class PacketClock {
       }
       case PSBEND -> inSync = false;
       case OVF -> {
+        // The frequency may have changed among the packets that were dropped.
         inSync = false;
         measuringFrom = Reading.NONE;
+        ticksPerCycle = 0;
+        coreRatio = 0;
       }
       default -> {}
     }

@@ -107,6 +107,10 @@ public final class BinaryLocator {
     return wrap(image, path, path.toString());
   }
 
+  Diagnostics diagnostics() {
+    return diagnostics;
+  }
+
   SearchPath searchPath() {
     return searchPath;
   }

@@ -2,6 +2,7 @@ package dev.footfall.internal.symbols;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Note;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.model.SourceFrame;
@@ -10,6 +11,7 @@ import dev.footfall.internal.pack.PackWriter;
 import dev.footfall.internal.parallel.Lazy;
 import java.io.IOException;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * from kallsyms. The running kernel's list is used only if it is the recorded kernel. Thread-safe.
  */
 public final class KernelSymbols {
+  /** Where {@code perf record --kcore} keeps the symbol list, beside its copy of the code. */
+  public static final String KEPT_LIST = "kcore_dir/kallsyms";
+
   private static final String VMLINUX = "/boot/vmlinux";
   private static final Path RUNNING_LIST = Path.of("/proc/kallsyms");
   private static final String RUNNING_NOTES = "/sys/kernel/notes";
@@ -33,6 +38,8 @@ public final class KernelSymbols {
   private final Lazy<@Nullable Vmlinux> vmlinux = new Lazy<@Nullable Vmlinux>(this::findVmlinux);
   private final Lazy<@Nullable Kallsyms> kallsyms =
       new Lazy<@Nullable Kallsyms>(this::findKallsyms);
+
+  private final Lazy<@Nullable ElfFile> kcore = new Lazy<@Nullable ElfFile>(this::findKcore);
 
   public KernelSymbols(RecordedKernel kernel, BinaryLocator locator) {
     this.kernel = kernel;
@@ -52,6 +59,12 @@ public final class KernelSymbols {
 
   public @Nullable Vmlinux vmlinux() {
     return vmlinux.get();
+  }
+
+  /** From an address on, the code that {@code perf record --kcore} copied; empty if none. */
+  public Bytes copiedCodeAt(long address) {
+    ElfFile copy = kcore.get();
+    return copy == null ? Bytes.EMPTY : copy.contentAt(address);
   }
 
   /** The function of the kernel proper at a run-time address, with its run-time bounds. */
@@ -126,7 +139,8 @@ public final class KernelSymbols {
   }
 
   private @Nullable Vmlinux findVmlinux() {
-    if (kernel.buildId() == null || kernel.kallsyms() != null) {
+    // A list that the user named goes first. One that perf kept has no lines.
+    if (kernel.buildId() == null || (kernel.kallsyms() != null && kcorePath() == null)) {
       return null;
     }
     String release = String.valueOf(kernel.release());
@@ -139,6 +153,21 @@ public final class KernelSymbols {
     }
     // A server's vmlinux has hundreds of megabytes, so it is the last resort.
     return kallsyms.get() == null ? placed(locator.find(VMLINUX, kernel.buildId())) : null;
+  }
+
+  private @Nullable Path kcorePath() {
+    Path list = kernel.kallsyms();
+    return list != null && list.endsWith(KEPT_LIST) ? list.resolveSibling("kcore") : null;
+  }
+
+  private @Nullable ElfFile findKcore() {
+    Path file = kcorePath();
+    try {
+      return file != null && Files.isRegularFile(file) ? ElfFile.open(file) : null;
+    } catch (FootfallException e) {
+      locator.diagnostics().warn(e.getMessage() + "; that copy of the kernel's code is not used");
+      return null;
+    }
   }
 
   private @Nullable Vmlinux placed(Lookup lookup) {

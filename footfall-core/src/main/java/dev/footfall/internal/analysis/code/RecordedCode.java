@@ -100,7 +100,7 @@ final class RecordedCode {
     }
     return switch (object.kind()) {
       case NATIVE -> "give the binary itself with --symbol-dir";
-      case KERNEL -> "give the kernel's vmlinux with --symbol-dir";
+      case KERNEL -> "record with perf record --kcore, or give the vmlinux with --symbol-dir";
       case JIT -> "have the runtime write a JIT dump, which unlike a perf map holds the code";
     };
   }

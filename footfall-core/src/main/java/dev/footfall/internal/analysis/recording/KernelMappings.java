@@ -7,6 +7,7 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.NamedCode;
+import dev.footfall.internal.image.TextPokes;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.perfdata.BuildIdEntry;
 import dev.footfall.internal.perfdata.CpuMode;
@@ -14,6 +15,7 @@ import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.KernelSymbolRecord;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.TextPokeRecord;
 import dev.footfall.internal.symbols.KernelSymbols;
 import dev.footfall.internal.symbols.RecordedKernel;
 import dev.footfall.internal.symbols.Symbol;
@@ -46,6 +48,7 @@ final class KernelMappings {
   private final CodeImageBuilder image;
   private final List<Module> modules = new ArrayList<>();
   private final List<Generated> generated = new ArrayList<>();
+  private final List<TextPokes.Poke> pokes = new ArrayList<>();
   private @Nullable MmapRecord text;
 
   KernelMappings(PerfData data, CodeObjects objects, CodeImageBuilder image) {
@@ -56,7 +59,7 @@ final class KernelMappings {
 
   /** The symbol list that {@code perf record --kcore} kept, or null. */
   static @Nullable Path keptWith(Path input) {
-    Path kallsyms = input.resolve("kcore_dir/kallsyms");
+    Path kallsyms = input.resolve(KernelSymbols.KEPT_LIST);
     return Files.isRegularFile(kallsyms) ? kallsyms : null;
   }
 
@@ -73,16 +76,22 @@ final class KernelMappings {
     generated.add(new Generated(moment, symbol));
   }
 
+  void poke(long moment, TextPokeRecord change) {
+    pokes.add(new TextPokes.Poke(moment, change));
+  }
+
   void finish(@Nullable Path kallsyms) {
     RecordedKernel kernel = describe(kallsyms);
     KernelSymbols symbols = objects.kernel(kernel);
+    TextPokes changes = new TextPokes(pokes);
+    image.poke(changes);
     if (text != null) {
       image.map(
           CodeImage.KERNEL,
           CodeImage.ALWAYS,
-          textMapping(text, new KernelCode(symbols, null, kernel.buildId())));
+          textMapping(text, new KernelCode(symbols, changes, null, kernel.buildId())));
     }
-    mapModules(symbols);
+    mapModules(symbols, changes);
     loadGenerated();
   }
 
@@ -90,14 +99,14 @@ final class KernelMappings {
    * Since Linux 6.4 a module's size includes data that lies elsewhere, so its range may cover other
    * modules. Each then ends where the next begins, and the symbols have the last word.
    */
-  private void mapModules(KernelSymbols symbols) {
+  private void mapModules(KernelSymbols symbols, TextPokes changes) {
     TreeMap<Long, KernelCode> byStart = new TreeMap<>(Long::compareUnsigned);
     Map<String, KernelCode> byName = new HashMap<>();
     for (Module module : modules) {
       byStart.put(
           module.mmap().start(),
           byName.computeIfAbsent(
-              module.name(), name -> new KernelCode(symbols, name, module.buildId())));
+              module.name(), name -> new KernelCode(symbols, changes, name, module.buildId())));
     }
     boolean overlap = false;
     for (Module module : modules) {

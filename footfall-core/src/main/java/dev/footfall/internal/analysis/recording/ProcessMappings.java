@@ -17,6 +17,7 @@ import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
+import dev.footfall.internal.perfdata.TextPokeRecord;
 
 /** Feeds a recording's mmap, fork, exec and comm records to the code image and the thread names. */
 final class ProcessMappings {
@@ -47,6 +48,7 @@ final class ProcessMappings {
       case RecordType.FORK -> fork(data.momentOf(record), TaskRecord.read(record));
       case RecordType.KSYMBOL ->
           kernel.generate(data.momentOf(record), KernelSymbolRecord.read(record));
+      case RecordType.TEXT_POKE -> kernel.poke(data.momentOf(record), TextPokeRecord.read(record));
       default -> {}
     }
   }

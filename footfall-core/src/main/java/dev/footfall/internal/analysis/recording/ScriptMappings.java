@@ -6,6 +6,7 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.image.TextPokes;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.perfdata.script.PerfScript;
@@ -78,7 +79,7 @@ public final class ScriptMappings {
     String anchor = mmap.path().substring(KernelCode.NAME.length());
     RecordedKernel kernel =
         new RecordedKernel(mmap.buildId(), null, anchor, mmap.fileOffset(), null);
-    KernelCode code = new KernelCode(objects.kernel(kernel), null, mmap.buildId());
+    KernelCode code = new KernelCode(objects.kernel(kernel), TextPokes.NONE, null, mmap.buildId());
     builder.map(CodeImage.KERNEL, CodeImage.ALWAYS, KernelMappings.textMapping(mmap, code));
   }
 

@@ -59,7 +59,7 @@ public final class TraceInput {
       return false;
     }
     String event = filter.event();
-    boolean sampled = recording.data().census().samples() > 0;
+    boolean sampled = PerfTrace.hasOtherSamples(recording.data());
     if (event == null && sampled) {
       recording
           .diagnostics()

@@ -1,6 +1,7 @@
 package dev.footfall.internal.flow.trace;
 
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.image.TextPokes;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.Isa;
 import java.util.Arrays;
@@ -25,7 +26,8 @@ public final class DecodedBlock {
    * @param splitBytes the last instruction if it lies in several mappings; otherwise empty
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared, and never written
-  record Source(Mapping mapping, long from, long until, boolean isLast, byte[] splitBytes) {
+  record Source(
+      Mapping mapping, long from, long until, boolean isLast, byte[] splitBytes, TextPokes pokes) {
     static final byte[] NOT_SPLIT = {};
   }
 
@@ -36,16 +38,25 @@ public final class DecodedBlock {
   private final Flow flow;
   private final long target;
   private final Ending ending;
+  private final boolean loadsStack;
   private final Source source;
 
   DecodedBlock(
-      long address, Isa isa, byte[] sizes, Flow flow, long target, Ending ending, Source source) {
+      long address,
+      Isa isa,
+      byte[] sizes,
+      Flow flow,
+      long target,
+      Ending ending,
+      boolean loadsStack,
+      Source source) {
     this.address = address;
     this.isa = isa;
     this.sizes = sizes;
     this.flow = flow;
     this.target = target;
     this.ending = ending;
+    this.loadsStack = loadsStack;
     this.source = source;
     long next = address;
     for (byte size : sizes) {
@@ -100,13 +111,31 @@ public final class DecodedBlock {
       return source.splitBytes.clone();
     }
     byte[] bytes = new byte[sizes[instruction]];
-    mapping().object().read(mapping().offsetOf(at), bytes, 0, bytes.length);
+    int count = mapping().object().read(mapping().offsetOf(at), bytes, 0, bytes.length);
+    source.pokes.apply(source.from, at, bytes, 0, count, bytes.length);
     return bytes;
   }
 
   /** Whether the last instruction calls. One that calls the next only asks for its own address. */
   public boolean calls() {
     return flow == Flow.INDIRECT_CALL || (flow == Flow.CALL && target != end);
+  }
+
+  /** Whether it takes the stack pointer from a place where another stack's may be kept. */
+  public boolean loadsStack() {
+    return loadsStack;
+  }
+
+  /** Whether two blocks at one address are the same code, as far as the shorter one goes. */
+  boolean agreesWith(DecodedBlock other) {
+    if (other.sizes.length < sizes.length) {
+      return other.agreesWith(this);
+    }
+    boolean isPrefix = sizes.length < other.sizes.length;
+    return mapping().object().equals(other.mapping().object())
+        && mapping().offsetOf(address) == other.mapping().offsetOf(address)
+        && Arrays.equals(sizes, 0, sizes.length, other.sizes, 0, sizes.length)
+        && (isPrefix ? flow == Flow.PLAIN : flow == other.flow && target == other.target);
   }
 
   long target() {
@@ -134,8 +163,9 @@ public final class DecodedBlock {
 
   /** The first {@code count} instructions, which are fewer than all. */
   DecodedBlock prefix(int count) {
-    Source part = new Source(mapping(), source.from, source.until, false, Source.NOT_SPLIT);
+    Source part =
+        new Source(mapping(), source.from, source.until, false, Source.NOT_SPLIT, source.pokes);
     return new DecodedBlock(
-        address, isa, Arrays.copyOf(sizes, count), Flow.PLAIN, 0, Ending.ORDINARY, part);
+        address, isa, Arrays.copyOf(sizes, count), Flow.PLAIN, 0, Ending.ORDINARY, false, part);
   }
 }

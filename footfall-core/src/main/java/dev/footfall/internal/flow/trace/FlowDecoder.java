@@ -10,6 +10,7 @@ import dev.footfall.internal.pt.PacketEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes one chunk onto tapes: gives each event its place in the flow, and finds the flow again
@@ -29,6 +30,7 @@ final class FlowDecoder {
   private final EventDecoder events;
   private final Follower follower;
   private final StreamClock clock;
+  private final TimeWindows windows;
 
   /** Events that belong after the next branch. */
   private final List<PacketEvent> held = new ArrayList<>();
@@ -44,6 +46,13 @@ final class FlowDecoder {
 
   private int bitness = Long.SIZE;
   private long mode;
+  private boolean isAtSync;
+
+  /**
+   * The window of the last timestamp, until it opens. The timestamp fell among the few instructions
+   * that lead to the next target, so those began just before it.
+   */
+  private @Nullable TimeWindow nextWindow;
 
   /** Whether a change of thread or mode, or a held event, is waiting for the next address. */
   private boolean unsettled = true;
@@ -62,7 +71,7 @@ final class FlowDecoder {
     events = new EventDecoder(chunk.segment().data(), trace.config(), chunk.start());
     clock = new StreamClock(trace.timeBase(), chunk);
     follower = new Follower(trace.config(), cache, tape);
-    cache.setMoment(TimeBase.LAST_MOMENT);
+    windows = new TimeWindows(trace, chunk);
   }
 
   RunCache cache() {
@@ -92,8 +101,16 @@ final class FlowDecoder {
   }
 
   private void follow(Batch batch) {
-    for (int index = 0; index < batch.size(); ) {
-      index = unsettled ? index : follower.sprint(batch, index);
+    int first = 0;
+    if (isAtSync && batch.codes[0] == Batch.TIME) {
+      // This dates the PSB+ itself.
+      offset = batch.offset(first++);
+      setTime(batch.values[0]);
+      openWindow();
+    }
+    isAtSync = false;
+    for (int index = first; index < batch.size(); ) {
+      index = unsettled || nextWindow != null ? index : follower.sprint(batch, index);
       if (index < 0) {
         index = ~index;
         offset = batch.offset(index - 1);
@@ -110,13 +127,17 @@ final class FlowDecoder {
     if (code == Batch.TIME) {
       setTime(value);
     } else if (code != Batch.TARGET) {
+      openWindow();
       if (!follower.outcomes(code)) {
         strayOutcomes();
       }
-    } else if (!follower.target(value)) {
-      strayTarget(value);
-    } else if (unsettled) {
-      settleAfterBranch();
+    } else {
+      if (!follower.target(value)) {
+        strayTarget(value);
+      } else if (unsettled) {
+        settleAfterBranch();
+      }
+      openWindow();
     }
   }
 
@@ -148,6 +169,7 @@ final class FlowDecoder {
     if (!clock.hasTurn()) {
       begin(event);
     }
+    isAtSync = event.type() == EventType.SYNC;
     switch (event.type()) {
       case SYNC -> sync(event);
       case RESUMED -> start(event.at());
@@ -164,6 +186,7 @@ final class FlowDecoder {
       }
       case ERROR -> lose(FlowGap.Kind.BAD_PACKET, event.offset(), event.detail());
       case END -> {
+        end();
         return false;
       }
       default -> report(event);
@@ -177,9 +200,25 @@ final class FlowDecoder {
     if (chunk.isFirst() && chunk.segment().followsLoss()) {
       lose(FlowGap.Kind.LOST_DATA, 0, "trace data was lost before this");
     }
-    if (first.type() != EventType.END) {
+    if (first.type() != EventType.END && events.clock().isAbsolute()) {
       readClock();
+      nextWindow = windows.current();
+      openWindow();
+    } else {
+      follower.setWindow(windows.beforeFirst());
     }
+  }
+
+  /** A change of paging proves that the flow went on, so code that is missing there is a gap. */
+  private void end() {
+    if (!held.isEmpty()
+        && held.getFirst().type() == EventType.PAGING
+        && follower.isFollowing()
+        && !follower.tryToReach(Goal.PAGING, 0)
+        && follower.walker().failure == FlowGap.Kind.MISSING_CODE) {
+      reach(Goal.PAGING, 0);
+    }
+    releaseHeld();
   }
 
   /** The next chunk's PSB+ is its own affair, but for the code that ran up to it. */
@@ -191,22 +230,27 @@ final class FlowDecoder {
   }
 
   private void sync(PacketEvent event) {
-    reachSync(event);
+    boolean isBelieved = reachSync(event);
     readClock();
     mode = event.payload();
     bitness = event.bitness();
     off = event.at() == NO_ADDRESS;
-    if (!off) {
+    if (!off && isBelieved) {
       start(event.at());
     }
   }
 
-  private void reachSync(PacketEvent event) {
+  /** Returns false if the PSB+ has another mode than the flow, so that one of them is damaged. */
+  private boolean reachSync(PacketEvent event) {
     if (follower.isFollowing() && event.at() == NO_ADDRESS) {
       lose(FlowGap.Kind.MISMATCH, event.offset(), "tracing is off, but no packet turned it off");
-    } else if (follower.isFollowing()) {
-      reach(Goal.ADDRESS, event.at());
+    } else if (follower.isFollowing()
+        && reach(Goal.ADDRESS, event.at())
+        && event.bitness() != bitness) {
+      lose(FlowGap.Kind.MISMATCH, event.offset(), "the mode changed, but no packet changed it");
+      return false;
     }
+    return true;
   }
 
   private void enable(PacketEvent event) {
@@ -228,6 +272,7 @@ final class FlowDecoder {
     }
     releaseHeld();
     tape.addMark(event);
+    openWindow();
     follower.pause();
     off = true;
   }
@@ -329,6 +374,7 @@ final class FlowDecoder {
   }
 
   private void start(long address) {
+    openWindow();
     off = false;
     settle();
     follower.moveTo(address);
@@ -385,8 +431,19 @@ final class FlowDecoder {
   private void setTime(long tsc) {
     clock.set(tsc);
     unsettled |= clock.isTurnOver();
-    cache.setMoment(clock.moment());
+    TimeWindow window = windows.after(clock.time(), offset);
+    if (window != null) {
+      follower.setWindow(windows.justBefore(clock.time()));
+      nextWindow = window;
+    }
     recordTime();
+  }
+
+  private void openWindow() {
+    if (nextWindow != null) {
+      follower.setWindow(nextWindow);
+      nextWindow = null;
+    }
   }
 
   private void recordTime() {

@@ -15,7 +15,11 @@ public record FlowGap(Kind kind, TraceBytes data, long offset, String cause) {
     LOST_DATA("lost data", "record with a larger AUX buffer (-m ,SIZE)"),
     BAD_PACKET("bad packet", "if the trace is not damaged, --cpu may work around an erratum"),
     MISSING_CODE("missing code", "name the code with --elf, --raw, --jit, --symfs or --symbol-dir"),
-    MISMATCH("mismatch", "check that the code is the very code that ran, and --cpu");
+    MISMATCH("mismatch", "check that the code is the very code that ran, and --cpu"),
+    PATCHED_CODE(
+        "patched code", "record with perf record --kcore, which copies the running kernel"),
+    REPLACED_CODE(
+        "replaced code", "record with timestamps more often, as -e intel_pt/tsc,mtc,cyc/ does");
 
     private final String label;
     private final String cure;

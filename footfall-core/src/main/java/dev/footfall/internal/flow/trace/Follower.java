@@ -49,7 +49,7 @@ final class Follower {
   /** Goes on with another tape, and perhaps another cache. */
   void use(RunCache newCache, Tape newTape) {
     long address = address();
-    newCache.setMoment(cache.moment());
+    newCache.setWindow(cache.window());
     for (int i = 0; i <= returns.top; i++) {
       if (returns.places[i] != NOWHERE) {
         returns.places[i] =
@@ -60,6 +60,11 @@ final class Follower {
 
     tape = newTape;
     relocate(address);
+  }
+
+  void setWindow(TimeWindow window) {
+    cache.setWindow(window);
+    walker.anchor.reset(window.startsAtTimestamp());
   }
 
   void setContext(int newPid, int newBitness) {
@@ -89,7 +94,7 @@ final class Follower {
   }
 
   @Nullable DecodedBlock nextBlock() {
-    return context.blockAt(cache.moment(), address());
+    return context.blockAt(cache.window(), address());
   }
 
   void moveTo(long address) {
@@ -98,11 +103,12 @@ final class Follower {
 
   /** Tracing is off. The processor keeps its return addresses meanwhile. */
   void pause() {
+    walker.anchor.reset(false);
     place = NOWHERE;
   }
 
   void lose() {
-    place = NOWHERE;
+    pause();
     pending = NO_OUTCOMES;
     returns.clear();
   }
@@ -112,7 +118,7 @@ final class Follower {
    * that is negative, it is the complement, and the flow was lost at the event before.
    */
   int sprint(Batch batch, int from) {
-    if (pending != NO_OUTCOMES) {
+    if (pending != NO_OUTCOMES || walker.anchor.holds()) {
       return from;
     }
     tape.reserve(OUTCOMES_A_LOOKUP * Batch.CAPACITY);
@@ -192,7 +198,9 @@ final class Follower {
 
   /** Takes the run that a key leads to, and returns the next key. */
   private int step(int key, Goal goal, long operand, boolean insists) {
-    int row = cache.table.find(key, operand);
+    // What is right only so near to a timestamp stays out of the table.
+    boolean isAnchored = walker.anchor.holds();
+    int row = isAnchored ? RunTable.ABSENT : cache.table.find(key, operand);
     if (row == RunTable.ABSENT) {
       row = learnOutOfLine(key, goal, operand, insists);
     }
@@ -200,7 +208,11 @@ final class Follower {
       return FAILED;
     }
     tape.addRun(cache.table.runAt(row));
-    return cache.table.take(row, returns);
+    int next = cache.table.take(row, returns);
+    if (isAnchored) {
+      cache.table.remove(row);
+    }
+    return next;
   }
 
   private static int count(long outcomes) {
@@ -242,7 +254,7 @@ final class Follower {
       tape.close();
     }
     long value = goal == Goal.RETURN_THEN_OUTCOMES ? cache.addressOf((int) operand) : operand;
-    if (walker.walk(context, cache.moment(), start, goal, outcomes, value)) {
+    if (walker.walk(context, cache.window(), start, goal, outcomes, value)) {
       return cache.add(key, operand, context, walker);
     }
     if (insists) {

@@ -10,7 +10,7 @@ import java.util.PriorityQueue;
 
 /**
  * The runs that one thread of the decoder has walked. The table holds only those whose code is in
- * the image at the current moment, so that finding one takes no further check.
+ * the image in the current window, so that finding one takes no further check.
  */
 final class RunCache {
   /** The number of the run with no blocks. */
@@ -33,6 +33,7 @@ final class RunCache {
   final RunTable table = new RunTable();
 
   private final CodeImage image;
+  private final KernelDoubts doubts;
   private final Object family = new Object();
   private final LongObjectHashMap<KnownCode> contexts = new LongObjectHashMap<>();
   private final LongArrayList addresses = LongArrayList.from(PacketEvent.NO_ADDRESS);
@@ -43,7 +44,7 @@ final class RunCache {
   private final PriorityQueue<Lease> starts = new PriorityQueue<>();
   private long validFrom = Long.MIN_VALUE;
   private long validUntil = Long.MAX_VALUE;
-  private long moment;
+  private TimeWindow window = TimeWindow.ALL;
 
   private Run[] runs = new Run[1 << 10];
   private int runCount = EMPTY_RUN + 1;
@@ -51,6 +52,7 @@ final class RunCache {
 
   RunCache(CodeImage image) {
     this.image = image;
+    doubts = new KernelDoubts(image.pokes());
   }
 
   /** Whether it is time to start a new cache, which is what bounds the decoder's memory. */
@@ -68,7 +70,7 @@ final class RunCache {
     if (context == null) {
       Isa isa =
           bitness == Long.SIZE ? Isa.X86_64 : bitness == Integer.SIZE ? Isa.X86_32 : Isa.X86_16;
-      context = new KnownCode(new BlockReader(image, pid, isa));
+      context = new KnownCode(new BlockReader(image, doubts, pid, isa));
       contexts.put(key, context);
     }
     return context;
@@ -133,15 +135,15 @@ final class RunCache {
     return places;
   }
 
-  long moment() {
-    return moment;
+  TimeWindow window() {
+    return window;
   }
 
-  void setMoment(long now) {
-    moment = now;
-    if (now < validFrom || now >= validUntil) {
-      validUntil = expire(ends, now);
-      validFrom = ~expire(starts, ~now);
+  void setWindow(TimeWindow now) {
+    window = now;
+    if (!now.liesWithin(validFrom, validUntil)) {
+      validUntil = expire(ends, now.until() - 1);
+      validFrom = ~expire(starts, ~now.from());
     }
   }
 

@@ -37,11 +37,6 @@ final class StreamClock {
     return time;
   }
 
-  /** The time on the code image's axis. */
-  long moment() {
-    return timeBase.momentOf(time);
-  }
-
   boolean hasTurn() {
     return turn >= 0;
   }

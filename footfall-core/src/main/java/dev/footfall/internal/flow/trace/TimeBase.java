@@ -6,14 +6,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a trace's times are: nanoseconds on a recording's clock or, with no conversion, TSC ticks.
  *
- * @param datesCode whether the code image is on this axis. If not, its last state is used.
+ * @param datesCode whether the code image is on this axis. If not, the flow may be at any of its
+ *     times.
  */
 public record TimeBase(@Nullable TimeConversion conversion, boolean datesCode) {
   /** For a raw trace, whose generated code is dated in ticks too. */
   public static final TimeBase TICKS = new TimeBase(null, true);
 
   /** The moment at which the code image is in its last state. */
-  static final long LAST_MOMENT = Long.MAX_VALUE - 1;
+  private static final long LAST_MOMENT = Long.MAX_VALUE - 1;
 
   /** Where a time lies on the code image's axis. */
   public long momentOf(long time) {

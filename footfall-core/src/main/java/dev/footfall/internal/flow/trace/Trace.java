@@ -58,6 +58,11 @@ public record Trace(
     return first > last ? null : new Interval(first, last);
   }
 
+  /** The time of the PSB at an offset, or the greatest long if it has none. */
+  long timeAtSync(Segment segment, long sync) {
+    return time(segment, sync, EventType.SYNC, Long.MAX_VALUE);
+  }
+
   /** The time at the first event of a type after a PSB. */
   private long time(Segment segment, long sync, EventType wanted, long otherwise) {
     if (sync == SyncPoints.NONE) {

@@ -48,6 +48,8 @@ final class Walker {
   FlowGap.@Nullable Kind failure;
   String cause = "";
 
+  final Anchor anchor = new Anchor();
+
   private final TraceConfig config;
   private LongHashSet sinceDecision = new LongHashSet();
   private Goal goal = Goal.OUTCOMES;
@@ -58,7 +60,8 @@ final class Walker {
   }
 
   /** Returns whether the goal was met. */
-  boolean walk(KnownCode context, long moment, long start, Goal goal, int outcomes, long operand) {
+  boolean walk(
+      KnownCode context, TimeWindow window, long start, Goal goal, int outcomes, long operand) {
     this.goal = goal;
     this.outcomes = outcomes;
     this.operand = operand;
@@ -72,9 +75,9 @@ final class Walker {
     awaitsReturn = false;
     failure = null;
     for (boolean more = true; more && !(goal == Goal.ADDRESS && end == operand); ) {
-      DecodedBlock block = context.blockAt(moment, end);
+      DecodedBlock block = anchor.blockAt(context, window, end);
       if (block == null) {
-        more = fail(FlowGap.Kind.MISSING_CODE, context.problem());
+        more = fail(context.problem().kind(), context.problem().cause());
       } else if (!sinceDecision.add(end) || blocks.size() == MOST_BLOCKS) {
         more =
             fail(
@@ -85,7 +88,7 @@ final class Walker {
         more = enter(block);
       }
     }
-    Span destination = context.spanAt(moment, end);
+    Span destination = context.spanAt(window, end);
     endMapping = destination.mapping();
     narrow(destination.from(), destination.until());
     return failure == null;

@@ -16,6 +16,7 @@ import dev.footfall.internal.pt.Erratum;
 import dev.footfall.internal.pt.PacketEncoder;
 import dev.footfall.internal.pt.PacketType;
 import dev.footfall.internal.pt.TraceConfig;
+import dev.footfall.testing.Packets;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,6 +34,29 @@ class FlowRulesTest {
   void aCallToTheNextInstructionIsNotReturnedTo() {
     assertThat(Flows.of("e802000000 9090 e800000000 c3", stopAt(start().tnt("T"), 0x16)))
         .isEqualTo("10 17 1c 15 disabled");
+  }
+
+  @Test
+  void anAbsoluteJumpOfApxGoesWhereItsPacketSays() {
+    String code = "d500a1 ffffffff00000000 f4 90 f4";
+    assertThat(Flows.of(code, stopAt(start().address(TIP, 0x1c), 0x1d)))
+        .isEqualTo("10 1c disabled");
+    assertThat(Flows.of("d500a1 ff", start().address(TIP, 0x1c))).isEqualTo("MISSING_CODE");
+  }
+
+  @Test
+  void aSyncInAnotherModeThanTheFlowsIsNotBelieved() {
+    PacketEncoder trace = start().packet(PacketType.PSB).mode(32).address(FUP, 0x11);
+    trace.packet(PacketType.PSBEND).tnt("T");
+    assertThat(Flows.of("90 7400 90", stopAt(Packets.syncAt(trace, 0x13), 0x14)))
+        .isEqualTo("10 MISMATCH 13 disabled");
+  }
+
+  @Test
+  void eventsThatWaitAtTheTracesEndAreTold() {
+    PacketEncoder trace = start().packet(PacketType.PIP, 0x1000).packet(PacketType.PIP, 0x2000);
+    assertThat(Flows.of("0f22d8 90 7400", trace)).isEqualTo("10 paging paging");
+    assertThat(Flows.of("0f22d8 90", trace)).isEqualTo("10 paging 13 paging MISSING_CODE");
   }
 
   @Test

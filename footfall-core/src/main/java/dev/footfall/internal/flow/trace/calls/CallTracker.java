@@ -6,6 +6,7 @@ import dev.footfall.internal.flow.trace.Run;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.pt.EventType;
 import dev.footfall.internal.pt.PacketEvent;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class CallTracker implements FlowListener {
   private final CallListener listener;
   private final Functions functions = new Functions();
   private final Map<ThreadId, ThreadCalls> threads = new LinkedHashMap<>();
+  private final Map<Integer, ParkedStacks> parkedByProcess = new HashMap<>();
   private ThreadCalls calls;
 
   /** The last run, if nothing has come since. */
@@ -24,7 +26,7 @@ public final class CallTracker implements FlowListener {
 
   public CallTracker(CallListener listener) {
     this.listener = listener;
-    calls = new ThreadCalls(listener);
+    calls = new ThreadCalls(listener, new ParkedStacks());
   }
 
   @Override
@@ -40,9 +42,8 @@ public final class CallTracker implements FlowListener {
   @Override
   public void thread(ThreadId thread) {
     pause();
-    ThreadCalls known = threads.get(thread);
-    calls = known != null ? known : new ThreadCalls(listener);
-    threads.put(thread, calls);
+    ParkedStacks parked = parkedByProcess.computeIfAbsent(thread.pid(), _ -> new ParkedStacks());
+    calls = threads.computeIfAbsent(thread, _ -> new ThreadCalls(listener, parked));
     listener.thread(thread);
   }
 

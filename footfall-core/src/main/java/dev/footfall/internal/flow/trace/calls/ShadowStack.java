@@ -3,7 +3,9 @@ package dev.footfall.internal.flow.trace.calls;
 import static dev.footfall.internal.pt.PacketEvent.NO_ADDRESS;
 
 import dev.footfall.internal.flow.trace.DecodedBlock;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's frames, and how many of them its listener has been told of. */
@@ -28,8 +30,38 @@ final class ShadowStack {
     /** What had just run when an interrupt made this frame, and is taken up again after it. */
     @Nullable Stretch suspended;
 
+    /** Whether its code has loaded the stack pointer, and so may leave for another stack. */
+    boolean loadedStack;
+
     Frame(TracedFunction function) {
       this.function = function;
+    }
+  }
+
+  /** A frame of a stack that is not running. Those that are equal are at the same calls. */
+  record Saved(
+      TracedFunction function,
+      @Nullable DecodedBlock caller,
+      long returnAddress,
+      long landing,
+      boolean loadedStack) {
+    Saved calledAs(Saved other) {
+      return new Saved(function, other.caller, other.returnAddress, landing, loadedStack);
+    }
+
+    // Each of the decoder's threads has a block of its own for one call.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Saved that
+          && that.function.number() == function.number()
+          && that.returnAddress == returnAddress
+          && that.landing == landing
+          && that.loadedStack == loadedStack;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * function.number() + Long.hashCode(returnAddress);
     }
   }
 
@@ -76,6 +108,7 @@ final class ShadowStack {
     Frame top = frames[depth - 1];
     if (top.returnAddress != next.address
         || top.suspended != null
+        || top.loadedStack
         || top.function.savesContext()
         || frames[depth - 2].function.number() != next.functionNumber) {
       return false;
@@ -112,7 +145,33 @@ final class ShadowStack {
     frame.returnAddress = returnAddress;
     frame.landing = NO_ADDRESS;
     frame.inferred = false;
+    frame.loadedStack = false;
     frame.suspended = null;
+  }
+
+  /** The frames, oldest first. */
+  List<Saved> save() {
+    List<Saved> saved = new ArrayList<>(depth);
+    for (int level = 0; level < depth; level++) {
+      Frame frame = frames[level];
+      saved.add(
+          new Saved(
+              frame.function, frame.caller, frame.returnAddress, frame.landing, frame.loadedStack));
+    }
+    return saved;
+  }
+
+  /** Replaces all frames. Unless they are the {@code whole} stack, the oldest has no caller. */
+  void restore(List<Saved> saved, boolean whole) {
+    cut(0);
+    for (Saved each : saved) {
+      Frame frame =
+          push(each.function, each.caller, whole || depth > 0 ? each.returnAddress : NO_ADDRESS);
+      if (frame != null) {
+        frame.landing = each.landing;
+        frame.loadedStack = each.loadedStack;
+      }
+    }
   }
 
   /** Returns whether there was a call too deep for a frame, which has now returned. */

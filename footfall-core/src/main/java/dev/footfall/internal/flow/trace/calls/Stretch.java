@@ -28,6 +28,7 @@ public final class Stretch {
   final boolean atEntry;
   final long address;
   final Exit exit;
+  final boolean loadsStack;
   final DecodedBlock last;
   private final int number;
   private final Run run;
@@ -48,9 +49,12 @@ public final class Stretch {
     functionNumber = function.number();
     end = last.end();
     int count = 0;
+    boolean loads = false;
     for (int i = from; i < to; i++) {
       count += run.block(i).instructions();
+      loads |= run.block(i).loadsStack();
     }
+    loadsStack = loads;
     instructions = count;
   }
 

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  *       frame that called setjmp from there, else to the newest.
  *   <li>Where the flow turns up unannounced, it is back in a frame of that function, or else in a
  *       new frame on top, which the first return that fits nothing replaces.
+ *   <li>A function that loads the stack pointer may leave for another stack: see {@link
+ *       StackSwitches}.
  * </ul>
  */
 final class ThreadCalls {
@@ -27,6 +29,7 @@ final class ThreadCalls {
 
   final ShadowStack stack;
   private final CallListener listener;
+  private final StackSwitches switches;
 
   /** The stretch before, if its exit has yet to take effect. */
   private @Nullable Stretch previous;
@@ -35,15 +38,16 @@ final class ThreadCalls {
   private long expected = NO_ADDRESS;
   private boolean interrupted;
 
-  ThreadCalls(CallListener listener) {
+  ThreadCalls(CallListener listener, ParkedStacks parked) {
     this.listener = listener;
     stack = new ShadowStack(listener);
+    switches = new StackSwitches(stack, parked);
   }
 
   /** Moves on to a stretch that directly follows the last. */
   void follow(Stretch next) {
     Stretch before = previous;
-    if (before == null || before.exit != Exit.DIRECT || !stack.isIn(next)) {
+    if (before == null || before.exit != Exit.DIRECT || before.loadsStack || !stack.isIn(next)) {
       arrive(before, next);
     }
     previous = next;
@@ -109,6 +113,7 @@ final class ThreadCalls {
   private void turnUp(Stretch next) {
     if (next.atEntry && PROGRAM_ENTRY.equals(next.function.symbol())) {
       stack.cut(0);
+      switches.forget();
     }
     if (!interrupted && (returnTo(next) || (!next.atEntry && unwindTo(next, stack.depth())))) {
       return;
@@ -122,6 +127,9 @@ final class ThreadCalls {
 
   /** A short cut for {@link #arrive} and telling. It changes nothing if it returns false. */
   private boolean arriveAsUsual(Stretch before, Stretch next) {
+    if (before.loadsStack) {
+      return false;
+    }
     if (before.exit == Exit.CALL) {
       return stack.call(before, next);
     }
@@ -129,17 +137,35 @@ final class ThreadCalls {
   }
 
   private void arrive(@Nullable Stretch before, Stretch next) {
+    Frame top = stack.depth() == 0 ? null : stack.frame(stack.depth() - 1);
+    if (top != null && before != null) {
+      top.loadedStack |= before.loadsStack;
+      if (top.loadedStack && arriveOnLoadedStack(before, next)) {
+        return;
+      }
+    }
     if (before == null || before.exit == Exit.DIRECT) {
       stack.become(next.function);
     } else if (before.exit == Exit.CALL) {
       stack.push(next.function, before.last, before.last.end());
     } else if (before.exit == Exit.RETURN) {
-      if (!stack.popHidden() && !returnTo(next)) {
+      if (!stack.popHidden()
+          && !returnTo(next)
+          && !(stack.depth() == 1 && switches.returnFromOldest(next))) {
         returnAstray(next);
       }
     } else if (!stack.isIn(next) && (next.atEntry || !unwindTo(next, stack.depth()))) {
       stack.become(next.function);
     }
+  }
+
+  /** Code that switches stacks may return by a jump. */
+  private boolean arriveOnLoadedStack(Stretch before, Stretch next) {
+    return switch (before.exit) {
+      case RETURN -> switches.leaveFor(next);
+      case INDIRECT -> !stack.isIn(next) && (switches.leaveFor(next) || returnTo(next));
+      case DIRECT, CALL -> false;
+    };
   }
 
   private boolean returnTo(Stretch next) {

@@ -5,6 +5,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.flow.trace.Trace;
 import dev.footfall.internal.image.CodeImage;
+import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
@@ -35,6 +36,12 @@ public final class PerfTrace implements Consumer<PerfRecord> {
     return data.census().records().containsKey(RecordType.AUXTRACE);
   }
 
+  /** Whether it has samples besides those by which perf follows threads for the trace. */
+  public static boolean hasOtherSamples(PerfData data) {
+    Event switches = SchedulerSamples.eventOf(data);
+    return data.census().samples() > (switches == null ? 0 : data.census().samples(switches));
+  }
+
   public static Trace read(PerfData data, CodeImage image, Diagnostics diagnostics) {
     PerfTrace found = new PerfTrace();
     data.forEachSideband(found);
@@ -43,6 +50,8 @@ public final class PerfTrace implements Consumer<PerfRecord> {
           data.name() + ": holds no Intel PT trace; record one with perf record -e intel_pt//u");
     }
     TraceInfo info = new TraceInfo(found.info, data);
+    boolean hasSwitches =
+        info.hasSwitchRecords() || SchedulerSamples.read(data, found.switches, diagnostics);
     List<Trace.Stream> streams = new ArrayList<>();
     for (AuxStream stream : found.streams.values()) {
       List<Trace.Segment> segments = stream.segments(info.isSnapshot());
@@ -50,7 +59,8 @@ public final class PerfTrace implements Consumer<PerfRecord> {
         streams.add(new Trace.Stream(stream.cpu, found.switches.schedule(stream), segments));
       }
     }
-    if (info.isPerCpu() && (!info.timeBase().datesCode() || info.usesSchedulerTracepoint())) {
+    if (info.isPerCpu()
+        && (!info.timeBase().datesCode() || (info.usesSchedulerTracepoint() && !hasSwitches))) {
       diagnostics.warn(
           data.name()
               + ": its context switches cannot be placed in the trace, so code may be put down to"

@@ -7,6 +7,7 @@ import dev.footfall.internal.flow.trace.Schedule;
 import dev.footfall.internal.flow.trace.ThreadId;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.Sample;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ final class Switches {
     }
   }
 
+  private record Traced(long time, int cpu, int from, int to) {}
+
+  private final List<Traced> traced = new ArrayList<>();
   private final IntObjectHashMap<List<Change>> changesByCpu = new IntObjectHashMap<>();
   private final IntIntHashMap processes = new IntIntHashMap();
 
@@ -38,9 +42,29 @@ final class Switches {
     }
   }
 
+  /** A sample of the scheduler's tracepoint, which is taken in the thread that leaves. */
+  void accept(Sample sample, int nextTid) {
+    if (sample.pid() >= 0 && sample.tid() >= 0) {
+      processes.put(sample.tid(), sample.pid());
+    }
+    traced.add(new Traced(sample.time(), sample.cpu(), sample.tid(), nextTid));
+  }
+
+  /** Ends the input. Only now is the process of each thread known that the tracepoint named. */
+  void finish() {
+    for (Traced change : traced) {
+      add(
+          change.cpu,
+          new Change(change.time, known(change.from, change.cpu), known(change.to, change.cpu)));
+    }
+  }
+
+  private ThreadId known(int tid, int cpu) {
+    return ThreadId.of(processes.getOrDefault(tid, tid), tid, cpu);
+  }
+
   Schedule schedule(AuxStream stream) {
-    ThreadId first =
-        ThreadId.of(processes.getOrDefault(stream.tid(), stream.tid()), stream.tid(), stream.cpu);
+    ThreadId first = known(stream.tid(), stream.cpu);
     List<Change> changes = stream.cpu < 0 ? null : changesByCpu.get(stream.cpu);
     if (changes == null) {
       return Schedule.of(first);
@@ -69,10 +93,14 @@ final class Switches {
   }
 
   private void add(PerfRecord record, @Nullable ThreadId from, @Nullable ThreadId to) {
-    if (!changesByCpu.containsKey(record.cpu())) {
-      changesByCpu.put(record.cpu(), new ArrayList<>());
+    add(record.cpu(), new Change(record.time(), from, to));
+  }
+
+  private void add(int cpu, Change change) {
+    if (!changesByCpu.containsKey(cpu)) {
+      changesByCpu.put(cpu, new ArrayList<>());
     }
-    changesByCpu.get(record.cpu()).add(new Change(record.time(), from, to));
+    changesByCpu.get(cpu).add(change);
   }
 
   private @Nullable ThreadId named(PerfRecord record, int pidOffset, int tidOffset) {

@@ -53,9 +53,13 @@ final class TraceInfo {
   }
 
   boolean usesSchedulerTracepoint() {
-    return word(SWITCH_SOURCE) == SWITCHES_FROM_TRACEPOINT
-        && !data.census().records().containsKey(RecordType.SWITCH)
-        && !data.census().records().containsKey(RecordType.SWITCH_CPU_WIDE);
+    return word(SWITCH_SOURCE) == SWITCHES_FROM_TRACEPOINT;
+  }
+
+  /** Whether the kernel wrote a record for each switch, which is newer than the tracepoint. */
+  boolean hasSwitchRecords() {
+    return data.census().records().containsKey(RecordType.SWITCH)
+        || data.census().records().containsKey(RecordType.SWITCH_CPU_WIDE);
   }
 
   TimeBase timeBase() {
