@@ -30,11 +30,21 @@ final class ServiceLoad {
 
   /** Stops the service at the end, and returns a checksum of its answers. */
   static String run(Path directory) throws IOException, InterruptedException {
+    return run(directory, PATHS);
+  }
+
+  /** The same, with each request on a virtual thread that yields before it works. */
+  static String runVirtual(Path directory) throws IOException, InterruptedException {
+    return run(directory, List.of("virtual"));
+  }
+
+  private static String run(Path directory, List<String> paths)
+      throws IOException, InterruptedException {
     String base = awaitAddress(directory);
     CRC32 answers = new CRC32();
     try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
       for (int i = 0; i < REQUESTS; i++) {
-        answers.update(get(client, base + PATHS.get(i % PATHS.size()) + "?key=" + i * 37 % 19_000));
+        answers.update(get(client, base + paths.get(i % paths.size()) + "?key=" + i * 37 % 19_000));
       }
       get(client, base + "stop");
     }

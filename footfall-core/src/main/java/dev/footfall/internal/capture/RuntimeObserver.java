@@ -2,6 +2,7 @@ package dev.footfall.internal.capture;
 
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.events.Counters;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Shows a recording's records to one runtime's watcher. */
 public final class RuntimeObserver implements RecordObserver {
   final Watcher watcher;
+  private @Nullable Counters counters;
+  private boolean glances;
 
   RuntimeObserver(Watcher watcher) {
     this.watcher = watcher;
@@ -31,6 +34,12 @@ public final class RuntimeObserver implements RecordObserver {
       }
     }
     return observers;
+  }
+
+  @Override
+  public void opened(Counters opened) {
+    counters = opened;
+    setGlances(watcher.wantsGlances());
   }
 
   @Override
@@ -66,6 +75,16 @@ public final class RuntimeObserver implements RecordObserver {
   @Override
   public void endRound(ByteSink additions) {
     watcher.endRound(additions);
+    setGlances(watcher.wantsGlances());
+  }
+
+  private void setGlances(boolean wanted) {
+    if (counters != null && wanted && !glances) {
+      counters.startGlances(watcher::glanceAt);
+    } else if (counters != null && !wanted && glances) {
+      counters.stopGlances();
+    }
+    glances = wanted;
   }
 
   @Override
@@ -75,6 +94,7 @@ public final class RuntimeObserver implements RecordObserver {
 
   @Override
   public void finish(ByteSink additions) {
+    setGlances(false);
     watcher.finish(additions);
   }
 }

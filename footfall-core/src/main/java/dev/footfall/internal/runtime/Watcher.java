@@ -36,6 +36,20 @@ public interface Watcher {
     return Long.MAX_VALUE;
   }
 
+  /**
+   * Asked first and after each round: whether {@link #glanceAt} is to be called, which costs the
+   * target.
+   */
+  default boolean wantsGlances() {
+    return false;
+  }
+
+  /**
+   * A thread was sampled microseconds ago, and has probably not run since. Unlike the other
+   * methods, this is called on several threads at once, and long before the sample is shown.
+   */
+  default void glanceAt(int tid) {}
+
   /** A whole record to stand in for a sample's, such as one with more of the stack, or null. */
   default @Nullable Bytes complete(PerfRecord record, Sample sample) {
     return null;

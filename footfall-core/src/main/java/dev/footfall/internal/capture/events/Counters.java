@@ -20,6 +20,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,7 @@ public final class Counters implements AutoCloseable {
   private @Nullable TimeAccount account;
   private int accountedEvent;
   private int followed;
+  private @Nullable Glances glances;
 
   /** An event, with the attributes that the kernel gets unless it is made up. */
   private static final class Opened {
@@ -83,10 +85,11 @@ public final class Counters implements AutoCloseable {
   }
 
   /** A ring, by its number in the drain, and the counter through which it is mapped. */
-  private record Output(int ring, Counter owner) {}
+  private record Output(int ring, Ring buffer, Counter owner) {}
 
   private static final class Cpu {
     final int number;
+    final List<Counter> unwound = new ArrayList<>();
     @Nullable Output samples;
     @Nullable Output tracking;
 
@@ -290,6 +293,25 @@ public final class Counters implements AutoCloseable {
         });
   }
 
+  /** Has an action get the thread of each sample that is to be unwound, as {@link Glances} says. */
+  public void startGlances(IntConsumer action) {
+    stopGlances();
+    List<Glances.Source> sources = new ArrayList<>();
+    for (Cpu cpu : cpus) {
+      if (cpu.samples != null && !cpu.unwound.isEmpty()) {
+        sources.add(new Glances.Source(cpu.number, List.copyOf(cpu.unwound), cpu.samples.buffer));
+      }
+    }
+    glances = new Glances(sources, action);
+  }
+
+  public void stopGlances() {
+    if (glances != null) {
+      glances.close();
+      glances = null;
+    }
+  }
+
   private Map<Integer, Counter> ringOwners() {
     Map<Integer, Counter> owners = new HashMap<>();
     for (Cpu cpu : cpus) {
@@ -335,6 +357,9 @@ public final class Counters implements AutoCloseable {
       delivery.addCounter(id, events.indexOf(event), cpu.number);
       cpu.samples = connect(counter, cpu.samples, ringSize);
       drain.declare(cpu.samples.ring, counter, id, event.layout);
+      if (event.declared.attr().toAttr().isUnwound()) {
+        cpu.unwound.add(counter);
+      }
     }
     if (!startAtExec) {
       counter.enable();
@@ -348,7 +373,8 @@ public final class Counters implements AutoCloseable {
       return existing;
     }
     try {
-      return new Output(drain.add(new Ring(counter.descriptor(), size, arena)), counter);
+      Ring ring = new Ring(counter.descriptor(), size, arena);
+      return new Output(drain.add(ring), ring, counter);
     } catch (SystemCallException e) {
       throw e.is(Errno.EPERM) || e.is(Errno.ENOMEM) ? new NoRoomForRing(e) : e;
     }
@@ -441,6 +467,7 @@ public final class Counters implements AutoCloseable {
 
   @Override
   public void close() {
+    stopGlances();
     drain.close();
     delivery.stop();
     if (arena.scope().isAlive()) {

@@ -2,6 +2,7 @@ package dev.footfall.internal.capture.events;
 
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.perfdata.RecordType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -69,6 +70,32 @@ public final class Ring {
     VarHandle.releaseFence();
     control.putLong(TAIL, tail);
     return head != tail;
+  }
+
+  Lookout newLookout() {
+    return new Lookout();
+  }
+
+  /** Looks at new records from another thread than the reader's, and leaves them there. */
+  final class Lookout {
+    private long seen = control.getLong(HEAD);
+
+    /** The thread of the newest sample since the last call, or 0. */
+    int lastSampledThread() {
+      long written = control.getLong(HEAD);
+      VarHandle.acquireFence();
+      // What the reader has given back is soon overwritten, but only once the ring has gone round.
+      long at = written - seen <= mask / 2 ? seen : control.getLong(TAIL);
+      seen = written;
+      int tid = 0;
+      for (int size = 1; at < written && size > 0; at += size) {
+        size = Short.toUnsignedInt(data.getShort((int) (at + SIZE_FIELD) & mask)) & -Long.BYTES;
+        if (data.getInt((int) at & mask) == RecordType.SAMPLE) {
+          tid = data.getInt((int) (at + RecordPatch.SAMPLE_TID) & mask);
+        }
+      }
+      return tid;
+    }
   }
 
   private int index(int offset) {

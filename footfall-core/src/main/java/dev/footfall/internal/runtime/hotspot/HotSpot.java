@@ -126,6 +126,11 @@ public final class HotSpot implements AutoCloseable {
     return reuse;
   }
 
+  /** One more, for any one thread. */
+  public ChunkReader newChunkReader() {
+    return new ChunkReader(new VmMemory(process), structs, library);
+  }
+
   public ThreadReader threads() {
     return threads;
   }

@@ -79,13 +79,14 @@ final class JavaHeap {
    * @throws StaleException if the JVM has not loaded the class yet, or libjvm has no symbol table
    */
   int fieldOffset(String holder, String field) {
-    int offset = offsetOrZero(holder, "_" + field + "_offset");
-    offset = offset != 0 ? offset : offsetOrZero(holder, field + "_offset");
+    int offset = variable(holder, "_" + field + "_offset");
+    offset = offset != 0 ? offset : variable(holder, field + "_offset");
     memory.require(offset > 0, 0);
     return offset;
   }
 
-  private int offsetOrZero(String holder, String variable) {
+  /** The value of one of libjvm's static integers, or 0 if there is none of this name. */
+  int variable(String holder, String variable) {
     String symbol = "_ZN" + holder.length() + holder + variable.length() + variable + "E";
     long address = library.addressOf(symbol, Integer.BYTES);
     return address == 0 ? 0 : memory.i32(address);

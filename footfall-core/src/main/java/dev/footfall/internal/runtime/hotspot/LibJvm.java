@@ -28,7 +28,7 @@ final class LibJvm {
   private final ElfFile elf;
   private final long bias;
   private final Map<String, Long> exported;
-  private final Map<Integer, Map<String, Long>> internalBySize = new HashMap<>();
+  private final Map<Integer, Map<String, Long>> internalBySize = new ConcurrentHashMap<>();
   private @Nullable Binary binary;
 
   private LibJvm(ElfFile elf, Region first) {

@@ -10,9 +10,10 @@ public final class ThreadReader {
   /**
    * A thread as Java knows it.
    *
+   * @param address of the JVM's own structure for it
    * @param isCarrier whether its job is to run virtual threads
    */
-  public record JavaThread(String name, boolean isCarrier) {}
+  public record JavaThread(long address, String name, boolean isCarrier) {}
 
   private static final String CARRIER = "jdk/internal/misc/CarrierThread";
 
@@ -72,6 +73,7 @@ public final class ThreadReader {
     memory.require(owner == thread, object);
     long name = objects.referenceAt(object + objects.fieldOffset("java_lang_Thread", "name"));
     memory.require(objects.classNameOf(name).equals("java/lang/String"), name);
-    return new JavaThread(objects.textOf(name), objects.classNameOf(object).equals(CARRIER));
+    return new JavaThread(
+        thread, objects.textOf(name), objects.classNameOf(object).equals(CARRIER));
   }
 }

@@ -41,13 +41,13 @@ final class ExitRules {
   }
 
   static @Nullable CallerFrame ifPlausible(CodeView view, CallerFrame caller) {
-    return view.isReturnAddress(caller.pc()) ? caller : null;
+    return view.isReturnAddress(caller.pc()) || view.isReturnBarrier(caller.pc()) ? caller : null;
   }
 
   /** Only generated code calls Java methods. It may be code that was not kept. */
   static @Nullable CallerFrame ifGenerated(CodeView view, CallerFrame caller) {
     boolean unread = view.codeAt(caller.pc()) == null && view.isGenerated(caller.pc());
-    return unread || view.isReturnBarrier(caller.pc()) ? caller : ifPlausible(view, caller);
+    return unread ? caller : ifPlausible(view, caller);
   }
 
   /**

@@ -16,7 +16,7 @@ public final class JavaCuts {
       new Cut(
           101,
           FAILED,
-          "the older frames of a virtual thread are in the heap, of which a sample has no copy");
+          "the older frames of a virtual thread were in the heap, and could not be read before it had moved on");
   static final Cut ODD_MOMENT =
       new Cut(
           102, FAILED, "the JVM was changing the frame below it, or keeps no record of its size");

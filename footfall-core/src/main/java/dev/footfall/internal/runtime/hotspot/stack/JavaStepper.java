@@ -5,10 +5,13 @@ import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
+import dev.footfall.internal.runtime.hotspot.FrozenFrames;
 import dev.footfall.internal.unwind.Abi;
+import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.unwind.FrameStepper;
 import dev.footfall.internal.unwind.StackFrame;
 import dev.footfall.internal.unwind.Step;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adapts {@link JavaFrames} to the unwinder, which numbers registers as DWARF does. Nearly all
@@ -25,6 +28,7 @@ public final class JavaStepper implements FrameStepper {
 
   private final JvmCode code;
   private final JavaFrames frames;
+  private final HeapFrames heapFrames;
   private final long[] registers = new long[X86Machine.REGISTER_COUNT];
 
   // The words of a slot, which lie together since most lookups miss the processor's caches.
@@ -42,14 +46,20 @@ public final class JavaStepper implements FrameStepper {
   /** Of the frame that the last step returned to. */
   private int callerSize;
 
+  // Of the frame that the last step left; 0 before the first.
+  private long calleeSp;
+  private boolean calleeWasRunning;
+
   public JavaStepper(JvmCode code) {
     this.code = code;
     frames = new JavaFrames(code);
+    heapFrames = new HeapFrames(code);
   }
 
   @Override
   public void begin(Sample sample) {
     code.begin(sample);
+    calleeSp = 0;
     callerSize = UNUSUAL;
   }
 
@@ -75,9 +85,13 @@ public final class JavaStepper implements FrameStepper {
       size = frame.isInterrupted() ? UNUSUAL : sizeAt(frame.pc());
     }
     callerSize = UNUSUAL;
+    long sp = frame.sp();
+    boolean isRunning = frame.isInterrupted();
     boolean left =
         size == INTERPRETED ? leaveInterpreted(frame) : size > 0 && leaveCompiled(frame, size);
     Step step = left ? Step.RETURNED : examine(frame);
+    calleeSp = sp;
+    calleeWasRunning = isRunning;
     if (size <= 0) {
       code.reached(frame.place());
     }
@@ -166,9 +180,35 @@ public final class JavaStepper implements FrameStepper {
     }
     CallerFrame caller = found.caller();
     if (caller == null) {
-      return frame.stuck(frames.obstacleAt(frame.pc()));
+      Cut obstacle = frames.obstacleAt(frame.pc());
+      boolean passed =
+          obstacle.equals(JavaCuts.CONTINUATION)
+              && (found.place() == JavaFrames.NO_PLACE
+                  ? passBarrier(frame)
+                  : returnToEntry(frame, heapFrames.findEntry(frame.sp(), frame::load)));
+      return passed ? Step.RETURNED : frame.stuck(obstacle);
     }
     frame.returnTo(caller.pc(), caller.sp(), caller.fp());
     return Step.RETURNED;
+  }
+
+  /** Adds a virtual thread's frames in the heap, and goes on with its carrier's. */
+  private boolean passBarrier(StackFrame frame) {
+    FrozenFrames frozen =
+        heapFrames.find(
+            new HeapFrames.Thawed(
+                frame.time(), calleeSp, calleeWasRunning, frame.sp(), frame::load));
+    for (int i = 0; frozen != null && i < heapFrames.places.size(); i++) {
+      code.reached(heapFrames.places.get(i));
+      frame.addCallee(heapFrames.places.get(i));
+    }
+    return returnToEntry(frame, frozen);
+  }
+
+  private static boolean returnToEntry(StackFrame frame, @Nullable FrozenFrames reading) {
+    if (reading != null) {
+      frame.returnTo(reading.entryPc(), reading.entry(), StackFrame.UNKNOWN);
+    }
+    return reading != null;
   }
 }

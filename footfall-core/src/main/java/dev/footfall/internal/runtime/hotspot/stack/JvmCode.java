@@ -3,6 +3,7 @@ package dev.footfall.internal.runtime.hotspot.stack;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
+import dev.footfall.internal.runtime.hotspot.FrozenFrames;
 import org.jspecify.annotations.Nullable;
 
 /** The JVMs' code as one sample saw it: from a recording, or from the JVM itself. */
@@ -31,6 +32,14 @@ public interface JvmCode {
   /** As {@link #codeAt}, for the instruction that was running. */
   default @Nullable BlobCode runningAt(long pc) {
     return codeAt(pc);
+  }
+
+  /** What the sample's virtual thread had in the heap, as read last before it and first after. */
+  record Readings(@Nullable FrozenFrames before, FrozenFrames after) {}
+
+  /** Null if nothing was read after the sample. */
+  default @Nullable Readings readingsOfHeap() {
+    return null;
   }
 
   /** {@code handle} may be any number. */

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -53,9 +54,15 @@ public final class JvmWatcher implements Watcher {
   private static final long SHORT_THREADS_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long ROUND_FOR_SHORT_THREADS_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
+  /** A new carrier is found only at the end of a round, and what is read of them piles up. */
+  private static final long ROUND_FOR_CARRIERS_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
   private final IntObjectHashMap<WatchedJvm> byPid = new IntObjectHashMap<>();
   private final List<WatchedJvm> running = new ArrayList<>();
-  private final Map<Integer, HotSpot> openedEarly = new HashMap<>();
+  private final Map<Integer, WatchedJvm.Opened> openedEarly = new HashMap<>();
+
+  /** Of the JVMs above. Other threads read it. */
+  private final CopyOnWriteArrayList<Carriers> carriers = new CopyOnWriteArrayList<>();
 
   /** Why JVMs that are no longer watched could not be read. Each file of their lives says so. */
   private final Map<ProcessHandle, String> refusals = new HashMap<>();
@@ -91,7 +98,9 @@ public final class JvmWatcher implements Watcher {
     for (int pid : Tasks.family(root)) {
       try {
         if (HotSpot.isJvm(ProcessMaps.read(pid))) {
-          openedEarly.put(pid, HotSpot.open(pid));
+          WatchedJvm.Opened opened = WatchedJvm.Opened.of(pid);
+          openedEarly.put(pid, opened);
+          carriers.add(opened.carriers());
           lastStart = Math.max(lastStart, Reuse.now() - ageOf(pid).toNanos());
         }
       } catch (FootfallException unreadable) {
@@ -139,8 +148,28 @@ public final class JvmWatcher implements Watcher {
       if (jvm.threads.lastMiss() > now - SHORT_THREADS_NANOS) {
         round = Math.min(round, ROUND_FOR_SHORT_THREADS_NANOS);
       }
+      if (jvm.carriers.wantsGlances()) {
+        round = Math.min(round, ROUND_FOR_CARRIERS_NANOS);
+      }
     }
     return Math.max(SHORTEST_ROUND_NANOS, round);
+  }
+
+  @Override
+  public boolean wantsGlances() {
+    for (Carriers ofJvm : carriers) {
+      if (ofJvm.wantsGlances()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void glanceAt(int tid) {
+    for (Carriers ofJvm : carriers) {
+      ofJvm.glanceAt(tid);
+    }
   }
 
   @Override
@@ -161,6 +190,7 @@ public final class JvmWatcher implements Watcher {
         new WatchedJvm(mapping, time, mayChangeFlag, openedEarly.remove(mapping.pid()), journal);
     byPid.put(mapping.pid(), jvm);
     running.add(jvm);
+    carriers.addIfAbsent(jvm.carriers);
     lastStart = Math.max(lastStart, time);
   }
 
@@ -249,7 +279,7 @@ public final class JvmWatcher implements Watcher {
       records.wrap(journal.take(), recording);
     } finally {
       List.copyOf(running).forEach(this::forget);
-      openedEarly.values().forEach(HotSpot::close);
+      openedEarly.values().forEach(opened -> opened.jvm().close());
     }
   }
 
@@ -269,6 +299,7 @@ public final class JvmWatcher implements Watcher {
     rememberRefusal(jvm);
     jvm.threads.flush();
     running.remove(jvm);
+    carriers.remove(jvm.carriers);
     byPid.remove(jvm.pid);
     jvm.close();
   }

@@ -62,6 +62,7 @@ final class ThreadNamer {
   private static final long NEVER = Long.MIN_VALUE;
 
   private final JournalWriter journal;
+  private final Carriers carriers;
   private final IntObjectHashMap<Followed> threads = new IntObjectHashMap<>();
   private final Set<Followed> awaited = new LinkedHashSet<>();
   private final Set<Followed> sampled = new LinkedHashSet<>();
@@ -71,7 +72,8 @@ final class ThreadNamer {
   private long nextRecheck = NEVER;
   private volatile long lastMiss = NEVER;
 
-  ThreadNamer(int pid, JournalWriter journal) {
+  ThreadNamer(int pid, JournalWriter journal, Carriers carriers) {
+    this.carriers = carriers;
     this.journal = journal;
     hasOwnIds = Tasks.idInOwnNamespace(pid) != pid;
   }
@@ -109,6 +111,7 @@ final class ThreadNamer {
   }
 
   void ended(int tid) {
+    carriers.remove(tid);
     Followed thread = threads.remove(tid);
     if (thread != null) {
       write(thread);
@@ -160,6 +163,9 @@ final class ThreadNamer {
   }
 
   private void take(Followed thread, @Nullable JavaThread found, long readAt) {
+    if (found != null && found.isCarrier()) {
+      carriers.add(thread.tid, found.address());
+    }
     if (found == null) {
       thread.giveUpAt = Math.min(thread.giveUpAt, readAt + PATIENCE_NANOS);
       if (readAt > thread.giveUpAt) {

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class WatchedCode implements JvmCode {
   private final IntObjectHashMap<WatchedJvm> byPid;
   private @Nullable CodeKeeper keeper;
+  private @Nullable Carriers carriers;
+  private int tid;
   private long time;
   private long epoch;
 
@@ -22,6 +24,7 @@ final class WatchedCode implements JvmCode {
   public void moveTo(int pid, long newTime) {
     WatchedJvm jvm = byPid.get(pid);
     keeper = jvm == null ? null : jvm.keeperFor(newTime);
+    carriers = jvm == null ? null : jvm.carriers;
     time = newTime;
     epoch = jvm == null ? 0 : jvm.lookedAt();
   }
@@ -33,6 +36,7 @@ final class WatchedCode implements JvmCode {
 
   @Override
   public void begin(Sample sample) {
+    tid = sample.tid();
     moveTo(sample.pid(), sample.time());
     if (keeper != null) {
       keeper.keepName(sample.ip(), true);
@@ -44,6 +48,11 @@ final class WatchedCode implements JvmCode {
     if (keeper != null) {
       keeper.keepName(place, false);
     }
+  }
+
+  @Override
+  public @Nullable Readings readingsOfHeap() {
+    return carriers == null ? null : carriers.around(tid, time);
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One JVM, from the loading of its library to its end. */
@@ -23,6 +24,7 @@ final class WatchedJvm {
   final long loadTime;
   final StackHoles holes;
   final ThreadNamer threads;
+  final Carriers carriers;
 
   private final boolean mayChangeFlag;
   private final JournalWriter journal;
@@ -39,21 +41,38 @@ final class WatchedJvm {
 
   private long endedAt = Long.MAX_VALUE;
 
-  /** {@code opened} is the JVM, if it was opened before the first sample. */
+  /** A JVM that was opened before the first sample. */
+  record Opened(HotSpot jvm, Carriers carriers) {
+    private static final int FIRST_WITH_VIRTUAL_THREADS = 21;
+
+    static Opened of(int pid) {
+      HotSpot jvm = HotSpot.open(pid);
+      Carriers carriers = new Carriers(jvm::newChunkReader);
+      if (jvm.release() >= FIRST_WITH_VIRTUAL_THREADS) {
+        carriers.addAllOf(pid, jvm.threads());
+      }
+      return new Opened(jvm, carriers);
+    }
+  }
+
   WatchedJvm(
       MmapRecord library,
       long loadTime,
       boolean mayChangeFlag,
-      @Nullable HotSpot opened,
+      @Nullable Opened opened,
       JournalWriter journal) {
     this.pid = library.pid();
     this.libraryAddress = library.start();
     this.loadTime = loadTime;
     this.mayChangeFlag = mayChangeFlag;
     this.journal = journal;
-    jvm = opened;
+    jvm = opened == null ? null : opened.jvm;
     holes = new StackHoles(pid, loadTime != 0);
-    threads = new ThreadNamer(pid, journal);
+    carriers =
+        opened != null
+            ? opened.carriers
+            : new Carriers(() -> Objects.requireNonNull(jvm).newChunkReader());
+    threads = new ThreadNamer(pid, journal, carriers);
     if (loadTime == 0) {
       // The names of a running process are recorded before its mappings.
       Tasks.threads(pid).forEach(tid -> threads.born(tid, 0));
@@ -110,7 +129,8 @@ final class WatchedJvm {
     if (lookedAt < roundStart || !waiting.isEmpty()) {
       look(Reuse.now());
     }
-    if (jvm != null && keeper != null && endedAt == Long.MAX_VALUE) {
+    carriers.forgetBefore(roundStart);
+    if (jvm != null && endedAt == Long.MAX_VALUE) {
       try {
         threads.endRound(jvm.threads());
       } catch (FootfallException notNow) {
