@@ -1,5 +1,7 @@
 package dev.footfall.internal.runtime;
 
+import dev.footfall.internal.symbols.FunctionTable;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Isa;
@@ -83,6 +85,11 @@ public interface LanguageRuntime {
   }
 
   // Naming its code
+
+  /** Its own table of a binary's functions. Null if the file has none. */
+  default @Nullable FunctionTable functionTableIn(ElfFile file, Diagnostics diagnostics) {
+    return null;
+  }
 
   /** Null if it writes no JIT dumps, or writes them as the format says. */
   default @Nullable DumpDialect dumpDialect() {

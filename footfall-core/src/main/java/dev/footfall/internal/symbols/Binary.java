@@ -1,5 +1,6 @@
 package dev.footfall.internal.symbols;
 
+import java.util.ServiceLoader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.FootfallException;
@@ -25,6 +26,11 @@ import org.jspecify.annotations.Nullable;
  * method throws: damage costs only what it touches, and is told as a warning. Thread-safe.
  */
 public final class Binary {
+  private static final FunctionTable.Finder TABLES =
+      ServiceLoader.load(FunctionTable.Finder.class, Binary.class.getClassLoader())
+          .findFirst()
+          .orElseThrow();
+
   private final ElfFile elf;
   private final Path path;
   private final Function<ElfFile, RelatedFiles> relatedFiles;
@@ -35,6 +41,7 @@ public final class Binary {
   private final Lazy<BinarySymbols> symbols;
   private final Lazy<List<Symbol>> functions;
   private final Lazy<@Nullable Dwarf> dwarf;
+  private final Lazy<@Nullable FunctionTable> table;
 
   Binary(
       ElfFile elf,
@@ -49,7 +56,8 @@ public final class Binary {
     buildId = elf.buildId();
     debugFile = new Lazy<@Nullable ElfFile>(findDebugFile);
     callFrames = new Lazy<>(() -> new CallFrames(elf, debugFile::get, diagnostics));
-    symbols = new Lazy<>(() -> new BinarySymbols(elf, debugFile.get(), diagnostics));
+    table = new Lazy<@Nullable FunctionTable>(() -> TABLES.find(elf, diagnostics));
+    symbols = new Lazy<>(() -> new BinarySymbols(elf, debugFile.get(), table.get(), diagnostics));
     functions = new Lazy<>(() -> symbols.get().functions(false));
     dwarf =
         new Lazy<@Nullable Dwarf>(() -> {
@@ -83,6 +91,11 @@ public final class Binary {
   /** What {@code .eh_frame} and {@code .debug_frame} say. */
   public CallFrames callFrames() {
     return callFrames.get();
+  }
+
+  /** A runtime's own table of its functions; null if there is none. */
+  public @Nullable FunctionTable functionTable() {
+    return table.get();
   }
 
   /** The link-time address of a byte of the file, or -1 if it is not loaded. */
@@ -162,6 +175,11 @@ public final class Binary {
    * is the symbol table's where there is one, so {@code f.cold} stays apart from {@code f}.
    */
   public List<SourceFrame> frames(long linkAddress) {
+    FunctionTable own = table.get();
+    List<SourceFrame> known = own == null ? List.of() : own.frames(linkAddress);
+    if (!known.isEmpty()) {
+      return known;
+    }
     Dwarf debugInfo = dwarf();
     List<DwarfFrame> levels = debugInfo == null ? List.of() : debugInfo.frames(linkAddress);
     Symbol symbol = functionAt(linkAddress);

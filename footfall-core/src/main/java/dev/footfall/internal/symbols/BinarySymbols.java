@@ -1,5 +1,8 @@
 package dev.footfall.internal.symbols;
 
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.HashSet;
+import java.util.Set;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
@@ -9,11 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the symbol tables of a binary, its debug file and its MiniDebugInfo. Thread-safe. */
+/** Joins the symbol tables of a binary, its debug file and its MiniDebugInfo, and a runtime's own table. Thread-safe. */
 final class BinarySymbols {
   private record Stubs(List<Symbol> symbols, RangeIndex index) {}
 
   private final ElfFile elf;
+  private final @Nullable FunctionTable table;
   private final Diagnostics diagnostics;
   private final List<ElfFile> files = new ArrayList<>();
   private final List<Section> stubSections = new ArrayList<>();
@@ -21,7 +25,8 @@ final class BinarySymbols {
   private @Nullable SymbolIndex data;
   private @Nullable Stubs stubs;
 
-  BinarySymbols(ElfFile elf, @Nullable ElfFile debugFile, Diagnostics diagnostics) {
+  BinarySymbols(ElfFile elf, @Nullable ElfFile debugFile, @Nullable FunctionTable table, Diagnostics diagnostics) {
+    this.table = table;
     this.elf = elf;
     this.diagnostics = diagnostics;
     if (elf.damage() != null) {
@@ -74,17 +79,35 @@ final class BinarySymbols {
         }
       }
     }
-    return functions.at(address);
+    Symbol own = table == null ? null : table.functionAt(address);
+    return own != null ? own : functions.at(address);
   }
 
   /** In order of address, with one name for each address or with all of them. */
   List<Symbol> functions(boolean withAliases) {
     Stubs plt = stubs();
     List<Symbol> all = withAliases ? functions.allAliases() : functions.all();
+    if (table != null) {
+      addOwn(table.functions(), all, withAliases);
+    }
     all.removeIf(function -> plt.index.find(function.address()) != RangeIndex.NONE);
     all.addAll(plt.symbols);
     all.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
     return List.copyOf(all);
+  }
+
+  /** A name in the runtime's table means the same function whether or not a binary is stripped. */
+  private static void addOwn(List<Symbol> own, List<Symbol> all, boolean withAliases) {
+    Set<String> names = new HashSet<>();
+    LongHashSet addresses = new LongHashSet();
+    for (Symbol function : own) {
+      names.add(function.name());
+      addresses.add(function.address());
+    }
+    all.removeIf(
+        symbol ->
+            addresses.contains(symbol.address()) && (!withAliases || names.contains(symbol.name())));
+    all.addAll(0, own);
   }
 
   synchronized SymbolIndex data() {

@@ -89,6 +89,14 @@ final class BareCode {
     return startsWith(object, offset, trampoline) ? signalFrame : null;
   }
 
+  /** The same rule, at the trampoline's system call or in it. Tables end before that is over. */
+  @Nullable FrameRule withinSignalReturn(CodeObject object, long offset) {
+    int size = (abi == Abi.X86_64 ? X86_SIGRETURN : AARCH64_SIGRETURN).length;
+    int call = abi == Abi.X86_64 ? SYSCALL_SIZE : Integer.BYTES;
+    FrameRule inCall = offset < size ? null : signalReturn(object, offset - size);
+    return inCall != null || offset < size ? inCall : signalReturn(object, offset - size + call);
+  }
+
   /** The rule of a PLT stub or of the entry point, if one is at the link-time address. */
   @Nullable FrameRule linkerCode(ElfFile elf, long address) {
     for (Section section : elf.sections()) {

@@ -48,6 +48,17 @@ final class KernelChain {
     return NOWHERE;
   }
 
+  /** True too if the sample has no chain. */
+  static boolean mayHave(Sample sample, long returnAddress) {
+    int first = firstCaller(sample);
+    for (int i = first; first != NOWHERE && i < sample.callChainLength(); i++) {
+      if (sample.callChain(i) == returnAddress) {
+        return true;
+      }
+    }
+    return first == NOWHERE;
+  }
+
   /** Whether the kernel may have stopped for its limit rather than at the chain's end. */
   static boolean isAtLimit(Sample sample) {
     int frames = 0;

@@ -60,6 +60,7 @@ public final class RuleBook {
       rule = inGenerated(code, inside);
     }
     rule = rule == null ? bareCode.signalReturn(object, offset) : rule;
+    rule = rule == null && interrupted ? bareCode.withinSignalReturn(object, offset) : rule;
     if (rule != null) {
       return rule;
     }

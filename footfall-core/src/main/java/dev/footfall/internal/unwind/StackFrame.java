@@ -1,5 +1,6 @@
 package dev.footfall.internal.unwind;
 
+import dev.footfall.internal.image.CodeObject;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.dwarf.cfi.CfaProgram;
@@ -35,6 +36,19 @@ public final class StackFrame implements Expression.Machine {
   private @Nullable Cut whyStuck;
   private @Nullable StackMemory source;
   private @Nullable String switchesStacks;
+  private @Nullable Sample sample;
+  private long calleePlace;
+  private boolean isOffCopiedStack;
+
+  /** Null unless the process is running. */
+  @Nullable OtherStacks otherStacks;
+
+  // The code at the frame's instruction, for a stepper that has claimed it.
+  @Nullable CodeObject code;
+  long codeOffset;
+
+  /** Whether this step has moved to another stack, which may lie lower. */
+  boolean hasSwitchedStack;
 
   /** The frame pointer on which this step relies, or {@link #UNKNOWN}. */
   long link;
@@ -51,6 +65,12 @@ public final class StackFrame implements Expression.Machine {
 
   void start(Sample sample, long moment, @Nullable StackMemory beyondCopy) {
     source = beyondCopy;
+    this.sample = sample;
+    isOffCopiedStack = false;
+    place = HIDDEN;
+    if (otherStacks != null) {
+      otherStacks.forget();
+    }
     long sampled = sample.event().attr().userRegisterMask();
     for (int register = 0; register <= abi.pc; register++) {
       int number = abi.kernelNumber(register);
@@ -112,7 +132,9 @@ public final class StackFrame implements Expression.Machine {
   @Override
   public long load(long address) {
     long word = source == null ? copied(address) : source.load(address, copied(address));
-    if (word == UNKNOWN) {
+    if (word == UNKNOWN && isOffCopiedStack && otherStacks != null) {
+      return otherStacks.load(address);
+    } else if (word == UNKNOWN) {
       readPastCopy |= Long.compareUnsigned(address - sp(), Unwinder.MAX_STACK_SIZE) < 0;
     }
     return word;
@@ -144,6 +166,50 @@ public final class StackFrame implements Expression.Machine {
   /** Names a runtime that runs code on several stacks, which only its frame pointers link. */
   public void mayLeadToAnotherStack(String runtime) {
     switchesStacks = runtime;
+    link = fp();
+  }
+
+  /** The code that holds the instruction, while a stepper that has claimed it is asked. */
+  public @Nullable CodeObject code() {
+    return code;
+  }
+
+  /** Of {@link #pc}, in {@link #code}. */
+  public long codeOffset() {
+    return codeOffset;
+  }
+
+  /** The {@link #place} of the frame before this one. */
+  public long calleePlace() {
+    return calleePlace;
+  }
+
+  /** The process as it is now, and not as it was at the sample. Null for a stored sample. */
+  public @Nullable OtherStacks otherStacks() {
+    return otherStacks;
+  }
+
+  /** The caller is on another stack. From here on, {@link #otherStacks} add to the copy. */
+  public void switchStack() {
+    hasSwitchedStack = true;
+    isOffCopiedStack = true;
+  }
+
+  /** Whether the kernel's chain has the return address above a frame pointer. */
+  public boolean kernelFollowed(long framePointer) {
+    int index = sample == null ? KernelChain.NOWHERE : KernelChain.find(sample, this, framePointer);
+    return sample != null && index != KernelChain.NOWHERE && index < sample.callChainLength();
+  }
+
+  /** False if the kernel made a chain that lacks a return address. */
+  public boolean agreesWithKernel(long returnAddress) {
+    return sample == null || KernelChain.mayHave(sample, returnAddress);
+  }
+
+  /** As {@link #stuck}, for a caller on another stack, which no larger copy would hold. */
+  public Step stuckAtSwitch(Cut why) {
+    readPastCopy = false;
+    return stuck(why);
   }
 
   /** Says why this frame's caller cannot be found. */
@@ -192,6 +258,8 @@ public final class StackFrame implements Expression.Machine {
 
   /** Forgets what the last step found out. */
   void beginStep() {
+    calleePlace = place;
+    hasSwitchedStack = false;
     place = interrupted ? pc : pc - 1;
     link = switchesStacks == null ? UNKNOWN : fp();
     readPastCopy = false;

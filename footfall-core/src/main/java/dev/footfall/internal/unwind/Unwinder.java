@@ -69,10 +69,16 @@ public final class Unwinder {
     growing = image;
   }
 
+  /** Lets steppers read the process whose sample is being unwound. */
+  public void readOtherStacksWith(OtherStacks.Reader reader) {
+    frame.otherStacks = new OtherStacks(reader);
+  }
+
   /** Lets go of every code object that it has seen. */
   public void forgetCode() {
     sites.clear();
     guessedIn = null;
+    frame.code = null;
   }
 
   /**
@@ -130,8 +136,9 @@ public final class Unwinder {
         source.reached(frame);
       }
       passedSignal |= frame.isInterrupted();
-      // Only a signal leads to a lower address, from a stack of its own.
-      if ((frame.sp() < sp && !frame.isInterrupted()) || (frame.sp() == sp && frame.pc() == pc)) {
+      // Only a signal or a runtime leads to a lower address, on another stack.
+      boolean mayBeLower = frame.isInterrupted() || frame.hasSwitchedStack;
+      if ((frame.sp() < sp && !mayBeLower) || (frame.sp() == sp && frame.pc() == pc)) {
         return cut(goneAstray());
       }
     }
@@ -233,6 +240,8 @@ public final class Unwinder {
     }
     Site site = sites.of(frame, frame.pc(), frame.isInterrupted());
     boolean isInFile = site.object instanceof MappedFile;
+    frame.code = site.object;
+    frame.codeOffset = site.offset();
     for (int left = site.claimants; left != 0; left &= left - 1) {
       Step step = stepWith(steppers[Integer.numberOfTrailingZeros(left)]);
       if (step != Step.DECLINED) {

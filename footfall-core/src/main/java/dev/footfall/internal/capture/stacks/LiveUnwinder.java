@@ -43,6 +43,7 @@ public final class LiveUnwinder implements AutoCloseable {
       }
     }
     unwinder = new Unwinder(image.growing(), rules, steppers);
+    unwinder.readOtherStacksWith(memories::read);
     weaving = new Weaving(runtimes, unwinder);
     deepStacks = new DeepStacks(unwinder, memories);
   }

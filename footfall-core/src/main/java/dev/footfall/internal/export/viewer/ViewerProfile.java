@@ -107,7 +107,7 @@ final class ViewerProfile {
         .writeArrayPropertyStart("threads");
     for (ThreadLabel thread : profile.threads()) {
       json.writeStartArray()
-          .writeString(thread.command())
+          .writeString(thread.name())
           .writeNumber(thread.pid())
           .writeNumber(thread.tid())
           .writeEndArray();

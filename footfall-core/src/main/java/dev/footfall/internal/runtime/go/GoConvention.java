@@ -1,22 +1,20 @@
 package dev.footfall.internal.runtime.go;
 
-import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.runtime.CallingConvention;
 import dev.footfall.internal.symbols.Binary;
 import java.util.List;
+import java.util.function.LongPredicate;
 
-/** Go's register convention, for the code in {@code [start, end)}. */
-record GoConvention(Isa isa, long start, long end) implements CallingConvention {
-  /** The offset of {@code stack.hi} in a goroutine, which Go's C code relies on too. */
-  private static final int STACK_END = 8;
-
-  /**
-   * A Go program may hold C code too. Without symbols to tell them apart, all of it counts as Go.
-   */
-  static GoConvention of(Binary binary, Isa isa) {
+/** Go's register convention. A Go program may hold C code too, which it does not cover. */
+record GoConvention(GoAbi abi, LongPredicate isGoCode) implements CallingConvention {
+  /** With neither a table nor symbols to tell them apart, all code counts as Go. */
+  static GoConvention of(Binary binary, GoAbi abi) {
+    if (binary.functionTable() instanceof GoTable table) {
+      return new GoConvention(abi, address -> table.siteAt(address) != null);
+    }
+    long start = binary.addressOf("runtime.text");
     long end = binary.addressOf("runtime.etext");
-    return new GoConvention(
-        isa, binary.addressOf("runtime.text"), end == -1 ? Long.MAX_VALUE : end);
+    return new GoConvention(abi, address -> address >= start && (end == -1 || address < end));
   }
 
   @Override
@@ -26,16 +24,12 @@ record GoConvention(Isa isa, long start, long end) implements CallingConvention 
 
   @Override
   public boolean covers(long address) {
-    return address >= start && address < end;
+    return isGoCode.test(address);
   }
 
   @Override
   public List<String> argumentRegisters() {
-    String names =
-        isa == Isa.AARCH64
-            ? "x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15"
-            : "ax bx cx di si r8 r9 r10 r11";
-    return List.of(names.split(" ", -1));
+    return abi.argumentRegisters();
   }
 
   @Override
@@ -45,6 +39,6 @@ record GoConvention(Isa isa, long start, long end) implements CallingConvention 
 
   @Override
   public MovingStacks movingStacks() {
-    return new MovingStacks(isa == Isa.AARCH64 ? "x28" : "r14", STACK_END, "runtime.morestack");
+    return new MovingStacks(abi.goroutineRegister, GoAbi.STACK_END, "runtime.morestack");
   }
 }

@@ -1,5 +1,8 @@
 package dev.footfall.internal.runtime.go;
 
+import dev.footfall.internal.symbols.FunctionTable;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.CodeFile;
@@ -18,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Go, whose code is all in files, but runs on stacks that it moves and switches between. */
-public final class GoRuntime implements LanguageRuntime, RecordedRuntime, Watcher {
+public final class GoRuntime implements LanguageRuntime, RecordedRuntime {
   /** Which files are Go's is found out only when a stack leads into them. */
   @Override
   public RecordedRuntime read(PerfData recording, Diagnostics diagnostics) {
@@ -27,17 +30,28 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime, Watche
 
   @Override
   public Watcher newWatcher(boolean mayChangeProcess) {
-    return this;
+    return new GoWatcher();
   }
 
   @Override
   public FrameStepper newStepper() {
-    return new GoStepper();
+    return new GoStepper(new LateCallers());
+  }
+
+  @Override
+  public List<Cut> cuts() {
+    return List.of(GoStepper.OTHER_STACK);
+  }
+
+  @Override
+  public @Nullable FunctionTable functionTableIn(ElfFile file, Diagnostics diagnostics) {
+    return GoTable.of(file, diagnostics);
   }
 
   @Override
   public @Nullable CallingConvention conventionIn(Binary binary, Isa isa) {
-    return isGo(binary) ? GoConvention.of(binary, isa) : null;
+    GoAbi abi = GoAbi.of(binary.elf());
+ return abi != null && GoTable.isGo(binary.elf()) ? GoConvention.of(binary, abi) : null;
   }
 
   @Override
@@ -71,10 +85,5 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime, Watche
   @Override
   public FrameRole roleOf(String function, CodeFile file) {
     return GoRoles.ROLES.of(function, FrameRole.PROGRAM);
-  }
-
-  static boolean isGo(Binary binary) {
-    return binary.elf().section(".go.buildinfo") != null
-        || binary.elf().section(".gopclntab") != null;
   }
 }

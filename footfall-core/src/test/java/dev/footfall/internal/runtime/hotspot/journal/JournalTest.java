@@ -66,8 +66,8 @@ class JournalTest {
     CodeImage image = builder.build();
 
     assertThat(framesAt(image, 49, 103))
-        .containsExactly(new SourceFrame("A.a", "A.java", 10, false));
-    assertThat(framesAt(image, 50, 104)).containsExactly(new SourceFrame("B.b", null, 12, false));
+        .containsExactly(new SourceFrame("A.a", "A.java", 10, false).asInterpreted());
+    assertThat(framesAt(image, 50, 104)).containsExactly(new SourceFrame("B.b", null, 12, false).asInterpreted());
   }
 
   @Test

@@ -1,0 +1,107 @@
+package dev.footfall.internal.runtime.go;
+
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.unwind.StackFrame;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that depends on the processor. A frame record is a saved frame pointer below a return
+ * address, and {@code size} is what the function table gives.
+ *
+ * <pre>
+ * x86-64    sp | locals ... | saved fp | return address (at sp + size) | caller's sp
+ * AArch64   saved fp | return address (at sp) | locals ... | caller's sp (at sp + size)
+ * </pre>
+ */
+enum GoAbi {
+  X86_64(Isa.X86_64, "ax bx cx di si r8 r9 r10 r11", "r14", 8, 0),
+  AARCH64(Isa.AARCH64, "x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15", "x28", 0, 8);
+
+  /** The offset of {@code stack.hi} in a goroutine, which Go's C code relies on too. */
+  static final int STACK_END = 8;
+
+  static final long NO_CALL = -1;
+
+  private static final int LINK_REGISTER = 30;
+  private static final int X86_CALL = 0xe8;
+  private static final int X86_CALL_SIZE = 5;
+  private static final int AARCH64_BL = 0x25;
+  private static final int AARCH64_OFFSET_BITS = 26;
+
+  final Isa isa;
+  final String goroutineRegister;
+
+  // Where a call of C notes its goroutine and the depth of that one's stack, from the stack pointer.
+  final int savedGoroutine;
+  final int savedDepth;
+
+  private final String arguments;
+
+  GoAbi(Isa isa, String arguments, String goroutineRegister, int savedGoroutine, int savedDepth) {
+    this.isa = isa;
+    this.arguments = arguments;
+    this.goroutineRegister = goroutineRegister;
+    this.savedGoroutine = savedGoroutine;
+    this.savedDepth = savedDepth;
+  }
+
+  static @Nullable GoAbi of(ElfFile file) {
+    return switch (file.machine()) {
+      case ElfFile.X86_64 -> X86_64;
+      case ElfFile.AARCH64 -> AARCH64;
+      default -> null;
+    };
+  }
+
+  List<String> argumentRegisters() {
+    return List.of(arguments.split(" ", -1));
+  }
+
+  long returnSlot(long sp, int size) {
+    return this == X86_64 ? sp + size : sp;
+  }
+
+  long returnAddress(StackFrame frame, int size) {
+    return this == AARCH64 && size == 0 && frame.isInterrupted()
+        ? frame.register(LINK_REGISTER)
+        : frame.load(returnSlot(frame.sp(), size));
+  }
+
+  /** Where a function that has a frame points the frame pointer. */
+  long record(long sp, int size) {
+    return returnSlot(sp, size) - Long.BYTES;
+  }
+
+  long callerSp(long sp, int size) {
+    return this == X86_64 ? sp + size + Long.BYTES : sp + size;
+  }
+
+  /** The stack pointer of the function that a frame record returns to. */
+  long callerSpOfRecord(long record, long savedFp) {
+    return this == X86_64 ? record + 2 * Long.BYTES : savedFp + Long.BYTES;
+  }
+
+  /** Where an assembly function finds its first argument. */
+  long firstArgument(long callerSp) {
+    return this == X86_64 ? callerSp : callerSp + Long.BYTES;
+  }
+
+  /** What the instruction before a link-time address calls, if it looks like a direct call. */
+  long calledBefore(ElfFile file, long returnAddress) {
+    int size = this == X86_64 ? X86_CALL_SIZE : Integer.BYTES;
+    Bytes call = file.contentAt(returnAddress - size);
+    if (call.size() < size) {
+      return NO_CALL;
+    } else if (this == X86_64) {
+      return call.u8(0) == X86_CALL ? returnAddress + call.i32(1) : NO_CALL;
+    }
+    int spare = Integer.SIZE - AARCH64_OFFSET_BITS;
+    long instructions = call.i32(0) << spare >> spare;
+    return call.i32(0) >>> AARCH64_OFFSET_BITS == AARCH64_BL
+        ? returnAddress + (instructions - 1) * size
+        : NO_CALL;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.footfall.internal.unwind;
+
+import static dev.footfall.internal.perfdata.StackCopy.PAGE_SIZE;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Pages of a running process, read after a sample's moment, and kept for one walk. */
+public final class OtherStacks {
+  private static final int MOST_PAGES = 512;
+
+  /** Reads the process whose sample is being unwound. */
+  @FunctionalInterface
+  public interface Reader {
+    /** Returns how many bytes there were. */
+    int read(long address, byte[] target, int at, int length);
+  }
+
+  private final Reader reader;
+  private final LongObjectHashMap<ByteBuffer> pages = new LongObjectHashMap<>();
+
+  OtherStacks(Reader reader) {
+    this.reader = reader;
+  }
+
+  /** The word at an address, or {@link StackFrame#UNKNOWN}. */
+  public long load(long address) {
+    long start = address & -PAGE_SIZE;
+    if (address <= 0 || address % Long.BYTES != 0) {
+      return StackFrame.UNKNOWN;
+    }
+    ByteBuffer page = pages.get(start);
+    if (page == null) {
+      page = ByteBuffer.allocate(PAGE_SIZE).order(ByteOrder.nativeOrder());
+      if (pages.size() == MOST_PAGES || reader.read(start, page.array(), 0, PAGE_SIZE) < PAGE_SIZE) {
+        return StackFrame.UNKNOWN;
+      }
+      pages.put(start, page);
+    }
+    return page.getLong((int) (address - start));
+  }
+
+  /** Has every page read again. */
+  public void forget() {
+    if (!pages.isEmpty()) {
+      pages.clear();
+    }
+  }
+}
