@@ -1,9 +1,8 @@
 package dev.footfall.internal.runtime;
 
-import dev.footfall.internal.symbols.FunctionTable;
-import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.jitdump.DumpDialect;
 import dev.footfall.internal.linux.ProcessMaps;
@@ -11,6 +10,7 @@ import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.FunctionTable;
 import dev.footfall.internal.unwind.Cut;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

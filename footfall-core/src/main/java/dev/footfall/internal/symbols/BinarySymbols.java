@@ -1,18 +1,21 @@
 package dev.footfall.internal.symbols;
 
 import com.carrotsearch.hppc.LongHashSet;
-import java.util.HashSet;
-import java.util.Set;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the symbol tables of a binary, its debug file and its MiniDebugInfo, and a runtime's own table. Thread-safe. */
+/**
+ * Joins the symbol tables of a binary, its debug file and its MiniDebugInfo, and a runtime's own
+ * table. Thread-safe.
+ */
 final class BinarySymbols {
   private record Stubs(List<Symbol> symbols, RangeIndex index) {}
 
@@ -25,7 +28,11 @@ final class BinarySymbols {
   private @Nullable SymbolIndex data;
   private @Nullable Stubs stubs;
 
-  BinarySymbols(ElfFile elf, @Nullable ElfFile debugFile, @Nullable FunctionTable table, Diagnostics diagnostics) {
+  BinarySymbols(
+      ElfFile elf,
+      @Nullable ElfFile debugFile,
+      @Nullable FunctionTable table,
+      Diagnostics diagnostics) {
     this.table = table;
     this.elf = elf;
     this.diagnostics = diagnostics;
@@ -104,9 +111,8 @@ final class BinarySymbols {
       names.add(function.name());
       addresses.add(function.address());
     }
-    all.removeIf(
-        symbol ->
-            addresses.contains(symbol.address()) && (!withAliases || names.contains(symbol.name())));
+    all.removeIf(symbol ->
+        addresses.contains(symbol.address()) && (!withAliases || names.contains(symbol.name())));
     all.addAll(0, own);
   }
 

@@ -33,7 +33,8 @@ public final class OtherStacks {
     ByteBuffer page = pages.get(start);
     if (page == null) {
       page = ByteBuffer.allocate(PAGE_SIZE).order(ByteOrder.nativeOrder());
-      if (pages.size() == MOST_PAGES || reader.read(start, page.array(), 0, PAGE_SIZE) < PAGE_SIZE) {
+      if (pages.size() == MOST_PAGES
+          || reader.read(start, page.array(), 0, PAGE_SIZE) < PAGE_SIZE) {
         return StackFrame.UNKNOWN;
       }
       pages.put(start, page);

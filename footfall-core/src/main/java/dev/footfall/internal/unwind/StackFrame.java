@@ -1,10 +1,10 @@
 package dev.footfall.internal.unwind;
 
-import dev.footfall.internal.image.CodeObject;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.dwarf.cfi.CfaProgram;
 import dev.footfall.internal.dwarf.cfi.Expression;
+import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.perfdata.Sample;
 import org.jspecify.annotations.Nullable;
 

@@ -34,7 +34,8 @@ enum GoAbi {
   final Isa isa;
   final String goroutineRegister;
 
-  // Where a call of C notes its goroutine and the depth of that one's stack, from the stack pointer.
+  // Where a call of C notes its goroutine and the depth of that one's stack, from the stack
+  // pointer.
   final int savedGoroutine;
   final int savedDepth;
 
@@ -99,9 +100,9 @@ enum GoAbi {
       return call.u8(0) == X86_CALL ? returnAddress + call.i32(1) : NO_CALL;
     }
     int spare = Integer.SIZE - AARCH64_OFFSET_BITS;
-    long instructions = call.i32(0) << spare >> spare;
+    int instructions = call.i32(0) << spare >> spare;
     return call.i32(0) >>> AARCH64_OFFSET_BITS == AARCH64_BL
-        ? returnAddress + (instructions - 1) * size
+        ? returnAddress + (instructions - 1L) * size
         : NO_CALL;
   }
 }

@@ -42,7 +42,8 @@ final class GoPlumbing {
   static boolean isPlumbing(Frame frame) {
     String name = frame.function();
     boolean isWrapper =
-        frame.sourceFile() != null && frame.sourceFile().endsWith(GoFunction.GENERATED)
+        frame.sourceFile() != null
+            && frame.sourceFile().endsWith(GoFunction.GENERATED)
             && !name.startsWith("type:")
             && !name.startsWith("type..")
             && !name.contains(".init");

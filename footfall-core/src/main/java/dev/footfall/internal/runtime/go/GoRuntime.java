@@ -1,9 +1,7 @@
 package dev.footfall.internal.runtime.go;
 
-import dev.footfall.internal.symbols.FunctionTable;
-import dev.footfall.internal.elf.ElfFile;
-import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
@@ -16,6 +14,8 @@ import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RecordedRuntime;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.FunctionTable;
+import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime {
   @Override
   public @Nullable CallingConvention conventionIn(Binary binary, Isa isa) {
     GoAbi abi = GoAbi.of(binary.elf());
- return abi != null && GoTable.isGo(binary.elf()) ? GoConvention.of(binary, abi) : null;
+    return abi != null && GoTable.isGo(binary.elf()) ? GoConvention.of(binary, abi) : null;
   }
 
   @Override

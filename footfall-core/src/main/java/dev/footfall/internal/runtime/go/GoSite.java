@@ -37,7 +37,11 @@ record GoSite(Kind kind, long entry, int frameSize, boolean isAssembly, boolean 
     return frameSize < 0
         ? null
         : new GoSite(
-            kindOf(function), function.entry, frameSize, function.isAssembly(), function.isGenerated());
+            kindOf(function),
+            function.entry,
+            frameSize,
+            function.isAssembly(),
+            function.isGenerated());
   }
 
   /** A wrapper has its function's name, and none of its ways. */

@@ -81,7 +81,8 @@ final class GoStepper implements FrameStepper {
     if (known == null) {
       Binary binary = file.binary();
       GoAbi abi = binary != null && GoTable.isGo(binary.elf()) ? GoAbi.of(binary.elf()) : null;
-      known = binary == null || abi == null ? Optional.empty() : Optional.of(new GoCode(binary, abi));
+      known =
+          binary == null || abi == null ? Optional.empty() : Optional.of(new GoCode(binary, abi));
       files.put(file, known);
     }
     return known.orElse(null);
@@ -260,7 +261,8 @@ final class GoStepper implements FrameStepper {
       long callerSp = code.abi.callerSpOfRecord(fp, savedFp);
       GoSite entry = code.siteAt(caller - bias - 1);
       if (entry != null
-          && frame.agreesWithKernel(memory.load(code.abi.returnSlot(callerSp, entry.frameSize())))) {
+          && frame.agreesWithKernel(
+              memory.load(code.abi.returnSlot(callerSp, entry.frameSize())))) {
         leftAt = wasCalledByGo ? sp : 0;
         frame.switchStack();
         frame.returnTo(caller, callerSp, savedFp);

@@ -34,7 +34,8 @@ public final class GoTable implements FunctionTable {
     tables = new PcTables(file.contentAt(module.header()), module.text());
     trees = InlineTrees.of(file, module, tables);
     if (!trees.wereFound()) {
-      diagnostics.warn(file.name() + ": its inlined Go functions were not found, and count as their callers");
+      diagnostics.warn(
+          file.name() + ": its inlined Go functions were not found, and count as their callers");
     }
   }
 
@@ -141,6 +142,7 @@ public final class GoTable implements FunctionTable {
 
   private static void tellDamage(ElfFile file, Diagnostics diagnostics) {
     diagnostics.damage(
-        file.name() + ": its table of Go functions is damaged, so some names are lost: restore the file");
+        file.name()
+            + ": its table of Go functions is damaged, so some names are lost: restore the file");
   }
 }

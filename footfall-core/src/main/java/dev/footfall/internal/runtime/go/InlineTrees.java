@@ -73,12 +73,20 @@ final class InlineTrees {
       int startLine = tables.layout.hasStartLines() ? Math.max(0, data.i32(name + START_LINE)) : 0;
       frames.add(
           new SourceFrame(
-              tables.name(data.u32(name)), function.fileAt(at), function.lineAt(at), true, startLine));
+              tables.name(data.u32(name)),
+              function.fileAt(at),
+              function.lineAt(at),
+              true,
+              startLine));
       at = function.entry + data.u32(name + CALL_SITE);
     }
     frames.add(
         new SourceFrame(
-            function.name(), function.fileAt(at), function.lineAt(at), false, function.startLine()));
+            function.name(),
+            function.fileAt(at),
+            function.lineAt(at),
+            false,
+            function.startLine()));
     return frames;
   }
 

@@ -1,18 +1,16 @@
 package dev.footfall.internal.runtime.go;
 
-import dev.footfall.internal.tables.RecentMap;
-import java.util.Map;
 import static dev.footfall.internal.unwind.StackFrame.UNKNOWN;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.perfdata.StoredChain;
 import dev.footfall.internal.runtime.go.GoSite.Kind;
+import dev.footfall.internal.tables.RecentMap;
 import dev.footfall.internal.unwind.OtherStacks;
 import dev.footfall.internal.unwind.StackFrame;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SequencedMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +64,8 @@ final class LateCallers {
     long callerSp = code.abi.callerSp(sp, site.frameSize());
     long pc = memory.load(code.abi.returnSlot(sp, site.frameSize()));
     LongArrayList callers = walk(code, bias, pc, callerSp, site, memory);
-    List<CallOfC> calls = seen.computeIfAbsent(new Depth(frame.pid(), bias, depth), _ -> new ArrayList<>());
+    List<CallOfC> calls =
+        seen.computeIfAbsent(new Depth(frame.pid(), bias, depth), _ -> new ArrayList<>());
     if (callers != null) {
       long function = memory.load(code.abi.firstArgument(callerSp)) - bias;
       calls.removeIf(call -> call.function == function);
@@ -84,7 +83,12 @@ final class LateCallers {
   }
 
   private static @Nullable LongArrayList walk(
-      GoCode code, long bias, long firstPc, long firstSp, @Nullable GoSite first, OtherStacks memory) {
+      GoCode code,
+      long bias,
+      long firstPc,
+      long firstSp,
+      @Nullable GoSite first,
+      OtherStacks memory) {
     LongArrayList places = new LongArrayList();
     GoSite callee = first;
     long link = UNKNOWN;

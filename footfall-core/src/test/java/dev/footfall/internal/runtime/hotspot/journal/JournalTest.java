@@ -67,7 +67,8 @@ class JournalTest {
 
     assertThat(framesAt(image, 49, 103))
         .containsExactly(new SourceFrame("A.a", "A.java", 10, false).asInterpreted());
-    assertThat(framesAt(image, 50, 104)).containsExactly(new SourceFrame("B.b", null, 12, false).asInterpreted());
+    assertThat(framesAt(image, 50, 104))
+        .containsExactly(new SourceFrame("B.b", null, 12, false).asInterpreted());
   }
 
   @Test
