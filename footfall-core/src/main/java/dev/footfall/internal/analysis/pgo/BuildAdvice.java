@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 /** What the profiled build lacked, and how the next one takes the profile. */
 public final class BuildAdvice {
   private static final String FOR_CLANG = "-gline-tables-only -fdebug-info-for-profiling";
-  private static final String FOR_RUSTC = "-Cdebuginfo=1 -Zdebug-info-for-profiling";
+  private static final String FOR_RUSTC = "-Cdebuginfo=1 -Cstrip=none -Zdebug-info-for-profiling";
 
   private static final String UNIQUE_MARK = ".__uniq.";
 
@@ -144,10 +144,7 @@ public final class BuildAdvice {
   }
 
   private static String cargo(String moreFlags) {
-    return "RUSTC_BOOTSTRAP=1 CARGO_PROFILE_RELEASE_STRIP=none RUSTFLAGS=\""
-        + FOR_RUSTC
-        + moreFlags
-        + "\" cargo build --release";
+    return "RUSTC_BOOTSTRAP=1 RUSTFLAGS=\"" + FOR_RUSTC + moreFlags + "\" cargo build --release";
   }
 
   /** The flag renames static functions, so both builds must have it or neither. */

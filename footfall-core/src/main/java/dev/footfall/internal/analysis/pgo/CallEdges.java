@@ -141,19 +141,19 @@ final class CallEdges {
 
   /** A call of a wrapper becomes one of the method that the wrapper calls most. */
   private Map<CallEdge, Long> withoutWrappers() {
-    Map<Function, CallEdge> wrapped = new HashMap<>();
+    Map<String, CallEdge> wrapped = new HashMap<>();
     weights.forEach((edge, weight) -> {
       if (edge.caller().isWrapper()) {
         wrapped.merge(
-            edge.caller(),
+            edge.caller.name,
             edge,
             (known, _) -> weights.getOrDefault(known, 0L) >= weight ? known : edge);
       }
     });
     Map<CallEdge, Long> direct = new LinkedHashMap<>();
     weights.forEach((edge, weight) -> {
-      if (!wrapped.containsKey(edge.caller())) {
-        Function callee = wrapped.getOrDefault(edge.callee(), edge).callee();
+      if (!wrapped.containsKey(edge.caller.name)) {
+        Function callee = wrapped.getOrDefault(edge.callee.name, edge).callee();
         direct.merge(new CallEdge(edge.caller(), edge.line(), callee), weight, PairCounts::sum);
       }
     });

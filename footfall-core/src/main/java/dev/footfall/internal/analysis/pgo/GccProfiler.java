@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
 import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import dev.footfall.internal.analysis.pgo.GccFunctions.Source;
 import dev.footfall.internal.dwarf.AddressRange;
@@ -33,13 +34,16 @@ final class GccProfiler {
   private static final int MAX_DEPTH = 500;
 
   /** A function or inlined call that holds an instruction, and the position in it. */
-  private record Level(Die entry, Source source, int line, int discriminator) {}
+  private record Level(Die entry, Source source, int line, DwarfFrame frame) {}
 
   /** One copy of a position's code. {@code owner} is the entry that it is counted under. */
   private record Copy(Site site, long owner, long number) {}
 
   /** The functions from a top-level one down to an instruction, and the copy that it is part of. */
   private record Path(List<FunctionCounts> functions, Copy copy) {}
+
+  /** An inlined call that is also counted as a call: its levels, and its largest count. */
+  private record InlinedCall(List<Level> levels, long largest) {}
 
   private record Key(String name, int firstLine) {}
 
@@ -50,6 +54,7 @@ final class GccProfiler {
   private final FrameWalker walker;
   private final Map<Unit, GccFunctions> units = new HashMap<>();
   private final Map<Key, FunctionCounts> functions = new HashMap<>();
+  private final LongHashSet jumpTargets = new LongHashSet();
   private final Set<Site> indirectCalls = new HashSet<>();
 
   /** By address, how often a jump inside a function went back to its first instruction. */
@@ -75,90 +80,107 @@ final class GccProfiler {
       walker.moveTo(address);
       List<Die> entries = walker.entries();
       if (!entries.isEmpty() && counted.add(entries.getLast().ranges().getFirst().start())) {
-        countFunction(entries.getLast());
+        new FunctionPass(entries.getLast()).run();
       }
     }
     counts.branches().forEach(this::countCall);
     return SourceProfile.of(oneForEachName(), false, false);
   }
 
-  /** Counts all of it: GCC takes 0 to mean cold, and a missing count to mean unknown. */
-  private void countFunction(Die function) {
-    Map<Copy, Long> copies = new HashMap<>();
-    Map<Long, InlinedCall> calls = new HashMap<>();
-    for (AddressRange range : function.ranges()) {
+  /** Counts all of one function: GCC takes 0 to mean cold, and a missing count to mean unknown. */
+  private final class FunctionPass {
+    private final Die function;
+    private final Map<Copy, Long> copies = new HashMap<>();
+    private final Map<Long, InlinedCall> calls = new HashMap<>();
+    private final StatementCopies<Copy> statements;
+
+    FunctionPass(Die function) {
+      this.function = function;
+      statements = new StatementCopies<>(function.unit().lines());
+    }
+
+    void run() {
+      function.ranges().forEach(this::countRange);
+      statements.forEach((copy, sum) -> copies.merge(copy, sum, Math::max));
+      calls.values().forEach(this::countEntries);
+      copies.forEach((copy, count) -> copy.site.add(count));
+      GccFunctions unit = unitOf(function);
+      if (!unit.isPart(function)) {
+        long entry = unit.entryOf(function);
+        // No run follows the newest branch of a stack, and samples without branches have only runs.
+        long runs = Math.max(coverage.at(entry), arrivals.get(entry));
+        top(unit.of(function)).addEntries(runs - loopsToEntry.get(entry));
+      }
+    }
+
+    private void countRange(AddressRange range) {
       for (long start = range.start(), end; range.contains(start); start = end) {
         List<Level> levels = levelsAt(start);
-        end =
-            range.contains(walker.sameUntil())
-                ? Math.max(start + 1, walker.sameUntil())
-                : range.end();
+        long next = walker.sameUntil();
+        end = range.contains(next) ? Math.max(start + 1, next) : range.end();
         if (!levels.isEmpty()) {
-          countStretch(start, end, levels, copies, calls);
+          List<Path> paths = pathsTo(levels);
+          code.forEach(
+              start, end, (address, length) -> countInstruction(address, length, levels, paths));
+        }
+      }
+      statements.endBlock(range.end());
+    }
+
+    private void countInstruction(long address, int length, List<Level> levels, List<Path> paths) {
+      Level leaf = levels.getLast();
+      long count = coverage.at(address);
+      long runs = PairCounts.product(count, dialect.multiplicity(leaf.frame.discriminator()));
+      Flow flow = code.flowAt(address);
+      for (Path path : paths) {
+        copies.merge(path.copy, runs, Math::max);
+        path.functions.forEach(each -> each.addToTotal(PairCounts.product(count, length)));
+        if (flow == Flow.INDIRECT_CALL || flow == Flow.INDIRECT_JUMP) {
+          indirectCalls.add(path.copy.site);
+        }
+      }
+      if (jumpTargets.contains(address)) {
+        statements.endBlock(address);
+      }
+      statements.add(
+          address, leaf.frame, leaf.entry.offset(), paths.stream().map(Path::copy).toList(), runs);
+      if (isJump(flow) || flow == Flow.RETURN) {
+        statements.endBlock(address + length);
+      }
+      for (int i = 1; i < levels.size(); i++) {
+        if (standsAlone(levels.get(i))) {
+          calls.merge(
+              levels.get(i).entry.offset(),
+              new InlinedCall(levels.subList(0, i + 1), count),
+              (known, other) -> known.largest >= other.largest ? known : other);
         }
       }
     }
-    calls.values().forEach(call -> countEntries(call, copies));
-    copies.forEach((copy, count) -> copy.site.add(count));
-    GccFunctions unit = unitOf(function);
-    if (!unit.isPart(function)) {
-      long entry = unit.entryOf(function);
-      // No run follows the newest branch of a stack, and samples without branches have only runs.
-      long runs = Math.max(coverage.at(entry), arrivals.get(entry));
-      top(unit.of(function)).addEntries(runs - loopsToEntry.get(entry));
+
+    /** Gives an inlined call's entries to the callee, and to the line of the call. */
+    private void countEntries(InlinedCall call) {
+      Level callee = call.levels.getLast();
+      long entries =
+          Math.min(call.largest, coverage.at(unitOf(callee.entry).entryOf(callee.entry)));
+      top(callee.source).addEntries(entries);
+      for (Path path : pathsTo(call.levels.subList(0, call.levels.size() - 1))) {
+        copies.merge(path.copy, entries, Math::max);
+      }
     }
   }
 
-  /** An inlined call that is also counted as a call: its levels, and its largest count. */
-  private record InlinedCall(List<Level> levels, long largest) {}
-
-  /** Counts instructions that have one position. */
-  private void countStretch(
-      long start,
-      long end,
-      List<Level> levels,
-      Map<Copy, Long> copies,
-      Map<Long, InlinedCall> calls) {
-    List<Path> paths = pathsTo(levels);
-    int multiplicity = dialect.multiplicity(levels.getLast().discriminator);
-    code.forEach(
-        start,
-        end,
-        (address, length) -> {
-          long count = coverage.at(address);
-          Flow flow = code.flowAt(address);
-          for (Path path : paths) {
-            copies.merge(path.copy, PairCounts.product(count, multiplicity), Math::max);
-            path.functions.forEach(each -> each.addToTotal(PairCounts.product(count, length)));
-            if (flow == Flow.INDIRECT_CALL || flow == Flow.INDIRECT_JUMP) {
-              indirectCalls.add(path.copy.site);
-            }
-          }
-          for (int i = 1; i < levels.size(); i++) {
-            if (standsAlone(levels.get(i))) {
-              calls.merge(
-                  levels.get(i).entry.offset(),
-                  new InlinedCall(levels.subList(0, i + 1), count),
-                  (known, other) -> known.largest >= other.largest ? known : other);
-            }
-          }
-        });
-  }
-
-  /** Gives an inlined call's entries to the callee, and to the line of the call. */
-  private void countEntries(InlinedCall call, Map<Copy, Long> copies) {
-    Level callee = call.levels.getLast();
-    long entries = Math.min(call.largest, coverage.at(unitOf(callee.entry).entryOf(callee.entry)));
-    top(callee.source).addEntries(entries);
-    for (Path path : pathsTo(call.levels.subList(0, call.levels.size() - 1))) {
-      copies.merge(path.copy, entries, Math::max);
-    }
+  private static boolean isJump(Flow flow) {
+    return flow == Flow.CONDITIONAL || flow == Flow.JUMP || flow == Flow.INDIRECT_JUMP;
   }
 
   private void noteArrival(long from, long to, long count) {
     arrivals.addTo(to, count);
     Flow flow = code.flowAt(from);
-    if (flow != Flow.CALL && flow != Flow.INDIRECT_CALL && !code.symbolsAt(to).isEmpty()) {
+    if (!isJump(flow)) {
+      return;
+    }
+    jumpTargets.add(to);
+    if (!code.symbolsAt(to).isEmpty()) {
       walker.moveTo(to);
       List<Die> entries = walker.entries();
       if (!entries.isEmpty() && entries.getLast().covers(from)) {
@@ -206,7 +228,7 @@ final class GccProfiler {
         entry = levels.removeLast().entry;
       }
       int line = Dialect.lineOffset(frames.get(i).line(), source.firstLine());
-      levels.add(new Level(entry, source, line, frames.get(i).discriminator()));
+      levels.add(new Level(entry, source, line, frames.get(i)));
     }
     return levels;
   }
@@ -238,8 +260,8 @@ final class GccProfiler {
     long number = 0;
     for (int i = root; ; i++) {
       Level level = levels.get(i);
-      Site site = path.getLast().site(level.line, dialect.base(level.discriminator));
-      number = number * 2053 + dialect.copy(level.discriminator);
+      Site site = path.getLast().site(level.line, dialect.base(level.frame.discriminator()));
+      number = number * 2053 + dialect.copy(level.frame.discriminator());
       if (i == levels.size() - 1) {
         return new Path(path, new Copy(site, levels.get(root).entry.offset(), number));
       }
