@@ -5,11 +5,14 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
 
 /** Tells the kernel's scheduler what the calling thread needs. */
 public final class Scheduling {
   private static final int ATTR_SIZE = 48;
   private static final int POLICY = 4;
+  private static final int PRIORITY = 20;
+  private static final int FIRST_IN_FIRST_OUT = 1;
   private static final int RUNTIME = 24;
   private static final int NORMAL_POLICY = 0;
   private static final long SHORTEST_TURN_NANOS = 100_000;
@@ -38,11 +41,26 @@ public final class Scheduling {
    * share stays the same, so anyone may ask. Older kernels ignore it.
    */
   public static void preferShortTurns() {
+    change(attr -> attr.set(JAVA_LONG, RUNTIME, SHORTEST_TURN_NANOS));
+  }
+
+  /**
+   * Puts the calling thread before all ordinary ones, if this user may. It is only for one that
+   * works for microseconds at a time.
+   */
+  public static void preferRealTime() {
+    change(attr -> {
+      attr.set(JAVA_INT, POLICY, FIRST_IN_FIRST_OUT);
+      attr.set(JAVA_INT, PRIORITY, 1);
+    });
+  }
+
+  private static void change(Consumer<MemorySegment> edit) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attr = arena.allocate(ATTR_SIZE, Long.BYTES);
       if (!Syscall.failed(Syscall.SCHED_GETATTR.attempt(0, attr.address(), ATTR_SIZE))
           && attr.get(JAVA_INT, POLICY) == NORMAL_POLICY) {
-        attr.set(JAVA_LONG, RUNTIME, SHORTEST_TURN_NANOS);
+        edit.accept(attr);
         Syscall.SCHED_SETATTR.attempt(0, attr.address());
       }
     }

@@ -58,8 +58,8 @@ final class Glances implements AutoCloseable {
       Syscall.RT_SIGPROCMASK.attempt(SIG_BLOCK, signals, 0, Long.BYTES);
       started.complete(tid);
       Scheduling.bindTo(source.cpu);
-      Scheduling.preferPromptWaking();
       Scheduling.preferShortTurns();
+      Scheduling.preferRealTime();
       MemorySegment owner = arena.allocateFrom(JAVA_INT, F_OWNER_TID, (int) tid);
       control(source, F_SETOWN_EX, owner.address());
       control(source, F_SETSIG, SIGURG);
