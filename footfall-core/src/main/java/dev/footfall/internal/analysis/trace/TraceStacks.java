@@ -16,9 +16,9 @@ import dev.footfall.internal.flow.trace.calls.Stretch;
 import dev.footfall.internal.flow.trace.calls.TracedFunction;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Metric;
-import java.util.ArrayList;
+import dev.footfall.internal.tables.Interner;
+import dev.footfall.internal.tables.PairIndex;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,46 +28,33 @@ final class TraceStacks implements CallListener {
   private static final int MOST_CALLERS = 1024;
 
   private static final int MOST_TALLIES = 1 << 20;
-  private static final int NO_CALLERS = 0;
+  private static final int NO_PARENT = 0;
 
   /** One thread's open frames, each as the chain of calls that leads to it. */
   private static final class Path {
-    final IntArrayList chains = IntArrayList.from(NO_CALLERS);
+    final IntArrayList chains = new IntArrayList();
     String command = "";
-    int number = -1;
-  }
-
-  /** How often a stretch ran under a chain. Those that differ only by thread are linked. */
-  private static final class Tally {
-    final Stretch stretch;
-    final int chain;
-    final int thread;
-    int sibling = -1;
-    long count;
-
-    Tally(Stretch stretch, int chain, int thread) {
-      this.stretch = stretch;
-      this.chain = chain;
-      this.thread = thread;
-    }
   }
 
   private final TraceInput input;
   private final Places places;
   private final StackCounts counts;
 
-  /** A tree of calls: a chain is its parent and the place of one more call. */
+  /**
+   * A tree of calls: a chain is its parent and the place of one more call. A root has no parent,
+   * and the number of a thread.
+   */
   private final LongIntHashMap chainNumbers = new LongIntHashMap();
 
   private final LongArrayList chains = LongArrayList.from(0);
-  private final LongIntHashMap tallyNumbers = new LongIntHashMap();
-  private final List<Tally> tallies = new ArrayList<>();
+  private StretchTallies tallies = new StretchTallies();
   private final Map<ThreadId, Path> paths = new HashMap<>();
   private final int[] stack = new int[MOST_CALLERS + 2];
   private ThreadId thread = ThreadId.SOLE;
   private Path path = new Path();
+  private int chain;
   private long time;
-  private boolean nameMayHaveChanged;
+  private boolean nameMayHaveChanged = true;
   private long position;
 
   private TraceStacks(TraceInput input, StackCounts counts) {
@@ -100,14 +87,12 @@ final class TraceStacks implements CallListener {
 
   @Override
   public void enter(TracedFunction function, @Nullable DecodedBlock caller) {
-    int chain = currentChain();
+    if (nameMayHaveChanged) {
+      nameThread();
+    }
     if (caller != null && path.chains.size() <= MOST_CALLERS + 1) {
-      long link = pair(chain, place(caller, caller.end() - 1));
-      chain = chainNumbers.getOrDefault(link, chains.size());
-      if (chain == chains.size()) {
-        chainNumbers.put(link, chain);
-        chains.add(link);
-      }
+      int callee = tallies.calleeChain(chain, caller);
+      chain = callee != StretchTallies.UNKNOWN ? callee : calleeChain(caller);
     }
     path.chains.add(chain);
   }
@@ -115,55 +100,89 @@ final class TraceStacks implements CallListener {
   @Override
   public void leave() {
     path.chains.removeLast();
+    chain = path.chains.buffer[path.chains.size() - 1];
   }
+
+  /** A chain holds the calls, and not the functions that they led to. */
+  @Override
+  public void replace(TracedFunction function, @Nullable DecodedBlock caller) {}
 
   @Override
   public void ran(Stretch stretch) {
     if (nameMayHaveChanged) {
       nameThread();
     }
-    if (tallies.size() == MOST_TALLIES) {
-      flush();
+    if (!tallies.countIfKnown(chain, stretch)) {
+      if (tallies.size() == MOST_TALLIES) {
+        flush();
+      }
+      tallies.add(chain, stretch);
     }
-    long key = pair(currentChain(), stretch.number());
-    int newest = tallyNumbers.getOrDefault(key, -1);
-    int found = newest;
-    while (found >= 0 && tallies.get(found).thread != path.number) {
-      found = tallies.get(found).sibling;
-    }
-    if (found < 0) {
-      found = tallies.size();
-      tallies.add(new Tally(stretch, currentChain(), path.number));
-      tallies.getLast().sibling = newest;
-      tallyNumbers.put(key, found);
-    }
-    tallies.get(found).count++;
   }
 
+  private int calleeChain(DecodedBlock caller) {
+    int callee = link(chain, place(caller, caller.end() - 1));
+    tallies.noteCalleeChain(chain, caller, callee);
+    return callee;
+  }
+
+  private int link(int parent, int element) {
+    long link = (long) parent << Integer.SIZE | Integer.toUnsignedLong(element);
+    int number = chainNumbers.getOrDefault(link, chains.size());
+    if (number == chains.size()) {
+      chainNumbers.put(link, number);
+      chains.add(link);
+    }
+    return number;
+  }
+
+  /** A thread with a new name takes its open frames to a new root. */
   private void nameThread() {
     ThreadLabel label = input.label(thread, time);
-    if (path.number < 0 || !label.command().equals(path.command)) {
+    IntArrayList open = path.chains;
+    if (open.isEmpty() || !label.command().equals(path.command)) {
       path.command = label.command();
-      path.number = counts.thread(label);
+      int[] old = open.toArray();
+      open.clear();
+      open.add(link(NO_PARENT, counts.thread(label)));
+      for (int i = 1; i < old.length; i++) {
+        int parent = open.get(i - 1);
+        open.add(old[i] == old[i - 1] ? parent : link(parent, (int) chains.get(old[i])));
+      }
     }
+    chain = open.get(open.size() - 1);
     nameMayHaveChanged = false;
   }
 
+  /** Many stretches share a block, so blocks are summed before their instructions are counted. */
   private void flush() {
-    for (Tally tally : tallies) {
-      stack[0] = tally.thread;
-      int length = 2;
-      for (int chain = tally.chain;
-          chain != NO_CALLERS;
-          chain = (int) (chains.get(chain) >>> Integer.SIZE)) {
-        stack[length++] = (int) chains.get(chain);
-      }
-      for (int i = 0; i < tally.stretch.size(); i++) {
-        addInstructions(tally.stretch.block(i), length, tally.count);
+    Interner<DecodedBlock> blocks = new Interner<>();
+    PairIndex pairs = new PairIndex();
+    LongArrayList sums = new LongArrayList();
+    for (int tally = 0; tally < tallies.size(); tally++) {
+      Stretch stretch = tallies.stretch(tally);
+      for (int i = 0; i < stretch.size(); i++) {
+        int pair = pairs.intern(tallies.chain(tally), blocks.intern(stretch.block(i)));
+        sums.resize(pairs.size());
+        sums.buffer[pair] += tallies.count(tally);
       }
     }
-    tallies.clear();
-    tallyNumbers.clear();
+    for (int pair = 0; pair < pairs.size(); pair++) {
+      DecodedBlock block = blocks.values().get((int) pairs.second(pair));
+      addInstructions(block, spell((int) pairs.first(pair)), sums.get(pair));
+    }
+    tallies = new StretchTallies();
+  }
+
+  /** Puts a chain's thread and callers in {@link #stack}, and returns the stack's length. */
+  private int spell(int number) {
+    int length = 2;
+    long link = chains.get(number);
+    for (; link >>> Integer.SIZE != NO_PARENT; link = chains.get((int) (link >>> Integer.SIZE))) {
+      stack[length++] = (int) link;
+    }
+    stack[0] = (int) link;
+    return length;
   }
 
   private void addInstructions(DecodedBlock block, int length, long count) {
@@ -174,15 +193,7 @@ final class TraceStacks implements CallListener {
     }
   }
 
-  private int currentChain() {
-    return path.chains.get(path.chains.size() - 1);
-  }
-
   private int place(DecodedBlock block, long address) {
     return places.intern(block.mapping().object(), block.mapping().offsetOf(address));
-  }
-
-  private static long pair(int high, int low) {
-    return (long) high << Integer.SIZE | Integer.toUnsignedLong(low);
   }
 }

@@ -140,8 +140,11 @@ final class RunCache {
   }
 
   void setWindow(TimeWindow now) {
+    // An entry is right for the window that it was made in, even if its code was not there all
+    // along.
+    boolean isSame = now.coversSameAs(window);
     window = now;
-    if (!now.liesWithin(validFrom, validUntil)) {
+    if (!isSame && !now.liesWithin(validFrom, validUntil)) {
       validUntil = expire(ends, now.until() - 1);
       validFrom = ~expire(starts, ~now.from());
     }

@@ -17,6 +17,12 @@ public interface CallListener {
 
   void leave();
 
+  /** The top frame goes on in another function, as after a tail call. */
+  default void replace(TracedFunction function, @Nullable DecodedBlock caller) {
+    leave();
+    enter(function, caller);
+  }
+
   /** Code ran in the top frame. */
   void ran(Stretch stretch);
 

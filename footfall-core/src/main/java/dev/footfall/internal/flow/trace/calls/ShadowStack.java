@@ -196,10 +196,13 @@ final class ShadowStack {
     if (depth == 0) {
       push(function, null, NO_ADDRESS);
     } else if (topFunction != function.number()) {
-      untell(depth - 1);
+      Frame top = frames[depth - 1];
       topFunction = function.number();
-      frames[depth - 1].function = function;
-      frames[depth - 1].landing = NO_ADDRESS;
+      top.function = function;
+      top.landing = NO_ADDRESS;
+      if (told == depth) {
+        listener.replace(function, depth == 1 ? null : top.caller);
+      }
     }
   }
 

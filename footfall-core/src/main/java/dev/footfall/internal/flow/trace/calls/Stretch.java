@@ -81,6 +81,10 @@ public final class Stretch {
     return run.block(from + index);
   }
 
+  public boolean endsIn(DecodedBlock block) {
+    return last.equals(block);
+  }
+
   public int instructions() {
     return instructions;
   }
