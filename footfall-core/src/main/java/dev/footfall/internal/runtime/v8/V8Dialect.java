@@ -13,6 +13,10 @@ final class V8Dialect implements DumpDialect {
   private static final List<String> KINDS =
       List.of("JS:", "LazyCompile:", "Function:", "InterpretedFunction:", "Script:", "Eval:");
 
+  private static final String BUILTIN = "Builtin:";
+  private static final String HANDLER = "BytecodeHandler:";
+  private static final String SYMBOL = "Builtins_";
+
   /** Interpreted, baseline, Maglev and TurboFan code. */
   private static final String TIERS = "~^+*";
 
@@ -41,9 +45,18 @@ final class V8Dialect implements DumpDialect {
     return new ScriptNames(dump, signed(dump.header()));
   }
 
-  /** Gives {@code JS:sum a.js:2:13} for {@code JS:*sum a.js:2:13}. */
+  /**
+   * Gives {@code JS:sum a.js:2:13} for {@code JS:*sum a.js:2:13}, and a builtin the name of its
+   * symbol.
+   */
   @Override
   public @Nullable String withoutTier(String function) {
+    if (function.startsWith(BUILTIN)) {
+      return SYMBOL.concat(function.substring(BUILTIN.length()));
+    } else if (function.startsWith(HANDLER)) {
+      String bytecode = function.substring(HANDLER.length()).replace(".", "");
+      return String.join("", SYMBOL, bytecode.equals("Star0") ? "ShortStar" : bytecode, "Handler");
+    }
     for (String kind : KINDS) {
       int end = function.startsWith(kind) ? endOfTier(function, kind.length()) : 0;
       if (end > kind.length()) {

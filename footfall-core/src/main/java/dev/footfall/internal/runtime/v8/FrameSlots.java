@@ -1,0 +1,64 @@
+package dev.footfall.internal.runtime.v8;
+
+import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
+
+import dev.footfall.internal.dwarf.cfi.Expression;
+import org.jspecify.annotations.Nullable;
+
+/** The frame that is being named, as the sample's copy of the stack has it. A flyweight. */
+final class FrameSlots {
+  private final Layout layout;
+  private Expression.@Nullable Machine stack;
+  private long sp;
+  private long fp;
+  private long marker;
+  private long closure;
+
+  /** Counts the rounds in which samples come. All of one round's were taken before it began. */
+  long round;
+
+  /** When the sample was taken. */
+  long time;
+
+  FrameSlots(Layout layout) {
+    this.layout = layout;
+  }
+
+  void moveTo(Expression.Machine newStack, long newSp, long newFp) {
+    stack = newStack;
+    sp = newSp;
+    fp = newFp;
+    marker = at(layout.markerSlot);
+    closure = Heap.isPointer(marker) ? at(layout.functionSlot) : UNKNOWN;
+  }
+
+  /** The code has no frame at the moment. In a prologue, a register holds the closure. */
+  void moveToNoFrame(long register) {
+    fp = UNKNOWN;
+    marker = UNKNOWN;
+    closure = register;
+  }
+
+  /** The kind of a frame that is no function's, or else a pointer. */
+  long marker() {
+    return marker;
+  }
+
+  /** The function object that was called, or {@code UNKNOWN}. It may be young, and soon move. */
+  long closure() {
+    return closure;
+  }
+
+  /**
+   * What is in the closure's place on the running thread's stack. If the function has not returned
+   * since the sample, that is where the collector has moved it to.
+   */
+  long closureNow(Heap heap) {
+    return fp == UNKNOWN ? UNKNOWN : heap.fieldOrZero(Heap.tagged(fp), layout.functionSlot);
+  }
+
+  /** What lies below the stack pointer is left over from earlier calls. */
+  long at(int offset) {
+    return stack == null || fp == UNKNOWN || fp + offset < sp ? UNKNOWN : stack.load(fp + offset);
+  }
+}
