@@ -37,7 +37,9 @@ final class CodeSpace {
       Heap heap,
       Functions functions,
       Bytecodes bytecodes,
-      byte[] bytecodeSizes, InstructionDecoder decoder, NamedFrames frames) {
+      byte[] bytecodeSizes,
+      InstructionDecoder decoder,
+      NamedFrames frames) {
     this.decoder = decoder;
     this.heap = heap;
     this.layout = heap.layout;

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
 import java.nio.ByteBuffer;
+import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
@@ -33,8 +34,8 @@ final class DeoptPoints {
   private DeoptPoints() {}
 
   /** By the offset of the last byte of each such call or check. Empty if they cannot be read. */
-  static TreeMap<Integer, Long> of(Heap heap, MachineCode code, InstructionDecoder decoder) {
-    TreeMap<Integer, Long> points = new TreeMap<>();
+  static SortedMap<Integer, Long> of(Heap heap, MachineCode code, InstructionDecoder decoder) {
+    SortedMap<Integer, Long> points = new TreeMap<>();
     Layout layout = heap.layout;
     long stream = code.header.getLong(layout.codeStream);
     long[] exits = positionsOfExits(heap, heap.field(stream, RELOCATIONS_OF_STREAM));
@@ -56,7 +57,8 @@ final class DeoptPoints {
           || number != records.getInt(0) - reversed.size()) {
         break;
       }
-      reversed.add(PositionTable.position(records.getInt(at + CHARACTER), records.getInt(at + INLINING)));
+      reversed.add(
+          PositionTable.position(records.getInt(at + CHARACTER), records.getInt(at + INLINING)));
       if (number == 0) {
         return reversed.reverse().toArray();
       }
@@ -69,7 +71,7 @@ final class DeoptPoints {
    * of registers. Returns whether those numbers and offsets agree, which proves the format.
    */
   private static boolean addCalls(
-      Heap heap, MachineCode code, long[] exits, int firstExit, TreeMap<Integer, Long> points) {
+      Heap heap, MachineCode code, long[] exits, int firstExit, SortedMap<Integer, Long> points) {
     long table = code.start + code.size;
     ByteBuffer header = Heap.fieldsOf(heap.copy(table, TABLE_HEADER));
     int format = header.getInt(TABLE_FORMAT);
@@ -96,7 +98,7 @@ final class DeoptPoints {
 
   /** The exits follow {@code code}. */
   private static void addChecks(
-      byte[] code, InstructionDecoder decoder, long[] exits, TreeMap<Integer, Long> points) {
+      byte[] code, InstructionDecoder decoder, long[] exits, SortedMap<Integer, Long> points) {
     for (int at = 0; at < code.length; ) {
       Flow flow = decoder.decode(code, at, code.length, at);
       at += flow.isInstruction() ? decoder.length() : 1;

@@ -87,7 +87,7 @@ final class FrameNamer {
     }
     long offset = handlersOffset - firstOffset();
     if (handlersOffset == UNKNOWN || offset < 0 || offset >= bytecode.length) {
-      offset = Heap.smallInteger(saved) - firstOffset();
+      offset = (long) Heap.smallInteger(saved) - firstOffset();
     }
     places.accept(bytecode.frameAt((int) offset, FrameKind.INTERPRETED, frames));
     return Found.NAMED;

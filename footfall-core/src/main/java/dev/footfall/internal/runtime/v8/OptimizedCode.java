@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.SortedMap;
 import java.util.function.LongConsumer;
 
 /** Maglev's or TurboFan's code, whose data for deoptimization tell what it has inlined. */
@@ -32,7 +32,12 @@ final class OptimizedCode extends MachineCode {
   private final long[][] framesOfRow;
 
   OptimizedCode(
-      Heap heap, Functions functions, NamedFrames frames, InstructionDecoder decoder, long object, ByteBuffer header) {
+      Heap heap,
+      Functions functions,
+      NamedFrames frames,
+      InstructionDecoder decoder,
+      long object,
+      ByteBuffer header) {
     super(heap.layout, object, header);
     this.heap = heap;
     this.functions = functions;
@@ -59,7 +64,7 @@ final class OptimizedCode extends MachineCode {
   }
 
   /** Code between two points is given to the later, in the innermost function that has both. */
-  private PositionTable between(TreeMap<Integer, Long> points) {
+  private PositionTable between(SortedMap<Integer, Long> points) {
     PositionTable table = new PositionTable();
     long before = PositionTable.NOWHERE;
     int from = 0;

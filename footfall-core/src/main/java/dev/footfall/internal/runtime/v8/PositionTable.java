@@ -20,8 +20,6 @@ final class PositionTable {
   private final IntArrayList offsets = new IntArrayList();
   private final LongArrayList positions = new LongArrayList();
 
-  
-
   /** Reads a table, which is a row of pairs of differences. */
   static PositionTable read(Heap heap, long array) {
     // Bytecode has a small integer or undefined in its place, until V8 needs the positions.

@@ -13,11 +13,31 @@ final class WarmUp {
     Architecture.of(CallGraph.abi(), (_, _, _, length) -> length).shapeAt(0, true);
     List<Class<?>> classes =
         List.of(
-            BaselineCode.class, Bytecode.class, Bytecodes.class, Checks.class, CodeRanges.class,
-            CodeSpace.class, DeoptPoints.class, Engine.class, FrameNamer.class, FrameNamer.Found.class,
-            FrameSlots.class, FunctionSearch.class, Functions.class, Heap.class, HeapStrings.class,
-            JsFunction.class, Layout.class, NodeProcess.class, OptimizedCode.class, PositionTable.class,
-            RegExpCode.class, Script.class, Script.Lines.class, Scripts.class, StaleException.class,
+            BaselineCode.class,
+            Bytecode.class,
+            Bytecodes.class,
+            Checks.class,
+            CodeRanges.class,
+            CodeSpace.class,
+            DeoptPoints.class,
+            Engine.class,
+            FrameNamer.class,
+            FrameNamer.Found.class,
+            FrameSlots.class,
+            FunctionSearch.class,
+            Functions.class,
+            Heap.class,
+            HeapStrings.class,
+            JsFunction.class,
+            Layout.class,
+            NodeProcess.class,
+            OptimizedCode.class,
+            PositionTable.class,
+            RegExpCode.class,
+            Script.class,
+            Script.Lines.class,
+            Scripts.class,
+            StaleException.class,
             V8Names.class);
     try {
       for (Class<?> each : classes) {

@@ -72,7 +72,7 @@ final class X86Frames implements Architecture {
   @Override
   public FrameShape shapeInBaselineCode(long start, long pc) {
     windowSize = 0;
-    for (long at = start; pc - start < LONGEST_BASELINE_START; at += decoder.length()) {
+    for (long at = start; at < start + LONGEST_BASELINE_START; at += decoder.length()) {
       if (at >= pc) {
         return new FrameShape(FrameShape.NONE, 0, FrameShape.NONE);
       } else if (decode(at) != Flow.PLAIN) {

@@ -48,7 +48,8 @@ final class SavedStack implements Expression.Machine {
   List<Long> walk(NamedFrames frames) {
     Layout layout = new Layout(constants());
     byte[] sizes = bytes(BYTECODE_SIZES, "sizes");
-    FrameNamer namer = new FrameNamer(layout, sizes, memory, Architecture.of(Abi.X86_64, memory), frames);
+    FrameNamer namer =
+        new FrameNamer(layout, sizes, memory, Architecture.of(Abi.X86_64, memory), frames);
     FrameSlots slots = new FrameSlots(layout);
     List<Long> places = new ArrayList<>();
     long record = memory.get("record");
@@ -100,14 +101,17 @@ final class SavedStack implements Expression.Machine {
 
   private static long wordAt(Memory memory, long address) {
     byte[] word = new byte[Long.BYTES];
-    return memory.read(address, word, 0, word.length) < word.length ? UNKNOWN : Heap.fieldsOf(word).getLong(0);
+    return memory.read(address, word, 0, word.length) < word.length
+        ? UNKNOWN
+        : Heap.fieldsOf(word).getLong(0);
   }
 
   /** Runs the script under a neutral name, and saves the stack of its main thread. */
   static void save(Path node, Path directory, Path fixtures) throws IOException {
     String script = Files.readString(Project.fixture("runtimes/tiers.js"));
     Files.writeString(directory.resolve("tiers.js"), script);
-    String start = "vm.compileFunction(fs.readFileSync('tiers.js', 'utf8'), [], {filename: 'tiers.js'})()";
+    String start =
+        "vm.compileFunction(fs.readFileSync('tiers.js', 'utf8'), [], {filename: 'tiers.js'})()";
     Process process =
         new ProcessBuilder("" + node, "--allow-natives-syntax", "-e", start, "tiers.js", "wait")
             .directory(directory.toFile())
@@ -116,7 +120,7 @@ final class SavedStack implements Expression.Machine {
       process.inputReader().readLine();
       Path call = Path.of("/proc/" + live.pid(), "syscall");
       while (!Files.readString(call).startsWith(FUTEX)) {
-        Thread.yield();
+        Thread.onSpinWait();
       }
       String[] words = Files.readString(call).strip().split(" ", -1);
       save(live, Long.decode(words[words.length - 2]), fixtures);
@@ -127,8 +131,10 @@ final class SavedStack implements Expression.Machine {
 
   private static void save(ProcessMemory live, long sp, Path fixtures) throws IOException {
     ProcessMaps maps = ProcessMaps.read(live.pid());
-    List<ProcessMaps.Region> code = maps.regions().stream().filter(each -> each.isExecutable() && each.isFile()).toList();
-    String path = code.stream().max(Comparator.comparingLong(ProcessMaps.Region::size)).orElseThrow().path();
+    List<ProcessMaps.Region> code =
+        maps.regions().stream().filter(each -> each.isExecutable() && each.isFile()).toList();
+    String path =
+        code.stream().max(Comparator.comparingLong(ProcessMaps.Region::size)).orElseThrow().path();
     Engine engine = Engine.in(ElfFile.open(Path.of(path)));
     CodeRanges ranges = new CodeRanges();
     code.stream()
@@ -136,16 +142,21 @@ final class SavedStack implements Expression.Machine {
         .forEach(each -> ranges.addText(each.start(), each.end(), each.fileOffset(), engine));
 
     StringBuilder text = new StringBuilder();
-    new TreeMap<>(engine.constants).forEach((name, value) -> text.append(name + " " + value + "\n"));
+    new TreeMap<>(engine.constants)
+        .forEach((name, value) -> text.append(name + " " + value + "\n"));
     byte[] constants = text.toString().getBytes(UTF_8);
-    SavedMemory memory = SavedMemory.recording((address, target, at, length) -> {
-      byte[] own = address == CONSTANTS ? constants : address == BYTECODE_SIZES ? engine.bytecodeSizes : null;
-      if (own == null) {
-        return live.readSome(address, target, at, length);
-      }
-      System.arraycopy(own, 0, target, at, length);
-      return length;
-    });
+    SavedMemory memory =
+        SavedMemory.recording((address, target, at, length) -> {
+          byte[] own =
+              address == CONSTANTS
+                  ? constants
+                  : address == BYTECODE_SIZES ? engine.bytecodeSizes : null;
+          if (own == null) {
+            return live.readSome(address, target, at, length);
+          }
+          System.arraycopy(own, 0, target, at, length);
+          return length;
+        });
     memory.put("constants", constants.length);
     memory.put("sizes", engine.bytecodeSizes.length);
 
@@ -154,7 +165,7 @@ final class SavedStack implements Expression.Machine {
     long record = sp;
     while (live.bytes(record - Long.BYTES, Long.BYTES).u64(0) != marker
         || maps.find(live.bytes(record + Long.BYTES, Long.BYTES).u64(0)) == null
-        || live.bytes(record, Long.BYTES).u64(0) - record >>> 12 != 0) {
+        || Math.abs(live.bytes(record, Long.BYTES).u64(0) - record) > 4096) {
       record += Long.BYTES;
     }
     memory.put("record", record);
@@ -162,6 +173,12 @@ final class SavedStack implements Expression.Machine {
       memory.put("builtin " + i, ranges.isBuiltin(wordAt(memory, record + Long.BYTES)) ? 1 : 0);
     }
     new SavedStack(memory).walk(new NamedFrames(V8Runtime.FRAMES));
-    memory.save(fixtures.resolve("v8-" + engine.constants.get(Layout.MAJOR) + "." + engine.constants.get(Layout.MINOR) + ".memory"));
+    memory.save(
+        fixtures.resolve(
+            "v8-"
+                + engine.constants.get(Layout.MAJOR)
+                + "."
+                + engine.constants.get(Layout.MINOR)
+                + ".memory"));
   }
 }
