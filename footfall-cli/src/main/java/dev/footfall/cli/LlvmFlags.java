@@ -203,4 +203,45 @@ final class LlvmFlags {
   void inlineLimitMax(int value) {
     UsageException.about("--sample-profile-inline-limit-max", () -> options.inlineLimitMax(value));
   }
+
+  @Option(
+      names = {"--use-md5", "-use-md5"},
+      hidden = true,
+      converter = Switch.class)
+  void hashedNames(boolean on) {
+    options.hashedNames(on);
+  }
+
+  @Option(
+      names = {"--populate-profile-symbol-list", "-populate-profile-symbol-list"},
+      hidden = true,
+      converter = Switch.class)
+  void symbolList(boolean on) {
+    options.symbolList(on);
+  }
+
+  @Option(
+      names = {"--use-first-loadable-segment-as-base", "-use-first-loadable-segment-as-base"},
+      hidden = true,
+      converter = Switch.class)
+  void offsetsFromFirstSegment(boolean on) {
+    options.offsetsFromFirstSegment(on);
+  }
+
+  /** These change only what llvm-profgen prints, or ask for what footfall does anyway. */
+  @Option(
+      names = {"--show-density", "--show-detailed-warning", "--load-function-from-symbol"},
+      hidden = true,
+      converter = Switch.class)
+  boolean[] unneeded = {};
+
+  @Option(
+      names = {
+        "--profile-density-threshold",
+        "-profile-density-threshold",
+        "--profile-density-cutoff-hot",
+        "-profile-density-cutoff-hot"
+      },
+      hidden = true)
+  double[] unneededNumbers = {};
 }

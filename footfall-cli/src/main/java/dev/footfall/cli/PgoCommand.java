@@ -82,7 +82,7 @@ final class PgoCommand extends Subcommand {
         new PgoReader(binary)
             .sources(sources.places())
             .threads(sources.threads.count())
-            .llvm(llvm.options)
+            .llvm(llvm.options.contextsInCounts(profgen.skipSymbolization))
             .readFor(Objects.requireNonNullElse(chosen, PgoFormat.LLVM));
     if (noVtables) {
       reader.vtables(false);

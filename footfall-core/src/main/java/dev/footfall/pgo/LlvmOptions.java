@@ -161,6 +161,35 @@ public final class LlvmOptions {
     return this;
   }
 
+  /** {@code --use-md5}: whether the binary format has hashes in place of names. */
+  public LlvmOptions hashedNames(boolean enabled) {
+    settings.hashedNames = enabled;
+    return this;
+  }
+
+  /**
+   * {@code --populate-profile-symbol-list}: whether the binary format lists every function, so that
+   * clang can tell one that never ran from one that is new.
+   */
+  public LlvmOptions symbolList(boolean enabled) {
+    settings.symbolList = enabled;
+    return this;
+  }
+
+  /**
+   * Whether {@link PgoFormat#COUNTS} keeps contexts apart, as {@code --skip-symbolization} does.
+   */
+  public LlvmOptions contextsInCounts(boolean enabled) {
+    settings.contextsInCounts = enabled;
+    return this;
+  }
+
+  /** {@code --use-first-loadable-segment-as-base}: what the offsets in counts start from. */
+  public LlvmOptions offsetsFromFirstSegment(boolean enabled) {
+    settings.offsetsFromFirstSegment = enabled;
+    return this;
+  }
+
   private static int atLeast(int least, int value) {
     return (int) atLeast(least, (long) value);
   }

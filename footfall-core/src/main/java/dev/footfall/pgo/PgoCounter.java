@@ -76,8 +76,13 @@ public final class PgoCounter {
     ProfileBuilder profiles =
         context.read(() ->
             new ProfileBuilder(
-                target, counts.finish(), options.llvm(), threads, context.diagnostics()));
-    return new PgoProfile(profiles, counts, options, target.codeBase(), context);
+                target,
+                counts.finish(),
+                counts.named(),
+                options.llvm(),
+                threads,
+                context.diagnostics()));
+    return new PgoProfile(profiles, counts, options, target.offsetBase(options.llvm()), context);
   }
 
   private PgoCounter add(Path input, CountsBase likely) {

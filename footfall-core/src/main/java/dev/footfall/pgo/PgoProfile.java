@@ -15,6 +15,7 @@ import dev.footfall.internal.export.stacks.PprofWriter;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.model.branches.UnsymbolizedContexts;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.output.FileKind;
@@ -131,14 +132,19 @@ public final class PgoProfile {
             new StackReport("", calls, List.of(), List.of(), List.of()), PprofWriter::write);
       }
       case BOLT -> writing(profiles.forBolt(), BoltWriter::write);
-      case COUNTS -> writing(counts(), CountsWriter::write);
+      case COUNTS -> counts();
       case VIRTUAL_CALLS -> writing(profiles.virtualCalls(), VirtualCallsWriter::write);
     };
   }
 
-  private BranchCounts counts() {
+  private OutputFile.Content counts() {
+    long base = options.writesOffsets() ? codeBase : 0;
+    UnsymbolizedContexts contexts = profiles.contextsToWrite();
+    if (contexts != null) {
+      return out -> CountsWriter.write(contexts, base, out);
+    }
     BranchCounts counts = profiles.countsToWrite();
-    return options.writesOffsets() ? counts.shifted(-codeBase) : counts;
+    return writing(options.writesOffsets() ? counts.shifted(-base) : counts, CountsWriter::write);
   }
 
   @FunctionalInterface

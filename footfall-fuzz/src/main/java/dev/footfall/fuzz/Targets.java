@@ -27,6 +27,7 @@ final class Targets {
     ALL.put("dwarf", new DwarfTarget());
     ALL.put("debug-file", new DebugFileTarget());
     ALL.put("cfi", new CfiTarget());
+    ALL.put("pseudo-probes", new PseudoProbeTarget());
     ALL.put("demangle", new DemangleTarget());
     ALL.put("probe-spec", new ProbeSpecTarget());
   }

@@ -190,6 +190,9 @@ final class ContextWalker {
     if (isInside(address)) {
       long previous = neighbour(address, -1);
       call = isCall(target.code().flowAt(previous)) ? previous : NO_CALL;
+    } else if (address != EXTERNAL && isInside(address + 1)) {
+      long previous = neighbour(address, -1); // perf prints what it unwound as one byte less
+      call = isCall(target.code().flowAt(previous)) && isInside(previous) ? previous : EXTERNAL;
     }
     callsByReturn.indexInsert(index, address, call);
     return call;

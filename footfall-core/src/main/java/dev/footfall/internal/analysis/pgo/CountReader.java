@@ -17,6 +17,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.LlvmSettings;
+import dev.footfall.internal.model.branches.NamedContexts;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.symbols.FileIdentity;
@@ -39,6 +40,9 @@ public final class CountReader {
   private final SampleFilter filter;
   private final LlvmSettings settings;
   private final BinaryCounts counts;
+
+  /** The part of the counts that texts gave under the names of its callers. */
+  private final NamedContexts named = new NamedContexts();
 
   /** For each input that added nothing, a message that says why. */
   private final List<String> emptyInputs = new ArrayList<>();
@@ -96,6 +100,10 @@ public final class CountReader {
         new StackOptions(
             filter, null, null, SampleWeight.SAMPLES, true, false, FrameOptions.DEFAULT, false);
     return StackAnalysis.report(reader, inputs, options, ReportDetail.BY_COMMAND).profile();
+  }
+
+  public NamedContexts named() {
+    return named;
   }
 
   /** With no {@code base}, only loads are wanted. */
@@ -183,10 +191,11 @@ public final class CountReader {
 
   /** These were checked when they were counted, so only what is not in the binary is dropped. */
   private void addCounts(Bytes text, CountsBase base) {
-    BranchCounts written = CountsText.read(text, reader.diagnostics());
-    long shift = base.shiftFor(written, target);
+    CountsText written = CountsText.read(text, reader.diagnostics());
+    long offsetBase = target.offsetBase(settings);
+    long shift = base.shiftFor(written.counts, offsetBase, target);
     if (shift == 0
-        ? base == CountsBase.LIKELY_OFFSETS && target.codeBase() != 0
+        ? base == CountsBase.LIKELY_OFFSETS && offsetBase != 0
         : base == CountsBase.LIKELY_LINK_TIME) {
       reader
           .diagnostics()
@@ -197,7 +206,7 @@ public final class CountReader {
                   + ", which fit the code better; --use-offset=true or =false decides");
     }
     BinaryCounts input = new BinaryCounts(counts.binary);
-    BranchCheck.copyWithin(written.shifted(shift), target.code(), input);
+    BranchCheck.copyWithin(written.counts.shifted(shift), target.code(), input);
     if (input.branches.isEmpty() || input.isOfAnotherBuild()) {
       emptyInputs.add(
           text.name()
@@ -205,6 +214,9 @@ public final class CountReader {
               + target.name()
               + "; give the binary that was profiled");
     } else {
+      if (settings.chains != LlvmSettings.Chains.UNREAD) {
+        written.addContexts(shift, target.code(), input, named);
+      }
       counts.addAll(input);
     }
   }

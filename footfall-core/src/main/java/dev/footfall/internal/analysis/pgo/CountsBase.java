@@ -8,7 +8,9 @@ import java.util.List;
 /** What the addresses in a text of counts start from. The text itself does not say. */
 public enum CountsBase {
   LINK_TIME,
-  /** Offsets from {@link ProfiledBinary#codeBase}, which is what llvm-profgen writes by default. */
+  /**
+   * Offsets from {@link ProfiledBinary#offsetBase}, which is what llvm-profgen writes by default.
+   */
   OFFSETS,
   /** Link-time addresses, unless offsets fit the code better. */
   LIKELY_LINK_TIME,
@@ -18,8 +20,7 @@ public enum CountsBase {
   private static final int PAIRS_TO_TRY = 100;
 
   /** What to add to the addresses in {@code counts}. */
-  long shiftFor(BranchCounts counts, ProfiledBinary target) {
-    long base = target.codeBase();
+  long shiftFor(BranchCounts counts, long base, ProfiledBinary target) {
     return switch (this) {
       case LINK_TIME -> 0;
       case OFFSETS -> base;

@@ -9,10 +9,12 @@ import dev.footfall.internal.dwarf.FrameWalker;
 import dev.footfall.internal.model.branches.CallFrame;
 import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.model.branches.FunctionCounts;
+import dev.footfall.internal.model.branches.NamedContexts;
 import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.PairIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +57,12 @@ final class LineContexts {
   private final PairIndex rangeNumbers = new PairIndex();
   private final List<List<Stretch>> stretches = new ArrayList<>();
 
-  /** Its contexts are of frame numbers, and end in the function that the counts are of. */
-  private final ContextCounts named = new ContextCounts();
+  private final NamedContexts named = new NamedContexts();
+
+  /** How the named contexts were reached. Collapsing a recursion can make one both. */
+  private final BitSet inlined = new BitSet();
+
+  private final BitSet called = new BitSet();
 
   LineContexts(CodeMap code, Dwarf dwarf, Dialect dialect, ContextTree tree) {
     this.code = code;
@@ -72,42 +78,42 @@ final class LineContexts {
       for (PairCounts.Entry range : ranges) {
         for (Stretch stretch : split(range.first(), range.second())) {
           int where = contextOf(outer, stretch.place, known);
-          named.addRange(where, stretch.first, stretch.last, range.count());
+          named.counts().addRange(where, stretch.first, stretch.last, range.count());
         }
       }
       for (PairCounts.Entry branch : branches) {
         int where = contextOf(outer, placeAt(branch.first()), known);
-        named.addBranch(where, branch.first(), branch.second(), branch.count());
+        named.counts().addBranch(where, branch.first(), branch.second(), branch.count());
       }
     });
   }
 
-  /** All that was added, by frame numbers. */
-  ContextCounts named() {
+  /** All that was added. */
+  NamedContexts named() {
     return named;
   }
 
   /** Fills the tree. {@code callees} names the function that starts at an address. */
   void charge(LongFunction<@Nullable String> callees) {
-    named.forEach((context, ranges, branches) -> {
-      long[] frames = named.calls(context, Integer.MAX_VALUE);
-      ContextNode node = frames.length == 0 ? null : nodeOf(frames);
-      if (node != null) {
-        addLines(node.profile().counts(), ranges);
-      }
-      for (PairCounts.Entry branch : branches) {
-        String callee = callees.apply(branch.second());
-        if (callee != null) {
-          addCall(node, placeAt(branch.first()), callee, branch.count());
-        }
-      }
-    });
+    named
+        .counts()
+        .forEach((context, ranges, branches) -> {
+          List<CallFrame> frames = named.frames(context);
+          ContextNode node = frames.isEmpty() ? null : tree.node(frames);
+          if (node != null) {
+            if (inlined.get(context) && !called.get(context)) {
+              node.profile().counts().mark(FunctionCounts.WAS_INLINED);
+            }
+            addLines(node.profile().counts(), ranges);
+          }
+          for (PairCounts.Entry branch : branches) {
+            String callee = callees.apply(branch.second());
+            if (callee != null) {
+              addCall(node, placeAt(branch.first()), callee, branch.count());
+            }
+          }
+        });
     tree.inferCalls();
-  }
-
-  private ContextNode nodeOf(long[] frames) {
-    String function = tree.frame(frames[frames.length - 1]).function();
-    return tree.node(Arrays.copyOf(frames, frames.length - 1), function);
   }
 
   private void addLines(FunctionCounts function, List<PairCounts.Entry> ranges) {
@@ -130,7 +136,7 @@ final class LineContexts {
   private void addCall(@Nullable ContextNode caller, Place source, String callee, long count) {
     ContextNode node;
     if (caller == null || source.stored.isEmpty()) {
-      node = tree.node(new long[0], callee);
+      node = tree.node(List.of(CallFrame.leaf(callee)));
     } else {
       CallFrame call = source.stored.getFirst();
       FunctionCounts counts = caller.profile().counts();
@@ -155,10 +161,12 @@ final class LineContexts {
         copy -> {
           long[] callers = tree.callers(outer, Arrays.copyOf(place.frames, copy.callers.size()));
           String function = dialect.canonical(copy.function);
-          if (!copy.callers.isEmpty()) {
-            tree.node(callers, function).profile().counts().mark(FunctionCounts.WAS_INLINED);
-          }
-          return named.enter(named.context(callers), tree.numberOf(CallFrame.leaf(function)));
+          List<CallFrame> frames = new ArrayList<>();
+          Arrays.stream(callers).forEach(number -> frames.add(tree.frame(number)));
+          frames.add(CallFrame.leaf(function));
+          int context = named.context(frames);
+          (copy.callers.isEmpty() ? called : inlined).set(context);
+          return context;
         });
   }
 

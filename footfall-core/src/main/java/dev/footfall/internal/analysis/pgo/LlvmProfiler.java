@@ -15,13 +15,18 @@ import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.model.branches.CountSummary;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.LlvmSettings;
+import dev.footfall.internal.model.branches.NamedContexts;
 import dev.footfall.internal.model.branches.SourceProfile;
 import dev.footfall.internal.model.branches.SourceProfile.Trait;
+import dev.footfall.internal.model.branches.UnsymbolizedContexts;
+import dev.footfall.internal.symbols.Symbol;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the best profile for LLVM that the binary and the samples allow: of pseudo-probes if it has
@@ -39,12 +44,18 @@ final class LlvmProfiler {
   private final Dialect dialect;
   private final BranchCounts counts;
   private final ContextCounts contexts;
+  private final NamedContexts named;
+
+  /** The file that has the pseudo-probes, if they are to be used. */
+  private final @Nullable ElfFile probes;
+
   private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
 
   LlvmProfiler(
       ProfiledBinary target,
       BranchCounts executed,
       BinaryCounts all,
+      NamedContexts written,
       LlvmSettings settings,
       int threads) {
     this.target = target;
@@ -55,18 +66,66 @@ final class LlvmProfiler {
     if (flowSensitive) {
       traits.add(Trait.FLOW_SENSITIVE);
     }
-    ContextCounts found = all.contextsOf(executed, target.code());
+    boolean keepsContexts =
+        settings.chains != LlvmSettings.Chains.MERGED
+            && settings.chains != LlvmSettings.Chains.UNREAD;
+    probes = settings.probes ? ProbedCode.holder(target.binary()) : null;
+    named = keepsContexts && probes == null ? written : new NamedContexts();
+    BranchCounts ofNamed = named.counts().merged();
+    ContextCounts found = withUnchained(all, executed.without(ofNamed));
     counts = found.isEmpty() ? executed : found.merged();
-    contexts = settings.chains == LlvmSettings.Chains.MERGED ? new ContextCounts() : found;
+    if (!found.isEmpty()) {
+      counts.addAll(ofNamed);
+    }
+    contexts = keepsContexts ? found : new ContextCounts();
+  }
+
+  /** What came with no call chain has no callers. Empty if nothing has a context. */
+  private ContextCounts withUnchained(BinaryCounts all, BranchCounts executed) {
+    if (all.contexts.isEmpty() && named.counts().isEmpty()) {
+      return all.contexts;
+    }
+    ContextCounts sum = new ContextCounts();
+    sum.addAll(executed.without(BranchCheck.withoutStubs(all.chained, target.code())));
+    if (sum.isEmpty()) {
+      return all.contexts;
+    }
+    sum.addAll(all.contexts);
+    return sum;
+  }
+
+  private boolean hasContexts() {
+    return !contexts.isEmpty() || !named.counts().isEmpty();
+  }
+
+  /** The counts without the samples whose call chain was in doubt. */
+  BranchCounts counts() {
+    return counts;
+  }
+
+  /** Null if there are no contexts. */
+  @Nullable UnsymbolizedContexts unsymbolized() {
+    if (!hasContexts()) {
+      return null;
+    }
+    return probes != null
+        ? new UnsymbolizedContexts.OfCalls(shortened())
+        : new UnsymbolizedContexts.OfLines(
+            lineContexts(target.requireDwarf(), new ContextTree(settings)).named());
+  }
+
+  private LineContexts lineContexts(Dwarf dwarf, ContextTree tree) {
+    LineContexts lines = new LineContexts(target.code(), dwarf, dialect, tree);
+    lines.add(contexts);
+    lines.named().addAll(named);
+    return lines;
   }
 
   /** Only a profile of lines without contexts has a place for vtable {@code loads}. */
   SourceProfile profile(List<VtableLoad> loads, Diagnostics diagnostics) {
-    ElfFile holder = settings.probes ? ProbedCode.holder(target.binary()) : null;
-    if (holder != null) {
+    if (probes != null) {
       ContextCounts shortened = shortened();
-      long[] reached = settings.zeroForAllFunctions ? null : reached(shortened);
-      ProbedCode code = new ProbedCode(target.binary(), holder, reached);
+      ProbedCode code = new ProbedCode(target, probes, reached(shortened));
       if (code.probes.size() > 0) {
         traits.add(Trait.PROBES);
         return contexts.isEmpty() ? ofProbes(code) : ofProbeContexts(code, shortened, diagnostics);
@@ -83,12 +142,13 @@ final class LlvmProfiler {
     }
     Dwarf dwarf = target.requireDwarf();
     boolean keepsLoads = !loads.isEmpty() && settings.chains != LlvmSettings.Chains.USED;
-    return contexts.isEmpty() || keepsLoads ? ofLines(dwarf, loads) : ofLineContexts(dwarf);
+    return !hasContexts() || keepsLoads ? ofLines(dwarf, loads) : ofLineContexts(dwarf);
   }
 
   private SourceProfile ofLines(Dwarf dwarf, List<VtableLoad> loads) {
+    long[] unsampled = settings.zeroForAllFunctions ? allFunctions() : new long[0];
     SourceProfile lines =
-        new SourceProfiler(target, dwarf, dialect, counts, threads).profile(loads);
+        new SourceProfiler(target, dwarf, dialect, counts, unsampled, threads).profile(loads);
     traits.addAll(lines.traits());
     return withoutContexts(lines.functions());
   }
@@ -131,9 +191,7 @@ final class LlvmProfiler {
     ContextTree tree = new ContextTree(settings);
     long[] reached = reached(new ContextCounts());
     FunctionTable table = new FunctionTable(dwarf, reached, threads);
-    LineContexts lines = new LineContexts(target.code(), dwarf, dialect, tree);
-    lines.add(contexts);
-    lines.charge(address -> table.calleeAt(address, target.code(), dialect));
+    lineContexts(dwarf, tree).charge(address -> table.calleeAt(address, target.code(), dialect));
     for (ContextProfile profile : tree.profiles()) {
       if (settings.totalsFromCounts) {
         profile.counts().sumUpTotals();
@@ -170,7 +228,30 @@ final class LlvmProfiler {
         traits.add(Trait.PRE_INLINED);
       }
     }
-    return SourceProfile.of(functions, traits);
+    if (settings.hashedNames) {
+      traits.add(Trait.HASHED_NAMES);
+    }
+    return SourceProfile.of(functions, traits).listing(settings.symbolList ? symbols() : List.of());
+  }
+
+  private List<String> symbols() {
+    FunctionTable table = new FunctionTable(target.requireDwarf(), allFunctions(), threads);
+    Set<String> names = new TreeSet<>();
+    for (Symbol symbol : target.binary().functions()) {
+      FunctionTable.Entry function = table.at(symbol.address());
+      if (function != null) {
+        names.add(function.name());
+      } else if (traits.contains(Trait.PROBES)
+          && symbol.size() > 0
+          && !target.code().isStub(symbol.address())) {
+        names.add(dialect.canonical(symbol.name()));
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private long[] allFunctions() {
+    return target.binary().functions().stream().mapToLong(Symbol::address).toArray();
   }
 
   /** The contexts with recursion and depth cut down, before any inlined frame is known. */

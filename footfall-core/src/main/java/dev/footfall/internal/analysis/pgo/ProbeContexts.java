@@ -77,7 +77,7 @@ final class ProbeContexts {
   private void addRange(PairCounts.Entry range) {
     int end = probes.ceiling(range.second() + 1);
     for (int i = probes.ceiling(range.first()); i < end; i++) {
-      if (!probes.get(i).isCall()) {
+      if (!probes.get(i).isCall() && !code.isMisplaced(i)) {
         addBlock(probes.get(i), range.count());
       }
     }

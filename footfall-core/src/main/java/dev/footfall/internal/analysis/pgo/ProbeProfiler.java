@@ -21,7 +21,10 @@ final class ProbeProfiler {
     this.code = code;
   }
 
-  /** The probes of a function that ran get at least 0, and with {@code zeroForAll} all do. */
+  /**
+   * The probes of a function that ran get at least 0, and with {@code zeroForAll} those of a callee
+   * too.
+   */
   static Collection<FunctionCounts> profile(
       ProbedCode code, BranchCounts counts, boolean zeroForAll) {
     ProbeProfiler profiler = new ProbeProfiler(code);
@@ -32,7 +35,8 @@ final class ProbeProfiler {
     for (int i = 0; i < code.probes.size(); i++) {
       Probe probe = code.probes.get(i);
       long count = coverage.at(probe.address());
-      if (count > 0 || zeroForAll || ran.contains(code.functionAt(probe.address()))) {
+      boolean isKnown = count > 0 || zeroForAll || ran.contains(code.functionAt(probe.address()));
+      if (isKnown && !code.isMisplaced(i)) {
         profiler.add(probe, count);
       }
     }

@@ -11,6 +11,7 @@ import dev.footfall.internal.model.branches.FunctionGuid;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,26 +56,25 @@ final class ProbedCode implements PseudoProbes.Symbols {
 
   private final Set<String> probedNames = new HashSet<>();
   private final List<Part> parts = new ArrayList<>();
+  private final BitSet misplaced = new BitSet();
   private final RangeIndex index;
   private final LongObjectHashMap<LongArrayList> addressesByGuid = new LongObjectHashMap<>();
 
-  /** With no {@code addresses}, every function counts as reached. */
-  ProbedCode(Binary binary, ElfFile holder, long @Nullable [] addresses) {
-    index = readSymbols(binary.fullestSymbols());
-    if (addresses == null) {
-      parts.forEach(part -> reached.add(part.function));
-    } else {
-      for (long address : addresses) {
-        Function function = functionAt(address);
-        if (function != null) {
-          reached.add(function);
-        }
+  ProbedCode(ProfiledBinary target, ElfFile holder, long[] addresses) {
+    index = readSymbols(target.binary().fullestSymbols());
+    for (long address : addresses) {
+      Function function = functionAt(address);
+      if (function != null) {
+        reached.add(function);
       }
     }
     reached.forEach(function -> reachedNames.addAll(namesOf(function)));
     probes =
         new PseudoProbes(
             holder.content(PseudoProbes.SECTION), holder.content(PseudoProbes.DESCRIPTORS), this);
+    for (int i = 0; i < probes.size(); i++) {
+      misplaced.set(i, !target.code().isInstruction(probes.get(i).address()));
+    }
     probes.instances().forEach(each -> probedNames.add(each.outermost().function().name()));
   }
 
@@ -91,6 +91,11 @@ final class ProbedCode implements PseudoProbes.Symbols {
       callers.add(new CallFrame(up.function().name(), at.call(), 0));
     }
     return callers;
+  }
+
+  /** Whether the probe at an index lies between instructions, as some of a split function do. */
+  boolean isMisplaced(int probe) {
+    return misplaced.get(probe);
   }
 
   @Nullable Part partAt(long address) {

@@ -8,7 +8,9 @@ import dev.footfall.internal.model.branches.BoltProfile;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.CompilerProfiles;
 import dev.footfall.internal.model.branches.LlvmSettings;
+import dev.footfall.internal.model.branches.NamedContexts;
 import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.model.branches.UnsymbolizedContexts;
 import dev.footfall.internal.model.branches.VirtualCall;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.parallel.Lazy;
@@ -23,6 +25,7 @@ public final class ProfileBuilder implements CompilerProfiles {
   private final ProfiledBinary target;
   private final Binary binary;
   private final BinaryCounts counts;
+  private final NamedContexts named;
   private final LlvmSettings settings;
   private final int threads;
   private final Diagnostics diagnostics;
@@ -35,12 +38,14 @@ public final class ProfileBuilder implements CompilerProfiles {
   public ProfileBuilder(
       ProfiledBinary target,
       BinaryCounts counts,
+      NamedContexts named,
       LlvmSettings settings,
       int threads,
       Diagnostics diagnostics) {
     this.target = target;
     this.binary = target.binary();
     this.counts = counts;
+    this.named = named;
     this.settings = settings;
     this.threads = threads;
     this.diagnostics = diagnostics;
@@ -154,7 +159,19 @@ public final class ProfileBuilder implements CompilerProfiles {
 
   @Override
   public BranchCounts countsToWrite() {
+    if (settings.chains == LlvmSettings.Chains.MERGED) {
+      return llvmProfiler().counts();
+    }
     return counts.traced && counts.samples == 0 ? counts.branches : counts();
+  }
+
+  /** The counts by context, if that was asked for and the samples have call chains. */
+  public @Nullable UnsymbolizedContexts contextsToWrite() {
+    return settings.contextsInCounts ? llvmProfiler().unsymbolized() : null;
+  }
+
+  private LlvmProfiler llvmProfiler() {
+    return new LlvmProfiler(target, counts(), counts, named, settings, threads);
   }
 
   private void requireCode() {
@@ -168,8 +185,7 @@ public final class ProfileBuilder implements CompilerProfiles {
     if (!target.hasProbes()) {
       requireDwarf(reader);
     }
-    LlvmProfiler profiler = new LlvmProfiler(target, counts(), counts, settings, threads);
-    return checked(reader, profiler.profile(vtableLoads.get(), diagnostics));
+    return checked(reader, llvmProfiler().profile(vtableLoads.get(), diagnostics));
   }
 
   private SourceProfile checked(Kind reader, SourceProfile profile) {

@@ -9,6 +9,7 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.Binary;
@@ -80,9 +81,19 @@ public final class ProfiledBinary {
     });
   }
 
-  /** What llvm-profgen's offsets count from: the page of the first executable segment. */
-  public long codeBase() {
-    return codeBase;
+  /**
+   * What llvm-profgen's offsets count from: the page of the first executable segment, or of the
+   * first that is not at 0.
+   */
+  public long offsetBase(LlvmSettings settings) {
+    if (!settings.offsetsFromFirstSegment) {
+      return codeBase;
+    }
+    return segments.stream()
+        .mapToLong(segment -> segment.address() & -PAGE_SIZE)
+        .filter(page -> page != 0)
+        .findFirst()
+        .orElse(0);
   }
 
   /** Whether this is the recorded file: by its identity where one was recorded, else by name. */

@@ -19,17 +19,25 @@ final class SourceProfiler {
   private final Dwarf dwarf;
   private final Dialect dialect;
   private final BranchCounts counts;
+  private final long[] unsampled;
   private final int threads;
   private final FunctionTable table;
 
+  /** The functions at {@code unsampled} get counts of 0 even if they never ran. */
   SourceProfiler(
-      ProfiledBinary target, Dwarf dwarf, Dialect dialect, BranchCounts counts, int threads) {
+      ProfiledBinary target,
+      Dwarf dwarf,
+      Dialect dialect,
+      BranchCounts counts,
+      long[] unsampled,
+      int threads) {
+    this.unsampled = unsampled;
     this.target = target;
     this.dwarf = dwarf;
     this.dialect = dialect;
     this.counts = counts;
     this.threads = threads;
-    LongArrayList reached = new LongArrayList();
+    LongArrayList reached = LongArrayList.from(unsampled);
     counts.ranges().forEach((first, _, _) -> reached.add(first));
     counts.branches().forEach((_, to, _) -> reached.add(to));
     table = new FunctionTable(dwarf, Addresses.ascending(reached), threads);
@@ -69,16 +77,20 @@ final class SourceProfiler {
    */
   private List<AddressRange> codeToCount() {
     List<AddressRange> ranges = new ArrayList<>();
-    Set<String> seen = new HashSet<>();
+    LongArrayList starts = LongArrayList.from(unsampled);
     counts
         .ranges()
         .forEach((first, last, _) -> {
-          FunctionTable.Entry function = table.at(first);
-          if (function != null && seen.add(function.name())) {
-            ranges.addAll(function.ranges());
-          }
+          starts.add(first);
           ranges.add(new AddressRange(first, last + 1));
         });
+    Set<String> seen = new HashSet<>();
+    for (long start : starts.toArray()) {
+      FunctionTable.Entry function = table.at(start);
+      if (function != null && seen.add(function.name())) {
+        ranges.addAll(function.ranges());
+      }
+    }
     ranges.sort((a, b) -> Long.compareUnsigned(a.start(), b.start()));
     List<AddressRange> pieces = new ArrayList<>();
     for (AddressRange range : ranges) {

@@ -5,6 +5,7 @@ import dev.footfall.internal.model.branches.CallFrame;
 import dev.footfall.internal.model.branches.CountSummary;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionCounts.Site;
+import dev.footfall.internal.model.branches.FunctionGuid;
 import dev.footfall.internal.model.branches.SourceProfile;
 import dev.footfall.internal.model.branches.SourceProfile.Trait;
 import java.io.IOException;
@@ -22,6 +23,7 @@ public final class LlvmBinaryWriter {
 
   private static final int SUMMARY = 1;
   private static final int NAMES = 2;
+  private static final int SYMBOLS = 3;
   private static final int FUNCTION_OFFSETS = 4;
   private static final int METADATA = 5;
   private static final int CONTEXTS = 6;
@@ -32,6 +34,7 @@ public final class LlvmBinaryWriter {
   private static final long SUMMARY_FLOW_SENSITIVE = 1L << 34;
   private static final long SUMMARY_PRE_INLINED = 1L << 36;
   private static final long SUMMARY_HAS_VTABLES = 1L << 37;
+  private static final long NAMES_ARE_WHOLE_HASHES = 3L << 32;
   private static final long NAMES_HAVE_UNIQUE_SUFFIX = 1L << 34;
   private static final long OFFSETS_ARE_ORDERED = 1L << 32;
   private static final long METADATA_HAS_CHECKSUMS = 1L << 32;
@@ -89,6 +92,11 @@ public final class LlvmBinaryWriter {
     }
     sections.add(new Section(FUNCTION_OFFSETS, hasContexts ? OFFSETS_ARE_ORDERED : 0, offsets));
     sections.add(new Section(FUNCTIONS, 0, functions));
+    if (!profile.symbols().isEmpty()) {
+      ByteSink symbols = new ByteSink();
+      profile.symbols().forEach(symbols::cString);
+      sections.add(new Section(SYMBOLS, 0, symbols));
+    }
     long described =
         flag(Trait.PROBES, METADATA_HAS_CHECKSUMS)
             | (hasAttributes() ? METADATA_HAS_ATTRIBUTES : 0);
@@ -126,10 +134,15 @@ public final class LlvmBinaryWriter {
     ByteSink table = new ByteSink().uleb128(names.names().size());
     boolean unique = false;
     for (String name : names.names()) {
-      table.cString(name);
+      if (profile.has(Trait.HASHED_NAMES)) {
+        table.u64(FunctionGuid.of(name));
+      } else {
+        table.cString(name);
+      }
       unique |= name.contains(".__uniq.");
     }
-    return new Section(NAMES, unique ? NAMES_HAVE_UNIQUE_SUFFIX : 0, table);
+    long flags = flag(Trait.HASHED_NAMES, NAMES_ARE_WHOLE_HASHES);
+    return new Section(NAMES, unique ? flags | NAMES_HAVE_UNIQUE_SUFFIX : flags, table);
   }
 
   private Section contextTable(List<FunctionCounts> ordered) {

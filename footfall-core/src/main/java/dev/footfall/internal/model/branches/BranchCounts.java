@@ -45,6 +45,16 @@ public final class BranchCounts {
     return moved;
   }
 
+  /** The ranges and branches that are left when others are taken away. */
+  public BranchCounts without(BranchCounts other) {
+    BranchCounts left = new BranchCounts();
+    ranges.forEach((first, last, count) ->
+        left.addRange(first, last, Math.max(0, count - other.ranges.get(first, last))));
+    branches.forEach((from, to, count) ->
+        left.addBranch(from, to, Math.max(0, count - other.branches.get(from, to))));
+    return left;
+  }
+
   public PairCounts ranges() {
     return ranges;
   }

@@ -92,6 +92,15 @@ public final class ContextCounts {
     });
   }
 
+  /** Adds counts that have no callers. Branches that leave the binary are left out. */
+  public void addAll(BranchCounts other) {
+    other.ranges().forEach((first, last, count) -> addRange(ROOT, first, last, count));
+    other
+        .branches()
+        .forEach((from, to, count) ->
+            addBranch(ROOT, from, to, to == BranchCounts.EXTERNAL ? 0 : count));
+  }
+
   public boolean isEmpty() {
     return counts.isEmpty();
   }

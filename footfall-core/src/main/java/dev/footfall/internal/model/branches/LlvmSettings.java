@@ -26,6 +26,10 @@ public final class LlvmSettings implements Cloneable {
   public boolean totalsFromCounts;
   public boolean trimCold;
   public boolean markAllPreInlined;
+  public boolean hashedNames;
+  public boolean symbolList;
+  public boolean contextsInCounts;
+  public boolean offsetsFromFirstSegment;
   public long hotCount = UNSET;
   public long coldCount = UNSET;
 

@@ -11,8 +11,10 @@ import java.util.function.Consumer;
  * Counts by source position, as compilers take them.
  *
  * @param functions hottest first, then by context and name
+ * @param symbols every function of the binary in order of name, or empty if they are not listed
  */
-public record SourceProfile(List<FunctionCounts> functions, Set<Trait> traits) {
+public record SourceProfile(
+    List<FunctionCounts> functions, Set<Trait> traits, List<String> symbols) {
   /** What a compiler must know to read the counts. */
   public enum Trait {
     /** Discriminators are LLVM's flow-sensitive ones. */
@@ -23,7 +25,9 @@ public record SourceProfile(List<FunctionCounts> functions, Set<Trait> traits) {
     /** A function comes once for each of its contexts, and nothing is inlined in it. */
     CONTEXTS,
     /** Attributes say which calls to inline. */
-    PRE_INLINED
+    PRE_INLINED,
+    /** A binary format has the hashes of names. */
+    HASHED_NAMES
   }
 
   public static SourceProfile of(
@@ -41,7 +45,11 @@ public record SourceProfile(List<FunctionCounts> functions, Set<Trait> traits) {
   public static SourceProfile of(Collection<FunctionCounts> functions, Set<Trait> traits) {
     List<FunctionCounts> sorted = new ArrayList<>(functions);
     sorted.sort(SourceProfile::compare);
-    return new SourceProfile(sorted, traits);
+    return new SourceProfile(sorted, traits, List.of());
+  }
+
+  public SourceProfile listing(List<String> allFunctions) {
+    return new SourceProfile(functions, traits, allFunctions);
   }
 
   private static int compare(FunctionCounts a, FunctionCounts b) {

@@ -61,9 +61,8 @@ public final class ContextFinisher {
 
   private ContextNode shortened(ContextNode node) {
     List<CallFrame> frames = node.frames();
-    List<CallFrame> callers =
-        frames.subList(Math.max(0, frames.size() - settings.maxColdDepth), frames.size() - 1);
-    return tree.node(callers.stream().mapToLong(tree::numberOf).toArray(), node.function());
+    return tree.node(
+        frames.subList(Math.max(0, frames.size() - settings.maxColdDepth), frames.size()));
   }
 
   private List<FunctionCounts> flat() {

@@ -63,6 +63,12 @@ public final class ContextTree {
     return node.child(name(function), line, discriminator);
   }
 
+  /** The node of a context, whose last frame names the function. */
+  public ContextNode node(List<CallFrame> context) {
+    List<CallFrame> callers = context.subList(0, context.size() - 1);
+    return node(callers.stream().mapToLong(this::numberOf).toArray(), context.getLast().function());
+  }
+
   /** The node of a function that {@code caller} calls at a position. */
   public ContextNode callee(ContextNode caller, int line, int discriminator, String function) {
     return caller.child(name(function), line, discriminator);
