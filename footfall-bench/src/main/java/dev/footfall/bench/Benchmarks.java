@@ -25,6 +25,9 @@ public final class Benchmarks {
     all.put("wall-service", WallBenchmarks::service);
     all.put("wall-sleepers", WallBenchmarks::sleepers);
     all.put("alloc-service", AllocBenchmark::service);
+    all.put("python-alone", new PythonBenchmark(1, 0));
+    all.put("python-waiting", new PythonBenchmark(1, 159));
+    all.put("python-working", new PythonBenchmark(160, 0));
     all.put("unwind", new UnwindBenchmark());
     all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());

@@ -120,7 +120,7 @@ class RecordedCommandTest {
   }
 
   @Test
-  void profileUnwindsAPythonScriptThroughItsJitDump() throws IOException {
+  void profileNamesTheFunctionsOfAPythonScript() throws IOException {
     Path script = directory.resolve("script");
     Files.writeString(
         script,

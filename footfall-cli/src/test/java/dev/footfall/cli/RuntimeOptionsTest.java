@@ -98,7 +98,7 @@ class RuntimeOptionsTest {
       Run run = Run.attempt(directory, "env", path, footfall(), "record", "--", command);
 
       assertThat(run.out()).isEqualTo(Run.output(directory, "env", path, command));
-      assertThat(run.err()).contains("raised its recursion limit");
+      assertThat(run.err()).doesNotContain("warning");
     }
     assertThat(stacksOf(recording())).contains("py::spin");
   }

@@ -5,12 +5,18 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.stacks.Frame;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.runtime.CostKinds;
 import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
-import dev.footfall.internal.runtime.RuntimeHook;
+import dev.footfall.internal.runtime.RecordedRuntime;
+import dev.footfall.internal.runtime.Watcher;
+import dev.footfall.internal.runtime.named.RecordedFrames;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** CPython, which from 3.12 on is asked for a JIT dump when it is launched. */
+/** CPython, whose frames are read from outside while it is recorded. */
 public final class CPythonRuntime implements LanguageRuntime {
   @Override
   public boolean isStartedBy(Invocation command) {
@@ -23,13 +29,44 @@ public final class CPythonRuntime implements LanguageRuntime {
   }
 
   @Override
-  public @Nullable RuntimeHook tune(Invocation command, Diagnostics diagnostics) {
-    return PythonOptions.addTo(command, diagnostics);
+  public Watcher newWatcher(boolean mayChangeProcess) {
+    return new PythonWatcher();
+  }
+
+  @Override
+  public @Nullable RecordedRuntime read(PerfData recording, Diagnostics diagnostics) {
+    return RecordedFrames.of(recording, FrameNames.TABLE, diagnostics);
+  }
+
+  @Override
+  public void rehearse() {
+    PythonWatcher.rehearse();
+  }
+
+  @Override
+  public String language() {
+    return "python";
+  }
+
+  @Override
+  public boolean isInLanguage(Frame frame, CodeFile file) {
+    return frame.function().startsWith(FrameNames.PREFIX)
+        || frame.function().equals(FrameNames.UNREAD);
+  }
+
+  @Override
+  public boolean isPlumbing(Frame frame, CodeFile file) {
+    return PythonRoles.isPlumbing(frame.function(), file);
   }
 
   @Override
   public FrameRole roleOf(String function, CodeFile file) {
     return PythonRoles.of(function, file);
+  }
+
+  @Override
+  public CostKinds costKinds() {
+    return new CostKinds(List.of(), List.of("gc_collect_main", "_PyGC_Collect", "_Py_RunGC"));
   }
 
   @Override

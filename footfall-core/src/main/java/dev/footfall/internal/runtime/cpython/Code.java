@@ -1,0 +1,56 @@
+package dev.footfall.internal.runtime.cpython;
+
+import dev.footfall.internal.bytes.Bytes;
+
+/** What was read of one code object. Immutable, and compared by identity. */
+final class Code {
+  /** The fields by which another object at the same address is noticed. */
+  record Header(long name, long file, long lines, int firstLine, long bytecode, long size) {
+    // Written out, because the generated methods cost tens of milliseconds on first use.
+    boolean isSameAs(Header other) {
+      return name == other.name
+          && file == other.file
+          && lines == other.lines
+          && firstLine == other.firstLine
+          && bytecode == other.bytecode
+          && size == other.size;
+    }
+  }
+
+  final long address;
+  final Header header;
+
+  /** Qualified from 3.11 on. */
+  final String name;
+
+  final String file;
+  private final int minor;
+  private final Bytes lines;
+
+  Code(long address, Header header, String name, String file, int minor, Bytes lines) {
+    this.address = address;
+    this.header = header;
+    this.name = name;
+    this.file = file;
+    this.minor = minor;
+    this.lines = lines;
+  }
+
+  long start() {
+    return header.bytecode;
+  }
+
+  long end() {
+    return header.bytecode + header.size;
+  }
+
+  /** See {@link LineTables#lineAt}. */
+  int lineAt(int offset) {
+    return LineTables.lineAt(minor, lines, header.firstLine, offset);
+  }
+
+  /** From 3.13 on, a frame of this code lies under an inlined {@code __init__}, to check it. */
+  boolean isShim() {
+    return header.name == header.file && name.equals("__init__");
+  }
+}

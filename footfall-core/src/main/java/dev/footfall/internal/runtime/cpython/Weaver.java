@@ -1,0 +1,205 @@
+package dev.footfall.internal.runtime.cpython;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongHashSet;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.unwind.StackFrame;
+import dev.footfall.internal.unwind.WalkedStack;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Places one process's Python frames. Each native frame of the evaluator is shown as called by the
+ * Python frames that it runs, as under CPython's own trampolines.
+ */
+final class Weaver {
+  private static final int LARGEST_EVALUATOR_FRAME = 4096;
+  private static final int LARGEST_TRAMPOLINE_FRAME = 16;
+  private static final int MOST_CALL_SITES = 4096;
+  private static final long GLANCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  final PythonProcess process;
+  private final Interpreter interpreter;
+  private final FrameNames names;
+  private final Recall recall;
+
+  /**
+   * Where the evaluator was called from, mixed with the size of its frame. A compiler moves its
+   * rare paths out of its symbol, and in a stripped binary they are known by these.
+   */
+  private final LongHashSet callSites = new LongHashSet();
+
+  // Of the current stack: the levels of the evaluator's frames, and of each Python call's.
+  private final IntArrayList evaluators = new IntArrayList();
+  private final IntArrayList levels = new IntArrayList();
+  private final LongArrayList words = new LongArrayList();
+
+  /** Whether the last Python frame was the mark for unread ones, which is not repeated. */
+  private boolean isInGap;
+
+  private long lastGlance = System.nanoTime() - GLANCE_NANOS;
+
+  Weaver(PythonProcess process, Interpreter interpreter, FrameNames names) {
+    this.process = process;
+    this.interpreter = interpreter;
+    this.names = names;
+    recall = new Recall(process.layout.inlinesCalls(), process::isReplaced);
+  }
+
+  /** {@code standIn} is the snapshot that the sample was made of, if any. */
+  void weave(Sample sample, @Nullable Snapshot standIn, WalkedStack stack, LongConsumer chain) {
+    process.standIns.takeLessons(lesson -> recall.learn(lesson, false));
+    findEvaluators(stack);
+    PythonStack python = standIn == null ? null : standIn.python;
+    if (sample.event().isWall() && stack.depth() > 0) {
+      python = process.glance(sample.tid(), stack.start(0));
+    }
+    if (python != null && place(python, stack)) {
+      recall.learn(python, true);
+      emit(python, stack, chain);
+      return;
+    }
+    isInGap = false;
+    for (int level = 0, next = 0; level < stack.depth(); level++) {
+      emitNative(stack, level, chain);
+      if (next < evaluators.size() && evaluators.get(next) == level) {
+        emitRecalled(sample, standIn, stack, evaluators.get(next++), chain);
+      }
+    }
+  }
+
+  private void findEvaluators(WalkedStack stack) {
+    evaluators.clear();
+    for (int level = 0; level < stack.depth(); level++) {
+      if (interpreter.isEvaluator(stack.place(level))) {
+        evaluators.add(level);
+        learnCallSite(stack, level);
+      } else if (callSites.contains(callSiteOf(stack, level))) {
+        evaluators.add(level);
+      }
+    }
+  }
+
+  /** A leaf may be in the prologue, where its frame is smaller. */
+  private void learnCallSite(WalkedStack stack, int level) {
+    if (level > 0 && level + 1 < stack.depth() && callSites.size() < MOST_CALL_SITES) {
+      callSites.add(callSiteOf(stack, level));
+    }
+  }
+
+  private static long callSiteOf(WalkedStack stack, int level) {
+    long caller = level + 1 < stack.depth() ? stack.place(level + 1) : 0;
+    return caller * LARGEST_EVALUATOR_FRAME + stack.end(level) - stack.start(level);
+  }
+
+  /** Finds the level of each call. Returns false if the frames are not those of this stack. */
+  private boolean place(PythonStack python, WalkedStack stack) {
+    levels.clear();
+    List<Evaluation> calls = python.calls();
+    int beyond = stack.depth() - 1;
+    if (calls.isEmpty() || beyond < 0) {
+      return false;
+    } else if (process.layout.inlinesCalls()) {
+      int level = 0;
+      for (Evaluation call : calls) {
+        while (level < beyond && (call.anchor() == 0 || call.anchor() >= stack.end(level))) {
+          level++;
+        }
+        boolean isInside = call.anchor() >= stack.start(level) && call.anchor() < stack.end(level);
+        boolean isPastCut = !stack.isWhole() && level == beyond && !evaluators.isEmpty();
+        if (!isInside && !isPastCut && call.anchor() != 0) {
+          return false;
+        } else if (isInside) {
+          learnCallSite(stack, level);
+        }
+        levels.add(level);
+      }
+      return true;
+    }
+    // One frame for each evaluator, but the innermost may be entering or leaving its own.
+    int surplus = evaluators.size() - calls.size();
+    if (evaluators.isEmpty() || (surplus < 0 && stack.isWhole())) {
+      return false;
+    }
+    int first = surplus == 1 && stack.isWhole() && !python.isCut() ? 1 : 0;
+    for (int i = first; i < first + calls.size(); i++) {
+      levels.add(i < evaluators.size() ? evaluators.get(i) : beyond);
+    }
+    return true;
+  }
+
+  private void emit(PythonStack python, WalkedStack stack, LongConsumer chain) {
+    for (int level = 0, next = 0; level < stack.depth(); level++) {
+      emitNative(stack, level, chain);
+      for (; next < levels.size() && levels.get(next) == level; next++) {
+        emit(python.calls().get(next).frames(), chain);
+        if (python.isCut() && next == levels.size() - 1) {
+          chain.accept(names.unread());
+        }
+      }
+    }
+  }
+
+  private void emit(List<Evaluation.Frame> frames, LongConsumer chain) {
+    for (Evaluation.Frame frame : frames) {
+      chain.accept(names.addressOf(process, frame.code(), frame.offset()));
+    }
+  }
+
+  /** Leaves out the trampolines of {@code -X perf}, which would name each function twice. */
+  private void emitNative(WalkedStack stack, int level, LongConsumer chain) {
+    boolean isTrampoline =
+        interpreter.isGenerated(stack.place(level))
+            && evaluators.contains(level - 1)
+            && stack.end(level) - stack.start(level) <= LARGEST_TRAMPOLINE_FRAME;
+    if (!isTrampoline) {
+      chain.accept(stack.place(level));
+    }
+  }
+
+  private void emitRecalled(
+      Sample sample, @Nullable Snapshot standIn, WalkedStack stack, int level, LongConsumer chain) {
+    words.clear();
+    stack.addRegisters(level, words);
+    int registers = words.size();
+    Bytes copy = sample.userStack();
+    long start = stack.start(level) - stack.start(0);
+    long size = Math.min(stack.end(level) - stack.start(level), LARGEST_EVALUATOR_FRAME);
+    for (long at = start; at < start + size; at += Long.BYTES) {
+      long copied = copy.contains(at, Long.BYTES) ? copy.u64(at) : StackFrame.UNKNOWN;
+      words.add(standIn == null ? copied : standIn.load(stack.start(0) + at, copied));
+    }
+
+    Recall.Finding found = recall.find(words, registers);
+    if ((found == null || found.callers() == null) && learnFromThePresent(sample, stack)) {
+      found = recall.find(words, registers);
+    }
+    if (found != null && !found.code().isShim()) {
+      chain.accept(names.addressOf(process, found.code(), found.offset()));
+      isInGap = false;
+    }
+    if (found != null && found.callers() != null) {
+      emit(found.callers(), chain);
+    } else if (!isInGap) {
+      chain.accept(names.unread());
+      isInGap = true;
+    }
+  }
+
+  /** The thread may still be in the same system call, or at least under the same callers. */
+  private boolean learnFromThePresent(Sample sample, WalkedStack stack) {
+    if (System.nanoTime() - lastGlance < GLANCE_NANOS) {
+      return false;
+    }
+    PythonStack now = process.glance(sample.tid(), stack.start(0));
+    lastGlance = System.nanoTime();
+    if (now != null) {
+      recall.learn(now, false);
+    }
+    return now != null;
+  }
+}
