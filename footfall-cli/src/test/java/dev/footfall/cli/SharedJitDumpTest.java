@@ -17,9 +17,11 @@ import org.junit.jupiter.api.io.TempDir;
 class SharedJitDumpTest {
   private static final String FORKING =
       """
-      import os
-      def in_parent(): sum(range(3000000))
-      def in_child(): sum(range(3000000))
+      import os, time
+      def spin():
+          while time.process_time() < 0.7: sum(range(9999))
+      def in_parent(): spin()
+      def in_child(): spin()
       in_parent()
       child = os.fork()
       if child == 0:

@@ -34,13 +34,20 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   private static final long FIRST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final long YOUTH_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-  /** A stop takes tens of microseconds, so faster samples get their frames from {@link Recall}. */
+  /**
+   * A stop costs up to 0.2 ms in a virtual machine, so each stands for several samples. A short run
+   * at the usual rate needs more of them than a service that is sampled slowly.
+   */
+  private static final int SAMPLES_PER_STOP = 2;
+
+  private static final int SLOW_SAMPLES_PER_STOP = 4;
+  private static final long SLOW_PERIOD = TimeUnit.MILLISECONDS.toNanos(8);
   private static final long SHORTEST_PERIOD = TimeUnit.MILLISECONDS.toNanos(1);
 
   /** For how many periods a snapshot waits for a sample; and for one of its own thread alone. */
-  private static final int PATIENCE = 50;
+  private static final int PATIENCE = 25;
 
-  private static final int PATIENCE_FOR_OWN = 1000;
+  private static final int PATIENCE_FOR_OWN = 250;
   private static final int WORTH_TELLING = 20;
 
   private final FrameNames names = new FrameNames();
@@ -55,6 +62,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   private boolean unwinds;
   private @Nullable Snapshots snapshots;
   private long period;
+  private int samplesPerStop;
   private long lastNewcomer = System.nanoTime() - YOUTH_NANOS;
 
   /** What the current sample was made of. */
@@ -92,6 +100,11 @@ final class PythonWatcher implements Watcher, FrameWeaver {
       Class<?>[] _ = needed.getNestMembers(); // which loads them
     }
     new SourceScopes("class A:\n  def f(self): pass").qualify("f", 2);
+  }
+
+  @Override
+  public void expectLaunch() {
+    rehearse();
   }
 
   @Override
@@ -159,7 +172,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
     standIns.forgetBefore(sample.time() - period * (keepsThread ? PATIENCE_FOR_OWN : PATIENCE));
     standIn =
         sample.cpuMode() == CpuMode.USER
-            ? standIns.take(sample.tid(), sample.time(), !keepsThread)
+            ? standIns.take(sample.tid(), sample.time(), samplesPerStop, !keepsThread)
             : standIns.causeOf(sample.tid(), sample.time(), Snapshot.registersOf(sample));
     return standIn == null ? null : standIn.inPlaceOf(record, attr);
   }
@@ -250,6 +263,8 @@ final class PythonWatcher implements Watcher, FrameWeaver {
       long asked = isRate ? TimeUnit.SECONDS.toNanos(1) / attr.samplePeriod() : attr.samplePeriod();
       boolean isNanos = isRate || (isTime(attr) && attr.type() == EventAttr.TYPE_SOFTWARE);
       period = Math.max(SHORTEST_PERIOD, isNanos ? asked : 0);
+      samplesPerStop = period < SLOW_PERIOD ? SAMPLES_PER_STOP : SLOW_SAMPLES_PER_STOP;
+      period *= samplesPerStop;
       snapshots = new Snapshots(period, troubles);
     }
     try {

@@ -11,8 +11,8 @@ final class StandIns {
   private static final int MOST = 1024;
   private static final int MOST_BYTES = 16 << 20;
 
-  /** On a crowded machine there are fewer stops than samples. */
-  private static final int MOST_USES = 4;
+  /** There are fewer stops than samples, and fewer still on a crowded machine. */
+  private static final int MOST_USES = 12;
 
   /** A much later stop may be in a library that was not yet loaded at the sample's time. */
   private static final long LONGEST_LEAD = TimeUnit.MILLISECONDS.toNanos(2);
@@ -57,17 +57,18 @@ final class StandIns {
   }
 
   /**
-   * Takes the snapshot that has been used least, and of those the thread's own and the nearest.
+   * Takes a snapshot that has not yet had its {@code share} of samples, or else the least used; of those the thread's own, and the nearest.
    * Stops and samples choose their threads apart, so where many take turns, it may have none. Both
    * choose by CPU time, so another thread's then gives the same shares.
    */
-  synchronized @Nullable Snapshot take(int tid, long time, boolean mayBeAnothers) {
+  synchronized @Nullable Snapshot take(int tid, long time, int share, boolean mayBeAnothers) {
     Snapshot chosen = null;
     long least = Long.MAX_VALUE;
     for (Snapshot snapshot : recent) {
       boolean isOwn = snapshot.tid == tid;
       // Delayed stops come just after system calls, so they are no fair samples of user time.
-      long rank = 2L * (snapshot.uses + (snapshot.wasDelayed ? MOST_USES : 0)) + (isOwn ? 0 : 1);
+      int rank = (snapshot.uses < share ? 0 : 2 * snapshot.uses) + (isOwn ? 0 : 1);
+      rank += snapshot.wasDelayed ? 2 * MOST_USES : 0;
       long cost = rank * RANK_NANOS + Math.abs(snapshot.time - time);
       boolean isFit = snapshot.uses < MOST_USES && snapshot.time - time < LONGEST_LEAD;
       if (isFit && (isOwn || mayBeAnothers) && cost < least) {
