@@ -64,7 +64,7 @@ final class SamplingFlags {
 
   @Option(
       names = "--no-runtime-options",
-      description = "Add no options to java, node or python to improve their profiles.")
+      description = "Add no options to java or node to improve their profiles.")
   boolean leaveRuntimeAlone;
 
   @Option(

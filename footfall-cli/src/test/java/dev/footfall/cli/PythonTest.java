@@ -51,7 +51,7 @@ class PythonTest {
     assertThat(Footfall.output("report", "--all-frames", "--format", "folded", recording()))
         .containsPattern("py::in_generator[^;]*;_PyEval_EvalFrameDefault;.*;py::produce");
     assertThat(Footfall.leaves(recording(), "--lines").keySet())
-        .anyMatch(leaf -> leaf.startsWith("py::spin") && leaf.contains("shapes.py:22"));
+        .anyMatch(leaf -> leaf.startsWith("py::spin") && leaf.contains("shapes.py:21"));
 
     // The two have the same native stack.
     Map<String, Long> wall = Footfall.folded(recording(), "-e", "wall");

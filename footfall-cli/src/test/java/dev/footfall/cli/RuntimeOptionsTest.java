@@ -118,7 +118,10 @@ class RuntimeOptionsTest {
     Path python = Tools.installed("python313/bin/python3");
     Path shim = script(shims.resolve("python3"), "exec '" + python + "' \"$@\"");
 
-    record(shim, "-c", "import time\ndef spin():\n  while time.process_time() < 1: sum(range(9999))\nspin()");
+    record(
+        shim,
+        "-c",
+        "import time\ndef spin():\n  while time.process_time() < 1: sum(range(9999))\nspin()");
 
     assertThat(stacksOf(recording())).contains("py::spin");
   }

@@ -37,7 +37,7 @@ final class Programs {
               service,
               service));
     }
-    // A node or CPython that is already running describes none of its functions.
+    // A node that is already running describes none of its functions.
     programs.add(
         Program.of(
             "typescript",
@@ -45,12 +45,8 @@ final class Programs {
             Bounds.of("checkSourceFile", 3, 1),
             Bounds.of(
                 "Builtins_", 60, 1, "generated code that no JIT dump or perf map describes")));
-    programs.add(
-        Program.of(
-            "python",
-            Programs::python,
-            Bounds.of("py::.*walk", 1, 1),
-            Bounds.of("_PyEval_EvalFrameDefault", 1, 1)));
+    // Its first tenth of a second has unread Python frames, which count as unnamed.
+    programs.add(Program.of("python", Programs::python, Bounds.of("py::.*walk", 10, 1)));
     programs.add(Program.of("sqlite", Programs::sqlite, Bounds.of("sqlite3VdbeExec", 1, 1)));
     programs.add(
         Program.of(

@@ -57,9 +57,10 @@ final class StandIns {
   }
 
   /**
-   * Takes a snapshot that has not yet had its {@code share} of samples, or else the least used; of those the thread's own, and the nearest.
-   * Stops and samples choose their threads apart, so where many take turns, it may have none. Both
-   * choose by CPU time, so another thread's then gives the same shares.
+   * Takes a snapshot that has not yet had its {@code share} of samples, or else the least used; of
+   * those the thread's own, and the nearest. Stops and samples choose their threads apart, so where
+   * many take turns, it may have none. Both choose by CPU time, so another thread's then gives the
+   * same shares.
    */
   synchronized @Nullable Snapshot take(int tid, long time, int share, boolean mayBeAnothers) {
     Snapshot chosen = null;

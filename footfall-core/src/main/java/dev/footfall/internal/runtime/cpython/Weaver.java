@@ -4,6 +4,8 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.EventNames;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.unwind.StackFrame;
 import dev.footfall.internal.unwind.WalkedStack;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Weaver {
   private static final int LARGEST_EVALUATOR_FRAME = 4096;
   private static final int LARGEST_TRAMPOLINE_FRAME = 16;
+  private static final int DUMMY_EVENT = EventNames.SOFTWARE.indexOf("dummy");
   private static final int MOST_CALL_SITES = 4096;
   private static final long GLANCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -55,7 +58,7 @@ final class Weaver {
     process.standIns.takeLessons(lesson -> recall.learn(lesson, false));
     findEvaluators(stack);
     PythonStack python = standIn == null ? null : standIn.python;
-    if (sample.event().isWall() && stack.depth() > 0) {
+    if (isOfBlockedThread(sample) && stack.depth() > 0) {
       python = process.glance(sample.tid(), stack.start(0));
     }
     if (python != null && place(python, stack)) {
@@ -70,6 +73,12 @@ final class Weaver {
         emitRecalled(sample, standIn, stack, evaluators.get(next++), chain);
       }
     }
+  }
+
+  /** The kernel takes no samples of this event, and while recording it has no name. */
+  private static boolean isOfBlockedThread(Sample sample) {
+    EventAttr attr = sample.event().attr();
+    return attr.type() == EventAttr.TYPE_SOFTWARE && attr.config() == DUMMY_EVENT;
   }
 
   private void findEvaluators(WalkedStack stack) {
