@@ -44,7 +44,7 @@ class JavaRecordingTest {
   @ValueSource(ints = {17, 21, 25})
   void stacksReachMainThroughEveryKindOfFrame(int release) {
     Path recording = record(java(release), "Shapes", 120);
-    Map<String, Long> stacks = Footfall.folded(recording);
+    Map<String, Long> stacks = Footfall.folded(recording, "--all-frames");
 
     long whole = count(stacks, s -> s.matches(".*;JavaMain;.*;Shapes.main_\\[j];(?!Recorder).*"));
     assertThat(whole).isGreaterThan(500);
@@ -56,6 +56,9 @@ class JavaRecordingTest {
         .anyMatch(s -> s.matches(".*main_.*;InstanceKlass::.*<clinit>_.*;Shapes.fibonacci_.*"))
         .anyMatch(s -> s.matches(".*main_.*LambdaForm.*;Shapes.repeat_.*"));
     assertOnlyTrueCalls(stacks);
+    assertThat(Footfall.folded(recording, "--jit-tiers").keySet())
+        .anyMatch(s -> s.contains(";JavaMain;") && s.contains(";Shapes.main_[0];"))
+        .noneMatch(s -> s.matches(".*;Shapes.main_.*(call_stub|LambdaForm\\$|\\$\\$Lambda).*"));
     assertThat(Footfall.folded(recording, "--lines").keySet())
         .anyMatch(s -> s.endsWith(frame("host", "host calls") + "_[j];" + guest() + "_[i]"));
   }

@@ -63,11 +63,13 @@ public final class StackProfiler {
     private final boolean[] focused;
     private final boolean[] ignored;
     private final int[] elements;
+    private final UnnamedPlumbing plumbing;
 
     Naming(StackCounts counts) {
       this.counts = counts;
       used = counts.usedPlaces();
       locations = symbolizer.locate(counts.places(), used, threads);
+      plumbing = new UnnamedPlumbing(locations);
       isUnnamed = new boolean[locations.length];
       locationNumbers = unused(locations.length);
       labels = ThreadPools.group(counts.threads.values(), !options.eachThread());
@@ -85,6 +87,7 @@ public final class StackProfiler {
         return UNUSED;
       }
       unnamed.beginStack(counts.samples.get(stack));
+      int served = options.frames().plumbing() ? 0 : plumbing.runtimesServed(elements, length);
       int thread = elements[0];
       if (threadNumbers[thread] == UNUSED) {
         threadNumbers[thread] = profile.thread(labels.get(thread));
@@ -97,7 +100,7 @@ public final class StackProfiler {
           isUnnamed[place] = !locations[place].isNamed();
         }
         elements[i] = locationNumbers[place];
-        if (isUnnamed[place]) {
+        if (isUnnamed[place] && (served == 0 || (plumbing.servedBy(place) & served) == 0)) {
           unnamed.add(counts.places().object(place), i == 1);
         }
       }

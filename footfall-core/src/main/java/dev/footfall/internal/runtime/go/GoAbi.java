@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 enum GoAbi {
-  X86_64(Isa.X86_64, "ax bx cx di si r8 r9 r10 r11", "r14", 8, 0),
-  AARCH64(Isa.AARCH64, "x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15", "x28", 0, 8);
+  X86_64(Isa.X86_64, "ax bx cx di si r8 r9 r10 r11", "r14"),
+  AARCH64(Isa.AARCH64, "x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15", "x28");
 
   /** The offset of {@code stack.hi} in a goroutine, which Go's C code relies on too. */
   static final int STACK_END = 8;
@@ -28,25 +28,20 @@ enum GoAbi {
   private static final int LINK_REGISTER = 30;
   private static final int X86_CALL = 0xe8;
   private static final int X86_CALL_SIZE = 5;
+  private static final int X86_STORE_RDI = 0x247c8948; // mov %rdi,OFFSET(%rsp)
+  private static final int LONGEST_CALL_OF_C = 256;
   private static final int AARCH64_BL = 0x25;
   private static final int AARCH64_OFFSET_BITS = 26;
 
   final Isa isa;
   final String goroutineRegister;
 
-  // Where a call of C notes its goroutine and the depth of that one's stack, from the stack
-  // pointer.
-  final int savedGoroutine;
-  final int savedDepth;
-
   private final String arguments;
 
-  GoAbi(Isa isa, String arguments, String goroutineRegister, int savedGoroutine, int savedDepth) {
+  GoAbi(Isa isa, String arguments, String goroutineRegister) {
     this.isa = isa;
     this.arguments = arguments;
     this.goroutineRegister = goroutineRegister;
-    this.savedGoroutine = savedGoroutine;
-    this.savedDepth = savedDepth;
   }
 
   static @Nullable GoAbi of(ElfFile file) {
@@ -88,6 +83,27 @@ enum GoAbi {
   /** Where an assembly function finds its first argument. */
   long firstArgument(long callerSp) {
     return this == X86_64 ? callerSp : callerSp + Long.BYTES;
+  }
+
+  /**
+   * Where a call of C notes its goroutine, and how deep that one's stack is, from the stack
+   * pointer.
+   */
+  record Notes(int goroutine, int depth) {}
+
+  /** On x86-64 the places have moved between versions, so the function's own first store tells. */
+  Notes notesOf(ElfFile file, long callOfC) {
+    if (this == AARCH64) {
+      return new Notes(0, Long.BYTES);
+    }
+    Bytes code = file.contentAt(callOfC);
+    for (int at = 0; at < LONGEST_CALL_OF_C && code.contains(at, Long.BYTES); at++) {
+      if (code.i32(at) == X86_STORE_RDI) {
+        int goroutine = code.u8(at + Integer.BYTES);
+        return new Notes(goroutine, goroutine - Long.BYTES);
+      }
+    }
+    return new Notes(Long.BYTES, 0);
   }
 
   /** What the instruction before a link-time address calls, if it looks like a direct call. */

@@ -20,6 +20,7 @@ final class GoCode {
   private final @Nullable GoTable table;
 
   private final LongObjectHashMap<GoSite> sites = new LongObjectHashMap<>();
+  private GoAbi.@Nullable Notes notes;
 
   GoCode(Binary binary, GoAbi abi) {
     this.binary = binary;
@@ -43,6 +44,13 @@ final class GoCode {
       }
     }
     return site;
+  }
+
+  GoAbi.Notes notesOf(GoSite callOfC) {
+    if (notes == null) {
+      notes = abi.notesOf(binary.elf(), callOfC.entry());
+    }
+    return notes;
   }
 
   boolean isAt(long address, GoSite.Kind kind) {

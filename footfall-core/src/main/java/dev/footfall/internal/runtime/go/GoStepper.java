@@ -190,9 +190,9 @@ final class GoStepper implements FrameStepper {
           ? bySize(frame, code, bias, site)
           : toGoroutine(frame, code, bias);
     }
-    if (frame.load(frame.sp() + code.abi.savedGoroutine) == 0) {
+    if (frame.load(frame.sp() + code.notesOf(site).goroutine()) == 0) {
       // It was on the system stack already, and noted its stack pointer in place of the depth.
-      return returnFrom(frame, code, site, frame.load(frame.sp() + code.abi.savedDepth));
+      return returnFrom(frame, code, site, frame.load(frame.sp() + code.notesOf(site).depth()));
     }
     if (leftAt != 0) {
       long sp = leftAt;

@@ -58,8 +58,8 @@ final class LateCallers {
   @Nullable LongArrayList ofCall(
       GoCode code, long bias, GoSite site, StackFrame frame, OtherStacks memory) {
     noteNeed();
-    long goroutine = frame.load(frame.sp() + code.abi.savedGoroutine);
-    long depth = frame.load(frame.sp() + code.abi.savedDepth);
+    long goroutine = frame.load(frame.sp() + code.notesOf(site).goroutine());
+    long depth = frame.load(frame.sp() + code.notesOf(site).depth());
     long sp = memory.load(goroutine + GoAbi.STACK_END) - depth;
     long callerSp = code.abi.callerSp(sp, site.frameSize());
     long pc = memory.load(code.abi.returnSlot(sp, site.frameSize()));

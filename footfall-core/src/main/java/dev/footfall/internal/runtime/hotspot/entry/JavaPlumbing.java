@@ -40,7 +40,6 @@ final class JavaPlumbing {
               "jni_invoke_(non)?static",
               "jni_Call\\w+Method",
               "(thread_native_entry|java_start|thread_entry)\\b",
-              "((Thread)?JavaMain|invoke(Static|Instance)Main\\w+)$",
               "Thread::call_run",
               "JavaThread::(run|thread_main_inner)\\b"));
 
