@@ -73,8 +73,8 @@ final class TraceBenchmark implements Benchmark {
             ROUNDS,
             entrant("footfall trace --format counts --threads 1", counts, 1),
             entrant("footfall trace --format counts --threads 2", counts, 2));
-    bench.atLeast("times as fast, one thread", peer.wall() / ours.get(0).wall(), 4);
-    bench.atLeast("times as fast, two threads", peer.wall() / ours.get(1).wall(), 6);
+    bench.atLeast("times as fast, one thread", peer.wall() / ours.get(0).wall(), 8);
+    bench.atLeast("times as fast, two threads", peer.wall() / ours.get(1).wall(), 14);
   }
 
   private static void timeline(Bench bench, Path whole, Path part) throws IOException {
