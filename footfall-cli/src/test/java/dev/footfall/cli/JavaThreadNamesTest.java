@@ -78,8 +78,9 @@ class JavaThreadNamesTest {
       }
       ProfileRecorder recorder = new ProfileRecorder().switchOutput(Duration.ofMillis(200));
       try (RecordingSession _ = recorder.attach(target.pid(), directory.resolve("perf.data"))) {
-        target.getOutputStream().close();
-        target.waitFor();
+        target.getOutputStream().write(0);
+        target.getOutputStream().flush();
+        assertThat(target.inputReader().readLine()).isEqualTo("done");
       }
     } finally {
       target.destroyForcibly();

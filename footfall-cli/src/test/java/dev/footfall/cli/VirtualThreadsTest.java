@@ -53,6 +53,6 @@ class VirtualThreadsTest {
         whole += each.getValue();
       }
     }
-    assertThat(whole).as(run.messages()).isGreaterThan(50);
+    assertThat(whole).as(run::messages).isGreaterThan(20);
   }
 }

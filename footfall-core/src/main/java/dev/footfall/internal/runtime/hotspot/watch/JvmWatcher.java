@@ -223,7 +223,7 @@ public final class JvmWatcher implements Watcher {
     if (jvm == null) {
       return null;
     }
-    jvm.threads.sampled(sample.tid());
+    jvm.threads.sampled(sample.tid(), sample.time());
     return jvm.holes.complete(record, sample);
   }
 

@@ -43,10 +43,14 @@ final class ThreadNamer {
 
     long renamed = NEVER;
     boolean mayBeCut;
-    boolean wasSampled;
+
+    /** The time of its first sample since the sampled threads were last read. */
+    long sampledSince = NEVER;
+
     long giveUpAt = Long.MAX_VALUE;
     @Nullable JavaThread read;
     long readAt;
+    long readHoldsFrom;
     @Nullable JavaThread written;
     long writtenFrom;
 
@@ -104,10 +108,11 @@ final class ThreadNamer {
     awaited.add(thread);
   }
 
-  void sampled(int tid) {
+  void sampled(int tid, long time) {
     Followed thread = follow(tid);
-    thread.wasSampled = true;
-    sampled.add(thread);
+    if (sampled.add(thread)) {
+      thread.sampledSince = time;
+    }
   }
 
   void ended(int tid) {
@@ -115,7 +120,7 @@ final class ThreadNamer {
     Followed thread = threads.remove(tid);
     if (thread != null) {
       write(thread);
-      if (thread.isAwaited() && thread.mayBeCut && thread.wasSampled) {
+      if (thread.isAwaited() && thread.mayBeCut && thread.sampledSince != NEVER) {
         lastMiss = Reuse.now();
       }
       awaited.remove(thread);
@@ -174,6 +179,10 @@ final class ThreadNamer {
     } else if (thread.written == null || !found.name().equals(thread.written.name())) {
       thread.read = found;
       thread.readAt = readAt;
+      thread.readHoldsFrom =
+          thread.isAwaited()
+              ? Math.max(thread.born, thread.renamed)
+              : Math.max(thread.sampledSince, thread.writtenFrom);
       justRead.add(thread);
     }
   }
@@ -190,8 +199,7 @@ final class ThreadNamer {
     if (thread.born != NEVER && thread.renamed > thread.born) {
       writeFrom(thread.born, thread, thread.read);
     }
-    long from = thread.isAwaited() ? Math.max(thread.born, thread.renamed) : thread.readAt;
-    writeFrom(from, thread, thread.read);
+    writeFrom(thread.readHoldsFrom, thread, thread.read);
     thread.read = null;
     thread.born = NEVER;
     thread.renamed = NEVER;
