@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,7 +41,8 @@ class GccProfileTest {
   @ParameterizedTest
   @ValueSource(ints = {12, 15, 16})
   void overloadsLambdasClonesAndOpenMpBodiesHaveTheirOwnCounts(int version) throws IOException {
-    List<Block> blocks = blocksOf("names.cpp", compiler("g++", version), "-O2", "-fopenmp");
+    List<Block> blocks =
+        blocksOf("names.cpp", List.of(), compiler("g++", version), "-O2", "-fopenmp");
 
     List<Block> rare = blocks.stream().filter(block -> block.has("= rare (")).toList();
     assertThat(rare).hasSize(7);
@@ -58,12 +60,28 @@ class GccProfileTest {
   @ParameterizedTest
   @ValueSource(ints = {12, 15, 16})
   void theCopiesOfALoopAddUp(int version) throws IOException {
-    List<Block> blocks = blocksOf("copies.c", compiler("gcc", version), "-O3");
+    List<Block> blocks = blocksOf("copies.c", List.of(), compiler("gcc", version), "-O3");
 
     assertThat(turnsOf("unrolled", "sink ={v}", blocks)).isBetween(48.0, 80.0);
     if (version >= 16) {
       assertThat(turnsOf("vectorized", "a[i", blocks)).isBetween(48.0, 80.0);
     }
+  }
+
+  @Test
+  void gcc16TellsStaticNamesakesApartByTheirFiles() throws IOException {
+    Path other = Files.copy(Project.fixture("pgo/gcc/twin.c"), directory.resolve("other.c"));
+    String twin = Files.readString(other);
+    Files.writeString(
+        other,
+        twin.substring(0, twin.indexOf("int main"))
+            .replace("16 == 0", "16 != 0")
+            .replace("first", "second"));
+
+    List<Block> blocks = blocksOf("twin.c", List.of(other), compiler("gcc", 16), "-O2");
+
+    Block rare = blocks.stream().filter(block -> block.has("= rare (")).findFirst().orElseThrow();
+    assertThat(rare.count / largestIn(rare.function, blocks)).isBetween(0.04, 0.085);
   }
 
   private static double turnsOf(String function, String statement, List<Block> blocks) {
@@ -80,12 +98,13 @@ class GccProfileTest {
         .orElseThrow();
   }
 
-  private List<Block> blocksOf(String fixture, Object... compiler) throws IOException {
+  private List<Block> blocksOf(String fixture, List<Path> linkedWith, Object... compiler)
+      throws IOException {
     Tools.assumeRecording();
     List<Object> compile = List.of(List.of(compiler), "-g", Project.fixture("pgo/gcc/" + fixture));
     Path binary = directory.resolve("app");
     Path profile = directory.resolve("app.afdo");
-    Run.output(directory, compile, "-o", binary);
+    Run.output(directory, compile, linkedWith, "-o", binary);
     Footfall.output("pgo", "--binary", binary, "-o", profile, "-F", 300, "--", binary);
     List<String> dumps =
         List.of("-fdump-ipa-afdo-blocks-details=dump", "-fdump-tree-optimized=optimized");

@@ -76,6 +76,7 @@ class PgoToolchainTest {
     assertThat(train("--", binary))
         .contains(
             "lacks linkage names and first lines",
+            "and record that build",
             "build with -gline-tables-only -fdebug-info-for-profiling");
   }
 

@@ -1,7 +1,6 @@
 package dev.footfall.pgo;
 
 import dev.footfall.internal.analysis.pgo.BuildAdvice;
-import dev.footfall.internal.analysis.pgo.Compiler.Kind;
 import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
 import dev.footfall.internal.bytes.OutputFile;
@@ -122,10 +121,7 @@ public final class PgoProfile {
           writing(profiles.forLlvm(), (p, out) -> LlvmBinaryWriter.write(p, writesVtables(), out));
       case LLVM_TEXT ->
           writing(profiles.forLlvm(), (p, out) -> LlvmTextWriter.write(p, writesVtables(), out));
-      case GCC -> {
-        int version = profiles.toolchain().of(Kind.GCC).version();
-        yield writing(profiles.forGcc(), (p, out) -> GccWriter.write(p, version, out));
-      }
+      case GCC -> writing(profiles.forGcc(), GccWriter::write);
       case GO -> {
         List<StackProfile> calls = List.of(profiles.forGo(inputs::stacks));
         yield writing(

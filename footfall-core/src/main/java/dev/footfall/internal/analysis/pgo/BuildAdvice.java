@@ -2,21 +2,21 @@ package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.analysis.pgo.Compiler.Kind;
 import dev.footfall.internal.analysis.pgo.Toolchain.Part;
+import dev.footfall.internal.analysis.pgo.Toolchain.Runs;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.Dwarf;
-import dev.footfall.internal.dwarf.DwarfFrame;
 import dev.footfall.internal.dwarf.LineTable;
 import dev.footfall.internal.elf.BoltAddressTable;
 import dev.footfall.internal.model.branches.SourceProfile;
 import dev.footfall.internal.model.branches.SourceProfile.Trait;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
-import dev.footfall.internal.tables.PairCounts;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 /** What the profiled build lacked, and how the next one takes the profile. */
@@ -56,10 +56,10 @@ public final class BuildAdvice {
 
   /** Warns of each part of the counts that a compiler of this kind will be unable to use. */
   void check(Kind kind, Diagnostics diagnostics) {
-    PairCounts undescribed = toolchain.undescribed();
-    if (isNotable(undescribed.total())) {
+    Runs undescribed = toolchain.undescribed();
+    if (isNotable(undescribed)) {
       diagnostics.warn(
-          share(undescribed.total(), Toolchain.hottest(undescribed))
+          share(undescribed)
               + " without debug information, and are left out; if that code is yours, "
               + buildWith(kind));
     }
@@ -82,7 +82,7 @@ public final class BuildAdvice {
 
   private void checkLines(Kind kind, Diagnostics diagnostics) {
     List<Part> own = toolchain.partsBy(kind);
-    List<Part> unmatched = own.stream().filter(this::lacksFirstLines).toList();
+    List<Part> unmatched = lackingFirstLines(own);
     if (!unmatched.isEmpty()) {
       warnOf(
           unmatched,
@@ -102,6 +102,9 @@ public final class BuildAdvice {
     if (toolchain.main().kind() == Kind.RUSTC) {
       // cargo runs the compiler in each crate's own directory.
       return cargo(" -Zprofile-sample-use=" + Path.of(file).toAbsolutePath());
+    }
+    if (isNotable(runsOf(lackingFirstLines(toolchain.partsBy(Kind.CLANG))))) {
+      return toolchain.driver(Kind.CLANG) + " -O2 " + FOR_CLANG + ", and record that build";
     }
     String positions =
         profile.has(Trait.PROBES)
@@ -154,16 +157,20 @@ public final class BuildAdvice {
         || inlinedToo.string(0, inlinedToo.size()).contains(UNIQUE_MARK);
   }
 
+  private List<Part> lackingFirstLines(List<Part> parts) {
+    return parts.stream().filter(this::lacksFirstLines).toList();
+  }
+
   /** {@code -gline-tables-only} alone leaves them out of every function. */
   private boolean lacksFirstLines(Part part) {
     Dwarf dwarf = binary.dwarf();
-    List<DwarfFrame> frames = dwarf == null ? List.of() : dwarf.frames(part.hottest());
-    return frames.stream().allMatch(frame -> frame.declarationLine() == 0)
+    LongPredicate lacksThem =
+        address ->
+            dwarf != null
+                && dwarf.frames(address).stream().allMatch(frame -> frame.declarationLine() == 0);
+    return lacksThem.test(part.hottest())
         && part.unit().definedFunctions().stream()
-            .allMatch(function ->
-                dwarf == null
-                    || dwarf.frames(function.ranges().getFirst().start()).stream()
-                        .allMatch(frame -> frame.declarationLine() == 0));
+            .allMatch(function -> lacksThem.test(function.ranges().getFirst().start()));
   }
 
   private static boolean lacksDiscriminators(List<Part> parts) {
@@ -179,22 +186,27 @@ public final class BuildAdvice {
   }
 
   private void warnOf(List<Part> parts, String problem, Diagnostics diagnostics) {
-    PairCounts weights = new PairCounts();
-    parts.forEach(part -> weights.add(part.hottest(), 0, part.weight()));
-    if (isNotable(weights.total())) {
-      diagnostics.warn(share(weights.total(), Toolchain.hottest(weights)) + problem);
+    Runs runs = runsOf(parts);
+    if (isNotable(runs)) {
+      diagnostics.warn(share(runs) + problem);
     }
   }
 
-  private boolean isNotable(long weight) {
-    return (double) weight > NOTABLE_SHARE * (double) toolchain.total();
+  private static Runs runsOf(List<Part> parts) {
+    Runs runs = new Runs();
+    parts.forEach(part -> runs.add(part.hottest(), part.weight()));
+    return runs;
   }
 
-  private String share(long weight, long example) {
-    Symbol function = binary.functionAt(example);
+  private boolean isNotable(Runs runs) {
+    return (double) runs.weight > NOTABLE_SHARE * (double) toolchain.total();
+  }
+
+  private String share(Runs runs) {
+    Symbol function = binary.functionAt(runs.hottest);
     return binary.path()
         + ": "
-        + Text.percent(weight, toolchain.total())
+        + Text.percent(runs.weight, toolchain.total())
         + " of the counts are in code"
         + (function == null ? "" : ", such as " + Demangler.functionName(function.name()) + ",");
   }

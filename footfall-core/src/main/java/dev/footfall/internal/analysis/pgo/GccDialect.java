@@ -54,6 +54,10 @@ enum GccDialect {
     return this == COPIES ? stored >>> COPY_SHIFT : 0;
   }
 
+  int fileVersion() {
+    return this == COPIES ? 3 : 2;
+  }
+
   /**
    * Whether it moves the counts of a call that it does not inline again to the callee. Older
    * versions lose them, and take the callee as never run.

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.pgo;
 
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
@@ -25,10 +26,11 @@ final class GccFunctions {
   /**
    * A function of the source, whichever clone, part or inlined copy of it is met.
    *
+   * @param file the last part of its source file's name; empty if unknown
    * @param isUnique false for a short name that overloads or lambdas share
    * @param isSplit whether GCC moved the most of it to a function of its own, {@code f.part.0}
    */
-  record Source(String name, int firstLine, boolean isUnique, boolean isSplit) {}
+  record Source(String name, String file, int firstLine, boolean isUnique, boolean isSplit) {}
 
   private record Id(Unit unit, long offset) {
     static Id of(Die die) {
@@ -100,6 +102,7 @@ final class GccFunctions {
     int line = (int) function.holderOf(Attribute.DECL_LINE).number(Attribute.DECL_LINE, 0);
     return new Source(
         GccDialect.withoutLateSuffixes(name),
+        fileOf(function),
         line != 0 ? line : firstLines.getOrDefault(declaration, 0),
         isUnique,
         split.contains(declaration));
@@ -167,6 +170,15 @@ final class GccFunctions {
         .filter(alias -> !alias.isEmpty() && !alias.startsWith("$") && !alias.startsWith("."))
         .max(likeness)
         .orElse(null);
+  }
+
+  private static String fileOf(Die function) {
+    Die holder = function.holderOf(Attribute.DECL_FILE);
+    String path =
+        holder.has(Attribute.DECL_FILE)
+            ? holder.unit().lines().path(holder.number(Attribute.DECL_FILE, 0))
+            : null;
+    return path == null ? "" : Text.baseName(path);
   }
 
   private static @Nullable String linkageName(Die function) {

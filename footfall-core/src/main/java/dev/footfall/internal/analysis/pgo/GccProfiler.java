@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import dev.footfall.internal.analysis.pgo.GccFunctions.Source;
+import dev.footfall.internal.analysis.pgo.GccNamesakes.Origin;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Die;
 import dev.footfall.internal.dwarf.Dwarf;
@@ -14,10 +15,9 @@ import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionCounts.Site;
-import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.model.branches.GccProfile;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,15 +45,14 @@ final class GccProfiler {
   /** An inlined call that is also counted as a call: its levels, and its largest count. */
   private record InlinedCall(List<Level> levels, long largest) {}
 
-  private record Key(String name, int firstLine) {}
-
   private final CodeMap code;
   private final GccDialect dialect;
   private final BranchCounts counts;
   private final Coverage coverage;
   private final FrameWalker walker;
   private final Map<Unit, GccFunctions> units = new HashMap<>();
-  private final Map<Key, FunctionCounts> functions = new HashMap<>();
+  private final Map<Unit, Boolean> marked = new HashMap<>();
+  private final Map<Origin, FunctionCounts> functions = new HashMap<>();
   private final LongHashSet jumpTargets = new LongHashSet();
   private final Set<Site> indirectCalls = new HashSet<>();
 
@@ -71,7 +70,7 @@ final class GccProfiler {
     walker = dwarf.walkFrames();
   }
 
-  SourceProfile profile() {
+  GccProfile profile() {
     counts.branches().forEach(this::noteArrival);
     LongArrayList reached = new LongArrayList();
     counts.ranges().forEach((first, _, _) -> reached.add(first));
@@ -84,7 +83,7 @@ final class GccProfiler {
       }
     }
     counts.branches().forEach(this::countCall);
-    return SourceProfile.of(oneForEachName(), false, false);
+    return GccNamesakes.resolve(functions, dialect);
   }
 
   /** Counts all of one function: GCC takes 0 to mean cold, and a missing count to mean unknown. */
@@ -101,7 +100,10 @@ final class GccProfiler {
 
     void run() {
       function.ranges().forEach(this::countRange);
-      statements.forEach((copy, sum) -> copies.merge(copy, sum, Math::max));
+      if (marked.computeIfAbsent(
+          function.unit(), unit -> StatementCopies.areMarkedIn(unit.lines()))) {
+        statements.forEach((copy, sum) -> copies.merge(copy, sum, Math::max));
+      }
       calls.values().forEach(this::countEntries);
       copies.forEach((copy, count) -> copy.site.add(count));
       GccFunctions unit = unitOf(function);
@@ -271,48 +273,11 @@ final class GccProfiler {
 
   private FunctionCounts top(Source source) {
     return functions.computeIfAbsent(
-        new Key(source.name(), source.firstLine()),
+        new Origin(source.name(), source.file(), source.firstLine()),
         _ -> new FunctionCounts(dialect.nameInProfile(source.name())));
   }
 
   private GccFunctions unitOf(Die entry) {
     return units.computeIfAbsent(entry.unit(), unit -> new GccFunctions(unit, code));
-  }
-
-  /**
-   * Of static functions that share a name, the hottest keeps it: a mixture would be wrong for all.
-   * Those that differ only in a suffix which GCC drops must make do with one.
-   */
-  private List<FunctionCounts> oneForEachName() {
-    List<Map.Entry<Key, FunctionCounts>> all = new ArrayList<>(functions.entrySet());
-    all.sort(
-        Comparator.comparingLong((Map.Entry<Key, FunctionCounts> each) -> -each.getValue().total())
-            .thenComparing(each -> each.getKey().name)
-            .thenComparingInt(each -> each.getKey().firstLine));
-    Set<String> taken = new HashSet<>();
-    Map<String, FunctionCounts> chosen = new HashMap<>();
-    for (Map.Entry<Key, FunctionCounts> each : all) {
-      FunctionCounts function = each.getValue();
-      if (function.total() > 0 && taken.add(each.getKey().name)) {
-        // Samples rarely catch the one call of main, and GCC takes what is never called as cold.
-        function.addEntries(function.entries() == 0 ? 1 : 0);
-        FunctionCounts hotter = chosen.putIfAbsent(function.name(), function);
-        if (hotter != null) {
-          addMissingLines(function, hotter);
-        }
-      }
-    }
-    return new ArrayList<>(chosen.values());
-  }
-
-  private static void addMissingLines(FunctionCounts from, FunctionCounts to) {
-    for (Site theirs : from.sites()) {
-      Site ours = to.site(theirs.line(), (int) theirs.discriminator());
-      if (!ours.hasCount()) {
-        ours.raiseTo(theirs.count());
-        theirs.targets().forEach(target -> ours.addTarget(target.getKey(), target.getValue()));
-      }
-      theirs.inlined().forEach(callee -> addMissingLines(callee, ours.inline(callee.name())));
-    }
   }
 }

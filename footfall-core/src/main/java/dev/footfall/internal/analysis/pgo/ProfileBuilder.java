@@ -7,6 +7,7 @@ import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.branches.BoltProfile;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.CompilerProfiles;
+import dev.footfall.internal.model.branches.GccProfile;
 import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.model.branches.NamedContexts;
 import dev.footfall.internal.model.branches.SourceProfile;
@@ -63,10 +64,12 @@ public final class ProfileBuilder implements CompilerProfiles {
   }
 
   @Override
-  public SourceProfile forGcc() {
+  public GccProfile forGcc() {
     GccDialect dialect = GccDialect.of(toolchain().of(Kind.GCC).version());
-    return checked(
-        Kind.GCC, new GccProfiler(target, requireDwarf(Kind.GCC), dialect, counts()).profile());
+    GccProfile profile =
+        new GccProfiler(target, requireDwarf(Kind.GCC), dialect, counts()).profile();
+    checked(Kind.GCC, profile.counts());
+    return profile;
   }
 
   /** Its calls, from the branches or else from the call stacks of the same inputs. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,18 @@ final class StatementCopies<P> {
 
   StatementCopies(LineTable lines) {
     this.lines = lines;
+  }
+
+  /**
+   * Whether a unit has such marks, which have no code of their own. With {@code -g1} it has none,
+   * and every change of line is flagged as a statement.
+   */
+  static boolean areMarkedIn(LineTable lines) {
+    return IntStream.range(1, lines.size())
+        .anyMatch(row ->
+            !lines.isStatement(row)
+                && lines.isStatement(row - 1)
+                && lines.address(row) == lines.address(row - 1));
   }
 
   /** Adds the next instruction to the current block. */

@@ -9,6 +9,7 @@ import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,26 +37,41 @@ public final class Toolchain {
     }
   }
 
+  /** The sum of some counts, and the address that has the largest. */
+  static final class Runs {
+    long weight;
+    long hottest;
+    private long largest;
+
+    void add(long address, long count) {
+      weight = PairCounts.sum(weight, count);
+      if (count > largest || (count == largest && address < hottest)) {
+        largest = count;
+        hottest = address;
+      }
+    }
+  }
+
   private final Binary binary;
   private final List<Part> parts = new ArrayList<>();
   private final long total;
-  private final PairCounts undescribed = new PairCounts();
+  private final Runs undescribed = new Runs();
 
   Toolchain(Binary binary, PairCounts ranges) {
     this.binary = binary;
     total = ranges.total();
     Dwarf dwarf = binary.dwarf();
-    Map<Unit, PairCounts> byUnit = new LinkedHashMap<>();
-    for (PairCounts.Entry range : ranges.sorted()) {
-      Unit unit = dwarf == null ? null : dwarf.unitAt(range.first());
-      PairCounts runs =
-          unit == null ? undescribed : byUnit.computeIfAbsent(unit, _ -> new PairCounts());
-      runs.add(range.first(), 0, range.count());
-    }
+    Map<Unit, Runs> byUnit = new HashMap<>();
+    ranges.forEach((first, _, count) -> {
+      Unit unit = dwarf == null ? null : dwarf.unitAt(first);
+      (unit == null ? undescribed : byUnit.computeIfAbsent(unit, _ -> new Runs()))
+          .add(first, count);
+    });
     byUnit.forEach((unit, runs) -> {
       String producer = Objects.requireNonNullElse(unit.root().string(Attribute.PRODUCER), "");
-      parts.add(new Part(unit, producer, Compiler.signing(producer), runs.total(), hottest(runs)));
+      parts.add(new Part(unit, producer, Compiler.signing(producer), runs.weight, runs.hottest));
     });
+    parts.sort(Comparator.comparingLong(Part::hottest));
   }
 
   /** Whether {@code go build} linked it. That needs no samples, and decides how to take them. */
@@ -102,16 +118,9 @@ public final class Toolchain {
     return total;
   }
 
-  /** The runs that lie in no compilation unit, by their first address. */
-  PairCounts undescribed() {
+  /** The runs that lie in no compilation unit. */
+  Runs undescribed() {
     return undescribed;
-  }
-
-  static long hottest(PairCounts runs) {
-    return runs.sorted().stream()
-        .max(Comparator.comparingLong(PairCounts.Entry::count))
-        .orElseThrow()
-        .first();
   }
 
   private Compiler likeliest(Predicate<Compiler> wanted, Compiler otherwise) {

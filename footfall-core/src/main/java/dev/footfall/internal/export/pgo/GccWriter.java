@@ -6,7 +6,9 @@ import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.model.branches.CountSummary;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.FunctionCounts.Site;
+import dev.footfall.internal.model.branches.GccProfile;
 import dev.footfall.internal.model.branches.SourceProfile;
+import dev.footfall.internal.tables.Interner;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
@@ -14,7 +16,6 @@ import java.util.Map;
 /** Writes GCC's AutoFDO file. Each release reads one version of it: 2 up to GCC 15, then 3. */
 public final class GccWriter {
   private static final int MAGIC = 0x67636461; // "gcda"
-  private static final int FIRST_GCC_WITH_VERSION_3 = 16;
   private static final long SUMMARY = 0xa8000000L;
   private static final long NAMES = 0xaa000000L;
   private static final long FUNCTIONS = 0xac000000L;
@@ -31,9 +32,9 @@ public final class GccWriter {
     names = new NameTable(profile, false, "");
   }
 
-  /** {@code gcc} is the major version of the compiler that will read it. */
-  public static void write(SourceProfile profile, int gcc, OutputStream out) throws IOException {
-    boolean isVersion3 = gcc >= FIRST_GCC_WITH_VERSION_3;
+  public static void write(GccProfile whole, OutputStream out) throws IOException {
+    SourceProfile profile = whole.counts();
+    boolean isVersion3 = whole.version() >= 3;
     GccWriter writer = new GccWriter(profile);
     writer.functions.u32(profile.functions().size());
     for (FunctionCounts function : profile.functions()) {
@@ -43,11 +44,11 @@ public final class GccWriter {
       }
       writer.body(function);
     }
-    ByteSink file = new ByteSink().u32(MAGIC).u32(isVersion3 ? 3 : 2).u32(0);
+    ByteSink file = new ByteSink().u32(MAGIC).u32(whole.version()).u32(0);
     if (isVersion3) {
       summary(profile.summary(), file);
     }
-    ByteSink table = writer.nameTable(isVersion3);
+    ByteSink table = writer.nameTable(isVersion3, whole.files());
     file.u32(NAMES).u32(table.size()).bytes(table);
     file.u32(FUNCTIONS).u32(writer.functions.size()).bytes(writer.functions);
     file.u32(MODULES).u32(Integer.BYTES).u32(0).writeTo(out);
@@ -62,19 +63,27 @@ public final class GccWriter {
   }
 
   /** Version 3 can tie a name to a source file. One with no file matches in any. */
-  private ByteSink nameTable(boolean hasFiles) {
+  private ByteSink nameTable(boolean hasFiles, Map<String, String> files) {
     ByteSink table = new ByteSink();
+    Interner<String> numbers = new Interner<>();
+    files.values().stream().sorted().forEach(numbers::intern);
     if (hasFiles) {
-      table.u32(0);
+      table.u32(numbers.values().size());
+      numbers.values().forEach(file -> string(file, table));
     }
     table.u32(names.names().size());
     for (String name : names.names()) {
-      table.u32(name.getBytes(UTF_8).length + 1L).cString(name);
+      string(name, table);
+      String file = files.get(name);
       if (hasFiles) {
-        table.u32(NO_FILE);
+        table.u32(file == null ? NO_FILE : numbers.intern(file));
       }
     }
     return table;
+  }
+
+  private static void string(String text, ByteSink out) {
+    out.u32(text.getBytes(UTF_8).length + 1L).cString(text);
   }
 
   private void body(FunctionCounts function) {

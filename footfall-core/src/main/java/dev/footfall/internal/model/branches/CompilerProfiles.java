@@ -12,7 +12,7 @@ public interface CompilerProfiles {
 
   SourceProfile forLlvm();
 
-  SourceProfile forGcc();
+  GccProfile forGcc();
 
   BoltProfile forBolt();
 
