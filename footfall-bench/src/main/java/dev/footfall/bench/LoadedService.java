@@ -73,19 +73,46 @@ final class LoadedService implements AutoCloseable {
   /** As {@link #load(Duration)}, asking for these paths in turn. */
   double load(Duration length, List<String> paths) throws IOException {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
-      BufferedReader answers =
-          new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1));
+      BufferedReader answers = answersOn(socket);
       double before = cpuSeconds();
       long end = System.nanoTime() + length.toNanos();
       int requests = 0;
       for (; System.nanoTime() < end; requests++) {
-        String target = paths.get(requests % paths.size()) + "?key=" + requests * 37L % 19_000;
-        String request = "GET /" + target + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
-        socket.getOutputStream().write(request.getBytes(ISO_8859_1));
-        skipAnswer(answers);
+        ask(socket, answers, target(paths, requests));
       }
       return (cpuSeconds() - before) / requests;
     }
+  }
+
+  /** Sends so many requests to a service that {@code launcher} is starting, and then ends both. */
+  static void askAndStop(Process launcher, Path portFile, int requests) throws IOException {
+    Bench.awaitWhileAlive(launcher, () -> portFile.toFile().length() > 0);
+    int port = Integer.parseInt(Files.readString(portFile).strip());
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      BufferedReader answers = answersOn(socket);
+      for (int i = 0; i < requests; i++) {
+        ask(socket, answers, target(PATHS, i));
+      }
+      ask(socket, answers, "stop");
+    } catch (IOException e) {
+      launcher.destroy();
+      throw e;
+    }
+    launcher.onExit().join();
+  }
+
+  private static BufferedReader answersOn(Socket socket) throws IOException {
+    return new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1));
+  }
+
+  private static String target(List<String> paths, int request) {
+    return paths.get(request % paths.size()) + "?key=" + request * 37L % 19_000;
+  }
+
+  private static void ask(Socket socket, BufferedReader answers, String target) throws IOException {
+    String request = "GET /" + target + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    socket.getOutputStream().write(request.getBytes(ISO_8859_1));
+    skipAnswer(answers);
   }
 
   private static void skipAnswer(BufferedReader answers) throws IOException {

@@ -157,7 +157,7 @@ final class OverheadBenchmarks {
   }
 
   /** A file that lists the sources of Apache Commons Lang. */
-  private static Path sourceList(Bench bench) throws IOException {
+  static Path sourceList(Bench bench) throws IOException {
     Path jar = bench.installed("field-jars/commons-lang3-3.17.0-sources.jar");
     return bench.cached(
         "javac-sources.txt",

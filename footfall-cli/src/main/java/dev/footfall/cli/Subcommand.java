@@ -61,6 +61,11 @@ abstract class Subcommand {
   /** Does the work, and returns the exit status. A failure is a {@link FootfallException}. */
   abstract int run(Console console);
 
+  /** The exit status when the work cannot be done. */
+  int failureStatus() {
+    return Main.FAILED;
+  }
+
   final boolean isQuiet() {
     return quiet;
   }
@@ -102,7 +107,7 @@ abstract class Subcommand {
       if (debug) {
         console.stackTrace(e);
       }
-      return commandStatus == Main.DONE ? Main.FAILED : commandStatus;
+      return commandStatus == Main.DONE ? failureStatus() : commandStatus;
     }
   }
 

@@ -41,7 +41,7 @@ class DiffTest {
   private static List<String> functionsCalled(String verdict, String table) {
     return table
         .lines()
-        .filter(row -> row.contains("%  " + verdict))
+        .filter(row -> !row.startsWith("#") && row.contains("%  " + verdict))
         .map(row -> row.substring(row.lastIndexOf("  ") + 2))
         .toList();
   }
@@ -53,9 +53,11 @@ class DiffTest {
       Path before = simulate(random, 1, 1);
       double length = 0.7 + 2 * random.nextDouble();
 
-      assertThat(Footfall.output("diff", before, simulate(random, length, 1), "--fail-above", 0))
+      assertThat(
+              Footfall.output(
+                  "diff", before, simulate(random, length, 1), "--by-share", "--fail-above", 0))
           .contains("no change beyond noise");
-      String table = Footfall.output("diff", before, simulate(random, length, 1.1));
+      String table = Footfall.output("diff", before, simulate(random, length, 1.1), "--by-share");
       assertThat(functionsCalled("slower", table)).as(table).containsExactly("f0");
       assertThat(functionsCalled("faster", table)).isEmpty();
     }
@@ -74,8 +76,12 @@ class DiffTest {
 
   @Test
   void aFewSamplesProveNothing() throws IOException {
-    assertThat(Footfall.output("diff", write("a;f 10\na;g 10\n"), write("a;f 16\na;g 8\n")))
-        .contains("no change beyond noise");
+    Path[] runs = {write("a;f 10\na;g 10\n"), write("a;f 16\na;g 8\n")};
+
+    assertThat(Footfall.output("diff", runs[0], runs[1]))
+        .startsWith("# cannot be judged: the runs have too few samples")
+        .doesNotContain("no change", "noise", "slower");
+    assertThat(Footfall.attempt("diff", runs[0], runs[1], "--fail-above", 2).status()).isEqualTo(2);
   }
 
   @Test
@@ -85,18 +91,30 @@ class DiffTest {
 
     Run closed = Footfall.attempt("diff", before, after, "--fail-above", "9%");
     assertThat(closed.status()).isEqualTo(1);
-    assertThat(closed.err()).contains("hot grew by 10.00%");
+    assertThat(closed.err()).contains("more costly by 10.00%, most of all in hot");
     assertThat(Footfall.attempt("diff", before, after, "--fail-above", 11).status()).isZero();
     assertThat(Footfall.attempt("diff", after, before, "--fail-above", 1).status()).isZero();
   }
 
   @Test
-  void aChangeThatAllFunctionsShareCountsOnlyWithoutNormalizing() throws IOException {
+  void aChangeThatAllFunctionsShareCountsUnlessSharesAreCompared() throws IOException {
     Path before = write("app;f 5000\napp;g 3000\n");
     Path after = write("app;f 9000\napp;g 5400\n");
 
-    assertThat(Footfall.output("diff", before, after, "--format", "folded"))
+    assertThat(Footfall.output("diff", before, after, "--by-share", "--format", "folded"))
         .isEqualTo("app;f 9000 9000\napp;g 5400 5400\n");
+    assertThat(functionsCalled("slower", Footfall.output("diff", before, after)))
+        .containsExactly("f", "g");
+  }
+
+  @Test
+  void aSharedChangeThatTheMachineCouldExplainCountsOnlyWithoutNormalizing() throws IOException {
+    Path before = write("app;f 5000\napp;g 3000\n");
+    Path after = write("app;f 6000\napp;g 3600\n");
+
+    assertThat(Footfall.output("diff", before, after, "--fail-above", 2))
+        .contains("whether all changed alike cannot be judged", "+20.00% put down to the machine")
+        .doesNotContain("no change");
     assertThat(functionsCalled("slower", Footfall.output("diff", before, after, "--no-normalize")))
         .containsExactly("f", "g");
   }

@@ -208,8 +208,8 @@ class ViewerTest {
     assertThat(colourAt(page, 1150, 2, 0)).isLessThan(colourAt(page, 1150, 2, 2));
     press(page, "Functions");
     assertThat(page.locator("#functions tbody tr").allTextContents())
-        .anyMatch(row -> row.contains("slowergrew"))
-        .anyMatch(row -> row.contains("noisesame"));
+        .anyMatch(row -> row.startsWith("slower") && row.contains("grew"))
+        .anyMatch(row -> row.startsWith("noise") && row.contains("same"));
   }
 
   @Test

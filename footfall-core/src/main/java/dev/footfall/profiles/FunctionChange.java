@@ -40,7 +40,7 @@ public final class FunctionChange {
 
   /** Whether either cost changed by more than noise explains. */
   public boolean isReal() {
-    return change.self().real() || change.total().real();
+    return change.isReal();
   }
 
   /** The larger of the two changes, where one that may be noise counts as 0. */

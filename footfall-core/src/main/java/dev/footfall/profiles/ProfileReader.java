@@ -3,13 +3,15 @@ package dev.footfall.profiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.CodeSources;
+import dev.footfall.ComparisonBasis;
 import dev.footfall.FootfallException;
 import dev.footfall.SampleSelection;
 import dev.footfall.SortKey;
 import dev.footfall.Warning;
 import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.analysis.compare.DiffOptions;
+import dev.footfall.internal.analysis.compare.ProfileDiff;
 import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.report.ProfileDiff;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -24,6 +26,7 @@ import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,9 @@ public final class ProfileReader {
   private List<SortKey> sort = ReportStyle.DEFAULT.sort();
   private @Nullable ProfileFormat format;
   private SampleWeight weight = SampleWeight.PERIOD;
+  private @Nullable ComparisonBasis basis;
+  private List<Double> workBefore = List.of();
+  private List<Double> workAfter = List.of();
   private boolean normalize = true;
   private boolean source;
   private boolean showArguments;
@@ -268,12 +274,44 @@ public final class ProfileReader {
   }
 
   /**
-   * Whether {@link #compare} takes out a change that all functions share, such as the length of the
-   * run. The default is true.
+   * Whether a comparison allows for a change in the machine's speed, and compares excerpts by
+   * share. The default is true. With false it takes the weights as they are.
    */
   public ProfileReader normalize(boolean enabled) {
     normalize = enabled;
     return this;
+  }
+
+  /**
+   * Has a comparison go by {@link ComparisonBasis#SHARE}. By default it does if a recording has
+   * only a part of its program's run, as one of a running service has. It undoes {@link #work}.
+   */
+  public ProfileReader byShare() {
+    basis = ComparisonBasis.SHARE;
+    return this;
+  }
+
+  /**
+   * Has a comparison go by {@link ComparisonBasis#UNIT_OF_WORK}. Each list has the units, such as
+   * requests, of each run of its side, or one number for all of them. It undoes {@link #byShare}.
+   *
+   * @throws IllegalArgumentException if a list is empty, or a number is not above 0
+   */
+  public ProfileReader work(List<? extends Number> before, List<? extends Number> after) {
+    List<Double> earlier = units(before);
+    workAfter = units(after);
+    workBefore = earlier;
+    basis = ComparisonBasis.UNIT_OF_WORK;
+    return this;
+  }
+
+  private static List<Double> units(List<? extends Number> work) {
+    List<Double> units =
+        Arguments.some("amount of work", work).stream().map(Number::doubleValue).toList();
+    if (!units.stream().allMatch(each -> each > 0 && Double.isFinite(each))) {
+      throw new IllegalArgumentException("amounts of work must be above 0, not " + work);
+    }
+    return units;
   }
 
   /**
@@ -338,30 +376,50 @@ public final class ProfileReader {
         context);
   }
 
+  /** As {@link #compare(List, List)}, with one run on each side. */
+  public ProfileComparison compare(Path before, Path after) {
+    return compare(List.of(before), List.of(after));
+  }
+
   /**
-   * Compares two inputs that did the same work, function by function.
+   * Tells whether the same work got more costly, and where. Each input is one run, and repeated
+   * runs show their own noise.
    *
    * @throws FootfallException if one cannot be read, or has no samples
+   * @throws IllegalArgumentException if a side is empty, or {@link #work} is for other runs
    */
-  public ProfileComparison compare(Path before, Path after) {
-    List<Path> earlier = List.of(before);
-    List<Path> later = List.of(after);
+  public ProfileComparison compare(List<Path> before, List<Path> after) {
+    List<Path> earlier = Arguments.some("earlier run", before);
+    List<Path> later = Arguments.some("later run", after);
+    List<Double> work = new ArrayList<>();
+    if (basis == ComparisonBasis.UNIT_OF_WORK) {
+      work.addAll(forEachRun(workBefore, earlier));
+      work.addAll(forEachRun(workAfter, later));
+    }
+    DiffOptions options = new DiffOptions(basis, work, normalize, lines);
     CallContext context = settings.newCall();
     RecordingReader reader = settings.newReader(context.diagnostics());
     return new ProfileComparison(
         context.read(() ->
             ProfileDiff.of(
-                compared(reader, earlier),
-                compared(reader, later),
-                normalize,
-                lines,
+                earlier.stream().map(run -> compared(reader, run)).toList(),
+                later.stream().map(run -> compared(reader, run)).toList(),
+                options,
                 context.diagnostics())),
         context);
   }
 
+  private static List<Double> forEachRun(List<Double> work, List<Path> runs) {
+    if (work.size() != 1 && work.size() != runs.size()) {
+      throw new IllegalArgumentException(
+          work.size() + " amounts of work were given for " + runs + "; give one, or one for each");
+    }
+    return work.size() == 1 ? Collections.nCopies(runs.size(), work.getFirst()) : work;
+  }
+
   /** Hundreds of idle threads would make any change in the rest look like noise. */
-  private StackReport compared(RecordingReader reader, List<Path> inputs) {
-    StackReport report = analyse(reader, inputs, ReportDetail.BY_COMMAND);
+  private StackReport compared(RecordingReader reader, Path run) {
+    StackReport report = analyse(reader, List.of(run), ReportDetail.BY_COMMAND_AND_TIME);
     StackProfile working = report.working(report.profile());
     if (idle || working.equals(report.profile()) || working.stackCount() == 0) {
       return report;

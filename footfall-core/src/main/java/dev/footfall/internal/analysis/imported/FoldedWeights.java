@@ -19,6 +19,11 @@ final class FoldedWeights {
   /** Weights that are all at least this large are taken for periods rather than sample counts. */
   private static final long LEAST_PERIOD = 10_000;
 
+  /** Nobody samples this fast for so few samples, so such weights are round counts. */
+  private static final long SHORT_PERIOD = 100_000;
+
+  private static final int FEW_SAMPLES = 100;
+
   /** Fractions are rounded if that moves less than this share of the total. */
   private static final double NEGLIGIBLE = 0.01;
 
@@ -65,6 +70,9 @@ final class FoldedWeights {
               + (inMillionths ? "counted in millionths" : "rounded"));
     }
     period = inMillionths ? 1 : guessPeriod();
+    if (period <= SHORT_PERIOD && total < (double) FEW_SAMPLES * period) {
+      period = 1;
+    }
     if (period > 1) {
       diagnostics.note(
           input

@@ -10,6 +10,7 @@ import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.TaskRecord;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +19,9 @@ import java.util.Set;
 public final class RecordingOrigin {
   private final Set<CodeFile> programs = new LinkedHashSet<>();
   private final IntHashSet withProgram = new IntHashSet();
+  private final IntHashSet started = new IntHashSet();
+  private final IntHashSet ended = new IntHashSet();
+  private int firstProcess;
 
   private RecordingOrigin() {}
 
@@ -30,7 +34,12 @@ public final class RecordingOrigin {
         clock == null || times.first() == 0
             ? 0
             : clock.wallClock() + times.first() - clock.recordingClock();
-    return new Origin(start, times.last() - times.first(), List.copyOf(found.programs));
+    return new Origin(
+        start, times.last() - times.first(), List.copyOf(found.programs), found.isExcerpt());
+  }
+
+  private boolean isExcerpt() {
+    return !programs.isEmpty() && !(started.contains(firstProcess) && ended.contains(firstProcess));
   }
 
   /** A program is the first file that an exec maps, and the lowest in a running process. */
@@ -39,7 +48,10 @@ public final class RecordingOrigin {
       CommRecord comm = CommRecord.read(record);
       if (comm.exec()) {
         withProgram.remove(comm.pid());
+        started.add(comm.pid());
       }
+    } else if (record.type() == RecordType.EXIT) {
+      ended.add(TaskRecord.read(record).tid());
     } else if ((record.type() == RecordType.MMAP || record.type() == RecordType.MMAP2)
         && !withProgram.contains(record.body().i32(0))) {
       MmapRecord mmap = MmapRecord.read(record);
@@ -51,6 +63,7 @@ public final class RecordingOrigin {
           && isFile
           && withProgram.add(mmap.pid())
           && !file.isNamedAsLibrary()) {
+        firstProcess = programs.isEmpty() ? mmap.pid() : firstProcess;
         programs.add(file);
       }
     }

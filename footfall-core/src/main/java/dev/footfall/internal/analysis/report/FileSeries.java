@@ -72,7 +72,9 @@ final class FileSeries {
 
   /** Each part spans the whole series, whose duration must count once. */
   Origin shareOf(Origin part) {
-    return heldBack.size() == 1 ? part : new Origin(part.start(), 0, part.programs());
+    return heldBack.size() == 1
+        ? part
+        : new Origin(part.start(), 0, part.programs(), part.isExcerpt());
   }
 
   /** Where all parts count the incomplete stacks of an event. */

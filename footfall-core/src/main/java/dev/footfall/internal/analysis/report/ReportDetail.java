@@ -29,6 +29,8 @@ public record ReportDetail(
 
   public static final ReportDetail BY_COMMAND =
       new ReportDetail(TimeDetail.NONE, false, Events.FIRST, false, null);
+  public static final ReportDetail BY_COMMAND_AND_TIME =
+      new ReportDetail(TimeDetail.SLICES, false, Events.FIRST, false, null);
   public static final ReportDetail BY_THREAD =
       new ReportDetail(TimeDetail.NONE, true, Events.FIRST, false, null);
   public static final ReportDetail EVERY_SAMPLE =

@@ -1,4 +1,4 @@
-/** Merges inputs of any kind into the reports that people look at, and compares two of them. */
+/** Merges inputs of any kind into the reports that people look at. */
 @NullMarked
 package dev.footfall.internal.analysis.report;
 

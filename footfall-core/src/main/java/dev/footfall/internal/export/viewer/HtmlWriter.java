@@ -35,6 +35,7 @@ public final class HtmlWriter {
           "branches",
           "functions",
           "colours",
+          "comparison",
           "tooltip",
           "flame",
           "table",
@@ -74,18 +75,8 @@ public final class HtmlWriter {
           new ViewerProfile(comparison.profile(), false, comparison.baseline()).write(json);
           json.writeEndArray();
           new ViewerListings(List.of()).write(json);
-          json.writeObjectPropertyStart("comparison");
-          Json.strings(json, "summary", summary);
-          json.writeArrayPropertyStart("verdicts");
-          for (Comparison.Change change : comparison.changes()) {
-            if (change.self().real() || change.total().real()) {
-              json.writeStartArray()
-                  .writeString(change.function())
-                  .writeString(change.verdict())
-                  .writeEndArray();
-            }
-          }
-          json.writeEndArray().writeEndObject().writeEndObject();
+          ViewerComparison.write(comparison, summary, json);
+          json.writeEndObject();
         });
   }
 

@@ -35,17 +35,13 @@ export function kindColour(label, dark) {
 }
 
 /**
- * Red for growth and blue for shrinkage; a change by a quarter or more is the strongest.
- * @param {number} before
- * @param {number} after
+ * Red for growth, blue for shrinkage, and grey for neither.
+ * @param {number} sign
+ * @param {number} size the change as a share of the frame; a quarter or more is the strongest
  * @param {boolean} dark
  */
-export function changeColour(before, after, dark) {
-  return paint(
-    after > before ? SLOWER : FASTER,
-    Math.min(1, (4 * Math.abs(after - before)) / Math.max(before, after, 1)),
-    dark,
-  );
+export function changeColour(sign, size, dark) {
+  return paint(sign > 0 ? SLOWER : FASTER, sign === 0 ? 0 : Math.min(1, 0.5 + 2 * size), dark);
 }
 
 /** @param {boolean} dark */

@@ -3,6 +3,7 @@ import { percent, shareCell } from './format.js';
 import { neighbours } from './functions.js';
 import { codePane } from './listing.js';
 
+/** @import { Comparison } from './comparison.js' */
 /** @import { Cost } from './functions.js' */
 /** @import { Label, Payload } from './payload.js' */
 /** @import { Selection } from './selection.js' */
@@ -13,39 +14,43 @@ const MAX_NEIGHBOURS = 50;
 /**
  * The panel with one function's callers, callees and code.
  * @param {Payload} payload
+ * @param {Comparison | undefined} comparison
  * @param {Selection} selection
  * @param {Cost | undefined} cost nothing to close the panel
  * @param {Update} update
  */
-export function showDetails(payload, selection, cost, update) {
+export function showDetails(payload, comparison, selection, cost, update) {
   const panel = byId('details', HTMLElement);
   const hadFocus = panel.contains(document.activeElement);
   panel.hidden = !cost;
   if (!cost) return;
-  const whole = selection.after.total[0];
-  const { callers, callees } = neighbours(selection, cost.label.key);
+  const { heading, panes } =
+    comparison?.details(selection, cost, update) ?? costDetails(payload, selection, cost, update);
   const close = makeButton('Close', () => update({ function: '' }));
   panel.replaceChildren(
-    make(
-      'div',
-      'bar',
-      make('h2', '', cost.label.name),
-      make(
-        'p',
-        'faint',
-        `${cost.label.file}: self ${percent(cost.self, whole)}, total ${percent(cost.total, whole)}`,
-      ),
-      close,
-    ),
-    make(
-      'section',
-      '',
-      ...callList('Callers', callers, selection, update),
-      ...callList('Callees', callees, selection, update),
-    ),
-    payload.comparison ? '' : codePane(payload, cost.label.name),
+    make('div', 'bar', make('h2', '', cost.label.name), heading, close),
+    ...panes,
   );
   if (hadFocus) close.focus();
+}
+
+/**
+ * @param {Payload} payload
+ * @param {Selection} selection
+ * @param {Cost} cost
+ * @param {Update} update
+ */
+function costDetails(payload, selection, { label, self, total }, update) {
+  const whole = selection.total[0];
+  const { callers, callees } = neighbours(selection, label.key);
+  const figures = `${label.file}: self ${percent(self, whole)}, total ${percent(total, whole)}`;
+  const calls = make(
+    'section',
+    '',
+    ...callList('Callers', callers, selection, update),
+    ...callList('Callees', callees, selection, update),
+  );
+  return { heading: make('p', 'faint', figures), panes: [calls, codePane(payload, label.name)] };
 }
 
 /**

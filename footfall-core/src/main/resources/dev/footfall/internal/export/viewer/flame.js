@@ -1,14 +1,15 @@
 import { follow, pathTo } from './branches.js';
-import { changeColour, isDark, kindColour, matchColour } from './colours.js';
+import { isDark, kindColour, matchColour } from './colours.js';
 import { byId, freshContext } from './dom.js';
-import { amount, percent, signedPercent } from './format.js';
+import { amount, percent } from './format.js';
 import { hideTooltip, showTooltip } from './tooltip.js';
 
 /** @import { Branch } from './branches.js' */
+/** @import { Comparison } from './comparison.js' */
 /** @import { Profile } from './payload.js' */
 /** @import { Update } from './state.js' */
 /** @typedef {{branch: Branch, row: number, x: number, width: number}} Box */
-/** @typedef {{profile: Profile, root: Branch, zoom: string, marked: boolean[], isComparison: boolean}} Scene */
+/** @typedef {{profile: Profile, root: Branch, zoom: string, marked: boolean[], comparison?: Comparison}} Scene */
 
 const ROW = 18;
 const LEAST_WIDTH = 0.4;
@@ -58,15 +59,13 @@ export class Flame {
 
   #draw() {
     if (!this.#scene) return;
-    const { profile, marked, isComparison } = this.#scene;
+    const { profile, root, marked, comparison } = this.#scene;
     const dark = isDark();
     const context = freshContext(this.#canvas);
     context.font = `12px ${getComputedStyle(this.#canvas).fontFamily}`;
     for (const { branch, row, x, width } of this.#boxes) {
       const label = profile.labels[branch.label];
-      const plain = isComparison
-        ? changeColour(branch.before, branch.after, dark)
-        : kindColour(label, dark);
+      const plain = comparison?.colour(branch, label, root, dark) ?? kindColour(label, dark);
       context.fillStyle = marked[branch.label] ? matchColour(dark) : plain;
       context.fillRect(x, row * ROW, width > 2 ? width - 1 : width, ROW - 1);
       if (width > 24) {
@@ -220,18 +219,10 @@ function fitted(context, name, room) {
  * @param {Scene} scene
  * @param {Branch} branch
  */
-function describeBranch({ profile, root, isComparison }, branch) {
+function describeBranch({ profile, root, comparison }, branch) {
   const label = profile.labels[branch.label];
   const heading = [nameOf(profile, branch), label?.file ? `${label.file}, ${label.kind}` : ''];
-  if (isComparison) {
-    const change = branch.after - branch.before;
-    const ofItself = branch.before ? `${signedPercent(change, branch.before)} of itself` : 'new';
-    return [
-      ...heading,
-      `${percent(branch.before, root.before)} → ${percent(branch.after, root.before)}`,
-      `${signedPercent(change, root.before)} of the whole, ${ofItself}`,
-    ];
-  }
+  if (comparison) return [...heading, ...comparison.describe(branch, label, root)];
   const figure = (/** @type {number} */ weight) =>
     `${percent(weight, root.total)} (${amount(weight, profile.unit)})`;
   return [

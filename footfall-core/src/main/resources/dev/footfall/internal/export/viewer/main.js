@@ -1,5 +1,6 @@
 import { bottomUp, topDown } from './branches.js';
 import { isDark, legend } from './colours.js';
+import { Comparison } from './comparison.js';
 import { showDetails } from './details.js';
 import { byId, make } from './dom.js';
 import { Flame } from './flame.js';
@@ -21,7 +22,7 @@ const VIEWS = ['flame', 'inverted', 'table'];
 /** @type {Payload} */
 const payload = JSON.parse(byId('data', HTMLScriptElement).text);
 const profiles = await Promise.all(payload.profiles.map(unpack));
-const verdicts = payload.comparison && new Map(payload.comparison.verdicts);
+const comparison = payload.comparison && new Comparison(payload.comparison);
 const searchBox = byId('search', HTMLInputElement);
 const hideBox = byId('hide', HTMLInputElement);
 const languageChoice = byId('language', HTMLSelectElement);
@@ -70,6 +71,7 @@ function render() {
   remember('details', [...scope, state.function], () =>
     showDetails(
       payload,
+      comparison,
       selection,
       state.function ? costs().get(state.function) : undefined,
       update,
@@ -79,12 +81,12 @@ function render() {
   byId('functions', HTMLElement).hidden = state.view !== 'table';
   if (state.view === 'table') {
     flame.show(undefined);
-    showTable(selection, costs(), verdicts, state, update);
+    showTable(selection, costs(), comparison, state, update);
   } else {
     const root = remember('root', [...scope, state.view], () =>
       state.view === 'inverted' ? bottomUp(selection) : topDown(selection),
     );
-    flame.show({ profile, root, zoom: state.zoom, marked, isComparison: Boolean(verdicts) });
+    flame.show({ profile, root, zoom: state.zoom, marked, comparison });
   }
 }
 
@@ -98,8 +100,7 @@ function showHeader(state, selection, marked) {
   const weight = total[0] === samples ? '' : `, ${amount(total[0], profile.unit)}`;
   const scope = state.time || state.thread ? ' selected' : '';
   byId('summary', HTMLElement).textContent =
-    payload.comparison?.summary.join('\n') ??
-    `${grouped(samples)} samples of ${profile.event}${scope}${weight}`;
+    comparison?.summary ?? `${grouped(samples)} samples of ${profile.event}${scope}${weight}`;
   byId('matched', HTMLElement).textContent = state.search
     ? `Matched ${percent(markedWeight(selection, marked), total[0])}`
     : '';
@@ -118,7 +119,7 @@ function showHeader(state, selection, marked) {
   viewButtons.forEach(
     (button, i) => (button.ariaPressed = String(VIEWS[i] === (state.view || VIEWS[0]))),
   );
-  const swatches = legend(Boolean(verdicts), isDark()).map(({ name, colour }) => {
+  const swatches = legend(Boolean(comparison), isDark()).map(({ name, colour }) => {
     const item = make('li', '', name);
     item.style.setProperty('--swatch', colour);
     return item;
@@ -130,6 +131,7 @@ function fillPage() {
   document.title = `${payload.title} - footfall`;
   byId('title', HTMLElement).textContent = payload.comparison ? 'Comparison' : payload.title;
   byId('side', HTMLElement).hidden = !payload.comparison;
+  comparison?.showLead(profiles[0], update);
   eventChoice.append(...profiles.map(({ event }) => new Option(event, event)));
   eventChoice.hidden = profiles.length < 2;
   const languages = [...new Set(profiles.flatMap(languagesOf))];

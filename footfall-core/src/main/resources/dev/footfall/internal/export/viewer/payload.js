@@ -6,7 +6,13 @@
  * @property {PackedProfile[]} profiles one for each event
  * @property {Listing[]} listings
  * @property {boolean} hasSource
- * @property {{summary: string[], verdicts: [string, string][]}} [comparison]
+ * @property {PackedComparison} [comparison]
+ *
+ * @typedef {object} PackedComparison
+ * @property {string[]} summary the verdict, and then how it was reached
+ * @property {number} growth the real change of the whole, in percent
+ * @property {boolean} isJudged
+ * @property {{name: string, verdict: string, change: number}[]} changes the real ones, causes first
  *
  * @typedef {object} PackedProfile
  * @property {string} event

@@ -1,7 +1,8 @@
 import { byId, make, makeButton, refill } from './dom.js';
-import { amount, shareCell, signedPercent } from './format.js';
+import { amount, shareCell } from './format.js';
 import { nameTest } from './selection.js';
 
+/** @import { Comparison } from './comparison.js' */
 /** @import { Cost } from './functions.js' */
 /** @import { Selection } from './selection.js' */
 /** @import { State, Update } from './state.js' */
@@ -13,13 +14,13 @@ const PAGE_ROWS = 200;
  * The sortable table of functions.
  * @param {Selection} selection
  * @param {Map<string, Cost>} costs
- * @param {Map<string, string> | undefined} verdicts by name, in a comparison
+ * @param {Comparison | undefined} comparison
  * @param {State} state
  * @param {Update} update
  */
-export function showTable(selection, costs, verdicts, state, update) {
+export function showTable(selection, costs, comparison, state, update) {
   const columns = [
-    ...(verdicts ? changeColumns(selection, verdicts) : costColumns(selection)),
+    ...(comparison?.columns(selection) ?? costColumns(selection)),
     ...nameColumns(update),
   ];
   const sorted = columns.find((column) => column.id === state.sort.replace('-', '')) ?? columns[0];
@@ -103,51 +104,6 @@ function costColumns({ profile, total }) {
       style: 'number wide',
       value: (cost) => cost.self,
       cell: (cost) => make('td', 'number wide faint', amount(cost.self, profile.unit)),
-    },
-  ];
-}
-
-/**
- * @param {Selection} selection
- * @param {Map<string, string>} verdicts
- * @returns {Column[]}
- */
-function changeColumns({ before }, verdicts) {
-  const whole = before.total[0];
-  const verdict = (/** @type {Cost} */ cost) => verdicts.get(cost.label.name) ?? 'noise';
-  const tone = (/** @type {Cost} */ cost) =>
-    verdicts.has(cost.label.name) ? verdict(cost).replace('callees ', '') : 'faint';
-  /** @type {(id: string, title: string, change: (cost: Cost) => number) => Column} */
-  const changeColumn = (id, title, change) => ({
-    id,
-    title,
-    style: 'number',
-    value: (cost) => Math.abs(change(cost)),
-    cell: (cost) => make('td', `number ${tone(cost)}`, signedPercent(change(cost), whole)),
-  });
-  return [
-    changeColumn('change', 'Change', (cost) => cost.self - cost.selfBefore),
-    changeColumn('total', 'With callees', (cost) => cost.total - cost.totalBefore),
-    {
-      id: 'before',
-      title: 'Before',
-      style: 'number',
-      value: (cost) => cost.selfBefore,
-      cell: (cost) => shareCell(cost.selfBefore, whole),
-    },
-    {
-      id: 'after',
-      title: 'After',
-      style: 'number',
-      value: (cost) => cost.self,
-      cell: (cost) => shareCell(cost.self, whole),
-    },
-    {
-      id: 'verdict',
-      title: 'Verdict',
-      style: '',
-      value: verdict,
-      cell: (cost) => make('td', tone(cost), verdict(cost)),
     },
   ];
 }

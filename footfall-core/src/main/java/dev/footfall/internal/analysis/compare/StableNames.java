@@ -1,4 +1,4 @@
-package dev.footfall.internal.analysis.report;
+package dev.footfall.internal.analysis.compare;
 
 import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.regex.Pattern;
