@@ -63,7 +63,7 @@ class LlvmContextsTest {
         "--skip-symbolization",
         "--skip-symbolization --use-dwarf-correlation --use-first-loadable-segment-as-base",
         "--use-dwarf-correlation --compress-recursion=0 " + UNMERGED,
-        "--use-dwarf-correlation --compress-recursion=0 --sample-profile-cold-inline-threshold=45"
+        "--use-dwarf-correlation --sample-profile-cold-inline-threshold=45"
       })
   void givesLlvmProfgensText(String flags) {
     assertSameText(probed, List.of(flags.split(" ", -1)));

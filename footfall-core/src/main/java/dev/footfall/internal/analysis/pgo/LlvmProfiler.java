@@ -10,6 +10,7 @@ import dev.footfall.internal.analysis.pgo.context.Recursion;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.SymbolTable;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.model.branches.CountSummary;
@@ -237,14 +238,15 @@ final class LlvmProfiler {
   private List<String> symbols() {
     FunctionTable table = new FunctionTable(target.requireDwarf(), allFunctions(), threads);
     Set<String> names = new TreeSet<>();
-    for (Symbol symbol : target.binary().functions()) {
-      FunctionTable.Entry function = table.at(symbol.address());
-      if (function != null) {
-        names.add(function.name());
-      } else if (traits.contains(Trait.PROBES)
-          && symbol.size() > 0
-          && !target.code().isStub(symbol.address())) {
-        names.add(dialect.canonical(symbol.name()));
+    SymbolTable symbols = target.binary().fullestSymbols();
+    for (int i = 0; i < symbols.count(); i++) {
+      if (symbols.type(i) == SymbolTable.FUNCTION && symbols.size(i) > 0 && symbols.isDefined(i)) {
+        FunctionTable.Entry function = table.at(symbols.value(i));
+        if (function != null) {
+          names.add(function.name());
+        } else if (traits.contains(Trait.PROBES)) {
+          names.add(dialect.canonical(symbols.name(i)));
+        }
       }
     }
     return List.copyOf(names);
