@@ -78,6 +78,47 @@ class PythonTest {
         .isGreaterThan(weightOf(stacks, "getrandom.*_\\[k]") / 2);
   }
 
+  /** The two callers have frames of one size, and nearly every stop finds the wrong one. */
+  @Test
+  void timeInTheKernelNeverStandsUnderAnotherCaller() {
+    Tools.recordingPerf();
+    String program =
+        """
+        import os, time
+        def io(size, turns):
+            os.urandom(size)
+            for _ in range(turns): pass
+        def big(): io(1 << 18, 0)
+        def small(): io(0, 50000)
+        while time.process_time() < 1:
+            big()
+            small()
+        """;
+    record(Tools.installed(DEBIAN.toString()), "-c", program);
+
+    Map<String, Long> stacks = Footfall.folded(recording());
+    assertThat(weightOf(stacks, "py::small.*getrandom"))
+        .isLessThan(weightOf(stacks, "py::io.*getrandom") / 10);
+  }
+
+  @Test
+  void aThreadHasOnlyItsOwnCodeWhereManyTakeTurns() {
+    String program =
+        """
+        import threading, time
+        def spin():
+            while time.process_time() < 1: sum(range(999))
+        def left(): spin()
+        def right(): spin()
+        for job in [left, right] * 8: threading.Thread(target=job, name=job.__name__).start()
+        """;
+    record(Tools.installed("python314/bin/python3"), "-c", program);
+
+    Map<String, Long> stacks = Footfall.folded(recording());
+    assertThat(weightOf(stacks, "^left;.*py::left")).isPositive();
+    assertThat(weightOf(stacks, "^left;.*py::right|^right;.*py::left")).isZero();
+  }
+
   @Test
   void eachRotatedFileOfAProgramThatEmbedsTheLibraryNamesItsFrames() throws IOException {
     Files.writeString(

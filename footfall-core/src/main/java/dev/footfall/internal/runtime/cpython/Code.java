@@ -17,6 +17,9 @@ final class Code {
     }
   }
 
+  /** Stands for an instruction that is not known, and has line 0. */
+  static final int ANYWHERE = Integer.MIN_VALUE;
+
   final long address;
   final Header header;
 
@@ -46,7 +49,7 @@ final class Code {
 
   /** See {@link LineTables#lineAt}. */
   int lineAt(int offset) {
-    return LineTables.lineAt(minor, lines, header.firstLine, offset);
+    return offset == ANYWHERE ? 0 : LineTables.lineAt(minor, lines, header.firstLine, offset);
   }
 
   /** From 3.13 on, a frame of this code lies under an inlined {@code __init__}, to check it. */

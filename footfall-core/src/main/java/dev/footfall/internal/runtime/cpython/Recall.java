@@ -14,26 +14,29 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An evaluator keeps its next instruction and its frame's address in registers or on the stack,
  * so the sample has both. The first gives the function and the line, if that code has been read
- * before. From 3.11 on, that function's callers are those last seen under it at that address, which
- * depends on the size of every frame below.
+ * before. From 3.11 on, that function's callers are those that every stop saw under it at that address. Where stops saw different ones, only what they share is shown.
  */
 final class Recall {
   private static final int MOST_FRAMES = 1 << 16;
 
+  /** Comparing callers takes time for each, so the middle of a deep stack is not learned. */
+  private static final int MOST_COMPARED = 16;
+
   /**
    * What a sample tells of one call of the evaluator.
    *
-   * @param callers null if they are not known
+   * @param callers null if the function was never seen at its address
    */
-  record Finding(Code code, int offset, @Nullable List<Evaluation.Frame> callers) {}
+  record Finding(Code code, int offset, @Nullable Callers callers) {}
 
   /** A frame with its callers in the same evaluator, and another function's at its address. */
   private static final class Path {
     final Code code;
     final @Nullable Path other;
-    List<Evaluation.Frame> callers = List.of();
+    Callers callers;
 
-    Path(Code code, @Nullable Path other) {
+    Path(Code code, Callers callers, @Nullable Path other) {
+      this.callers = callers;
       this.code = code;
       this.other = other;
     }
@@ -50,8 +53,7 @@ final class Recall {
     this.isReplaced = isReplaced;
   }
 
-  /** {@code overrules} is whether it is nearer to the next samples than what is known. */
-  void learn(PythonStack stack, boolean overrules) {
+  void learn(PythonStack stack) {
     if (framesKept > MOST_FRAMES) {
       byBytecode.clear();
       byFrame.clear();
@@ -66,24 +68,24 @@ final class Recall {
           byBytecode.put(code.start(), code);
           framesKept++;
         }
-        if (inlinesCalls) {
-          learn(frames, i, overrules);
+        if (inlinesCalls && (i < MOST_COMPARED || frames.size() - i < MOST_COMPARED)) {
+          learn(frames, i);
         }
       }
     }
   }
 
-  private void learn(List<Evaluation.Frame> frames, int index, boolean overrules) {
+  private void learn(List<Evaluation.Frame> frames, int index) {
     Evaluation.Frame frame = frames.get(index);
     Path path = pathOf(frame.address(), frame.code());
+    List<Evaluation.Frame> callers = frames.subList(index + 1, frames.size());
     if (path == null) {
-      path = new Path(frame.code(), byFrame.get(frame.address()));
-      byFrame.put(frame.address(), path);
+      Path other = byFrame.get(frame.address());
+      byFrame.put(frame.address(), new Path(frame.code(), new Callers(callers, false), other));
       framesKept += 1 + frames.size() / Long.SIZE; // it keeps the whole list alive
-    } else if (!overrules) {
-      return;
+    } else {
+      path.callers = path.callers.sharedWith(callers);
     }
-    path.callers = frames.subList(index + 1, frames.size());
   }
 
   /**
@@ -115,9 +117,9 @@ final class Recall {
     return best == null || isReplaced.test(best.code) ? null : best;
   }
 
-  private @Nullable List<Evaluation.Frame> callersOf(Code code, LongArrayList words) {
+  private @Nullable Callers callersOf(Code code, LongArrayList words) {
     if (!inlinesCalls) {
-      return List.of();
+      return new Callers(List.of(), false);
     }
     for (int i = 0; i < words.size(); i++) {
       Path path = pathOf(words.get(i), code);

@@ -55,14 +55,13 @@ final class Weaver {
 
   /** {@code standIn} is the snapshot that the sample was made of, if any. */
   void weave(Sample sample, @Nullable Snapshot standIn, WalkedStack stack, LongConsumer chain) {
-    process.standIns.takeLessons(lesson -> recall.learn(lesson, false));
+    process.standIns.takeLessons(recall::learn);
     findEvaluators(stack);
     PythonStack python = standIn == null ? null : standIn.python;
     if (isOfBlockedThread(sample) && stack.depth() > 0) {
       python = process.glance(sample.tid(), stack.start(0));
     }
     if (python != null && place(python, stack)) {
-      recall.learn(python, true);
       emit(python, stack, chain);
       return;
     }
@@ -191,11 +190,14 @@ final class Weaver {
       chain.accept(names.addressOf(process, found.code(), found.offset()));
       isInGap = false;
     }
-    if (found != null && found.callers() != null) {
-      emit(found.callers(), chain);
-    } else if (!isInGap) {
+    Callers callers = found == null ? null : found.callers();
+    if ((callers == null || callers.hasGap()) && !isInGap) {
       chain.accept(names.unread());
       isInGap = true;
+    }
+    if (callers != null && !callers.frames().isEmpty()) {
+      emit(callers.frames(), chain);
+      isInGap = false;
     }
   }
 
@@ -207,7 +209,7 @@ final class Weaver {
     PythonStack now = process.glance(sample.tid(), stack.start(0));
     lastGlance = System.nanoTime();
     if (now != null) {
-      recall.learn(now, false);
+      recall.learn(now);
     }
     return now != null;
   }

@@ -1,0 +1,27 @@
+package dev.footfall.internal.runtime.cpython;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The Python frames under a frame in the same call of the evaluator, leaf first.
+ *
+ * @param hasGap whether further ones, which are not known, lie between these and that frame
+ */
+record Callers(List<Evaluation.Frame> frames, boolean hasGap) {
+  /** What holds for both: the outer functions that they share, with the lines that they share. */
+  Callers sharedWith(List<Evaluation.Frame> seen) {
+    List<Evaluation.Frame> shared = new ArrayList<>();
+    for (int i = 1; i <= Math.min(frames.size(), seen.size()); i++) {
+      Evaluation.Frame known = frames.get(frames.size() - i);
+      Evaluation.Frame other = seen.get(seen.size() - i);
+      if (!known.code().equals(other.code())) {
+        break;
+      }
+      boolean isSame = known.offset() == other.offset() || known.offset() == Code.ANYWHERE;
+      shared.add(isSame ? known : new Evaluation.Frame(known.address(), known.code(), Code.ANYWHERE));
+    }
+    boolean isAll = shared.size() == frames.size() && shared.size() == seen.size();
+    return new Callers(shared.reversed(), hasGap || !isAll);
+  }
+}
