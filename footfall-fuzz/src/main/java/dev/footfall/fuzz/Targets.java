@@ -13,6 +13,7 @@ final class Targets {
     // Events and text.
     ALL.put("perf-data", new PerfDataTarget());
     ALL.put("java", new JavaTarget());
+    ALL.put("named-frames", new NamedFramesTarget());
     ALL.put("script", new ScriptTarget());
     ALL.put("jitdump", new JitTarget(JitFormat.PERF_JITDUMP));
     ALL.put("oprofile", new JitTarget(JitFormat.OPROFILE_DUMP));

@@ -19,7 +19,8 @@ record Callers(List<Evaluation.Frame> frames, boolean hasGap) {
         break;
       }
       boolean isSame = known.offset() == other.offset() || known.offset() == Code.ANYWHERE;
-      shared.add(isSame ? known : new Evaluation.Frame(known.address(), known.code(), Code.ANYWHERE));
+      shared.add(
+          isSame ? known : new Evaluation.Frame(known.address(), known.code(), Code.ANYWHERE));
     }
     boolean isAll = shared.size() == frames.size() && shared.size() == seen.size();
     return new Callers(shared.reversed(), hasGap || !isAll);

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An evaluator keeps its next instruction and its frame's address in registers or on the stack,
  * so the sample has both. The first gives the function and the line, if that code has been read
- * before. From 3.11 on, that function's callers are those that every stop saw under it at that address. Where stops saw different ones, only what they share is shown.
+ * before. From 3.11 on, that function's callers are those that every stop saw under it at that
+ * address. Where stops saw different ones, only what they share is shown.
  */
 final class Recall {
   private static final int MOST_FRAMES = 1 << 16;
