@@ -28,6 +28,7 @@ public final class Benchmarks {
     all.put("python-alone", new PythonBenchmark(1, 0));
     all.put("python-waiting", new PythonBenchmark(1, 159));
     all.put("python-working", new PythonBenchmark(160, 0));
+    all.put("node", new NodeBenchmark());
     all.put("unwind", new UnwindBenchmark());
     all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());

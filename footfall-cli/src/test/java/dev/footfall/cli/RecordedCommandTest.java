@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.linux.Signal;
 import dev.footfall.internal.linux.Tasks;
-import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.BufferedReader;
@@ -111,9 +110,12 @@ class RecordedCommandTest {
 
   @Test
   void profileNamesJavaScriptAndLeavesOnlyItsFlameGraph() {
-    Path script = Project.fixture("jit/sum.js");
+    String script =
+        "function sum() { while (process.cpuUsage().user < 1.3e6) for (let i = 0; i < 1e6; i++); } sum()";
     String out =
-        Run.attempt(directory, Footfall.process(), "profile", Tools.require("node"), script).err();
+        Run.attempt(
+                directory, Footfall.process(), "profile", "--", Tools.require("node"), "-e", script)
+            .err();
 
     assertThat(out).contains("JS:sum").doesNotContain("MemoryChunk");
     assertThat(directory.toFile().list()).containsExactly("profile.html");

@@ -37,14 +37,7 @@ final class Programs {
               service,
               service));
     }
-    // A node that is already running describes none of its functions.
-    programs.add(
-        Program.of(
-            "typescript",
-            Programs::typescript,
-            Bounds.of("checkSourceFile", 3, 1),
-            Bounds.of(
-                "Builtins_", 60, 1, "generated code that no JIT dump or perf map describes")));
+    programs.addAll(NodePrograms.all());
     // Its first tenth of a second has unread Python frames, which count as unnamed.
     programs.add(Program.of("python", Programs::python, Bounds.of("py::.*walk", 10, 1)));
     programs.add(Program.of("sqlite", Programs::sqlite, Bounds.of("sqlite3VdbeExec", 1, 1)));
@@ -76,14 +69,6 @@ final class Programs {
     Run.output(directory, javac, "--release", 17, "-cp", jars, "-d", ".", source);
     return List.of(
         Tools.jdk(jdk).resolve("bin/java"), "-cp", jars + ":.", "Service", ServiceLoad.PORT_FILE);
-  }
-
-  /** The compiler checks its own declarations. */
-  private static List<Object> typescript(Path directory) {
-    return List.of(
-        Tools.require("node"),
-        Tools.installed("typescript/tsc.js"),
-        List.of("--noEmit", "--target", "es2022", Tools.installed("typescript/typescript.d.ts")));
   }
 
   private static List<Object> python(Path directory) {

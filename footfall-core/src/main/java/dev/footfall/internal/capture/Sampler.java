@@ -15,7 +15,6 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.runtime.LanguageRuntime;
-import dev.footfall.internal.runtime.RuntimeHook;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.profiles.CallGraphMethod;
@@ -105,18 +104,10 @@ public final class Sampler {
     if (watcher != null) {
       watcher.expectLaunch();
     }
-    RuntimeHook hook = runtime != null && options.tuneRuntime() ? tune(runtime, invocation) : null;
-    if (hook == null) {
-      return start(() -> Child.hold(invocation));
+    if (runtime != null && options.tuneRuntime()) {
+      runtime.tune(invocation);
     }
-    DumpCollector collector = new DumpCollector(hook, diagnostics);
-    observers.add(collector);
-    try {
-      return start(() -> collector.follow(Child.hold(invocation)));
-    } catch (RuntimeException e) {
-      hook.remove();
-      throw e;
-    }
+    return start(() -> Child.hold(invocation));
   }
 
   /** Each id may be that of any of its process's threads. */
@@ -127,15 +118,6 @@ public final class Sampler {
     }
     target.pids().forEach(UntouchedPages::mapBeforeSampling);
     return start(() -> target);
-  }
-
-  private @Nullable RuntimeHook tune(LanguageRuntime runtime, Invocation invocation) {
-    try {
-      return runtime.tune(invocation, diagnostics);
-    } catch (FootfallException e) {
-      diagnostics.warn(e.getMessage() + "; without it, generated code has no names");
-      return null;
-    }
   }
 
   private Recorder start(Supplier<Target> source) {

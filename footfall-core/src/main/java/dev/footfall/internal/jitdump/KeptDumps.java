@@ -1,7 +1,6 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.agent.JitFormat;
-import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -16,7 +15,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The dumps and perf maps inside a recording. They travel in EVENT_TYPE records, which perf skips.
+ * The dumps and perf maps that earlier releases kept inside a recording. They travel in EVENT_TYPE
+ * records, which perf skips.
  *
  * <pre>
  * 0 u64 magic   8 u8 zero   9 u8 version   10 u16 length   12 u32 pid
@@ -32,7 +32,6 @@ public final class KeptDumps {
   private static final int OFFSET_FIELD = 16;
   private static final int IS_MAP_FIELD = 24;
   private static final int DATA = 32;
-  private static final int MAX_DATA = 60 << 10;
 
   private final Diagnostics diagnostics;
   private final String recordingName;
@@ -42,21 +41,6 @@ public final class KeptDumps {
   private KeptDumps(String recordingName, Diagnostics diagnostics) {
     this.recordingName = recordingName;
     this.diagnostics = diagnostics;
-  }
-
-  /** Appends whole records that carry a part of {@code jit-PID.dump} or {@code perf-PID.map}. */
-  public static void wrap(String fileName, long offset, byte[] part, ByteSink records) {
-    int pid = DumpNames.pidInAnyName(fileName);
-    boolean isMap = fileName.equals(JitFormat.PERF_MAP.fileName(pid));
-    for (int at = 0; at < part.length; at += MAX_DATA) {
-      int length = Math.min(MAX_DATA, part.length - at);
-      int padding = -length & (Long.BYTES - 1);
-      records.u32(RecordType.EVENT_TYPE).u16(0);
-      records.u16(PerfRecord.HEADER_SIZE + DATA + length + padding);
-      records.u64(MAGIC).u8(0).u8(VERSION).u16(length).u32(pid);
-      records.u64(offset + at).u32(isMap ? 1 : 0).u32(0);
-      records.bytes(part, at, length).zeros(padding);
-    }
   }
 
   /** Each file up to its first gap, under its usual name. Dumps come before maps. */

@@ -38,13 +38,8 @@ public interface LanguageRuntime {
 
   // Recording it
 
-  /**
-   * Adds the options that improve the profile of a command that it {@link #isStartedBy}. Returns
-   * where the runtime will leave JIT dumps, if it will.
-   */
-  default @Nullable RuntimeHook tune(Invocation command, Diagnostics diagnostics) {
-    return null;
-  }
+  /** Adds the options that improve the profile of a command that it {@link #isStartedBy}. */
+  default void tune(Invocation command) {}
 
   /**
    * Makes the watcher for one recording. Every recording has one, since any process may start the

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The dumps that the recorder asked runtimes for, and kept in the recording. */
+/** The dumps that an earlier release's recorder asked runtimes for, and kept in the recording. */
 final class RequestedDumps {
   private RequestedDumps() {}
 

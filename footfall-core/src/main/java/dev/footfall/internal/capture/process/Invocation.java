@@ -31,7 +31,7 @@ public final class Invocation {
   private final Caller caller;
   private final List<String> words = new ArrayList<>();
   private final List<String> environment = new ArrayList<>();
-  private String program;
+  private final String program;
 
   /** Finds the program as a shell would, and fails if there is none. */
   public Invocation(List<String> command, Caller caller) {
@@ -89,13 +89,6 @@ public final class Invocation {
     return new Executable(found == null ? program() : new File(asText(found)));
   }
 
-  /** What the {@link #interpreter} gets, joined by spaces. */
-  public String runtimeOptions(Predicate<String> isRuntime) {
-    List<String> all = new ArrayList<>(interpreterWords(isRuntime));
-    all.addAll(words);
-    return String.join(" ", all.subList(1, all.size()));
-  }
-
   /** A script's first line from the runtime's name on, which may follow {@code env}. */
   private List<String> interpreterWords(Predicate<String> isRuntime) {
     List<String> line = List.of(interpreterLine().split("[ \t]+", -1));
@@ -115,30 +108,7 @@ public final class Invocation {
     words.addAll(1, options);
   }
 
-  /** Puts options before the command's own, or gives them to a script's {@link #interpreter}. */
-  public void prependOptions(Predicate<String> isRuntime, List<String> options) {
-    int first = 1;
-    if (!interpreterWords(isRuntime).isEmpty()) {
-      // As the kernel does it: the interpreter, at most one argument, and then the script.
-      List<String> interpreter = List.of(interpreterLine().split("[ \t]+", 2));
-      words.set(0, program);
-      words.addAll(0, interpreter);
-      program = interpreter.getFirst();
-      first = interpreter.size();
-    }
-    words.addAll(first, options);
-  }
-
-  public void setVariable(String name, String value) {
-    int at = environment.indexOf(name + "=" + variable(name));
-    if (at < 0) {
-      environment.add(name + "=" + value);
-    } else {
-      environment.set(at, name + "=" + value);
-    }
-  }
-
-  public @Nullable String variable(String name) {
+  private @Nullable String variable(String name) {
     String prefix = name + "=";
     for (String entry : environment) {
       if (entry.startsWith(prefix)) {

@@ -20,7 +20,8 @@ final class CodeRanges {
   private long[] text = {};
 
   void addExecutable(long start, long end) {
-    if (executable.size() < MOST_RANGES && !(isExecutable(start) && isExecutable(end - 1))) {
+    Map.Entry<Long, Long> below = executable.floorEntry(start);
+    if (executable.size() < MOST_RANGES && (below == null || below.getValue() < end)) {
       Map<Long, Long> within = executable.subMap(start, end);
       long last = within.isEmpty() ? end : Math.max(end, executable.lowerEntry(end).getValue());
       within.clear();
@@ -31,8 +32,10 @@ final class CodeRanges {
   /** A mapping of the engine's file. */
   void addText(long start, long end, long fileOffset, Engine engine) {
     text = with(text, start, end);
-    long from = Math.max(start, start + engine.builtinsStart - fileOffset);
-    builtins = with(builtins, from, Math.min(end, start + engine.builtinsEnd - fileOffset));
+    long first = start + engine.builtinsStart - fileOffset;
+    long last = start + engine.builtinsEnd - fileOffset;
+    // Text that begins before them may go on in huge pages, which are no mapping of the file.
+    builtins = with(builtins, Math.max(start, first), start < first ? last : Math.min(end, last));
   }
 
   /** Anonymous memory, to which V8 copies its builtins if it cannot map their file again. */
@@ -46,21 +49,19 @@ final class CodeRanges {
   }
 
   boolean isBuiltin(long address) {
-    return contains(builtins, address);
+    return covers(builtins, address, address + 1);
   }
 
   boolean isCopiedBuiltin(long address) {
-    return contains(copiedBuiltins, address);
+    return covers(copiedBuiltins, address, address + 1);
   }
 
   boolean isText(long address) {
-    return contains(text, address);
+    return covers(text, address, address + 1);
   }
 
   private static long[] with(long[] ranges, long start, long end) {
-    if (start >= end
-        || ranges.length >= MOST_RANGES
-        || (contains(ranges, start) && contains(ranges, end - 1))) {
+    if (start >= end || ranges.length >= MOST_RANGES || covers(ranges, start, end)) {
       return ranges;
     }
     long[] more = Arrays.copyOf(ranges, ranges.length + 2);
@@ -69,9 +70,9 @@ final class CodeRanges {
     return more;
   }
 
-  private static boolean contains(long[] ranges, long address) {
+  private static boolean covers(long[] ranges, long start, long end) {
     for (int i = 0; i < ranges.length; i += 2) {
-      if (address >= ranges[i] && address < ranges[i + 1]) {
+      if (start >= ranges[i] && end <= ranges[i + 1]) {
         return true;
       }
     }

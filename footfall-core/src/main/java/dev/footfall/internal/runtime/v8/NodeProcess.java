@@ -46,7 +46,7 @@ final class NodeProcess implements AutoCloseable {
 
   private final LongObjectHashMap<FrameShape> builtinShapes = new LongObjectHashMap<>();
 
-  private long firstBuiltin;
+  private long builtins;
   private boolean hasEnded;
   private @Nullable Boolean hasPerfMap;
 
@@ -75,8 +75,7 @@ final class NodeProcess implements AutoCloseable {
     ranges.addExecutable(start, start + size);
     if (RecordedFile.plainPath(name).equals(path)) {
       ranges.addText(start, start + size, fileOffset, engine);
-      long first = start - fileOffset + Math.ceilDiv(engine.builtinsStart, PAGE) * PAGE;
-      firstBuiltin = firstBuiltin == 0 && ranges.isBuiltin(first) ? first : firstBuiltin;
+      builtins = builtins == 0 ? start - fileOffset + engine.builtinsStart : builtins;
     } else if (name.isEmpty() || AnonymousMemory.isNamedBy(name)) {
       long excess = size - (engine.builtinsEnd - engine.builtinsStart);
       if (Math.abs(excess) < COPY_SLACK && beginsAsBuiltins(start)) {
@@ -87,12 +86,17 @@ final class NodeProcess implements AutoCloseable {
     }
   }
 
+  /** They begin at a page, which padding may precede. */
   private boolean beginsAsBuiltins(long address) {
     byte[] own = new byte[COMPARED_BYTES];
     byte[] other = new byte[COMPARED_BYTES];
-    return read(firstBuiltin, own, 0, own.length) == own.length
-        && read(address, other, 0, other.length) == other.length
-        && Arrays.equals(own, other);
+    boolean isRead = read(address, other, 0, other.length) == other.length;
+    for (long at = builtins & -PAGE; isRead && at < builtins + COPY_SLACK; at += PAGE) {
+      if (read(at, own, 0, own.length) == own.length && Arrays.equals(own, other)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Once the process has ended there is nothing to read, but what is known still serves. */

@@ -51,7 +51,9 @@ final class V8Plumbing {
       // The names of lambdas begin with that of their function.
       return !WORK.matcher(name.concat("(")).lookingAt() || name.contains("lambda");
     }
+    // What has no name in a stripped node is nearly always V8's.
     return name.equals(V8Names.STUB)
-        || (V8Runtime.isEngine(file.shortName()) && HELPER.matcher(name).lookingAt());
+        || (V8Runtime.isEngine(file.shortName())
+            && (frame.symbol() == null || HELPER.matcher(name).lookingAt()));
   }
 }

@@ -18,7 +18,6 @@ import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.LiveCodeCache;
 import dev.footfall.internal.runtime.RecordedRuntime;
-import dev.footfall.internal.runtime.RuntimeHook;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms;
@@ -45,9 +44,8 @@ public final class HotSpotRuntime implements LanguageRuntime {
   }
 
   @Override
-  public @Nullable RuntimeHook tune(Invocation command, Diagnostics diagnostics) {
+  public void tune(Invocation command) {
     JavaCommand.of(command).addOptionsTo(command);
-    return null;
   }
 
   @Override
