@@ -1,5 +1,9 @@
 package dev.footfall.fuzz;
 
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.BinaryLocator;
+import dev.footfall.internal.symbols.SymbolPaths;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,8 +15,8 @@ final class PseudoProbeTarget implements Target {
 
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
-    Programs.record(seeds, "/" + Programs.NAME);
-    Programs.addOptional(seeds, CLANG, SOURCE);
+    Path plain = Programs.addOptional(seeds, CLANG, SOURCE);
+    seeds.optional(CLANG, () -> sampleEntries(plain, seeds.file("perf.data")));
     Programs.addOptional(seeds, CLANG + " -mllvm -enable-fs-discriminator", SOURCE);
   }
 
@@ -25,5 +29,13 @@ final class PseudoProbeTarget implements Target {
   public List<Command> commands(Path input, Workspace workspace) {
     List<Object> pgo = List.of("pgo", workspace.file("perf.data"), "--binary", input, "-o", "-");
     return List.of(Command.of(pgo, "--format", "llvm", "--fill-zero-for-all-funcs"));
+  }
+
+  /** Samples between instructions would have the binary refused before its probes are read. */
+  static void sampleEntries(Path program, Path recording) {
+    Binary binary = new BinaryLocator(SymbolPaths.DEFAULT, new Diagnostics()).open(program, null);
+    long[] offsets =
+        binary.functions().stream().mapToLong(each -> binary.fileOffset(each.address())).toArray();
+    Sweep.write(recording, offsets, "/" + Programs.NAME);
   }
 }

@@ -6,6 +6,8 @@ import dev.footfall.internal.analysis.pgo.context.ContextNode;
 import dev.footfall.internal.analysis.pgo.context.ContextTree;
 import dev.footfall.internal.dwarf.Dwarf;
 import dev.footfall.internal.dwarf.FrameWalker;
+import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.branches.CallFrame;
 import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.model.branches.FunctionCounts;
@@ -34,6 +36,9 @@ final class LineContexts {
     /** The numbers of the frames as a profile has them, outermost first. */
     final long[] frames;
 
+    /** LLVM takes x86's lock prefix for an instruction of its own, and its totals show that. */
+    boolean isLocked;
+
     Place(List<CallFrame> stored, long[] frames) {
       this.stored = stored;
       this.frames = frames;
@@ -49,6 +54,9 @@ final class LineContexts {
   /** Instructions in a row that belong to one inlined copy. */
   private record Stretch(long first, long last, Place place) {}
 
+  private static final int LOCK_PREFIX = 0xf0;
+
+  private final ElfFile elf;
   private final CodeMap code;
   private final FrameWalker walker;
   private final Dialect dialect;
@@ -64,8 +72,9 @@ final class LineContexts {
 
   private final BitSet called = new BitSet();
 
-  LineContexts(CodeMap code, Dwarf dwarf, Dialect dialect, ContextTree tree) {
-    this.code = code;
+  LineContexts(ProfiledBinary target, Dwarf dwarf, Dialect dialect, ContextTree tree) {
+    this.code = target.code();
+    this.elf = target.binary().elf();
     this.walker = dwarf.walkFrames();
     this.dialect = dialect;
     this.tree = tree;
@@ -128,7 +137,7 @@ final class LineContexts {
         function
             .site(frames.getFirst().line(), dialect.discriminator(stored))
             .raiseTo(PairCounts.product(count, dialect.duplication(stored)));
-        function.addToTotal(count);
+        function.addToTotal(PairCounts.product(count, placeAt(address).isLocked ? 2 : 1));
       }
     });
   }
@@ -207,6 +216,11 @@ final class LineContexts {
       List<CallFrame> stored =
           code.contains(address) ? SizeReader.frames(walker.moveTo(address), false) : List.of();
       place = new Place(stored, stored.reversed().stream().mapToLong(this::numberOf).toArray());
+      place.isLocked =
+          !stored.isEmpty()
+              && Isa.ofElfMachine(elf.machine()) != Isa.AARCH64
+              && code.isInstruction(address)
+              && elf.contentAt(address).u8(0) == LOCK_PREFIX;
       places.put(address, place);
     }
     return place;

@@ -116,7 +116,7 @@ final class LlvmProfiler {
   }
 
   private LineContexts lineContexts(Dwarf dwarf, ContextTree tree) {
-    LineContexts lines = new LineContexts(target.code(), dwarf, dialect, tree);
+    LineContexts lines = new LineContexts(target, dwarf, dialect, tree);
     lines.add(contexts);
     lines.named().addAll(named);
     return lines;
