@@ -44,6 +44,7 @@ final class GoPlumbing {
     boolean isWrapper =
         frame.sourceFile() != null
             && frame.sourceFile().endsWith(GoFunction.GENERATED)
+            && frame.startLine() <= 1 // an ordinary function may have generated instructions too
             && !name.startsWith("type:")
             && !name.startsWith("type..")
             && !name.contains(".init");

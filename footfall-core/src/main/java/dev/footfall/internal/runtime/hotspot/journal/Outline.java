@@ -70,6 +70,11 @@ public final class Outline implements CodeObject {
 
   @Override
   public List<SourceFrame> frames(long offset) {
+    List<SourceFrame> names = namesAt(offset);
+    return kind == Kind.BYTECODE ? names.stream().map(SourceFrame::asInterpreted).toList() : names;
+  }
+
+  private List<SourceFrame> namesAt(long offset) {
     Map.Entry<Long, Place> place = places.floorEntry(offset);
     if (place != null && offset < place.getValue().end) {
       return place.getValue().frames;
