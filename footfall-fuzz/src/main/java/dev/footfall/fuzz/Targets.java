@@ -29,6 +29,7 @@ final class Targets {
     ALL.put("debug-file", new DebugFileTarget());
     ALL.put("cfi", new CfiTarget());
     ALL.put("pseudo-probes", new PseudoProbeTarget());
+    ALL.put("go-table", new GoTableTarget());
     ALL.put("demangle", new DemangleTarget());
     ALL.put("probe-spec", new ProbeSpecTarget());
   }
