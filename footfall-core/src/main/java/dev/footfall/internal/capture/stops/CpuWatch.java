@@ -1,5 +1,7 @@
 package dev.footfall.internal.capture.stops;
 
+import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.linux.Scheduling;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class CpuWatch {
   /** Threads that cannot be caught for a while are not then stopped without end. */
   private static final int MAX_OWED_STOPS = 64;
+
+  /**
+   * A thread may be this many stops ahead of its CPU time. Without a limit, threads that are easy
+   * to catch would get the stops of those that run briefly.
+   */
+  private static final int MAX_ADVANCE = 3;
+
+  private static final int MAX_THREADS = 4096;
 
   /** Tries for each period, while a stop is owed. */
   private static final int TRIES = 4;
@@ -37,6 +47,9 @@ final class CpuWatch {
 
   /** CPU time that no stop stands for yet. It starts by chance, so short runs get their share. */
   private long owed;
+
+  /** The same for each thread. */
+  private final IntLongHashMap owedTo = new IntLongHashMap();
 
   private int workers;
 
@@ -63,7 +76,7 @@ final class CpuWatch {
       SwitchLog.Runner runner = claim(period);
       if (runner != null) {
         Catcher.Outcome outcome = catcher.stopInUserMode(runner.pid(), runner.tid(), period, crew);
-        settle(outcome, period, System.nanoTime() - due);
+        settle(runner.tid(), outcome, period, System.nanoTime() - due);
         if (outcome == Catcher.Outcome.STILL_TRACED) {
           crew.start(this::work);
           return;
@@ -81,21 +94,31 @@ final class CpuWatch {
   /** The thread to stop, if one runs and a stop is about due. */
   private synchronized SwitchLog.@Nullable Runner claim(long period) {
     long now = System.nanoTime();
-    long busy = log.busyNanos(countedUntil, now);
+    if (owedTo.size() > MAX_THREADS) {
+      owedTo.clear();
+    }
+    long busy = 0;
+    for (IntLongCursor ran : log.runTimes(countedUntil, now)) {
+      owedTo.addTo(ran.key, ran.value);
+      busy += ran.value;
+    }
     countedUntil = now;
     pace.threadsRanFor(busy);
     owed = Math.min(owed + busy, MAX_OWED_STOPS * period);
-    SwitchLog.Runner runner = owed < period / 2 ? null : log.runner(now);
-    if (runner != null) {
-      owed -= period;
+    SwitchLog.Runner runner = owed < period / 2 ? null : log.runner();
+    if (runner == null || owedTo.get(runner.tid()) < -MAX_ADVANCE * period) {
+      return null;
     }
+    owed -= period;
+    owedTo.addTo(runner.tid(), -period);
     return runner;
   }
 
   /** {@code took} counts from when the worker should have woken. */
-  private synchronized void settle(Catcher.Outcome outcome, long period, long took) {
+  private synchronized void settle(int tid, Catcher.Outcome outcome, long period, long took) {
     if (outcome != Catcher.Outcome.STOPPED && outcome != Catcher.Outcome.PASSED_OVER) {
       owed += period;
+      owedTo.addTo(tid, period);
     }
     if (owed > 2 * period && took > period * workers / 2 && workers < MAX_WORKERS) {
       start();

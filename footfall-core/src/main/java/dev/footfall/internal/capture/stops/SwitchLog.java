@@ -1,5 +1,7 @@
 package dev.footfall.internal.capture.stops;
 
+import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.capture.events.Ring;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.TimeNamespace;
@@ -18,7 +20,7 @@ final class SwitchLog {
   /** A thread and its process. */
   record Runner(int pid, int tid) {}
 
-  private static final long WAKING_NANOS = 100_000;
+  private static final int NOBODY = 0;
   private static final int DATA_SIZE = 16 << 10;
   private static final int HEAD = 1024;
   private static final int MISC = 4;
@@ -50,21 +52,15 @@ final class SwitchLog {
         Ring.PAGE_SIZE);
   }
 
-  /**
-   * The thread that has the CPU, or that the caller took it from on waking. One that was preempted
-   * earlier does not count, or threads would be chosen by how long they wait for a CPU.
-   */
-  @Nullable Runner runner(long now) {
+  /** The thread that has the CPU or was the last to be preempted; null if it slept or ended. */
+  @Nullable Runner runner() {
     long head = head();
     int type = ring.getInt(index(head));
-    boolean justLeft = has(head, MISC_PREEMPTED) && now - timeAt(head) < WAKING_NANOS;
-    boolean runs = type == RecordType.FORK || isArrival(head) || justLeft;
+    boolean runs = type == RecordType.FORK || isArrival(head) || has(head, MISC_PREEMPTED);
     if (head == 0 || !runs) {
       return null;
     }
-    long end = head + sizeAt(head);
-    return new Runner(
-        ring.getInt(index(end - PID_FROM_END)), ring.getInt(index(end - TID_FROM_END)));
+    return new Runner(ring.getInt(index(head + sizeAt(head) - PID_FROM_END)), threadAt(head));
   }
 
   /** The time of the newest record, or {@code ifNone}. */
@@ -73,26 +69,36 @@ final class SwitchLog {
     return head == 0 ? ifNone : timeAt(head);
   }
 
-  /** For how long followed threads ran in a span that ends now; estimated where the log is cut. */
-  long busyNanos(long since, long now) {
+  /** How long each thread ran in a span that ends now; scaled up where the log is too short. */
+  IntLongHashMap runTimes(long since, long now) {
+    IntLongHashMap times = new IntLongHashMap();
     long head = head();
     long end = Math.min(0, head + dataSize);
-    long busy = 0;
     long later = now;
-    boolean wasBusy = head != 0 && isArrival(head);
-    for (long at = head; at != 0; at += sizeAt(at)) {
+    int runner = head != 0 && isArrival(head) ? threadAt(head) : NOBODY;
+    for (long at = head; at != 0 && later > since; at += sizeAt(at)) {
       if (at + SMALLEST_RECORD > end || sizeAt(at) < SMALLEST_RECORD || at + sizeAt(at) > end) {
-        return (long) ((double) busy / Math.max(1, now - later) * (now - since));
+        double scale = (double) (now - since) / Math.max(1, now - later);
+        for (IntLongCursor time : times) {
+          times.values[time.index] = (long) (time.value * scale);
+        }
+        return times;
       }
       long time = Math.clamp(timeAt(at), since, later);
-      busy += wasBusy ? later - time : 0;
-      later = time;
-      if (time == since) {
-        break;
+      if (runner != NOBODY) {
+        times.addTo(runner, later - time);
       }
-      wasBusy = !isArrival(at);
+      later = time;
+      runner = isArrival(at) ? NOBODY : threadAt(at);
     }
-    return busy + (wasBusy ? later - since : 0);
+    if (runner != NOBODY) {
+      times.addTo(runner, later - since);
+    }
+    return times;
+  }
+
+  private int threadAt(long record) {
+    return ring.getInt(index(record + sizeAt(record) - TID_FROM_END));
   }
 
   private boolean isArrival(long record) {
