@@ -16,4 +16,9 @@ record BurstSample(
     long period,
     LongArrayList branches,
     LongArrayList vtableReads,
-    EndState end) {}
+    EndState end) {
+  /** In bytes, roughly. */
+  long size() {
+    return end.size() + (long) Long.BYTES * (branches.size() + vtableReads.size());
+  }
+}

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * burst waits until the mappings of its time are known, since its callers depend on them.
  */
 public final class BurstWriter {
-  /** At most about 100 MB. Beyond that, no threads are stopped until the recorder catches up. */
-  private static final int MAX_WAITING = 640;
+  /** Beyond this, no threads are stopped until the recorder catches up. */
+  private static final long MAX_WAITING_BYTES = 96 << 20;
 
   private final Queue<BurstSample> waiting =
       new PriorityQueue<>(Comparator.comparingLong(BurstSample::time));
@@ -28,6 +28,7 @@ public final class BurstWriter {
   private final RecordEncoder branches;
   private final RecordEncoder loads;
   private final @Nullable BurstCallers callers;
+  private long waitingBytes;
   private long samples;
 
   /** The encoders are those of {@link #branchEvent} and {@link #loadEvent}. */
@@ -59,11 +60,12 @@ public final class BurstWriter {
   }
 
   synchronized boolean hasRoom() {
-    return waiting.size() < MAX_WAITING;
+    return waitingBytes < MAX_WAITING_BYTES;
   }
 
   synchronized void add(BurstSample burst) {
     waiting.add(burst);
+    waitingBytes += burst.size();
   }
 
   /** Writes the bursts from before a time. One thread at a time may call it. */
@@ -79,7 +81,11 @@ public final class BurstWriter {
 
   private synchronized @Nullable BurstSample takeBefore(long time) {
     BurstSample oldest = waiting.peek();
-    return oldest != null && oldest.time() < time ? waiting.poll() : null;
+    if (oldest == null || oldest.time() >= time) {
+      return null;
+    }
+    waitingBytes -= oldest.size();
+    return waiting.poll();
   }
 
   /** As the hardware would have at the burst's end. */

@@ -12,7 +12,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -38,21 +37,21 @@ final class Catcher implements AutoCloseable {
     STILL_TRACED
   }
 
-  private static final int MAX_TIMERS = 256;
+  private static final int MAX_REFUSED_THREADS = 256;
   private static final int MAX_REFUSED_PROCESSES = 16;
 
-  /** A thread that is just ending is refused too. */
+  /** In a row. A thread that is just ending is refused too. */
   private static final int LASTING_REFUSALS = 3;
 
   /** What one stop at a time needs. */
-  private record Kit(Lifeline lifeline, MemoryCopier memory) {}
+  private record Kit(Lifeline lifeline, StopNotice notice, MemoryCopier memory) {}
 
   private final Pace pace;
   private final List<StopUser> users = new CopyOnWriteArrayList<>();
   private final Set<Integer> inHand = ConcurrentHashMap.newKeySet();
   private final Deque<Kit> idleKits = new ConcurrentLinkedDeque<>();
-  private final SequencedMap<Integer, UserModeTimer> idleTimers = new LinkedHashMap<>();
-  private final SequencedMap<Integer, Integer> refusalCounts = new LinkedHashMap<>();
+  private final Subjects subjects = new Subjects();
+  private final Map<Integer, Integer> refusalCounts = new ConcurrentHashMap<>();
   private final Map<Integer, String> refusals = new LinkedHashMap<>();
 
   Catcher(Pace pace) {
@@ -63,12 +62,12 @@ final class Catcher implements AutoCloseable {
     users.add(user);
   }
 
-  Outcome stopInUserMode(int pid, int tid, long period, Crew crew) {
-    return attempt(pid, tid, kit -> byTimer(pid, tid, period, kit, crew));
+  Outcome stopInUserMode(SwitchLog.Runner runner, long period, Crew crew) {
+    return attempt(runner.pid(), runner.tid(), kit -> byTimer(runner, period, kit, crew));
   }
 
   Outcome stopAnywhere(int pid, int tid, long period) {
-    return attempt(pid, tid, kit -> trace(pid, tid, period, kit, Hold::byInterrupt));
+    return attempt(pid, tid, kit -> byInterrupt(pid, tid, period, kit));
   }
 
   private Outcome attempt(int pid, int tid, Function<Kit, Outcome> way) {
@@ -78,16 +77,9 @@ final class Catcher implements AutoCloseable {
       return Outcome.MISSED;
     }
     Kit idle = idleKits.pollLast();
-    Kit kit = idle != null ? idle : new Kit(new Lifeline(), new MemoryCopier());
+    Kit kit = idle != null ? idle : new Kit(new Lifeline(), new StopNotice(), new MemoryCopier());
     try {
-      ThreadStatus status = ThreadStatus.read(tid);
-      // The timer's SIGSTOP would discard a pending SIGCONT.
-      boolean isReady =
-          status != null
-              && status.running()
-              && !isOurs(status.tracer())
-              && !status.isPending(AsyncSignal.SIGCONT);
-      return isReady ? way.apply(kit) : Outcome.MISSED;
+      return way.apply(kit);
     } finally {
       idleKits.addLast(kit);
       inHand.remove(tid);
@@ -103,47 +95,42 @@ final class Catcher implements AutoCloseable {
     return false;
   }
 
-  /** A thread of ours that has given up takes a moment to end. */
-  private static boolean isOurs(int tracer) {
-    return tracer != 0 && Tasks.name(Host.processId(), tracer) != null;
+  private Outcome byInterrupt(int pid, int tid, long period, Kit kit) {
+    ThreadStatus status = ThreadStatus.read(tid);
+    return status == null || !status.running()
+        ? Outcome.MISSED
+        : trace(pid, tid, period, kit, tracee -> Hold.byInterrupt(tracee, kit.notice));
   }
 
-  private Outcome byTimer(int pid, int tid, long period, Kit kit, Crew crew) {
-    UserModeTimer known = takeTimer(tid);
-    if (known == null && pid == tid && ThreadStatus.isFreshFromFork(pid)) {
-      return Outcome.MISSED;
-    }
-    UserModeTimer timer;
+  private Outcome byTimer(SwitchLog.Runner runner, long period, Kit kit, Crew crew) {
+    int pid = runner.pid();
+    int tid = runner.tid();
+    Subject subject;
     try {
-      timer = known != null ? known : new UserModeTimer(tid);
+      subject = subjects.take(pid, tid);
     } catch (SystemCallException e) {
       return refused(e, pid, tid);
     }
-    Outcome outcome =
-        trace(
-            pid,
-            tid,
-            period,
-            kit,
-            tracee -> {
-              try {
-                kit.lifeline.tie(tid);
-                return Hold.byTimer(tracee, tid, timer, crew);
-              } finally {
-                kit.lifeline.untie();
-              }
-            });
+    Outcome outcome = Outcome.MISSED;
+    if (subject.isReady(runner.time())) {
+      outcome = trace(pid, tid, period, kit, tracee -> hold(tracee, subject, kit, crew));
+    }
+    subjects.giveBack(subject, outcome == Outcome.STILL_TRACED);
     for (StopUser user : users) {
       if (outcome == Outcome.STILL_TRACED && user.wants(pid)) {
         user.skipped(pid, tid);
       }
     }
-    if (outcome == Outcome.STILL_TRACED && timer.ranNanos() == 0) {
-      timer.close(); // it may be that of an earlier thread with this id
-    } else {
-      keepTimer(tid, timer);
-    }
     return outcome;
+  }
+
+  private static @Nullable Hold hold(Tracee tracee, Subject subject, Kit kit, Crew crew) {
+    try {
+      kit.lifeline.tie(subject.tid);
+      return Hold.byTimer(tracee, subject.tid, subject.timer, kit.notice, crew);
+    } finally {
+      kit.lifeline.untie();
+    }
   }
 
   private Outcome trace(
@@ -154,6 +141,7 @@ final class Catcher implements AutoCloseable {
     } catch (SystemCallException e) {
       return refused(e, pid, tid);
     }
+    refusalCounts.remove(tid);
     List<StopUser> visitors = new ArrayList<>();
     StoppedThread thread = null;
     Outcome outcome = Outcome.STOPPED;
@@ -182,17 +170,23 @@ final class Catcher implements AutoCloseable {
   }
 
   private synchronized Outcome refused(SystemCallException refusal, int pid, int tid) {
-    if (refusal.is(Errno.ESRCH)) {
+    ThreadStatus status = ThreadStatus.read(tid);
+    // A thread of ours that has given up takes a moment to end.
+    if (refusal.is(Errno.ESRCH) || status == null || isOurs(status.tracer())) {
       return Outcome.MISSED;
     }
     if (refusalCounts.merge(tid, 1, Integer::sum) == LASTING_REFUSALS
         && refusals.size() < MAX_REFUSED_PROCESSES) {
       refusals.putIfAbsent(pid, TracePermission.explain(refusal, tid));
     }
-    if (refusalCounts.size() > MAX_TIMERS) {
-      refusalCounts.pollFirstEntry();
+    if (refusalCounts.size() > MAX_REFUSED_THREADS) {
+      refusalCounts.clear();
     }
     return Outcome.PASSED_OVER;
+  }
+
+  private static boolean isOurs(int tracer) {
+    return tracer != 0 && Tasks.name(Host.processId(), tracer) != null;
   }
 
   /** Why some processes could not be stopped, each with its cure. */
@@ -200,20 +194,9 @@ final class Catcher implements AutoCloseable {
     return List.copyOf(refusals.values());
   }
 
-  private synchronized @Nullable UserModeTimer takeTimer(int tid) {
-    return idleTimers.remove(tid);
-  }
-
-  private synchronized void keepTimer(int tid, UserModeTimer timer) {
-    idleTimers.putLast(tid, timer);
-    if (idleTimers.size() > MAX_TIMERS) {
-      idleTimers.pollFirstEntry().getValue().close();
-    }
-  }
-
   @Override
   public synchronized void close() {
-    idleTimers.values().forEach(UserModeTimer::close);
+    subjects.close();
     idleKits.forEach(kit -> kit.lifeline.close());
   }
 }

@@ -5,6 +5,7 @@ import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.linux.Scheduling;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CpuWatch {
   /** Threads that cannot be caught for a while are not then stopped without end. */
-  private static final int MAX_OWED_STOPS = 64;
+  private static final int MAX_OWED_STOPS = 128;
 
   /**
    * A thread may be this many stops ahead of its CPU time. Without a limit, threads that are easy
@@ -35,8 +36,16 @@ final class CpuWatch {
   /** A CPU that nobody uses is looked at after this part of the time that it has been quiet. */
   private static final int QUIET_DIVISOR = 8;
 
-  /** A worker leaves when it has found nothing owed so often in a row. */
-  private static final int IDLE_TURNS = 8;
+  /** A stop that takes longer than this and than a period has had to wait for the CPU. */
+  private static final long SLOW_STOP = TimeUnit.MILLISECONDS.toNanos(2);
+
+  private static final long CROWD_MEMORY = TimeUnit.SECONDS.toNanos(1);
+
+  /** A stop to be made, by a worker that should have woken at {@code due}. */
+  private record Claim(SwitchLog.Runner runner, long period, long due) {}
+
+  /** The workers take turns at waiting for the next stop. */
+  private final ReentrantLock watching = new ReentrantLock(true);
 
   private final SwitchLog log;
   private final Catcher catcher;
@@ -52,6 +61,7 @@ final class CpuWatch {
   private final IntLongHashMap owedTo = new IntLongHashMap();
 
   private int workers;
+  private long crowdedUntil = began;
 
   CpuWatch(SwitchLog log, Catcher catcher, Pace pace, Crew crew) {
     this.log = log;
@@ -70,29 +80,36 @@ final class CpuWatch {
     Scheduling.bindTo(log.cpu);
     Scheduling.preferShortTurns();
     Scheduling.preferPromptWaking();
-    int idleTurns = 0;
-    for (long rest = nextRest(), due = System.nanoTime() + rest; crew.rest(rest); ) {
-      long period = pace.period();
-      SwitchLog.Runner runner = claim(period);
-      if (runner != null) {
-        Catcher.Outcome outcome = catcher.stopInUserMode(runner.pid(), runner.tid(), period, crew);
-        settle(runner.tid(), outcome, period, System.nanoTime() - due);
-        if (outcome == Catcher.Outcome.STILL_TRACED) {
-          crew.start(this::work);
-          return;
-        }
-      }
-      idleTurns = runner == null ? idleTurns + 1 : 0;
-      if (idleTurns >= IDLE_TURNS && leaveUnlessLast()) {
+    for (Claim claim = awaitClaim(); claim != null; claim = awaitClaim()) {
+      Catcher.Outcome outcome = catcher.stopInUserMode(claim.runner, claim.period, crew);
+      if (settle(claim, outcome)) {
         return;
       }
-      rest = nextRest();
-      due = System.nanoTime() + rest;
+    }
+  }
+
+  /** Null when the work is over. */
+  private @Nullable Claim awaitClaim() {
+    watching.lock();
+    try {
+      for (long rest = nextRest(); ; rest = nextRest()) {
+        long due = System.nanoTime() + rest;
+        if (!crew.rest(rest)) {
+          return null;
+        }
+        Claim claim = claim(due);
+        if (claim != null) {
+          return claim;
+        }
+      }
+    } finally {
+      watching.unlock();
     }
   }
 
   /** The thread to stop, if one runs and a stop is about due. */
-  private synchronized SwitchLog.@Nullable Runner claim(long period) {
+  private synchronized @Nullable Claim claim(long due) {
+    long period = pace.period();
     long now = System.nanoTime();
     if (owedTo.size() > MAX_THREADS) {
       owedTo.clear();
@@ -111,26 +128,35 @@ final class CpuWatch {
     }
     owed -= period;
     owedTo.addTo(runner.tid(), -period);
-    return runner;
-  }
-
-  /** {@code took} counts from when the worker should have woken. */
-  private synchronized void settle(int tid, Catcher.Outcome outcome, long period, long took) {
-    if (outcome != Catcher.Outcome.STOPPED && outcome != Catcher.Outcome.PASSED_OVER) {
-      owed += period;
-      owedTo.addTo(tid, period);
-    }
-    if (owed > 2 * period && took > period * workers / 2 && workers < MAX_WORKERS) {
+    boolean isStarved = now - due > period && owed > TRIES * period;
+    if (workers < MAX_WORKERS && (isStarved || (isCrowded(now) && !watching.hasQueuedThreads()))) {
       start();
     }
+    return new Claim(runner, period, due);
   }
 
-  private synchronized boolean leaveUnlessLast() {
-    if (workers == 1) {
-      return false;
+  /** Returns whether the calling worker is to end. */
+  private synchronized boolean settle(Claim claim, Catcher.Outcome outcome) {
+    long now = System.nanoTime();
+    if (outcome != Catcher.Outcome.STOPPED && outcome != Catcher.Outcome.PASSED_OVER) {
+      owed += claim.period;
+      owedTo.addTo(claim.runner.tid(), claim.period);
     }
-    workers--;
-    return true;
+    if (now - claim.due > Math.max(claim.period, SLOW_STOP)) {
+      crowdedUntil = now + CROWD_MEMORY;
+    }
+    if (workers > 1 && !isCrowded(now)) {
+      workers--;
+      return true;
+    } else if (outcome == Catcher.Outcome.STILL_TRACED) {
+      crew.start(this::work);
+      return true;
+    }
+    return false;
+  }
+
+  private boolean isCrowded(long now) {
+    return now - crowdedUntil < 0;
   }
 
   /** It varies, so as not to keep step with the program. */
@@ -139,6 +165,6 @@ final class CpuWatch {
     long quiet = (System.nanoTime() - log.latest(began)) / QUIET_DIVISOR;
     long untilDue = Math.max(period - owed, period / TRIES);
     long rest = Math.clamp(Math.max(untilDue, quiet), SHORTEST_REST, LONGEST_REST);
-    return ThreadLocalRandom.current().nextLong(rest / 2, rest + rest / 2) * workers;
+    return ThreadLocalRandom.current().nextLong(rest / 2, rest + rest / 2);
   }
 }

@@ -50,6 +50,7 @@ final class Crew {
 
   private void run(Runnable work) {
     try {
+      StopNotice.subscribeThisThread();
       work.run();
     } catch (RuntimeException e) {
       failure = e;

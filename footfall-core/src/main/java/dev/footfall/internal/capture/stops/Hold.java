@@ -6,20 +6,19 @@ import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.Tracee;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A traced thread that has stopped, for us or for a signal. Closing it lets the thread go. */
 final class Hold implements AutoCloseable {
   private static final int NO_SIGNAL = 0;
-  private static final long FIRST_GLANCE = 2 * UserModeTimer.PERIOD_NANOS;
-  private static final long LONGEST_GLANCE = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final long FIRST_GLANCE = TimeUnit.MICROSECONDS.toNanos(200);
+  private static final long LONGEST_GLANCE = TimeUnit.MILLISECONDS.toNanos(4);
 
   /** The timer's period, its interrupt and the delivery of its signal take less than this. */
-  private static final long USUAL_RUN = 3 * UserModeTimer.PERIOD_NANOS;
+  private static final long USUAL_RUN = 4 * UserModeTimer.PERIOD_NANOS;
 
   /** A thread that has run this long and has not met its timer is busy in the kernel. */
-  private static final long KERNEL_PATIENCE = 8 * UserModeTimer.PERIOD_NANOS;
+  private static final long KERNEL_PATIENCE = 5 * UserModeTimer.PERIOD_NANOS;
 
   private static final long TURN_PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long INTERRUPT_PATIENCE = TimeUnit.SECONDS.toNanos(5);
@@ -60,24 +59,24 @@ final class Hold implements AutoCloseable {
   }
 
   /** Stops a thread wherever it is. Null if it does not stop, and is still traced. */
-  static @Nullable Hold byInterrupt(Tracee tracee) {
+  static @Nullable Hold byInterrupt(Tracee tracee, StopNotice notice) {
     tracee.interrupt();
     long start = System.nanoTime();
     Tracee.Stop stop = tracee.currentStop();
     while (stop == null && System.nanoTime() - start < INTERRUPT_PATIENCE) {
-      pause(start);
+      pause(notice, start);
       stop = tracee.currentStop();
     }
     return stop == null ? null : new Hold(tracee, stop.signal(), false, false);
   }
 
   /** Null if the thread slept or stayed in the kernel, and is still traced. */
-  static @Nullable Hold byTimer(Tracee tracee, int tid, UserModeTimer timer, Crew crew) {
+  static @Nullable Hold byTimer(Tracee tracee, int tid, UserModeTimer timer, StopNotice notice, Crew crew) {
     long start = System.nanoTime();
     timer.arm();
     try {
       do {
-        pause(start);
+        pause(notice, start);
       } while (tracee.currentStop() == null && mayStillStop(tid, timer, start, crew));
     } finally {
       timer.disarm();
@@ -89,7 +88,7 @@ final class Hold implements AutoCloseable {
         if (!isStopPending(tid) && tracee.currentStop() == null) {
           return null;
         }
-        pause(start);
+        pause(notice, start);
       } else if (stop.signal() == AsyncSignal.SIGSTOP && tracee.isSignalledBy(timer.descriptor())) {
         tracee.dropSignal();
         return new Hold(tracee, NO_SIGNAL, true, timer.ranNanos() > USUAL_RUN);
@@ -119,9 +118,8 @@ final class Hold implements AutoCloseable {
     return status != null && status.hasOwnPending(AsyncSignal.SIGSTOP);
   }
 
-  /** The kernel has no timed wait, and a thread that has exited may never be reported. */
-  private static void pause(long start) {
-    LockSupport.parkNanos(
+  private static void pause(StopNotice notice, long start) {
+    notice.await(
         Math.clamp((System.nanoTime() - start) / 4, FIRST_GLANCE, LONGEST_GLANCE));
   }
 

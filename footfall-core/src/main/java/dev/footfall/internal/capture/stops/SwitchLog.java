@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * oldest records, so nobody needs to keep up with it. Each record ends in a thread and a time.
  */
 final class SwitchLog {
-  /** A thread and its process. */
-  record Runner(int pid, int tid) {}
+  /** A thread, its process, and when it was last known to be runnable. */
+  record Runner(int pid, int tid, long time) {}
 
   private static final int NOBODY = 0;
   private static final int DATA_SIZE = 16 << 10;
@@ -60,7 +60,7 @@ final class SwitchLog {
     if (head == 0 || !runs) {
       return null;
     }
-    return new Runner(ring.getInt(index(head + sizeAt(head) - PID_FROM_END)), threadAt(head));
+    return new Runner(ring.getInt(index(head + sizeAt(head) - PID_FROM_END)), threadAt(head), timeAt(head));
   }
 
   /** The time of the newest record, or {@code ifNone}. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownSignals those that wait for this thread
  * @param sharedSignals those that wait for any thread of its process
  */
-record ThreadStatus(boolean running, int tracer, long ownSignals, long sharedSignals) {
+record ThreadStatus(boolean running, int tracer, long ownSignals, long sharedSignals, long blockedSignals) {
   private static final int FLAGS_AFTER_NAME = 7;
   private static final long FORKED_WITHOUT_EXEC = 0x40;
   private static final long YOUTH_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
@@ -29,7 +29,8 @@ record ThreadStatus(boolean running, int tracer, long ownSignals, long sharedSig
         field(text, "\nState:\t").startsWith("R"),
         Integer.parseInt(field(text, "\nTracerPid:\t")),
         Long.parseUnsignedLong(field(text, "\nSigPnd:\t"), 16),
-        Long.parseUnsignedLong(field(text, "\nShdPnd:\t"), 16));
+        Long.parseUnsignedLong(field(text, "\nShdPnd:\t"), 16),
+ Long.parseUnsignedLong(field(text, "\nSigBlk:\t"), 16));
   }
 
   /** That is when a debugger's child asks to be traced, which fails if we trace it. */
@@ -44,14 +45,21 @@ record ThreadStatus(boolean running, int tracer, long ownSignals, long sharedSig
   }
 
   boolean isPending(int signal) {
-    return ((ownSignals | sharedSignals) >>> (signal - 1) & 1) != 0;
+    return has(ownSignals | sharedSignals, signal);
   }
 
   boolean hasOwnPending(int signal) {
-    return (ownSignals >>> (signal - 1) & 1) != 0;
+    return has(ownSignals, signal);
   }
 
-  /** This is read for every stop, so the text is not copied for each field. */
+  boolean blocks(int signal) {
+    return has(blockedSignals, signal);
+  }
+
+  private static boolean has(long set, int signal) {
+    return (set >>> (signal - 1) & 1) != 0;
+  }
+
   private static String field(String text, String label) {
     int line = text.indexOf(label);
     return line < 0 ? "0" : text.substring(line + label.length(), text.indexOf('\n', line + 1));

@@ -15,8 +15,8 @@ import java.lang.foreign.MemorySegment;
  * and then be seen by {@code sigwait} or {@code sigpending}.
  */
 final class UserModeTimer implements AutoCloseable {
-  /** Of the thread's CPU time. In a virtual machine, a shorter one is over before it has run. */
-  static final long PERIOD_NANOS = 15_000;
+  /** Of the thread's CPU time. In a virtual machine, a shorter one ends before the thread runs. */
+  static final long PERIOD_NANOS = 30_000;
 
   private static final int ANY_CPU = -1;
   private static final long ENABLE = 0x2400;
