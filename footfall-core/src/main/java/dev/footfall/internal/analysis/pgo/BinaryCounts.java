@@ -39,6 +39,8 @@ public final class BinaryCounts {
 
   final ContextCounts contexts = new ContextCounts();
 
+  final Halves halves = new Halves();
+
   /** Samples without branches: an instruction, and 0. */
   final PairCounts hits = new PairCounts();
 
@@ -135,6 +137,7 @@ public final class BinaryCounts {
     branches.addAll(other.branches);
     chained.addAll(other.chained);
     contexts.addAll(other.contexts);
+    halves.addAll(other.halves);
     hits.addAll(other.hits);
     loads.addAll(other.loads);
     samples = PairCounts.sum(samples, other.samples);

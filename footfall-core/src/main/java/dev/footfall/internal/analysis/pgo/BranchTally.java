@@ -15,15 +15,22 @@ final class BranchTally {
   private static final int SLOT_BITS = 16;
   private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
   private static final int MAX_ENTRIES = 1 << (SLOT_BITS - 1);
-  private static final int STRIDE = 4;
+  private static final int STRIDE = 5;
 
   private final BranchCounts counts = new BranchCounts();
+
+  private final PairCounts firstHalf = new PairCounts();
 
   /** By hash, the number of an entry, from 1. */
   private final char[] slots = new char[1 << SLOT_BITS];
 
-  private long[] entries = new long[STRIDE << Byte.SIZE]; // from, to, end of the run, count
+  /** From, to, the end of the run, the count, and its part in the first half. */
+  private long[] entries = new long[STRIDE << Byte.SIZE];
+
   private int size;
+
+  /** All ones while entries go to the first half too. */
+  private long halfMask;
 
   /** Counts a branch, and the run from its target to {@code runEnd}. Any may be external. */
   void add(long from, long to, long runEnd, long count) {
@@ -34,10 +41,22 @@ final class BranchTally {
       int at = STRIDE * (number - 1);
       if (known[at] == from && known[at + 1] == to && known[at + 2] == runEnd) {
         known[at + 3] = PairCounts.sum(known[at + 3], count);
+        known[at + 4] += count & halfMask;
         return;
       }
     }
     insert(slot, from, to, runEnd, count);
+  }
+
+  /** Says into which of the {@link Halves} the next entries go. */
+  void deal(boolean toFirstHalf) {
+    halfMask = toFirstHalf ? -1 : 0;
+  }
+
+  /** The ranges of the first half. */
+  PairCounts firstHalf() {
+    flush();
+    return firstHalf;
   }
 
   void addMispredictions(long from, long to, long count) {
@@ -59,6 +78,7 @@ final class BranchTally {
     entries[at + 1] = to;
     entries[at + 2] = runEnd;
     entries[at + 3] = count;
+    entries[at + 4] = count & halfMask;
     slots[slot] = (char) ++size;
     if (size == MAX_ENTRIES) {
       flush();
@@ -67,7 +87,7 @@ final class BranchTally {
 
   private void flush() {
     for (int at = 0; at < STRIDE * size; at += STRIDE) {
-      flushEntry(entries[at], entries[at + 1], entries[at + 2], entries[at + 3]);
+      flushEntry(entries[at], entries[at + 1], entries[at + 2], entries[at + 3], entries[at + 4]);
     }
     if (size > 0) {
       Arrays.fill(slots, (char) 0);
@@ -75,10 +95,11 @@ final class BranchTally {
     }
   }
 
-  private void flushEntry(long from, long to, long runEnd, long count) {
+  private void flushEntry(long from, long to, long runEnd, long count, long inFirstHalf) {
     counts.addBranch(from, to, count);
     if (to != EXTERNAL && runEnd != EXTERNAL) {
       counts.addRange(to, runEnd, count);
+      firstHalf.add(to, runEnd, Math.clamp(inFirstHalf, 0, count));
     }
   }
 }

@@ -71,7 +71,9 @@ final class RecordingFeeder {
 
     @Override
     public void leftOut(CurrentSample sample) {
-      counter.filtered++;
+      Sample fields = sample.fields();
+      boolean isOnlyLoad = fields.dataAddress() != 0 && fields.branchCount() == 0;
+      counter.filtered += isOnlyLoad ? 0 : 1;
     }
   }
 
@@ -84,12 +86,21 @@ final class RecordingFeeder {
     }
     if (hasWholeBranches[event] && sample.branchCount() > 0) {
       boolean unwound = addChain(current, counter);
-      counter.addBranches(sample.branches(), sample.branchCount(), 1, unwound);
+      counter.addBranches(sample.branches(), sample.branchCount(), 1, weightOf(sample), unwound);
     } else if (!isLoad && chosen[event]) {
       counter.addHit(sample.ip(), 1);
     } else if (!isLoad) {
       counter.ofOtherEvents++;
     }
+  }
+
+  /** Emulated bursts come at a rate that changes, in multiples of the period of their event. */
+  private static long weightOf(Sample sample) {
+    EventAttr attr = sample.event().attr();
+    boolean isEmulated = attr.type() == EventAttr.TYPE_SOFTWARE && !attr.has(EventAttr.FREQ);
+    return isEmulated && attr.samplePeriod() > 1
+        ? Math.max(1, sample.period() / attr.samplePeriod())
+        : 1;
   }
 
   /** Gives the counter any call chain that it wants, and tells whether that is an unwinder's. */

@@ -2,12 +2,14 @@ package dev.footfall.internal.analysis.pgo;
 
 import static dev.footfall.internal.model.branches.BranchCounts.EXTERNAL;
 
+import com.carrotsearch.hppc.BitMixer;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.Arrays;
+import java.util.List;
 
 /** Counts the samples of one input, as they are: nothing is checked yet. One for each thread. */
 final class SampleCounter {
@@ -37,6 +39,8 @@ final class SampleCounter {
   private int depth;
   private int pid;
   private long moment;
+  private long dealtMoment;
+  private boolean dealtToFirstHalf;
 
   SampleCounter(
       ProfiledBinary target, CodeImage image, boolean trustsUnmapped, LlvmSettings settings) {
@@ -88,20 +92,41 @@ final class SampleCounter {
   /**
    * Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it.
    *
+   * @param repeats how many samples these are
+   * @param weight how often each counts
    * @param unwound whether its frames are an unwinder's, which are right at any instruction
    */
-  void addBranches(long[] entries, int count, long repeats, boolean unwound) {
+  void addBranches(long[] entries, int count, long repeats, long weight, boolean unwound) {
     if (linked.length < entries.length) {
       linked = new long[entries.length];
     }
-    tally(entries, count, repeats, depth == 0 ? branches : chained);
+    long times = PairCounts.product(repeats, weight);
+    long half = PairCounts.product(repeats / 2, weight);
+    BranchTally tally = depth == 0 ? branches : chained;
+    boolean toFirstHalf = dealsToFirstHalf();
+    tally.deal(toFirstHalf);
+    boolean inside = tally(entries, count, times - half, tally);
+    if (half > 0) {
+      tally.deal(!toFirstHalf);
+      tally(entries, count, half, tally);
+    }
+    branchSamples = PairCounts.sum(branchSamples, repeats);
+    branchSamplesInside = PairCounts.sum(branchSamplesInside, inside ? repeats : 0);
     if (depth > 0 && (unwound || !walker.isUnframed(chain[0]))) {
-      walker.add(chain, depth, linked, count, repeats);
+      walker.add(chain, depth, linked, count, times);
     }
     depth = 0;
   }
 
-  private void tally(long[] entries, int count, long repeats, BranchTally tally) {
+  /** By the sample's time, which is the same at any number of threads; with no times, by turns. */
+  private boolean dealsToFirstHalf() {
+    dealtToFirstHalf = moment == dealtMoment ? !dealtToFirstHalf : BitMixer.mix64(moment) < 0;
+    dealtMoment = moment;
+    return dealtToFirstHalf;
+  }
+
+  /** Returns whether any of the branches touches the binary. */
+  private boolean tally(long[] entries, int count, long repeats, BranchTally tally) {
     boolean inside = false;
     long newerSource = EXTERNAL;
     for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
@@ -119,8 +144,7 @@ final class SampleCounter {
       }
       newerSource = from;
     }
-    branchSamples = PairCounts.sum(branchSamples, repeats);
-    branchSamplesInside = PairCounts.sum(branchSamplesInside, inside ? repeats : 0);
+    return inside;
   }
 
   void addHit(long ip, long repeats) {
@@ -161,6 +185,8 @@ final class SampleCounter {
   void addAll(SampleCounter other) {
     branches.counts().addAll(other.branches.counts());
     chained.counts().addAll(other.chained.counts());
+    branches.firstHalf().addAll(other.branches.firstHalf());
+    chained.firstHalf().addAll(other.chained.firstHalf());
     other.walker.drainInto(contexts);
     contexts.addAll(other.contexts);
     hits.addAll(other.hits);
@@ -187,6 +213,11 @@ final class SampleCounter {
       result.drop(BinaryCounts.Drop.NO_BRANCHES, plainSamples);
       BranchCheck.copy(branches.counts(), target.code(), result);
       checkChainedInto(result);
+      result.halves.samples = branchSamplesInside;
+      for (BranchTally tally : List.of(branches, chained)) {
+        result.halves.whole.addAll(tally.counts().ranges());
+        result.halves.first.addAll(tally.firstHalf());
+      }
     } else {
       result.drop(BinaryCounts.Drop.ELSEWHERE, plainSamples - hits.total());
       BranchCheck.copyHits(hits, target.code(), result);

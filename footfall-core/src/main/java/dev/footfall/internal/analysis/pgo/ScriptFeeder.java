@@ -89,7 +89,7 @@ final class ScriptFeeder {
       if (sample.hasCallChain() && counter.wantsChains(false)) {
         addChain(sample.frames(), counter);
       }
-      counter.addBranches(sample.branches(), sample.branchCount(), sample.repeats(), false);
+      counter.addBranches(sample.branches(), sample.branchCount(), sample.repeats(), 1, false);
     } else if (sample.hasCallChain()) {
       countLeaf(sample, counter);
     } else if (sample.dataAddress() == 0 && sample.ip() != 0) {

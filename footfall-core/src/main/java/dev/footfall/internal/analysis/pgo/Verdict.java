@@ -16,6 +16,12 @@ final class Verdict {
   /** The mean count that the lines of hot functions should reach. It is llvm-profgen's figure. */
   private static final double ENOUGH = 50;
 
+  /** From here on, more samples made no program faster: see docs/benchmarks.md. */
+  private static final double ENOUGH_AGREEMENT = 0.75;
+
+  /** Fewer can agree and all miss a phase: these miss one of 3% of the time once in 20 runs. */
+  private static final int FEWEST_SAMPLES = 100;
+
   private static final double HOT_SHARE = 0.99;
   private static final int CALLS_TO_SHOW = 3;
   private static final int TYPES_TO_SHOW = 3;
@@ -53,7 +59,9 @@ final class Verdict {
     if (counts.loadSamples > 0) {
       addLoads(lines);
     }
-    if (!executed.isEmpty()) {
+    if (counts.halves.samples > 0 && !counts.traced) {
+      lines.add(sufficiency(counts.halves));
+    } else if (!executed.isEmpty()) {
       lines.add(sufficiency(profile == null ? weights(executed) : weights(profile)));
     }
     return lines;
@@ -96,7 +104,26 @@ final class Verdict {
     }
   }
 
-  /** Goes by the sparsest of the functions that together have nearly all the counts. */
+  private static String sufficiency(Halves halves) {
+    double agreement = halves.agreement();
+    // What two halves do not share shrinks with the root of their size.
+    double forAgreement = Math.pow((1 - agreement) / (1 - ENOUGH_AGREEMENT), 2);
+    return advice(Math.max(forAgreement, (double) FEWEST_SAMPLES / halves.samples))
+        + (" (two halves of them agree in " + (int) (100 * agreement) + "% of their counts)");
+  }
+
+  private static String advice(double factor) {
+    return factor <= 1
+        ? "there are enough samples"
+        : "there are too few samples for the best result; record about "
+            + Text.grouped((long) Math.ceil(factor))
+            + " times as many";
+  }
+
+  /**
+   * For counts that did not come in branch stacks. It goes by the sparsest of the functions that
+   * together have nearly all the counts.
+   */
   private static String sufficiency(List<Weight> weights) {
     weights.removeIf(weight -> weight.sum == 0);
     weights.sort((a, b) -> Double.compare(b.mean(), a.mean()));
@@ -109,13 +136,7 @@ final class Verdict {
       left -= weights.get(i).sum;
       density = weights.get(i).mean();
     }
-    if (density >= ENOUGH) {
-      return "there are enough samples";
-    }
-    long factor = density == 0 ? (long) ENOUGH : (long) Math.ceil(ENOUGH / density);
-    return "there are too few samples for the best result; record about "
-        + Text.grouped(factor)
-        + " times as many";
+    return advice(density == 0 ? ENOUGH : ENOUGH / density);
   }
 
   private static List<Weight> weights(SourceProfile profile) {
