@@ -3,10 +3,10 @@ package dev.footfall.bench;
 import java.io.IOException;
 import java.util.List;
 
-/** How much recording emulated branches at the default budget slows a run of 30 seconds. */
+/** How much recording emulated branches at the default budget slows a run of a minute. */
 final class EmulationCostBenchmark implements Benchmark {
-  private static final int SECONDS = 30;
-  private static final int ROUNDS = 3;
+  private static final int SECONDS = 60;
+  private static final int ROUNDS = 2;
   private static final int TRIAL_SECONDS = 5;
 
   @Override
@@ -26,6 +26,6 @@ final class EmulationCostBenchmark implements Benchmark {
                 "under footfall record --branches",
                 List.of(
                     bench.footfall(), "record", "--branches", "-o", "branches.data", "--", work)));
-    bench.atMost("slow-down, %", 100 * (times.get(1).wall() / times.get(0).wall() - 1), 5);
+    bench.atMost("slow-down, %", 100 * (times.get(1).wall() / times.get(0).wall() - 1), 1);
   }
 }

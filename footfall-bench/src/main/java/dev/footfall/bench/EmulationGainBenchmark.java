@@ -1,22 +1,20 @@
 package dev.footfall.bench;
 
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How close a profile from emulated branches is to the truth, and how much faster it makes code.
+ * How close a profile of lines from emulated branches is to the truth, and what it and BOLT gain.
  */
 final class EmulationGainBenchmark implements Benchmark {
   private static final int ROUNDS = 80;
   private static final double ROUND_SECONDS = 0.3;
 
-  /** Together they give about as many bursts as 30 seconds at the default budget. */
+  /** Together they give about 2,800 bursts. */
   private static final double TRAINING_SECONDS = 8;
 
   private static final int TRAINING_HERTZ = 350;
@@ -37,23 +35,26 @@ final class EmulationGainBenchmark implements Benchmark {
   @Override
   public void run(Bench bench) throws IOException {
     TrainedProgram program = source.apply(bench);
-    Path profile = train(program, program.plain(), "llvm");
+    Path profile = train(program, program.withLines(), "llvm");
     Path sampled = bench.work().resolve(program.name() + "-sampled");
-    program.compile(sampled, "-fprofile-sample-use=" + profile);
+    program.compile(
+        sampled, TrainedProgram.LINES, "-Wl,--emit-relocs", "-fprofile-sample-use=" + profile);
     List<Path> builds =
         List.of(
             program.plain(), program.withInstrumentedProfile(), sampled, bolt(program, sampled));
     double similarity = similarity(program, profile);
 
-    List<double[]> rounds = race(program, builds);
+    List<double[]> rounds =
+        BuildRace.run(
+            bench, ROUNDS, builds.stream().map(b -> program.measuring(b, ROUND_SECONDS)).toList());
     for (int i = 1; i < builds.size(); i++) {
-      int build = i;
-      bench.print(
-          "%-32s %s of -O2's CPU time",
-          BUILDS.get(i), Interval.of(rounds, some -> ratio(some, build)));
+      bench.print("%-32s %s of -O2's CPU time", BUILDS.get(i), BuildRace.interval(rounds, i));
     }
     Interval share =
-        Interval.of(rounds, some -> (1 - ratio(some, SAMPLED)) / (1 - ratio(some, INSTRUMENTED)));
+        Interval.of(
+            rounds,
+            some ->
+                (1 - BuildRace.ratio(some, SAMPLED)) / (1 - BuildRace.ratio(some, INSTRUMENTED)));
     bench.print("share of instrumented PGO's gain %s; similarity %.1f%%", share, similarity);
     if (hasTargets) {
       bench.atLeast("similarity to exact counts, %", similarity, 90);
@@ -97,31 +98,5 @@ final class EmulationGainBenchmark implements Benchmark {
       throw new IOException("llvm-profdata gave no similarity:\n" + report);
     }
     return Double.parseDouble(figure.group(1));
-  }
-
-  /** The CPU time of each build in each round. They take turns at going first. */
-  private static List<double[]> race(TrainedProgram program, List<Path> builds) throws IOException {
-    List<double[]> rounds = new ArrayList<>();
-    for (int round = 0; round < ROUNDS; round++) {
-      double[] times = new double[builds.size()];
-      for (int turn = 0; turn < times.length; turn++) {
-        int build = (round + turn) % times.length;
-        Bench.Entrant run = Bench.entrant("", program.measuring(builds.get(build), ROUND_SECONDS));
-        times[build] = Timing.run(run.command(), program.bench().work(), Redirect.DISCARD).cpu();
-      }
-      rounds.add(times);
-    }
-    return rounds;
-  }
-
-  /** The mean of the middle half of the rounds' ratios, which a disturbed round does not move. */
-  private static double ratio(List<double[]> rounds, int build) {
-    return rounds.stream()
-        .mapToDouble(times -> times[build] / times[0])
-        .sorted()
-        .skip(rounds.size() / 4)
-        .limit(rounds.size() / 2)
-        .average()
-        .orElseThrow();
   }
 }

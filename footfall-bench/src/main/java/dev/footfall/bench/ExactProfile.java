@@ -18,9 +18,9 @@ final class ExactProfile {
 
   static Path of(TrainedProgram program) throws IOException {
     Bench bench = program.bench();
-    Path binary = program.plain();
+    Path binary = program.withLines();
     return bench.cached(
-        program.name() + "-exact.prof",
+        "gain-" + program.name() + "-exact.prof",
         file -> {
           // This valgrind cannot read clang's DWARF 5.
           Path stripped = Path.of(file + ".stripped");

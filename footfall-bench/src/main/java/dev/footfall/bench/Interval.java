@@ -15,16 +15,20 @@ record Interval(double estimate, double low, double high) {
    * By the bootstrap: the statistic is taken again of rounds that are drawn from those there are.
    */
   static <T> Interval of(List<T> rounds, ToDoubleFunction<List<T>> statistic) {
-    Random random = new Random(1);
-    double[] values = new double[RESAMPLINGS];
-    Arrays.setAll(
-        values,
-        _ ->
+    return of(
+        statistic.applyAsDouble(rounds),
+        random ->
             statistic.applyAsDouble(
                 random.ints(rounds.size(), 0, rounds.size()).mapToObj(rounds::get).toList()));
+  }
+
+  /** {@code redrawn} gives the estimate again, from data that it draws by chance. */
+  static Interval of(double estimate, ToDoubleFunction<Random> redrawn) {
+    Random random = new Random(1);
+    double[] values = new double[RESAMPLINGS];
+    Arrays.setAll(values, _ -> redrawn.applyAsDouble(random));
     Arrays.sort(values);
-    return new Interval(
-        statistic.applyAsDouble(rounds), values[TAIL], values[RESAMPLINGS - 1 - TAIL]);
+    return new Interval(estimate, values[TAIL], values[RESAMPLINGS - 1 - TAIL]);
   }
 
   @Override
