@@ -131,11 +131,21 @@ launch() {
   stays_small="-Xmn8m -Xms24m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30 -XX:TrimNativeHeapInterval=30000"
   # The JVM would otherwise look for idle monitors four times a second.
   few_wakeups="-XX:+UnlockDiagnosticVMOptions -XX:AsyncDeflationInterval=0"
+  # Each of the threads that stop others would take a megabyte of the young generation at once.
+  many_threads="-XX:TLABSize=64k -XX:-ResizeTLAB"
   case ${1:-} in
-    record | probe) compiler="$quick_compiler $few_wakeups $stays_small" ;;
+    record | probe)
+      compiler="$quick_compiler $few_wakeups"
+      # A collection holds up every stopped thread, and on a crowded machine it takes very long.
+      case " $* " in *" --branches "*) compiler="$compiler $many_threads" ;; *) compiler="$compiler $stays_small" ;; esac
+      ;;
     profile) compiler="$quick_compiler -Xmn24m -Xms48m" ;;
     inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
-    report | diff | info | annotate | jit | pack | pgo) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;
+    pgo)
+      has_small_inputs "$@" && compiler=$quick_compiler || compiler=
+      case " $* " in *" -- "*) compiler="$quick_compiler $many_threads" ;; esac
+      ;;
+    report | diff | info | annotate | jit | pack) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;
     *) compiler= ;;
   esac
 

@@ -14,17 +14,25 @@ final class HeapTrimmer implements Runnable {
   /** The young generation's 8 MB, and the old garbage that is put up with in a small heap. */
   private static final long LEAST_SLACK = 16 << 20;
 
-  private HeapTrimmer() {}
+  /** The launcher leaves a recording of branches a young generation of 96 MB. */
+  private static final long SLACK_WITH_BRANCHES = 128 << 20;
 
-  static void start() {
-    Thread.ofPlatform().name("footfall-heap").daemon().start(new HeapTrimmer());
+  private final long slack;
+
+  private HeapTrimmer(long slack) {
+    this.slack = slack;
+  }
+
+  static void start(boolean recordsBranches) {
+    HeapTrimmer trimmer = new HeapTrimmer(recordsBranches ? SLACK_WITH_BRANCHES : LEAST_SLACK);
+    Thread.ofPlatform().name("footfall-heap").daemon().start(trimmer);
   }
 
   @Override
   public void run() {
     for (long live = LEAST_SLACK; ; ) {
       LockSupport.parkNanos(INTERVAL.toNanos());
-      if (used() > live + Math.max(LEAST_SLACK, live / 2)) {
+      if (used() > live + Math.max(slack, live / 2)) {
         System.gc();
         live = used();
       }

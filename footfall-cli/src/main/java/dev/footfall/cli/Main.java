@@ -4,6 +4,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine;
 
@@ -17,7 +18,7 @@ public final class Main {
 
   public static void main(String[] args) {
     if (args.length > 0 && (args[0].equals("record") || args[0].equals("probe"))) {
-      HeapTrimmer.start();
+      HeapTrimmer.start(List.of(args).contains("--branches"));
     }
     System.exit(
         run(

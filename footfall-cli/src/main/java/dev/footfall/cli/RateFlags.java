@@ -18,7 +18,8 @@ final class RateFlags {
   @Option(
       names = "--slowdown",
       paramLabel = "PERCENT",
-      description = "How much emulating branches may slow the target (default: 5).")
+      description =
+          "How much emulating branches may slow the target (default: 1, and more in its first seconds).")
   private double slowdown = ProfileRecorder.DEFAULT_SLOWDOWN;
 
   ProfileRecorder applyTo(ProfileRecorder recorder) {

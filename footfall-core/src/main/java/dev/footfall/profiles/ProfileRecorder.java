@@ -142,7 +142,8 @@ public final class ProfileRecorder {
 
   /**
    * By how much emulating branches may slow the target, above 0 and at most 100 percent. The
-   * default is 5. A frequency or a period overrides it.
+   * default is 1, which alone is exceeded in the first seconds, for the sake of short runs. A
+   * frequency or a period overrides it.
    */
   public ProfileRecorder slowdown(double percent) {
     if (!(percent > 0 && percent <= 100)) {
@@ -216,7 +217,7 @@ public final class ProfileRecorder {
   }
 
   /**
-   * Whether a JVM, node or CPython that {@link #launch} starts gets the options that improve its
+   * Whether a JVM that {@link #launch} starts gets the options that improve its
    * profile. The default is true.
    */
   public ProfileRecorder runtimeOptions(boolean enabled) {

@@ -48,6 +48,7 @@ final class EmulatedBranches implements RecordObserver {
 
   private final Target target;
   private final Diagnostics diagnostics;
+  private final Pace pace;
   private final ThreadStops stops;
   private final boolean hasCallers;
   private List<DeclaredEvent> declared = List.of();
@@ -60,7 +61,8 @@ final class EmulatedBranches implements RecordObserver {
   EmulatedBranches(Target target, SamplingOptions options, Diagnostics diagnostics) {
     this.target = target;
     this.diagnostics = diagnostics;
-    stops = new ThreadStops(paceFor(options), diagnostics);
+    pace = paceFor(options);
+    stops = new ThreadStops(pace, diagnostics);
     hasCallers = !CallGraph.NONE.equals(options.callGraph());
   }
 
@@ -70,12 +72,16 @@ final class EmulatedBranches implements RecordObserver {
     } else if (options.frequency() != SamplingOptions.USUAL_RATE) {
       return Pace.every(TimeUnit.SECONDS.toNanos(1) / options.frequency());
     }
-    return Pace.within(options.slowdown());
+    return options.slowdown() == SamplingOptions.DEFAULT_SLOWDOWN
+        ? Pace.eventuallyWithin(options.slowdown())
+        : Pace.within(options.slowdown());
   }
 
   List<SampledEvent> events() {
     List<SampledEvent> events = new ArrayList<>();
-    events.add(new SampledEvent("cpu-clock:u", BurstWriter.branchEvent(hasCallers), true));
+    events.add(
+        new SampledEvent(
+            "cpu-clock:u", BurstWriter.branchEvent(hasCallers).period(pace.unit()), true));
     events.add(new SampledEvent("vtable-loads", BurstWriter.loadEvent(hasCallers), true));
     if (hasPerfEvents) {
       events.add(new SampledEvent("dummy:u", Events.dummy().period(1)));

@@ -28,7 +28,7 @@ public record SamplingOptions(
   /** The frequency that leaves the choice to the recorder. */
   public static final int USUAL_RATE = 0;
 
-  public static final double DEFAULT_SLOWDOWN = 0.05;
+  public static final double DEFAULT_SLOWDOWN = 0.01;
 
   /** The frequency at which the kernel is to sample. */
   long kernelFrequency() {

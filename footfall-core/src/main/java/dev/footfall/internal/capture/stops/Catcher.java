@@ -50,6 +50,7 @@ final class Catcher implements AutoCloseable {
   private final List<StopUser> users = new CopyOnWriteArrayList<>();
   private final Set<Integer> inHand = ConcurrentHashMap.newKeySet();
   private final Deque<Kit> idleKits = new ConcurrentLinkedDeque<>();
+  private final UsualRun usualRun = new UsualRun();
   private final Subjects subjects = new Subjects();
   private final Map<Integer, Integer> refusalCounts = new ConcurrentHashMap<>();
   private final Map<Integer, String> refusals = new LinkedHashMap<>();
@@ -124,10 +125,14 @@ final class Catcher implements AutoCloseable {
     return outcome;
   }
 
-  private static @Nullable Hold hold(Tracee tracee, Subject subject, Kit kit, Crew crew) {
+  private @Nullable Hold hold(Tracee tracee, Subject subject, Kit kit, Crew crew) {
     try {
       kit.lifeline.tie(subject.tid);
-      return Hold.byTimer(tracee, subject.tid, subject.timer, kit.notice, crew);
+      Hold hold = Hold.byTimer(tracee, subject.tid, subject.timer, kit.notice, crew);
+      if (hold != null) {
+        hold.wasDelayed = usualRun.isExceededBy(subject.timer.ranNanos());
+      }
+      return hold;
     } finally {
       kit.lifeline.untie();
     }

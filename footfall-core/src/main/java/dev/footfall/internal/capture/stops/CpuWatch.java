@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CpuWatch {
   /** Threads that cannot be caught for a while are not then stopped without end. */
-  private static final int MAX_OWED_STOPS = 128;
+  private static final long MOST_OWED = TimeUnit.SECONDS.toNanos(1);
 
   /**
    * A thread may be this many stops ahead of its CPU time. Without a limit, threads that are easy
@@ -30,6 +30,7 @@ final class CpuWatch {
   private static final int TRIES = 4;
 
   private static final int MAX_WORKERS = 48;
+  private static final int SPARE_WORKERS = 2;
   private static final long SHORTEST_REST = TimeUnit.MICROSECONDS.toNanos(100);
   private static final long LONGEST_REST = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -42,7 +43,7 @@ final class CpuWatch {
   private static final long CROWD_MEMORY = TimeUnit.SECONDS.toNanos(1);
 
   /** A stop to be made, by a worker that should have woken at {@code due}. */
-  private record Claim(SwitchLog.Runner runner, long period, long due) {}
+  private record Claim(SwitchLog.Runner runner, long period, long due, boolean wantsWorker) {}
 
   /** The workers take turns at waiting for the next stop. */
   private final ReentrantLock watching = new ReentrantLock(true);
@@ -71,8 +72,11 @@ final class CpuWatch {
     owed = ThreadLocalRandom.current().nextLong(pace.period());
   }
 
-  synchronized void start() {
-    workers++;
+  /** Adds a worker. On a crowded CPU that takes long, so no lock is held meanwhile. */
+  void start() {
+    synchronized (this) {
+      workers++;
+    }
     crew.start(this::work);
   }
 
@@ -80,10 +84,20 @@ final class CpuWatch {
     Scheduling.bindTo(log.cpu);
     Scheduling.preferShortTurns();
     Scheduling.preferPromptWaking();
+    if (isShortOfWorkers()) {
+      start();
+    }
     for (Claim claim = awaitClaim(); claim != null; claim = awaitClaim()) {
       Catcher.Outcome outcome = catcher.stopInUserMode(claim.runner, claim.period, crew);
-      if (settle(claim, outcome)) {
+      boolean leaves = settle(claim, outcome);
+      boolean mustEnd = outcome == Catcher.Outcome.STILL_TRACED;
+      if (mustEnd && !leaves) {
+        crew.start(this::work);
+      }
+      if (leaves || mustEnd) {
         return;
+      } else if (claim.wantsWorker) {
+        start();
       }
     }
   }
@@ -121,7 +135,7 @@ final class CpuWatch {
     }
     countedUntil = now;
     pace.threadsRanFor(busy);
-    owed = Math.min(owed + busy, MAX_OWED_STOPS * period);
+    owed = Math.min(owed + busy, Math.max(MOST_OWED, TRIES * period));
     SwitchLog.Runner runner = owed < period / 2 ? null : log.runner();
     if (runner == null || owedTo.get(runner.tid()) < -MAX_ADVANCE * period) {
       return null;
@@ -129,13 +143,12 @@ final class CpuWatch {
     owed -= period;
     owedTo.addTo(runner.tid(), -period);
     boolean isStarved = now - due > period && owed > TRIES * period;
-    if (workers < MAX_WORKERS && (isStarved || (isCrowded(now) && !watching.hasQueuedThreads()))) {
-      start();
-    }
-    return new Claim(runner, period, due);
+    boolean lacksWorker =
+        isStarved || (isCrowded(now) && watching.getQueueLength() < SPARE_WORKERS);
+    return new Claim(runner, period, due, lacksWorker && workers < MAX_WORKERS);
   }
 
-  /** Returns whether the calling worker is to end. */
+  /** Returns whether the calling worker is no longer needed. */
   private synchronized boolean settle(Claim claim, Catcher.Outcome outcome) {
     long now = System.nanoTime();
     if (outcome != Catcher.Outcome.STOPPED && outcome != Catcher.Outcome.PASSED_OVER) {
@@ -148,11 +161,16 @@ final class CpuWatch {
     if (workers > 1 && !isCrowded(now)) {
       workers--;
       return true;
-    } else if (outcome == Catcher.Outcome.STILL_TRACED) {
-      crew.start(this::work);
-      return true;
     }
     return false;
+  }
+
+  /** A new worker asks this too, so that their number can double in one round of the CPU. */
+  private synchronized boolean isShortOfWorkers() {
+    return workers < MAX_WORKERS
+        && isCrowded(System.nanoTime())
+        && watching.getQueueLength() < SPARE_WORKERS
+        && owed > TRIES * pace.period();
   }
 
   private boolean isCrowded(long now) {

@@ -14,9 +14,6 @@ final class Hold implements AutoCloseable {
   private static final long FIRST_GLANCE = TimeUnit.MICROSECONDS.toNanos(200);
   private static final long LONGEST_GLANCE = TimeUnit.MILLISECONDS.toNanos(4);
 
-  /** The timer's period, its interrupt and the delivery of its signal take less than this. */
-  private static final long USUAL_RUN = 4 * UserModeTimer.PERIOD_NANOS;
-
   /** A thread that has run this long and has not met its timer is busy in the kernel. */
   private static final long KERNEL_PATIENCE = 5 * UserModeTimer.PERIOD_NANOS;
 
@@ -38,12 +35,14 @@ final class Hold implements AutoCloseable {
 
   final long[] registers;
   final boolean isInUserMode;
-  final boolean wasDelayed;
   final Tracee tracee;
+
+  /** Whether the thread was in the kernel when its stop was due. */
+  boolean wasDelayed;
+
   private final int signal;
 
-  private Hold(Tracee tracee, int signal, boolean byTimer, boolean wasDelayed) {
-    this.wasDelayed = wasDelayed;
+  private Hold(Tracee tracee, int signal, boolean byTimer) {
     this.tracee = tracee;
     this.signal = signal;
     registers = tracee.generalRegisters();
@@ -67,11 +66,12 @@ final class Hold implements AutoCloseable {
       pause(notice, start);
       stop = tracee.currentStop();
     }
-    return stop == null ? null : new Hold(tracee, stop.signal(), false, false);
+    return stop == null ? null : new Hold(tracee, stop.signal(), false);
   }
 
   /** Null if the thread slept or stayed in the kernel, and is still traced. */
-  static @Nullable Hold byTimer(Tracee tracee, int tid, UserModeTimer timer, StopNotice notice, Crew crew) {
+  static @Nullable Hold byTimer(
+      Tracee tracee, int tid, UserModeTimer timer, StopNotice notice, Crew crew) {
     long start = System.nanoTime();
     timer.arm();
     try {
@@ -91,11 +91,11 @@ final class Hold implements AutoCloseable {
         pause(notice, start);
       } else if (stop.signal() == AsyncSignal.SIGSTOP && tracee.isSignalledBy(timer.descriptor())) {
         tracee.dropSignal();
-        return new Hold(tracee, NO_SIGNAL, true, timer.ranNanos() > USUAL_RUN);
+        return new Hold(tracee, NO_SIGNAL, true);
       } else if (isStopPending(tid)) {
         tracee.resume(stop.signal());
       } else {
-        return new Hold(tracee, stop.signal(), false, false);
+        return new Hold(tracee, stop.signal(), false);
       }
     }
   }
@@ -119,8 +119,7 @@ final class Hold implements AutoCloseable {
   }
 
   private static void pause(StopNotice notice, long start) {
-    notice.await(
-        Math.clamp((System.nanoTime() - start) / 4, FIRST_GLANCE, LONGEST_GLANCE));
+    notice.await(Math.clamp((System.nanoTime() - start) / 4, FIRST_GLANCE, LONGEST_GLANCE));
   }
 
   @Override

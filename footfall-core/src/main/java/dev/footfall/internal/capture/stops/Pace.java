@@ -8,6 +8,7 @@ public final class Pace {
   /** Preempting the thread, arming the timer, its interrupt and waking the thread. */
   private static final long UNTIMED_NANOS = 80_000;
 
+  private static final long UNIT_NANOS = 1_000_000;
   private static final double FIRST_COST_NANOS = 400_000;
   private static final double SMOOTHING = 1.0 / 32;
 
@@ -49,12 +50,18 @@ public final class Pace {
     return new Pace(0, budget, HEAD_START);
   }
 
+  /** Every period is a multiple of this, so that samples can be given whole weights. */
+  public long unit() {
+    return fixedPeriod != 0 ? fixedPeriod : UNIT_NANOS;
+  }
+
   synchronized long period() {
     if (fixedPeriod != 0) {
       return fixedPeriod;
     }
     long steady = (long) (cost / (budget * TIMED_SHARE));
-    return Math.clamp(age / STOPS_PER_AGE, steady / headStart, steady);
+    long period = Math.clamp(age / STOPS_PER_AGE, steady / headStart, steady);
+    return Math.ceilDiv(period, UNIT_NANOS) * UNIT_NANOS;
   }
 
   synchronized void threadsRanFor(long nanoseconds) {

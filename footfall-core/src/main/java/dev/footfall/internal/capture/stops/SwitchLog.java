@@ -60,7 +60,8 @@ final class SwitchLog {
     if (head == 0 || !runs) {
       return null;
     }
-    return new Runner(ring.getInt(index(head + sizeAt(head) - PID_FROM_END)), threadAt(head), timeAt(head));
+    return new Runner(
+        ring.getInt(index(head + sizeAt(head) - PID_FROM_END)), threadAt(head), timeAt(head));
   }
 
   /** The time of the newest record, or {@code ifNone}. */

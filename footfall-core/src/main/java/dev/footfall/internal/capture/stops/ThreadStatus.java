@@ -3,7 +3,6 @@ package dev.footfall.internal.capture.stops;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.footfall.internal.linux.KernelFiles;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param ownSignals those that wait for this thread
  * @param sharedSignals those that wait for any thread of its process
  */
-record ThreadStatus(boolean running, int tracer, long ownSignals, long sharedSignals, long blockedSignals) {
+record ThreadStatus(
+    boolean running, int tracer, long ownSignals, long sharedSignals, long blockedSignals) {
   private static final int FLAGS_AFTER_NAME = 7;
   private static final long FORKED_WITHOUT_EXEC = 0x40;
-  private static final long YOUTH_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
   /** Null if the thread is gone. */
   static @Nullable ThreadStatus read(int tid) {
@@ -30,18 +29,17 @@ record ThreadStatus(boolean running, int tracer, long ownSignals, long sharedSig
         Integer.parseInt(field(text, "\nTracerPid:\t")),
         Long.parseUnsignedLong(field(text, "\nSigPnd:\t"), 16),
         Long.parseUnsignedLong(field(text, "\nShdPnd:\t"), 16),
- Long.parseUnsignedLong(field(text, "\nSigBlk:\t"), 16));
+        Long.parseUnsignedLong(field(text, "\nSigBlk:\t"), 16));
   }
 
-  /** That is when a debugger's child asks to be traced, which fails if we trace it. */
-  static boolean isFreshFromFork(int pid) {
+  /** Whether a process still runs the program of its parent. */
+  static boolean isForkedWithoutExec(int pid) {
     String stat = KernelFiles.text("/proc/" + pid + "/stat");
     if (stat == null || stat.isEmpty()) {
       return false;
     }
     String flags = stat.substring(stat.lastIndexOf(')')).split(" ", -1)[FLAGS_AFTER_NAME];
-    return (Long.parseLong(flags) & FORKED_WITHOUT_EXEC) != 0
-        && Family.cpuNanos(pid, pid) < YOUTH_NANOS;
+    return (Long.parseLong(flags) & FORKED_WITHOUT_EXEC) != 0;
   }
 
   boolean isPending(int signal) {

@@ -10,6 +10,7 @@ public final class ThreadStops implements AutoCloseable {
   private final Pace pace;
   private final Diagnostics diagnostics;
   private final Catcher catcher;
+  private final CollectorPriority collector = new CollectorPriority();
   private final Crew crew = new Crew();
   private final SwitchEvents switches = new SwitchEvents();
   private final List<CpuWatch> watches = new ArrayList<>();
@@ -37,6 +38,7 @@ public final class ThreadStops implements AutoCloseable {
       return;
     }
     switches.follow(pid);
+    collector.raise();
     List<SwitchLog> logs = switches.logs();
     for (SwitchLog log : logs.subList(watches.size(), logs.size())) {
       watches.add(new CpuWatch(log, catcher, pace, crew));
@@ -63,6 +65,7 @@ public final class ThreadStops implements AutoCloseable {
     Throwable failure = crew.dismiss();
     catcher.close();
     switches.close();
+    collector.close();
     if (failure != null) {
       diagnostics.warn("the sampling of stopped threads ended early: " + failure);
     }
