@@ -217,8 +217,8 @@ public final class ProfileRecorder {
   }
 
   /**
-   * Whether a JVM that {@link #launch} starts gets the options that improve its
-   * profile. The default is true.
+   * Whether a JVM that {@link #launch} starts gets the options that improve its profile. The
+   * default is true.
    */
   public ProfileRecorder runtimeOptions(boolean enabled) {
     runtimeOptions = enabled;
