@@ -16,7 +16,7 @@ final class Verdict {
   /** The mean count that the lines of hot functions should reach. It is llvm-profgen's figure. */
   private static final double ENOUGH = 50;
 
-  /** From here on, more samples made no program faster: see docs/benchmarks.md. */
+  /** An interpreter reaches this with about 100 bursts, which is where its gain levels off. */
   private static final double ENOUGH_AGREEMENT = 0.75;
 
   /** Fewer can agree and all miss a phase: these miss one of 3% of the time once in 20 runs. */
