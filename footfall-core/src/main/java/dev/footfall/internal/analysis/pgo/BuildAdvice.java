@@ -121,7 +121,10 @@ public final class BuildAdvice {
   }
 
   public String forGcc(String file) {
-    return toolchain.driver(Kind.GCC) + " -O2 -g -fauto-profile=" + file;
+    return toolchain.driver(Kind.GCC)
+        + " -O2 -g -fauto-profile="
+        + file
+        + " -fprofile-partial-training";
   }
 
   public String forGo(String file) {
