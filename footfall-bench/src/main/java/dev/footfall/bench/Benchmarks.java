@@ -30,6 +30,8 @@ public final class Benchmarks {
     all.put("python-working", new PythonBenchmark(160, 0));
     all.put("node", new NodeBenchmark());
     all.put("unwind", new UnwindBenchmark());
+    all.put("diff-speed", DiffBenchmarks::speed);
+    all.put("diff-gate", DiffBenchmarks::gate);
     all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());
     all.put("inspect", new InspectBenchmark());
