@@ -27,6 +27,7 @@ final class Targets {
     ALL.put("elf", new ElfTarget());
     ALL.put("dwarf", new DwarfTarget());
     ALL.put("debug-file", new DebugFileTarget());
+    ALL.put("bolt-table", new BoltTableTarget());
     ALL.put("cfi", new CfiTarget());
     ALL.put("pseudo-probes", new PseudoProbeTarget());
     ALL.put("go-table", new GoTableTarget());
