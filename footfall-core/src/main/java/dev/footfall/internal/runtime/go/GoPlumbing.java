@@ -33,7 +33,8 @@ final class GoPlumbing {
     if (source == null) {
       return frame.function().indexOf('.') > 0 && NAME.matcher(frame.function()).lookingAt();
     }
-    return source.endsWith(".go")
+    // C code that stands in a Go file has no package in its name.
+    return (source.endsWith(".go") && frame.function().indexOf('.') > 0)
         || source.endsWith(GoFunction.GENERATED)
         || (source.endsWith(".s") && ASSEMBLY.matcher(source).find());
   }
