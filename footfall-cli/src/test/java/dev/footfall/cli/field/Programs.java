@@ -48,6 +48,7 @@ final class Programs {
             Bounds.of("__cxa_throw", 1, 3, "about to reach its handler")));
     programs.add(Program.of("rustfmt", Programs::rustfmt, Bounds.of("rustfmt_nightly", 1, 1)));
     programs.add(Program.of("gofmt", Programs::gofmt, Bounds.of("go/printer", 1, 1)));
+    programs.addAll(GoPrograms.all());
     return programs;
   }
 
