@@ -58,7 +58,8 @@ class JavaRecordingTest {
     assertOnlyTrueCalls(stacks);
     assertThat(Footfall.folded(recording, "--jit-tiers").keySet())
         .anyMatch(s -> s.contains(";JavaMain;") && s.contains(";Shapes.main_[0];"))
-        .noneMatch(s -> s.matches(".*;Shapes.main_.*(call_stub|LambdaForm\\$|\\$\\$Lambda).*"));
+        .noneMatch(s ->
+            s.matches(".*;Shapes.main_.*(;call_stub_|LambdaForm\\$D?MH\\b|\\$\\$Lambda\\b).*"));
     assertThat(Footfall.folded(recording, "--lines").keySet())
         .anyMatch(s -> s.endsWith(frame("host", "host calls") + "_[j];" + guest() + "_[i]"));
   }

@@ -19,7 +19,7 @@ final class JavaPlumbing {
       Pattern.compile(
           String.join(
               "|",
-              "java[./]lang[./]invoke[./](LambdaForm\\$|\\w+\\$Holder\\.)",
+              "java[./]lang[./]invoke[./](LambdaForm\\$([BD]?MH|VH|NFI)\\b|\\w+\\$Holder\\.)",
               "java[./]lang[./]invoke[./]MethodHandle\\.(invokeBasic|linkTo)",
               "java[./]lang[./]Thread\\.runWith$",
               "\\S*\\$\\$Lambda\\b",
