@@ -34,7 +34,7 @@ public final class PseudoProbes {
      */
     long address(long guid, int namesakes);
 
-    /** Whether to keep the tree of a function, whose first probe is at an address. */
+    /** Whether to keep the tree of a function, which starts at an address. */
     boolean wants(String function, long address);
   }
 
@@ -217,11 +217,12 @@ public final class PseudoProbes {
         address = symbols.address(symbol, namesakes.addTo(symbol, 1) - 1);
         skipped = address == UNKNOWN;
       }
+      long base = address;
       address = (flags & RELATIVE) != 0 ? address + operand : operand;
-      skipped |=
-          !placed
-              && instance != null
-              && !symbols.wants(instance.outermost().function.name, address);
+      if (!placed && instance != null) {
+        skipped |=
+            !symbols.wants(instance.outermost().function.name, hasAddresses ? address : base);
+      }
       placed = true;
       if (!skipped && instance != null) {
         boolean isCall = (flags & KIND) != 0;
