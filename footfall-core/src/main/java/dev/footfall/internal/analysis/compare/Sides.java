@@ -91,27 +91,8 @@ final class Sides {
 
   Machine machine(double warmUp) {
     boolean isCount = metric.unit().equals(Metric.BYTES) || COUNTS.matcher(metric.event()).find();
-    double load = isCount ? 1 : unevenLoad();
-    double drift = isCount ? Machine.DRIFT_OF_COUNTS : Machine.USUAL_DRIFT * load;
-    return new Machine(
-        options.machineDrifts() ? drift : 0, tookTurns(), isCount ? 0 : warmUp * load);
-  }
-
-  /**
-   * By how much the usual noise grows if one side got more of the CPUs than the other. Busy
-   * neighbours empty the caches, and keep a JIT waiting.
-   */
-  private double unevenLoad() {
-    double difference = Math.abs(Math.log(pace(later()) / pace(earlier())));
-    return basis == ComparisonBasis.SAME_WORK && Double.isFinite(difference)
-        ? Math.clamp(1 + 2 * (difference - 0.05), 1, 1.9)
-        : 1;
-  }
-
-  /** Weight for each nanosecond of the recordings. Not finite if their length is unknown. */
-  private static double pace(List<StackReport> side) {
-    return side.stream().mapToDouble(run -> run.profile().totalWeight()).sum()
-        / side.stream().mapToDouble(run -> run.profile().origin().duration()).sum();
+    double drift = isCount ? Machine.DRIFT_OF_COUNTS : Machine.USUAL_DRIFT;
+    return new Machine(options.machineDrifts() ? drift : 0, tookTurns(), isCount ? 0 : warmUp);
   }
 
   private boolean tookTurns() {
