@@ -141,7 +141,9 @@ final class ProbedCode implements PseudoProbes.Symbols {
     LongObjectHashMap<Part> starts = new LongObjectHashMap<>();
     RangeIndex.Builder ranges = new RangeIndex.Builder();
     for (int i = 0; i < symbols.count(); i++) {
-      if (symbols.type(i) != SymbolTable.FUNCTION || !symbols.isDefined(i)) {
+      // clang gives the cold part of a split function a symbol with a size and no type.
+      boolean isPiece = symbols.type(i) == SymbolTable.NO_TYPE && symbols.size(i) > 0;
+      if ((symbols.type(i) != SymbolTable.FUNCTION && !isPiece) || !symbols.isDefined(i)) {
         continue;
       }
       String name = symbols.name(i);
