@@ -41,6 +41,8 @@ public final class Benchmarks {
     all.put("probes", new ProbeBenchmark());
     all.put("branches-sqlite", new EmulationGainBenchmark(TrainedProgram::sqlite, true));
     all.put("branches-duktape", new EmulationGainBenchmark(TrainedProgram::duktape, false));
+    all.put("branches-gain", new PgoGainBenchmark());
+    all.put("branches-rate", new BurstRateBenchmark());
     all.put("branches-cost", new EmulationCostBenchmark());
     all.put("scale-samples", ScaleBenchmarks::samples);
     all.put("scale-stacks", ScaleBenchmarks::copiedStacks);

@@ -86,36 +86,6 @@ public final class BinaryCounts {
     return branches.isEmpty() && hits.size() == 0 && loads.size() == 0;
   }
 
-  /**
-   * All that was {@code executed}, by context. What came with no call chain has no callers. Empty
-   * if nothing came with one.
-   */
-  ContextCounts contextsOf(BranchCounts executed, CodeMap code) {
-    if (contexts.isEmpty()) {
-      return contexts;
-    }
-    BranchCounts known = BranchCheck.withoutStubs(chained, code);
-    ContextCounts all = new ContextCounts();
-    executed
-        .ranges()
-        .forEach((first, last, count) ->
-            all.addRange(
-                ContextCounts.ROOT,
-                first,
-                last,
-                Math.max(0, count - known.ranges().get(first, last))));
-    executed
-        .branches()
-        .forEach((from, to, count) ->
-            all.addBranch(
-                ContextCounts.ROOT, from, to, Math.max(0, count - known.branches().get(from, to))));
-    if (all.isEmpty()) {
-      return contexts;
-    }
-    all.addAll(contexts);
-    return all;
-  }
-
   /** Hardware garbles a few records. Only another build of the binary misplaces this many. */
   boolean isOfAnotherBuild() {
     return misplaced > checked / 2;

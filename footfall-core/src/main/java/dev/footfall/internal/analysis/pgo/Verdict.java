@@ -16,7 +16,7 @@ final class Verdict {
   /** The mean count that the lines of hot functions should reach. It is llvm-profgen's figure. */
   private static final double ENOUGH = 50;
 
-  /** An interpreter reaches this with about 100 bursts, which is where its gain levels off. */
+  /** Lua passes this with about 100 bursts, which is where its gain levels off. */
   private static final double ENOUGH_AGREEMENT = 0.75;
 
   /** Fewer can agree and all miss a phase: these miss one of 3% of the time once in 20 runs. */
@@ -104,7 +104,7 @@ final class Verdict {
     }
   }
 
-  private static String sufficiency(Halves halves) {
+  static String sufficiency(Halves halves) {
     double agreement = halves.agreement();
     // What two halves do not share shrinks with the root of their size.
     double forAgreement = Math.pow((1 - agreement) / (1 - ENOUGH_AGREEMENT), 2);

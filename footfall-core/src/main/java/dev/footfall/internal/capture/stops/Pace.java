@@ -18,6 +18,9 @@ public final class Pace {
   /** A run with a head start begins at this many times the rate of its budget. */
   private static final int HEAD_START = 16;
 
+  /** The part of a minute's budget that is set aside for that. */
+  private static final double HEAD_START_SHARE = 0.25;
+
   /** While the head start wears off, a stop stands for this part of the CPU time so far. */
   private static final int STOPS_PER_AGE = 64;
 
@@ -47,7 +50,7 @@ public final class Pace {
 
   /** As {@link #within} in the long run, but a short run too gets enough stops to learn from. */
   public static Pace eventuallyWithin(double budget) {
-    return new Pace(0, budget, HEAD_START);
+    return new Pace(0, budget * (1 - HEAD_START_SHARE), HEAD_START);
   }
 
   /** Every period is a multiple of this, so that samples can be given whole weights. */

@@ -24,6 +24,24 @@ class PaceTest {
   }
 
   @Test
+  void aHeadStartServesAShortRunAndIsPaidForWithinAMinute() {
+    assertThat(stopsOfHalfAMillisecondIn(3)).isGreaterThan(100);
+    assertThat(stopsOfHalfAMillisecondIn(60) * 0.0005 / 60).isBetween(0.003, 0.01);
+  }
+
+  private static int stopsOfHalfAMillisecondIn(int seconds) {
+    Pace pace = Pace.eventuallyWithin(0.01);
+    int stops = 0;
+    for (long ran = 0; ran < seconds * 1_000_000_000L; stops++) {
+      long period = pace.period();
+      ran += period;
+      pace.threadsRanFor(period);
+      pace.threadWasHeldFor(500_000);
+    }
+    return stops;
+  }
+
+  @Test
   void oneStallLeavesNoLongGap() {
     Pace pace = Pace.within(BUDGET);
     for (int i = 0; i < 100; i++) {
