@@ -92,7 +92,7 @@ class NodeFieldTest {
                 ? frame
                 : leaf;
       }
-      if (leaf.matches("(JS:)?[\\w.$]+ .*\\((tsc|typescript)\\.js:\\d+\\).*")) {
+      if (leaf.matches("(JS:)?[\\w.$]+ .*[(/](tsc|typescript)\\.js:\\d+\\).*")) {
         String name = leaf.substring(0, leaf.indexOf(' ')).replace("JS:", "");
         weights.merge(name, Double.parseDouble(stack.substring(end + 1)), Double::sum);
       }

@@ -21,9 +21,12 @@ final class NodePrograms {
 
   static List<Program> all() {
     Bounds compiler = Bounds.of("checkSourceFile", 3, 1, READ_LATE);
+    // A recorder that has just started lags, while a node that has just started collects often.
+    Bounds starting = Bounds.of("checkSourceFile", 15, 1, READ_LATE);
     Bounds server = Bounds.of("transpileWorker", 3, 1, READ_LATE);
     List<Program> programs = new ArrayList<>();
-    programs.add(Program.of("typescript", _ -> typescript(Tools.require("node")), compiler));
+    programs.add(
+        Program.of("typescript", _ -> typescript(Tools.require("node")), compiler, starting));
     for (int version : VERSIONS) {
       programs.add(
           new Program(
@@ -32,7 +35,7 @@ final class NodePrograms {
               Program.Client.NONE,
               Duration.ofMillis(50),
               compiler,
-              compiler));
+              starting));
       programs.add(
           new Program(
               "server-" + version,

@@ -40,11 +40,15 @@ final class Bytecodes {
       return before;
     }
     Bytecode found = findAnew(address, frame);
-    if (found != null || before == null) {
+    if (found != null || isBytecode(address)) {
       return found;
     }
-    // It has been moved or freed, after the sample unless other bytecode has come in its place.
-    return before.checks.holdUnseen(frame) && !isBytecode(address) ? before : null;
+    // It has been moved or freed since the sample, and no other bytecode has come in its place.
+    if (before != null && before.checks.holdUnseen(frame)) {
+      return before;
+    }
+    long shared = heap.fieldOrZero(frame.closureNow(heap), layout.functionShared);
+    return of(shared, frame.bytecodeNow(heap), frame);
   }
 
   private boolean isBytecode(long address) {

@@ -57,6 +57,24 @@ final class FrameSlots {
     return fp == UNKNOWN ? UNKNOWN : heap.fieldOrZero(Heap.tagged(fp), layout.functionSlot);
   }
 
+  /**
+   * Where an interpreted frame's bytecode is now, if the thread is still in the sampled call: with
+   * the same caller, arguments' count and offset, and its callee in the same place. Otherwise 0.
+   */
+  long bytecodeNow(Heap heap) {
+    long record = Heap.tagged(fp);
+    int argumentCount = layout.functionSlot - Heap.WORD;
+    for (int slot : new int[] {0, Heap.WORD, argumentCount, layout.bytecodeOffsetSlot}) {
+      if (heap.fieldOrZero(record, slot) != at(slot)) {
+        return 0;
+      }
+    }
+    boolean hasCallee = heap.fieldOrZero(Heap.tagged(sp), -2 * Heap.WORD) == fp;
+    return hasCallee && Heap.isSmallInteger(at(layout.bytecodeOffsetSlot))
+        ? heap.fieldOrZero(record, layout.bytecodeSlot)
+        : 0;
+  }
+
   /** What lies below the stack pointer is left over from earlier calls. */
   long at(int offset) {
     return stack == null || fp == UNKNOWN || fp + offset < sp ? UNKNOWN : stack.load(fp + offset);

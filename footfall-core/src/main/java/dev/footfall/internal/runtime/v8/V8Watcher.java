@@ -6,6 +6,7 @@ import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.ProcessGoneException;
+import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.MmapRecord;
@@ -59,6 +60,33 @@ final class V8Watcher implements Watcher {
     warmUp =
         CompletableFuture.runAsync(
             WarmUp::run, job -> Thread.ofPlatform().name("footfall-warm-up").daemon().start(job));
+  }
+
+  /** Does the slow first steps before sampling starts, so that the first samples do not wait. */
+  @Override
+  public void expectRunning(int root) {
+    for (int pid : Tasks.family(root)) {
+      try {
+        for (ProcessMaps.Region region : ProcessMaps.read(pid).regions()) {
+          MmapRecord mapping =
+              new MmapRecord(
+                  pid,
+                  pid,
+                  region.start(),
+                  region.size(),
+                  region.fileOffset(),
+                  true,
+                  region.path(),
+                  null);
+          if (region.isExecutable() && engines.of(mapping, 0) != null) {
+            WarmUp.run();
+            return;
+          }
+        }
+      } catch (FootfallException unreadable) {
+        // It is tried again once its mappings are recorded.
+      }
+    }
   }
 
   @Override
