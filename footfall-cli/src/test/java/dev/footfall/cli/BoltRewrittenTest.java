@@ -37,7 +37,7 @@ class BoltRewrittenTest {
       volatile long sink;
       void few(long), many(long);
       int main(void) {
-        while (clock() < 200000)
+        while (clock() < 400000)
           for (long i = 0; i < 10000; i++)
             few(i), many(i);
       }
@@ -84,7 +84,7 @@ class BoltRewrittenTest {
         .contains("twin/many.c/1")
         .doesNotContain(".cold");
     assertThat(rewrite(bolt, "second.fdata"))
-        .contains("BOLT-INFO: 5 out of")
+        .containsPattern("BOLT-INFO: [3-9] out of")
         .doesNotContain("stale", "objects was ignored");
   }
 

@@ -57,7 +57,7 @@ public final class BuildAdvice {
   /** Warns of each part of the counts that a compiler of this kind will be unable to use. */
   void check(Kind kind, Diagnostics diagnostics) {
     Runs undescribed = toolchain.undescribed();
-    if (isNotable(undescribed)) {
+    if (isNotable(undescribed) && !target.hasProbes()) {
       diagnostics.warn(
           share(undescribed)
               + " without debug information, and are left out; if that code is yours, "
@@ -160,8 +160,9 @@ public final class BuildAdvice {
         || inlinedToo.string(0, inlinedToo.size()).contains(UNIQUE_MARK);
   }
 
+  /** Pseudo-probes match without them. */
   private List<Part> lackingFirstLines(List<Part> parts) {
-    return parts.stream().filter(this::lacksFirstLines).toList();
+    return target.hasProbes() ? List.of() : parts.stream().filter(this::lacksFirstLines).toList();
   }
 
   /** {@code -gline-tables-only} alone leaves them out of every function. */
