@@ -134,7 +134,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
     if (!unwinds || !isWatching()) {
       return Long.MAX_VALUE;
     }
-    return System.nanoTime() - lastNewcomer < YOUTH_NANOS ? FIRST_ROUND_NANOS : ROUND_NANOS;
+    return System.nanoTime() - lastNewcomer < YOUTH_NANOS ? FIRST_ROUND_NANOS : Math.max(ROUND_NANOS, 2 * period);
   }
 
   @Override
