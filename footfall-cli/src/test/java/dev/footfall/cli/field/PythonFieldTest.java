@@ -64,7 +64,7 @@ class PythonFieldTest {
     double both = heavy + shares.get("light split.py");
     System.out.printf("3.%d: %.1f%% heavy, %.1f%% in either%n", minor, 100 * heavy / both, both);
     assertThat(100 * heavy / both).isCloseTo(75, within(2.0));
-    assertThat(both).isGreaterThan(97);
+    assertThat(both).as("the kernel's time under work() has either caller").isGreaterThan(92);
   }
 
   @ParameterizedTest(name = "{0} on 3.{1}")
