@@ -10,6 +10,7 @@ import dev.footfall.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +38,11 @@ class PythonFieldTest {
 
   private static final Pattern THEIRS = Pattern.compile("([^ ;]+) \\([^;]*?([^/;(]+\\.py):");
 
+  /** So many runs give each profiler at least so many independent samples. */
+  private static final int RUNS = 3;
+
+  private static final int LEAST_SAMPLES = 800;
+
   @TempDir Path scratch;
   private Path directory;
   private Path folded;
@@ -49,17 +55,17 @@ class PythonFieldTest {
     folded = scratch.resolve("profile.folded");
   }
 
-  /** With 8,000 samples, 2 points are four standard deviations. */
+  /** With 8,000 stops, 2 points are four standard deviations. */
   @ParameterizedTest(name = "3.{0}")
   @ValueSource(ints = {9, 10, 11, 12, 13, 14})
   void aKnownSplitIsFoundInARunningProgram(int minor) throws Exception {
     Path split = Project.fixture("python/split.py");
     Run.output(directory, FOOTFALL, "--version");
-    try (Started target = Started.in(directory, python(minor), split, 10)) {
+    try (Started target = Started.in(directory, python(minor), split, 18)) {
       Run.output(directory, FOOTFALL, "profile", "-o", folded, "-p", target.process().pid());
     }
 
-    Map<String, Double> shares = sharesIn(folded, OURS, false);
+    Map<String, Double> shares = sharesIn(Files.readAllLines(folded), OURS, false);
     double heavy = shares.get("heavy split.py");
     double both = heavy + shares.get("light split.py");
     System.out.printf("3.%d: %.1f%% heavy, %.1f%% in either%n", minor, 100 * heavy / both, both);
@@ -72,23 +78,30 @@ class PythonFieldTest {
   void theTopFunctionsAreThoseOfPySpy(String name, int minor) throws IOException {
     List<Object> command = List.of(python(minor), Project.fixture("field/" + name));
     Path peer = scratch.resolve("peer.folded");
-    // It fails now and then at waiting for the program, after it has written its profile.
-    Run.attempt(
-        directory,
-        Tools.installed("py-spy/bin/py-spy"),
-        "record",
-        "-r",
-        500,
-        "-f",
-        "raw",
-        "-o",
-        peer,
-        "--",
-        command);
-    Run.output(directory, FOOTFALL, "profile", "-o", folded, "--", command);
+    List<String> ourStacks = new ArrayList<>();
+    List<String> theirStacks = new ArrayList<>();
+    for (int run = 0; run < RUNS; run++) {
+      Files.deleteIfExists(peer);
+      // It fails now and then at waiting for the program, after it has written its profile.
+      Run.attempt(
+          directory,
+          Tools.installed("py-spy/bin/py-spy"),
+          "record",
+          "-r",
+          500,
+          "-f",
+          "raw",
+          "-o",
+          peer,
+          "--",
+          command);
+      Run.output(directory, FOOTFALL, "profile", "-o", folded, "--", command);
+      ourStacks.addAll(Files.readAllLines(folded));
+      theirStacks.addAll(Files.readAllLines(peer));
+    }
 
-    Map<String, Double> ours = sharesIn(folded, OURS, true);
-    Map<String, Double> theirs = sharesIn(peer, THEIRS, true);
+    Map<String, Double> ours = sharesIn(ourStacks, OURS, true);
+    Map<String, Double> theirs = sharesIn(theirStacks, THEIRS, true);
     Set<String> top = new HashSet<>(ours.keySet());
     top.addAll(theirs.keySet());
     top.removeIf(f -> ours.getOrDefault(f, 0.0) < 3 && theirs.getOrDefault(f, 0.0) < 3);
@@ -98,7 +111,9 @@ class PythonFieldTest {
       double peers = theirs.getOrDefault(function, 0.0);
       System.out.printf(
           "%s on 3.%d: %-32s %5.1f%%, py-spy %5.1f%%%n", name, minor, function, own, peers);
-      assertThat(own).as(function).isCloseTo(peers, within(3 + peers / 8));
+      double mean = (own + peers) / 2;
+      double deviation = Math.sqrt(2 * mean * (100 - mean) / LEAST_SAMPLES);
+      assertThat(own).as(function).isCloseTo(peers, within(4 * deviation));
     }
   }
 
@@ -108,11 +123,11 @@ class PythonFieldTest {
   }
 
   /** The percentage of each function, counting stacks that have it, or have it innermost. */
-  private static Map<String, Double> sharesIn(Path file, Pattern frame, boolean innermost)
-      throws IOException {
+  private static Map<String, Double> sharesIn(
+      List<String> stacks, Pattern frame, boolean innermost) {
     Map<String, Double> shares = new HashMap<>();
     double all = 0;
-    for (String stack : Files.readAllLines(file)) {
+    for (String stack : stacks) {
       double weight = Long.parseLong(stack.substring(stack.lastIndexOf(' ') + 1));
       Set<String> functions = new HashSet<>();
       for (Matcher found = frame.matcher(stack); found.find(); ) {

@@ -134,7 +134,9 @@ final class PythonWatcher implements Watcher, FrameWeaver {
     if (!unwinds || !isWatching()) {
       return Long.MAX_VALUE;
     }
-    return System.nanoTime() - lastNewcomer < YOUTH_NANOS ? FIRST_ROUND_NANOS : Math.max(ROUND_NANOS, 2 * period);
+    return System.nanoTime() - lastNewcomer < YOUTH_NANOS
+        ? FIRST_ROUND_NANOS
+        : Math.max(ROUND_NANOS, 2 * period);
   }
 
   @Override
