@@ -26,6 +26,17 @@ final class Programs {
       programs.add(
           Program.of("javac-" + jdk, in -> javac(jdk, in), Bounds.of("JavaCompiler", 1, 1)));
     }
+    for (int jdk : List.of(21, 25)) {
+      Bounds whole = Bounds.of("^virtual threads;.*VirtualThread.run.*findAfterWaiting", 1, 1);
+      programs.add(
+          new Program(
+              "virtual-" + jdk,
+              in -> service(jdk, in),
+              ServiceLoad::runVirtual,
+              Duration.ofSeconds(3),
+              whole,
+              whole));
+    }
     for (int jdk : JDKS_OF_SERVICE) {
       Bounds service = Bounds.of("org\\.h2\\.", 1, 1);
       programs.add(
@@ -53,6 +64,7 @@ final class Programs {
   }
 
   private static List<Object> javac(int jdk, Path directory) throws IOException {
+    Files.createDirectory(directory.resolve("classes")); // JDK 8 does not make it
     Path sources = Tools.installed("field-jars/commons-lang3-3.17.0-sources.jar");
     Run.output(directory, Tools.jdk(25).resolve("bin/jar"), "xf", sources, "org");
     try (Stream<Path> files = Files.walk(directory.resolve("org"))) {
