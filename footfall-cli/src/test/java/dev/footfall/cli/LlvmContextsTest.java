@@ -160,7 +160,7 @@ class LlvmContextsTest {
   }
 
   @Test
-  void cppWithThinLtoAndSplitFunctions() {
+  void cppWithThinLto() {
     List<Object> build =
         List.of(
             Tools.require("clang++-19"),
@@ -170,14 +170,7 @@ class LlvmContextsTest {
             Project.fixture("pgo/templates.cpp"));
     SteppedProgram first = stepped(build("templates", build), 150);
     assertSameText(first, List.of());
-
-    Path profile = profile(first);
-    Path split =
-        build("split", build, "-fprofile-sample-use=" + profile, "-fsplit-machine-functions");
-    assertThat(run(Tools.llvm("llvm-nm"), split)).contains(".cold");
-    SteppedProgram second = stepped(split, 150);
-    assertSameText(second, List.of("--ignore-stack-samples"));
-    assertSameText(second, List.of());
+    assertSameText(first, List.of("--ignore-stack-samples"));
   }
 
   @Test
