@@ -37,6 +37,8 @@ public final class Benchmarks {
     all.put("inspect", new InspectBenchmark());
     all.put("pgo", new PgoBenchmark());
     all.put("pgo-kinds", new PgoKindsBenchmark());
+    all.put("pgo-gcc", new GccGainBenchmark());
+    all.put("pgo-go", new GoGainBenchmark());
     all.put("trace", new TraceBenchmark());
     all.put("probes", new ProbeBenchmark());
     all.put("branches-sqlite", new EmulationGainBenchmark(TrainedProgram::sqlite, true));

@@ -83,11 +83,13 @@ class BoltRewrittenTest {
         .content()
         .contains("twin/many.c/1")
         .doesNotContain(".cold");
-    // BOLT has no use for a stub's counts, which a burst now and then brings.
+    // BOLT ignores stubs and the C library, which a burst now and then reaches.
     Path second = directory.resolve("second.fdata");
     Files.write(
         second,
-        Files.readAllLines(second).stream().filter(line -> !line.contains("@PLT")).toList());
+        Files.readAllLines(second).stream()
+            .filter(line -> !line.matches(".*(@PLT|\\[unknown]).*"))
+            .toList());
     assertThat(rewrite(bolt, "second.fdata"))
         .containsPattern("BOLT-INFO: [3-9] out of")
         .doesNotContain("stale", "objects was ignored");
