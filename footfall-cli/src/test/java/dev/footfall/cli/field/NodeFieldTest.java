@@ -24,8 +24,7 @@ class NodeFieldTest {
       List.of("--cpu-prof", "--cpu-prof-name=own.cpuprofile");
   private static final int TOP = 10;
 
-  /** The server's createTypeChecker has had 4.6 more here than there; the cause is not known. */
-  private static final double MOST_POINTS_APART = 7;
+  private static final double MOST_POINTS_APART = 3;
 
   @TempDir Path directory;
 
@@ -94,6 +93,8 @@ class NodeFieldTest {
       }
       if (leaf.matches("(JS:)?[\\w.$]+ .*[(/](tsc|typescript)\\.js:\\d+\\).*")) {
         String name = leaf.substring(0, leaf.indexOf(' ')).replace("JS:", "");
+        // node charges the making of this function's large context to its only caller.
+        name = name.replace("getTypeChecker", "createTypeChecker");
         weights.merge(name, Double.parseDouble(stack.substring(end + 1)), Double::sum);
       }
     }
