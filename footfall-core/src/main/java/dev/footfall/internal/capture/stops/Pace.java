@@ -21,6 +21,9 @@ public final class Pace {
   /** The part of a minute's budget that is set aside for that. */
   private static final double HEAD_START_SHARE = 0.25;
 
+  /** The first stops are the slowest, and a short run has no others. */
+  private static final long LONGEST_FIRST_PERIOD = 10_000_000;
+
   /** While the head start wears off, a stop stands for this part of the CPU time so far. */
   private static final int STOPS_PER_AGE = 64;
 
@@ -63,7 +66,8 @@ public final class Pace {
       return fixedPeriod;
     }
     long steady = (long) (cost / (budget * TIMED_SHARE));
-    long period = Math.clamp(age / STOPS_PER_AGE, steady / headStart, steady);
+    long first = headStart == 1 ? steady : Math.min(steady / headStart, LONGEST_FIRST_PERIOD);
+    long period = Math.clamp(age / STOPS_PER_AGE, first, steady);
     return Math.ceilDiv(period, UNIT_NANOS) * UNIT_NANOS;
   }
 
