@@ -76,7 +76,7 @@ class PgoConsumersTest {
   }
 
   @Test
-  void pseudoProbesGiveALineProfileAndAWarning() {
+  void aBinaryWithPseudoProbesGivesALineProfileOnRequest() {
     SteppedProgram program =
         clang(
             "probes",
@@ -85,9 +85,14 @@ class PgoConsumersTest {
             "-fno-debug-info-for-profiling",
             "-fpseudo-probe-for-profiling");
     Run run =
-        Footfall.attempt("pgo", program.branches(), "--binary", program.binary(), "--format=text");
+        Footfall.attempt(
+            "pgo",
+            program.branches(),
+            "--binary",
+            program.binary(),
+            "--format=text",
+            "--use-dwarf-correlation");
 
-    assertThat(run.err()).contains("pseudo-probes", "line-based");
     assertThat(run.out())
         .isEqualTo(
             program.reference("--perfscript", program.branches(), "--use-dwarf-correlation"));

@@ -16,6 +16,7 @@ import dev.footfall.internal.model.branches.LlvmSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads samples of one binary, with options named as {@code footfall pgo}'s. Not thread-safe. */
@@ -115,7 +116,7 @@ public final class PgoReader {
 
   /** Reads what this format will need while the samples are counted, which saves time. */
   public PgoReader readFor(PgoFormat format) {
-    this.format = format;
+    this.format = Objects.requireNonNull(format);
     return this;
   }
 

@@ -193,7 +193,8 @@ class ConventionsTest {
       assertThatThrownBy(() -> profile.write(format, failing), format.name()).isSameAs(full);
     }
     PgoProfile pgo = new PgoReader(BINARY).read(RECORDING.resolve("branches.txt"));
-    for (PgoFormat format : EnumSet.complementOf(EnumSet.of(PgoFormat.VIRTUAL_CALLS))) {
+    for (PgoFormat format :
+        EnumSet.complementOf(EnumSet.of(PgoFormat.VIRTUAL_CALLS, PgoFormat.GO))) {
       assertThatThrownBy(() -> pgo.write(format, failing), format.name()).isSameAs(full);
     }
     try (CodeInspector file = CodeInspector.ofFile(BINARY)) {

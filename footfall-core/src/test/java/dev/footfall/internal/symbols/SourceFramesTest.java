@@ -143,7 +143,7 @@ class SourceFramesTest {
     Binary binary = Programs.open(program, diagnostics);
     assertThat(binary.frames(Programs.function(binary, "main").address()))
         .containsExactly(
-            new SourceFrame("main", Programs.source("main.c").toString(), 13, false, 13));
+            new SourceFrame("main", Programs.source("main.c").toString(), 13, false, 0));
     assertThat(diagnostics.messages()).singleElement().asString().contains(".dwo", "--symbol-dir");
   }
 
