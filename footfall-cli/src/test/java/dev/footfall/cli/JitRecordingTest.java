@@ -100,9 +100,10 @@ class JitRecordingTest {
   void pythonsTrampolinesAreNamedAsByPerfInject() throws IOException {
     String program =
         "import os\ndef hot():\n  return sum(i * i for i in range(10000000))\nhot()\nprint(os.getpid(), file=open('pid', 'w'))";
+    // Under one sample in a hundred is in a trampoline itself.
+    List<String> options = Run.words(MONOTONIC, "-F", 8000);
     Path data =
-        record(
-            MONOTONIC, Tools.installed("python313/bin/python3"), "-X", "perf_jit", "-c", program);
+        record(options, Tools.installed("python313/bin/python3"), "-X", "perf_jit", "-c", program);
     leftInTmp = Path.of("/tmp/jit-" + Files.readString(directory.resolve("pid")).strip() + ".dump");
     try {
       assertThat(jitLeaves(data))
