@@ -121,7 +121,11 @@ final class ProbeCommand extends Subcommand {
   }
 
   private ProbeResolver resolver(List<String> own) {
-    return new ProbeResolver(Path.of(own.getFirst())).latency(latency).kernelReturns(kernelReturns);
+    // Printed definitions, like kept ones, are for other tools.
+    return new ProbeResolver(Path.of(own.getFirst()))
+        .latency(latency)
+        .kernelReturns(kernelReturns)
+        .keep(keep || print);
   }
 
   private ProbeSet resolve(ProbeResolver resolver, List<String> own) {
@@ -146,7 +150,7 @@ final class ProbeCommand extends Subcommand {
       throw new UsageException("-o: a recording must go to a file");
     }
     target.check(command);
-    ProbeResolver resolver = resolver(own).keep(keep);
+    ProbeResolver resolver = resolver(own);
     target.applyTo(resolver::duration, resolver::mmapPages);
     UsageException.about("--call-graph", () -> resolver.callGraph(callGraph));
     ProbeResult result =

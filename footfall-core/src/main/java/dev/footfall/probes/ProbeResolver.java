@@ -12,10 +12,12 @@ import dev.footfall.internal.facade.RecordingLimits;
 import dev.footfall.internal.probe.Tracer;
 import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.PlanOptions;
+import dev.footfall.internal.probe.plan.PlanOptions.Reader;
 import dev.footfall.profiles.CallGraphMethod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Finds the instructions that specs mean in one x86-64 or AArch64 binary. Not thread-safe. */
 public final class ProbeResolver {
@@ -62,9 +64,9 @@ public final class ProbeResolver {
   }
 
   /**
-   * Whether returns are caught by the kernel's return probes, which replace the return address and
-   * so break exceptions. The default is false: the function's own returns and tail calls are
-   * probed.
+   * Whether returns are always caught by the kernel's return probes, which replace the return
+   * address and so break exceptions. The default is false: they are used only where the code shows
+   * that they do no harm.
    */
   public ProbeResolver kernelReturns(boolean enabled) {
     kernelReturns = enabled;
@@ -128,12 +130,16 @@ public final class ProbeResolver {
     List<String> wanted = Arguments.some("spec", specs);
     CallContext context = settings.newCall();
     RecordingReader reader = settings.newReader(context.diagnostics());
-    PlanOptions options =
-        new PlanOptions(
-            latency, kernelReturns, records && callGraph.method() == CallGraphMethod.FP);
+    boolean callers = records && callGraph.method() == CallGraphMethod.FP;
+    PlanOptions forOthers = new PlanOptions(latency, kernelReturns, callers);
+    Reader own = records ? Reader.RECORDING : Reader.SUMMARY;
+    PlanOptions options = keep ? forOthers : new PlanOptions(latency, kernelReturns, callers, own);
     Plan plan =
         context.read(() ->
             Plan.of(reader.locator().open(binary, null), wanted, options, context.diagnostics()));
-    return new ProbeSet(plan, new SessionOptions(recording, callGraph, limits, keep), context);
+    Supplier<Plan> portable =
+        keep ? () -> plan : () -> Plan.of(plan.binary(), wanted, forOthers, context.diagnostics());
+    return new ProbeSet(
+        plan, portable, new SessionOptions(recording, callGraph, limits, keep), context);
   }
 }

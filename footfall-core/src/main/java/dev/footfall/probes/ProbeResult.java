@@ -33,9 +33,14 @@ public final class ProbeResult {
     return probes.stream().map(ProbeSummary::name).toList();
   }
 
-  /** How often a probe fired. This is exact even if hits were lost. */
+  /** How often a probe was hit, or a bound for that unless it {@link #isExact}. */
   public long hits(String probe) {
     return named(probe).hits();
+  }
+
+  /** Whether {@link #hits} is the true count. {@link #write} says why it is not. */
+  public boolean isExact(String probe) {
+    return named(probe).doubts().isEmpty();
   }
 
   /** How many hits reached neither the listener nor the recording. */
@@ -53,7 +58,8 @@ public final class ProbeResult {
     if (!(percentile >= 0 && percentile <= 100)) {
       throw new IllegalArgumentException(percentile + " is no percentile");
     }
-    Histogram times = named(probe).latency();
+    ProbeSummary.Latency latency = named(probe).latency();
+    Histogram times = latency == null ? null : latency.times();
     return times == null || times.count() == 0
         ? Optional.empty()
         : Optional.of(Duration.ofNanos(times.percentile(percentile)));

@@ -23,16 +23,22 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Resolved probes, which can be placed any number of times. Thread-safe. */
 public final class ProbeSet {
   private final Plan plan;
+
+  /** The same probes for other tools, which take each firing for a hit. */
+  private final Supplier<Plan> portable;
+
   private final SessionOptions options;
   private final CallContext context;
 
-  ProbeSet(Plan plan, SessionOptions options, CallContext context) {
+  ProbeSet(Plan plan, Supplier<Plan> portable, SessionOptions options, CallContext context) {
     this.plan = plan;
+    this.portable = portable;
     this.options = options;
     this.context = context;
   }
@@ -52,7 +58,7 @@ public final class ProbeSet {
    * @throws dev.footfall.FootfallException if the binary's path cannot be written in such a line
    */
   public List<String> definitions() {
-    return List.copyOf(plan.definitions());
+    return List.copyOf(portable.get().definitions());
   }
 
   /** What the probes will miss, one line each. */
@@ -81,9 +87,9 @@ public final class ProbeSet {
    * @throws FootfallException without privilege
    */
   public List<String> define() {
-    plan.explainForOtherTools(context.diagnostics());
-    Placement.of(plan, true, context.diagnostics()).close();
-    return plan.probes().stream().map(probe -> Plan.KEPT_GROUP + ":" + probe.name()).toList();
+    Plan kept = explainedForOtherTools();
+    Placement.of(kept, true, context.diagnostics()).close();
+    return kept.probes().stream().map(probe -> Plan.KEPT_GROUP + ":" + probe.name()).toList();
   }
 
   /**
@@ -169,9 +175,14 @@ public final class ProbeSet {
     return runOn(Arguments.ids(pids), requireNonNull(listener));
   }
 
+  private Plan explainedForOtherTools() {
+    Plan explained = portable.get();
+    explained.explainForOtherTools(context.diagnostics());
+    return explained;
+  }
+
   private OutputFile.Content definitionLines() {
-    plan.explainForOtherTools(context.diagnostics());
-    String lines = String.join("\n", plan.definitions()) + "\n";
+    String lines = String.join("\n", explainedForOtherTools().definitions()) + "\n";
     return out -> out.write(lines.getBytes(UTF_8));
   }
 

@@ -137,6 +137,9 @@ final class Intake implements ObjLongConsumer<Bytes> {
     PerfRecord record = original;
     Sample sample = raw.sample();
     for (int i = 0; i < wantingSamples.size(); i++) {
+      if (!wantingSamples.get(i).keeps(sample)) {
+        return;
+      }
       Bytes amended = wantingSamples.get(i).amend(record, sample);
       if (amended != null) {
         record = raw.moveTo(amended, 0);

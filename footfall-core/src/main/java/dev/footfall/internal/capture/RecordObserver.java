@@ -35,6 +35,11 @@ public interface RecordObserver {
     return Long.MAX_VALUE;
   }
 
+  /** Whether a sample is to be written and seen at all. */
+  default boolean keeps(Sample sample) {
+    return true;
+  }
+
   /** A whole record that is to be written and seen in the place of a sample, or null. */
   default @Nullable Bytes amend(PerfRecord record, Sample sample) {
     return null;

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Completes what the kernel could not, before a sample is written, so that every reader gets it
- * right: an argument that is a register plus a constant, and the caller of a function whose frame
- * is not in the chain of frame pointers.
+ * right: an argument that is a register plus a constant or behind an index, and the caller of a
+ * function whose frame is not in the chain of frame pointers.
  */
 final class Amender {
   /** A chain starts with the marker for user space, and the probe's own address. */
@@ -51,7 +51,8 @@ final class Amender {
       ProbedInstruction site = reader.probe.sites().get(i);
       needsCorrection[i] =
           site.fetches().subList(0, reader.argumentCount).stream()
-              .anyMatch(fetch -> fetch != null && fetch.correction() != 0);
+              .anyMatch(
+                  fetch -> fetch != null && (fetch.correction() != 0 || fetch.index() != null));
       kernelMayAddCaller[i] = looksLikeEntry(binary, site.fileOffset());
     }
   }
@@ -104,8 +105,24 @@ final class Amender {
       if (fetch != null && fetch.correction() != 0) {
         Slot slot = reader.slots.get(i);
         amended.patch(rawStart + slot.offset(), slot.number(raw) + fetch.correction(), slot.size());
+      } else if (fetch != null && fetch.index() != null) {
+        pickElement(i, fetch.index().scale(), raw, rawStart);
       }
     }
+  }
+
+  /** An argument that lies beyond what was fetched of its array stays unknown. */
+  private void pickElement(int argument, int scale, Bytes raw, int rawStart) {
+    Slot slot = reader.slots.get(argument);
+    Slot window = reader.slots.get(reader.probe.indexOf(Field.WINDOW + argument));
+    long index = reader.word(reader.probe.indexOf(Field.INDEX + argument), raw);
+    long value = 0;
+    if (index >= 0 && index <= (window.size() - slot.size()) / scale) {
+      value = raw.cursor(window.offset() + index * scale).unsigned(slot.size());
+      Slot flag = reader.slots.get(reader.unknownFields[argument]);
+      amended.patch(rawStart + flag.offset(), 0, flag.size());
+    }
+    amended.patch(rawStart + slot.offset(), value, slot.size());
   }
 
   /** Since Linux 6.12, the kernel adds the caller at {@code push %rbp} and at {@code endbr64}. */

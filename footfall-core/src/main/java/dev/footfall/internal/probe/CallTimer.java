@@ -2,6 +2,7 @@ package dev.footfall.internal.probe;
 
 import dev.footfall.internal.model.Histogram;
 import dev.footfall.internal.probe.plan.Probe;
+import dev.footfall.internal.probe.plan.Use;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -14,23 +15,20 @@ import java.util.Set;
 final class CallTimer {
   final Histogram times = new Histogram();
 
+  /** The times up to a tail call, of the calls whose return could not be seen. */
+  final Histogram cutShort = new Histogram();
+
   private final Map<Hit.Call, Long> started = new HashMap<>();
 
   /** The kernel fires two probes on one instruction in any order. */
-  private final Set<Long> leftAtOnce = new HashSet<>();
+  private final Set<Long> entries = new HashSet<>();
 
-  CallTimer(Probe entry, Probe exit) {
-    if (!exit.isKernelReturn()) {
-      Set<Long> exits = new HashSet<>();
-      exit.sites().forEach(site -> exits.add(site.address()));
-      entry.sites().stream()
-          .filter(site -> exits.contains(site.address()))
-          .forEach(site -> leftAtOnce.add(site.entry()));
-    }
+  CallTimer(Probe entry) {
+    entry.sites().forEach(site -> entries.add(site.address()));
   }
 
   void enter(Hit hit) {
-    if (hit.site().restarts()) {
+    if (hit.site().use() == Use.HIT_OR_TURN) {
       started.putIfAbsent(hit.call(), hit.time());
     } else if (!hit.call().equals(Hit.Call.UNTIMED)) {
       started.put(hit.call(), hit.time());
@@ -39,10 +37,13 @@ final class CallTimer {
 
   void exit(Hit hit) {
     Long start = started.remove(hit.call());
-    if (leftAtOnce.contains(hit.site().entry())) {
-      times.add(0);
+    Histogram kind = hit.site().use() == Use.JUMP && !hit.isAfterJump() ? cutShort : times;
+    if (!hit.probe().isKernelReturn()
+        && !hit.isAfterJump()
+        && entries.contains(hit.site().address())) {
+      kind.add(0);
     } else if (start != null) {
-      times.add(Math.max(0, hit.time() - start));
+      kind.add(Math.max(0, hit.time() - start));
     }
   }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One firing of a probe.
  *
+ * @param isAfterJump whether the site is a tail call, and this is where that call came back
  * @param time on the monotonic clock, in nanoseconds
  * @param call the same number for the entry and the exit of one call, if the probe times calls
  * @param arguments for each of the probe's first fields a Long, a Double, a String, a list of
@@ -21,6 +22,7 @@ public record Hit(
     int probeIndex,
     Probe probe,
     int siteIndex,
+    boolean isAfterJump,
     int pid,
     int tid,
     long time,

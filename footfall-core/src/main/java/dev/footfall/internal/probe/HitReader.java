@@ -11,6 +11,7 @@ import dev.footfall.internal.probe.plan.Field;
 import dev.footfall.internal.probe.plan.Probe;
 import dev.footfall.internal.probe.plan.ProbedInstruction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ final class HitReader {
   private final int frameField;
   private final int taskField;
   private final int stackEndField;
+  private final int returnField;
+
+  /** For each argument, the field that says when it has no value, or -1. */
+  final int[] unknownFields;
 
   HitReader(int index, Probe probe, TracepointFormat format) {
     this.index = index;
@@ -42,33 +47,45 @@ final class HitReader {
     frameField = probe.indexOf(Field.FRAME);
     taskField = probe.indexOf(Field.TASK);
     stackEndField = probe.indexOf(Field.STACK_END);
+    returnField = probe.indexOf(Field.RETURN_ADDRESS);
+    unknownFields = new int[argumentCount];
+    Arrays.setAll(
+        unknownFields, i -> probe.indexOf(Field.unknownFlag(probe.fields().get(i).name(), i)));
   }
 
   int siteIndex(Bytes raw) {
     return (int) word(siteField, raw);
   }
 
-  /** The sample must have been amended. */
-  Hit read(Sample sample) {
+  long returnAddress(Bytes raw) {
+    return word(returnField, raw);
+  }
+
+  /** The sample, which must have been amended, as a hit of the site that it counts for. */
+  Hit read(Sample sample, int countedSite) {
     Bytes raw = sample.raw();
     int siteIndex = siteIndex(raw);
-    ProbedInstruction site = probe.sites().get(siteIndex);
-    List<@Nullable Object> arguments = new ArrayList<>(argumentCount);
+    List<@Nullable Object> arguments =
+        argumentCount == 0 ? List.of() : new ArrayList<>(argumentCount);
     for (int i = 0; i < argumentCount; i++) {
-      arguments.add(
-          site.fetches().get(i) == null
-              ? null
-              : value(probe.fields().get(i).type(), slots.get(i), raw));
+      boolean isKnown = word(unknownFields[i], raw) == 0;
+      arguments.add(isKnown ? value(probe.fields().get(i).type(), slots.get(i), raw) : null);
     }
     return new Hit(
         index,
         probe,
-        siteIndex,
+        countedSite,
+        countedSite != siteIndex,
         sample.pid(),
         sample.tid(),
         sample.time(),
-        call(sample.pid(), site, raw),
+        call(sample, probe.sites().get(siteIndex), probe.sites().get(countedSite).entry()),
         arguments);
+  }
+
+  /** The stack frame in which a site fired, whichever function has it. */
+  Hit.Call frame(Sample sample, ProbedInstruction site) {
+    return call(sample, site, 0);
   }
 
   /** 0 for the field -1, which the probe does not have. */
@@ -76,13 +93,14 @@ final class HitReader {
     return field < 0 ? 0 : slots.get(field).number(raw);
   }
 
-  private Hit.Call call(int pid, ProbedInstruction site, Bytes raw) {
+  private Hit.Call call(Sample sample, ProbedInstruction site, long function) {
+    Bytes raw = sample.raw();
     Fetch frame = frameField < 0 ? null : site.fetches().get(frameField);
     if (frame == null) {
       return Hit.Call.UNTIMED;
     }
     long depth = word(frameField, raw) + frame.correction() - word(stackEndField, raw);
-    return new Hit.Call(pid, site.entry(), word(taskField, raw), depth);
+    return new Hit.Call(sample.pid(), function, word(taskField, raw), depth);
   }
 
   private static @Nullable Object value(ValueType type, Slot slot, Bytes raw) {

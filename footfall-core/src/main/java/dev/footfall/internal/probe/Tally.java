@@ -1,7 +1,8 @@
 package dev.footfall.internal.probe;
 
-import dev.footfall.internal.model.Histogram;
 import dev.footfall.internal.model.ProbeSummary;
+import dev.footfall.internal.model.ProbeSummary.Doubt;
+import dev.footfall.internal.model.ProbeSummary.Latency;
 import dev.footfall.internal.model.ProbeSummary.Share;
 import dev.footfall.internal.probe.plan.Probe;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Counts one probe's hits by site and by the values of their arguments. */
+/** Counts one probe's hits by function and by the values of their arguments. */
 final class Tally {
   private static final int MAX_COMBINATIONS = 1 << 14;
 
@@ -26,17 +27,17 @@ final class Tally {
   }
 
   private final Probe probe;
-  private final long[] bySite;
+  private final Map<String, long[]> byFunction = new LinkedHashMap<>();
   private final Map<List<@Nullable Object>, Count> byArguments = new HashMap<>();
   private long beyondLimit;
 
   Tally(Probe probe) {
     this.probe = probe;
-    bySite = new long[probe.sites().size()];
+    probe.sites().forEach(site -> byFunction.put(site.function(), new long[1]));
   }
 
   void add(Hit hit) {
-    bySite[hit.siteIndex()]++;
+    byFunction.computeIfAbsent(hit.site().function(), _ -> new long[1])[0]++;
     // Every allocation has another address, and it is the report that makes sense of them.
     if (hit.arguments().isEmpty() || probe.role() == Probe.Role.ALLOCATION) {
       return;
@@ -54,14 +55,10 @@ final class Tally {
     count.earliest = Math.min(count.earliest, hit.time());
   }
 
-  ProbeSummary summary(long hits, @Nullable Histogram latency) {
-    Map<String, Long> byFunction = new LinkedHashMap<>();
-    for (int i = 0; i < bySite.length; i++) {
-      byFunction.merge(probe.sites().get(i).function(), bySite[i], Long::sum);
-    }
+  ProbeSummary summary(long hits, List<Doubt> doubts, @Nullable Latency latency) {
     List<Share> functions = new ArrayList<>();
     if (byFunction.size() > 1) {
-      byFunction.forEach((function, count) -> functions.add(new Share(function, count)));
+      byFunction.forEach((function, count) -> functions.add(new Share(function, count[0])));
       functions.removeIf(share -> share.hits() == 0);
     }
     List<Share> arguments = new ArrayList<>();
@@ -75,6 +72,7 @@ final class Tally {
     if (beyondLimit > 0) {
       arguments.add(new Share("(too many different values to count)", beyondLimit));
     }
-    return new ProbeSummary(probe.name(), probe.spec(), hits, functions, arguments, latency);
+    return new ProbeSummary(
+        probe.shownAs(), probe.spec(), hits, doubts, functions, arguments, latency);
   }
 }

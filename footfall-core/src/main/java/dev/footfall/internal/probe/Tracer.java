@@ -27,6 +27,7 @@ import dev.footfall.internal.runtime.AllocationProbe;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,8 @@ public final class Tracer implements AutoCloseable {
   private final Diagnostics diagnostics;
   private @Nullable Placement placement;
   private @Nullable HitStream hits;
+  private volatile CompletableFuture<OwnCost> ownCost =
+      CompletableFuture.completedFuture(OwnCost.UNKNOWN);
 
   public Tracer(Plan plan, Options options, Diagnostics diagnostics) {
     this.plan = plan;
@@ -88,9 +91,13 @@ public final class Tracer implements AutoCloseable {
     if (hits == null) {
       throw new IllegalStateException("nothing was recorded");
     }
+    List<ProbeSummary> summaries =
+        hits.summaries(outcome.counts(), ownCost.join(), forksMayLoseProbes());
     if (outcome.lost() > 0) {
+      boolean isExact = summaries.stream().allMatch(summary -> summary.doubts().isEmpty());
       diagnostics.note(
-          "the counts are exact; arguments, stacks and latencies are those of the hits that were not lost");
+          (isExact ? "the counts are exact; " : "")
+              + "arguments, stacks and latencies are those of the hits that were not lost");
     }
     if (outcome.counts().stream().allMatch(count -> count == 0)) {
       diagnostics.note(
@@ -98,7 +105,7 @@ public final class Tracer implements AutoCloseable {
               + plan.path()
               + ", or from an older one of that name");
     }
-    return hits.summaries(outcome.counts());
+    return summaries;
   }
 
   @Override
@@ -106,6 +113,8 @@ public final class Tracer implements AutoCloseable {
     if (placement != null) {
       placement.close();
     }
+    // It removes a probe of its own.
+    ownCost.join();
   }
 
   private Recorder start(Supplier<Target> target) {
@@ -131,12 +140,23 @@ public final class Tracer implements AutoCloseable {
     if (events.getFirst().attr().toAttr().userStackSize() != 0) {
       observers.addAll(RuntimeObserver.forAll());
     }
-    return Recorder.start(target.get(), events, options.destination, observers, diagnostics);
+    Recorder recorder =
+        Recorder.start(target.get(), events, options.destination, observers, diagnostics);
+    if (plan.probes().stream().anyMatch(probe -> probe.role() == Probe.Role.LATENCY_ENTRY)) {
+      ownCost = CompletableFuture.supplyAsync(() -> OwnCost.measure(plan.isa()));
+    }
+    return recorder;
+  }
+
+  /** Whether the kernel refuses the event with which the recorder keeps related tasks apart. */
+  private static boolean forksMayLoseProbes() {
+    return !Events.accepts(
+        Events.dummy().flags(EventAttr.INHERIT).samples(SampleField.READ | SampleField.TID));
   }
 
   private SampledEvent event(Probe probe, TracepointFormat format) {
     boolean isKept = !options.destination.file().equals(NOWHERE);
-    boolean needsSamples = isKept || options.listener != null || !probe.fields().isEmpty();
+    boolean needsSamples = isKept || options.listener != null || !probe.isPlainCount();
     AttrBuilder attr =
         new AttrBuilder(EventAttr.TYPE_TRACEPOINT, format.id())
             .period(needsSamples ? 1 : 0)

@@ -13,10 +13,14 @@ import dev.footfall.internal.perfdata.tracepoint.TracePrinter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code trace} field of a recording's tracepoints. */
 final class Traces {
+  private static final Pattern UNKNOWN_FLAG = Pattern.compile(" ff_unknown_(\\w{1,32})=1\\b");
+
   private final String recording;
   private final Diagnostics diagnostics;
   private final Map<Long, TracePrinter> printers = new HashMap<>();
@@ -44,11 +48,23 @@ final class Traces {
       return "";
     }
     try {
-      return printer.print(sample.raw(), kernel);
+      return withUnknowns(printer.print(sample.raw(), kernel));
     } catch (MalformedException _) {
       diagnostics.damage(
           recording + ": some samples of " + event.name() + " are too short for its fields");
       return "";
     }
+  }
+
+  /** The kernel writes 0 for a probe's argument that has no value, and footfall's flag says so. */
+  private static String withUnknowns(String fields) {
+    if (!fields.contains(" ff_unknown_")) {
+      return fields;
+    }
+    String shown = fields;
+    for (Matcher flag = UNKNOWN_FLAG.matcher(fields); flag.find(); ) {
+      shown = shown.replaceFirst(" " + flag.group(1) + "=\\S*", " " + flag.group(1) + "=?");
+    }
+    return shown;
   }
 }

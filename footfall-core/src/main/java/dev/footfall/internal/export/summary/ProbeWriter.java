@@ -4,6 +4,8 @@ import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.encoding.TextTable;
 import dev.footfall.internal.model.Histogram;
 import dev.footfall.internal.model.ProbeSummary;
+import dev.footfall.internal.model.ProbeSummary.Doubt;
+import dev.footfall.internal.model.ProbeSummary.Latency;
 import dev.footfall.internal.model.ProbeSummary.Share;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,8 +25,20 @@ public final class ProbeWriter {
 
   public static void write(List<ProbeSummary> probes, OutputStream out) throws IOException {
     TextTable table = new TextTable(1).row("Hits", "Probe", "Spec");
-    probes.forEach(probe -> table.row(Long.toString(probe.hits()), probe.name(), probe.spec()));
+    probes.forEach(probe -> table.row(count(probe), probe.name(), probe.spec()));
     table.writeTo(out);
+    for (ProbeSummary probe : probes) {
+      for (Doubt doubt : probe.doubts()) {
+        out.write('\n');
+        TextTable.line(
+            out,
+            probe.name()
+                + " may have had "
+                + (doubt.mayBeTooLow() ? "more" : "fewer")
+                + " hits: "
+                + doubt.reason());
+      }
+    }
     for (ProbeSummary probe : probes) {
       shares(probe.name() + ", by function:", probe.functions(), Integer.MAX_VALUE, out);
       shares(probe.name() + ", by arguments:", probe.arguments(), MAX_VALUES, out);
@@ -32,6 +46,13 @@ public final class ProbeWriter {
         latency(probe, probe.latency(), out);
       }
     }
+  }
+
+  private static String count(ProbeSummary probe) {
+    boolean mayBeMore = probe.doubts().stream().anyMatch(Doubt::mayBeTooLow);
+    boolean mayBeFewer = !probe.doubts().stream().allMatch(Doubt::mayBeTooLow);
+    return (mayBeMore && mayBeFewer ? "~" : mayBeMore ? ">=" : mayBeFewer ? "<=" : "")
+        + probe.hits();
   }
 
   private static void shares(String heading, List<Share> shares, int limit, OutputStream out)
@@ -52,9 +73,11 @@ public final class ProbeWriter {
     table.writeTo(out);
   }
 
-  private static void latency(ProbeSummary probe, Histogram times, OutputStream out)
+  private static void latency(ProbeSummary probe, Latency latency, OutputStream out)
       throws IOException {
-    long unfinished = probe.hits() - times.count();
+    Histogram times = latency.times();
+    Histogram cutShort = latency.cutShort();
+    long unfinished = probe.hits() - times.count() - cutShort.count();
     out.write('\n');
     TextTable.line(
         out,
@@ -64,23 +87,34 @@ public final class ProbeWriter {
             + (unfinished > 0
                 ? " (no return was seen for " + Text.grouped(unfinished) + " more):"
                 : ":"));
-    if (times.count() == 0) {
-      return;
+    if (times.count() > 0) {
+      TextTable.line(out, percentiles(times, ""));
+      histogram(times, out);
+      if (latency.ownCost() > 0) {
+        TextTable.line(
+            out, "  each time includes about " + time(latency.ownCost()) + " for the probes");
+      }
     }
-    TextTable.line(
-        out,
-        "  min "
-            + time(times.percentile(0))
-            + "  p50 "
-            + time(times.percentile(50))
-            + "  p90 "
-            + time(times.percentile(90))
-            + "  p99 "
-            + time(times.percentile(99))
-            + "  max "
-            + time(times.percentile(100))
-            + "  mean "
-            + time(times.mean()));
+    if (cutShort.count() > 0) {
+      TextTable.line(
+          out,
+          "  "
+              + Text.count(cutShort.count(), "call")
+              + " left by a tail call whose return cannot be seen without --kernel-returns:");
+      TextTable.line(out, percentiles(cutShort, ">="));
+    }
+  }
+
+  private static String percentiles(Histogram times, String bound) {
+    StringBuilder line = new StringBuilder();
+    for (int percent : new int[] {0, 50, 90, 99, 100}) {
+      String name = percent == 0 ? "min" : percent == 100 ? "max" : "p" + percent;
+      line.append("  " + name + " " + bound + time(times.percentile(percent)));
+    }
+    return line + "  mean " + bound + time(times.mean());
+  }
+
+  private static void histogram(Histogram times, OutputStream out) throws IOException {
     TextTable table = new TextTable(5);
     for (long from = Long.highestOneBit(times.percentile(0));
         from <= times.percentile(100);

@@ -109,6 +109,9 @@ public record Point(
 
   /** The kernel finds a variable by its distance from the probe, as if both were in one segment. */
   Fetch variableAt(long linkAddress) {
-    return Fetch.inFile(linkAddress - address + binary.fileOffset(address));
+    return Globals.addressOf(
+        linkAddress,
+        binary.elf(),
+        place -> Fetch.inFile(place - address + binary.fileOffset(address)));
   }
 }

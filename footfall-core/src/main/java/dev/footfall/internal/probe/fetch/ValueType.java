@@ -41,7 +41,7 @@ public record ValueType(String kernelSyntax, Kind kind, int bits, int elements) 
   }
 
   /** One of the kernel's types, or {@code f32} or {@code f64}. Null for anything else. */
-  static @Nullable ValueType parse(String text) {
+  public static @Nullable ValueType parse(String text) {
     if (text.equals("string") || text.equals("ustring")) {
       return STRING;
     }

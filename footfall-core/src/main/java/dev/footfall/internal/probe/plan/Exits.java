@@ -3,7 +3,6 @@ package dev.footfall.internal.probe.plan;
 import dev.footfall.internal.dwarf.LineTable;
 import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.flow.graph.Function;
-import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.ControlFlowGraph;
@@ -19,26 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the instructions by which a function leaves: its returns and its tail calls. */
 final class Exits {
-  private static final String CARRY = Field.FLAGS + " & 1";
-  private static final String PARITY = Field.FLAGS + " & 4";
-  private static final String ZERO = Field.FLAGS + " & 64";
-  private static final String SIGN = Field.FLAGS + " & 128";
-  private static final String OVERFLOW = Field.FLAGS + " & 2048";
-  private static final String LESS =
-      "(" + SIGN + " && !(" + OVERFLOW + ")) || (" + OVERFLOW + " && !(" + SIGN + "))";
-
-  /**
-   * x86's even condition codes as event filters. Each odd one is the opposite of the one before.
-   */
-  private static final List<String> CONDITIONS =
-      List.of(
-          OVERFLOW, CARRY, ZERO, CARRY + " || " + ZERO, SIGN, PARITY, LESS, ZERO + " || " + LESS);
-
-  private static final int SHORT_BRANCH = 0x70;
-  private static final int NEAR_BRANCH = 0x80;
-  private static final int CONDITION_CODE = 0x0f;
-  private static final int NEAR_BRANCH_SIZE = 6;
-
   private final ProbedCode code;
   private final Scopes scopes;
   private final Instructions instructions;
@@ -56,12 +35,7 @@ final class Exits {
   /** Warns if there may be more. */
   static List<Spot> of(Spot entry, ProbedCode code, Scopes scopes, Instructions instructions) {
     Exits exits = new Exits(code, scopes, instructions, entry);
-    Function function = code.space.functionAt(entry.entry());
-    if (function == null || function.address() != entry.entry()) {
-      exits.doubts.add("its extent is unknown");
-    } else {
-      exits.read(function);
-    }
+    exits.read();
     if (!exits.doubts.isEmpty()) {
       code.warn(
           entry.label()
@@ -75,7 +49,21 @@ final class Exits {
     return exits.found;
   }
 
-  private void read(Function function) {
+  /** The exits of the function that starts at an address. Null if there may be more. */
+  static @Nullable List<Spot> ifAllKnown(
+      long address, ProbedCode code, Scopes scopes, Instructions instructions) {
+    Spot entry = Spot.of(address, Spot.Kind.FUNCTION, Stage.ENTRY, "", List.of());
+    Exits exits = new Exits(code, scopes, instructions, entry);
+    exits.read();
+    return exits.doubts.isEmpty() ? exits.found : null;
+  }
+
+  private void read() {
+    Function function = code.space.functionAt(entry.entry());
+    if (function == null || function.address() != entry.entry()) {
+      doubts.add("its extent is unknown");
+      return;
+    }
     ControlFlowGraph followed = code.graphOf(function);
     ControlFlowGraph graph =
         followed.explainsEveryByte()
@@ -93,7 +81,7 @@ final class Exits {
         case RUNS_OUT -> doubts.add("control runs past its end");
         default -> {
           if (tailCalls.contains(last)) {
-            addConditionalTailCall(block, graph);
+            addConditionalTailCall(block);
           }
         }
       }
@@ -131,26 +119,19 @@ final class Exits {
     }
   }
 
-  private void addConditionalTailCall(Block block, ControlFlowGraph graph) {
-    int length = (int) (block.end() - block.last());
-    byte[] bytes = graph.partOf(block.last()).bytes(block.last(), length);
-    boolean isNear = length >= NEAR_BRANCH_SIZE;
-    int opcode =
-        code.isa() == Isa.AARCH64
-            ? 0
-            : Byte.toUnsignedInt(bytes[length - 1 - (isNear ? Integer.BYTES : 1)]);
-    if ((opcode & ~CONDITION_CODE) != (isNear ? NEAR_BRANCH : SHORT_BRANCH)) {
+  private void addConditionalTailCall(Block block) {
+    Condition condition = Condition.ending(block, code);
+    if (condition == null) {
       doubts.add(
           "the branch at "
               + code.describe(block.last())
               + " leaves on a condition that cannot be tested");
       return;
     }
-    String even = "(" + CONDITIONS.get((opcode & CONDITION_CODE) / 2) + ")";
-    addTailCall(block.last(), opcode % 2 == 0 ? even : "!" + even);
+    addTailCall(block.last(), condition);
   }
 
-  private void addTailCall(long jump, @Nullable String condition) {
+  private void addTailCall(long jump, @Nullable Condition condition) {
     if (hasFrame(jump)) {
       doubts.add("the jump at " + code.describe(jump) + " takes its frame to other code");
     } else {
@@ -158,7 +139,7 @@ final class Exits {
     }
   }
 
-  private void add(long address, Stage stage, @Nullable String condition) {
+  private void add(long address, Stage stage, @Nullable Condition condition) {
     String obstacle = instructions.obstacle(address);
     if (obstacle == null) {
       found.add(
@@ -170,7 +151,8 @@ final class Exits {
               entry.entry(),
               scopes.ofFunctionAt(address),
               null,
-              condition));
+              condition,
+              Use.HIT));
     } else {
       doubts.add("the exit at " + code.describe(address) + " is " + obstacle);
     }

@@ -25,7 +25,29 @@ public record Field(String name, ValueType type) {
   /** The return address, where the chain of frame pointers would skip it. */
   public static final String CALLER = OWN + "caller";
 
+  /** The return address, by which the end of a tail call is known. */
+  public static final String RETURN_ADDRESS = OWN + "return";
+
   static final String FLAGS = OWN + "flags";
+
+  /** The {@link Condition#number} of a site, if there are several. */
+  static final String CONDITION = OWN + "when";
+
+  /** Before an argument's name: a flag that is set where the argument has no value. */
+  public static final String UNKNOWN = OWN + "unknown_";
+
+  /** Before an argument's number: its index register, and the memory that this selects from. */
+  public static final String INDEX = OWN + "index";
+
+  public static final String WINDOW = OWN + "window";
+
+  private static final int MAX_NAME_LENGTH = 32;
+
+  /** The name of an argument's {@link #UNKNOWN} flag. A long name gives way to the number. */
+  public static String unknownFlag(String argument, int number) {
+    String name = UNKNOWN + argument;
+    return name.length() <= MAX_NAME_LENGTH ? name : UNKNOWN + (number + 1);
+  }
 
   static boolean isOwn(String name) {
     return name.startsWith(OWN);

@@ -11,6 +11,8 @@ import dev.footfall.internal.probe.fetch.ValueType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class FieldTable {
   private static final int MAX_ARGUMENTS = 32;
   private static final int MAX_FETCH_LENGTH = 63;
+  private static final ValueType FLAG = ValueType.of(ValueType.Kind.UNSIGNED, Byte.BYTES);
+
+  /** The largest array that the kernel fetches. */
+  private static final ValueType WINDOW = Objects.requireNonNull(ValueType.parse("x64[64]"));
 
   /** The kernel has fields of these names in every probe event. */
   private static final List<String> RESERVED =
@@ -77,6 +83,9 @@ final class FieldTable {
       String wanted = Field.isOwn(argument.name()) ? "_" + argument.name() : argument.name();
       addArgument(argument.isNamedByUser() ? wanted : KernelText.claim(wanted, names), argument);
     }
+    for (int i = 0; i < arguments.size(); i++) {
+      addCompanions(i);
+    }
   }
 
   /** Adds the fields by which footfall tells sites and calls apart. */
@@ -85,7 +94,14 @@ final class FieldTable {
       add(Field.SITE, ValueType.of(ValueType.Kind.UNSIGNED, Integer.BYTES), Fetch::constant);
     }
     addWord(Field.FLAGS, i -> spots.get(i).condition() == null ? null : Fetch.of("%flags"));
-    if (isTimed) {
+    if (spots.size() > 1) {
+      addWord(Field.CONDITION, i -> numberOf(spots.get(i).condition()));
+    }
+    boolean followsJumps = has(Use.FOLLOWED_JUMP) || has(Use.RESUMPTION);
+    if (followsJumps) {
+      addWord(Field.RETURN_ADDRESS, i -> points.get(i).callerOutsideChain());
+    }
+    if (isTimed || followsJumps) {
       addWord(Field.FRAME, i -> points.get(i).frameAddress());
       addWord(Field.TASK, i -> points.get(i).task());
       addWord(Field.STACK_END, i -> points.get(i).stackEnd());
@@ -101,6 +117,11 @@ final class FieldTable {
     List<String> problems = new ArrayList<>();
     ValueType type = null;
     for (Point point : points) {
+      Use use = spots.get(found.size()).use();
+      if (use.isMarker() || (use == Use.JUMP && has(Use.RESUMPTION))) {
+        found.add(null);
+        continue;
+      }
       try {
         Value value = checked(argument, argument.at(point), type);
         type = value.type();
@@ -117,7 +138,8 @@ final class FieldTable {
       }
     }
     boolean isUsdtsOwn = !spec.text().contains(argument.expression());
-    if (type == null && !isUsdtsOwn) {
+    boolean isLeftByJump = has(Use.JUMP) || has(Use.FOLLOWED_JUMP);
+    if (type == null && !isUsdtsOwn && !isLeftByJump) {
       throw code.failure(problems.getFirst());
     }
     if (!problems.isEmpty()) {
@@ -129,9 +151,40 @@ final class FieldTable {
               + Text.count(points.size(), "site")
               + ")");
     }
-    if (type != null) {
-      add(name, type, found::get);
-    }
+    add(name, type == null ? ValueType.WORD : type, found::get);
+  }
+
+  /**
+   * Adds the flag for an argument that may have no value. The kernel cannot apply an index, so for
+   * one it fetches the register and the start of the array, from which the value is picked later.
+   */
+  private void addCompanions(int argument) {
+    IntFunction<@Nullable Fetch> fetchAt = site -> fetches.get(site).get(argument);
+    IntFunction<Optional<Fetch.Index>> indexAt =
+        site -> Optional.ofNullable(fetchAt.apply(site)).map(Fetch::index);
+    addIfAny(
+        Field.unknownFlag(fields.get(argument).name(), argument),
+        FLAG,
+        site ->
+            (fetchAt.apply(site) == null && !spots.get(site).use().isMarker())
+                    || indexAt.apply(site).isPresent()
+                ? Fetch.constant(1)
+                : null);
+    addWord(
+        Field.INDEX + argument,
+        site -> indexAt.apply(site).map(Fetch.Index::register).orElse(null));
+    addIfAny(
+        Field.WINDOW + argument,
+        WINDOW,
+        site -> indexAt.apply(site).isEmpty() ? null : fetchAt.apply(site));
+  }
+
+  private boolean has(Use use) {
+    return spots.stream().anyMatch(spot -> spot.use() == use);
+  }
+
+  private static @Nullable Fetch numberOf(@Nullable Condition condition) {
+    return condition == null ? null : Fetch.constant(condition.number());
   }
 
   private Value checked(Argument argument, Value value, @Nullable ValueType elsewhere) {
@@ -149,11 +202,15 @@ final class FieldTable {
     return value;
   }
 
-  /** Adds a field unless no site has a value for it. */
   private void addWord(String name, IntFunction<@Nullable Fetch> fetchAt) {
+    addIfAny(name, ValueType.WORD, fetchAt);
+  }
+
+  /** Adds a field unless no site has a value for it. */
+  private void addIfAny(String name, ValueType type, IntFunction<@Nullable Fetch> fetchAt) {
     for (int site = 0; site < spots.size(); site++) {
       if (fetchAt.apply(site) != null) {
-        add(name, ValueType.WORD, fetchAt);
+        add(name, type, fetchAt);
         return;
       }
     }

@@ -240,21 +240,29 @@ final class FunctionFinder {
     for (InlinedCalls.Copy copy : family.copies) {
       Set<Long> entries = InlinedCalls.entries(copy.call());
       entries.removeIf(address -> !copy.host().covers(address)); // The linker discarded it.
-      if (!copy.call().has(Attribute.ENTRY_PC)) {
-        List<Long> pieces = copy.call().ranges().stream().map(range -> range.end() - 1).toList();
-        Unrolling.warnIfLikely(code, shown(family.name), pieces, copy.call()::covers);
-      }
+      Use use =
+          mayHaveUnmarkedCopies(copy.call(), entries, family.name) ? Use.SOME_COPIES : Use.HIT;
       for (long address : entries) {
         Stage stage = code.startsFunction(address) ? Stage.ENTRY : Stage.BODY;
         spots.add(
             Spot.of(
-                address,
-                Spot.Kind.INLINED,
-                stage,
-                shown(family.name),
-                List.of(copy.host(), copy.call())));
+                    address,
+                    Spot.Kind.INLINED,
+                    stage,
+                    shown(family.name),
+                    List.of(copy.host(), copy.call()))
+                .usedAs(use));
       }
     }
+  }
+
+  private boolean mayHaveUnmarkedCopies(Die call, Set<Long> entries, String name) {
+    if (call.has(Attribute.ENTRY_PC)) {
+      return false;
+    }
+    List<Long> pieces = call.ranges().stream().map(range -> range.end() - 1).toList();
+    return Unrolling.warnIfLikely(code, shown(name), pieces, call::covers)
+        || entries.stream().anyMatch(entry -> Unrolling.repeatsInBlock(code, scopes, call, entry));
   }
 
   private Spot entry(long address, String label) {

@@ -163,7 +163,8 @@ final class Locator {
                 address,
                 scopes.at(address, _ -> true),
                 site,
-                null));
+                null,
+                Use.HIT));
       }
     }
     return spots;

@@ -68,6 +68,22 @@ public record Plan(
       for (ProbedInstruction site : probe.sites()) {
         for (int i = 0; i < probe.fields().size(); i++) {
           Fetch fetch = site.fetches().get(i);
+          if (fetch != null && fetch.index() != null && probe.fields().get(i).isArgument()) {
+            diagnostics.warn(
+                probe.name()
+                    + ": at "
+                    + Text.hex(site.address())
+                    + ", "
+                    + probe.fields().get(i).name()
+                    + " is element "
+                    + Field.INDEX
+                    + i
+                    + " of the "
+                    + fetch.index().scale()
+                    + "-byte elements in "
+                    + Field.WINDOW
+                    + i);
+          }
           if (fetch != null && fetch.correction() != 0 && probe.fields().get(i).isArgument()) {
             diagnostics.warn(
                 probe.name()

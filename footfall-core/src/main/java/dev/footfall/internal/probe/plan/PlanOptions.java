@@ -7,4 +7,19 @@ package dev.footfall.internal.probe.plan;
  * @param kernelReturns whether returns are caught by the kernel, which replaces the return address
  * @param callers whether hits fetch the return address that frame pointers would skip
  */
-public record PlanOptions(boolean latency, boolean kernelReturns, boolean callers) {}
+public record PlanOptions(boolean latency, boolean kernelReturns, boolean callers, Reader reader) {
+  /** Who gets the hits. */
+  public enum Reader {
+    /** Another tool, which takes each firing for a hit. */
+    OTHER_TOOL,
+    /** footfall, which keeps no stacks. */
+    SUMMARY,
+    /** footfall, which keeps each hit with its place and stack. */
+    RECORDING
+  }
+
+  /** For definitions that any tool can use. */
+  public PlanOptions(boolean latency, boolean kernelReturns, boolean callers) {
+    this(latency, kernelReturns, callers, Reader.OTHER_TOOL);
+  }
+}

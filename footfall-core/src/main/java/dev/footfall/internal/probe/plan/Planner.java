@@ -2,8 +2,12 @@ package dev.footfall.internal.probe.plan;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.model.code.Block;
+import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.probe.fetch.Argument;
 import dev.footfall.internal.probe.fetch.Point.Stage;
+import dev.footfall.internal.probe.plan.Entries.Leeway;
+import dev.footfall.internal.probe.plan.PlanOptions.Reader;
 import dev.footfall.internal.runtime.AllocationProbe;
 import dev.footfall.internal.runtime.CallingConvention;
 import java.util.ArrayList;
@@ -13,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the names and the sites of the probes for some specs. */
@@ -24,16 +29,19 @@ final class Planner {
   private final Scopes scopes;
   private final Instructions instructions;
   private final Entries entries;
+  private final Lazy<Returns> returns;
   private final Set<String> names = new HashSet<>();
   private final List<Probe> probes = new ArrayList<>();
   private @Nullable AllocationProbe allocations;
+  private boolean hasOneSpec;
 
   Planner(ProbedCode code, PlanOptions options) {
     this.code = code;
     this.options = options;
     scopes = new Scopes(code);
     instructions = new Instructions(code);
-    entries = new Entries(code);
+    entries = new Entries(code, instructions);
+    returns = new Lazy<>(() -> new Returns(code, scopes, instructions));
   }
 
   Plan plan(List<String> texts) {
@@ -43,6 +51,7 @@ final class Planner {
         throw new FootfallException("two probes are named " + spec.name());
       }
     }
+    hasOneSpec = specs.size() == 1;
     Locator locator = new Locator(code, scopes, instructions);
     specs.forEach(spec -> add(spec, locator.find(spec)));
     return new Plan(code.binary, code.isa(), List.copyOf(probes), allocations);
@@ -59,19 +68,20 @@ final class Planner {
     String name = spec.name() == null ? KernelText.claim(like, names) : spec.name();
     if (isTimed) {
       List<Spot> functions = functionsOf(found);
-      List<Argument> results =
-          arguments.stream().filter(argument -> argument.expression().contains("$retval")).toList();
+      List<Argument> results = arguments.stream().filter(Planner::isResult).toList();
       List<Argument> others =
           arguments.stream().filter(argument -> !results.contains(argument)).toList();
-      addProbe(name, spec, Probe.Role.LATENCY_ENTRY, settled(functions, others), others);
-      addProbe(
+      List<Spot> starts = entriesOf(functions, others, this::leewayWhenTimed);
+      addProbe(name, name, spec, Probe.Role.LATENCY_ENTRY, starts, others);
+      addExits(
           KernelText.claim(name + RETURN_SUFFIX, names),
           spec,
           Probe.Role.LATENCY_EXIT,
-          exitsOf(found, functions),
+          exitsOf(found, functions, results, starts),
           results);
     } else if (found.isReturn()) {
-      addProbe(name, spec, Probe.Role.COUNT, exitsOf(found, functionsOf(found)), arguments);
+      List<Spot> exits = exitsOf(found, functionsOf(found), arguments, List.of());
+      addExits(name, spec, Probe.Role.COUNT, exits, arguments);
     } else {
       if (options.latency()) {
         code.warn(
@@ -79,7 +89,8 @@ final class Planner {
       }
       allocations = found.allocations() != null ? found.allocations() : allocations;
       Probe.Role role = found.allocations() != null ? Probe.Role.ALLOCATION : Probe.Role.COUNT;
-      addProbe(name, spec, role, settled(found.spots(), arguments), arguments);
+      addProbe(
+          name, name, spec, role, entriesOf(found.spots(), arguments, _ -> Leeway.ANY), arguments);
     }
   }
 
@@ -115,23 +126,119 @@ final class Planner {
     return functions;
   }
 
-  private List<Spot> exitsOf(Locator.Found found, List<Spot> functions) {
+  /** Where some spots' probes go, with the branches that tell the turns of loops from calls. */
+  private List<Spot> entriesOf(
+      List<Spot> asked, List<Argument> arguments, Function<Spot, Leeway> leeway) {
+    List<Spot> settled = settled(asked, arguments);
+    Set<Long> taken = new HashSet<>();
+    settled.forEach(spot -> taken.add(spot.address()));
+    List<Spot> spots = new ArrayList<>();
+    for (Spot spot : settled) {
+      List<Spot> loop = entries.withTurns(doubted(spot), options.reader() != Reader.OTHER_TOOL);
+      if (!loop.stream().skip(1).allMatch(turn -> taken.add(turn.address()))) {
+        loop = List.of(spot.usedAs(Use.HIT_OR_TURN));
+      }
+      if (loop.getFirst().use() == Use.HIT_OR_TURN) {
+        code.warn(
+            spot.label() + ": a loop leads back to its entry, so every turn of the loop is a hit");
+      } else if (loop.size() == 1
+          && spot.kind() == Spot.Kind.FUNCTION
+          && options.reader() == Reader.SUMMARY) {
+        // Past another spec's site, the hits would come out of order.
+        boolean mayGoFar = arguments.isEmpty() && hasOneSpec;
+        Spot cheap = entries.cheapened(spot, mayGoFar ? leeway.apply(spot) : Leeway.SAME_STATE);
+        loop = List.of(taken.add(cheap.address()) ? cheap : spot);
+      }
+      spots.addAll(loop);
+    }
+    return distinct(spots);
+  }
+
+  private Spot doubted(Spot spot) {
+    boolean isSource = spot.kind() == Spot.Kind.LINE || spot.kind() == Spot.Kind.INLINED;
+    Block block = isSource ? instructions.blockAround(spot.address()) : null;
+    return block != null && Unrolling.doesSeveralTurns(code, scopes, spot, block)
+        ? spot.usedAs(Use.SOME_COPIES)
+        : spot;
+  }
+
+  private Leeway leewayWhenTimed(Spot function) {
+    if (options.kernelReturns()) {
+      return Leeway.SAME_STATE;
+    }
+    return suitsKernelReturn(function) ? Leeway.EMPTY_FRAME : Leeway.KNOWN_FRAME;
+  }
+
+  /** It is much cheaper than a probe on a return instruction, which the kernel single-steps. */
+  private boolean suitsKernelReturn(Spot function) {
+    return options.reader() == Reader.SUMMARY
+        && !restarts(function)
+        && instructions.obstacle(function.entry()) == null
+        && returns.get().safety.holdsFor(function.entry());
+  }
+
+  private boolean restarts(Spot function) {
+    return entries.withTurns(function, false).getFirst().use() == Use.HIT_OR_TURN;
+  }
+
+  /**
+   * Where the calls of some functions end.
+   *
+   * @param starts the probes on their entries, if they are timed
+   */
+  private List<Spot> exitsOf(
+      Locator.Found found, List<Spot> functions, List<Argument> arguments, List<Spot> starts) {
+    boolean wantsOnlyResult = arguments.stream().allMatch(Planner::isResult);
+    Set<Long> started = new HashSet<>();
+    starts.forEach(start -> started.add(start.address()));
     List<Spot> exits = new ArrayList<>();
     for (Spot function : functions) {
-      exits.addAll(
-          options.kernelReturns()
-              ? List.of(kernelReturn(function))
-              : Exits.of(function, code, scopes, instructions));
+      if (options.kernelReturns()) {
+        exits.add(kernelReturn(function));
+      } else if (wantsOnlyResult && suitsKernelReturn(function)) {
+        // On the same instruction as the entry's probe, it needs no trap of its own.
+        Spot cheap = entries.cheapened(function, Leeway.EMPTY_FRAME);
+        boolean sharesFirst = started.contains(function.address());
+        exits.add((sharesFirst ? function : cheap).asKernelReturn());
+      } else {
+        exits.addAll(Exits.of(function, code, scopes, instructions));
+      }
     }
     if (exits.isEmpty()) {
       throw code.failure(found.text() + " has no return instruction or tail call that is known");
     }
-    if (options.latency() && exits.stream().anyMatch(exit -> exit.stage() == Stage.TAIL_CALL)) {
-      code.diagnostics.note(
-          found.text()
-              + ": a call that ends in a tail call is timed up to that jump; --kernel-returns includes the callee");
+    boolean needsEnds = !starts.isEmpty() || (wantsOnlyResult && !arguments.isEmpty());
+    if (!needsEnds || exits.stream().noneMatch(exit -> exit.stage() == Stage.TAIL_CALL)) {
+      return exits;
     }
-    return distinct(exits);
+    if (options.reader() != Reader.OTHER_TOOL) {
+      return returns.get().throughTailCalls(exits, options.reader() == Reader.RECORDING);
+    }
+    return starts.isEmpty()
+        ? exits
+        : exits.stream()
+            .map(exit -> exit.stage() == Stage.TAIL_CALL ? exit.usedAs(Use.JUMP) : exit)
+            .toList();
+  }
+
+  private static boolean isResult(Argument argument) {
+    return argument.expression().contains("$retval");
+  }
+
+  /** An event has either the kernel's return probes or ordinary ones, so there may be two. */
+  private void addExits(
+      String name, Spec spec, Probe.Role role, List<Spot> exits, List<Argument> arguments) {
+    String event = name;
+    for (boolean isKernels : new boolean[] {false, true}) {
+      List<Spot> spots =
+          exits.stream()
+              .filter(exit -> (exit.kind() == Spot.Kind.KERNEL_RETURN) == isKernels)
+              .toList();
+      if (!spots.isEmpty()) {
+        addProbe(event, name, spec, role, distinct(spots), arguments);
+        event = spots.size() < exits.size() && !isKernels ? KernelText.claim(name, names) : event;
+      }
+    }
   }
 
   private Spot kernelReturn(Spot function) {
@@ -145,18 +252,14 @@ final class Planner {
     if (instructions.obstacle(function.address()) != null) {
       throw unprobeable(function);
     }
-    if (code.binary.elf().section(".gcc_except_table") != null) {
+    if (code.catchesExceptions()) {
       code.warn("an exception that passes through a kernel return probe ends the program");
     }
-    return new Spot(
-        function.address(),
-        Spot.Kind.EXIT,
-        Stage.RETURNED,
-        function.label(),
-        function.entry(),
-        function.scopes(),
-        null,
-        null);
+    Spot cheap =
+        options.reader() == Reader.SUMMARY && !restarts(function)
+            ? entries.cheapened(function, Leeway.SAME_STATE)
+            : function;
+    return cheap.asKernelReturn().usedAs(restarts(function) ? Use.HIT_OR_TURN : Use.HIT);
   }
 
   private List<Spot> settled(List<Spot> spots, List<Argument> arguments) {
@@ -193,7 +296,12 @@ final class Planner {
   }
 
   private void addProbe(
-      String name, Spec spec, Probe.Role role, List<Spot> spots, List<Argument> arguments) {
+      String name,
+      String shownAs,
+      Spec spec,
+      Probe.Role role,
+      List<Spot> spots,
+      List<Argument> arguments) {
     FieldTable table = new FieldTable(code, spec, spots);
     table.addArguments(arguments);
     table.addOwn(
@@ -202,11 +310,6 @@ final class Planner {
     List<ProbedInstruction> sites = new ArrayList<>();
     for (int i = 0; i < spots.size(); i++) {
       Spot spot = spots.get(i);
-      boolean restarts = entries.restarts(spot);
-      if (restarts) {
-        code.warn(
-            spot.label() + ": a loop leads back to its entry, so every turn of the loop is a hit");
-      }
       long offset = code.binary.fileOffset(spot.address());
       sites.add(
           new ProbedInstruction(
@@ -215,16 +318,17 @@ final class Planner {
               semaphoreOf(spot),
               spot.label(),
               spot.entry(),
-              restarts,
+              spot.use(),
               spot.condition(),
               table.fetchesAt(i)));
     }
     probes.add(
         new Probe(
             name,
+            shownAs,
             spec.text(),
             role,
-            spots.getFirst().stage() == Stage.RETURNED,
+            spots.getFirst().kind() == Spot.Kind.KERNEL_RETURN,
             table.fields(),
             List.copyOf(sites)));
   }

@@ -2,17 +2,21 @@ package dev.footfall.internal.probe.plan;
 
 import dev.footfall.internal.diagnostics.Text;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One event of the kernel, however many sites it has.
  *
+ * @param shownAs its name, or that of the probe before it if it has the rest of that one's sites
  * @param spec what the user wrote
  * @param isKernelReturn whether the kernel is to fire it by replacing the return address
  */
 public record Probe(
     String name,
+    String shownAs,
     String spec,
     Role role,
     boolean isKernelReturn,
@@ -23,7 +27,7 @@ public record Probe(
   public enum Role {
     COUNT,
     ALLOCATION,
-    /** Starts a call's clock. The next probe of the plan stops it. */
+    /** Starts a call's clock. The exits that follow it in the plan stop it. */
     LATENCY_ENTRY,
     LATENCY_EXIT
   }
@@ -62,18 +66,44 @@ public record Probe(
     return lines;
   }
 
-  /** The event filter that drops the hits of conditional tail calls that are not taken, or null. */
+  /**
+   * The event filter that drops the firings of branches that are not taken, or null. The kernel
+   * takes one page, so it has a clause for each kind of condition and not for each site.
+   */
   public @Nullable String filter() {
-    List<String> clauses = new ArrayList<>();
-    for (int i = 0; i < sites.size(); i++) {
-      String condition = sites.get(i).condition();
+    Set<String> clauses = new LinkedHashSet<>();
+    for (ProbedInstruction site : sites) {
+      Condition condition = site.condition();
       if (condition != null) {
         clauses.add(
             sites.size() == 1
-                ? condition
-                : "(" + Field.SITE + " != " + i + " || " + condition + ")");
+                ? condition.filter()
+                : "("
+                    + Field.CONDITION
+                    + " != "
+                    + condition.number()
+                    + " || "
+                    + condition.filter()
+                    + ")");
       }
     }
     return clauses.isEmpty() ? null : String.join(" && ", clauses);
+  }
+
+  public boolean has(Use use) {
+    return sites.stream().anyMatch(site -> site.use() == use);
+  }
+
+  /** Whether the kernel's count of its firings is the count of its hits. */
+  public boolean countsEveryFiring() {
+    return sites.stream().allMatch(site -> site.use().isHit());
+  }
+
+  /** Whether that count is all that a summary needs. */
+  public boolean isPlainCount() {
+    return role == Role.COUNT
+        && countsEveryFiring()
+        && fields.stream().noneMatch(Field::isArgument)
+        && sites.stream().map(ProbedInstruction::function).distinct().count() == 1;
   }
 }

@@ -10,6 +10,7 @@ import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Segment;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
+import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.parallel.Lazy;
@@ -128,5 +129,16 @@ final class ProbedCode {
 
   FootfallException failure(String problem) {
     return new FootfallException(Text.printable(binary.elf().name() + ": " + problem));
+  }
+
+  boolean catchesExceptions() {
+    return binary.elf().section(".gcc_except_table") != null;
+  }
+
+  /** The address of the instruction that follows one. */
+  long after(long address) {
+    InstructionDecoder decoder = isa().newDecoder();
+    boolean isKnown = decoder.decode(binary.elf().contentAt(address), 0, address).isInstruction();
+    return address + (isKnown ? decoder.length() : 1);
   }
 }

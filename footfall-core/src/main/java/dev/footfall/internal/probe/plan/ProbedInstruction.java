@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param semaphore the file offset of a USDT probe's counter of listeners, or 0
  * @param function what was asked for, demangled
  * @param entry the link-time address of the function whose entry or exit this is
- * @param restarts whether a loop leads back here, so that one call may hit it again
- * @param condition an event filter that holds when a conditional tail call is taken
+ * @param condition null unless the site is a branch that counts only when it is taken
  * @param fetches one for each field of the probe; null where the field has no value here
  */
 public record ProbedInstruction(
@@ -21,6 +20,6 @@ public record ProbedInstruction(
     long semaphore,
     String function,
     long entry,
-    boolean restarts,
-    @Nullable String condition,
+    Use use,
+    @Nullable Condition condition,
     List<@Nullable Fetch> fetches) {}

@@ -85,15 +85,13 @@ final class SourceLines {
       }
     }
     // Optimizing, GCC marks the start of every statement, and nothing else. Others mark each piece.
-    boolean marksStarts =
-        hasNonStatements
-            && String.valueOf(unit.root().string(Attribute.PRODUCER)).startsWith("GNU");
+    boolean marksStarts = hasNonStatements && Unrolling.isFromGcc(unit);
+    Use use = !marksStarts && mayBeUnrolled(lines, rows) ? Use.SOME_COPIES : Use.HIT;
     if (marksStarts) {
       int first = rows.stream().mapToInt(lines::column).min().orElse(0);
       rows.removeIf(row -> lines.column(row) != first);
     } else {
       otherStatements.clear();
-      warnIfUnrolled(lines, rows);
     }
     List<Long> pieces = new ArrayList<>(rows.stream().map(lines::address).toList());
     if (hasFile && (!marksStarts || pieces.isEmpty())) {
@@ -104,23 +102,28 @@ final class SourceLines {
         Stage stage = code.startsFunction(address) ? Stage.ENTRY : Stage.BODY;
         spots.add(
             Spot.of(
-                address,
-                Spot.Kind.LINE,
-                stage,
-                code.functionName(address),
-                copy.getOrDefault(address, List.of())));
+                    address,
+                    Spot.Kind.LINE,
+                    stage,
+                    code.functionName(address),
+                    copy.getOrDefault(address, List.of()))
+                .usedAs(use));
       }
     }
   }
 
-  private void warnIfUnrolled(LineTable lines, List<Integer> rows) {
+  private boolean mayBeUnrolled(LineTable lines, List<Integer> rows) {
+    boolean mayBe = false;
     for (List<Integer> alike :
         rows.stream().collect(Collectors.groupingBy(lines::column)).values()) {
       for (NavigableMap<Long, List<Die>> copy :
           byCopy(alike.stream().map(lines::address).toList())) {
-        Unrolling.warnIfLikely(code, file + ":" + line, copy.keySet(), _ -> false);
+        mayBe |=
+            Unrolling.warnIfLikely(code, file + ":" + line, copy.keySet(), _ -> false)
+                || Unrolling.repeatsInBlock(code, scopes, copy.navigableKeySet());
       }
     }
+    return mayBe;
   }
 
   /** The code of an inlined call has the callee's lines, and may be all that the line has. */

@@ -20,7 +20,8 @@ record Spot(
     long entry,
     List<Die> scopes,
     @Nullable Usdt usdt,
-    @Nullable String condition) {
+    @Nullable Condition condition,
+    Use use) {
 
   /** What was asked for. */
   enum Kind {
@@ -29,14 +30,29 @@ record Spot(
     LINE,
     /** This very instruction, which no other may stand in for. */
     INSTRUCTION,
-    EXIT
+    EXIT,
+    /** A return probe of the kernel, set where the return address is on top of the stack. */
+    KERNEL_RETURN
   }
 
   static Spot of(long address, Kind kind, Stage stage, String label, List<Die> scopes) {
-    return new Spot(address, kind, stage, label, address, scopes, null, null);
+    return new Spot(address, kind, stage, label, address, scopes, null, null, Use.HIT);
   }
 
   Spot movedTo(long other, Stage otherStage) {
-    return new Spot(other, kind, otherStage, label, entry, scopes, usdt, condition);
+    return new Spot(other, kind, otherStage, label, entry, scopes, usdt, condition, use);
+  }
+
+  Spot usedAs(Use other) {
+    return new Spot(address, kind, stage, label, entry, scopes, usdt, condition, other);
+  }
+
+  Spot when(@Nullable Condition other) {
+    return new Spot(address, kind, stage, label, entry, scopes, usdt, other, use);
+  }
+
+  Spot asKernelReturn() {
+    return new Spot(
+        address, Kind.KERNEL_RETURN, Stage.RETURNED, label, entry, scopes, null, null, Use.HIT);
   }
 }
