@@ -106,7 +106,7 @@ public final class PgoProfile {
     Boolean chosen = options.vtables();
     return chosen != null
         ? chosen
-        : inputs.hasChosenLoads() || profiles.toolchain().main().readsVtables();
+        : inputs.hasChosenLoads() || !profiles.toolchain().main().refusesVtables();
   }
 
   /** Debug information is read only now, and may prove damaged. */

@@ -48,6 +48,11 @@ public record Compiler(Kind kind, int version) {
     return kind == Kind.CLANG && (version == 0 || version >= 22);
   }
 
+  /** Whether it takes LLVM's profiles, but none with vtable counts. */
+  public boolean refusesVtables() {
+    return (kind == Kind.CLANG || kind == Kind.RUSTC) && !readsVtables();
+  }
+
   @Override
   public String toString() {
     return kind == Kind.GO || kind == Kind.RUSTC || version == 0
