@@ -11,23 +11,35 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Headless Chromium. Closing it checks that no page logged an error or used the network. */
+/** A headless browser. Closing it checks that no page logged an error or used the network. */
 final class Browser implements AutoCloseable {
   private final Playwright playwright;
-  private final com.microsoft.playwright.Browser chromium;
+  private final com.microsoft.playwright.Browser browser;
   private final List<String> problems = new ArrayList<>();
 
+  /** Chromium. */
   Browser() {
-    Path program = Tools.require("chromium");
+    this(Tools.require("chromium"), false);
+  }
+
+  private Browser(Path program, boolean isFirefox) {
     playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    chromium =
-        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(program));
+    BrowserType.LaunchOptions options = new BrowserType.LaunchOptions().setExecutablePath(program);
+    // That channel drives an unpatched Firefox, over WebDriver BiDi.
+    browser =
+        isFirefox
+            ? playwright.firefox().launch(options.setChannel("moz-firefox"))
+            : playwright.chromium().launch(options);
+  }
+
+  static Browser firefox() {
+    return new Browser(Tools.require("firefox-esr"), true);
   }
 
   Page open(Path file) {
-    Page page = chromium.newPage();
+    Page page = browser.newPage();
     page.onPageError(problems::add);
     page.onDialog(dialog -> problems.add("dialog " + dialog.message()));
     page.onConsoleMessage(message -> {

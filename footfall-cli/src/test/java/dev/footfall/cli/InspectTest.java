@@ -187,7 +187,7 @@ class InspectTest {
   }
 
   @Test
-  void withoutGraphvizThePageSaysSo() {
+  void thePageNeedsNoOtherProgram() {
     Run run =
         Run.attempt(
             directory,
@@ -200,7 +200,8 @@ class InspectTest {
             "--format",
             "html");
     assertThat(run.status()).isZero();
-    assertThat(run.out()).contains("install Graphviz", "B1").doesNotContain("<svg");
+    assertThat(run.out()).contains("<svg", "B1");
+    assertThat(run.err()).isEmpty();
   }
 
   @Test

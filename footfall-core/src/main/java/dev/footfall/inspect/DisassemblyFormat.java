@@ -11,7 +11,7 @@ public enum DisassemblyFormat {
   JSON,
   /** The graph in Graphviz's language. */
   DOT,
-  /** One offline page. It runs Graphviz's {@code dot} for a picture, if that is on the path. */
+  /** One offline page with the code and a picture of the graph. */
   HTML;
 
   /** The format that a file's extension stands for, else text. */

@@ -75,7 +75,7 @@ record Lister(
       case TEXT -> out -> ListingText.write(listings.get(), withBytes, out);
       case JSON -> out -> ListingJson.writeAll(listings.get(), out);
       case DOT -> out -> ListingDot.write(listings.get(), out);
-      case HTML -> out -> ListingHtml.write(title, listings.get(), context.diagnostics(), out);
+      case HTML -> out -> ListingHtml.write(title, listings.get(), out);
     };
   }
 

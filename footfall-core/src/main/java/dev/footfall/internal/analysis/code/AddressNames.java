@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.code;
 
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.image.Mapping;
@@ -11,14 +12,20 @@ import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.runtime.LiveCodeCache;
+import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Names the addresses that the instructions of one function refer to. */
 final class AddressNames {
+  private static final long FAR = 1 << 20;
+
   private final CodeSpace space;
+  private final InstructionDecoder decoder;
+  private final boolean isMovable;
   private final Function function;
   private final LiveCodeCache.@Nullable Entry generated;
   private final Map<Long, String> labels = new HashMap<>();
@@ -29,6 +36,9 @@ final class AddressNames {
     Mapping mapping = space.mappingAt(function.address());
     generated =
         mapping != null && mapping.object() instanceof LiveCodeCache.Entry live ? live : null;
+    decoder = space.isa().newDecoder();
+    Binary binary = mapping == null ? null : CodeSpace.binaryOf(mapping.object());
+    isMovable = binary != null && binary.elf().type() != ElfFile.EXECUTABLE;
     for (int i = 0; i < graph.blocks().size(); i++) {
       labels.put(graph.blocks().get(i).address(), label(i));
     }
@@ -39,9 +49,23 @@ final class AddressNames {
   }
 
   /** The label of a block, or else the name of what lies at an address. */
-  @Nullable String of(long address) {
+  private @Nullable String of(long address) {
     String label = labels.get(address);
     return label != null ? label : outside(address);
+  }
+
+  /**
+   * Names what one instruction refers to. In code that may be loaded anywhere, a constant such as
+   * that of {@code [0x18]} is no address of its file, whatever lies there.
+   */
+  LongFunction<@Nullable String> in(byte[] instruction, long address) {
+    return target -> isMovable && isConstant(target, instruction, address) ? null : of(target);
+  }
+
+  /** Only an address that is relative to the instruction changes when that is moved. */
+  private boolean isConstant(long target, byte[] instruction, long address) {
+    Flow flow = decoder.decode(instruction, 0, instruction.length, address + FAR);
+    return !flow.hasTarget() && decoder.mentionedAddress() == target;
   }
 
   @Nullable String calleeOf(Call call) {
@@ -62,7 +86,6 @@ final class AddressNames {
    */
   private @Nullable String calleeOfStub(long stub) {
     byte[] code = new byte[Isa.MAX_INSTRUCTION_LENGTH];
-    InstructionDecoder decoder = space.isa().newDecoder();
     Flow flow = decoder.decode(code, 0, space.read(stub, code, 0, code.length), stub);
     return flow == Flow.PLAIN ? methodOf(decoder.mentionedAddress()) : null;
   }

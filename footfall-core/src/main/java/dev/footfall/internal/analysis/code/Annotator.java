@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.code;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.naming.Places;
+import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
@@ -15,6 +16,7 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.model.report.CodeSite;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.runtime.known.Runtimes;
@@ -31,6 +33,9 @@ import java.util.function.Supplier;
 
 /** Lists the functions of a recording with what was recorded about each instruction. */
 public final class Annotator {
+  /** An address in a function. */
+  public record Position(Candidate function, long address) {}
+
   private final Recording recording;
   private final Disassembler disassembler;
   private final String event;
@@ -48,10 +53,13 @@ public final class Annotator {
   public static Annotator of(
       Recording recording, SampleFilter filter, Disassembler disassembler, int threads) {
     Pass<CurrentSample> pass = RecordingSource.pass(recording, filter, threads);
-    return prepare(pass, new Places(), recording, filter, disassembler, threads, true).get();
+    return prepare(pass, new Places(), recording, filter, disassembler, threads, false).get();
   }
 
-  /** As {@link #of}, in a pass that also counts stacks, and so tells of imprecise ones itself. */
+  /**
+   * As {@link #of}, in a pass that also counts stacks. It takes all events unless one is chosen,
+   * and knows the {@link #positions} at which those stacks end.
+   */
   public static Supplier<Annotator> joining(
       Pass<CurrentSample> pass,
       Places places,
@@ -59,7 +67,7 @@ public final class Annotator {
       SampleFilter filter,
       Disassembler disassembler,
       int threads) {
-    return prepare(pass, places, recording, filter, disassembler, threads, false);
+    return prepare(pass, places, recording, filter, disassembler, threads, true);
   }
 
   private static Supplier<Annotator> prepare(
@@ -69,16 +77,21 @@ public final class Annotator {
       SampleFilter filter,
       Disassembler disassembler,
       int threads,
-      boolean tellsOfCoarseCode) {
+      boolean joinsStacks) {
     if (TraceInput.isChosen(recording, filter)) {
       return () -> {
         Hits hits = TraceHits.count(TraceInput.of(recording, threads), filter);
         return new Annotator(recording, TraceInput.EVENT, hits, disassembler);
       };
     }
-    List<Event> events = EventChoice.chosen(recording, filter.event());
-    Supplier<Hits> hits = HitCounter.addTo(pass, places, recording, events, tellsOfCoarseCode);
-    return () -> new Annotator(recording, EventChoice.titleOf(events), hits.get(), disassembler);
+    List<Event> events =
+        joinsStacks && filter.event() == null
+            ? EventChoice.sampled(recording.data())
+            : EventChoice.chosen(recording, filter.event());
+    Supplier<Hits> hits = HitCounter.addTo(pass, places, recording, events, joinsStacks);
+    return () ->
+        new Annotator(
+            recording, joinsStacks ? "" : EventChoice.titleOf(events), hits.get(), disassembler);
   }
 
   private Annotator(Recording recording, String event, Hits hits, Disassembler disassembler) {
@@ -119,8 +132,28 @@ public final class Annotator {
     return (double) weightOf(candidate) / hits.totalWeight();
   }
 
+  /** Where each site that the recording met lies, if that is in a known function. */
+  public Map<CodeSite, Position> positions() {
+    Symbolizer symbolizer = new Symbolizer(false, false);
+    Map<CodeSite, Position> positions = new HashMap<>();
+    for (int place : hits.placesInOrder()) {
+      RecordedCode.Spot spot = spots.get(place);
+      Candidate function = spot == null ? null : spot.code().functionAt(spot.address());
+      if (spot != null && function != null) {
+        CodeObject object = places.object(place);
+        long offset = places.offset(place);
+        positions.putIfAbsent(
+            object.kind() == CodeKind.JIT
+                ? CodeSite.of(symbolizer.locate(object, offset))
+                : new CodeSite(object.path(), offset, ""),
+            new Position(function, spot.address()));
+      }
+    }
+    return positions;
+  }
+
   /** A listing of one of the functions that this annotator gave. Thread-safe. */
-  public Listing annotate(Candidate candidate) {
+  public Listing withHeat(Candidate candidate) {
     RecordedCode unit = unitOf(candidate);
     if (candidate.space().read(candidate.function().address(), new byte[1], 0, 1) == 0) {
       throw new FootfallException(
@@ -132,7 +165,12 @@ public final class Annotator {
                   + unit.cureForMissingCode()));
     }
     Listing listing = disassembler.list(candidate, unit.seenIn(candidate.function()));
-    Listing annotated = listing.withHeat(new HeatTally(listing, unit, hits, spots).finish(event));
+    return listing.withHeat(new HeatTally(listing, unit, hits, spots).finish(event));
+  }
+
+  /** As {@link #withHeat}, with a warning if the function has no samples. */
+  public Listing annotate(Candidate candidate) {
+    Listing annotated = withHeat(candidate);
     if (annotated.heat() != null && annotated.heat().samples() == 0) {
       recording
           .diagnostics()

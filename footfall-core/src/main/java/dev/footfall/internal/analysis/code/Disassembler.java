@@ -160,7 +160,12 @@ public final class Disassembler {
     private Instruction instruction(long address, byte[] bytes) {
       String callee = callees.get(address);
       String text =
-          printer.print(bytes, 0, bytes.length, address, callee == null ? names::of : _ -> null);
+          printer.print(
+              bytes,
+              0,
+              bytes.length,
+              address,
+              callee == null ? names.in(bytes, address) : _ -> null);
       if (callee != null) {
         text += " <" + callee + ">";
       }

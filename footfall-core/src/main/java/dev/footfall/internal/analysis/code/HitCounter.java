@@ -5,8 +5,10 @@ import dev.footfall.internal.analysis.pass.Collector;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
+import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.CoarseCode;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Event;
@@ -17,14 +19,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts one thread's share of a recording's samples as {@link Hits}. */
 final class HitCounter implements Collector<CurrentSample> {
+  /** More than a runtime has frames of its own between an allocation and the probe on it. */
+  private static final int MOST_CALLERS = 16;
+
   private final Hits hits;
+  private final boolean joinsStacks;
 
   private final @Nullable CoarseCode coarse;
 
-  private HitCounter(Recording recording, Places places, boolean tellsOfCoarseCode) {
+  private HitCounter(Recording recording, Places places, boolean joinsStacks) {
     hits = new Hits(places);
 
-    coarse = tellsOfCoarseCode ? new CoarseCode(recording) : null;
+    this.joinsStacks = joinsStacks;
+    coarse = joinsStacks ? null : new CoarseCode(recording); // else told with the stacks
   }
 
   /** Asks a pass for the hits of some events. Get the result only once. */
@@ -33,12 +40,12 @@ final class HitCounter implements Collector<CurrentSample> {
       Places places,
       Recording recording,
       List<Event> events,
-      boolean tellsOfCoarseCode) {
+      boolean joinsStacks) {
 
     Supplier<List<HitCounter>> counters =
         pass.add(
             RecordingSource.numbersOf(events),
-            () -> new HitCounter(recording, places, tellsOfCoarseCode));
+            () -> new HitCounter(recording, places, joinsStacks));
     return () -> sum(counters.get());
   }
 
@@ -63,8 +70,19 @@ final class HitCounter implements Collector<CurrentSample> {
     if (coarse != null) {
       coarse.count(sample);
     }
+    if (joinsStacks && (sample.event().isWall() || sample.event().unit().equals(Metric.BYTES))) {
+      seeCallers(recorded);
+    }
     if (sample.branchCount() > 0) {
       countBranches(recorded);
+    }
+  }
+
+  /** The stack of a wait or an allocation ends at a call, and not at the sample's own address. */
+  private void seeCallers(CurrentSample recorded) {
+    CallStack stack = recorded.stack();
+    for (int level = 0; level < Math.min(stack.depth(), MOST_CALLERS); level++) {
+      place(recorded, stack.mode(level), stack.address(level));
     }
   }
 

@@ -69,15 +69,20 @@ final class RecordedCode {
   List<Candidate> seenFunctions() {
     List<Candidate> seen = new ArrayList<>();
     for (long address : weights.keySet()) {
-      Function function =
+      Candidate function =
           !seen.isEmpty() && seen.getLast().function().contains(address)
               ? null
-              : space.functionAt(address);
+              : functionAt(address);
       if (function != null) {
-        seen.add(new Candidate(space, function, object.path(), null));
+        seen.add(function);
       }
     }
     return seen;
+  }
+
+  @Nullable Candidate functionAt(long address) {
+    Function function = space.functionAt(address);
+    return function == null ? null : new Candidate(space, function, object.path(), null);
   }
 
   long[] seenIn(Function function) {

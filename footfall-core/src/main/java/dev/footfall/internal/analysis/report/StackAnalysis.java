@@ -22,7 +22,7 @@ import dev.footfall.internal.analysis.stacks.StackSource;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.analysis.trace.TracedStacks;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.model.report.HotFunction;
 import dev.footfall.internal.model.report.Lead;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Metric;
@@ -48,7 +48,7 @@ public final class StackAnalysis {
   private final ReportDetail detail;
   private final Diagnostics diagnostics;
   private final List<EventTotal> totals = new ArrayList<>();
-  private @Nullable Supplier<List<Listing>> listings;
+  private @Nullable HotListings listings;
   private Origin origin = Origin.UNKNOWN;
   private boolean hasLeads;
 
@@ -187,20 +187,15 @@ public final class StackAnalysis {
   }
 
   /** Each has long stretches that only one thread can work on, so they run side by side. */
-  private List<Listing> nameAndList() {
-    Supplier<List<Listing>> wanted = listings;
-    if (wanted == null) {
-      return List.of();
+  private void nameAndList() {
+    if (listings != null) {
+      List<Runnable> jobs = List.of(listings::prepare, () -> totals.forEach(EventTotal::name));
+      Parallel.forEach(reader.options().threads(), jobs.size(), job -> jobs.get(job).run());
     }
-    List<Listing> hotCode = new ArrayList<>();
-    List<Runnable> jobs =
-        List.of(() -> hotCode.addAll(wanted.get()), () -> totals.forEach(EventTotal::name));
-    Parallel.forEach(reader.options().threads(), jobs.size(), job -> jobs.get(job).run());
-    return List.copyOf(hotCode);
   }
 
   private StackReport finish(List<String> names) {
-    List<Listing> hotCode = nameAndList();
+    nameAndList();
     List<StackProfile> profiles = new ArrayList<>();
     for (EventTotal total : totals) {
       // What could not be named is told once, for the event that is shown first.
@@ -237,6 +232,7 @@ public final class StackAnalysis {
         leads.add(new Lead(lead.event(), lead.causes(), working));
       }
     }
+    List<HotFunction> hotCode = listings == null ? List.of() : listings.hotIn(shown);
     return new StackReport(
         title, List.copyOf(shown), List.copyOf(leads), hotCode, diagnostics.texts());
   }

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Draws jumps as lines in the margin of a listing. All jumps to one row share a line. */
+/**
+ * Draws jumps as lines in the margin of a listing. All jumps to one row share a line. Every jump
+ * ends in its direction and every target in a head, even where no lane is left for their line.
+ */
 final class Arrows {
   /** Beyond this many, lines are harder to follow than labels, so the longest are left out. */
   private static final int MAX_LANES = 8;
@@ -35,10 +38,17 @@ final class Arrows {
     line.bottom = Math.max(line.bottom, fromRow);
   }
 
+  /** The direction that a margin ends in, or nothing if its row does not jump. */
+  static String directionIn(String margin) {
+    return margin.endsWith("↑") || margin.endsWith("↓")
+        ? margin.substring(margin.length() - 1)
+        : "";
+  }
+
   /** The margin of each row. All have one width, which is 0 if nothing jumps. */
-  List<String> draw(int rows) {
-    List<List<Line>> lanes = assignLanes();
-    int width = lanes.isEmpty() ? 0 : lanes.size() + 2;
+  List<String> draw(int rows, boolean withLines) {
+    List<List<Line>> lanes = withLines ? assignLanes() : List.of();
+    int width = linesByTarget.isEmpty() ? 0 : lanes.size() + (withLines ? 2 : 1);
     char[][] margin = new char[rows][width];
     for (char[] row : margin) {
       Arrays.fill(row, ' ');
@@ -47,6 +57,10 @@ final class Arrows {
       for (Line line : lanes.get(lane)) {
         draw(line, lanes.size() - 1 - lane, margin);
       }
+    }
+    for (Line line : linesByTarget.values()) {
+      margin[line.target][width - 1] = '>';
+      line.sources.forEach(source -> margin[source][width - 1] = source > line.target ? '↑' : '↓');
     }
     List<String> drawn = new ArrayList<>(rows);
     for (char[] row : margin) {
@@ -85,7 +99,6 @@ final class Arrows {
       connect(line, source, column, margin[source]);
     }
     connect(line, line.target, column, margin[line.target]);
-    margin[line.target][margin[line.target].length - 1] = '>';
   }
 
   private static void connect(Line line, int row, int column, char[] cells) {

@@ -4,6 +4,7 @@ import static dev.footfall.inspect.Edge.Kind.CASE;
 import static dev.footfall.inspect.Edge.Kind.EXCEPTION;
 import static dev.footfall.inspect.Edge.Kind.JUMP;
 import static dev.footfall.inspect.Edge.Kind.TAKEN;
+import static java.util.stream.Collectors.joining;
 
 import dev.footfall.inspect.BasicBlock.Exit;
 import dev.footfall.internal.diagnostics.Text;
@@ -18,25 +19,34 @@ import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.Instruction;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
-import dev.footfall.internal.model.code.Loop;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The rows of a listing, which the text and the HTML writer both show. */
 public final class ListingLayout {
   private static final int GAP_BYTES_SHOWN = 16;
-  private static final int TARGETS_SHOWN = 12;
+  private static final int OTHERS_SHOWN = 12;
+
+  /** A longer list of blocks goes on in further rows. */
+  private static final int REMARK_WIDTH = 56;
 
   public enum Kind {
     PART,
     LABEL,
     SOURCE,
     INSTRUCTION,
+    /** The rest of the remark of the row above. */
+    MORE,
     GAP
   }
 
@@ -45,34 +55,73 @@ public final class ListingLayout {
    *
    * @param address that of an instruction or a gap; else 0
    * @param weight that of an instruction or of a whole block
+   * @param frames those of an instruction or a source line
    */
   public record Row(
-      Kind kind, long address, String bytes, String text, String remark, long weight) {}
+      Kind kind,
+      long address,
+      String bytes,
+      String text,
+      String remark,
+      long weight,
+      List<SourceFrame> frames) {
+    /** A row that is only words. */
+    public static Row of(Kind kind, String text, String remark) {
+      return new Row(kind, 0, "", text, remark, 0, List.of());
+    }
+  }
 
   public final List<Row> rows = new ArrayList<>();
 
+  final RankedLoops loops;
+
   private final Listing listing;
 
-  private final Map<Long, String> labels = new HashMap<>();
+  /** What the shares in remarks are of, or 0 to give none. */
+  private final long whole;
+
+  private final Map<Long, ListedBlock> blocks = new HashMap<>();
+  private final Map<Long, Long> weights = new HashMap<>();
+  private final Map<Long, Set<Long>> predecessors = new HashMap<>();
+  private final Map<Long, Integer> rowOfBlock = new HashMap<>();
   private final Map<Long, Integer> rowOfInstruction = new HashMap<>();
-  private final Map<Long, Loop> loopsByHeader = new HashMap<>();
   private final Deque<Gap> gaps;
-  private List<SourceFrame> shown = List.of();
 
-  public ListingLayout(Listing listing) {
+  private ListingLayout(Listing listing, long whole) {
     this.listing = listing;
-
+    this.whole = whole;
+    loops = new RankedLoops(listing);
     gaps = new ArrayDeque<>(listing.graph().gaps());
-    listing.blocks().forEach(block -> labels.put(block.block().address(), block.label()));
-    listing.graph().loops().forEach(loop -> loopsByHeader.put(loop.header(), loop));
+    for (ListedBlock listed : listing.blocks()) {
+      long address = listed.block().address();
+      blocks.put(address, listed);
+      weights.put(address, listing.weightOf(listed));
+      for (Edge edge : listed.block().edges()) {
+        predecessors.computeIfAbsent(edge.target(), _ -> new LinkedHashSet<>()).add(address);
+      }
+    }
     for (CodePart part : listing.graph().parts()) {
       addPart(part);
     }
   }
 
+  static ListingLayout of(Listing listing) {
+    return new ListingLayout(listing, listing.heat() == null ? 0 : listing.heat().weight());
+  }
+
+  /** With no share in any remark, for a page that works out its own. */
+  public static ListingLayout withoutShares(Listing listing) {
+    return new ListingLayout(listing, 0);
+  }
+
   /** Draws the arrows of the jumps, as a margin for each row. */
   public List<String> margins() {
-    return arrows().draw(rows.size());
+    return arrows().draw(rows.size(), true);
+  }
+
+  /** As {@link #margins}, with no lines between the ends. */
+  public List<String> directions() {
+    return arrows().draw(rows.size(), false);
   }
 
   /** What stands under the function's name. */
@@ -108,10 +157,10 @@ public final class ListingLayout {
   static List<String> others(Listing listing) {
     List<String> lines = new ArrayList<>();
     listing.others().stream()
-        .limit(TARGETS_SHOWN)
+        .limit(OTHERS_SHOWN)
         .forEach(other -> lines.add("also matches: " + other.describe()));
-    if (listing.others().size() > TARGETS_SHOWN) {
-      lines.add("and " + (listing.others().size() - TARGETS_SHOWN) + " more");
+    if (listing.others().size() > OTHERS_SHOWN) {
+      lines.add("and " + (listing.others().size() - OTHERS_SHOWN) + " more");
     }
     return lines;
   }
@@ -133,13 +182,7 @@ public final class ListingLayout {
   private void addPart(CodePart part) {
     if (part.address() != listing.function().address()) {
       rows.add(
-          new Row(
-              Kind.PART,
-              0,
-              "",
-              part.name(),
-              "split-off part, " + Text.count(part.size(), "byte"),
-              0));
+          Row.of(Kind.PART, part.name(), "split-off part, " + Text.count(part.size(), "byte")));
     }
     for (ListedBlock block : listing.blocks()) {
       if (part.contains(block.block().address())) {
@@ -166,28 +209,18 @@ public final class ListingLayout {
             case UNREACHED ->
                 size + " not reached: " + start + (gap.size() > GAP_BYTES_SHOWN ? " ..." : "");
           };
-      rows.add(new Row(Kind.GAP, gap.address(), "", "", remark, 0));
+      rows.add(new Row(Kind.GAP, gap.address(), "", "", remark, 0, List.of()));
     }
   }
 
   private void addBlock(ListedBlock listed) {
     Block block = listed.block();
-    Loop loop = loopsByHeader.get(block.address());
-    String remark =
-        loop == null
-            ? ""
-            : "loop of "
-                + Text.count(loop.blocks().size(), "block")
-                + (loop.depth() > 1 ? ", depth " + loop.depth() : "");
-    rows.add(
-        new Row(
-            Kind.LABEL,
-            0,
-            "",
-            listed.label(),
-            listed.instructions().isEmpty() ? exitRemark(block.exit()) : remark,
-            listing.weightOf(listed)));
-
+    rowOfBlock.put(block.address(), rows.size());
+    long weight = listing.weightOf(listed);
+    addWrapped(
+        labelRemark(listed),
+        remark -> new Row(Kind.LABEL, 0, "", listed.label(), remark, weight, List.of()));
+    List<SourceFrame> shown = List.of();
     for (Instruction instruction : listed.instructions()) {
       if (!instruction.frames().equals(shown)) {
         shown = instruction.frames();
@@ -196,15 +229,53 @@ public final class ListingLayout {
       long address = instruction.address();
       Heat heat = listing.heat();
       rowOfInstruction.put(address, rows.size());
-      rows.add(
-          new Row(
-              Kind.INSTRUCTION,
-              address,
-              instruction.bytes(),
-              instruction.text(),
-              remark(block, address),
-              heat == null ? 0 : heat.weightAt(address)));
+      addWrapped(
+          remark(block, address),
+          remark ->
+              new Row(
+                  Kind.INSTRUCTION,
+                  address,
+                  instruction.bytes(),
+                  instruction.text(),
+                  remark,
+                  heat == null ? 0 : heat.weightAt(address),
+                  instruction.frames()));
     }
+  }
+
+  /** Adds a row, and breaks its remark after commas. */
+  private void addWrapped(String remark, Function<String, Row> first) {
+    int start = 0;
+    do {
+      int comma = remark.indexOf(", ", start + REMARK_WIDTH);
+      int end = comma < 0 ? remark.length() : comma + 1;
+      String part = remark.substring(start, end);
+      rows.add(start == 0 ? first.apply(part) : Row.of(Kind.MORE, "", part));
+      start = end + 1;
+    } while (start < remark.length());
+  }
+
+  private String labelRemark(ListedBlock listed) {
+    long address = listed.block().address();
+    List<String> remarks = new ArrayList<>();
+    RankedLoops.Ranked loop = loops.around(address);
+    if (loop != null && loop.loop.header() == address) {
+      String total = whole == 0 ? "" : Text.percent(loop.total, whole) + " in all, ";
+      remarks.add("loop " + loop.label + ": " + total + loop.describe());
+    } else if (loop != null) {
+      remarks.add("in loop " + loop.label);
+    }
+    if (listed.instructions().isEmpty()) {
+      remarks.add(exitRemark(listed.block().exit()));
+    }
+    boolean isEntry = address == listing.function().address();
+    Set<Long> from = predecessors.getOrDefault(address, Set.of());
+    if (isEntry || from.isEmpty()) {
+      remarks.add(isEntry ? "entry" : "no known jump leads here");
+    }
+    remarks.add(from.isEmpty() ? "" : "from " + hottestFirst(from.stream(), false));
+    remarks.removeIf(String::isEmpty);
+    return String.join("; ", remarks);
   }
 
   private void addSource(List<SourceFrame> frames) {
@@ -222,7 +293,7 @@ public final class ListingLayout {
         line == null
             ? ""
             : (line.shortName() + "  " + listing.source().getOrDefault(line, "")).strip();
-    rows.add(new Row(Kind.SOURCE, 0, "", text, inlining.toString(), 0));
+    rows.add(new Row(Kind.SOURCE, 0, "", text, inlining.toString(), 0, frames));
   }
 
   private String remark(Block block, long instruction) {
@@ -243,30 +314,28 @@ public final class ListingLayout {
       remarks.add("taken " + Text.grouped(taken.getFirst().count()));
     } else if (!taken.isEmpty()) {
       remarks.add(
-          abridged(
-              taken.stream()
-                  .map(branch -> Text.grouped(branch.count()) + " to " + branch.target())
-                  .toList()));
+          taken.stream()
+              .map(branch -> Text.grouped(branch.count()) + " to " + branch.target())
+              .collect(joining(", ")));
     }
     remarks.removeIf(String::isEmpty);
     return String.join("; ", remarks);
   }
 
   private String targets(Block block, dev.footfall.inspect.Edge.Kind kind) {
-    List<String> targets = new ArrayList<>();
-    for (Edge edge : block.edges()) {
-      if (edge.kind() == kind) {
-        targets.add(labels.getOrDefault(edge.target(), ""));
-      }
-    }
-    return targets.isEmpty() ? "" : abridged(targets);
+    Stream<Edge> edges = block.edges().stream().filter(edge -> edge.kind() == kind);
+    return hottestFirst(edges.map(Edge::target).distinct(), kind == CASE && whole != 0);
   }
 
-  private static String abridged(List<String> items) {
-    String first = String.join(", ", items.subList(0, Math.min(items.size(), TARGETS_SHOWN)));
-    return items.size() > TARGETS_SHOWN
-        ? first + " and " + (items.size() - TARGETS_SHOWN) + " more"
-        : first;
+  private String hottestFirst(Stream<Long> addresses, boolean withShares) {
+    return addresses
+        .sorted(Comparator.comparingLong(address -> -weights.getOrDefault(address, 0L)))
+        .map(address -> {
+          ListedBlock block = blocks.get(address);
+          String share = withShares ? share(weights.getOrDefault(address, 0L), whole) : "";
+          return ((block == null ? Text.hex(address) : block.label()) + " " + share).strip();
+        })
+        .collect(joining(", "));
   }
 
   private Arrows arrows() {
@@ -274,7 +343,7 @@ public final class ListingLayout {
     for (Block block : listing.graph().blocks()) {
       for (Edge edge : block.edges()) {
         Integer from = rowOfInstruction.get(block.last());
-        Integer to = rowOfInstruction.get(edge.target());
+        Integer to = rowOfBlock.get(edge.target());
         if ((edge.kind() == JUMP || edge.kind() == TAKEN) && from != null && to != null) {
           arrows.add(from, to);
         }
@@ -284,8 +353,8 @@ public final class ListingLayout {
   }
 
   /** A weight as a share of the function's, or nothing if it is 0. */
-  static String share(long weight, long total) {
-    return weight == 0 ? "" : Text.percent(weight, total);
+  static String share(long part, long weight) {
+    return part == 0 ? "" : Text.percent(part, weight);
   }
 
   /** How often the branch records show a row's instruction running, or nothing. */

@@ -47,6 +47,8 @@ public final class ListingText {
     line(listing.function().signature());
     ListingLayout.summary(listing).forEach(this::line);
     ListingLayout.others(listing).forEach(this::line);
+    ListingLayout layout = ListingLayout.of(listing);
+    loops(layout.loops.ranked);
     hotLines();
     line("");
     Heat heat = listing.heat();
@@ -56,7 +58,6 @@ public final class ListingText {
               + (heat.hasBranches() ? right("Executed", COUNT_WIDTH) : "")
               + "  Instruction");
     }
-    ListingLayout layout = new ListingLayout(listing);
     int digits = 0;
     for (Row row : layout.rows) {
       digits = Math.max(digits, Long.toHexString(row.address()).length());
@@ -66,6 +67,23 @@ public final class ListingText {
       row(layout.rows.get(i), margins.get(i), digits);
     }
     return text.toString();
+  }
+
+  private void loops(List<RankedLoops.Ranked> loops) {
+    if (!loops.isEmpty()) {
+      line("");
+      line(loopShares("Total", "Own") + "  Loop");
+    }
+    for (RankedLoops.Ranked loop : loops) {
+      line(
+          loopShares(ListingLayout.share(loop.total, weight), ListingLayout.share(loop.own, weight))
+              + ("  " + loop.label + (loop.line == null ? "" : "  " + loop.line.shortName()))
+              + ("  " + loop.describe()));
+    }
+  }
+
+  private String loopShares(String total, String own) {
+    return weight == 0 ? "" : right(total, SHARE_WIDTH) + right(own, SHARE_WIDTH);
   }
 
   private void hotLines() {
@@ -107,7 +125,7 @@ public final class ListingText {
           case PART, LABEL -> row.text() + ":";
           case SOURCE -> "  # " + row.text();
           case INSTRUCTION -> "    " + row.text();
-          case GAP -> "  ";
+          case GAP, MORE -> "  ";
         });
     line(cells + (row.remark().isEmpty() ? "" : "  ; " + row.remark()));
   }

@@ -39,7 +39,9 @@ public final class HtmlWriter {
           "tooltip",
           "flame",
           "table",
+          "code",
           "listing",
+          "notices",
           "details",
           "timeline",
           "main");
@@ -48,7 +50,9 @@ public final class HtmlWriter {
 
   public static void write(StackReport report, boolean lines, boolean idle, OutputStream out)
       throws IOException {
-    Lazy<ViewerListings> listings = new Lazy<>(() -> new ViewerListings(report.listings()));
+    ViewerSites sites = new ViewerSites(report.listings());
+    long lastTime = ViewerCells.lastTimeOf(report.profiles());
+    Lazy<ViewerListings> listings = new Lazy<>(() -> new ViewerListings(report.listings(), sites));
     if (!report.listings().isEmpty()) {
       Parallel.inBackground(listings::get);
     }
@@ -57,7 +61,7 @@ public final class HtmlWriter {
         json -> {
           writeHeading(json, report.title(), report.remarks()).writeArrayPropertyStart("profiles");
           for (StackProfile profile : views(report, idle)) {
-            new ViewerProfile(profile, lines, List.of()).write(json);
+            new ViewerProfile(profile, lines, List.of()).write(json, sites, lastTime);
           }
           json.writeEndArray();
           listings.get().write(json);
@@ -72,9 +76,12 @@ public final class HtmlWriter {
         json -> {
           String title = comparison.before().name() + " \u2192 " + comparison.after().name();
           writeHeading(json, title, comparison.remarks()).writeArrayPropertyStart("profiles");
-          new ViewerProfile(comparison.profile(), false, comparison.baseline()).write(json);
+          ViewerSites sites = new ViewerSites(List.of());
+          long lastTime = ViewerCells.lastTimeOf(List.of(comparison.profile()));
+          new ViewerProfile(comparison.profile(), false, comparison.baseline())
+              .write(json, sites, lastTime);
           json.writeEndArray();
-          new ViewerListings(List.of()).write(json);
+          new ViewerListings(List.of(), sites).write(json);
           ViewerComparison.write(comparison, summary, json);
           json.writeEndObject();
         });

@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The viewer's columns of samples. A cell is a node of the call tree in one thread, and has one
- * entry for each slice of time in which it was sampled.
+ * The viewer's columns of samples. A cell is a node of the call tree in one thread at one site, and
+ * has one entry for each slice of time in which it was sampled.
  */
 final class ViewerCells {
   // The fields of a cell's entries, once they are grouped.
@@ -22,7 +22,8 @@ final class ViewerCells {
   final long period;
 
   final long sliceWidth;
-  long lastTime;
+  final long sliceCount;
+  long untimed;
   int cellCount;
   int entryCount;
 
@@ -31,6 +32,7 @@ final class ViewerCells {
   private final ByteSink cellThreads = new ByteSink();
   private final ByteSink cellLengths = new ByteSink();
   private final ByteSink cellBaselines = new ByteSink();
+  private final ByteSink cellSites = new ByteSink();
   private final ByteSink slices = new ByteSink();
   private final ByteSink samples = new ByteSink();
   private final ByteSink residuals = new ByteSink();
@@ -42,29 +44,33 @@ final class ViewerCells {
 
   /**
    * @param nodeOfStack each stack's leaf, as the viewer numbers nodes
+   * @param siteOfStack as {@link ViewerSites} numbers them
+   * @param lastTime that of all the page's events, which share their slices
    * @param baseline each stack's earlier weight, or empty
    */
-  ViewerCells(StackProfile profile, int[] nodeOfStack, List<Long> baseline) {
+  ViewerCells(
+      StackProfile profile,
+      int[] nodeOfStack,
+      int[] siteOfStack,
+      long lastTime,
+      List<Long> baseline) {
     this.profile = profile;
     period = profile.totalWeight() / Math.max(1, profile.totalSamples());
     int[] entriesOfStack = new int[nodeOfStack.length];
-    profile
-        .times()
-        .forEach((time, stack, _, _) -> {
-          entriesOfStack[stack]++;
-          lastTime = Math.max(lastTime, time);
-        });
+    profile.times().forEach((_, stack, _, _) -> entriesOfStack[stack]++);
     sliceWidth = TimeLog.sliceWidth(lastTime);
+    sliceCount = lastTime / sliceWidth + 1;
 
     long[] cells = new long[nodeOfStack.length];
     Arrays.setAll(cells, stack -> (long) nodeOfStack[stack] << 32 | profile.thread(stack));
-    int[] stacks = RadixOrder.of(cells, cells.length);
+    int[] stacks = inOrderOf(cells, siteOfStack);
     long[] entries = entriesInOrderOf(stacks, entriesOfStack);
     long previousNode = 0;
     for (int i = 0, at = 0; i < stacks.length; cellCount++) {
       long cell = cells[stacks[i]];
+      int site = siteOfStack[stacks[i]];
       long earlierWeight = 0;
-      for (; i < stacks.length && cells[stacks[i]] == cell; i++) {
+      for (; i < stacks.length && cells[stacks[i]] == cell && siteOfStack[stacks[i]] == site; i++) {
         int end = at + FIELDS * entriesOfStack[stacks[i]];
         sumUp(stacks[i], entries, at, end);
         at = end;
@@ -74,13 +80,34 @@ final class ViewerCells {
       cellThreads.uleb128(cell & 0xffffffffL);
       cellLengths.uleb128(writeEntries());
       cellBaselines.uleb128(earlierWeight);
+      cellSites.uleb128(site);
       previousNode = cell >>> 32;
     }
   }
 
   /** In the order in which {@code viewer/payload.js} reads them. */
   List<ByteSink> columns() {
-    return List.of(cellNodes, cellThreads, cellLengths, cellBaselines, slices, samples, residuals);
+    return List.of(
+        cellNodes, cellThreads, cellLengths, cellBaselines, slices, samples, residuals, cellSites);
+  }
+
+  static long lastTimeOf(List<StackProfile> profiles) {
+    long[] last = {0};
+    for (StackProfile profile : profiles) {
+      profile.times().forEach((time, _, _, _) -> last[0] = Math.max(last[0], time));
+    }
+    return last[0];
+  }
+
+  /** The stacks by cell, and within one by site. The second sort keeps the order of the first. */
+  private static int[] inOrderOf(long[] cells, int[] siteOfStack) {
+    long[] keys = new long[cells.length];
+    Arrays.setAll(keys, stack -> siteOfStack[stack]);
+    int[] bySite = RadixOrder.of(keys, keys.length);
+    Arrays.setAll(keys, i -> cells[bySite[i]]);
+    int[] stacks = RadixOrder.of(keys, keys.length);
+    Arrays.setAll(stacks, i -> bySite[stacks[i]]);
+    return stacks;
   }
 
   private long[] entriesInOrderOf(int[] stacks, int[] entriesOfStack) {
@@ -115,6 +142,7 @@ final class ViewerCells {
     }
     if (start == end || untimedSamples != 0 || untimedWeight != 0) {
       addToSlice(0, untimedSamples, untimedWeight);
+      untimed += untimedWeight;
     }
   }
 

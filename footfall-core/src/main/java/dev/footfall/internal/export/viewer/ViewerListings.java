@@ -5,55 +5,40 @@ import dev.footfall.internal.export.code.ListingLayout;
 import dev.footfall.internal.export.code.ListingLayout.Kind;
 import dev.footfall.internal.export.code.ListingLayout.Row;
 import dev.footfall.internal.export.encoding.Json;
-import dev.footfall.internal.model.code.Heat;
+import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
-import dev.footfall.internal.tables.RadixOrder;
+import dev.footfall.internal.model.report.HotFunction;
+import dev.footfall.internal.tables.Interner;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import tools.jackson.core.JsonGenerator;
 
-/**
- * Writes the annotated code of hot functions for the viewer. Long functions lose their cold parts.
- */
+/** Writes the code of hot functions for the viewer. Long functions lose their cold parts. */
 final class ViewerListings {
   private static final int MAX_ROWS = 600;
   private static final int CONTEXT_ROWS = 5;
-  private static final int MAX_SOURCE_LINES = 60;
+  private static final int NONE = -1;
 
   /** A listing, and what takes time to work out for it. */
-  private record LaidOut(
-      Listing listing,
-      ListingLayout layout,
-      BitSet kept,
-      List<String> margins,
-      Set<String> functions,
-      Map<ListedLine, Long> lines) {}
+  private record LaidOut(Listing listing, List<Row> rows, BitSet kept, List<String> margins) {}
 
   private final List<LaidOut> all = new ArrayList<>();
+  private final ViewerSites sites;
 
-  ViewerListings(List<Listing> listings) {
-    for (Listing listing : listings) {
-      ListingLayout layout = new ListingLayout(listing);
+  ViewerListings(List<HotFunction> functions, ViewerSites sites) {
+    this.sites = sites;
+    for (HotFunction function : functions) {
+      ListingLayout layout = ListingLayout.withoutShares(function.listing());
       // Arrows that end in a part that was left out would only mislead.
       List<String> margins =
-          layout.rows.size() <= MAX_ROWS
-              ? layout.margins()
-              : Collections.nCopies(layout.rows.size(), "");
-      all.add(
-          new LaidOut(
-              listing,
-              layout,
-              keptRows(layout.rows),
-              margins,
-              functionsIn(listing),
-              listing.lineWeights()));
+          layout.rows.size() <= MAX_ROWS ? layout.margins() : layout.directions();
+      BitSet kept = keptRows(layout.rows, function.shares());
+      all.add(new LaidOut(function.listing(), layout.rows, kept, margins));
     }
   }
 
@@ -61,88 +46,92 @@ final class ViewerListings {
     json.writeBooleanProperty(
         "hasSource", all.stream().anyMatch(each -> !each.listing.source().isEmpty()));
     json.writeArrayPropertyStart("listings");
-    all.forEach(each -> write(each, json));
+    for (int number = 0; number < all.size(); number++) {
+      write(number, json);
+    }
     json.writeEndArray();
   }
 
-  private static void write(LaidOut laidOut, JsonGenerator json) {
-    Listing listing = laidOut.listing;
-    Heat heat = listing.heat();
-    json.writeStartObject()
-        .writeStringProperty("name", listing.function().name())
-        .writeNumberProperty("weight", heat == null ? 0 : heat.weight());
-    Json.strings(json, "summary", ListingLayout.summary(listing));
-    Json.strings(json, "functions", laidOut.functions).writeArrayPropertyStart("lines");
-    laidOut.lines.entrySet().stream()
-        .limit(MAX_SOURCE_LINES)
-        .forEach(line ->
-            json.writeStartArray()
-                .writeNumber(line.getValue())
-                .writeString(line.getKey().shortName())
-                .writeString(listing.source().getOrDefault(line.getKey(), ""))
-                .writeEndArray());
-    json.writeEndArray().writeArrayPropertyStart("rows");
-    writeRows(laidOut, json);
+  private void write(int number, JsonGenerator json) {
+    Listing listing = all.get(number).listing;
+    List<String> summary = new ArrayList<>(ListingLayout.summary(listing.withHeat(null)));
+    if (listing.heat() != null && listing.heat().hasBranches()) {
+      summary.add("counts of branches are of the whole recording");
+    }
+    json.writeStartObject().writeStringProperty("name", listing.function().name());
+    Json.strings(json, "summary", summary);
+    Interner<ListedLine> lines = new Interner<>();
+    Interner<List<String>> scopes = new Interner<>();
+    writeRows(number, lines, scopes, json);
+    json.writeArrayPropertyStart("lines");
+    for (ListedLine line : lines.values()) {
+      json.writeStartArray().writeString(line.shortName());
+      json.writeString(listing.source().getOrDefault(line, "")).writeEndArray();
+    }
+    json.writeEndArray().writeArrayPropertyStart("scopes");
+    for (List<String> scope : scopes.values()) {
+      json.writeArray(scope.toArray(new String[0]), 0, scope.size());
+    }
     json.writeEndArray().writeEndObject();
   }
 
-  /** The function, and those inlined in it that have samples. */
-  private static Set<String> functionsIn(Listing listing) {
-    Set<String> names = new TreeSet<>(Set.of(listing.function().name()));
-    Heat heat = listing.heat();
-    for (Listing.ListedBlock block : listing.blocks()) {
-      for (Listing.Instruction instruction : block.instructions()) {
-        if (heat != null && heat.weightAt(instruction.address()) > 0) {
-          instruction.frames().forEach(frame -> names.add(frame.function()));
-        }
-      }
+  private void writeRows(
+      int number, Interner<ListedLine> lines, Interner<List<String>> scopes, JsonGenerator json) {
+    LaidOut laidOut = all.get(number);
+    json.writeArrayPropertyStart("rows");
+    for (int i = 0, next; i < laidOut.rows.size(); i = next) {
+      boolean isKept = laidOut.kept.get(i);
+      next = isKept ? i + 1 : laidOut.kept.nextSetBit(i);
+      next = next < 0 ? laidOut.rows.size() : next;
+      Row row =
+          isKept
+              ? laidOut.rows.get(i)
+              : Row.of(Kind.GAP, "", Text.count(next - i, "colder row") + " left out");
+      boolean isInstruction = row.kind() == Kind.INSTRUCTION;
+      int site = isInstruction ? sites.of(number, row.address()) : 0;
+      ListedLine line = site == 0 ? null : ListedLine.of(row.frames());
+      List<String> scope = row.frames().stream().map(SourceFrame::function).toList();
+      json.writeStartArray()
+          .writeString(row.kind().name().toLowerCase(Locale.ROOT))
+          .writeNumber(site)
+          .writeString(isInstruction ? Long.toHexString(row.address()) : "")
+          .writeString(isKept ? laidOut.margins.get(i) : "")
+          .writeString(row.text())
+          .writeString(row.remark())
+          .writeNumber(line == null ? NONE : lines.intern(line))
+          .writeNumber(scope.isEmpty() ? NONE : scopes.intern(scope))
+          .writeEndArray();
     }
-    return names;
+    json.writeEndArray();
   }
 
-  private static void writeRows(LaidOut laidOut, JsonGenerator json) {
-    List<Row> rows = laidOut.layout.rows;
-    BitSet kept = laidOut.kept;
-    for (int i = 0; i < rows.size(); i++) {
-      Row row = rows.get(i);
-      if (kept.get(i)) {
-        boolean isInstruction = row.kind() == Kind.INSTRUCTION;
-        String margin = laidOut.margins.get(i);
-        json.writeStartArray().writeString(row.kind().name().toLowerCase(Locale.ROOT));
-        json.writeNumber(isInstruction ? row.weight() : 0)
-            .writeString(isInstruction ? Long.toHexString(row.address()) : "");
-        json.writeString(margin).writeString(row.text()).writeString(row.remark()).writeEndArray();
-      } else {
-        int next = kept.nextSetBit(i) < 0 ? rows.size() : kept.nextSetBit(i);
-        json.writeStartArray()
-            .writeString("gap")
-            .writeNumber(0)
-            .writeString("")
-            .writeString("")
-            .writeString("");
-        json.writeString(Text.count(next - i, "colder row") + " left out").writeEndArray();
-        i = next - 1;
-      }
-    }
-  }
-
-  /** The hottest instructions with the rows around them, until the budget is used. */
-  private static BitSet keptRows(List<Row> rows) {
+  /**
+   * Every sampled instruction with its source line, since any selection may need it, and the rows
+   * around the hottest until the budget is used.
+   */
+  private static BitSet keptRows(List<Row> rows, Map<Long, Double> shares) {
     BitSet kept = new BitSet();
     if (rows.size() <= MAX_ROWS) {
       kept.set(0, rows.size());
       return kept;
     }
-    long[] coldness = new long[rows.size()];
-    for (int i = 0; i < coldness.length; i++) {
-      Row row = rows.get(i);
-      coldness[i] = Long.MAX_VALUE - (row.kind() == Kind.INSTRUCTION ? row.weight() : 0);
-    }
-    for (int i : RadixOrder.of(coldness, coldness.length)) {
-      if (coldness[i] == Long.MAX_VALUE || kept.cardinality() >= MAX_ROWS) {
-        break;
+    List<Integer> sampled = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      if (rows.get(i).kind() == Kind.INSTRUCTION && shares.containsKey(rows.get(i).address())) {
+        sampled.add(i);
       }
-      kept.set(Math.max(0, i - CONTEXT_ROWS), Math.min(rows.size(), i + CONTEXT_ROWS));
+    }
+    sampled.sort(Comparator.comparingDouble(i -> -shares.getOrDefault(rows.get(i).address(), 0.0)));
+    for (int i : sampled) {
+      if (kept.cardinality() < MAX_ROWS) {
+        kept.set(Math.max(0, i - CONTEXT_ROWS), Math.min(rows.size(), i + CONTEXT_ROWS));
+      }
+      int heading = i;
+      while (heading > 0 && rows.get(heading).kind() == Kind.INSTRUCTION) {
+        heading--;
+      }
+      kept.set(heading);
+      kept.set(i);
     }
     return kept;
   }

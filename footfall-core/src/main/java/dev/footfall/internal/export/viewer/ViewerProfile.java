@@ -90,17 +90,19 @@ final class ViewerProfile {
     preorder = new int[tree.size()];
   }
 
-  void write(JsonGenerator json) {
+  void write(JsonGenerator json, ViewerSites sites, long lastTime) {
     tree.walk(ORDER, false, this::addNode);
     int[] nodeOfStack = new int[profile.stackCount()];
     Arrays.setAll(nodeOfStack, stack -> preorder[tree.nodeOf(stack)]);
-    ViewerCells cells = new ViewerCells(profile, nodeOfStack, baseline);
+    ViewerCells cells =
+        new ViewerCells(profile, nodeOfStack, sites.ofStacks(profile), lastTime, baseline);
     json.writeStartObject()
         .writeStringProperty("event", profile.metric().event())
         .writeStringProperty("unit", profile.metric().unit())
         .writeNumberProperty("period", cells.period)
         .writeNumberProperty("sliceNanos", cells.sliceWidth)
-        .writeNumberProperty("sliceCount", cells.lastTime / cells.sliceWidth + 1)
+        .writeNumberProperty("sliceCount", cells.sliceCount)
+        .writeNumberProperty("untimed", (double) cells.untimed / Math.max(1, profile.totalWeight()))
         .writeNumberProperty("nodeCount", nodeCount)
         .writeNumberProperty("cellCount", cells.cellCount)
         .writeNumberProperty("entryCount", cells.entryCount)

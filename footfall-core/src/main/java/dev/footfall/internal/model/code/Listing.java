@@ -43,8 +43,26 @@ public record Listing(
     return new Listing(function, graph, blocks, callees, source, more, heat);
   }
 
-  public Listing withHeat(Heat recorded) {
+  public Listing withHeat(@Nullable Heat recorded) {
     return new Listing(function, graph, blocks, callees, source, others, recorded);
+  }
+
+  /** The instruction that covers an address. */
+  public @Nullable Instruction instructionAt(long address) {
+    for (ListedBlock listed : blocks) {
+      if (isWithin(address, listed.block.address(), listed.block.end() - listed.block.address())) {
+        for (Instruction instruction : listed.instructions) {
+          if (isWithin(address, instruction.address, instruction.length())) {
+            return instruction;
+          }
+        }
+      }
+    }
+    return null;
+  }
+
+  private static boolean isWithin(long address, long start, long size) {
+    return Long.compareUnsigned(address - start, size) < 0;
   }
 
   public long weightOf(ListedBlock block) {

@@ -1,6 +1,5 @@
 package dev.footfall.internal.model.report;
 
-import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param title the inputs' names
  * @param profiles one for each event. Most formats show only the first.
  * @param leads one for each of those events that has one
- * @param listings the annotated code of the hottest functions
+ * @param listings the code of the hottest functions
  * @param remarks what was lost or could not be named, one line each
  */
 public record StackReport(
     String title,
     List<StackProfile> profiles,
     List<Lead> leads,
-    List<Listing> listings,
+    List<HotFunction> listings,
     List<String> remarks) {
   public StackProfile profile() {
     return profiles.getFirst();

@@ -1,3 +1,6 @@
+import { labelId } from './payload.js';
+
+/** @import { Profile } from './payload.js' */
 /** @import { Selection } from './selection.js' */
 
 /**
@@ -24,6 +27,14 @@ function once(compute) {
 }
 
 /**
+ * In an input with no threads, the root's one child stands for them, and is not drawn.
+ * @param {Profile} profile
+ */
+function isThreadless({ threads, nodeCount }) {
+  return nodeCount > 1 && threads.every(([name]) => name === '');
+}
+
+/**
  * The tree from callers down to callees.
  * @param {Selection} selection
  * @param {number} node
@@ -42,7 +53,8 @@ export function topDown(selection, node = 0, parent = null) {
     after: selection.after.total[node],
     children: once(() => {
       const children = [];
-      for (let child = node + 1; child < end[node]; child = end[child]) {
+      const first = node === 0 && isThreadless(selection.profile) ? 2 : node + 1;
+      for (let child = first; child < end[node]; child = end[child]) {
         if (selection.total[child] > 0) children.push(topDown(selection, child, branch));
       }
       return children;
@@ -87,6 +99,7 @@ function callersOf(selection, label, parent, leaves, next) {
     children: once(() => {
       const groups = Map.groupBy(leaves.keys(), (i) => nodes.label[next[i]]);
       groups.delete(-1);
+      if (isThreadless(selection.profile)) groups.delete(nodes.label[1]);
       return [...groups]
         .map(([caller, members]) =>
           callersOf(
@@ -115,16 +128,30 @@ export function pathTo(branch) {
 }
 
 /**
- * Follows a path of labels for as far as it exists.
+ * The zoom that leads to a branch.
+ * @param {Profile} profile
+ * @param {Branch} branch
+ */
+export function zoomTo({ labels }, branch) {
+  return pathTo(branch)
+    .slice(1)
+    .map((step) => labelId(labels[step.label]))
+    .join('.');
+}
+
+/**
+ * Follows a zoom for as far as it exists, past the frames that are hidden.
+ * @param {Profile} profile
  * @param {Branch} root
  * @param {string} zoom
  */
-export function follow(root, zoom) {
-  let branch = root;
-  for (const label of zoom.split('.')) {
-    const child = branch.children().find((candidate) => String(candidate.label) === label);
-    if (!child) break;
-    branch = child;
+export function follow({ labels, hidden }, root, zoom) {
+  const ids = zoom ? zoom.split('.') : [];
+  let zoomed = root;
+  for (const id of ids.filter((each) => !hidden.has(each))) {
+    const child = zoomed.children().find((branch) => labelId(labels[branch.label]) === id);
+    if (!child) return { zoomed, isExact: false };
+    zoomed = child;
   }
-  return branch;
+  return { zoomed, isExact: !hidden.has(ids[ids.length - 1]) };
 }

@@ -42,12 +42,7 @@ export class Comparison {
     const items = changes.slice(0, LEADING_CHANGES).map(({ name, verdict, change }) => {
       const key = labels.find((label) => label.name === name && label.kind !== 'thread')?.key;
       const figure = make('span', this.#tone(name), `${signedPercent(change, 100)} ${verdict}`);
-      return make(
-        'li',
-        '',
-        figure,
-        makeButton(name, () => update({ function: key })),
-      );
+      return make('li', '', figure, key ? makeButton(name, () => update({ function: key })) : name);
     });
     if (changes.length > LEADING_CHANGES) {
       const showAll = () => update({ view: 'table', sort: '', search: '', zoom: '' });

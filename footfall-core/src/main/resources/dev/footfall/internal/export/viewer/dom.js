@@ -44,7 +44,38 @@ export function refill(parent, ...children) {
     ? document.activeElement?.textContent
     : null;
   parent.replaceChildren(...children);
-  [...parent.querySelectorAll('button')].find((button) => button.textContent === focused)?.focus();
+  [...parent.querySelectorAll('button')]
+    .find((button) => button.textContent === focused)
+    ?.focus({ preventScroll: true });
+}
+
+/**
+ * Fills a list a page at a time. `more` is its button, which says how much is left.
+ * @template T
+ * @param {HTMLElement} list
+ * @param {T[]} items
+ * @param {number} pageSize
+ * @param {string} noun
+ * @param {(item: T) => HTMLElement[]} rowOf
+ */
+export function pagedRows(list, items, pageSize, noun, rowOf) {
+  let shown = 0;
+  const more = makeButton('', () => {
+    const last = list.lastElementChild;
+    showUpTo(2 * shown - 1);
+    const next = last?.nextElementSibling;
+    (next instanceof HTMLButtonElement ? next : next?.querySelector('button'))?.focus();
+  });
+  more.className = 'more';
+  const showUpTo = (/** @type {number} */ place) => {
+    const end = Math.min(items.length, Math.ceil((place + 1) / pageSize) * pageSize);
+    for (; shown < end; shown++) list.append(...rowOf(items[shown]));
+    const left = items.length - shown;
+    more.textContent = `${left.toLocaleString('en')} more ${noun}${left === 1 ? '' : 's'}`;
+    more.hidden = left === 0;
+  };
+  showUpTo(0);
+  return { more, showUpTo };
 }
 
 /**
@@ -52,8 +83,9 @@ export function refill(parent, ...children) {
  * @param {HTMLCanvasElement} canvas
  */
 export function freshContext(canvas) {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const { clientWidth, clientHeight } = canvas;
+  canvas.width = clientWidth * devicePixelRatio;
+  canvas.height = clientHeight * devicePixelRatio;
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   context.scale(devicePixelRatio, devicePixelRatio);
   return context;

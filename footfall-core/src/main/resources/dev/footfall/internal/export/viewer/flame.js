@@ -1,4 +1,4 @@
-import { follow, pathTo } from './branches.js';
+import { pathTo, zoomTo } from './branches.js';
 import { isDark, kindColour, matchColour } from './colours.js';
 import { byId, freshContext } from './dom.js';
 import { amount, percent } from './format.js';
@@ -7,20 +7,24 @@ import { hideTooltip, showTooltip } from './tooltip.js';
 /** @import { Branch } from './branches.js' */
 /** @import { Comparison } from './comparison.js' */
 /** @import { Profile } from './payload.js' */
-/** @import { Update } from './state.js' */
 /** @typedef {{branch: Branch, row: number, x: number, width: number}} Box */
-/** @typedef {{profile: Profile, root: Branch, zoom: string, marked: boolean[], comparison?: Comparison}} Scene */
+/** @typedef {{profile: Profile, root: Branch, zoomed: Branch, marked: boolean[], comparison?: Comparison}} Scene */
 
 const ROW = 18;
 const LEAST_WIDTH = 0.4;
 const TEXT_INSET = 3;
 /** Browsers refuse a canvas that is much taller. */
 const MAX_PIXELS = 30000;
+/** The most callers that are drawn above a zoomed frame, so that there is room for its callees. */
+const MAX_CALLERS = 300;
+const CALLERS_IN_VIEW = 2;
+const CALLEES_IN_VIEW = 3;
 
 /** The flame graph: draws it, and follows the pointer and the arrow keys. */
 export class Flame {
   #canvas = byId('flame', HTMLCanvasElement);
-  #update;
+  #scroller = /** @type {HTMLElement} */ (this.#canvas.parentElement);
+  #onOpen;
   /** @type {Scene | undefined} */
   #scene;
   /** @type {Box[]} */
@@ -28,9 +32,9 @@ export class Flame {
   /** @type {Box | undefined} */
   #cursor;
 
-  /** @param {Update} update */
-  constructor(update) {
-    this.#update = update;
+  /** @param {(zoom: string, key: string) => void} onOpen is given a frame, and its function */
+  constructor(onOpen) {
+    this.#onOpen = onOpen;
     this.#canvas.addEventListener('click', (event) => this.#open(this.#boxAt(event)));
     this.#canvas.addEventListener('mousemove', (event) =>
       this.#describe(this.#boxAt(event), event.clientX, event.clientY),
@@ -50,11 +54,19 @@ export class Flame {
     this.#canvas.hidden = !scene;
     hideTooltip();
     if (!scene) return;
-    const zoomed = follow(scene.root, scene.zoom);
+    const { zoomed } = scene;
     this.#boxes = layOut(zoomed, this.#canvas.clientWidth);
     this.#cursor = this.#boxes.find((box) => box.branch === zoomed);
     this.#canvas.style.height = `${(this.#boxes[this.#boxes.length - 1].row + 1) * ROW}px`;
     this.#draw();
+  }
+
+  /** Scrolls to the zoomed frame, unless it and its first callees can be seen. */
+  reveal() {
+    const top = (this.#cursor?.row ?? 0) * ROW;
+    const { scrollTop, clientHeight } = this.#scroller;
+    if (top < scrollTop || top + (CALLEES_IN_VIEW + 2) * ROW > scrollTop + clientHeight)
+      this.#scroller.scrollTop = top - CALLERS_IN_VIEW * ROW;
   }
 
   #draw() {
@@ -101,11 +113,8 @@ export class Flame {
   #open(box) {
     if (!box || !this.#scene) return;
     const label = this.#scene.profile.labels[box.branch.label];
-    const zoom = pathTo(box.branch)
-      .slice(1)
-      .map((branch) => branch.label)
-      .join('.');
-    this.#update({ zoom, function: label && label.kind !== 'thread' ? label.key : '' });
+    const key = label && label.kind !== 'thread' ? label.key : '';
+    this.#onOpen(zoomTo(this.#scene.profile, box.branch), key);
   }
 
   /**
@@ -133,7 +142,7 @@ export class Flame {
       return;
     }
     const to = (this.#cursor = neighbourBox(this.#boxes, from, event.key) ?? from);
-    const scroller = /** @type {HTMLElement} */ (this.#canvas.parentElement);
+    const scroller = this.#scroller;
     scroller.scrollTop = Math.min(
       to.row * ROW,
       Math.max(scroller.scrollTop, (to.row + 3) * ROW - scroller.clientHeight),
@@ -150,8 +159,10 @@ export class Flame {
  * @param {number} width
  */
 function layOut(zoomed, width) {
+  const path = pathTo(zoomed);
+  path.splice(1, path.length - MAX_CALLERS);
   /** @type {Box[]} */
-  const boxes = pathTo(zoomed).map((branch, row) => ({ branch, row, x: 0, width }));
+  const boxes = path.map((branch, row) => ({ branch, row, x: 0, width }));
   for (
     let i = boxes.length - 1;
     i < boxes.length && (boxes[i].row + 2) * ROW * devicePixelRatio < MAX_PIXELS;

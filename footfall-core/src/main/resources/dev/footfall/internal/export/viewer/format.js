@@ -28,6 +28,8 @@ export function grouped(value) {
 export function amount(weight, unit) {
   if (unit === 'nanoseconds')
     return weight < 1e9 ? `${grouped(weight / 1e6)} ms` : `${grouped(weight / 1e9)} s`;
+  if (unit === 'bytes' && weight >= 1e6)
+    return weight < 1e9 ? `${grouped(weight / 1e6)} MB` : `${grouped(weight / 1e9)} GB`;
   return unit === 'count' ? grouped(weight) : `${grouped(weight)} ${unit}`;
 }
 
@@ -35,9 +37,10 @@ export function amount(weight, unit) {
  * A table cell with a percentage on a bar, or an empty one for 0.
  * @param {number} part
  * @param {number} whole
+ * @param {number} fullBar
  */
-export function shareCell(part, whole) {
+export function shareCell(part, whole, fullBar = whole) {
   const cell = make('td', 'number share', part ? percent(part, whole) : '');
-  cell.style.setProperty('--share', percent(part, whole));
+  cell.style.setProperty('--share', percent(part, fullBar));
   return cell;
 }

@@ -1,19 +1,23 @@
-import { bottomUp, topDown } from './branches.js';
+import { bottomUp, follow, topDown } from './branches.js';
+import { codeOf } from './code.js';
 import { isDark, legend } from './colours.js';
 import { Comparison } from './comparison.js';
-import { showDetails } from './details.js';
+import { costDetails, Details } from './details.js';
 import { byId, make } from './dom.js';
 import { Flame } from './flame.js';
 import { amount, grouped, percent } from './format.js';
 import { functionCosts } from './functions.js';
+import { codePane } from './listing.js';
+import { showNotices } from './notices.js';
 import { unpack } from './payload.js';
 import { languagesOf, reshape } from './reshape.js';
-import { markedWeight, nameTest, select } from './selection.js';
-import { readState, writeState } from './state.js';
+import { markedWeight, nameTest, scopeOf, select } from './selection.js';
+import { endTyping, readState, writeState } from './state.js';
 import { showTable } from './table.js';
 import { Timeline } from './timeline.js';
 
-/** @import { Payload } from './payload.js' */
+/** @import { Cost } from './functions.js' */
+/** @import { Payload, Profile } from './payload.js' */
 /** @import { Selection } from './selection.js' */
 /** @import { State } from './state.js' */
 
@@ -28,7 +32,15 @@ const hideBox = byId('hide', HTMLInputElement);
 const languageChoice = byId('language', HTMLSelectElement);
 const eventChoice = byId('event', HTMLSelectElement);
 const viewButtons = [...document.querySelectorAll('nav button')];
-const flame = new Flame(update);
+const flame = new Flame((zoom, key) => {
+  const state = readState();
+  update({
+    [zoomField(state)]: zoom,
+    function: key,
+    code: key === state.function ? state.code : '',
+  });
+});
+const details = new Details(update);
 
 /** @type {Map<string, {key: string, value: unknown}>} */
 const remembered = new Map();
@@ -50,6 +62,12 @@ function remember(name, inputs, compute) {
 function update(change) {
   writeState(change);
   render();
+  if (change.function) details.takeFocus();
+}
+
+/** @param {State} state */
+function zoomField(state) {
+  return state.view === 'inverted' ? 'invertedZoom' : 'zoom';
 }
 
 function render() {
@@ -62,32 +80,64 @@ function render() {
   const selection = remember('selection', scope, () => select(profile, state));
   const marked = remember('marked', [...shape, state.search], () => {
     const matches = nameTest(state.search);
-    return profile.labels.map((label) => state.search !== '' && matches(label.name));
+    return profile.labels.map(
+      ({ name, kind }) => state.search !== '' && kind !== 'thread' && matches(name),
+    );
   });
   const costs = () => remember('costs', scope, () => functionCosts(selection));
+  const cost = state.function ? costs().get(state.function) : undefined;
 
   showHeader(state, selection, marked);
-  remember('timeline', [profile.event], () => new Timeline(whole, update)).show(state);
-  remember('details', [...scope, state.function], () =>
-    showDetails(
-      payload,
-      comparison,
-      selection,
-      state.function ? costs().get(state.function) : undefined,
-      update,
-    ),
-  );
+  remember('timeline', [profile.event], () => new Timeline(whole, profiles, update)).show(state);
   byId('empty', HTMLElement).hidden = selection.total[0] > 0;
   byId('functions', HTMLElement).hidden = state.view !== 'table';
-  if (state.view === 'table') {
-    flame.show(undefined);
-    showTable(selection, costs(), comparison, state, update);
+  const root =
+    state.view === 'table'
+      ? undefined
+      : remember('root', [...scope, state.view], () =>
+          state.view === 'inverted' ? bottomUp(selection) : topDown(selection),
+        );
+  const zoom = state[zoomField(state)];
+  const found = root && { root, ...follow(profile, root, zoom) };
+  flame.show(found && { profile, ...found, marked, comparison });
+  showNotices(state, profile, {
+    zoom: found?.isExact === false,
+    function: state.function !== '' && !cost,
+  });
+  remember('details', [...scope, state.function, state.code], () => {
+    if (cost) details.show(cost.label.name, detailsOf(whole, selection, cost, state));
+    else details.hide();
+  });
+
+  // Scrolling comes last, as all of the above changes the room that is left.
+  const isFirst = !remembered.has('view');
+  const order = state.view === 'table' ? [state.sort, state.search] : [];
+  remember('view', [state.view, ...order], () => document.querySelector('main')?.scrollTo(0, 0));
+  if (root) {
+    remember('zoom', [...scope, state.view, zoom, state.function], () => flame.reveal());
   } else {
-    const root = remember('root', [...scope, state.view], () =>
-      state.view === 'inverted' ? bottomUp(selection) : topDown(selection),
+    remembered.delete('zoom');
+    const choose = remember('table', [...scope, ...order], () =>
+      showTable(selection, costs(), comparison, state, update),
     );
-    flame.show({ profile, root, zoom: state.zoom, marked, comparison });
+    const row = choose(state.function);
+    if (isFirst) row?.scrollIntoView({ block: 'center' });
+    remember('row', [...scope, state.function], () => row?.scrollIntoView({ block: 'nearest' }));
   }
+  if (root) remember('row', [...scope, state.function], () => undefined);
+}
+
+/**
+ * @param {Profile} whole
+ * @param {Selection} selection
+ * @param {Cost} cost
+ * @param {State} state
+ */
+function detailsOf(whole, selection, cost, state) {
+  if (comparison) return comparison.details(selection, cost, update);
+  const codes = codeOf(payload.listings, whole, selection, cost.label);
+  const code = codePane(payload, codes, cost, selection.total[0], state, update);
+  return costDetails(selection, cost, code, update);
 }
 
 /**
@@ -98,14 +148,15 @@ function render() {
 function showHeader(state, selection, marked) {
   const { profile, samples, total } = selection;
   const weight = total[0] === samples ? '' : `, ${amount(total[0], profile.unit)}`;
-  const scope = state.time || state.thread ? ' selected' : '';
+  const scope = scopeOf(profiles, state);
   byId('summary', HTMLElement).textContent =
-    comparison?.summary ?? `${grouped(samples)} samples of ${profile.event}${scope}${weight}`;
+    comparison?.summary ?? `${grouped(samples)} ${samples === 1 ? 'sample' : 'samples'} of ${profile.event}${scope}${weight}`;
   byId('matched', HTMLElement).textContent = state.search
     ? `Matched ${percent(markedWeight(selection, marked), total[0])}`
     : '';
   byId('reset', HTMLButtonElement).disabled = !(
     state.zoom ||
+    state.invertedZoom ||
     state.time ||
     state.thread ||
     state.function
@@ -154,11 +205,11 @@ function fillPage() {
 
 /** @param {number} index */
 function chooseView(index) {
-  update({ view: index === 0 ? '' : VIEWS[index], zoom: '' });
+  update({ view: index === 0 ? '' : VIEWS[index] });
 }
 
 function reset() {
-  update({ zoom: '', time: '', thread: '', function: '' });
+  update({ zoom: '', invertedZoom: '', time: '', thread: '', function: '', code: '' });
 }
 
 /** @param {KeyboardEvent} event */
@@ -183,17 +234,22 @@ function onPageKey(event) {
 
 function listen() {
   viewButtons.forEach((button, i) => button.addEventListener('click', () => chooseView(i)));
-  searchBox.addEventListener('input', () => update({ search: searchBox.value }));
-  hideBox.addEventListener('input', () => update({ hide: hideBox.value }));
-  languageChoice.addEventListener('change', () =>
-    update({ language: languageChoice.value, zoom: '' }),
-  );
+  for (const box of [searchBox, hideBox]) {
+    box.addEventListener('input', () => {
+      writeState({ [box.id]: box.value }, box.id);
+      render();
+    });
+    box.addEventListener('change', endTyping);
+    box.addEventListener('blur', endTyping);
+  }
+  languageChoice.addEventListener('change', () => update({ language: languageChoice.value }));
   byId('recursion', HTMLElement).addEventListener('click', () =>
-    update({ recursion: readState().recursion ? '' : 'collapsed', zoom: '' }),
+    update({ recursion: readState().recursion ? '' : 'collapsed' }),
   );
-  eventChoice.addEventListener('change', () =>
-    update({ event: eventChoice.value, zoom: '', time: '' }),
-  );
+  eventChoice.addEventListener('change', () => {
+    if (eventChoice.value !== (readState().event || profiles[0].event))
+      update({ event: eventChoice.value });
+  });
   byId('reset', HTMLElement).addEventListener('click', reset);
   byId('side', HTMLElement).addEventListener('click', () =>
     update({ side: readState().side ? '' : 'before' }),
@@ -202,6 +258,7 @@ function listen() {
     update({ theme: isDark() ? 'light' : 'dark' }),
   );
   addEventListener('keydown', onPageKey);
+  addEventListener('popstate', endTyping);
   addEventListener('popstate', render);
   addEventListener('resize', render);
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', render);

@@ -20,6 +20,7 @@
  * @property {number} period the mean weight of a sample
  * @property {number} sliceNanos
  * @property {number} sliceCount
+ * @property {number} untimed the part of the weight, from 0 to 1, that has no time
  * @property {number} nodeCount
  * @property {number} cellCount
  * @property {number} entryCount
@@ -30,21 +31,25 @@
  *
  * @typedef {object} Listing
  * @property {string} name
- * @property {number} weight
  * @property {string[]} summary
- * @property {string[]} functions itself, and those inlined in it
- * @property {[number, string, string][]} lines weight, position and text
- * @property {[string, number, string, string, string, string][]} rows kind, weight, address, arrows, text, remark
+ * @property {Row[]} rows
+ * @property {[string, string][]} lines position and text
+ * @property {string[][]} scopes each the functions that some code is inlined in, and its own
  *
+ * @typedef {[kind: string, site: number, address: string, arrows: string, text: string, remark: string, line: number, scope: number]} Row
  * @typedef {{name: string, file: string, kind: string, position: string, language: string, key: string}} Label
  * @typedef {Awaited<ReturnType<typeof unpack>>} Profile
  */
 
 const LABEL_FIELDS = 5;
 
+/** Stands for the thread in an input that has none. */
+export const NO_THREAD = '[no thread]';
+
 /**
  * Unpacks one event. Nodes are its call tree, parents first, with the root at 0. A cell is a node
- * in one thread, and has an entry for each slice of time in which it was sampled.
+ * in one thread at one site, and has an entry for each slice of time in which it was sampled. A site
+ * is an instruction of the listings, or 0.
  * @param {PackedProfile} packed
  */
 export async function unpack(packed) {
@@ -63,6 +68,7 @@ export async function unpack(packed) {
     samples: column(packed.entryCount),
     weight: column(packed.entryCount),
   };
+  const site = column(packed.cellCount);
   for (let cell = 0, entry = 0; cell < packed.cellCount; cell++) {
     if (cell > 0) cells.node[cell] += cells.node[cell - 1];
     for (let i = 0; i < cells.length[cell]; i++, entry++) {
@@ -72,7 +78,15 @@ export async function unpack(packed) {
         entries.samples[entry] * packed.period + (zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2);
     }
   }
-  return { ...packed, labels: readLabels(packed), nodes, cells, entries };
+  const hidden = /** @type {Set<string>} the ids of labels that were left out */ (new Set());
+  return {
+    ...packed,
+    labels: readLabels(packed),
+    hidden,
+    nodes,
+    cells: { ...cells, site },
+    entries,
+  };
 }
 
 /** @param {PackedProfile} packed */
@@ -80,7 +94,7 @@ function readLabels({ labels, words }) {
   /** @type {Label[]} */
   const read = [];
   for (let i = 0; i < labels.length; i += LABEL_FIELDS) {
-    const [name, file] = [String(labels[i]), words[Number(labels[i + 1])]];
+    const [name, file] = [String(labels[i]) || NO_THREAD, words[Number(labels[i + 1])]];
     read.push({
       name,
       file,
@@ -91,6 +105,17 @@ function readLabels({ labels, words }) {
     });
   }
   return read;
+}
+
+/**
+ * A short name for a label that is the same in every event, so that a zoom carries over.
+ * @param {Label} label
+ */
+export function labelId({ key, kind, position }) {
+  let hash = 0;
+  for (const letter of `${key}\n${kind}\n${position}`)
+    hash = (hash * 65599 + letter.charCodeAt(0)) % 4294967291;
+  return hash.toString(36);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { withEnds } from './payload.js';
+import { labelId, withEnds } from './payload.js';
 import { nameTest } from './selection.js';
 
 /** @import { Label, Profile } from './payload.js' */
@@ -57,7 +57,8 @@ export function reshape(profile, state) {
   );
   const nodes = numberNodes(root, labels);
   const cells = { ...profile.cells, node: Float64Array.from(leaves, (leaf) => leaf.number) };
-  return { ...profile, labels, nodes, nodeCount: nodes.label.length, cells };
+  const hidden = new Set(labels.filter((_, label) => isHidden[label]).map(labelId));
+  return { ...profile, labels, hidden, nodes, nodeCount: nodes.label.length, cells };
 }
 
 /**

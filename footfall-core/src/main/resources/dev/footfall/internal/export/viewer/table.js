@@ -1,4 +1,4 @@
-import { byId, make, makeButton, refill } from './dom.js';
+import { byId, make, makeButton, pagedRows, refill } from './dom.js';
 import { amount, shareCell } from './format.js';
 import { nameTest } from './selection.js';
 
@@ -11,7 +11,7 @@ import { nameTest } from './selection.js';
 const PAGE_ROWS = 200;
 
 /**
- * The sortable table of functions.
+ * Shows the sortable table of functions. The result marks a function's row, and gives it.
  * @param {Selection} selection
  * @param {Map<string, Cost>} costs
  * @param {Comparison | undefined} comparison
@@ -47,25 +47,23 @@ export function showTable(selection, costs, comparison, state, update) {
     return heading;
   });
   const body = make('tbody', '');
-  const more = makeButton('Show more', () => addRows());
-  const addRows = () => {
-    for (const cost of rows.splice(0, PAGE_ROWS)) {
-      body.append(
-        make(
-          'tr',
-          cost.label.key === state.function ? 'chosen' : '',
-          ...columns.map((column) => column.cell(cost)),
-        ),
-      );
-    }
-    more.hidden = rows.length === 0;
-  };
-  addRows();
+  const { more, showUpTo } = pagedRows(body, rows, PAGE_ROWS, 'function', (cost) => [
+    make('tr', '', ...columns.map((column) => column.cell(cost))),
+  ]);
+  const isFruitless = rows.length === 0 && state.search !== '';
   refill(
     byId('functions', HTMLElement),
     make('table', '', make('thead', '', make('tr', '', ...headings)), body),
-    more,
+    isFruitless ? make('p', 'faint', 'No function in the selection matches the search.') : more,
   );
+  return (/** @type {string} */ key) => {
+    const place = rows.findIndex((cost) => cost.label.key === key);
+    showUpTo(place);
+    body.querySelector('.chosen')?.classList.remove('chosen');
+    const row = place < 0 ? undefined : body.rows[place];
+    row?.classList.add('chosen');
+    return row;
+  };
 }
 
 /**
@@ -123,7 +121,7 @@ function nameColumns(update) {
         make(
           'td',
           '',
-          makeButton(label.name, () => update({ function: label.key })),
+          makeButton(label.name, () => update({ function: label.key, code: '' })),
         ),
     },
     {

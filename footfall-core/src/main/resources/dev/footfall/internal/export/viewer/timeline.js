@@ -1,117 +1,145 @@
-import { byId, freshContext, make, makeButton, refill } from './dom.js';
+import { byId, freshContext, make, makeButton, pagedRows } from './dom.js';
 import { percent } from './format.js';
-import { sliceRange, threadKey } from './selection.js';
+import { sliceRange, threadKey, threadName, toSeconds } from './selection.js';
 
 /** @import { Profile } from './payload.js' */
 /** @import { State, Update } from './state.js' */
 /** @typedef {{key: string, name: string, weight: number, slices: Float64Array}} Track */
 
-const MAX_TRACKS = 64;
+const PAGE_TRACKS = 64;
 const LEAST_DRAG = 3;
 
 /** One track for each thread, with its weight over time. Dragging across any selects a time. */
 export class Timeline {
   #profile;
   #update;
+  #tracks;
+  #pages;
+  #peak;
   /** @type {{track: Track, button: HTMLButtonElement, canvas: HTMLCanvasElement}[]} */
-  #rows;
-  #peak = 0;
+  #rows = [];
+  #from = byId('from', HTMLInputElement);
+  #to = byId('to', HTMLInputElement);
   #thread = '';
+  #range;
 
   /**
    * @param {Profile} profile
+   * @param {Profile[]} profiles all events, whose threads are listed too, so that none goes missing
    * @param {Update} update
    */
-  constructor(profile, update) {
+  constructor(profile, profiles, update) {
     this.#profile = profile;
     this.#update = update;
-    const tracks = tracksOf(profile);
-    const whole = tracks.reduce((sum, track) => sum + track.weight, 0);
-    this.#rows = tracks.slice(0, MAX_TRACKS).map((track) => this.#makeRow(track, whole));
-    const rest =
-      tracks.length > MAX_TRACKS
-        ? [make('p', '', `and ${tracks.length - MAX_TRACKS} lighter threads`)]
-        : [];
-    refill(
-      byId('tracks', HTMLElement),
-      ...this.#rows.flatMap(({ button, canvas }) => [button, canvas]),
-      ...rest,
+    this.#range = sliceRange(profile, '');
+    this.#tracks = tracksOf(profile, profiles);
+    this.#peak = this.#tracks.reduce((peak, track) => Math.max(peak, ...track.slices), 0);
+    const list = make('div', '');
+    this.#pages = pagedRows(list, this.#tracks, PAGE_TRACKS, 'thread', (track) =>
+      this.#makeRow(track),
     );
+    this.#pages.more.addEventListener('click', () => this.#paint(this.#range));
+    byId('tracks', HTMLElement).replaceChildren(list, this.#pages.more);
     byId('timeline', HTMLElement).hidden = profile.sliceCount < 2;
-    const [from, to] = [byId('from', HTMLInputElement), byId('to', HTMLInputElement)];
-    from.onchange = to.onchange = () =>
-      this.#choose(this.#toSlice(from.valueAsNumber), this.#toSlice(to.valueAsNumber));
+    this.#from.onchange = () => this.#type(this.#from);
+    this.#to.onchange = () => this.#type(this.#to);
+    byId('all-time', HTMLElement).onclick = () => update({ time: '' });
   }
 
   /** @param {State} state */
   show(state) {
-    const range = sliceRange(this.#profile, state.time);
+    const isNewThread = state.thread !== this.#thread;
+    const place = this.#tracks.findIndex((track) => track.key === state.thread);
     this.#thread = state.thread;
-    byId('from', HTMLInputElement).value = this.#toSeconds(range.from);
-    byId('to', HTMLInputElement).value = this.#toSeconds(range.to);
-    this.#paint(range.from, range.to);
+    this.#range = sliceRange(this.#profile, state.time);
+    this.#from.value = toSeconds(this.#profile, this.#range.from);
+    this.#to.value = toSeconds(this.#profile, this.#range.to);
+    byId('all-time', HTMLButtonElement).disabled = state.time === '';
+    byId('refusal', HTMLElement).textContent = '';
+    this.#pages.showUpTo(place);
+    this.#paint(this.#range);
+    if (isNewThread) this.#rows[place]?.button.scrollIntoView({ block: 'nearest' });
   }
 
-  /**
-   * @param {Track} track
-   * @param {number} whole
-   */
-  #makeRow(track, whole) {
-    const button = makeButton(`${percent(track.weight, whole)} ${track.name}`, () =>
-      this.#update({ thread: this.#thread === track.key ? '' : track.key, zoom: '' }),
+  /** @param {Track} track */
+  #makeRow(track) {
+    const button = makeButton(track.name, () =>
+      this.#update({ thread: this.#thread === track.key ? '' : track.key }),
     );
     button.title = track.name;
     const canvas = make('canvas', '');
     canvas.addEventListener('pointerdown', (event) => this.#drag(canvas, event));
-    this.#peak = Math.max(this.#peak, ...track.slices);
-    return { track, button, canvas };
+    this.#rows.push({ track, button, canvas });
+    return [button, canvas];
   }
 
   /**
+   * Only a finished drag with the main button changes the selection.
    * @param {HTMLCanvasElement} canvas
    * @param {PointerEvent} start
    */
   #drag(canvas, start) {
-    const slices = (/** @type {PointerEvent} */ event) => {
-      const [left, right] = [start.offsetX, event.offsetX]
+    if (start.button !== 0 || !start.isPrimary || start.ctrlKey) return;
+    const { left, width } = canvas.getBoundingClientRect();
+    const rangeTo = (/** @type {PointerEvent} */ event) => {
+      const [first, last] = [start.clientX, event.clientX]
         .sort((a, b) => a - b)
-        .map((x) => (x / canvas.clientWidth) * this.#profile.sliceCount);
-      return { from: Math.floor(left), to: Math.ceil(right) };
+        .map((x) => Math.min(1, Math.max(0, (x - left) / width)) * this.#profile.sliceCount);
+      const isDrag = Math.abs(event.clientX - start.clientX) >= LEAST_DRAG && first < last;
+      return isDrag ? { from: Math.floor(first), to: Math.ceil(last) } : this.#range;
     };
     canvas.setPointerCapture(start.pointerId);
-    canvas.onpointermove = (event) => this.#paint(slices(event).from, slices(event).to);
+    canvas.onpointermove = (event) => this.#paint(rangeTo(event));
     canvas.onpointerup = canvas.onpointercancel = (event) => {
       canvas.onpointermove = canvas.onpointerup = canvas.onpointercancel = null;
-      if (event.type !== 'pointerup' || Math.abs(event.offsetX - start.offsetX) < LEAST_DRAG)
-        this.#update({ time: '' });
-      else this.#choose(slices(event).from, slices(event).to);
+      this.#choose(event.type === 'pointerup' ? rangeTo(event) : this.#range);
     };
   }
 
   /**
-   * @param {number} first
-   * @param {number} end
+   * The bound that was typed holds. If it passes the other, that one goes to its end of the time.
+   * @param {HTMLInputElement} field
    */
-  #choose(first, end) {
-    const [from, to] = [Math.max(0, first), Math.min(this.#profile.sliceCount, end)];
-    this.#update({
-      time: from < to && to - from < this.#profile.sliceCount ? `${from}-${to}` : '',
-    });
+  #type(field) {
+    const { sliceCount, sliceNanos } = this.#profile;
+    const isFrom = field === this.#from;
+    const seconds = field.value === '' ? (isFrom ? 0 : Infinity) : field.valueAsNumber;
+    const slice = Math.min(sliceCount, Math.max(0, Math.round((seconds * 1e9) / sliceNanos)));
+    const { from, to } = this.#range;
+    const range = isFrom
+      ? { from: slice, to: slice < to ? to : sliceCount }
+      : { from: slice > from ? from : 0, to: slice };
+    const isValid = range.from < range.to && !field.validity.badInput;
+    this.#choose(isValid ? range : this.#range);
+    if (!isValid) {
+      const end = toSeconds(this.#profile, sliceCount);
+      byId('refusal', HTMLElement).textContent = `Not changed: give a range within 0 to ${end} s.`;
+    }
   }
 
-  /**
-   * @param {number} from
-   * @param {number} to
-   */
-  #paint(from, to) {
-    for (const { track, button, canvas } of this.#rows) {
+  /** @param {{from: number, to: number}} range */
+  #choose({ from, to }) {
+    this.#update({ time: to - from < this.#profile.sliceCount ? `${from}-${to}` : '' });
+  }
+
+  /** @param {{from: number, to: number}} range */
+  #paint({ from, to }) {
+    const weightOf = (/** @type {Track} */ track) =>
+      track.slices.subarray(from, to).reduce((sum, weight) => sum + weight, 0);
+    const whole = this.#tracks.reduce((sum, track) => sum + weightOf(track), 0);
+    // All text is set first, so that the page is laid out once and not for each row.
+    for (const { track, button } of this.#rows) {
       button.ariaPressed = String(track.key === this.#thread);
-      const context = freshContext(canvas);
+      button.textContent = `${percent(weightOf(track), whole)} ${track.name}`;
+    }
+    for (const { track, canvas } of this.#rows) {
       const [height, width] = [canvas.clientHeight, canvas.clientWidth / this.#profile.sliceCount];
+      const context = freshContext(canvas);
       const isChosen = !this.#thread || track.key === this.#thread;
       const edge = (/** @type {number} */ slice) => Math.round(slice * width);
       context.fillStyle = getComputedStyle(canvas).color;
       track.slices.forEach((weight, slice) => {
+        if (weight === 0) return;
         const bar = Math.ceil((height * weight) / this.#peak);
         context.globalAlpha = isChosen && slice >= from && slice < to ? 0.75 : 0.18;
         context.fillRect(
@@ -125,26 +153,17 @@ export class Timeline {
       context.fillRect(edge(from), 0, edge(to) - edge(from), height);
     }
   }
-
-  /** @param {number} seconds */
-  #toSlice(seconds) {
-    return Math.round((seconds * 1e9) / this.#profile.sliceNanos);
-  }
-
-  /** @param {number} slice */
-  #toSeconds(slice) {
-    return String(Number(((slice * this.#profile.sliceNanos) / 1e9).toPrecision(4)));
-  }
 }
 
 /**
  * The heaviest thread comes first. One that changed its name has its latest.
  * @param {Profile} profile
+ * @param {Profile[]} profiles
  */
-function tracksOf({ threads, cells, entries, cellCount, sliceCount }) {
+function tracksOf({ threads, cells, entries, cellCount, sliceCount }, profiles) {
   /** @type {Map<string, Track>} */
   const tracks = new Map();
-  const trackOfThread = threads.map((thread) => {
+  const trackOf = (/** @type {Profile['threads'][0]} */ thread) => {
     const key = threadKey(thread);
     const track = tracks.get(key) ?? {
       key,
@@ -152,10 +171,12 @@ function tracksOf({ threads, cells, entries, cellCount, sliceCount }) {
       weight: 0,
       slices: new Float64Array(sliceCount),
     };
-    track.name = thread[2] < 0 ? thread[0] : `${thread[0]} ${thread[2]}`;
+    track.name = threadName(thread);
     tracks.set(key, track);
     return track;
-  });
+  };
+  for (const other of profiles) other.threads.forEach(trackOf);
+  const trackOfThread = threads.map(trackOf);
   for (let cell = 0, entry = 0; cell < cellCount; cell++) {
     const track = trackOfThread[cells.thread[cell]];
     for (const end = entry + cells.length[cell]; entry < end; entry++) {

@@ -25,7 +25,11 @@ class ViewerCellsTest {
 
     ViewerCells cells =
         new ViewerCells(
-            profile.build(new Metric("cycles", Metric.COUNT)), new int[] {1}, List.of());
+            profile.build(new Metric("cycles", Metric.COUNT)),
+            new int[] {1},
+            new int[1],
+            100,
+            List.of());
 
     assertThat(cells.columns().get(SLICES).toArray()).as("steps").containsExactly(0, 7, 93);
     assertThat(cells.columns().get(SAMPLES).toArray()).containsExactly(4, 2, 4);
