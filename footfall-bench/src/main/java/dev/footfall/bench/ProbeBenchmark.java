@@ -1,10 +1,10 @@
 package dev.footfall.bench;
 
-import java.util.Arrays;
 import static dev.footfall.bench.Bench.entrant;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -13,8 +13,8 @@ import java.util.List;
  */
 final class ProbeBenchmark implements Benchmark {
   private static final int HITS = 1_000_000;
- private static final int CALLS = 1_000_000;
- private static final int ROUNDS = 3;
+  private static final int CALLS = 1_000_000;
+  private static final int ROUNDS = 3;
   private static final double MICROSECONDS = 1e6;
 
   @Override
@@ -46,7 +46,9 @@ final class ProbeBenchmark implements Benchmark {
     String entry = "uprobe:" + program + ":hit /pid == cpid/ ";
     String script =
         isTimed
-            ? entry + "{ @start[tid] = nsecs; } uretprobe:" + program
+            ? entry
+                + "{ @start[tid] = nsecs; } uretprobe:"
+                + program
                 + ":hit /@start[tid]/ { @ns = hist(nsecs - @start[tid]); delete(@start[tid]); }"
             : entry + "{ @hits = count(); }";
     List<String> flags = isTimed ? List.of("--latency") : List.of();
@@ -54,20 +56,28 @@ final class ProbeBenchmark implements Benchmark {
     double[] theirs = new double[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
       ours[round] =
-          perCall(bench.run(prefix, bench.footfall(), "probe", program, "hit", flags, "--", program, calls));
-      theirs[round] = perCall(bench.run(prefix, "bpftrace", "-e", script, "-c", program + " " + calls));
+          perCall(
+              bench.run(
+                  prefix, bench.footfall(), "probe", program, "hit", flags, "--", program, calls));
+      theirs[round] =
+          perCall(bench.run(prefix, "bpftrace", "-e", script, "-c", program + " " + calls));
     }
     Arrays.sort(ours);
     Arrays.sort(theirs);
-    bench.print("%s: %.2f us a call, and with bpftrace %.2f us", what, ours[ROUNDS / 2], theirs[ROUNDS / 2]);
-    bench.atMost(what + ", over bpftrace's cost", ours[ROUNDS / 2] / theirs[ROUNDS / 2], isTimed ? 1.5 : 1);
+    bench.print(
+        "%s: %.2f us a call, and with bpftrace %.2f us",
+        what, ours[ROUNDS / 2], theirs[ROUNDS / 2]);
+    bench.atMost(
+        what + ", over bpftrace's cost", ours[ROUNDS / 2] / theirs[ROUNDS / 2], isTimed ? 1.5 : 1);
   }
 
   private static double perCall(String output) {
     return Double.parseDouble(output.split("microseconds a call: ", -1)[1].split("\\s", -1)[0]);
   }
 
-  /** The function starts with a push, which the kernel emulates: the recorder's share is largest. */
+  /**
+   * The function starts with a push, which the kernel emulates: the recorder's share is largest.
+   */
   private static void record(Bench bench, Path program) throws IOException {
     String name = "bench_" + ProcessHandle.current().pid();
     List<Object> probe = List.of(bench.footfall(), "probe", program, name + "=hit $arg1");
@@ -100,7 +110,14 @@ final class ProbeBenchmark implements Benchmark {
               entrant("perf record -g, no hits", perf, 0),
               entrant("footfall probe -o, a million hits", ours, HITS),
               entrant("perf record -g, a million hits", perf, HITS),
- entrant("footfall probe -o, auto, a million hits", probe, "-o", "probe-auto.data", "--", program, HITS));
+              entrant(
+                  "footfall probe -o, auto, a million hits",
+                  probe,
+                  "-o",
+                  "probe-auto.data",
+                  "--",
+                  program,
+                  HITS));
     } finally {
       bench.run(bench.footfall(), "probe", "--remove", name);
     }
@@ -109,11 +126,11 @@ final class ProbeBenchmark implements Benchmark {
     bench.print("a hit: %.2f us, and with perf %.2f us", ourCost, perfCost);
     bench.atMost("cost of a hit, over perf's", ourCost / perfCost, 1.1);
     for (String recording : List.of("probe-ours.data", "probe-auto.data")) {
- String info = bench.run(bench.footfall(), "info", "--json", recording);
-    bench.atLeast(
-        "hits in the last " + recording,
-        Double.parseDouble(info.split("\"samples\"\\D*", -1)[1].split("\\D", -1)[0]),
-        HITS);
+      String info = bench.run(bench.footfall(), "info", "--json", recording);
+      bench.atLeast(
+          "hits in the last " + recording,
+          Double.parseDouble(info.split("\"samples\"\\D*", -1)[1].split("\\D", -1)[0]),
+          HITS);
+    }
   }
-}
 }
