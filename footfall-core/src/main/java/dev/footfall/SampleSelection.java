@@ -17,6 +17,8 @@ public final class SampleSelection {
   private final List<String> comms = new ArrayList<>();
   private final List<String> times = new ArrayList<>();
   private final List<Integer> cpus = new ArrayList<>();
+  private final List<String> cgroups = new ArrayList<>();
+  private final List<String> containers = new ArrayList<>();
   private @Nullable String event;
 
   /** All samples. */
@@ -66,6 +68,31 @@ public final class SampleSelection {
   /** The chosen names of threads; empty for all. */
   public List<String> comms() {
     return List.copyOf(comms);
+  }
+
+  /**
+   * Keeps only this cgroup and those below it. In its path, {@code *} is any text and {@code ?} any
+   * character. An input that does not tell the cgroup is then refused.
+   */
+  public SampleSelection cgroup(String path) {
+    cgroups.add(requireNonNull(path));
+    return this;
+  }
+
+  /** The chosen cgroups; empty for all. */
+  public List<String> cgroups() {
+    return List.copyOf(cgroups);
+  }
+
+  /** Keeps only the containers whose ids start so. They are known by their {@link #cgroup}. */
+  public SampleSelection container(String id) {
+    containers.add(requireNonNull(id));
+    return this;
+  }
+
+  /** The chosen containers; empty for all. */
+  public List<String> containers() {
+    return List.copyOf(containers);
   }
 
   /** Keeps only what ran on this CPU. An input that does not tell the CPU is then refused. */

@@ -13,7 +13,11 @@ public enum SortKey {
   /** The function, inlined or not. */
   FUNCTION,
   /** The source file and line. */
-  LINE;
+  LINE,
+  /** The path of the cgroup. */
+  CGROUP,
+  /** The first 12 digits of the container's id. */
+  CONTAINER;
 
   /** Its name in lower case, as it heads its column. */
   @Override

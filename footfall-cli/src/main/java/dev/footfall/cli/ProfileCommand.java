@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
     modelTransformer = Parsers.EndsInCommand.class,
     footer = {
       "  footfall profile -- ./app input.txt",
+      "  footfall profile -a --duration 10",
       "  footfall profile -o app.pb.gz -- java -jar app.jar",
       "  footfall profile -p 1234 --duration 10 --keep server.data"
     })

@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
       "  footfall record --call-graph dwarf -F 4000 -o app.data -- ./app",
       "  footfall record --branches -- ./app input.txt",
       "  footfall record -p 1234 --duration 10",
+      "  footfall record -G system.slice/nginx.service --duration 10",
       "  footfall record -p 1234,1240 -F 99 --switch-output 10m --switch-max-files 144"
     })
 final class RecordCommand extends Subcommand {

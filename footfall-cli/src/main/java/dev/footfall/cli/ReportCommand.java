@@ -48,7 +48,7 @@ final class ReportCommand extends Subcommand {
       names = {"-s", "--sort"},
       split = ",",
       paramLabel = "KEY",
-      description = "The columns of top: command, thread, file, function, line.")
+      description = "The columns of top: command, thread, file, function, line, cgroup, container.")
   List<String> sort = new ArrayList<>();
 
   @Option(
@@ -130,6 +130,8 @@ final class ReportCommand extends Subcommand {
       case "file", "dso" -> SortKey.FILE;
       case "function", "symbol", "sym" -> SortKey.FUNCTION;
       case "line", "srcline" -> SortKey.LINE;
+      case "cgroup" -> SortKey.CGROUP;
+      case "container" -> SortKey.CONTAINER;
       default -> null;
     };
   }

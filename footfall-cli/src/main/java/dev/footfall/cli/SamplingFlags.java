@@ -25,6 +25,18 @@ final class SamplingFlags {
   @Mixin TargetFlags target = new TargetFlags();
 
   @Option(
+      names = {"-a", "--all-cpus"},
+      description = "Record every process of the machine. A command only says for how long.")
+  boolean machine;
+
+  @Option(
+      names = {"-G", "--cgroup"},
+      split = ",",
+      paramLabel = "CGROUP",
+      description = "Record every process of these cgroups, and of those below them.")
+  List<String> cgroups = new ArrayList<>();
+
+  @Option(
       names = {"-e", "--event"},
       paramLabel = "EVENT",
       description = "What to sample (default: cpu-clock, or cycles with branch stacks).")
@@ -96,7 +108,13 @@ final class SamplingFlags {
 
   /** Adds these options to a recorder's own, and records the command or the process. */
   RecordingResult record(ProfileRecorder recorder, Path file, Subcommand owner) {
-    target.check(command);
+    if (!machine && cgroups.isEmpty()) {
+      target.check(command);
+    } else if (target.pids.isEmpty()) {
+      target.checkRingPages();
+    } else {
+      throw new UsageException("-p cannot go with -a or -G");
+    }
     target.applyTo(recorder::duration, recorder::mmapPages);
     owner.warnUnless(branches, "without --branches", "--slowdown");
     owner.warnUnless(period == null, "with --count", "--freq");
@@ -120,6 +138,11 @@ final class SamplingFlags {
         .debugNonSafepoints(debugNonSafepoints);
     if (period != null) {
       recorder.period(period);
+    }
+    if (!cgroups.isEmpty()) {
+      return recorder.runCgroups(cgroups, command, file); // as in perf, -a adds nothing to -G
+    } else if (machine) {
+      return recorder.runMachine(command, file);
     }
     return target.pids.isEmpty()
         ? recorder.run(command, file)

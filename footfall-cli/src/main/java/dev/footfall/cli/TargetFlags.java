@@ -43,6 +43,10 @@ final class TargetFlags {
         throw new UsageException("-p: " + pid + " is no process id");
       }
     }
+    checkRingPages();
+  }
+
+  void checkRingPages() {
     if (ringPages != null && (ringPages < 1 || ringPages > MAX_RING_PAGES)) {
       throw new UsageException("-m must be from 1 to " + MAX_RING_PAGES);
     }

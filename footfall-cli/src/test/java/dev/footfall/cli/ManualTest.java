@@ -29,7 +29,9 @@ class ManualTest {
   /** These name a process, a program or a probe that is not the test's own, so are only parsed. */
   private static final Pattern NOT_OURS =
       Pattern.compile(
-          "1234|java|\\.aot|alloc\\.data|\\.so|--keep|--list|--remove|(app|service)\\.data|report -$");
+          "1234|java|\\.aot|alloc\\.data|\\.so|--keep|--list|--remove|(app|service)\\.data|report -$"
+              // These would record the machine that runs the tests, or need such a recording.
+              + "|^(record|profile)\\b.* (-a|-G|--all-cpus)( |$)|cgroup|container");
 
   @TempDir Path directory;
 

@@ -8,6 +8,7 @@ import dev.footfall.internal.capture.Sampler;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Caller;
+import dev.footfall.internal.capture.process.Scope;
 import dev.footfall.internal.capture.storage.StorageOptions;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
@@ -287,6 +288,62 @@ public final class ProfileRecorder {
     List<Integer> ids = Arguments.ids(pids);
     Run run = ofProcesses(ids, file);
     return run.inForeground(_ -> run.sampler.attach(ids));
+  }
+
+  /**
+   * Starts to record every process of the machine, until the session is stopped or the duration is
+   * over. It needs root, and does not go with {@link #wall}, {@link #alloc} or emulated {@link
+   * #branches}. The default is 99 samples a second on each CPU. The session's process is this one.
+   */
+  public RecordingSession attachMachine(Path file) {
+    return attachScope(List.of(), file);
+  }
+
+  /**
+   * As {@link #attachMachine}, for some cgroups and all below them.
+   *
+   * @param cgroups paths as in {@code /proc/PID/cgroup}, or directories
+   */
+  public RecordingSession attachCgroups(List<String> cgroups, Path file) {
+    return attachScope(Arguments.some("cgroup", cgroups), file);
+  }
+
+  /**
+   * Records as {@link #attachMachine} does, but on this thread: while a command runs as in {@link
+   * #run(List, Path)}, or if that is empty, until the duration is over or a signal comes. This
+   * process's own code is shown as one function, {@code footfall}.
+   */
+  public RecordingResult runMachine(List<String> command, Path file) {
+    return runScope(List.of(), List.copyOf(command), file);
+  }
+
+  /**
+   * As {@link #runMachine}, for some cgroups and all below them. The command is not put in them.
+   */
+  public RecordingResult runCgroups(List<String> cgroups, List<String> command, Path file) {
+    return runScope(Arguments.some("cgroup", cgroups), List.copyOf(command), file);
+  }
+
+  private RecordingSession attachScope(List<String> cgroups, Path file) {
+    Run run = ofScope(cgroups, List.of(), file, false);
+    return run.inBackground(run.sampler.startWithoutCommand());
+  }
+
+  private RecordingResult runScope(List<String> cgroups, List<String> command, Path file) {
+    Run run = ofScope(cgroups, command, file, true);
+    return run.inForeground(caller ->
+        command.isEmpty() ? run.sampler.startWithoutCommand() : run.launch(command, caller));
+  }
+
+  /** No cgroups stand for the whole machine. */
+  private Run ofScope(List<String> cgroups, List<String> command, Path file, boolean ownsProcess) {
+    String names = String.join(",", cgroups);
+    List<String> flags = cgroups.isEmpty() ? List.of("-a") : List.of("-G", names);
+    String title = cgroups.isEmpty() ? "all processes" : "cgroup " + names;
+    Run run = new Run(Destination.ofScope(file, subcommand, flags, command), List.of(title));
+    run.sampler.widenTo(
+        cgroups.isEmpty() ? Scope.ofMachine(ownsProcess) : Scope.ofCgroups(cgroups, ownsProcess));
+    return run;
   }
 
   private Run ofProcesses(List<Integer> ids, Path file) {

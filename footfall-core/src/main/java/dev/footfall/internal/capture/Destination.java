@@ -44,6 +44,19 @@ public record Destination(
     return checked(file, subcommand, List.of("-p", String.join(",", words)), new FilesInUse());
   }
 
+  /** For the machine or its cgroups, as {@code flags} say. The command may be empty. */
+  public static Destination ofScope(
+      Path file, String subcommand, List<String> flags, List<String> command) {
+    List<String> target = new ArrayList<>(flags);
+    FilesInUse inUse = new FilesInUse();
+    if (!command.isEmpty()) {
+      target.add("--");
+      target.addAll(command);
+      inUse.addCommand(command);
+    }
+    return checked(file, subcommand, target, inUse);
+  }
+
   public Destination with(@Nullable Duration newDuration, int newRingPages) {
     return new Destination(file, commandLine, newDuration, newRingPages, storage);
   }

@@ -1,15 +1,18 @@
 package dev.footfall.internal.capture;
 
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.Attachment;
 import dev.footfall.internal.capture.events.Counter;
 import dev.footfall.internal.capture.events.Counters;
 import dev.footfall.internal.capture.events.Ring;
 import dev.footfall.internal.capture.events.RingSizes;
 import dev.footfall.internal.capture.events.SampledEvent;
+import dev.footfall.internal.capture.events.ScopeEvents;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Ending;
 import dev.footfall.internal.capture.process.Outcome;
+import dev.footfall.internal.capture.process.Scope;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Clock;
@@ -21,6 +24,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One recording of a target: {@link #start} it, and then {@link #run} it to its end. */
 public final class Recorder {
@@ -42,6 +47,11 @@ public final class Recorder {
   private final RecordingFile file;
   private final List<RecordObserver> observers;
   private final Intake intake;
+  private final @Nullable ScopeIntake scope;
+
+  /** Where the rings' records go. */
+  private final ObjLongConsumer<Bytes> entrance;
+
   private final Ending ending;
   private final Losses losses;
   private final long start = System.nanoTime();
@@ -50,6 +60,7 @@ public final class Recorder {
 
   private Recorder(
       Target target,
+      @Nullable Scope wide,
       Counters counters,
       Destination destination,
       List<RecordObserver> observers,
@@ -64,6 +75,8 @@ public final class Recorder {
     all.add(new ClockLeadCollector(file.features()));
     this.observers = List.copyOf(all);
     intake = new Intake(counters.declared(), file, all);
+    scope = wide == null ? null : new ScopeIntake(wide, counters.declared(), intake);
+    entrance = scope == null ? intake : scope;
     ending = new Ending(target.pids());
     losses = new Losses(counters.declared().getFirst().attr().toAttr(), diagnostics);
   }
@@ -78,13 +91,27 @@ public final class Recorder {
       Destination destination,
       List<RecordObserver> observers,
       Diagnostics diagnostics) {
+    return start(target, null, events, destination, observers, diagnostics);
+  }
+
+  /** With a {@code scope}, that is what is recorded, for as long as the target runs. */
+  static Recorder start(
+      Target target,
+      @Nullable Scope scope,
+      List<SampledEvent> events,
+      Destination destination,
+      List<RecordObserver> observers,
+      Diagnostics diagnostics) {
     Counters counters = null;
     Recorder recorder = null;
     try {
       int pages = destination.ringPages();
       int ringSize = pages == 0 ? RingSizes.fitting(events) : pages * Ring.PAGE_SIZE;
-      counters = Attachment.open(target, events, ringSize, diagnostics);
-      recorder = new Recorder(target, counters, destination, observers, diagnostics);
+      counters =
+          scope == null
+              ? Attachment.open(target, events, ringSize, diagnostics)
+              : ScopeEvents.open(scope, events, ringSize, diagnostics);
+      recorder = new Recorder(target, scope, counters, destination, observers, diagnostics);
       recorder.begin();
       return recorder;
     } catch (RuntimeException e) {
@@ -109,15 +136,29 @@ public final class Recorder {
     }
     if (samplesKernel()) {
       Surroundings.describeKernel(intake.encoder());
+      if (scope != null) {
+        Surroundings.describeBpfPrograms(intake.encoder());
+      }
     }
-    if (target instanceof Target.Running) {
-      Surroundings.describeFamilies(target.pids(), intake.encoder(), diagnostics);
+    if (scope != null || target instanceof Target.Running) {
+      describeProcesses(0);
     }
     intake.endRound();
+    if (scope != null) {
+      counters.beginSampling();
+    }
     if (target instanceof Child child) {
       child.release();
     }
     observers.forEach(RecordObserver::targetRuns);
+  }
+
+  private void describeProcesses(long time) {
+    if (scope != null) {
+      scope.describeProcesses(time);
+    } else {
+      Surroundings.describeFamilies(target.pids(), intake.encoder().at(time), diagnostics);
+    }
   }
 
   private boolean samplesKernel() {
@@ -174,15 +215,18 @@ public final class Recorder {
       long wanted = Math.min(intake.longestRoundNanos(), counters.longestRoundNanos());
       reason = ending.await(poll, 1, Math.min(usualRoundNanos(), wanted));
       if (reason == null) {
-        counters.drain(intake);
+        counters.drain(entrance);
         repairLostMappings();
+        if (scope != null) {
+          scope.endRound();
+        }
         intake.endRound();
         if (file.isSwitchDue()) {
           switchFile();
         }
       } else if (intake.recordsWall()) {
         // A thread that has blocked since the last round can be read only while events still run.
-        counters.drain(intake);
+        counters.drain(entrance);
         intake.endRound();
       }
     }
@@ -204,7 +248,7 @@ public final class Recorder {
     if (lost > repairedLosses && System.nanoTime() - lastRepair >= REPAIR_NANOS) {
       repairedLosses = lost;
       lastRepair = System.nanoTime();
-      Surroundings.describeFamilies(target.pids(), intake.encoder().at(lastRepair), diagnostics);
+      describeProcesses(lastRepair);
     }
   }
 
@@ -216,6 +260,9 @@ public final class Recorder {
     }
     file.write(last);
     file.switchFile(first);
+    if (scope != null) {
+      scope.beginFile();
+    }
   }
 
   /** Returns how often each event happened. */
@@ -226,7 +273,10 @@ public final class Recorder {
       counts.add(totals.events());
       lost += totals.lost();
     }
-    counters.drain(intake);
+    counters.drain(entrance);
+    if (scope != null) {
+      scope.findNewModules();
+    }
     intake.recordUntoldLosses(lost, Clock.MONOTONIC.nanoseconds());
     intake.dismissObservers();
     intake.writeAdditions();
@@ -252,5 +302,8 @@ public final class Recorder {
     losses.inBacklog(counters.shed(), all);
     losses.ofTracking(counters.lostTracking());
     losses.ofThrottling(intake.throttles);
+    if (scope != null) {
+      scope.tellOfGaps(diagnostics);
+    }
   }
 }

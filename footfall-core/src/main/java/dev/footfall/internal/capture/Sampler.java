@@ -5,10 +5,12 @@ import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.capture.events.SampledEvent;
 import dev.footfall.internal.capture.events.SamplingOptions;
+import dev.footfall.internal.capture.events.ScopeEvents;
 import dev.footfall.internal.capture.events.Tracepoints;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Invocation;
+import dev.footfall.internal.capture.process.Scope;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.capture.stacks.UntouchedPages;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -36,6 +38,8 @@ public final class Sampler {
   private final Diagnostics diagnostics;
   private final List<RecordObserver> observers = new ArrayList<>();
   private final Map<LanguageRuntime, Watcher> watchers = new LinkedHashMap<>();
+  private final LostProcesses lostProcesses;
+  private @Nullable Scope scope;
   private @Nullable WallObserver wall;
   private @Nullable AllocationObserver allocations;
 
@@ -60,7 +64,25 @@ public final class Sampler {
         observers.add(new RuntimeObserver(watcher));
       }
     }
-    observers.add(new LostProcesses(diagnostics));
+    lostProcesses = new LostProcesses(diagnostics);
+    observers.add(lostProcesses);
+  }
+
+  /** Records all that runs in a scope. A command then only says for how long. */
+  public void widenTo(Scope everything) {
+    if (wall != null || allocations != null || (options.branches() && !Events.hasBranchStacks())) {
+      throw new FootfallException(
+          "--wall, --alloc and emulated --branches follow chosen processes, so they cannot go with -a or -G; give -p or a command alone");
+    }
+    ScopeEvents.requirePermission();
+    scope = everything;
+    observers.remove(lostProcesses); // events of a CPU follow a process whatever it runs
+    watchers.values().forEach(Watcher::expectStrangers);
+  }
+
+  /** Records the scope until the recorder is stopped. */
+  public Recorder startWithoutCommand() {
+    return start(() -> new Target.Running(List.of(Host.processId())));
   }
 
   /** Adds the event {@code wall}. */
@@ -141,7 +163,7 @@ public final class Sampler {
             }
           });
     }
-    return Recorder.start(source.get(), events, destination, observers, diagnostics);
+    return Recorder.start(source.get(), scope, events, destination, observers, diagnostics);
   }
 
   private Recorder emulateBranches(Target target) {
@@ -153,6 +175,9 @@ public final class Sampler {
   private List<SampledEvent> eventsFor(SamplingOptions asked) {
     SamplingOptions possible =
         wall == null && allocations == null ? asked : asked.usuallyAt(FREQUENCY_BESIDE_OTHERS);
+    if (scope != null && !Events.hasTracepoint(asked)) {
+      possible = possible.usuallyAt(ScopeEvents.USUAL_FREQUENCY);
+    }
     CallGraph callGraph = options.callGraph();
     if (callGraph == null) {
       callGraph = options.branches() ? CallGraph.NONE : CallGraph.AUTO;

@@ -15,13 +15,17 @@ import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.FeatureSections;
 import dev.footfall.internal.perfdata.Features;
+import dev.footfall.internal.perfdata.KernelSymbolRecord;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.symbols.Kallsyms;
 import dev.footfall.internal.symbols.KernelSymbols;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Describes what was there before a recording began: the machine, its kernel and processes. */
 final class Surroundings {
@@ -31,6 +35,7 @@ final class Surroundings {
   private static final int[] KALLSYMS_HEAD_SIZES = {4 << 10, 256 << 10};
 
   private static final int MODULE_ADDRESS_FIELD = 5;
+  private static final long LARGEST_BPF_PROGRAM = 1 << 20;
 
   private Surroundings() {}
 
@@ -62,9 +67,17 @@ final class Surroundings {
     String path = KernelCode.NAME + KERNEL_ANCHOR;
     String buildId = KernelSymbols.runningBuildId();
     out.mmap(new MmapRecord(CodeImage.KERNEL, 0, start, size, start, true, path, buildId));
+    if (start != 0) {
+      modules().forEach(out::mmap);
+    }
+  }
+
+  /** None if their addresses are hidden from this user. */
+  static List<MmapRecord> modules() {
+    List<MmapRecord> mappings = new ArrayList<>();
     String modules = KernelFiles.text("/proc/modules");
-    if (start == 0 || modules == null || modules.isEmpty()) {
-      return;
+    if (modules == null || modules.isEmpty()) {
+      return mappings;
     }
     // NAME SIZE USERS DEPENDANTS STATE 0xADDRESS
     for (String line : modules.split("\n", -1)) {
@@ -72,8 +85,23 @@ final class Surroundings {
       long address = Long.parseUnsignedLong(fields[MODULE_ADDRESS_FIELD].substring(2), 16);
       long length = Long.parseLong(fields[1]);
       String name = "[" + fields[0] + "]";
-      out.mmap(new MmapRecord(CodeImage.KERNEL, 0, address, length, 0, true, name, null));
+      if (address != 0) {
+        mappings.add(new MmapRecord(CodeImage.KERNEL, 0, address, length, 0, true, name, null));
+      }
     }
+    return mappings;
+  }
+
+  /** The kernel lists them as a module's functions, without their sizes. */
+  static void describeBpfPrograms(RecordEncoder out) {
+    byte[] list = KernelFiles.bytes("/proc/kallsyms");
+    Kallsyms symbols = new Kallsyms(list == null ? Bytes.EMPTY : Bytes.of("kallsyms", list), "");
+    symbols.forEachFunctionOf(
+        "bpf",
+        LARGEST_BPF_PROGRAM,
+        program ->
+            out.kernelSymbol(
+                new KernelSymbolRecord(program.address(), program.size(), false, program.name())));
   }
 
   private static long kernelStart() {
@@ -102,19 +130,28 @@ final class Surroundings {
   }
 
   static void describeProcess(int pid, RecordEncoder out, Diagnostics diagnostics) {
+    describeProcess(
+        pid, out, refusal -> diagnostics.warn(refusal + "; its code will have no names"));
+  }
+
+  static void describeThreads(int pid, RecordEncoder out) {
     for (int tid : Tasks.threads(pid)) {
       String name = Tasks.name(pid, tid);
       if (name != null) {
         out.comm(new CommRecord(pid, tid, name, false));
       }
     }
+  }
+
+  static void describeProcess(int pid, RecordEncoder out, Consumer<@Nullable String> onRefusal) {
+    describeThreads(pid, out);
     List<MmapRecord> code;
     try {
       code = RunningCode.of(ProcessMaps.read(pid));
     } catch (ProcessGoneException e) {
       return;
     } catch (FootfallException e) {
-      diagnostics.warn(e.getMessage() + "; its code will have no names");
+      onRefusal.accept(e.getMessage());
       return;
     }
     code.forEach(out::mmap);

@@ -26,6 +26,8 @@ public final class ReadSettings {
   private final Set<Integer> pids = new HashSet<>();
   private final Set<Integer> tids = new HashSet<>();
   private final Set<String> commands = new HashSet<>();
+  private final Set<String> cgroups = new HashSet<>();
+  private final Set<String> containers = new HashSet<>();
   private final Set<Integer> cpus = new HashSet<>();
   private final List<TimeRange> times = new ArrayList<>();
   private @Nullable Path symfs;
@@ -109,6 +111,8 @@ public final class ReadSettings {
     }
     commands.addAll(samples.comms());
     cpus.addAll(samples.cpus());
+    cgroups.addAll(samples.cgroups());
+    containers.addAll(samples.containers());
     for (String range : samples.times()) {
       times.addAll(Arguments.parsed(() -> TimeRange.parse(range)));
     }
@@ -125,7 +129,9 @@ public final class ReadSettings {
         Set.copyOf(tids),
         Set.copyOf(commands),
         List.copyOf(times),
-        Set.copyOf(cpus));
+        Set.copyOf(cpus),
+        Set.copyOf(cgroups),
+        Set.copyOf(containers));
   }
 
   public CallContext newCall() {

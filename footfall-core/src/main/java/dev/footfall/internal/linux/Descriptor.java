@@ -28,6 +28,7 @@ public final class Descriptor implements AutoCloseable {
 
   public static final int O_CLOEXEC = 0x80000;
   public static final int AT_FDCWD = -100;
+  private static final int PERF_FLAG_PID_CGROUP = 4;
 
   private static final int OWNER_ONLY = 0600;
   private static final int CLOSED = -1;
@@ -62,12 +63,21 @@ public final class Descriptor implements AutoCloseable {
   /** With a {@code leader}, the event counts only while that one does. */
   public static Descriptor openPerfEvent(
       String name, byte[] attr, int tid, int cpu, @Nullable Descriptor leader) {
-    int group = leader == null ? NO_GROUP : leader.number;
+    return openEvent(name, attr, tid, cpu, leader == null ? NO_GROUP : leader.number, 0);
+  }
+
+  /** The event counts while a thread of the cgroup, or of one below it, is on the CPU. */
+  public static Descriptor openCgroupEvent(String name, byte[] attr, Descriptor cgroup, int cpu) {
+    return openEvent(name, attr, cgroup.number, cpu, NO_GROUP, PERF_FLAG_PID_CGROUP);
+  }
+
+  private static Descriptor openEvent(
+      String name, byte[] attr, int subject, int cpu, int group, long flags) {
     try (Arena arena = Arena.ofConfined()) {
       long address = arena.allocateFrom(JAVA_BYTE, attr).address();
       long number =
           Syscall.PERF_EVENT_OPEN.call(
-              "cannot record " + name, address, tid, cpu, group, PERF_FLAG_FD_CLOEXEC);
+              "cannot record " + name, address, subject, cpu, group, flags | PERF_FLAG_FD_CLOEXEC);
       return new Descriptor(name, (int) number);
     }
   }

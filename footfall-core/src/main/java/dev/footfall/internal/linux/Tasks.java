@@ -1,6 +1,9 @@
 package dev.footfall.internal.linux;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,7 +13,26 @@ import org.jspecify.annotations.Nullable;
 public final class Tasks {
   private static final int START_TIME_AFTER_NAME = 20;
 
+  /** The kernel fixes the number of its first PID namespace. */
+  private static final String FIRST_NAMESPACE = "pid:[4026531836]";
+
   private Tasks() {}
+
+  /** All that this PID namespace has, kernel threads included. */
+  public static List<Integer> processes() {
+    return numbersIn("/proc");
+  }
+
+  /** Whether this process is in the machine's own PID namespace. */
+  public static boolean seesAllProcesses() {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/self/ns/pid"))
+          .toString()
+          .equals(FIRST_NAMESPACE);
+    } catch (IOException _) {
+      return true; // a kernel without namespaces
+    }
+  }
 
   /** The process of a thread. Fails if there is no such thread. */
   public static int processOf(int tid) {
@@ -102,7 +124,9 @@ public final class Tasks {
     String[] names = new File(directory).list();
     List<Integer> numbers = new ArrayList<>();
     for (String name : names == null ? new String[0] : names) {
-      numbers.add(Integer.valueOf(name));
+      if (Character.isDigit(name.charAt(0))) {
+        numbers.add(Integer.valueOf(name));
+      }
     }
     Collections.sort(numbers);
     return numbers;

@@ -8,6 +8,8 @@ public enum SampleTrait {
   THREAD("thread ids", "--tid"),
   THREAD_NAME("thread names", "--comm"),
   CPU("CPU numbers", "--cpu"),
+  CGROUP("cgroups", "--cgroup"),
+  CONTAINER("cgroups", "--container"),
   TIME("times", "--time");
 
   private final String noun;

@@ -49,7 +49,8 @@ public final class ThreadPools {
       }
       String command = asOne ? pool : thread.name();
       String name = thread.tid() < 0 ? command : thread.name();
-      grouped.add(new ThreadLabel(thread.pid(), thread.tid(), command, name, pool));
+      grouped.add(
+          new ThreadLabel(thread.pid(), thread.tid(), command, name, pool, thread.cgroup()));
     }
     return grouped;
   }

@@ -21,6 +21,7 @@ public final class AttrBuilder {
   public static final long COMM_EXEC = 1L << 24;
   public static final long CONTEXT_SWITCH = 1L << 26;
   public static final long KSYMBOL = 1L << 29;
+  public static final long CGROUP = 1L << 32;
   public static final long BUILD_ID = 1L << 34;
 
   public static final long BRANCH_USER = 1L;

@@ -8,4 +8,9 @@ import java.util.List;
  *
  * @param ids those of its counters: the kernel's, or any distinct numbers above 0
  */
-public record DeclaredEvent(String name, AttrBuilder attr, List<Long> ids) {}
+public record DeclaredEvent(String name, AttrBuilder attr, List<Long> ids) {
+  /** With the attributes by which the kernel writes its samples. */
+  public DeclaredEvent forKernel() {
+    return new DeclaredEvent(name, attr.forKernel(), ids);
+  }
+}

@@ -13,6 +13,7 @@ public final class RecordEncoder {
   private static final int PROT_READ = 1;
   private static final int PROT_EXEC = 4;
   private static final int MAP_PRIVATE = 2;
+  private static final int KSYMBOL_TYPE_BPF = 1;
   private static final int FILE_IDENTITY_SIZE = 24;
 
   private final EventAttr attr;
@@ -65,6 +66,22 @@ public final class RecordEncoder {
     begin(RecordType.COMM, comm.exec() ? CommRecord.MISC_EXEC : 0);
     record.u32(comm.pid()).u32(comm.tid()).cString(comm.name()).align(Long.BYTES);
     endWithSampleId(comm.pid(), comm.tid());
+  }
+
+  public void cgroup(CgroupRecord cgroup) {
+    other(RecordType.CGROUP, 0, -1, -1, new ByteSink().u64(cgroup.id()).cString(cgroup.path()));
+  }
+
+  /** Of a BPF program. */
+  public void kernelSymbol(KernelSymbolRecord symbol) {
+    ByteSink body =
+        new ByteSink()
+            .u64(symbol.start())
+            .u32(symbol.size())
+            .u16(KSYMBOL_TYPE_BPF)
+            .u16(symbol.removed() ? 1 : 0)
+            .cString(symbol.name());
+    other(RecordType.KSYMBOL, 0, -1, -1, body);
   }
 
   public void fork(TaskRecord task) {

@@ -20,6 +20,7 @@ public final class RecordType {
   public static final int SWITCH_CPU_WIDE = 15;
   public static final int NAMESPACES = 16;
   public static final int KSYMBOL = 17;
+  public static final int CGROUP = 19;
   public static final int TEXT_POKE = 20;
   public static final int CALLCHAIN_DEFERRED = 22;
 

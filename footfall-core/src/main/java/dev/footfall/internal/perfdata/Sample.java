@@ -24,10 +24,7 @@ public final class Sample {
 
   /** The one-word fields at the end, of which nothing makes use. */
   private static final long TRAILING_WORDS =
-      SampleField.PHYS_ADDR
-          | SampleField.CGROUP
-          | SampleField.DATA_PAGE_SIZE
-          | SampleField.CODE_PAGE_SIZE;
+      SampleField.DATA_PAGE_SIZE | SampleField.CODE_PAGE_SIZE;
 
   private final EventTable events;
   private final DeferredChains deferredChains;
@@ -60,6 +57,7 @@ public final class Sample {
   private final Part userRegisters = new Part();
   private final Part userStack = new Part();
   private long weight;
+  private long cgroup;
 
   /** Where a field of variable size lies. */
   private static final class Part {
@@ -254,6 +252,16 @@ public final class Sample {
     return weight;
   }
 
+  /** The id that a {@link CgroupRecord} names, or 0. */
+  public long cgroup() {
+    return cgroup;
+  }
+
+  /** Where the registers begin, with the word that says of which kind they are. */
+  long userRegistersOffset() {
+    return userRegisters.offset - Long.BYTES;
+  }
+
   private void readFixedFields() {
     EventAttr attr = event.attr();
     id = word(SampleField.IDENTIFIER, 0);
@@ -337,14 +345,16 @@ public final class Sample {
     if (attr.samples(SampleField.WEIGHT_STRUCT)) {
       weight &= 0xffffffffL;
     }
-    skipUnusedFields();
+    readLastFields();
   }
 
   /** A sample that lacks room for them is damaged, so its other fields cannot be trusted either. */
-  private void skipUnusedFields() {
+  private void readLastFields() {
     EventAttr attr = event.attr();
     skipWords(attr.sampleType() & (SampleField.DATA_SRC | SampleField.TRANSACTION));
     skipWords(word(SampleField.REGS_INTR, 0) == 0 ? 0 : attr.interruptRegisterMask());
+    word(SampleField.PHYS_ADDR, 0);
+    cgroup = word(SampleField.CGROUP, 0);
     skipWords(attr.sampleType() & TRAILING_WORDS);
     take(items(word(SampleField.AUX, 0), 1));
   }

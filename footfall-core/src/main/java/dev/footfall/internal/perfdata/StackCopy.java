@@ -1,5 +1,6 @@
 package dev.footfall.internal.perfdata;
 
+import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,6 +16,21 @@ public final class StackCopy {
   private static final int SIZE_FIELD = 6;
 
   private StackCopy() {}
+
+  /** A sample's record as a kernel thread's would be: without user registers and a copy. */
+  public static Bytes remove(PerfRecord record, Sample sample) {
+    ByteSink rest =
+        new ByteSink()
+            .bytes(
+                record
+                    .bytes()
+                    .slice(record.offset(), sample.userRegistersOffset() - record.offset()));
+    rest.u64(/* no registers */ 0).u64(/* no copy */ 0);
+    if (sample.event().attr().samples(SampleField.CGROUP)) {
+      rest.u64(sample.cgroup());
+    }
+    return Bytes.of("record", rest.patch(SIZE_FIELD, rest.size(), Short.BYTES).toArray());
+  }
 
   /** Whether the copy is as long as the event allows. */
   public static boolean isFull(Sample sample) {
@@ -32,16 +48,21 @@ public final class StackCopy {
   public static Bytes extend(PerfRecord record, Sample sample, byte[] more, int from) {
     int copy = (int) (sample.userStackOffset() - record.offset());
     int used = (int) sample.userStack().size();
-    int room = RecordEncoder.MAX_RECORD_SIZE - copy - used - Long.BYTES;
+    boolean hasCgroup = sample.event().attr().samples(SampleField.CGROUP);
+    int tail = (hasCgroup ? 2 : 1) * Long.BYTES;
+    int room = RecordEncoder.MAX_RECORD_SIZE - copy - used - tail;
     int added = Math.min(room, more.length - from) & -Long.BYTES;
-    byte[] bytes = new byte[copy + used + added + Long.BYTES];
+    byte[] bytes = new byte[copy + used + added + tail];
     record.bytes().copy(record.offset(), bytes, 0, copy + used);
-    ByteBuffer.wrap(bytes)
-        .order(ByteOrder.nativeOrder())
+    ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+    buffer
         .putShort(SIZE_FIELD, (short) bytes.length)
         .putLong(copy - Long.BYTES, (long) used + added)
         .put(copy + used, more, from, added)
         .putLong(copy + used + added, (long) used + added);
+    if (hasCgroup) {
+      buffer.putLong(bytes.length - Long.BYTES, sample.cgroup());
+    }
     return Bytes.of("record", bytes);
   }
 }

@@ -84,8 +84,9 @@ public final class StoredChain implements LongConsumer {
       words[next++] = sample.callChain(i);
     }
     long after = original.offset() + (lengthField + 1L + sample.callChainLength()) * Long.BYTES;
-    int wordsAfter = (int) ((registersOffset(sample) - after) / Long.BYTES);
-    int room = WORDS - wordsAfter - next - 1;
+    int wordsAfter = (int) ((sample.userRegistersOffset() - after) / Long.BYTES);
+    int cgroupWords = sample.event().attr().samples(SampleField.CGROUP) ? 1 : 0;
+    int room = WORDS - wordsAfter - cgroupWords - next - 1;
     if (count > 0 && room > 0) {
       words[next++] = CpuMode.MARKER_USER;
       System.arraycopy(frames, 0, words, next, Math.min(count, room));
@@ -97,15 +98,11 @@ public final class StoredChain implements LongConsumer {
       bytes.copy(after, words, next, wordsAfter);
       next += wordsAfter;
     }
+    if (cgroupWords > 0) {
+      words[next++] = sample.cgroup();
+    }
     bufferOfWords.put(0, words, 0, next);
     buffer.putShort(SIZE_FIELD, (short) (next * Long.BYTES));
     return record;
-  }
-
-  /** Before the copy lie its size, the registers, and their kind. */
-  private static long registersOffset(Sample sample) {
-    int registers =
-        sample.hasUserRegisters() ? Long.bitCount(sample.event().attr().userRegisterMask()) : 0;
-    return sample.userStackOffset() - (2L + registers) * Long.BYTES;
   }
 }

@@ -20,6 +20,9 @@ public interface Watcher {
   /** A running process and its descendants are about to be sampled, whatever their runtime. */
   default void expectRunning(int pid) {}
 
+  /** Every process of a machine or a cgroup is about to be sampled. None may be stopped. */
+  default void expectStrangers() {}
+
   /** Any record but a sample, such as that of a fork, an exec or an exit. */
   default void sideband(PerfRecord record) {}
 

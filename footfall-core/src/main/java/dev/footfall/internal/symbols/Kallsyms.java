@@ -96,6 +96,19 @@ public final class Kallsyms {
     }
   }
 
+  /** Each reaches to the next symbol, but no further than {@code largest} bytes. */
+  public void forEachFunctionOf(String module, long largest, Consumer<Symbol> action) {
+    for (int i = 0; i < addresses.length; i++) {
+      if (text[lineEnd(typeOffsets[i]) - 1] == ']') {
+        long room = i + 1 < addresses.length ? addresses[i + 1] - addresses[i] : largest;
+        Entry function = entry(i, Math.min(room, largest));
+        if (module.equals(function.module())) {
+          action.accept(function.symbol());
+        }
+      }
+    }
+  }
+
   /** Each stretch of addresses that one module's functions fill, under that module's name. */
   public List<Symbol> moduleTexts() {
     List<Symbol> texts = new ArrayList<>();

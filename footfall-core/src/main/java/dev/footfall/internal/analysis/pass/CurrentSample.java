@@ -98,10 +98,14 @@ public final class CurrentSample implements SampleView {
   public ThreadLabel thread() {
     if (thread == null) {
       String command = recording.threadNames().at(fields.tid(), moment);
+      String cgroup = recording.cgroups().pathOf(fields.cgroup());
       ThreadLabel label = latestByTid.get(fields.tid());
-      if (label == null || label.pid() != fields.pid() || !label.command().equals(command)) {
+      if (label == null
+          || label.pid() != fields.pid()
+          || !label.command().equals(command)
+          || !label.cgroup().equals(cgroup)) {
         String pool = recording.threadNames().poolAt(fields.tid(), moment);
-        label = new ThreadLabel(fields.pid(), fields.tid(), command, command, pool);
+        label = new ThreadLabel(fields.pid(), fields.tid(), command, command, pool, cgroup);
         latestByTid.put(fields.tid(), label);
       }
       thread = label;

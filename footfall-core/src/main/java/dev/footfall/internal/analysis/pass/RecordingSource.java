@@ -99,6 +99,9 @@ public final class RecordingSource implements SampleSource<CurrentSample> {
       if (event.attr().samples(SampleField.CPU)) {
         traits.add(SampleTrait.CPU);
       }
+      if (event.attr().samples(SampleField.CGROUP)) {
+        traits.addAll(List.of(SampleTrait.CGROUP, SampleTrait.CONTAINER));
+      }
     }
     return traits;
   }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.pass;
 
+import dev.footfall.internal.analysis.recording.CgroupChoice;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.recording.ThreadChoice;
 import java.util.function.LongPredicate;
@@ -10,6 +11,7 @@ final class Selection {
   private final SampleFilter filter;
   private final @Nullable LongPredicate inTime;
   private final ThreadChoice threads;
+  private final @Nullable CgroupChoice cgroups;
   private final boolean byCpu;
   private final boolean byThread;
 
@@ -21,6 +23,10 @@ final class Selection {
     this.filter = filter;
     inTime = filter.times().isEmpty() ? null : filter.timeTest(source.name(), source.times());
     threads = new ThreadChoice(filter, source.wholeThreadNames());
+    cgroups =
+        filter.cgroups().isEmpty() && filter.containers().isEmpty()
+            ? null
+            : new CgroupChoice(filter);
     byCpu = !filter.cpus().isEmpty();
     byThread = !(filter.pids().isEmpty() && filter.tids().isEmpty() && filter.commands().isEmpty());
   }
@@ -28,6 +34,7 @@ final class Selection {
   boolean accepts(SampleView sample) {
     return (inTime == null || inTime.test(sample.time()))
         && (!byCpu || filter.acceptsCpu(sample.cpu()))
+        && (cgroups == null || cgroups.accepts(sample.thread().cgroup()))
         && (!byThread || acceptsThread(sample));
   }
 

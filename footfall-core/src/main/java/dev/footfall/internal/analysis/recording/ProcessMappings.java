@@ -16,6 +16,7 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.RecorderCode;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.perfdata.TextPokeRecord;
 
@@ -62,6 +63,10 @@ final class ProcessMappings {
       CodeObject type =
           new NamedCode(AllocationEvent.HEAP, CodeKind.NATIVE, className, mmap.size());
       image.map(mmap.pid(), moment, Mapping.of(mmap.start(), mmap.size(), type, 0, true));
+    } else if (mmap.path().equals(RecorderCode.PATH)) {
+      CodeObject own =
+          new NamedCode(RecorderCode.PATH, CodeKind.NATIVE, RecorderCode.FUNCTION, mmap.size());
+      image.map(mmap.pid(), moment, Mapping.ofCode(mmap.start(), mmap.size(), own));
     } else if (!record.cpuMode().isGuest()) {
       MappedFile file = files.fileOf(mmap, record.time());
       CodeObject object = file == null ? anonymous(mmap) : file;

@@ -18,6 +18,7 @@ public record Recording(
     Times times,
     CodeImage image,
     ThreadNames threadNames,
+    CgroupNames cgroups,
     List<JitFile> jitFiles,
     Doubts doubts,
     Unwinding unwinding,

@@ -129,7 +129,11 @@ public final class RecordingReader {
     ThreadNames.Builder names = new ThreadNames.Builder();
     KernelMappings kernel = new KernelMappings(data, files, image);
     ProcessMappings processes = new ProcessMappings(data, files, image, names, kernel);
-    data.forEachSideband(processes::accept);
+    CgroupNames cgroups = new CgroupNames();
+    data.forEachSideband(record -> {
+      processes.accept(record);
+      cgroups.accept(record);
+    });
     kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
     List<RecordedRuntime> runtimes = Runtimes.read(data, messages);
     for (RecordedRuntime runtime : runtimes) {
@@ -142,6 +146,6 @@ public final class RecordingReader {
     CodeImage code = image.build();
     Unwinding unwinding = new Unwinding(data, code, runtimes, messages);
     return new Recording(
-        data, times, code, names.build(), jit.files(), jit.doubts(), unwinding, messages);
+        data, times, code, names.build(), cgroups, jit.files(), jit.doubts(), unwinding, messages);
   }
 }

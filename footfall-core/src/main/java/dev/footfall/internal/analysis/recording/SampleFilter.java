@@ -19,9 +19,11 @@ public record SampleFilter(
     Set<Integer> tids,
     Set<String> commands,
     List<TimeRange> times,
-    Set<Integer> cpus) {
+    Set<Integer> cpus,
+    Set<String> cgroups,
+    Set<String> containers) {
   public static final SampleFilter ALL =
-      new SampleFilter(null, Set.of(), Set.of(), Set.of(), List.of(), Set.of());
+      new SampleFilter(null, Set.of(), Set.of(), Set.of(), List.of(), Set.of(), Set.of(), Set.of());
 
   /** What an input must tell of its samples for this to apply. */
   public Set<SampleTrait> needs() {
@@ -33,6 +35,8 @@ public record SampleFilter(
             case THREAD -> tids;
             case THREAD_NAME -> commands;
             case CPU -> cpus;
+            case CGROUP -> cgroups;
+            case CONTAINER -> containers;
             case TIME -> times;
           };
       if (!asked.isEmpty()) {
@@ -72,6 +76,6 @@ public record SampleFilter(
   }
 
   public SampleFilter withEvent(@Nullable String name) {
-    return new SampleFilter(name, pids, tids, commands, times, cpus);
+    return new SampleFilter(name, pids, tids, commands, times, cpus, cgroups, containers);
   }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One event of one thread and its descendants, on one CPU. */
 public record Counter(Descriptor descriptor) {
   static final int ANY_CPU = -1;
+  static final int ANY_THREAD = -1;
   private static final int OWN_THREAD = 0;
 
   private static final long ENABLE = 0x2400;

@@ -2,6 +2,7 @@ package dev.footfall.internal.capture.events;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.process.Scope;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Clock;
@@ -15,13 +16,16 @@ import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.SampleField;
 import java.lang.foreign.Arena;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +58,7 @@ public final class Counters implements AutoCloseable {
   private final List<Opened> events = new ArrayList<>();
   private final List<Counter> anchors = new ArrayList<>();
   private final List<Cpu> cpus = new ArrayList<>();
-  private final boolean startAtExec;
+  private final Kind kind;
   private final int ringSize;
   private final int trackingSize;
   private final Drain drain;
@@ -67,6 +71,21 @@ public final class Counters implements AutoCloseable {
   private int accountedEvent;
   private int followed;
   private @Nullable Glances glances;
+
+  /** Of a scope, the event that tells of new cgroups and BPF programs, whoever makes them. */
+  private @Nullable Opened machineTracker;
+
+  /** What the events are opened on. */
+  private enum Kind {
+    HELD_COMMAND,
+    RUNNING_THREADS,
+    SCOPE
+  }
+
+  /** Opens an event on one CPU. */
+  private interface Opener {
+    Counter open(String name, byte[] attr, int cpu);
+  }
 
   /** An event, with the attributes that the kernel gets unless it is made up. */
   private static final class Opened {
@@ -106,8 +125,8 @@ public final class Counters implements AutoCloseable {
     }
   }
 
-  private Counters(List<SampledEvent> wanted, boolean startAtExec, int ringSize, int trackingSize) {
-    this.startAtExec = startAtExec;
+  private Counters(List<SampledEvent> wanted, Kind kind, int ringSize, int trackingSize) {
+    this.kind = kind;
     this.trackingSize = trackingSize;
     this.ringSize = ringSize;
     for (int cpu : KernelFiles.onlineCpus()) {
@@ -145,6 +164,15 @@ public final class Counters implements AutoCloseable {
       }
       events.add(new Opened(new DeclaredEvent(event.name(), attr, ids), forKernel, event.filter()));
     }
+    if (kind == Kind.SCOPE) {
+      AttrBuilder first = events.getFirst().declared.attr();
+      long news =
+          (first.toAttr().samples(SampleField.CGROUP) ? AttrBuilder.CGROUP : 0)
+              | (Events.accepts(Events.dummy().flags(AttrBuilder.KSYMBOL))
+                  ? AttrBuilder.KSYMBOL
+                  : 0);
+      machineTracker = trackerLike(first.flags(news), news);
+    }
     long fields = events.getLast().layout.sampleType();
     int timeFromEnd = Long.BYTES * (1 + Long.bitCount(fields & AFTER_TIME));
     drain = new Drain(2 * cpus.size(), timeFromEnd);
@@ -167,18 +195,45 @@ public final class Counters implements AutoCloseable {
    */
   static @Nullable Counters open(
       List<SampledEvent> events, Deque<Integer> threads, boolean startAtExec, int ringSize) {
-    int size = ringSize;
-    int trackingSize = tracksApart(events, threads.size()) ? RingSizes.forTracking(size) : 0;
+    Kind kind = startAtExec ? Kind.HELD_COMMAND : Kind.RUNNING_THREADS;
     while (!threads.isEmpty()) {
-      Counters counters = new Counters(events, startAtExec, size, trackingSize);
+      Counters counters =
+          open(events, kind, threads.size(), ringSize, it -> it.follow(threads.getFirst()));
+      threads.removeFirst();
+      if (counters != null) {
+        return counters;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Opens the events on all that runs in a scope, with the largest rings that the kernel grants.
+   */
+  static Counters open(List<SampledEvent> events, Scope scope, int ringSize) {
+    return Objects.requireNonNull(
+        open(events, Kind.SCOPE, scope.cgroups().size(), ringSize, it -> it.cover(scope)));
+  }
+
+  /** Null if {@code attach} finds nothing to open them on. */
+  private static @Nullable Counters open(
+      List<SampledEvent> events,
+      Kind kind,
+      int subjects,
+      int ringSize,
+      Predicate<Counters> attach) {
+    int size = ringSize;
+    int trackingSize =
+        kind == Kind.SCOPE || tracksApart(events, subjects) ? RingSizes.forTracking(size) : 0;
+    while (true) {
+      Counters counters = new Counters(events, kind, size, trackingSize);
       try {
-        if (counters.follow(threads.getFirst())) {
-          threads.removeFirst();
+        if (attach.test(counters)) {
           counters.drain.start();
           return counters;
         }
-        threads.removeFirst();
         counters.close();
+        return null;
       } catch (RuntimeException e) {
         counters.close();
         if (size > RingSizes.USUAL || trackingSize == 0) {
@@ -191,7 +246,6 @@ public final class Counters implements AutoCloseable {
         }
       }
     }
-    return null;
   }
 
   /** That takes another descriptor for each thread and CPU. */
@@ -207,8 +261,9 @@ public final class Counters implements AutoCloseable {
   private AttrBuilder withCommonFields(AttrBuilder attr) {
     return attr.copy()
         .samples(SampleField.IDENTIFIER | SampleField.IP | SampleField.TID | SampleField.TIME)
-        .flags(AttrBuilder.DISABLED | EventAttr.INHERIT | EventAttr.SAMPLE_ID_ALL)
-        .flags(startAtExec ? AttrBuilder.ENABLE_ON_EXEC : 0)
+        .flags(AttrBuilder.DISABLED | EventAttr.SAMPLE_ID_ALL)
+        .flags(kind == Kind.SCOPE ? 0 : EventAttr.INHERIT)
+        .flags(kind == Kind.HELD_COMMAND ? AttrBuilder.ENABLE_ON_EXEC : 0)
         .clock(Clock.MONOTONIC.id());
   }
 
@@ -217,11 +272,37 @@ public final class Counters implements AutoCloseable {
     if (events.getFirst().declared.attr().toAttr().type() == EventAttr.TYPE_TRACEPOINT) {
       anchor(tid);
     }
-    for (Opened event : withTracker()) {
+    boolean lives =
+        openOnEachCpu(withTracker(), (name, attr, cpu) -> Counter.open(name, attr, tid, cpu));
+    if (lives) {
+      delivery.setThreadsFollowed(++followed);
+    }
+    return lives;
+  }
+
+  private boolean cover(Scope scope) {
+    Opener everywhere = (name, attr, cpu) -> Counter.open(name, attr, Counter.ANY_THREAD, cpu);
+    if (scope.isMachine()) {
+      openOnEachCpu(withTracker(), everywhere);
+    }
+    for (Path directory : scope.cgroups()) {
+      try (Descriptor cgroup = Descriptor.open(directory, Descriptor.O_RDONLY)) {
+        openOnEachCpu(
+            withTracker(),
+            (name, attr, cpu) -> new Counter(Descriptor.openCgroupEvent(name, attr, cgroup, cpu)));
+      }
+    }
+    delivery.setThreadsFollowed(1); // no thread has a counter twice
+    return openOnEachCpu(List.of(Objects.requireNonNull(machineTracker)), everywhere);
+  }
+
+  /** False if they were for a thread that has ended. */
+  private boolean openOnEachCpu(List<Opened> wanted, Opener opener) {
+    for (Opened event : wanted) {
       for (Cpu cpu : cpus) {
         try {
           if (event.attr != null) {
-            add(event, cpu, Counter.open(event.declared.name(), event.attr, tid, cpu.number));
+            add(event, cpu, opener.open(event.declared.name(), event.attr, cpu.number));
           }
         } catch (SystemCallException e) {
           if (e.is(Errno.ESRCH)) {
@@ -235,7 +316,6 @@ public final class Counters implements AutoCloseable {
         }
       }
     }
-    delivery.setThreadsFollowed(++followed);
     return true;
   }
 
@@ -350,7 +430,11 @@ public final class Counters implements AutoCloseable {
     if (event.filter != null) {
       counter.filter(event.filter);
     }
-    if (event.equals(tracker)) {
+    if (event.equals(machineTracker)) {
+      Output output =
+          connect(counter, cpu.tracking != null ? cpu.tracking : cpu.samples, SMALLEST_RING);
+      drain.declare(output.ring, counter, id, null);
+    } else if (event.equals(tracker)) {
       cpu.tracking = connect(counter, cpu.tracking, trackingSize);
       drain.declare(cpu.tracking.ring, counter, id, null);
     } else {
@@ -361,9 +445,15 @@ public final class Counters implements AutoCloseable {
         cpu.unwound.add(counter);
       }
     }
-    if (!startAtExec) {
+    boolean waitsForDescription = kind == Kind.SCOPE && tracker != null && events.contains(event);
+    if (kind != Kind.HELD_COMMAND && !waitsForDescription) {
       counter.enable();
     }
+  }
+
+  /** Call it once a scope's processes are described. That takes long, and samples would pile up. */
+  public void beginSampling() {
+    events.forEach(event -> event.counters.forEach(Counter::enable));
   }
 
   /** Has a counter write to a ring, which it maps if it is the first. */
@@ -474,6 +564,9 @@ public final class Counters implements AutoCloseable {
       arena.close();
     }
     anchors.forEach(anchor -> anchor.descriptor().close());
+    if (machineTracker != null) {
+      machineTracker.counters.forEach(counter -> counter.descriptor().close());
+    }
     for (Opened event : withTracker()) {
       for (Counter counter : event.counters) {
         counter.descriptor().close();

@@ -68,6 +68,13 @@ public final class Events {
     return events.checked(events.shape("cpu-clock"));
   }
 
+  /** Unless it is given a rate, a tracepoint is sampled each time. */
+  public static boolean hasTracepoint(SamplingOptions options) {
+    return options.events().stream()
+        .flatMap(list -> EventSyntax.split(list).stream())
+        .anyMatch(name -> isTracepoint(EventSyntax.parse(name).attr()));
+  }
+
   /** Whether its periods are nanoseconds on a CPU. */
   public static boolean isClock(SampledEvent event) {
     return TimeAccount.isClock(event.attr().toAttr());

@@ -26,7 +26,8 @@ final class Merger {
           | SampleField.CALLCHAIN
           | SampleField.RAW
           | SampleField.REGS_USER
-          | SampleField.STACK_USER;
+          | SampleField.STACK_USER
+          | SampleField.CGROUP;
 
   private static final int SIZE_FIELD = 6;
   private static final int MMAP2_PATH = 72;
@@ -136,16 +137,24 @@ final class Merger {
     int size = ring.recordSize();
     EventAttr layout = attr == null ? attrs.get(firstId) : attr;
     int stack = stackOffset(ring, layout);
-    if (stack < 0 || stack + ring.u64(stack - Long.BYTES) + Long.BYTES != size) {
+    int tail = layout.samples(SampleField.CGROUP) ? Long.BYTES : 0;
+    int end = size - tail;
+    if (stack < 0 || stack + ring.u64(stack - Long.BYTES) + Long.BYTES != end) {
       move(ring, size, size);
       return;
     }
-    int used = tops.lengthIn(ring, stack, (int) ring.u64(size - Long.BYTES) & -Long.BYTES, layout);
-    int length = stack + (used == 0 ? 0 : used + Long.BYTES);
+    int used = tops.lengthIn(ring, stack, (int) ring.u64(end - Long.BYTES) & -Long.BYTES, layout);
+    int length = stack + (used == 0 ? 0 : used + Long.BYTES) + tail;
     Backlog.Chunk chunk = move(ring, stack + used, length);
     int at = chunk.used - length;
     chunk.buffer.putShort(at + SIZE_FIELD, (short) length);
-    chunk.buffer.putLong(at + stack - Long.BYTES, used).putLong(chunk.used - Long.BYTES, used);
+    chunk
+        .buffer
+        .putLong(at + stack - Long.BYTES, used)
+        .putLong(chunk.used - tail - Long.BYTES, used);
+    if (tail != 0) {
+      chunk.buffer.putLong(chunk.used - tail, ring.u64(end));
+    }
   }
 
   /** Where the oldest sample has its copy of the stack, or -1. */

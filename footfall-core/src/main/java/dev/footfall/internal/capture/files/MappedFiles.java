@@ -31,7 +31,8 @@ import java.util.function.Consumer;
  * thread calls it, which waits for a file only as a file of the recording ends.
  */
 public final class MappedFiles {
-  private static final int MOST_ANCESTORS = 4;
+  /** Through how many a gone process's files are looked for. */
+  public static final int MOST_ANCESTORS = 4;
 
   /**
    * A file must be opened before its process or its name is gone. New files come in bursts, so

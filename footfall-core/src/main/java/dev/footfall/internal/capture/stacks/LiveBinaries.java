@@ -44,11 +44,12 @@ final class LiveBinaries implements AutoCloseable {
   private @Nullable MappedFile vdso;
 
   /** Null if the file is no binary, so that what runs there was generated. */
-  @Nullable MappedFile of(LiveMapping mapping) {
+  @Nullable MappedFile of(LiveMapping mapping, List<Integer> ancestors) {
     // With no build id, the same inode may be rewritten for the next process.
     String identity =
         mapping.buildId() != null ? mapping.buildId() : mapping.pid() + "@" + mapping.inode();
-    Held known = held.computeIfAbsent(identity.concat(mapping.path()), _ -> open(mapping));
+    Held known =
+        held.computeIfAbsent(identity.concat(mapping.path()), _ -> open(mapping, ancestors));
     known.idleSweeps = 0;
     return known.file;
   }
@@ -88,10 +89,10 @@ final class LiveBinaries implements AutoCloseable {
   }
 
   @SuppressWarnings("MustBeClosedChecker") // release closes the arena
-  private static Held open(LiveMapping mapping) {
+  private static Held open(LiveMapping mapping, List<Integer> ancestors) {
     Held binary = new Held();
     Bytes content = null;
-    try (PinnedFile file = LiveFiles.open(mapping, List.of())) {
+    try (PinnedFile file = LiveFiles.open(mapping, ancestors)) {
       if (file != null) {
         binary.content = Arena.ofShared();
         content = file.content(binary.content);

@@ -2,6 +2,7 @@ package dev.footfall.internal.capture.stacks;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.FootfallException;
+import dev.footfall.internal.capture.files.MappedFiles;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.GrowingImage;
@@ -20,6 +21,7 @@ import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.symbols.Vdso;
 import dev.footfall.internal.symbols.live.LiveMapping;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,13 +45,18 @@ final class LiveImage implements AutoCloseable {
   /** A process since its fork or exec. */
   private static final class Life {
     final long since;
+
+    /** Nearest first. Once the process is gone, its container's files are reached through them. */
+    final List<Integer> ancestors;
+
     boolean leaderExited;
     boolean foundEnded;
     int newMappings;
     @Nullable ProcessMaps foundMaps;
     long lookedAt;
 
-    Life(long since) {
+    Life(long since, List<Integer> ancestors) {
+      this.ancestors = ancestors;
       this.since = since;
     }
   }
@@ -78,14 +85,14 @@ final class LiveImage implements AutoCloseable {
         CommRecord comm = CommRecord.read(record);
         if (comm.exec()) {
           image.exec(comm.pid());
-          begin(comm.pid(), record.time());
+          begin(comm.pid(), record.time(), lifeOf(comm.pid()).ancestors);
         }
       }
       case RecordType.FORK -> {
         TaskRecord task = TaskRecord.read(record);
         if (task.pid() != task.parentPid() && task.pid() == task.tid()) {
           image.fork(task.parentPid(), task.pid());
-          begin(task.pid(), record.time());
+          begin(task.pid(), record.time(), lineOf(task.parentPid()));
         }
       }
       case RecordType.EXIT -> {
@@ -120,7 +127,7 @@ final class LiveImage implements AutoCloseable {
       file = Vdso.addressSizeAt(mmap.start()) == Long.BYTES ? binaries.vdso() : null;
     } else if (mmap.path().startsWith("/") && !AnonymousMemory.isNamedBy(mmap.path())) {
       long inode = mmap.buildId() == null ? detail.inode() : 0;
-      file = binaries.of(LiveMapping.of(mmap, record.time(), inode));
+      file = binaries.of(LiveMapping.of(mmap, record.time(), inode), lifeOf(mmap.pid()).ancestors);
     }
     if (file != null) {
       Mapping text = Mapping.of(mmap.start(), mmap.size(), file, mmap.fileOffset(), true);
@@ -137,14 +144,20 @@ final class LiveImage implements AutoCloseable {
     image.keepProgramText(mmap.pid(), record.time(), memory);
   }
 
-  private void begin(int pid, long time) {
-    lives.put(pid, new Life(time));
+  private List<Integer> lineOf(int pid) {
+    List<Integer> line = new ArrayList<>(List.of(pid));
+    line.addAll(lifeOf(pid).ancestors);
+    return List.copyOf(line.subList(0, Math.min(line.size(), MappedFiles.MOST_ANCESTORS)));
+  }
+
+  private void begin(int pid, long time, List<Integer> ancestors) {
+    lives.put(pid, new Life(time, ancestors));
     memories.forget(pid);
   }
 
   private Life lifeOf(int pid) {
     if (!lives.containsKey(pid)) {
-      lives.put(pid, new Life(0));
+      lives.put(pid, new Life(0, List.of()));
     }
     return lives.get(pid);
   }

@@ -9,6 +9,7 @@ import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.DeclaredEvent;
+import dev.footfall.internal.perfdata.KernelSymbolRecord;
 import dev.footfall.internal.perfdata.LiveRecords;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
@@ -79,6 +80,7 @@ final class Carryover {
   private final PriorityQueue<Exit> exits =
       new PriorityQueue<>(Comparator.comparingLong(Exit::time));
   private final List<Kept> ofMachine = new ArrayList<>();
+  private final Map<Long, Kept> kernelSymbols = new HashMap<>();
   private final List<Kept> notes = new ArrayList<>();
   private long count;
   private long lastSweep = System.nanoTime();
@@ -142,6 +144,7 @@ final class Carryover {
         exits.add(new Exit(record.time(), task.pid(), task.tid()));
       }
       case RecordType.EVENT_TYPE -> noted(record);
+      case RecordType.KSYMBOL -> generated(record, KernelSymbolRecord.read(record));
       default -> {}
     }
   }
@@ -188,6 +191,14 @@ final class Carryover {
         .put(task.tid(), new Name(inherited == null ? null : inherited.text, record.time()));
   }
 
+  private void generated(PerfRecord record, KernelSymbolRecord symbol) {
+    if (symbol.removed()) {
+      kernelSymbols.remove(symbol.start());
+    } else {
+      kernelSymbols.put(symbol.start(), new Kept(count++, record));
+    }
+  }
+
   private void noted(PerfRecord record) {
     if (MappingNotes.includes(record)) {
       Kept kept = new Kept(count++, record);
@@ -230,6 +241,7 @@ final class Carryover {
   private Set<Kept> liveRecords() {
     Set<Kept> live = new TreeSet<>(Comparator.comparingLong(kept -> kept.order));
     live.addAll(ofMachine);
+    live.addAll(kernelSymbols.values());
     processes.values().forEach(process -> process.mappings.addRecordsTo(live));
     return live;
   }

@@ -14,6 +14,7 @@ import static dev.footfall.internal.model.stacks.PprofFields.STRING_TABLE;
 import static dev.footfall.internal.model.stacks.PprofFields.TIME_NANOS;
 
 import dev.footfall.internal.export.encoding.Protobuf;
+import dev.footfall.internal.model.Cgroups;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.ThreadLabel;
@@ -26,6 +27,7 @@ import dev.footfall.internal.tables.Interner;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +50,7 @@ public final class PprofWriter {
   private final OutputStream out;
   private final Protobuf message = new Protobuf();
   private final Interner<String> strings = new Interner<>();
+  private final Map<String, String> containers = new HashMap<>();
   private final Interner<Function> functions = new Interner<>();
   private final Interner<CodeFile> files = new Interner<>();
 
@@ -159,12 +162,26 @@ public final class PprofWriter {
       values.packed(event.equals(own) ? own.weight(stack) : 0);
     }
     ThreadLabel thread = own.threads().get(own.thread(stack));
-    return new Protobuf()
-        .message(/* location_id */ 1, locationIds)
-        .message(/* value */ 2, values)
-        .message(/* label */ 3, label("comm").varint(/* str */ 2, strings.intern(thread.name())))
-        .message(/* label */ 3, label("pid").varint(/* num */ 3, thread.pid()))
-        .message(/* label */ 3, label("tid").varint(/* num */ 3, thread.tid()));
+    Protobuf sample =
+        new Protobuf()
+            .message(/* location_id */ 1, locationIds)
+            .message(/* value */ 2, values)
+            .message(
+                /* label */ 3, label("comm").varint(/* str */ 2, strings.intern(thread.name())))
+            .message(/* label */ 3, label("pid").varint(/* num */ 3, thread.pid()))
+            .message(/* label */ 3, label("tid").varint(/* num */ 3, thread.tid()));
+    if (!thread.cgroup().isEmpty()) {
+      addLabel(sample, "cgroup", thread.cgroup());
+      addLabel(
+          sample, "container", containers.computeIfAbsent(thread.cgroup(), Cgroups::containerOf));
+    }
+    return sample;
+  }
+
+  private void addLabel(Protobuf sample, String key, String text) {
+    if (!text.isEmpty()) {
+      sample.message(/* label */ 3, label(key).varint(/* str */ 2, strings.intern(text)));
+    }
   }
 
   private Protobuf label(String key) {

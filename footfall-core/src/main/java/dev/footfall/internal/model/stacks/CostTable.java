@@ -2,6 +2,7 @@ package dev.footfall.internal.model.stacks;
 
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.footfall.SortKey;
+import dev.footfall.internal.model.Cgroups;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.tables.Interner;
@@ -117,11 +118,19 @@ public final class CostTable {
   }
 
   private static boolean isOfThread(SortKey key) {
-    return key == SortKey.COMMAND || key == SortKey.THREAD;
+    return key != SortKey.FILE && key != SortKey.FUNCTION && key != SortKey.LINE;
   }
 
   private static String valueOf(SortKey key, ThreadLabel thread) {
-    return key == SortKey.COMMAND ? thread.command() : thread.tid() + ":" + thread.name();
+    if (key == SortKey.COMMAND || key == SortKey.THREAD) {
+      return key == SortKey.COMMAND ? thread.command() : thread.tid() + ":" + thread.name();
+    }
+    if (thread.cgroup().isEmpty()) {
+      return "[not recorded]";
+    }
+    String value =
+        key == SortKey.CGROUP ? thread.cgroup() : Cgroups.shortContainerOf(thread.cgroup());
+    return value.isEmpty() ? "[none]" : value;
   }
 
   private static String valueOf(SortKey key, CodeFile file, Frame frame) {

@@ -60,6 +60,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   private final Set<Integer> neverStopped = new HashSet<>();
 
   private boolean unwinds;
+  private boolean mayStop = true;
   private @Nullable Snapshots snapshots;
   private long period;
   private int samplesPerStop;
@@ -116,6 +117,11 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   }
 
   @Override
+  public void expectStrangers() {
+    mayStop = false;
+  }
+
+  @Override
   public void sideband(PerfRecord record) {
     int before = processes.interpreters();
     processes.accept(record);
@@ -162,7 +168,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
     if (life == null || weaver == null) {
       return null;
     }
-    if (!life.isMet && attr.type() != EventAttr.TYPE_TRACEPOINT) {
+    if (mayStop && !life.isMet && attr.type() != EventAttr.TYPE_TRACEPOINT) {
       beginStops(life, weaver.process, attr);
     }
     if (!isTime(attr) || !Snapshot.fits(attr)) {
@@ -243,7 +249,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
       try {
         Layout layout = interpreter.build.layout();
         PythonProcess process = new PythonProcess(life.pid, layout, interpreter.runtime(), tally);
-        life.weaver = new Weaver(process, interpreter, names);
+        life.weaver = new Weaver(process, interpreter, names, mayStop);
       } catch (FootfallException e) {
         life.isUnreadable = true;
         noteUnlessEnded(life, "Python frames are missing: " + e.getMessage());

@@ -29,6 +29,7 @@ final class Weaver {
   private final Interpreter interpreter;
   private final FrameNames names;
   private final Recall recall;
+  private final boolean hasStops;
 
   /**
    * Where the evaluator was called from, mixed with the size of its frame. A compiler moves its
@@ -46,7 +47,8 @@ final class Weaver {
 
   private long lastGlance = System.nanoTime() - GLANCE_NANOS;
 
-  Weaver(PythonProcess process, Interpreter interpreter, FrameNames names) {
+  Weaver(PythonProcess process, Interpreter interpreter, FrameNames names, boolean hasStops) {
+    this.hasStops = hasStops;
     this.process = process;
     this.interpreter = interpreter;
     this.names = names;
@@ -57,6 +59,9 @@ final class Weaver {
   void weave(Sample sample, @Nullable Snapshot standIn, WalkedStack stack, LongConsumer chain) {
     process.standIns.takeLessons(recall::learn);
     findEvaluators(stack);
+    if (!hasStops && !evaluators.isEmpty()) {
+      learnFromThePresent(sample, stack); // or the first callers seen would pass for the only ones
+    }
     PythonStack python = standIn == null ? null : standIn.python;
     if (isOfBlockedThread(sample) && stack.depth() > 0) {
       python = process.glance(sample.tid(), stack.start(0));

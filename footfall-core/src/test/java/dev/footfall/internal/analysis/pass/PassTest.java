@@ -96,7 +96,9 @@ class PassTest {
             Set.of(0),
             Set.of("t1"),
             List.of(new TimeRange(2, 3, false)),
-            Set.of(2));
+            Set.of(2),
+            Set.of(),
+            Set.of());
     Supplier<List<Sum>> sums = new Pass<>(source, filter).add(null, Sum::new);
 
     assertThat(weightOf(sums)).as("two events at two times").isEqualTo(4);
@@ -108,7 +110,9 @@ class PassTest {
     source.traits = EnumSet.complementOf(EnumSet.of(SampleTrait.CPU));
     Pass<Taken> pass =
         new Pass<>(
-            source, new SampleFilter(null, Set.of(), Set.of(), Set.of(), List.of(), Set.of(1)));
+            source,
+            new SampleFilter(
+                null, Set.of(), Set.of(), Set.of(), List.of(), Set.of(1), Set.of(), Set.of()));
 
     assertThatThrownBy(() -> pass.add(null, Sum::new))
         .isInstanceOf(FootfallException.class)

@@ -1,0 +1,56 @@
+package dev.footfall.internal.capture.events;
+
+import dev.footfall.FootfallException;
+import dev.footfall.internal.capture.process.Scope;
+import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.linux.Errno;
+import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.SystemCallException;
+import dev.footfall.internal.perfdata.SampleField;
+import java.util.List;
+
+/** Opens events on everything that runs in a {@link Scope}. */
+public final class ScopeEvents {
+  /** For each CPU. One thread unwinds the samples of them all. */
+  public static final int USUAL_FREQUENCY = 99;
+
+  private ScopeEvents() {}
+
+  /** Fails, with the cure, unless this user may record other users' processes. */
+  public static void requirePermission() {
+    try {
+      byte[] attr = Events.dummy().toArray();
+      int cpu = KernelFiles.onlineCpus().getFirst();
+      Counter.open("other users' processes", attr, Counter.ANY_THREAD, cpu).descriptor().close();
+    } catch (SystemCallException e) {
+      if (!Counter.isDenied(e)) {
+        throw e;
+      }
+      throw new FootfallException(
+          (e.getMessage() + "; -a and -G need root, so run footfall with sudo, or in a container")
+              + " with `--privileged --pid=host`. Without root, `sudo sysctl"
+              + " kernel.perf_event_paranoid=0` allows them, but names only your own processes");
+    }
+  }
+
+  /** Adds each sample's CPU and cgroup to the events. The caller closes the counters. */
+  public static Counters open(
+      Scope scope, List<SampledEvent> events, int ringSize, Diagnostics diagnostics) {
+    boolean hasCgroups = Events.accepts(Events.dummy().samples(SampleField.CGROUP));
+    if (!hasCgroups) {
+      diagnostics.warn(
+          "samples have no cgroups, which takes Linux 5.7 or later with CONFIG_CGROUP_PERF");
+    }
+    for (SampledEvent event : events) {
+      event.attr().samples(SampleField.CPU | (hasCgroups ? SampleField.CGROUP : 0));
+    }
+    try {
+      return Counters.open(events, scope, ringSize);
+    } catch (SystemCallException e) {
+      throw e.is(Errno.EMFILE)
+          ? new FootfallException(
+              e.getMessage() + "; each cgroup needs two on each CPU, so raise `ulimit -Hn`")
+          : e;
+    }
+  }
+}
