@@ -13,7 +13,6 @@ import dev.footfall.internal.capture.events.SamplingOptions;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Errno;
-import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.AllocationEvent;
@@ -60,10 +59,6 @@ final class AllocationObserver implements RecordObserver {
 
   /** Whether this machine can record allocations. If not, it says why. */
   boolean isPossible() {
-    if (Host.architecture() != Host.Architecture.X86_64) {
-      refuse("that works on x86-64 only");
-      return false;
-    }
     SystemCallException refusal = Breakpoints.refusal();
     if (refusal != null) {
       refuse(refusal.getMessage() + "; use a kernel and a hypervisor that offer debug registers");

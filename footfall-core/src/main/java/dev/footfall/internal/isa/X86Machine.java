@@ -4,20 +4,10 @@ import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.Mnemonic;
 import com.github.icedland.iced.x86.OpKind;
 import com.github.icedland.iced.x86.Register;
-import dev.footfall.internal.dwarf.cfi.Expression;
 import java.util.function.LongUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Runs x86-64 instructions on paper, as far as they move addresses between the general registers
- * and the stack. Any other result is {@link #UNKNOWN}. That finds the caller of code that has no
- * unwind tables: run it until it returns.
- */
-public final class X86Machine {
-  /** A value that could not be worked out. It is the one that the unwinder has for that. */
-  public static final long UNKNOWN = Expression.Machine.UNKNOWN;
-
-  /** Registers are numbered as instructions encode them. */
+/** The {@link StackMachine} of x86-64. */
+public final class X86Machine extends StackMachine {
   public static final int REGISTER_COUNT = 16;
 
   public static final int RAX = 0;
@@ -26,58 +16,52 @@ public final class X86Machine {
   public static final int RBP = 5;
   public static final int R13 = 13;
 
-  private record Store(long address, long value, @Nullable Store earlier) {}
-
-  private final long[] registers;
-  private final LongUnaryOperator memory;
-  private @Nullable Store stores;
-
   /**
    * Starts from a copy of {@code registers}.
    *
    * @param memory gives the word at an address, or {@link #UNKNOWN}
    */
   public X86Machine(long[] registers, LongUnaryOperator memory) {
-    this.registers = registers.clone();
-    this.memory = memory;
+    super(registers, memory);
   }
 
-  /** A machine that goes on by itself, for the other side of a branch. */
+  private X86Machine(X86Machine original) {
+    super(original);
+  }
+
+  @Override
   public X86Machine fork() {
-    X86Machine other = new X86Machine(registers, memory);
-    other.stores = stores;
-    return other;
+    return new X86Machine(this);
   }
 
-  public long register(int number) {
-    return registers[number];
+  @Override
+  public long sp() {
+    return registers[RSP];
   }
 
-  public long load(long address) {
-    if (address == UNKNOWN) {
-      return UNKNOWN;
-    }
-    for (Store store = stores; store != null; store = store.earlier) {
-      if (store.address == address) {
-        return store.value;
-      }
-    }
-    return memory.applyAsLong(address);
+  @Override
+  public long fp() {
+    return registers[RBP];
   }
 
-  /** The word {@code index} places above the stack pointer. */
-  public long stackWord(int index) {
-    return load(plus(registers[RSP], (long) index * Long.BYTES));
+  @Override
+  public long returnAddress() {
+    return stackWord(0);
   }
 
-  /** Where the indirect jump that was just decoded leads. */
-  public long jumpTarget(X86Decoder decoder) {
-    return operand(decoder.instruction(), 0);
+  @Override
+  public long spAfterReturn() {
+    return plus(sp(), Long.BYTES);
   }
 
-  /** Runs the instruction that was just decoded, which must not be a branch. */
-  public void execute(X86Decoder decoder) {
-    Instruction instruction = decoder.instruction();
+  @Override
+  public long jumpTarget(InstructionDecoder decoder) {
+    return operand(((X86Decoder) decoder).instruction(), 0);
+  }
+
+  @Override
+  public void execute(InstructionDecoder decoder) {
+    Instruction instruction = ((X86Decoder) decoder).instruction();
     switch (instruction.getMnemonic()) {
       case Mnemonic.PUSH -> push(operand(instruction, 0));
       case Mnemonic.PUSHFQ -> push(UNKNOWN);
@@ -114,7 +98,7 @@ public final class X86Machine {
 
   private void push(long value) {
     registers[RSP] = plus(registers[RSP], -Long.BYTES);
-    stores = new Store(registers[RSP], value, stores);
+    store(registers[RSP], value);
   }
 
   private long pop() {
@@ -137,7 +121,7 @@ public final class X86Machine {
     if (instruction.getOp0Kind() == OpKind.MEMORY) {
       // Adding zero to the stack is a memory fence, and a narrower store is of no address.
       if (instruction.getMnemonic() == Mnemonic.MOV) {
-        stores = new Store(address(instruction), value, stores);
+        store(address(instruction), value);
       }
       return;
     }
@@ -157,9 +141,5 @@ public final class X86Machine {
 
   private long wide(int register) {
     return Register.isGPR64(register) ? registers[register - Register.RAX] : UNKNOWN;
-  }
-
-  private static long plus(long value, long distance) {
-    return value == UNKNOWN ? UNKNOWN : value + distance;
   }
 }

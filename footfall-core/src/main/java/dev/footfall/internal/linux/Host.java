@@ -9,7 +9,12 @@ public final class Host {
   /** The processors whose system calls are known. */
   public enum Architecture {
     X86_64,
-    AARCH64
+    AARCH64;
+
+    /** The one of two facts that holds here. A new processor adds a parameter, for every use. */
+    public <T> T choose(T onX86, T onAarch64) {
+      return this == X86_64 ? onX86 : onAarch64;
+    }
   }
 
   private static final String SYSTEM = System.getProperty("os.name");

@@ -1,19 +1,28 @@
 package dev.footfall.internal.perfdata;
 
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.linux.Host;
 
 /**
  * Finds where a thread's stack ends in a sample's copy. The kernel copies on into whatever lies
- * above, which is often most of a sample and none of a recording's business. On x86-64, glibc keeps
- * a thread's descriptor right above its stack, and that has its own address and the thread's id.
+ * above, which is often most of a sample and none of a recording's business. glibc keeps a thread's
+ * descriptor right above its stack, and that has its own address and the thread's id.
  */
 public final class StackTop {
-  /** The kernel's number for it. */
-  public static final int STACK_POINTER = 7;
+  /**
+   * Offsets in a descriptor.
+   *
+   * @param self of a word that points into the descriptor, at {@code selfTarget}
+   */
+  private record Layout(int stackPointer, int alignment, int self, int selfTarget, int threadId) {}
 
-  private static final int ALIGNMENT = 64;
-  private static final int SELF = 0x10;
-  private static final int THREAD_ID = 0x2d0;
+  /** On AArch64 that word heads the list of robust mutexes, which is nearly always empty. */
+  private static final Layout LAYOUT =
+      Host.architecture()
+          .choose(new Layout(7, 64, 0x10, 0, 0x2d0), new Layout(31, 16, 0xe0, 0xe0, 0xd0));
+
+  /** The kernel's number for it. */
+  public static final int STACK_POINTER = LAYOUT.stackPointer;
 
   /** A copy of a stack. */
   public interface Copy {
@@ -35,7 +44,7 @@ public final class StackTop {
 
   /** The same for a copy of {@code size} bytes that lies anywhere. */
   public static long lengthIn(Copy copy, long size, long start, int tid) {
-    for (long at = -start & (ALIGNMENT - 1); at < size; at += ALIGNMENT) {
+    for (long at = -start & (LAYOUT.alignment - 1); at < size; at += LAYOUT.alignment) {
       if (isAt(copy, size, start, at, tid)) {
         return at;
       }
@@ -45,8 +54,8 @@ public final class StackTop {
 
   /** Whether the thread's descriptor is at this offset of the copy. */
   public static boolean isAt(Copy copy, long size, long start, long at, int tid) {
-    return at + THREAD_ID + Long.BYTES <= size
-        && copy.wordAt(at + SELF) == start + at
-        && (int) copy.wordAt(at + THREAD_ID) == tid;
+    return at + Math.max(LAYOUT.self, LAYOUT.threadId) + Long.BYTES <= size
+        && copy.wordAt(at + LAYOUT.self) == start + at + LAYOUT.selfTarget
+        && (int) copy.wordAt(at + LAYOUT.threadId) == tid;
   }
 }

@@ -2,6 +2,7 @@ package dev.footfall.internal.runtime;
 
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.model.GivenName;
+import dev.footfall.internal.unwind.Abi;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ public interface RecordedRuntime {
   }
 
   /** Makes the stepper for one thread's unwinder. Null if its frames need none. */
-  default @Nullable FrameStepper newStepper() {
+  default @Nullable FrameStepper newStepper(Abi abi) {
     return null;
   }
 }

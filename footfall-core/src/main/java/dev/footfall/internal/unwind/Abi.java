@@ -69,6 +69,11 @@ public enum Abi {
     return sample.userRegister(kernelNumber(sp));
   }
 
+  /** Of a sample that has user registers. */
+  public long instructionOf(Sample sample) {
+    return sample.userRegister(kernelNumber(pc));
+  }
+
   /** The {@link #sampledRegisters} in a sample's order, of which only a few are known. */
   public long[] registersWithOnly(long stackPointer, long instruction, long firstArgument) {
     long[] values = new long[Long.bitCount(sampledRegisters())];
@@ -87,11 +92,37 @@ public enum Abi {
         : List.of(19, 20, 21, 22, 23, 24, 25, 26, 27, 28);
   }
 
+  /** The bit of a sample's register mask for the link register, or 0 if there is none. */
+  public long linkMask() {
+    return returnAddress == pc ? 0 : 1L << kernelNumber(returnAddress);
+  }
+
+  /** 0 where there is none, or the sample lacks it. */
+  public long linkRegisterOf(Sample sample) {
+    return linkMask() == 0 ? 0 : withoutSignature(sample.userRegister(kernelNumber(returnAddress)));
+  }
+
+  BareCode newBareCode() {
+    return this == X86_64 ? new X86BareCode() : new Aarch64BareCode();
+  }
+
+  RegisterSearch newRegisterSearch(SiteCache sites) {
+    return this == X86_64 ? new X86RegisterSearch(sites) : new Aarch64RegisterSearch(sites);
+  }
+
+  /** Whether a frame record is the last thing in its frame, and so tells the caller's sp. */
+  boolean endsFramesWithRecord() {
+    return this == X86_64;
+  }
+
   int kernelNumber(int register) {
     return this == X86_64 ? X86_KERNEL_NUMBERS[register] : register;
   }
 
-  long withoutSignature(long address) {
-    return this == X86_64 ? address : address & AARCH64_ADDRESS_BITS;
+  /** A return address without what pointer authentication has added to it. */
+  public long withoutSignature(long address) {
+    return this == X86_64 || address == StackFrame.UNKNOWN
+        ? address
+        : address & AARCH64_ADDRESS_BITS;
   }
 }

@@ -23,6 +23,21 @@ sealed interface FrameRule {
     return this == Fixed.FRAME_POINTER;
   }
 
+  /** Whether the return address is in the link register, and the frame pointer the caller's. */
+  default boolean returnsThroughRegister(Abi abi) {
+    return this == Fixed.LINK_REGISTER;
+  }
+
+  /** How far above the stack pointer the caller's is, or 0 if that is not fixed. */
+  default long frameSize(Abi abi) {
+    return 0;
+  }
+
+  /** How far above the stack pointer the return address is saved, if that is fixed. */
+  default long returnSlot(Abi abi) {
+    return UNKNOWN;
+  }
+
   /** The quickest rule that does what a row says. */
   static FrameRule of(Abi abi, Row row, int returnRegister, boolean signalFrame) {
     boolean onlySaves = true;
@@ -70,7 +85,7 @@ sealed interface FrameRule {
         }
         frame.set(frame.abi.fp, frame.load(fp));
         frame.enter(frame.load(fp + Long.BYTES), fp + 2 * Long.BYTES, false);
-        frame.spIsExact = frame.abi == Abi.X86_64;
+        frame.spIsExact = frame.abi.endsFramesWithRecord();
         frame.followedFramePointer = true;
         return Step.RETURNED;
       }
@@ -121,10 +136,7 @@ sealed interface FrameRule {
     public Step apply(StackFrame frame) {
       long cfa = cfa(frame);
       // A function that has made a call cannot still have its return address in the link register.
-      boolean stale =
-          !savesReturnAddress
-              && returnRegister == frame.abi.returnAddress
-              && !frame.isInterrupted();
+      boolean stale = returnsThroughRegister(frame.abi) && !frame.isInterrupted();
       if (cfa == UNKNOWN || stale) {
         return Step.STUCK;
       }
@@ -137,7 +149,36 @@ sealed interface FrameRule {
 
     @Override
     public boolean linksFramePointer(Abi abi) {
-      return cfaRegister == abi.fp && cfaOffset == 2 * Long.BYTES;
+      if (abi.endsFramesWithRecord()) {
+        return cfaRegister == abi.fp && cfaOffset == 2 * Long.BYTES;
+      }
+      // GCC describes even such a frame by the stack pointer.
+      long record = offsetOf(abi.fp);
+      return record != UNKNOWN && offsetOf(returnRegister) == record + Long.BYTES;
+    }
+
+    @Override
+    public boolean returnsThroughRegister(Abi abi) {
+      return !savesReturnAddress && returnRegister == abi.returnAddress;
+    }
+
+    @Override
+    public long frameSize(Abi abi) {
+      return cfaRegister == abi.sp ? cfaOffset : 0;
+    }
+
+    @Override
+    public long returnSlot(Abi abi) {
+      return cfaRegister == abi.sp ? plus(offsetOf(returnRegister), cfaOffset) : UNKNOWN;
+    }
+
+    private long offsetOf(int register) {
+      for (int i = 0; i < saved.length; i++) {
+        if (saved[i] == register) {
+          return offsets[i];
+        }
+      }
+      return UNKNOWN;
     }
 
     /** No other function saves register 0, in which a handler gets its exception. */
@@ -151,12 +192,8 @@ sealed interface FrameRule {
         return plus(frame.register(cfaRegister), cfaOffset);
       }
       // The frame pointer points to where the function saved its caller's.
-      for (int i = 0; i < saved.length; i++) {
-        if (saved[i] == frame.abi.fp) {
-          return plus(frame.fp(), -offsets[i]);
-        }
-      }
-      return UNKNOWN;
+      long record = offsetOf(frame.abi.fp);
+      return record == UNKNOWN ? UNKNOWN : plus(frame.fp(), -record);
     }
   }
 

@@ -31,7 +31,7 @@ public final class RuleBook {
   private static final int RECENT_BITS = 14;
   private static final int NEIGHBOURHOOD_BITS = 8;
 
-  final Abi abi;
+  public final Abi abi;
   private final Diagnostics diagnostics;
 
   /** By a hash of the object and of an address's neighbourhood. Threads may race for a slot. */
@@ -44,7 +44,7 @@ public final class RuleBook {
   public RuleBook(Abi abi, Diagnostics diagnostics) {
     this.abi = abi;
     this.diagnostics = diagnostics;
-    this.bareCode = new BareCode(abi);
+    this.bareCode = abi.newBareCode();
   }
 
   /**
@@ -69,6 +69,11 @@ public final class RuleBook {
         : bareCode.returningTo(object, offset);
   }
 
+  /** The rule that the instructions from an offset on imply, whatever a table says. */
+  FrameRule byInstructions(CodeObject object, long offset) {
+    return bareCode.interruptedAt(object, offset);
+  }
+
   /** Drops the rules of code that no later sample can have. */
   public void forget(CodeObject object) {
     functions.remove(object);
@@ -85,9 +90,9 @@ public final class RuleBook {
     if (function == null) {
       function = learn(file, binary.callFrames().find(address));
     }
-    // AArch64's vDSO describes its trampoline wrongly, and musl not at all. Elsewhere the code is
-    // left unread, since that would bring its pages into this process.
-    boolean isInside = abi == Abi.X86_64 && function != null && function.fde.contains(address + 1);
+    // Code is left unread where it can be, since that would bring its pages into this process.
+    boolean isInside =
+        bareCode.describesSignalReturn() && function != null && function.fde.contains(address + 1);
     FrameRule trampoline = isInside ? null : bareCode.signalReturn(file, next);
     if (trampoline != null) {
       return trampoline;

@@ -30,6 +30,9 @@ final class SiteCache {
     /** A bit for each stepper that wants to be asked. */
     int claimants;
 
+    /** For {@link LeafCallers}. Null until that has looked. */
+    @Nullable Boolean isUnlinked;
+
     /** Of the next instruction, in {@link #object}. */
     long offset() {
       return offset;
@@ -93,6 +96,7 @@ final class SiteCache {
     site.from = span.from();
     site.until = span.until();
     site.rule = null;
+    site.isUnlinked = null;
     site.object = null;
     if (mapping != null && mapping.executable() && mapping.object().kind() != CodeKind.KERNEL) {
       site.object = mapping.object();

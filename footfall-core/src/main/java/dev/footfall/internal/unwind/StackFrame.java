@@ -59,6 +59,12 @@ public final class StackFrame implements Expression.Machine {
   /** Whether the frame pointer was read from a chain of them, in which 0 is the end. */
   boolean followedFramePointer;
 
+  /** Whether a leaf's caller is not known, though the frame pointer of that caller is. */
+  boolean lacksCaller;
+
+  /** The word just below the copy, if a stepper has worked it out. */
+  private long belowCopy;
+
   StackFrame(Abi abi) {
     this.abi = abi;
   }
@@ -83,6 +89,8 @@ public final class StackFrame implements Expression.Machine {
     pid = sample.pid();
     time = moment;
     switchesStacks = null;
+    lacksCaller = false;
+    belowCopy = UNKNOWN;
     pc = registers[abi.pc] == UNKNOWN ? sample.ip() : registers[abi.pc];
     interrupted = true;
     spIsExact = true;
@@ -142,7 +150,17 @@ public final class StackFrame implements Expression.Machine {
 
   long copied(long address) {
     long offset = address - stackStart;
+    if (offset == -Long.BYTES) {
+      return belowCopy;
+    }
     return offset >= 0 && offset <= stack.size() - Long.BYTES ? stack.u64(offset) : UNKNOWN;
+  }
+
+  /** Supplies a word that a runtime keeps just below the stack pointer, where no copy has it. */
+  public void assumeIfBelowCopy(long address, long word) {
+    if (address == stackStart - Long.BYTES) {
+      belowCopy = word;
+    }
   }
 
   /** Has the frame named by another address than its instruction's, such as a bytecode's. */
@@ -232,7 +250,7 @@ public final class StackFrame implements Expression.Machine {
   }
 
   void enter(long address, long sp, boolean wasInterrupted) {
-    pc = address == UNKNOWN ? UNKNOWN : abi.withoutSignature(address);
+    pc = abi.withoutSignature(address);
     set(abi.pc, pc);
     set(abi.sp, sp);
     interrupted = wasInterrupted;

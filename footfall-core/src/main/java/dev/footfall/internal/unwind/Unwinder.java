@@ -35,8 +35,11 @@ public final class Unwinder {
   /** How far below the frame that delivers an exception its helpers overwrite that frame. */
   private static final int DELIVERY_DEPTH = 2;
 
+  /** Stands for a frame that is known to be there. No process has code at this address. */
+  private static final long NAMELESS = 1;
+
   private final SiteCache sites;
-  private final FramePointerSearch framePointers;
+  private final RegisterSearch registers;
   private final FrameStepper[] steppers;
   private final StackFrame frame;
   private @Nullable GrowingImage growing;
@@ -60,7 +63,7 @@ public final class Unwinder {
     this.steppers = steppers.toArray(new FrameStepper[0]);
     this.frame = new StackFrame(rules.abi);
     sites = new SiteCache(image, rules, this.steppers);
-    framePointers = new FramePointerSearch(sites);
+    registers = rules.abi.newRegisterSearch(sites);
   }
 
   /** For samples that come in step with the changes of the image. */
@@ -111,12 +114,15 @@ public final class Unwinder {
       stepper.begin(sample);
     }
     boolean lacksFramePointer = frame.fp() == UNKNOWN && source != null;
+    if (lacksFramePointer) {
+      registers.restoreReturnAddress(frame);
+    }
     for (int depth = 0; depth < StoredChain.MOST_FRAMES; depth++) {
       long sp = frame.sp();
       long pc = frame.pc();
       Step step = step(depth);
       lacksFramePointer &= frame.fp() == UNKNOWN;
-      if (step == Step.STUCK && lacksFramePointer && framePointers.restore(frame)) {
+      if (step == Step.STUCK && lacksFramePointer && registers.restoreFramePointer(frame)) {
         step = step(depth);
       }
       for (int i = 0; i < frame.callees.size(); i++) {
@@ -235,6 +241,12 @@ public final class Unwinder {
     frame.beginStep();
     guessedBlindly = false;
 
+    if (frame.lacksCaller) {
+      frame.lacksCaller = false;
+      frame.addCallee(frame.place());
+      frame.showAs(NAMELESS);
+      return frame.followFramePointer();
+    }
     if (owner != null) {
       return stepWith(owner);
     }

@@ -7,6 +7,7 @@ import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.StoredChain;
 import dev.footfall.internal.unwind.Cut;
+import dev.footfall.internal.unwind.LeafCallers;
 import dev.footfall.internal.unwind.Unwinder;
 import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.Arrays;
@@ -26,6 +27,7 @@ public final class CallStack {
 
   private final PerfData data;
   private final @Nullable Unwinder unwinder;
+  private final @Nullable LeafCallers leafCallers;
 
   private End end = End.WHOLE;
   private String whyCut = "";
@@ -36,6 +38,7 @@ public final class CallStack {
   public CallStack(Recording recording) {
     data = recording.data();
     unwinder = recording.unwinding().newUnwinder();
+    leafCallers = recording.unwinding().newLeafCallers();
   }
 
   /** Whether the last frame is the stack's root, and if not, why. */
@@ -76,6 +79,21 @@ public final class CallStack {
       readBranchCalls(sample);
     } else if (unwinder != null && hasStackCopy(sample)) {
       unwind(unwinder, sample);
+    } else if (leafCallers != null && sample.hasUserRegisters() && sample.callChainLength() > 0) {
+      addCallerOfLeaf(leafCallers, sample);
+    }
+  }
+
+  private void addCallerOfLeaf(LeafCallers callers, Sample sample) {
+    int leaf = firstUserLevel();
+    long caller =
+        leaf < depth
+            ? callers.missingAfter(addresses[leaf], sample, data.momentOf(sample))
+            : LeafCallers.NONE;
+    if (caller != LeafCallers.NONE) {
+      add(0, CpuMode.USER);
+      System.arraycopy(addresses, leaf + 1, addresses, leaf + 2, depth - leaf - 2);
+      addresses[leaf + 1] = caller - 1;
     }
   }
 

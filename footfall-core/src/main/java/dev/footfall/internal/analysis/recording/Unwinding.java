@@ -13,6 +13,7 @@ import dev.footfall.internal.unwind.Abi;
 import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.unwind.CutCauses;
 import dev.footfall.internal.unwind.FrameStepper;
+import dev.footfall.internal.unwind.LeafCallers;
 import dev.footfall.internal.unwind.RuleBook;
 import dev.footfall.internal.unwind.Unwinder;
 import java.util.ArrayList;
@@ -33,19 +34,24 @@ public final class Unwinding {
     this.rules = abi == null ? null : new RuleBook(abi, diagnostics);
   }
 
-  /** Null if the recording has no copies of stacks, or none that can be unwound. */
+  /** Null if the recording has no registers, or none that can be unwound. */
   @Nullable Unwinder newUnwinder() {
     if (rules == null) {
       return null;
     }
     List<FrameStepper> steppers = new ArrayList<>();
     for (RecordedRuntime runtime : runtimes) {
-      FrameStepper stepper = runtime.newStepper();
+      FrameStepper stepper = runtime.newStepper(rules.abi);
       if (stepper != null) {
         steppers.add(stepper);
       }
     }
     return new Unwinder(image, rules, steppers);
+  }
+
+  /** Null where {@link #newUnwinder} is. */
+  @Nullable LeafCallers newLeafCallers() {
+    return rules == null ? null : new LeafCallers(image, rules);
   }
 
   /** The cause that a stored chain ends with. */
@@ -74,6 +80,13 @@ public final class Unwinding {
                   + ": only stacks of x86-64 and AArch64 can be unwound, so callers are missing;"
                   + " record with --call-graph fp");
         }
+        return abi;
+      }
+    }
+    String machine = data.features().text(Features.ARCH);
+    Abi abi = machine == null ? null : Abi.named(machine);
+    for (Event event : data.events()) {
+      if (abi != null && (event.attr().userRegisterMask() & abi.linkMask()) != 0) {
         return abi;
       }
     }

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Errno;
+import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.AttrBuilder;
@@ -28,6 +29,10 @@ public final class Breakpoints implements AutoCloseable {
   private static final int ON_EXECUTION = 4;
   private static final int TYPE_BREAKPOINT = 5;
   private static final int KIND_FIELD = 52;
+
+  /** As the kernel wants to be told it. */
+  private static final int INSTRUCTION_LENGTH =
+      Host.architecture().choose(Long.BYTES, Integer.BYTES);
 
   /** Since Linux 5.13. Another program has other code at these addresses. */
   private static final long OWN_THREADS_ONLY = 1L << 35 | 1L << 36;
@@ -86,7 +91,7 @@ public final class Breakpoints implements AutoCloseable {
     return attr.set(0, TYPE_BREAKPOINT, Integer.BYTES)
         .set(Long.BYTES, 0, Long.BYTES)
         .set(KIND_FIELD, kind, Integer.BYTES)
-        .extraConfig(address, Long.BYTES)
+        .extraConfig(address, kind == ON_EXECUTION ? INSTRUCTION_LENGTH : Long.BYTES)
         .withoutFlags(EventAttr.FREQ)
         .period(1);
   }

@@ -70,6 +70,8 @@ public record CallGraph(CallGraphMethod method, int stackBytes) {
       attr.userRegisters(abi().sampledRegisters())
           .userStack(stackBytes != 0 ? stackBytes : fitting);
       attr.flags(AttrBuilder.EXCLUDE_CALLCHAIN_USER);
+    } else if (method == CallGraphMethod.FP && abi().linkMask() != 0) {
+      attr.userRegisters(abi().linkMask()); // a leaf's caller is not in the chain
     } else if (method == CallGraphMethod.LBR) {
       attr.branches(AttrBuilder.BRANCH_USER | EventAttr.BRANCH_CALL_STACK);
     }
@@ -77,6 +79,6 @@ public record CallGraph(CallGraphMethod method, int stackBytes) {
 
   /** This machine's. */
   public static Abi abi() {
-    return Host.architecture() == Host.Architecture.X86_64 ? Abi.X86_64 : Abi.AARCH64;
+    return Host.architecture().choose(Abi.X86_64, Abi.AARCH64);
   }
 }

@@ -110,7 +110,7 @@ final class KernelSyntax {
       throw new Unavailable("is in a floating-point register, which the kernel cannot fetch");
     }
     return new Value(
-        point.registers().result(),
+        SignedReturn.follows(point) ? SignedReturn.result(point) : point.registers().result(),
         scalar == null ? ValueType.of(Kind.SIGNED, Long.BYTES) : scalar);
   }
 

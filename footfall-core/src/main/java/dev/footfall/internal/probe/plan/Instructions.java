@@ -10,7 +10,9 @@ import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.model.code.Gap;
+import dev.footfall.internal.probe.fetch.SignedReturn;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells where a breakpoint can go. The kernel checks little, and fails late and silently. */
@@ -19,8 +21,9 @@ final class Instructions {
   private static final int[] SEGMENT_PREFIXES = {0x26, 0x2e, 0x36, 0x3e};
   private static final int[] HARMLESS_PREFIXES = {0x64, 0x65, 0x66, 0x67, 0xf2, 0xf3};
   private static final int[] VECTOR_PREFIXES = {0x62, 0xc4, 0xc5};
-  private static final int ARM_EXCLUSIVE_MASK = 0x3f800000;
-  private static final int ARM_EXCLUSIVE = 0x08000000;
+
+  /** Those that the kernel steps: nop, xpaclri, the ones that sign, and bti. */
+  private static final Set<Integer> ARM_HINTS = Set.of(0, 7, 8, 10, 24, 25, 26, 27, 32, 34, 36, 38);
 
   private final ProbedCode code;
   private final InstructionDecoder decoder;
@@ -67,9 +70,7 @@ final class Instructions {
     }
     Bytes bytes = code.binary.elf().contentAt(address);
     if (code.isa() == Isa.AARCH64) {
-      return (bytes.i32(0) & ARM_EXCLUSIVE_MASK) == ARM_EXCLUSIVE
-          ? "an exclusive access"
-          : flow == Flow.FAR_CALL ? "a system call" : null;
+      return flow == Flow.FAR_CALL ? "a system call" : obstacleOnAarch64(bytes.i32(0));
     }
     int at = 0;
     while (isAmong(bytes.u8(at), HARMLESS_PREFIXES)) {
@@ -80,6 +81,32 @@ final class Instructions {
     }
     // The kernel takes these for the old instructions with the same opcode, and may emulate those.
     return isAmong(bytes.u8(at), VECTOR_PREFIXES) ? "an AVX instruction" : null;
+  }
+
+  private static @Nullable String obstacleOnAarch64(int word) {
+    if ((word & 0x3f800000) == 0x08000000) {
+      return "an exclusive access";
+    } else if ((word & 0xfe000800) == 0xd6000800 || (word & 0xffc0001f) == 0x5500001f) {
+      return "a branch that authenticates its target";
+    } else if ((word & 0xfffff01f) == 0xd503201f) {
+      return ARM_HINTS.contains(word >>> 5 & 0x7f) ? null : "a hint, such as autiasp or yield";
+    } else if ((word & 0xfff00000) == 0xd5100000 || (word & 0xfff8f01f) == 0xd500401f) {
+      return "a write to a system register";
+    }
+    return (word & 0xfb200c00) == 0x19000400 ? "a part of a memory copy" : null;
+  }
+
+  /** Where to probe a return: there, or before one that authenticates and is not branched to. */
+  long placeOfReturn(long address) {
+    if (code.isa() != Isa.AARCH64
+        || !SignedReturn.is(code.binary.elf().contentAt(address).i32(0))) {
+      return address;
+    }
+    Block block = blockAround(address);
+    long before = address - Integer.BYTES;
+    return block != null && block.address() <= before && flowAt(before) == Flow.PLAIN
+        ? before
+        : address;
   }
 
   /** The first instruction that can be probed and runs exactly as often as this one, or -1. */

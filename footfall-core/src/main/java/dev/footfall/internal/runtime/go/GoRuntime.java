@@ -15,6 +15,7 @@ import dev.footfall.internal.runtime.RecordedRuntime;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.FunctionTable;
+import dev.footfall.internal.unwind.Abi;
 import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class GoRuntime implements LanguageRuntime, RecordedRuntime {
   }
 
   @Override
-  public FrameStepper newStepper() {
+  public FrameStepper newStepper(Abi abi) {
     return new GoStepper(new LateCallers());
   }
 

@@ -41,6 +41,9 @@ final class GoStepper implements FrameStepper {
   /** Within this many bytes, an assembly function has saved the frame pointer. */
   private static final int PROLOGUE_SIZE = 16;
 
+  /** Stands for a frame pointer that the kernel has followed, but that no copy has. */
+  private static final long ON_OTHER_STACK = Long.BYTES;
+
   private final Map<CodeObject, Optional<GoCode>> files = new WeakHashMap<>();
   private final LateCallers late;
 
@@ -152,8 +155,23 @@ final class GoStepper implements FrameStepper {
             || frame.fp() == record
             || frame.fp() == UNKNOWN
             || (site.isAssembly() && frame.pc() - bias - site.entry() > PROLOGUE_SIZE);
+    if (size > 0 && isSaved && record < frame.sp()) {
+      frame.assumeIfBelowCopy(record, recordOfCaller(code, pc - bias, callerSp));
+    }
     frame.returnTo(pc, callerSp, size > 0 && isSaved ? frame.load(record) : frame.fp());
     return Step.RETURNED;
+  }
+
+  /** A caller that has changed stacks has its frame record on the other one. */
+  private static long recordOfCaller(GoCode code, long returnAddress, long sp) {
+    GoSite caller = code.siteAt(returnAddress - 1);
+    if (caller == null) {
+      return UNKNOWN;
+    }
+    return switch (caller.kind()) {
+      case VISITS_SYSTEM_STACK, CALLS_C, CALLED_BY_C -> ON_OTHER_STACK;
+      default -> code.abi.record(sp, caller.frameSize());
+    };
   }
 
   /** The kernel's chain lacks the caller of a frameless function that a signal interrupted. */

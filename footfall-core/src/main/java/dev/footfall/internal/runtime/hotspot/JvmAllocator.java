@@ -2,6 +2,7 @@ package dev.footfall.internal.runtime.hotspot;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMemory;
 import dev.footfall.internal.perfdata.MmapRecord;
@@ -45,10 +46,10 @@ public final class JvmAllocator implements Allocator {
   private static final String OF_EXITED_THREADS = "_ZN13ThreadService23_exited_allocated_bytesE";
   private static final String UNKNOWN_CLASS = "[unknown class]";
 
-  // The kernel's numbers of rdi, rdx and rcx.
-  private static final int FIRST_ARGUMENT = 5;
-  private static final int THIRD_ARGUMENT = 3;
-  private static final int FOURTH_ARGUMENT = 2;
+  // The kernel's numbers of rdi, rdx and rcx, or of x0, x2 and x3.
+  private static final int FIRST_ARGUMENT = Host.architecture().choose(5, 0);
+  private static final int THIRD_ARGUMENT = Host.architecture().choose(3, 2);
+  private static final int FOURTH_ARGUMENT = Host.architecture().choose(2, 3);
 
   private static final int MOST_REMEMBERED = 1 << 14;
 

@@ -25,6 +25,7 @@ import dev.footfall.internal.runtime.hotspot.stack.ImageOfJvms;
 import dev.footfall.internal.runtime.hotspot.stack.JavaCuts;
 import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
 import dev.footfall.internal.runtime.hotspot.watch.JvmWatcher;
+import dev.footfall.internal.unwind.Abi;
 import dev.footfall.internal.unwind.Cut;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.util.List;
@@ -154,8 +155,8 @@ public final class HotSpotRuntime implements LanguageRuntime {
     }
 
     @Override
-    public FrameStepper newStepper() {
-      return new JavaStepper(new ImageOfJvms(unwindingImage.get()));
+    public FrameStepper newStepper(Abi abi) {
+      return new JavaStepper(new ImageOfJvms(unwindingImage.get()), abi);
     }
   }
 }

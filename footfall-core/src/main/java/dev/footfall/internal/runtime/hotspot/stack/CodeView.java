@@ -7,18 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the addresses of a JVM's code mean for a walk. */
 final class CodeView {
-  private static final int DIRECT_CALL = 0xe8;
-  private static final int DIRECT_CALL_LENGTH = 5;
-  private static final int INDIRECT = 0xff;
-  private static final int OPERATION_MASK = 0x38;
-  private static final int OPERATION_CALL = 0x10;
-
-  /** Of the opcode and what follows it: a register, then memory with 8- and 32-bit offsets. */
-  private static final int[] INDIRECT_CALL_LENGTHS = {2, 3, 6};
+  final Port port;
 
   private final JvmCode jvms;
 
-  CodeView(JvmCode jvms) {
+  CodeView(JvmCode jvms, Port port) {
+    this.port = port;
     this.jvms = jvms;
   }
 
@@ -60,10 +54,10 @@ final class CodeView {
     return code != null && isReturnAddress(code, address);
   }
 
-  static boolean isReturnAddress(BlobCode code, long address) {
+  boolean isReturnAddress(BlobCode code, long address) {
     int offset = (int) (address - code.blob().start());
     return code.isInterpreter()
-        || followsCall(code.text().bytes(), offset)
+        || port.followsCall(code.text().bytes(), offset)
         || code.scopes().hasEntryAt(offset) // a safepoint poll, which calls by faulting
         || isDeoptHandler(code, address);
   }
@@ -75,19 +69,5 @@ final class CodeView {
     return compilation != null
         && (offset == compilation.landmarks().deoptHandler()
             || offset == compilation.landmarks().methodHandleDeoptHandler());
-  }
-
-  private static boolean followsCall(byte[] code, int offset) {
-    if (offset >= DIRECT_CALL_LENGTH && (code[offset - DIRECT_CALL_LENGTH] & 0xff) == DIRECT_CALL) {
-      return true;
-    }
-    for (int length : INDIRECT_CALL_LENGTHS) {
-      if (offset >= length
-          && (code[offset - length] & 0xff) == INDIRECT
-          && (code[offset - length + 1] & OPERATION_MASK) == OPERATION_CALL) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -1,15 +1,12 @@
 package dev.footfall.internal.runtime.hotspot.stack;
 
-import static dev.footfall.internal.isa.X86Machine.RBP;
-import static dev.footfall.internal.isa.X86Machine.RSP;
-import static dev.footfall.internal.isa.X86Machine.UNKNOWN;
+import static dev.footfall.internal.isa.StackMachine.UNKNOWN;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntHashSet;
 import dev.footfall.internal.isa.Flow;
-import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.isa.X86Decoder;
-import dev.footfall.internal.isa.X86Machine;
+import dev.footfall.internal.isa.InstructionDecoder;
+import dev.footfall.internal.isa.StackMachine;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +36,13 @@ final class ExitSearch {
      *
      * @param address a jump's target, or a call's return address
      */
-    @Nullable CallerFrame callerAt(Exit exit, X86Machine machine, long address);
+    @Nullable CallerFrame callerAt(Exit exit, StackMachine machine, long address);
 
     /** Whether a path goes on after a call or a new frame pointer that showed no caller. */
     boolean passes(Exit exit);
 
     /** The caller, if an earlier search has shown how to tell it at this offset. */
-    default @Nullable CallerFrame knownAt(int offset, X86Machine machine) {
+    default @Nullable CallerFrame knownAt(int offset, StackMachine machine) {
       return null;
     }
   }
@@ -53,9 +50,9 @@ final class ExitSearch {
   private static final int MAX_INSTRUCTIONS = 600;
   private static final int END_OF_PATH = -1;
 
-  private record Path(int offset, X86Machine machine) {}
+  private record Path(int offset, StackMachine machine) {}
 
-  private final X86Decoder decoder = new X86Decoder(Isa.X86_64);
+  private final InstructionDecoder decoder;
   private final ArrayDeque<Path> untried = new ArrayDeque<>();
   private final IntHashSet branchTargets = new IntHashSet();
   private @Nullable CallerFrame found;
@@ -63,17 +60,21 @@ final class ExitSearch {
   /** The offsets that the last search reached with the stack pointer that it started with. */
   final IntArrayList level = new IntArrayList();
 
-  @Nullable CallerFrame find(BlobCode code, long pc, X86Machine start, Rules rules) {
+  ExitSearch(Port port) {
+    decoder = port.newDecoder();
+  }
+
+  @Nullable CallerFrame find(BlobCode code, long pc, StackMachine start, Rules rules) {
     untried.clear();
     branchTargets.clear();
     found = null;
     level.elementsCount = 0;
-    long sp = start.register(RSP);
+    long sp = start.sp();
     untried.push(new Path((int) (pc - code.blob().start()), start));
     for (int budget = MAX_INSTRUCTIONS; !untried.isEmpty() && budget > 0 && found == null; ) {
       Path path = untried.pop();
       for (int at = path.offset; at != END_OF_PATH && found == null && budget-- > 0; ) {
-        if (path.machine.register(RSP) == sp) {
+        if (path.machine.sp() == sp) {
           level.add(at);
         }
         found = rules.knownAt(at, path.machine);
@@ -84,19 +85,22 @@ final class ExitSearch {
   }
 
   /** Runs one instruction, and returns the offset of the next. */
-  private int advance(BlobCode code, int at, X86Machine machine, Rules rules) {
+  private int advance(BlobCode code, int at, StackMachine machine, Rules rules) {
     byte[] bytes = code.text().bytes();
     long start = code.blob().start();
     Flow flow = decoder.decode(bytes, at, bytes.length, start + at);
     int next = at + decoder.length();
     return switch (flow) {
       case PLAIN -> {
-        long framePointer = machine.register(RBP);
+        long framePointer = machine.fp();
         machine.execute(decoder);
-        boolean changed = machine.register(RBP) != framePointer;
+        boolean changed = machine.fp() != framePointer;
         yield changed ? pass(Exit.NEW_FRAME_POINTER, machine, start, next, rules) : next;
       }
-      case CALL, INDIRECT_CALL -> pass(Exit.CALL, machine, start, next, rules);
+      case CALL, INDIRECT_CALL -> {
+        machine.passCall();
+        yield pass(Exit.CALL, machine, start, next, rules);
+      }
       case CONDITIONAL -> {
         if (code.blob().contains(decoder.target()) && isNew(decoder.target() - start)) {
           untried.push(new Path((int) (decoder.target() - start), machine.fork()));
@@ -110,7 +114,7 @@ final class ExitSearch {
         yield isNew(decoder.target() - start) ? (int) (decoder.target() - start) : END_OF_PATH;
       }
       case INDIRECT_JUMP -> end(Exit.INDIRECT_JUMP, machine, machine.jumpTarget(decoder), rules);
-      case RETURN -> end(Exit.RETURN, machine, machine.stackWord(0), rules);
+      case RETURN -> end(Exit.RETURN, machine, machine.returnAddress(), rules);
       default -> END_OF_PATH;
     };
   }
@@ -119,13 +123,13 @@ final class ExitSearch {
     return branchTargets.add((int) offset);
   }
 
-  private int pass(Exit exit, X86Machine machine, long start, int next, Rules rules) {
+  private int pass(Exit exit, StackMachine machine, long start, int next, Rules rules) {
     end(exit, machine, start + next, rules);
     return rules.passes(exit) ? next : END_OF_PATH;
   }
 
-  private int end(Exit exit, X86Machine machine, long address, Rules rules) {
-    if (machine.register(RSP) != UNKNOWN) {
+  private int end(Exit exit, StackMachine machine, long address, Rules rules) {
+    if (machine.sp() != UNKNOWN) {
       found = rules.callerAt(exit, machine, address);
     }
     return END_OF_PATH;

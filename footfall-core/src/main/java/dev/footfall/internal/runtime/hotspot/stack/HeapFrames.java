@@ -33,9 +33,6 @@ final class HeapFrames {
   /** The most that lies between the oldest thawed frame and the entry: arguments and padding. */
   private static final int MOST_BELOW_ENTRY = 4096;
 
-  /** In an interpreted frame, the slot that tells where its locals start. */
-  private static final int LOCALS = -56;
-
   private static final int FAILED = -1;
   private static final int DONE = Integer.MAX_VALUE;
 
@@ -43,6 +40,7 @@ final class HeapFrames {
   final LongArrayList places = new LongArrayList();
 
   private final JvmCode code;
+  private final CodeView view;
   private long[] words = {};
   private int end;
 
@@ -51,7 +49,8 @@ final class HeapFrames {
 
   private String lastMethod = "";
 
-  HeapFrames(JvmCode code) {
+  HeapFrames(JvmCode code, Port port) {
+    view = new CodeView(code, port);
     this.code = code;
   }
 
@@ -132,7 +131,7 @@ final class HeapFrames {
     end = chunk.end();
     ownSp = Chunk.FIRST_FRAME;
     for (int sp = ownSp; sp != DONE; ) {
-      long pc = wordAt(sp - 1L);
+      long pc = view.port.unsigned(wordAt(sp - 1L));
       BlobCode blob = code.codeAt(pc);
       int next =
           blob == null ? FAILED : blob.isInterpreter() ? interpreted(sp) : compiled(blob, pc);
@@ -152,15 +151,15 @@ final class HeapFrames {
     if (method == null) {
       return FAILED;
     }
-    places.add(InterpreterFrame.placeIn(method, 0, offset -> slot(fp, offset)));
+    places.add(InterpreterFrame.placeIn(view.port, method, 0, offset -> slot(fp, offset)));
     lastMethod = method.method().name();
     ownSp = (int) (fp + slot(fp, InterpreterFrame.CALLER_SP));
-    return fp + slot(fp, LOCALS) + 1 >= end ? DONE : (int) fp + 2;
+    return fp + slot(fp, view.port.localsSlot()) + 1 >= end ? DONE : (int) fp + 2;
   }
 
   private int compiled(BlobCode blob, long pc) {
     Compilation compilation = blob.blob().compilation();
-    if (compilation == null || !CodeView.isReturnAddress(blob, pc)) {
+    if (compilation == null || !view.isReturnAddress(blob, pc)) {
       return FAILED;
     }
     long original =

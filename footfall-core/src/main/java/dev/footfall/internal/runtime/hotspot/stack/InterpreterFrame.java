@@ -5,7 +5,7 @@ import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import java.util.function.LongUnaryOperator;
 
-/** An interpreted frame on x86-64. Its slots are in bytes from its frame pointer. */
+/** An interpreted frame. Its slots are in bytes from its frame pointer. */
 public final class InterpreterFrame {
   /** The caller's stack pointer, from before an adapter or the locals extended its frame. */
   public static final int CALLER_SP = -8;
@@ -13,9 +13,7 @@ public final class InterpreterFrame {
   /** The address of the JVM's {@code Method}. */
   public static final int METHOD = -24;
 
-  /** The address of the current bytecode, as of the last call. */
-  private static final int BYTECODE = -64;
-
+  /** Later releases have it at {@link Port#bytecodeSlot}. */
   private static final int BYTECODE_OF_JDK_8 = -56;
 
   private static final long MAX_LOCALS_SIZE = 65_535L * Long.BYTES;
@@ -24,10 +22,10 @@ public final class InterpreterFrame {
 
   /**
    * The address that names a frame of a method. In each release, the other's slot for the bytecode
-   * refers to the stack, so the two cannot be confused.
+   * refers to no bytecode, so the two cannot be confused.
    */
-  static long placeIn(Bytecodes method, long fp, LongUnaryOperator stack) {
-    long bytecode = stack.applyAsLong(fp + BYTECODE);
+  static long placeIn(Port port, Bytecodes method, long fp, LongUnaryOperator stack) {
+    long bytecode = stack.applyAsLong(fp + port.bytecodeSlot());
     if (!method.contains(bytecode)) {
       bytecode = stack.applyAsLong(fp + BYTECODE_OF_JDK_8);
     }
@@ -39,7 +37,7 @@ public final class InterpreterFrame {
     return Long.compareUnsigned(value - below, MAX_LOCALS_SIZE) <= 0;
   }
 
-  /** Whether {@code pc} is in code that builds a frame. It starts with the method in rbx. */
+  /** Whether {@code pc} is in code that builds a frame. It starts with the method in a register. */
   public static boolean isBeingEntered(BlobCode code, long pc) {
     Extent codelet = code.isInterpreter() ? code.routineAt(pc - code.blob().start()) : null;
     return codelet != null && codelet.name().startsWith("method entry point");

@@ -1,16 +1,11 @@
 package dev.footfall.internal.runtime.hotspot.stack;
 
-import static dev.footfall.internal.isa.X86Machine.R13;
-import static dev.footfall.internal.isa.X86Machine.RBP;
-import static dev.footfall.internal.isa.X86Machine.RBX;
-import static dev.footfall.internal.isa.X86Machine.RSP;
-import static dev.footfall.internal.isa.X86Machine.UNKNOWN;
+import static dev.footfall.internal.isa.StackMachine.UNKNOWN;
 
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeObject.Extent;
-import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.isa.X86Decoder;
-import dev.footfall.internal.isa.X86Machine;
+import dev.footfall.internal.isa.InstructionDecoder;
+import dev.footfall.internal.isa.StackMachine;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
@@ -36,50 +31,58 @@ public final class JavaFrames {
 
   private final JvmCode jvms;
   private final CodeView view;
-  private final ExitSearch search = new ExitSearch();
+  private final ExitSearch search;
+  private final Port port;
 
   /** Where searches have found a whole frame, so that each instruction is decoded about once. */
   private final Map<BlobCode, BitSet> framedOffsets = new WeakHashMap<>();
 
   /** Works on {@code RecordedJvms.unwindingImage}. */
-  public JavaFrames(CodeImage image) {
-    this(new ImageOfJvms(image));
+  public JavaFrames(CodeImage image, Port port) {
+    this(new ImageOfJvms(image), port);
   }
 
-  JavaFrames(JvmCode jvms) {
+  JavaFrames(JvmCode jvms, Port port) {
+    this.port = port;
+    search = new ExitSearch(port);
     this.jvms = jvms;
-    view = new CodeView(jvms);
+    view = new CodeView(jvms, port);
   }
 
   /**
    * Runs one instruction on paper: the decoder's tables take longer to build than a JVM to start.
    */
-  public static void rehearse() {
-    byte[] pushRbp = {0x55};
-    X86Decoder decoder = new X86Decoder(Isa.X86_64);
-    decoder.decode(pushRbp, 0, pushRbp.length, 0);
-    new X86Machine(new long[X86Machine.REGISTER_COUNT], _ -> UNKNOWN).execute(decoder);
+  public static void rehearse(Port port) {
+    byte[] instruction = {0x55, 0, 0, 0x11}; // push %rbp, or an add
+    InstructionDecoder decoder = port.newDecoder();
+    decoder.decode(instruction, 0, instruction.length, 0);
+    port.newMachine(_ -> 0, true, _ -> UNKNOWN).execute(decoder);
   }
 
   /**
    * Unwinds one frame, or returns null if it is not a JVM's.
    *
    * @param interrupted whether {@code pc} is of the next instruction, and not a return address
-   * @param registers as {@link X86Machine} numbers them
-   * @param stack gives the word at an address, or {@link X86Machine#UNKNOWN}
+   * @param registers by DWARF's numbers
+   * @param stack gives the word at an address, or {@link StackMachine#UNKNOWN}
    */
   public @Nullable Finding examine(
-      int pid, long time, long pc, boolean interrupted, long[] registers, LongUnaryOperator stack) {
+      int pid,
+      long time,
+      long pc,
+      boolean interrupted,
+      Port.Registers registers,
+      LongUnaryOperator stack) {
     jvms.moveTo(pid, time);
     long place = interrupted ? pc : pc - 1;
     BlobCode code = interrupted ? jvms.runningAt(pc) : jvms.codeAt(pc);
     if (code == null) {
       return view.isGenerated(pc) ? new Finding(place, null) : null;
     }
-    if (!interrupted && !CodeView.isReturnAddress(code, pc)) {
+    if (!interrupted && !view.isReturnAddress(code, pc)) {
       return new Finding(NO_PLACE, null);
     }
-    X86Machine machine = new X86Machine(registers, stack);
+    StackMachine machine = port.newMachine(registers, interrupted, stack);
     if (code.isInterpreter()) {
       return interrupted ? runningInterpreter(code, pc, machine) : interpreted(pc, 0, machine);
     }
@@ -88,7 +91,7 @@ public final class JavaFrames {
       return new Finding(place, callerOfStub(code, pc, interrupted, machine));
     }
     if (CodeView.isDeoptHandler(code, pc) && !interrupted) {
-      long original = machine.load(registers[RSP] + compilation.savedPcOffset());
+      long original = machine.load(machine.sp() + compilation.savedPcOffset());
       return new Finding(code.blob().contains(original) ? original - 1 : pc, bySize(code, machine));
     }
     return compiled(code, compilation, pc, interrupted, machine);
@@ -104,7 +107,7 @@ public final class JavaFrames {
   }
 
   private Finding compiled(
-      BlobCode code, Compilation compilation, long pc, boolean interrupted, X86Machine machine) {
+      BlobCode code, Compilation compilation, long pc, boolean interrupted, StackMachine machine) {
     int offset = (int) (pc - code.blob().start());
     long place = interrupted ? pc : pc - 1;
     if (interrupted && offset >= compilation.landmarks().stubs()) {
@@ -121,7 +124,7 @@ public final class JavaFrames {
       if (caller != null
           && complete >= 0
           && offset >= complete
-          && caller.sp() == machine.register(RSP) + code.blob().frameSize()) {
+          && caller.sp() == machine.sp() + code.blob().frameSize()) {
         for (int i = 0; i < search.level.size(); i++) {
           framed.set(search.level.get(i));
         }
@@ -131,7 +134,7 @@ public final class JavaFrames {
   }
 
   private @Nullable CallerFrame callerOfStub(
-      BlobCode code, long pc, boolean interrupted, X86Machine machine) {
+      BlobCode code, long pc, boolean interrupted, StackMachine machine) {
     CallerFrame caller = interrupted ? null : bySize(code, machine);
     if (caller == null) {
       boolean shared = code.blob().name().startsWith("StubRoutines");
@@ -148,36 +151,31 @@ public final class JavaFrames {
     return caller;
   }
 
-  private @Nullable CallerFrame bySize(BlobCode code, X86Machine machine) {
+  private @Nullable CallerFrame bySize(BlobCode code, StackMachine machine) {
     int frameSize = code.blob().frameSize();
     return frameSize == 0
         ? null
         : ExitRules.ifGenerated(view, ExitRules.aboveFrame(machine, frameSize));
   }
 
-  /** The method is in rbx until its frame has it, and the current bytecode is in r13. */
-  private Finding runningInterpreter(BlobCode code, long pc, X86Machine machine) {
+  /** The method is in a register until its frame has it, and so is the current bytecode. */
+  private Finding runningInterpreter(BlobCode code, long pc, StackMachine machine) {
     boolean entering = InterpreterFrame.isBeingEntered(code, pc);
-    Bytecodes callee = entering ? view.methodAt(machine.register(RBX)) : null;
+    Bytecodes callee = entering ? view.methodAt(port.method(machine)) : null;
     long entry = callee == null ? pc : callee.entry();
     CallerFrame caller =
         search.find(code, pc, machine.fork(), new ExitRules.FramelessInterpreter(view));
     if (caller != null) {
       return new Finding(entry, caller);
     }
-    long pushed = machine.register(RBP) - machine.register(RSP);
-    if (entering && pushed >= 0 && pushed < -InterpreterFrame.METHOD) {
-      long callerSp =
-          pushed == 0
-              ? machine.register(R13)
-              : machine.load(machine.register(RBP) + InterpreterFrame.CALLER_SP);
-      return new Finding(entry, callerOfInterpreted(machine, callerSp));
+    if (entering && port.isHalfBuilt(machine)) {
+      return new Finding(entry, callerOfInterpreted(machine, port.callerSpOfHalfBuilt(machine)));
     }
-    return interpreted(pc, machine.register(R13), machine);
+    return interpreted(pc, port.bytecode(machine), machine);
   }
 
-  private Finding interpreted(long pc, long currentBytecode, X86Machine machine) {
-    long fp = machine.register(RBP);
+  private Finding interpreted(long pc, long currentBytecode, StackMachine machine) {
+    long fp = machine.fp();
     if (fp == UNKNOWN) {
       return new Finding(pc, null);
     }
@@ -191,14 +189,14 @@ public final class JavaFrames {
     return new Finding(
         method.contains(currentBytecode)
             ? currentBytecode
-            : InterpreterFrame.placeIn(method, fp, machine::load),
+            : InterpreterFrame.placeIn(port, method, fp, machine::load),
         caller);
   }
 
-  private @Nullable CallerFrame callerOfInterpreted(X86Machine machine, long callerSp) {
+  private @Nullable CallerFrame callerOfInterpreted(StackMachine machine, long callerSp) {
     CallerFrame linked = ExitRules.behindFramePointer(machine);
     // A method handle's adapter pops an argument, so this may be below the return address's end.
-    return InterpreterFrame.canBeCallerSp(callerSp, machine.register(RBP))
+    return InterpreterFrame.canBeCallerSp(callerSp, machine.fp())
         ? ExitRules.ifGenerated(view, new CallerFrame(linked.pc(), callerSp, linked.fp()))
         : null;
   }

@@ -1,6 +1,5 @@
 package dev.footfall.internal.runtime.hotspot.stack;
 
-import dev.footfall.internal.isa.X86Machine;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
@@ -14,12 +13,10 @@ import dev.footfall.internal.unwind.Step;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adapts {@link JavaFrames} to the unwinder, which numbers registers as DWARF does. Nearly all
- * frames wait in an ordinary call from one Java method to another, and take a shorter way.
+ * Adapts {@link JavaFrames} to the unwinder. Nearly all frames wait in an ordinary call from one
+ * Java method to another, and take a shorter way.
  */
 public final class JavaStepper implements FrameStepper {
-  private static final int[] DWARF_NUMBERS = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
-
   // What sizeAt gives besides the sizes of compiled frames.
   private static final int UNUSUAL = 0;
   private static final int INTERPRETED = -1;
@@ -27,9 +24,9 @@ public final class JavaStepper implements FrameStepper {
   private static final int SLOT_BITS = 13;
 
   private final JvmCode code;
+  private final Port port;
   private final JavaFrames frames;
   private final HeapFrames heapFrames;
-  private final long[] registers = new long[X86Machine.REGISTER_COUNT];
 
   // The words of a slot, which lie together since most lookups miss the processor's caches.
   private static final int ADDRESS = 0;
@@ -50,10 +47,11 @@ public final class JavaStepper implements FrameStepper {
   private long calleeSp;
   private boolean calleeWasRunning;
 
-  public JavaStepper(JvmCode code) {
+  public JavaStepper(JvmCode code, Abi abi) {
+    port = Port.of(abi);
     this.code = code;
-    frames = new JavaFrames(code);
-    heapFrames = new HeapFrames(code);
+    frames = new JavaFrames(code, port);
+    heapFrames = new HeapFrames(code, port);
   }
 
   @Override
@@ -76,10 +74,6 @@ public final class JavaStepper implements FrameStepper {
       code.moveTo(frame.pid(), frame.time());
       epoch = code.epoch();
       if (!code.isGenerated(frame.pc())) {
-        return Step.DECLINED;
-      }
-      if (frame.abi() != Abi.X86_64) {
-        code.reached(frame.place());
         return Step.DECLINED;
       }
       size = frame.isInterrupted() ? UNUSUAL : sizeAt(frame.pc());
@@ -114,13 +108,13 @@ public final class JavaStepper implements FrameStepper {
     if (method == null || !InterpreterFrame.canBeCallerSp(sp, fp)) {
       return false;
     }
-    frame.showAs(InterpreterFrame.placeIn(method, fp, frame::load));
+    frame.showAs(InterpreterFrame.placeIn(port, method, fp, frame::load));
     long callerFp = frame.load(fp);
     return returnIfUsual(frame, frame.load(fp + Long.BYTES), sp, callerFp);
   }
 
   private boolean returnIfUsual(StackFrame frame, long pc, long sp, long fp) {
-    callerSize = sizeAt(pc);
+    callerSize = sizeAt(port.unsigned(pc));
     if (callerSize != UNUSUAL) {
       frame.returnTo(pc, sp, fp);
     }
@@ -164,12 +158,14 @@ public final class JavaStepper implements FrameStepper {
   }
 
   private Step examine(StackFrame frame) {
-    for (int i = 0; i < registers.length; i++) {
-      registers[i] = frame.register(DWARF_NUMBERS[i]);
-    }
     JavaFrames.Finding found =
         frames.examine(
-            frame.pid(), frame.time(), frame.pc(), frame.isInterrupted(), registers, frame::load);
+            frame.pid(),
+            frame.time(),
+            frame.pc(),
+            frame.isInterrupted(),
+            frame::register,
+            frame::load);
     if (found == null) {
       return Step.DECLINED;
     }

@@ -1,9 +1,10 @@
 /**
- * Unwinds the frames of HotSpot on x86-64, from sampled registers and a copy of the stack.
+ * Unwinds the frames of HotSpot, from sampled registers and a copy of the stack.
  *
  * <p>Generated code has no unwind tables. A compiled method that is waiting in a call has a frame
  * of a fixed size, and an interpreted one keeps a frame pointer. Everywhere else (prologues,
- * epilogues, stubs, adapters) the code is run on paper until it leaves its frame.
+ * epilogues, stubs, adapters) the code is run on paper until it leaves its frame. All that depends
+ * on the processor is in a {@code Port}.
  */
 @NullMarked
 package dev.footfall.internal.runtime.hotspot.stack;

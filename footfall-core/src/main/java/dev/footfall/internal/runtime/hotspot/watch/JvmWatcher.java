@@ -20,6 +20,7 @@ import dev.footfall.internal.runtime.hotspot.journal.JournalRecords;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import dev.footfall.internal.runtime.hotspot.stack.JavaFrames;
 import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
+import dev.footfall.internal.runtime.hotspot.stack.Port;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.time.Duration;
 import java.time.Instant;
@@ -121,7 +122,7 @@ public final class JvmWatcher implements Watcher {
     try (HotSpot own = HotSpot.open(pid)) {
       new CodeKeeper(pid, 0, own, new JournalWriter(JournalWriter.Detail.NAMES), true).keepSome();
       own.threads().read(Set.copyOf(Tasks.threads(pid)));
-      JavaFrames.rehearse();
+      JavaFrames.rehearse(Port.of(Sighting.ABI));
     } catch (FootfallException unreadable) {
       // The recorded JVM may be of another kind, and says for itself what is wrong with it.
     }
@@ -239,7 +240,7 @@ public final class JvmWatcher implements Watcher {
   @Override
   public FrameStepper newStepper() {
     journal = new JournalWriter(JournalWriter.Detail.NAMES);
-    return new JavaStepper(new WatchedCode(byPid));
+    return new JavaStepper(new WatchedCode(byPid), Sighting.ABI);
   }
 
   @Override

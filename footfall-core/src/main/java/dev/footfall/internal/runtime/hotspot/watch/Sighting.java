@@ -1,15 +1,17 @@
 package dev.footfall.internal.runtime.hotspot.watch;
 
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.StackTop;
+import dev.footfall.internal.runtime.hotspot.stack.Port;
+import dev.footfall.internal.unwind.Abi;
 
 /** What is kept of a sample until the code that it points to has been copied. */
 final class Sighting {
-  // perf's numbers for x86-64's registers. Elsewhere they only lead to addresses with no code.
-  private static final int RBX = 1;
-  static final int RSP = 7;
-  private static final int RIP = 8;
+  static final Abi ABI = CallGraph.abi();
+
+  private static final int METHOD_REGISTER = Port.of(ABI).sampledMethodRegister();
 
   final long time;
   final long pc;
@@ -17,8 +19,8 @@ final class Sighting {
   final long enteredMethod;
 
   /**
-   * The stack from {@link #sp} up, then the call chain that the kernel found, then the sampled
-   * address.
+   * The stack from {@link #sp} up, then the call chain that the kernel found, then the link
+   * register and the sampled address.
    */
   final long[] words;
 
@@ -26,16 +28,17 @@ final class Sighting {
 
   Sighting(Sample sample) {
     time = sample.time();
-    pc = sample.hasUserRegisters() ? sample.userRegister(RIP) : sample.ip();
-    sp = sample.userRegister(RSP);
-    enteredMethod = sample.userRegister(RBX);
+    pc = ABI.instructionOf(sample) != 0 ? ABI.instructionOf(sample) : sample.ip();
+    sp = ABI.stackPointerOf(sample);
+    enteredMethod = sample.userRegister(METHOD_REGISTER);
     Bytes stack = sample.userStack();
     stackWords = (int) (StackTop.lengthIn(sample) / Long.BYTES);
-    words = new long[stackWords + sample.callChainLength() + 1];
+    words = new long[stackWords + sample.callChainLength() + 2];
     stack.copy(0, words, 0, stackWords);
     for (int i = 0; i < sample.callChainLength(); i++) {
       words[stackWords + i] = sample.callChain(i);
     }
+    words[words.length - 2] = ABI.linkRegisterOf(sample);
     words[words.length - 1] = sample.ip();
   }
 

@@ -48,7 +48,7 @@ final class StackHoles {
 
   /** The sample's record with the rest of its stack, or null if it needs none or cannot have it. */
   @Nullable Bytes complete(PerfRecord record, Sample sample) {
-    long sp = sample.userRegister(Sighting.RSP);
+    long sp = Sighting.ABI.stackPointerOf(sample);
     long size = sample.userStack().size();
     if (size == 0 || !StackCopy.stopsAtPage(sample, sp) || StackTop.lengthIn(sample) < size) {
       return null;

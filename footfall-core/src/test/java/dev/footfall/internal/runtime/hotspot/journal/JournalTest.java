@@ -8,7 +8,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.Mapping;
-import dev.footfall.internal.isa.X86Machine;
+import dev.footfall.internal.isa.Aarch64Machine;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.runtime.hotspot.Blob;
@@ -22,6 +22,8 @@ import dev.footfall.internal.runtime.hotspot.ScopeTable;
 import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms.Load;
 import dev.footfall.internal.runtime.hotspot.stack.JavaFrames;
+import dev.footfall.internal.runtime.hotspot.stack.Port;
+import dev.footfall.internal.unwind.Abi;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -134,12 +136,13 @@ class JournalTest {
     }
     CodeImage image =
         RecordedJvms.read(Bytes.of("journal", damaged), new Diagnostics()).unwindingImage();
-    JavaFrames frames = new JavaFrames(image);
+    Abi abi = random.nextBoolean() ? Abi.X86_64 : Abi.AARCH64;
+    JavaFrames frames = new JavaFrames(image, Port.of(abi));
     for (Mapping mapping : image.mappings()) {
       long pc = mapping.start() + random.nextInt(64);
-      long[] registers = random.longs(X86Machine.REGISTER_COUNT).toArray();
+      long[] registers = random.longs(Aarch64Machine.REGISTER_COUNT).toArray();
       JavaFrames.Finding found =
-          frames.examine(PID, 1, pc, random.nextBoolean(), registers, _ -> pc);
+          frames.examine(PID, 1, pc, random.nextBoolean(), i -> registers[i], _ -> pc);
       if (found != null) {
         assertThat(found.place()).isIn(JavaFrames.NO_PLACE, pc - 1, pc);
       }

@@ -62,7 +62,8 @@ class HeapFramesTest {
   }
 
   private long[] found(boolean isRunning, FrozenFrames before, FrozenFrames after) {
-    HeapFrames frames = new HeapFrames(new TwoMethods(new JvmCode.Readings(before, after)));
+    HeapFrames frames =
+        new HeapFrames(new TwoMethods(new JvmCode.Readings(before, after)), new X86Port());
     FrozenFrames sample = reading(SAMPLED, stack, BOTH);
     HeapFrames.Thawed oldest =
         new HeapFrames.Thawed(SAMPLED, ENTRY - 32, isRunning, ENTRY, sample::stackWordAt);

@@ -14,14 +14,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the frame pointer of a blocked thread, of which the kernel tells only the stack pointer and
- * the instruction. It is needed where no callee has saved it.
- *
- * <p>A function's prologue says how far below the frame pointer it leaves the stack pointer. That
- * is exact unless the function allocates more, and then the frame record is the next one above. To
+ * A function's prologue says how far below the frame pointer it leaves the stack pointer. That is
+ * exact unless the function allocates more, and then the frame record is the next one above. To
  * search from the stack pointer instead would find what earlier calls have left in local variables.
  */
-final class FramePointerSearch {
+final class X86RegisterSearch implements RegisterSearch {
   private static final int LONGEST_PROLOGUE = 160;
   private static final int LONGEST_CALL = 8;
   private static final int LONGEST_SEARCH = 64 << 10;
@@ -46,14 +43,14 @@ final class FramePointerSearch {
   private final X86Decoder decoder = new X86Decoder(Isa.X86_64);
   private final byte[] code = new byte[LONGEST_PROLOGUE];
 
-  FramePointerSearch(SiteCache sites) {
+  X86RegisterSearch(SiteCache sites) {
     this.sites = sites;
   }
 
-  /** Gives the frame its frame pointer, and returns whether one was found. */
-  boolean restore(StackFrame frame) {
+  @Override
+  public boolean restoreFramePointer(StackFrame frame) {
     Site site = sites.of(frame, frame.pc(), frame.isInterrupted());
-    Function function = frame.abi == Abi.X86_64 ? functionAt(site, frame.pc()) : null;
+    Function function = functionAt(site, frame.pc());
     long expected = frame.sp() + (function == null ? 0 : depthOfPrologue(function));
     long found = fitAt(frame, expected, function) == Fit.NONE ? UNKNOWN : expected;
     if (found == UNKNOWN) {
@@ -120,8 +117,8 @@ final class FramePointerSearch {
     if (pc == UNKNOWN || pc < LONGEST_CALL) {
       return Fit.NONE;
     }
-    Site site = sites.of(frame, frame.abi.withoutSignature(pc), false);
-    if (!(site.object instanceof MappedFile file) || frame.abi != Abi.X86_64) {
+    Site site = sites.of(frame, pc, false);
+    if (!(site.object instanceof MappedFile file)) {
       // An interpreter makes its return addresses up.
       return site.object == null ? Fit.NONE : Fit.LIKELY;
     }
