@@ -42,6 +42,7 @@ final class Guest implements AutoCloseable {
   private final Process qemu;
   private final BlockingQueue<Integer> statuses = new LinkedBlockingQueue<>();
   private final Queue<String> console = new ConcurrentLinkedQueue<>();
+  private boolean hasBatch;
 
   private Guest(Machine machine, Path directory) throws IOException {
     this.machine = machine;
@@ -99,6 +100,37 @@ final class Guest implements AutoCloseable {
       qemu.getOutputStream().write(line.getBytes(UTF_8));
       qemu.getOutputStream().flush();
       return new Run(awaitStatus(), read(job.resolve("out")), read(job.resolve("err")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs the command in a JVM that stays for the next, which saves most of a short run's time. */
+  Run footfall(Object... args) {
+    if (!hasBatch) {
+      hasBatch = true;
+      output("""
+      mkfifo /run/batch
+      java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData --enable-native-access=ALL-UNNAMED \\
+        -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \\
+        -cp /opt/footfall/footfall.jar %s <>/run/batch >/run/batch.log 2>&1 &
+      echo $! >/run/batch.pid
+      """.formatted(CommandBatch.class.getName()));
+    }
+    try {
+      Path line = Files.createTempFile(directory, "command", "");
+      Files.writeString(line, line + "\t" + String.join("\t", Run.words(args)) + "\n");
+      return attempt("""
+      cat %1$s >/run/batch
+      read -r pid </run/batch.pid
+      until [ -s %1$s.status ]; do
+        kill -0 "$pid" || { cat /run/batch.log >&2 && exit 255; }
+        sleep 1
+      done
+      cat %1$s.out
+      cat %1$s.err >&2
+      exit "$(cat %1$s.status)"
+      """.formatted(line.getFileName()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -156,6 +156,11 @@ public final class StackFrame implements Expression.Machine {
     return offset >= 0 && offset <= stack.size() - Long.BYTES ? stack.u64(offset) : UNKNOWN;
   }
 
+  /** Whether the walk has come to a stack that lies below the sample's. */
+  public boolean isBelowCopy() {
+    return sp() < stackStart;
+  }
+
   /** Supplies a word that a runtime keeps just below the stack pointer, where no copy has it. */
   public void assumeIfBelowCopy(long address, long word) {
     if (address == stackStart - Long.BYTES) {
@@ -221,7 +226,7 @@ public final class StackFrame implements Expression.Machine {
 
   /** False if the kernel made a chain that lacks a return address. */
   public boolean agreesWithKernel(long returnAddress) {
-    return sample == null || KernelChain.mayHave(sample, returnAddress);
+    return sample == null || KernelChain.mayHave(sample, abi.withoutSignature(returnAddress));
   }
 
   /** As {@link #stuck}, for a caller on another stack, which no larger copy would hold. */

@@ -160,7 +160,8 @@ public final class Unwinder {
   private End followChain(Sample sample, LongConsumer frames) {
     boolean allLinked = frame.runtimeThatSwitchesStacks() != null;
     int next = KernelChain.find(sample, frame, frame.link);
-    if (next == KernelChain.NOWHERE) {
+    // A chain that has nothing of a lower stack may have ended only for that, as AArch64's do.
+    if (next == KernelChain.NOWHERE || (next == sample.callChainLength() && frame.isBelowCopy())) {
       return cut.end();
     }
     for (; next < sample.callChainLength(); next++) {

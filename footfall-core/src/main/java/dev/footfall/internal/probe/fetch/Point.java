@@ -47,7 +47,8 @@ public record Point(
   public @Nullable Fetch frameAddress() {
     return switch (stage) {
       case RETURNED -> registers.stackPointer();
-      case ENTRY, RETURN, TAIL_CALL -> registers.emptyFrame();
+      case RETURN -> SignedReturn.follows(this) ? describedFrameAddress() : registers.emptyFrame();
+      case ENTRY, TAIL_CALL -> registers.emptyFrame();
       case BODY -> describedFrameAddress();
     };
   }
@@ -55,7 +56,7 @@ public record Point(
   /** The function's return address. Null if unknown, or if the frame pointer leads to it. */
   public @Nullable Fetch callerOutsideChain() {
     Fetch frame = frameAddress();
-    if (stage == Stage.RETURNED || frame == null) {
+    if (stage == Stage.RETURNED || frame == null || SignedReturn.follows(this)) {
       return null;
     }
     if (registers == Registers.AARCH64) {

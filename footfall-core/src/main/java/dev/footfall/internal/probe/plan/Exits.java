@@ -25,6 +25,11 @@ final class Exits {
   private final List<Spot> found = new ArrayList<>();
   private final List<String> doubts = new ArrayList<>();
 
+  /**
+   * Whether an instruction may stand in for a return, though its return address is still signed.
+   */
+  private boolean allowsStandIns;
+
   private Exits(ProbedCode code, Scopes scopes, Instructions instructions, Spot entry) {
     this.code = code;
     this.scopes = scopes;
@@ -35,6 +40,7 @@ final class Exits {
   /** Warns if there may be more. */
   static List<Spot> of(Spot entry, ProbedCode code, Scopes scopes, Instructions instructions) {
     Exits exits = new Exits(code, scopes, instructions, entry);
+    exits.allowsStandIns = true;
     exits.read();
     if (!exits.doubts.isEmpty()) {
       code.warn(
@@ -75,7 +81,8 @@ final class Exits {
     for (Block block : graph.blocks()) {
       long last = block.last();
       switch (block.exit()) {
-        case RETURN -> add(last, Stage.RETURN, null);
+        case RETURN ->
+            add(allowsStandIns ? instructions.placeOfReturn(last) : last, Stage.RETURN, null);
         case TAIL_CALL -> addTailCall(last, null);
         case UNRESOLVED -> addUnresolved(last, followed, graph);
         case RUNS_OUT -> doubts.add("control runs past its end");

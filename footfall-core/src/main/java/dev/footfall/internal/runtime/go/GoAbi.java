@@ -71,6 +71,21 @@ enum GoAbi {
     return returnSlot(sp, size) - Long.BYTES;
   }
 
+  /** As {@link #record}, for a frame that ends with its record, as on x86-64 all do. */
+  long lastRecord(long sp, int size) {
+    return callerSp(sp, size) - 2 * Long.BYTES;
+  }
+
+  /** The stack pointer of the caller of a function whose frame record is where it belongs. */
+  long callerSpAbove(long record, int size) {
+    return record + Long.BYTES + (this == X86_64 ? Long.BYTES : size);
+  }
+
+  /** Whether the function through which C enters Go has a place in the chain of frame pointers. */
+  boolean linksEntryFromC() {
+    return this == X86_64;
+  }
+
   long callerSp(long sp, int size) {
     return this == X86_64 ? sp + size + Long.BYTES : sp + size;
   }

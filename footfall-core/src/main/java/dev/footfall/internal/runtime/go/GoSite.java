@@ -24,6 +24,8 @@ record GoSite(Kind kind, long entry, int frameSize, boolean isAssembly, boolean 
     CALLS_C,
     /** Runs a call from C on the goroutine's stack. */
     CALLED_BY_C,
+    /** What C calls on its way to that. Its frame is laid out as C's are. */
+    ENTERED_BY_C,
     /** Stands on a goroutine's stack for the frame that left it. */
     LEFT_STACK,
     /** Leaves a stack for good: its goroutine may move, or run on elsewhere. */
@@ -53,6 +55,7 @@ record GoSite(Kind kind, long entry, int frameSize, boolean isAssembly, boolean 
       case "runtime.asyncPreempt", "runtime.sigpanic", "runtime.sigpanic0" -> Kind.INJECTED;
       case "runtime.asmcgocall" -> Kind.CALLS_C;
       case "runtime.cgocallback" -> Kind.CALLED_BY_C;
+      case "crosscall2" -> Kind.ENTERED_BY_C;
       case "runtime.systemstack_switch" -> Kind.LEFT_STACK;
       case "runtime.mcall", "runtime.morestack", "runtime.clone", "gogo" -> Kind.ABANDONS_STACK;
       case "runtime.sigreturn", "runtime.sigreturn__sigaction" -> Kind.SIGNAL_RETURN;

@@ -123,8 +123,17 @@ final class GoStepper implements FrameStepper {
           isOnOwnStack(frame, code, bias, site)
               ? bySize(frame, code, bias, site)
               : toC(frame, code, bias, site);
+      case ENTERED_BY_C ->
+          frame.isInterrupted()
+              ? bySize(frame, code, bias, site)
+              : returnThrough(frame, code.abi.lastRecord(frame.sp(), site.frameSize()));
       default -> bySize(frame, code, bias, site);
     };
+  }
+
+  private static Step returnThrough(StackFrame frame, long record) {
+    frame.returnTo(frame.load(record + Long.BYTES), record + 2 * Long.BYTES, frame.load(record));
+    return Step.RETURNED;
   }
 
   /** Call-frame information finds a leaf's caller, but Go's restores no frame pointer. */
@@ -143,11 +152,22 @@ final class GoStepper implements FrameStepper {
     long record = code.abi.record(frame.sp(), size);
     long callerSp = code.abi.callerSp(frame.sp(), size);
     long pc = code.abi.returnAddress(frame, size);
+    if (site.isAssembly() && frame.fp() > record && frame.fp() + Long.BYTES < callerSp) {
+      // It has made room for a call of C below its frame record.
+      record = frame.fp();
+      pc = frame.load(record + Long.BYTES);
+    }
     if (pc == UNKNOWN && size == 0) {
       pc = lateCallerOfLeaf(frame, code, bias, site);
     }
     if (pc == UNKNOWN) {
-      return Step.STUCK;
+      // AArch64's kernel ends its chain where a signal's stack leads to a lower one.
+      boolean isLeftToUs =
+          frame.fp() == record
+              && frame.isBelowCopy()
+              && frame.otherStacks() != null
+              && !frame.kernelFollowed(record);
+      return isLeftToUs ? toGoroutine(frame, code, bias) : Step.STUCK;
     }
     // In a prologue or an epilogue, the frame pointer is the caller's.
     boolean isSaved =
@@ -276,11 +296,14 @@ final class GoStepper implements FrameStepper {
       long fp = frame.fp();
       long caller = memory.load(fp + Long.BYTES);
       long savedFp = memory.load(fp);
-      long callerSp = code.abi.callerSpOfRecord(fp, savedFp);
+      long callerSp = code.abi.callerSpAbove(fp, site.frameSize());
       GoSite entry = code.siteAt(caller - bias - 1);
       if (entry != null
           && frame.agreesWithKernel(
-              memory.load(code.abi.returnSlot(callerSp, entry.frameSize())))) {
+              memory.load(
+                  code.abi.linksEntryFromC()
+                      ? code.abi.returnSlot(callerSp, entry.frameSize())
+                      : savedFp + Long.BYTES))) {
         leftAt = wasCalledByGo ? sp : 0;
         frame.switchStack();
         frame.returnTo(caller, callerSp, savedFp);

@@ -10,7 +10,7 @@ import dev.footfall.internal.unwind.Abi;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** HotSpot on AArch64. Not thread-safe. */
+/** HotSpot on AArch64. */
 final class Aarch64Port implements Port {
   private static final int METHOD = 12;
   private static final int BYTECODE = 22;
@@ -22,8 +22,6 @@ final class Aarch64Port implements Port {
 
   /** What a method's entry allocates below the frame pointer, before it sets that. */
   private static final int FIXED_SLOTS_SIZE = 80;
-
-  private final InstructionDecoder decoder = newDecoder();
 
   @Override
   public InstructionDecoder newDecoder() {
@@ -62,9 +60,18 @@ final class Aarch64Port implements Port {
   @Override
   public long passedSp(StackMachine machine) {
     long value = machine.register(PASSED_SP);
-    return InterpreterFrame.canBeCallerSp(value, machine.sp())
+    return callerSp(value, machine.sp()) != StackMachine.UNKNOWN
         ? value
         : machine.register(PASSED_SP_UP_TO_JDK_17);
+  }
+
+  /** An interpreted caller has room for its largest expression stack, which a callee takes over. */
+  @Override
+  public long callerSp(long passed, long callee) {
+    long most = InterpreterFrame.MAX_LOCALS_SIZE;
+    return passed >= callee - most && passed <= callee + most
+        ? Math.max(passed, callee)
+        : StackMachine.UNKNOWN;
   }
 
   @Override
@@ -89,7 +96,7 @@ final class Aarch64Port implements Port {
   @Override
   public boolean isHalfBuilt(StackMachine machine) {
     return machine.fp() - machine.sp() == FIXED_SLOTS_SIZE
-        && InterpreterFrame.canBeCallerSp(passedSp(machine), machine.fp());
+        && callerSp(passedSp(machine), machine.fp()) != StackMachine.UNKNOWN;
   }
 
   @Override
@@ -114,7 +121,7 @@ final class Aarch64Port implements Port {
     Flow flow =
         offset < Integer.BYTES
             ? Flow.INVALID
-            : decoder.decode(code, offset - Integer.BYTES, offset, 0);
+            : newDecoder().decode(code, offset - Integer.BYTES, offset, 0);
     return flow == Flow.CALL || flow == Flow.INDIRECT_CALL;
   }
 

@@ -1,7 +1,6 @@
 package dev.footfall.internal.runtime.hotspot.stack;
 
 import static dev.footfall.internal.isa.StackMachine.UNKNOWN;
-import static dev.footfall.internal.runtime.hotspot.stack.InterpreterFrame.canBeCallerSp;
 
 import dev.footfall.internal.isa.StackMachine;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
@@ -108,8 +107,8 @@ final class ExitRules {
       }
       // An adapter makes room for arguments, and passes the old stack pointer in a
       // register. Towards compiled code it does not, but an interpreted caller needs none.
-      long passed = view.port.passedSp(machine);
-      boolean moved = name.contains("adapters") && canBeCallerSp(passed, top.sp());
+      long passed = view.port.callerSp(view.port.passedSp(machine), top.sp());
+      boolean moved = name.contains("adapters") && passed != UNKNOWN;
       return moved ? new CallerFrame(top.pc(), passed, top.fp()) : top;
     }
   }
@@ -131,9 +130,9 @@ final class ExitRules {
     }
 
     private @Nullable CallerFrame callerOfNewFrame(StackMachine machine) {
-      long passed = view.port.passedSp(machine);
+      long passed = view.port.callerSp(view.port.passedSp(machine), machine.fp());
       CallerFrame linked = behindFramePointer(machine);
-      return view.port.hasJustLinked(machine) && canBeCallerSp(passed, machine.fp())
+      return view.port.hasJustLinked(machine) && passed != UNKNOWN
           ? new CallerFrame(linked.pc(), passed, linked.fp())
           : null;
     }

@@ -16,7 +16,7 @@ public final class InterpreterFrame {
   /** Later releases have it at {@link Port#bytecodeSlot}. */
   private static final int BYTECODE_OF_JDK_8 = -56;
 
-  private static final long MAX_LOCALS_SIZE = 65_535L * Long.BYTES;
+  static final long MAX_LOCALS_SIZE = 65_535L * Long.BYTES;
 
   private InterpreterFrame() {}
 
@@ -30,11 +30,6 @@ public final class InterpreterFrame {
       bytecode = stack.applyAsLong(fp + BYTECODE_OF_JDK_8);
     }
     return method.contains(bytecode) ? bytecode : method.entry();
-  }
-
-  /** Whether only arguments and locals can lie between a place on the stack and {@code value}. */
-  public static boolean canBeCallerSp(long value, long below) {
-    return Long.compareUnsigned(value - below, MAX_LOCALS_SIZE) <= 0;
   }
 
   /** Whether {@code pc} is in code that builds a frame. It starts with the method in a register. */

@@ -166,7 +166,9 @@ public final class JavaFrames {
     CallerFrame caller =
         search.find(code, pc, machine.fork(), new ExitRules.FramelessInterpreter(view));
     if (caller != null) {
-      return new Finding(entry, caller);
+      // A return may give an interpreted caller its expression stack back, below this frame.
+      long sp = Math.max(caller.sp(), machine.sp());
+      return new Finding(entry, new CallerFrame(caller.pc(), sp, caller.fp()));
     }
     if (entering && port.isHalfBuilt(machine)) {
       return new Finding(entry, callerOfInterpreted(machine, port.callerSpOfHalfBuilt(machine)));
@@ -193,10 +195,11 @@ public final class JavaFrames {
         caller);
   }
 
-  private @Nullable CallerFrame callerOfInterpreted(StackMachine machine, long callerSp) {
+  private @Nullable CallerFrame callerOfInterpreted(StackMachine machine, long passed) {
     CallerFrame linked = ExitRules.behindFramePointer(machine);
     // A method handle's adapter pops an argument, so this may be below the return address's end.
-    return InterpreterFrame.canBeCallerSp(callerSp, machine.fp())
+    long callerSp = port.callerSp(passed, machine.fp());
+    return callerSp != UNKNOWN
         ? ExitRules.ifGenerated(view, new CallerFrame(linked.pc(), callerSp, linked.fp()))
         : null;
   }

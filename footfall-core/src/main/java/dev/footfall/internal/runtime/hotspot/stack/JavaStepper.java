@@ -103,9 +103,9 @@ public final class JavaStepper implements FrameStepper {
     if (fp == StackFrame.UNKNOWN) {
       return false;
     }
-    long sp = frame.load(fp + InterpreterFrame.CALLER_SP);
+    long sp = port.callerSp(frame.load(fp + InterpreterFrame.CALLER_SP), fp);
     Bytecodes method = code.methodAt(frame.load(fp + InterpreterFrame.METHOD));
-    if (method == null || !InterpreterFrame.canBeCallerSp(sp, fp)) {
+    if (method == null || sp == StackFrame.UNKNOWN) {
       return false;
     }
     frame.showAs(InterpreterFrame.placeIn(port, method, fp, frame::load));

@@ -42,6 +42,12 @@ public sealed interface Port permits X86Port, Aarch64Port {
   /** The caller's stack pointer, which a call passes on before the stack is extended. */
   long passedSp(StackMachine machine);
 
+  /**
+   * The stack pointer with which a caller goes on, from the one that it passed to a frame at {@code
+   * callee}. {@link StackFrame#UNKNOWN} if more than arguments and locals would lie between them.
+   */
+  long callerSp(long passed, long callee);
+
   /** The slot with the address of the current bytecode as of the last call, from JDK 11 on. */
   int bytecodeSlot();
 

@@ -61,6 +61,12 @@ final class X86Port implements Port {
   }
 
   @Override
+  public long callerSp(long passed, long callee) {
+    boolean fits = Long.compareUnsigned(passed - callee, InterpreterFrame.MAX_LOCALS_SIZE) <= 0;
+    return fits ? passed : StackMachine.UNKNOWN;
+  }
+
+  @Override
   public int bytecodeSlot() {
     return -64;
   }

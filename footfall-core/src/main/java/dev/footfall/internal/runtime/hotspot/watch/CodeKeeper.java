@@ -9,6 +9,7 @@ import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.Reuse;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import dev.footfall.internal.runtime.hotspot.stack.InterpreterFrame;
+import dev.footfall.internal.unwind.StackFrame;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -210,7 +211,8 @@ final class CodeKeeper {
     }
     // If the callee is interpreted, its frame pointer points just below the return address.
     long fp = sighting.sp + (index - 1L) * Long.BYTES;
-    if (InterpreterFrame.canBeCallerSp(sighting.wordAt(fp + InterpreterFrame.CALLER_SP), fp)) {
+    if (Sighting.PORT.callerSp(sighting.wordAt(fp + InterpreterFrame.CALLER_SP), fp)
+        != StackFrame.UNKNOWN) {
       keepMethod(sighting.wordAt(fp + InterpreterFrame.METHOD));
     }
   }

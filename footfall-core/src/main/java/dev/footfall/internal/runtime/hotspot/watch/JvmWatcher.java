@@ -20,7 +20,6 @@ import dev.footfall.internal.runtime.hotspot.journal.JournalRecords;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import dev.footfall.internal.runtime.hotspot.stack.JavaFrames;
 import dev.footfall.internal.runtime.hotspot.stack.JavaStepper;
-import dev.footfall.internal.runtime.hotspot.stack.Port;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.time.Duration;
 import java.time.Instant;
@@ -122,7 +121,7 @@ public final class JvmWatcher implements Watcher {
     try (HotSpot own = HotSpot.open(pid)) {
       new CodeKeeper(pid, 0, own, new JournalWriter(JournalWriter.Detail.NAMES), true).keepSome();
       own.threads().read(Set.copyOf(Tasks.threads(pid)));
-      JavaFrames.rehearse(Port.of(Sighting.ABI));
+      JavaFrames.rehearse(Sighting.PORT);
     } catch (FootfallException unreadable) {
       // The recorded JVM may be of another kind, and says for itself what is wrong with it.
     }

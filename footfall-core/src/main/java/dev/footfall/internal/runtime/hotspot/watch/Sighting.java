@@ -10,8 +10,7 @@ import dev.footfall.internal.unwind.Abi;
 /** What is kept of a sample until the code that it points to has been copied. */
 final class Sighting {
   static final Abi ABI = CallGraph.abi();
-
-  private static final int METHOD_REGISTER = Port.of(ABI).sampledMethodRegister();
+  static final Port PORT = Port.of(ABI);
 
   final long time;
   final long pc;
@@ -30,7 +29,7 @@ final class Sighting {
     time = sample.time();
     pc = ABI.instructionOf(sample) != 0 ? ABI.instructionOf(sample) : sample.ip();
     sp = ABI.stackPointerOf(sample);
-    enteredMethod = sample.userRegister(METHOD_REGISTER);
+    enteredMethod = sample.userRegister(PORT.sampledMethodRegister());
     Bytes stack = sample.userStack();
     stackWords = (int) (StackTop.lengthIn(sample) / Long.BYTES);
     words = new long[stackWords + sample.callChainLength() + 2];
