@@ -109,28 +109,32 @@ final class Guest implements AutoCloseable {
   Run footfall(Object... args) {
     if (!hasBatch) {
       hasBatch = true;
-      output("""
-      mkfifo /run/batch
-      java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData --enable-native-access=ALL-UNNAMED \\
-        -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \\
-        -cp /opt/footfall/footfall.jar %s <>/run/batch >/run/batch.log 2>&1 &
-      echo $! >/run/batch.pid
-      """.formatted(CommandBatch.class.getName()));
+      output(
+          """
+          mkfifo /run/batch
+          java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData --enable-native-access=ALL-UNNAMED \\
+            -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \\
+            -cp /opt/footfall/footfall.jar %s <>/run/batch >/run/batch.log 2>&1 &
+          echo $! >/run/batch.pid
+          """
+              .formatted(CommandBatch.class.getName()));
     }
     try {
       Path line = Files.createTempFile(directory, "command", "");
       Files.writeString(line, line + "\t" + String.join("\t", Run.words(args)) + "\n");
-      return attempt("""
-      cat %1$s >/run/batch
-      read -r pid </run/batch.pid
-      until [ -s %1$s.status ]; do
-        kill -0 "$pid" || { cat /run/batch.log >&2 && exit 255; }
-        sleep 1
-      done
-      cat %1$s.out
-      cat %1$s.err >&2
-      exit "$(cat %1$s.status)"
-      """.formatted(line.getFileName()));
+      return attempt(
+          """
+          cat %1$s >/run/batch
+          read -r pid </run/batch.pid
+          until [ -s %1$s.status ]; do
+            kill -0 "$pid" || { cat /run/batch.log >&2 && exit 255; }
+            sleep 1
+          done
+          cat %1$s.out
+          cat %1$s.err >&2
+          exit "$(cat %1$s.status)"
+          """
+              .formatted(line.getFileName()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -15,6 +15,21 @@ public final class Host {
     public <T> T choose(T onX86, T onAarch64) {
       return this == X86_64 ? onX86 : onAarch64;
     }
+
+    /** As {@code uname -m} prints it. */
+    public String machine() {
+      return choose("x86_64", "aarch64");
+    }
+
+    /** Whether the recorder can interpret its code, to record branches without hardware. */
+    public boolean canEmulateBranches() {
+      return this == X86_64;
+    }
+
+    /** Whether a stopped thread's registers tell the system call that it is in. */
+    public boolean showsCallAtStop() {
+      return this == X86_64;
+    }
   }
 
   private static final String SYSTEM = System.getProperty("os.name");

@@ -119,8 +119,7 @@ final class SyscallScript {
   }
 
   private static long mapLoop() {
-    boolean isX86 = Host.architecture() == Host.Architecture.X86_64;
-    byte[] code = HexFormat.of().parseHex(isX86 ? X86_64_LOOP : AARCH64_LOOP);
+    byte[] code = HexFormat.of().parseHex(Host.architecture().choose(X86_64_LOOP, AARCH64_LOOP));
     String operation = "cannot prepare to start a command";
     int flags = Descriptor.MAP_PRIVATE | MAP_ANONYMOUS;
     long address = Syscall.MMAP.call(operation, 0, code.length, Descriptor.PROT_WRITE, flags, -1);

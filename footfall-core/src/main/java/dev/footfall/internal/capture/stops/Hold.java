@@ -46,7 +46,7 @@ final class Hold implements AutoCloseable {
     this.tracee = tracee;
     this.signal = signal;
     registers = tracee.generalRegisters();
-    if (Host.architecture() != Host.Architecture.X86_64 || !SavedRegisters.isLongMode(registers)) {
+    if (!Host.architecture().showsCallAtStop() || !SavedRegisters.isLongMode(registers)) {
       isInUserMode = byTimer;
       return;
     }

@@ -4,17 +4,28 @@ import dev.footfall.internal.isa.x86.SavedRegisters;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.MemoryCopier;
 import dev.footfall.internal.linux.Tracee;
-import java.util.Arrays;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** A thread that is stopped in user mode. The other threads of its process run on. */
 public final class StoppedThread {
-  /** Where x86-64's {@code user_regs_struct} has each register of a sample. */
-  private static final int[] X86_SAMPLED = {
-    10, 5, 11, 12, 13, 14, 4, 19, 16, 18, 17, 20, 9, 8, 7, 6, 3, 2, 1, 0
-  };
+  /**
+   * A processor's {@code user_regs_struct}.
+   *
+   * @param sampled where it has each register of a sample
+   */
+  @SuppressWarnings("ArrayRecordComponent") // never changed or compared
+  private record Layout(int sp, int pc, int[] sampled, Predicate<long[]> is64Bit) {}
 
-  private static final int AARCH64_SP = 31;
-  private static final int AARCH64_PC = 32;
+  private static final Layout X86_64 =
+      new Layout(
+          SavedRegisters.RSP,
+          SavedRegisters.RIP,
+          new int[] {10, 5, 11, 12, 13, 14, 4, 19, 16, 18, 17, 20, 9, 8, 7, 6, 3, 2, 1, 0},
+          SavedRegisters::isLongMode);
+  private static final Layout AARCH64 =
+      new Layout(31, 32, IntStream.rangeClosed(0, 32).toArray(), words -> words.length > 32);
+  private static final Layout LAYOUT = Host.architecture().choose(X86_64, AARCH64);
 
   private final int pid;
   private final int tid;
@@ -56,15 +67,15 @@ public final class StoppedThread {
 
   /** Whether its program has 64 bits. The registers of another are laid out differently. */
   public boolean is64Bit() {
-    return isX86() ? SavedRegisters.isLongMode(registers()) : registers().length > AARCH64_PC;
+    return LAYOUT.is64Bit.test(registers());
   }
 
   public long stackPointer() {
-    return registers()[isX86() ? SavedRegisters.RSP : AARCH64_SP];
+    return registers()[LAYOUT.sp];
   }
 
   public long instruction() {
-    return registers()[isX86() ? SavedRegisters.RIP : AARCH64_PC];
+    return registers()[LAYOUT.pc];
   }
 
   /** The registers that the kernel samples for unwinding, in its order. */
@@ -74,18 +85,11 @@ public final class StoppedThread {
 
   /** As {@link #sampledRegisters}, of any {@code user_regs_struct}. */
   public static long[] inOrderOfSamples(long[] registers) {
-    if (!isX86()) {
-      return Arrays.copyOf(registers, AARCH64_PC + 1);
-    }
-    long[] sampled = new long[X86_SAMPLED.length];
+    long[] sampled = new long[LAYOUT.sampled.length];
     for (int i = 0; i < sampled.length; i++) {
-      sampled[i] = registers[X86_SAMPLED[i]];
+      sampled[i] = registers[LAYOUT.sampled[i]];
     }
     return sampled;
-  }
-
-  private static boolean isX86() {
-    return Host.architecture() == Host.Architecture.X86_64;
   }
 
   /** Whether it was in the kernel when it was due. Such stops cluster just after system calls. */

@@ -107,7 +107,7 @@ record BlockedCall(long number, long firstArgument, long secondArgument, long sp
     final @Nullable WallState state;
 
     Call(int x86Number, int armNumber, @Nullable WallState state) {
-      number = Host.architecture() == Host.Architecture.X86_64 ? x86Number : armNumber;
+      number = Host.architecture().choose(x86Number, armNumber);
       this.state = state;
     }
   }
