@@ -22,6 +22,7 @@ final class Cpu {
   final Memory memory = new Memory();
   final VectorUnit vectors = new VectorUnit(this);
   final FloatControl floats = new FloatControl(this);
+  final FloatStack stack = new FloatStack(this);
   final Burst burst = new Burst();
   long rip;
   long fsBase;

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** An instruction that is not interpreted: all that the decoder says it may write is unknown. */
-record Opaque(List<Operand> results, boolean usesVectors) implements Action {
+record Opaque(List<Operand> results, boolean usesVectors, boolean usesStack) implements Action {
   static Action compile(Decoded decoded) {
     Instruction instruction = decoded.instruction();
     if (instruction.isSaveRestoreInstruction() || changesHiddenState(decoded.name())) {
@@ -39,7 +39,7 @@ record Opaque(List<Operand> results, boolean usesVectors) implements Action {
       }
     }
     return new Opaque(
-        results, decoded.has(Operand.Kind.VECTOR) || decoded.name().startsWith("cvt"));
+        results, decoded.has(Operand.Kind.VECTOR) || decoded.name().startsWith("cvt"), FloatStack.isChangedBy(decoded));
   }
 
   @Override
@@ -47,6 +47,9 @@ record Opaque(List<Operand> results, boolean usesVectors) implements Action {
     cpu.inDoubt = true;
     if (usesVectors) {
       cpu.floats.forgetExceptions();
+    }
+    if (usesStack) {
+      cpu.stack.forget();
     }
     for (Operand result : results) {
       switch (result.kind()) {

@@ -24,6 +24,7 @@ record ReadyInstruction(Action action, int length, int changedFlags, int undefin
   /** What the instruction does, or null if no family implements it. */
   static @Nullable Action interpreted(Decoded decoded) {
     Action action = Branches.compile(decoded);
+    action = action != null ? action : FloatStack.compile(decoded);
     if (action != null) {
       return action;
     } else if (decoded.instruction().isStringInstruction()) {

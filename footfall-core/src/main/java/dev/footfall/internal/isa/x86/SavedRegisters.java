@@ -28,6 +28,7 @@ public final class SavedRegisters {
   private static final long LONG_MODE_SEGMENT = 0x33;
 
   static final int MXCSR = 24 / Long.BYTES;
+  private static final int X87 = 32 / Long.BYTES;
   static final int XMM = 160 / Long.BYTES;
   static final int COMPONENTS_IN_USE = 512 / Long.BYTES;
   static final int YMM_UPPER = 576 / Long.BYTES;
@@ -77,6 +78,8 @@ public final class SavedRegisters {
     cpu.fsBase = general[FS_BASE];
     cpu.gsBase = general[GS_BASE];
     cpu.floats.reset((int) extended[MXCSR], (int) (extended[0] & Bits.mask(Bits.WORD)));
+    int status = (int) (extended[0] >>> Short.SIZE & Bits.mask(Bits.WORD));
+    cpu.stack.reset(status, (int) (extended[0] >>> Integer.SIZE), extended, X87);
     restoreVectors(cpu);
   }
 

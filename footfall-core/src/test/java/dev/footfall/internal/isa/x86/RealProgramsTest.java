@@ -45,6 +45,11 @@ class RealProgramsTest {
     compareWithProcessor(compile("g++", "branches/containers.cpp", "-O3", "-march=native"));
   }
 
+  @Test
+  void followsX87RemaindersAsTheProcessorDoes() {
+    compareWithProcessor(compile("gcc", "branches/remainders.c"));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "sse2, sse2, sse2_unaligned, sse2_unaligned",
