@@ -133,6 +133,9 @@ launch() {
   few_wakeups="-XX:+UnlockDiagnosticVMOptions -XX:AsyncDeflationInterval=0"
   # Each of the threads that stop others would take a megabyte of the young generation at once.
   many_threads="-XX:TLABSize=64k -XX:-ResizeTLAB"
+  # Counting makes little garbage, so the young generation grows only with what is kept. The JVM's
+  # cache stays shared with its file if it is not moved to a random address.
+  starts_small="-Xms32m -XX:NewSize=8m -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
   case ${1:-} in
     record | probe)
       compiler="$quick_compiler $few_wakeups"
@@ -143,7 +146,10 @@ launch() {
     inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
     pgo)
       has_small_inputs "$@" && compiler=$quick_compiler || compiler=
-      case " $* " in *" -- "*) compiler="$quick_compiler $many_threads" ;; esac
+      case " $* " in
+        *" -- "*) compiler="$quick_compiler $many_threads" ;;
+        *) compiler="$compiler $starts_small" ;;
+      esac
       ;;
     report | diff | info | annotate | jit | pack) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;
     *) compiler= ;;

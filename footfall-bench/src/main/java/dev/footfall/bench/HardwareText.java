@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * with its own call chain, and prints them as {@code perf script} would.
  */
 final class HardwareText {
+  /** How many bursts a recording has depends on the machine. */
+  private static final long MOST_BYTES = 500_000_000;
+
   private static final int BRANCHES = 32;
   private static final int STRIDE = 3;
   private static final int LONGEST_CALL = 7;
@@ -48,11 +52,14 @@ final class HardwareText {
   void write(Path recording, boolean withChains, Path text) throws IOException {
     PerfData data = PerfData.open(recording, new Diagnostics());
     Sample sample = data.newSample();
+    AtomicLong written = new AtomicLong();
     try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(text))) {
       out.println(event);
       data.forEachInTimeOrder(record -> {
-        if (record.type() == RecordType.SAMPLE) {
-          out.append(cut(sample.read(record), withChains));
+        if (record.type() == RecordType.SAMPLE && written.get() < MOST_BYTES) {
+          StringBuilder burst = cut(sample.read(record), withChains);
+          out.append(burst);
+          written.addAndGet(burst.length());
         }
       });
     }

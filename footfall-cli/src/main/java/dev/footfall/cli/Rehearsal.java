@@ -48,11 +48,21 @@ public final class Rehearsal {
     } finally {
       Files.deleteIfExists(profile);
     }
+    rehearseContexts(Path.of(args[0], "probes"));
     rehearse(List.of("annotate", recording, "--symbol-dir", example));
     TraceRehearsal.run(Path.of(program));
     rehearse(List.of("probe", program, "sort_words count"), "--latency", "--print");
     rehearsePerfMap();
     Runtimes.ALL.forEach(LanguageRuntime::rehearse);
+  }
+
+  private static void rehearseContexts(Path example) {
+    String binary = example.resolve("wordcount").toString();
+    String chains = example.resolve("chains.txt").toString();
+    List<String> pgo = List.of("pgo", "--binary", binary, "--perfscript", chains, "--output", "-");
+    rehearse(pgo);
+    rehearse(pgo, "--format=text", "--ignore-stack-samples");
+    rehearse(pgo, "--format=text", "--use-dwarf-correlation");
   }
 
   private static void rehearsePerfMap() throws IOException {

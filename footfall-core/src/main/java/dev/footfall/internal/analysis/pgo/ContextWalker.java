@@ -24,6 +24,18 @@ final class ContextWalker {
   private static final long NO_CALL = 0;
   private static final int LONGEST_INSTRUCTION = 15;
 
+  /**
+   * A step's fields: its branch as sampled, its count, and the step that came before it last time,
+   * which mostly does so again and then takes no look-up. That shares a word with the stack.
+   */
+  private static final int FROM = 0;
+
+  private static final int TO = 1;
+  private static final int COUNT = 2;
+  private static final int STACK_BEFORE_AND_OLDER = 3;
+  private static final int STEP_WORDS = 4;
+  private static final int NO_STEP = -1;
+
   /** A branch as the code explains it. An end in the PLT or between instructions is external. */
   private static final class Edge {
     long from;
@@ -47,8 +59,17 @@ final class ContextWalker {
   /** Each stack as the stack below and a call, which is external for frames of other files. */
   private final PairIndex stacks = new PairIndex();
 
-  /** By the stack after a branch and the branch's number, and the end of the run that followed. */
-  private PairCounts steps = new PairCounts();
+  /** The stack after a branch with the branch's number, and the end of the run that followed. */
+  private PairIndex steps = new PairIndex();
+
+  /** The fields of each step. */
+  private long[] stepFields = new long[STEP_WORDS];
+
+  /** The return addresses of the last chain, outermost first, and the stack outside each. */
+  private long[] lastChain = new long[0];
+
+  private int[] lastStacks = new int[0];
+  private int lastDepth;
 
   ContextWalker(ProfiledBinary target) {
     this.target = target;
@@ -63,23 +84,59 @@ final class ContextWalker {
    */
   void add(long[] chain, int depth, long[] branches, int count, long repeats) {
     int stack = stackOf(chain, depth);
-    Edge newer = null;
+    long[] fields = stepFields;
+    int newer = NO_STEP;
     for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
-      int number = edgeNumber(branches[at], branches[at + 1]);
-      Edge edge = edges[number];
-      if (edge.from == EXTERNAL && edge.to == EXTERNAL) {
+      long from = branches[at];
+      long to = branches[at + 1];
+      if (from == EXTERNAL && to == EXTERNAL) {
         continue;
       }
-      long runEnd = newer == null ? EXTERNAL : newer.from;
-      if (newer != null && !canRun(edge, runEnd)) {
-        steps.add((long) LOST << Integer.SIZE | number, EXTERNAL, repeats);
-        stack = LOST;
-      } else {
-        steps.add((long) stack << Integer.SIZE | number, runEnd, repeats);
-        stack = before(edge, stack);
+      int step = newer == NO_STEP ? NO_STEP : (int) fields[newer + STACK_BEFORE_AND_OLDER];
+      if (step == NO_STEP || fields[step + FROM] != from || fields[step + TO] != to) {
+        step = stepBefore(newer, stack, from, to);
+        fields = stepFields;
       }
-      newer = edge;
+      if (step != NO_STEP) {
+        fields[step + COUNT] = PairCounts.sum(fields[step + COUNT], repeats);
+        newer = step;
+      }
     }
+  }
+
+  /** Where the fields of a branch's step start. There is none if it all lies outside. */
+  private int stepBefore(int newer, int newestStack, long from, long to) {
+    int number = edgeNumber(from, to);
+    Edge edge = edges[number];
+    if (edge.from == EXTERNAL && edge.to == EXTERNAL) {
+      return NO_STEP;
+    } else if (newer == NO_STEP) {
+      return step(newestStack, number, EXTERNAL, from, to);
+    }
+    int stack = (int) (stepFields[newer + STACK_BEFORE_AND_OLDER] >> Integer.SIZE);
+    long runEnd = edges[(int) steps.first(newer / STEP_WORDS)].from;
+    int step =
+        canRun(edge, runEnd)
+            ? step(stack, number, runEnd, from, to)
+            : step(LOST, number, EXTERNAL, from, to);
+    stepFields[newer + STACK_BEFORE_AND_OLDER] = joined(stack, step);
+    return step;
+  }
+
+  private int step(int stack, int edge, long runEnd, long from, long to) {
+    int known = steps.size();
+    int step = Math.multiplyExact(STEP_WORDS, steps.intern(joined(stack, edge), runEnd));
+    if (steps.size() > known) {
+      stepFields = step < stepFields.length ? stepFields : Arrays.copyOf(stepFields, 2 * step);
+      stepFields[step + FROM] = from;
+      stepFields[step + TO] = to;
+      stepFields[step + STACK_BEFORE_AND_OLDER] = joined(before(edges[edge], stack), NO_STEP);
+    }
+    return step;
+  }
+
+  private static long joined(int upper, int lower) {
+    return (long) upper << Integer.SIZE | Integer.toUnsignedLong(lower);
   }
 
   /**
@@ -87,10 +144,12 @@ final class ContextWalker {
    * up in a function's first two instructions, and is gone in the last two.
    */
   boolean isUnframed(long address) {
-    if (!unframed.containsKey(address)) {
-      unframed.put(address, isInside(address) && isAtEdgeOfFunction(address) ? 1 : 0);
+    int known = unframed.getOrDefault(address, -1);
+    if (known < 0) {
+      known = isInside(address) && isAtEdgeOfFunction(address) ? 1 : 0;
+      unframed.put(address, known);
     }
-    return unframed.get(address) != 0;
+    return known != 0;
   }
 
   /** Whether a call ends at an address. */
@@ -106,9 +165,11 @@ final class ContextWalker {
       long call = stacks.second(i);
       contexts[i] = call == EXTERNAL ? ROOT : result.enter(contexts[(int) stacks.first(i)], call);
     }
-    steps.forEach((step, runEnd, count) -> {
-      int stack = (int) (step >> Integer.SIZE);
-      Edge edge = edges[(int) step];
+    for (int i = 0; i < steps.size(); i++) {
+      int stack = (int) (steps.first(i) >> Integer.SIZE);
+      Edge edge = edges[(int) steps.first(i)];
+      long runEnd = steps.second(i);
+      long count = stepFields[i * STEP_WORDS + COUNT];
       if (runEnd != EXTERNAL) {
         result.addRange(stack == LOST ? ROOT : contexts[stack], edge.to, runEnd, count);
       }
@@ -116,18 +177,37 @@ final class ContextWalker {
         int context = stack == LOST || edge.from == EXTERNAL ? ROOT : contexts[before(edge, stack)];
         result.addBranch(context, edge.from, edge.to, count);
       }
-    });
-    steps = new PairCounts();
+    }
+    steps = new PairIndex();
+    stepFields = new long[STEP_WORDS];
   }
 
   /** An address that follows no call was misread, and so were the frames beyond it. */
   private int stackOf(long[] chain, int depth) {
+    int shared = 0;
+    while (shared < lastDepth && shared < depth - 1 && lastChain[shared] == chain[depth - 1 - shared]) {
+      shared++;
+    }
     int end = 1;
-    while (end < depth && callBefore(chain[end]) != NO_CALL) {
+    while (end < depth - shared && callBefore(chain[end]) != NO_CALL) {
       end++;
     }
-    int stack = ROOT;
-    for (int level = end - 1; level > 0; level--) {
+    if (end < depth - shared) {
+      shared = 0;
+    } else {
+      end = depth;
+    }
+    if (lastChain.length < end) {
+      lastChain = Arrays.copyOf(lastChain, 2 * end);
+      lastStacks = Arrays.copyOf(lastStacks, 2 * end);
+    }
+    lastDepth = end - 1;
+    // Whether a frame of another file counts depends on the one inside it.
+    int first = Math.max(0, shared - 1);
+    int stack = first == 0 ? ROOT : lastStacks[first];
+    for (int outer = first, level = end - 1 - first; level > 0; outer++, level--) {
+      lastChain[outer] = chain[level];
+      lastStacks[outer] = stack;
       long call = callBefore(chain[level]);
       if (call != EXTERNAL || (stack != ROOT && isInside(chain[level - 1]))) {
         stack = stacks.intern(stack, call);

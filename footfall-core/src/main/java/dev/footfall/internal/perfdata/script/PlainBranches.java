@@ -1,5 +1,6 @@
 package dev.footfall.internal.perfdata.script;
 
+import dev.footfall.internal.perfdata.Sample;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -17,6 +18,9 @@ final class PlainBranches {
 
   /** How far past the start of a branch this may look before it has met a line end. */
   private static final int LOOKAHEAD = 64;
+
+  /** This many digits fit into one word with the "/0x" before them. */
+  private static final int LONGEST_ALIKE_HEAD = 5;
 
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = ONES << 7;
@@ -40,6 +44,10 @@ final class PlainBranches {
   /** Adds the branches from {@code at} on, and returns where the first other thing starts. */
   int read(byte[] text, int at, ScriptSample sample) {
     while (at < text.length - LOOKAHEAD) {
+      at = readAlike(text, at, sample);
+      if (at >= text.length - LOOKAHEAD) {
+        break;
+      }
       long from = address(text, at);
       int next = at + width + "0x/".length();
       long to = from == INVALID ? INVALID : address(text, next);
@@ -64,6 +72,58 @@ final class PlainBranches {
       sample.addBranch(from, to, mispredicted);
       at = next;
     }
+    return at;
+  }
+
+  /**
+   * Reads branches for as long as they look like the last address, and are followed by at least
+   * eight characters of flags. It calls little, since a short run has only the quick compiler.
+   */
+  private int readAlike(byte[] text, int start, ScriptSample sample) {
+    if (headValue == INVALID || width < Long.BYTES || tailOffset > LONGEST_ALIKE_HEAD) {
+      return start;
+    }
+    long fromMask = headMask << 16 | 0xffff;
+    long fromText = headText << 16 | 'x' << 8 | '0';
+    int toOffset = width + "0x".length();
+    int flagsOffset = 2 * width + "0x/0x".length();
+    long[] branches = sample.branches();
+    int filled = sample.branchCount * Sample.BRANCH_WORDS;
+    int at = start;
+    while (at < text.length - LOOKAHEAD && filled < branches.length) {
+      long flags = (long) WORDS.get(text, at + flagsOffset);
+      long unlike =
+          (((long) WORDS.get(text, at) & fromMask) ^ fromText)
+              | (((long) WORDS.get(text, at + toOffset) & (fromMask << 8 | 0xff))
+                  ^ (fromText << 8 | '/'))
+              | ((flags & 0xff) ^ '/')
+              | (((flags - ONES * '!') | flags) & HIGH_BITS);
+      if (unlike != 0) {
+        break;
+      }
+      long from = value((long) WORDS.get(text, at + toOffset - Long.BYTES));
+      long to = value((long) WORDS.get(text, at + flagsOffset - Long.BYTES));
+      if ((from | to) == INVALID) {
+        break;
+      }
+      int next = at + flagsOffset + Long.BYTES;
+      byte after;
+      while ((after = text[next]) > ' ') {
+        next++;
+      }
+      if (after != ' ' && after != '\n') {
+        break;
+      }
+      while (after == ' ') {
+        after = text[++next];
+      }
+      branches[filled] = headValue | from;
+      branches[filled + 1] = headValue | to;
+      branches[filled + 2] = (flags & 0xff00) == 'M' << 8 ? Sample.MISPREDICTED : 0;
+      filled += Sample.BRANCH_WORDS;
+      at = next;
+    }
+    sample.branchCount = filled / Sample.BRANCH_WORDS;
     return at;
   }
 

@@ -6,6 +6,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.model.stacks.StackLimits;
 import dev.footfall.internal.perfdata.script.Words.Stop;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts samples together from their lines. Each part is optional. Without a call chain, the frame
@@ -22,6 +23,8 @@ import java.util.function.Consumer;
 final class SampleParser<C extends Consumer<ScriptSample>> {
   /** An address that ends further right than an ip does was indented as a frame of a chain. */
   private static final int IP_COLUMN = 17;
+
+  private static final int BARE_FRAME_BITS = 13;
 
   /** What the last line was. */
   private enum Line {
@@ -51,6 +54,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   private final boolean wantsDetails;
   private final TextCache<String> names = new TextCache<>(name -> name);
   private final TextCache<ScriptFrame> frames = new TextCache<>(ScriptFrame::parse);
+  private final @Nullable ScriptFrame[] bareFrames = new ScriptFrame[1 << BARE_FRAME_BITS];
   private final ScriptSample sample = new ScriptSample();
   private Line previous = Line.OTHER;
   private Start start = Start.NO_HEADER;
@@ -68,7 +72,9 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   void parse(long from, long to) {
     previous = Line.BLANK;
     for (text.open(from, to); text.hasLine(); text.nextLine()) {
-      text.skip(ScriptSyntax.BYTE_ORDER_MARK);
+      if (text.peek() < 0) {
+        text.skip(ScriptSyntax.BYTE_ORDER_MARK);
+      }
       if (isDump) {
         readDumpLine();
       } else if (!isComment()) {
@@ -127,7 +133,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     }
     if (!tabbed && !(chainHasTabs && sample.hasCallChain) && isUntabbedFrame()) {
       chainHasTabs = false;
-      addFrame(offset, words.start(0), words.frameEnd);
+      addFrame(offset, text.lookUp(frames, words.start(0), words.frameEnd));
       return Line.FRAME;
     }
     if (isSourceLine()) {
@@ -160,9 +166,13 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   private boolean readTabbedFrame(long offset) {
     text.skipSpace();
     int from = text.position;
-    text.hex();
+    long address = text.hex();
     if (text.position == from || !text.atWordEnd() || text.peek() == '\t') {
       return false;
+    }
+    if (text.atLineEnd()) {
+      addFrame(offset, bareFrame(address, from));
+      return true;
     }
     int rest = text.position;
     // An indented line of a sample without a chain has its branches after its ip.
@@ -174,8 +184,19 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     }
     text.position = rest;
     text.skipToLineEnd();
-    addFrame(offset, from, text.position);
+    addFrame(offset, text.lookUp(frames, from, text.position));
     return true;
+  }
+
+  /** A frame that is only an address, as in the texts that are made for a compiler's profile. */
+  private ScriptFrame bareFrame(long address, int from) {
+    int slot = (int) (address ^ address >>> BARE_FRAME_BITS) & (bareFrames.length - 1);
+    ScriptFrame frame = bareFrames[slot];
+    if (frame == null || frame.address() != address) {
+      frame = text.lookUp(frames, from, text.position);
+      bareFrames[slot] = frame;
+    }
+    return frame;
   }
 
   /** perf indents a frame with a tab, which an editor may have turned into spaces, or dropped. */
@@ -242,7 +263,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     }
   }
 
-  private void addFrame(long offset, int from, int to) {
+  private void addFrame(long offset, ScriptFrame frame) {
     if (sample.hasCallChain && previous == Line.BLANK && start != Start.HEADER) {
       // With no header between them, this chain has the process and repeat count of the last.
       consumer.accept(sample);
@@ -258,7 +279,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     if (sample.frames.size() == StackLimits.MOST_FRAMES) {
       throw text.malformed(offset, StackLimits.TOO_DEEP);
     }
-    sample.frames.add(text.lookUp(frames, from, to));
+    sample.frames.add(frame);
   }
 
   private void readBranches(long offset) {

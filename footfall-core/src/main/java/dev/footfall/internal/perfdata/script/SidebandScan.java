@@ -14,6 +14,8 @@ final class SidebandScan {
   private static final int WORDS_AT_A_TIME = 1 << 13;
   private static final int MAX_LINE_LENGTH = 1 << 13;
   private static final long ONES = 0x0101010101010101L;
+  private static final long UNDERSCORES = ONES * '_';
+  private static final long LOW_BITS = ONES * 0x7f;
 
   final List<Sideband> events = new ArrayList<>();
   final BadLines bad = new BadLines();
@@ -46,14 +48,25 @@ final class SidebandScan {
     }
   }
 
+  /** The next word that may hold one. */
   private int nextUnderscore(int from, int count) {
-    for (int i = from; i < count; i++) {
-      long zeroIfFound = words[i] ^ (ONES * '_');
-      if (((zeroIfFound - ONES) & ~zeroIfFound & (ONES << 7)) != 0) {
-        return i;
+    long[] all = words;
+    int i = from;
+    for (; i < count - 3; i += 4) {
+      // Every character of ASCII but the underscore carries into the byte's highest bit.
+      long others =
+          (((all[i] ^ UNDERSCORES) & LOW_BITS) + LOW_BITS)
+              & (((all[i + 1] ^ UNDERSCORES) & LOW_BITS) + LOW_BITS)
+              & (((all[i + 2] ^ UNDERSCORES) & LOW_BITS) + LOW_BITS)
+              & (((all[i + 3] ^ UNDERSCORES) & LOW_BITS) + LOW_BITS);
+      if ((others | LOW_BITS) != -1) {
+        break;
       }
     }
-    return count;
+    while (i < count && ((((all[i] ^ UNDERSCORES) & LOW_BITS) + LOW_BITS) | LOW_BITS) == -1) {
+      i++;
+    }
+    return i;
   }
 
   private void inspect(long offset) {
