@@ -159,8 +159,9 @@ class LlvmContextsTest {
     assertSameText(program, List.of());
   }
 
+  /** clang 22 cannot build this: it refuses the distances that clang 19 gets wrong. */
   @Test
-  void cppWithThinLto() {
+  void cppWithThinLtoAndSplitFunctions() {
     List<Object> build =
         List.of(
             Tools.require("clang++-19"),
@@ -171,6 +172,28 @@ class LlvmContextsTest {
     SteppedProgram first = stepped(build("templates", build), 150);
     assertSameText(first, List.of());
     assertSameText(first, List.of("--ignore-stack-samples"));
+    assertThat(messages(first)).doesNotContain("warning");
+
+    Path split =
+        build("split", build, "-fprofile-sample-use=" + profile(first), "-fsplit-machine-functions");
+    assertThat(run(Tools.llvm("llvm-nm"), split)).contains(".cold");
+    SteppedProgram second = stepped(split, 150);
+    assertSameText(second, List.of("--ignore-stack-samples"));
+    assertSameText(second, List.of());
+    assertThat(messages(second))
+        .contains("without -fsplit-machine-functions");
+  }
+
+  @Test
+  void onlyAProfileOfLinesNeedsTheirDebugInformation() {
+    Path clang = Tools.llvm("clang");
+    Path binary = build("terse", clang, PROBES, "-fno-debug-info-for-profiling", source);
+    SteppedProgram program = stepped(binary);
+
+    assertThat(messages(probed)).doesNotContain("warning");
+    assertThat(messages(program, "--contexts=false")).doesNotContain("warning");
+    assertThat(messages(program, "--contexts=false", "--use-dwarf-correlation"))
+        .contains("warning", "build with -gline-tables-only -fdebug-info-for-profiling");
   }
 
   @Test
@@ -236,6 +259,11 @@ class LlvmContextsTest {
     Footfall.output(
         "pgo", "--binary", program.binary(), program.branches(), List.of(flags), "-o", file);
     return file;
+  }
+
+  private static String messages(SteppedProgram program, String... flags) {
+    List<Object> pgo = List.of("pgo", "--binary", program.binary(), program.branches());
+    return Footfall.attempt(pgo, List.of(flags), "-o", program.binary() + ".prof").err();
   }
 
   private static String show(Path profile, String view) {

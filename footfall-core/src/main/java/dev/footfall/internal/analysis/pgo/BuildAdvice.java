@@ -32,12 +32,10 @@ public final class BuildAdvice {
   /** A line table shorter than this may well have no line with two blocks. */
   private static final int ROWS_THAT_NEED_DISCRIMINATORS = 60;
 
-  private final ProfiledBinary target;
   private final Binary binary;
   private final Toolchain toolchain;
 
   BuildAdvice(ProfiledBinary target, Toolchain toolchain) {
-    this.target = target;
     this.binary = target.binary();
     this.toolchain = toolchain;
   }
@@ -55,9 +53,11 @@ public final class BuildAdvice {
   }
 
   /** Warns of each part of the counts that a compiler of this kind will be unable to use. */
-  void check(Kind kind, Diagnostics diagnostics) {
+  void check(Kind kind, SourceProfile profile, Diagnostics diagnostics) {
+    // Pseudo-probes match without debug information, but a binary that has them can give lines too.
+    boolean isOfLines = !profile.has(Trait.PROBES);
     Runs undescribed = toolchain.undescribed();
-    if (isNotable(undescribed) && !target.hasProbes()) {
+    if (isOfLines && isNotable(undescribed)) {
       diagnostics.warn(
           share(undescribed)
               + " without debug information, and are left out; if that code is yours, "
@@ -75,7 +75,7 @@ public final class BuildAdvice {
             diagnostics);
       }
     }
-    if (kind != Kind.GCC) {
+    if (isOfLines && kind != Kind.GCC) {
       checkLines(kind, diagnostics);
     }
   }
@@ -89,7 +89,7 @@ public final class BuildAdvice {
           " that lacks linkage names and first lines, so the compiler cannot match them; "
               + buildWith(kind),
           diagnostics);
-    } else if (!target.hasProbes() && lacksDiscriminators(own)) {
+    } else if (lacksDiscriminators(own)) {
       warnOf(
           own,
           " without discriminators, so the blocks of a line share one count; " + buildWith(kind),
@@ -103,7 +103,7 @@ public final class BuildAdvice {
       // cargo runs the compiler in each crate's own directory.
       return cargo(" -Zprofile-sample-use=" + Path.of(file).toAbsolutePath());
     }
-    if (isNotable(runsOf(lackingFirstLines(toolchain.partsBy(Kind.CLANG))))) {
+    if (!profile.has(Trait.PROBES) && isNotable(runsOf(lackingFirstLines(toolchain.partsBy(Kind.CLANG))))) {
       return toolchain.driver(Kind.CLANG) + " -O2 " + FOR_CLANG + ", and record that build";
     }
     String positions =
@@ -160,9 +160,8 @@ public final class BuildAdvice {
         || inlinedToo.string(0, inlinedToo.size()).contains(UNIQUE_MARK);
   }
 
-  /** Pseudo-probes match without them. */
   private List<Part> lackingFirstLines(List<Part> parts) {
-    return target.hasProbes() ? List.of() : parts.stream().filter(this::lacksFirstLines).toList();
+    return parts.stream().filter(this::lacksFirstLines).toList();
   }
 
   /** {@code -gline-tables-only} alone leaves them out of every function. */

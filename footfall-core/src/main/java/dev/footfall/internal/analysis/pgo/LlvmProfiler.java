@@ -129,6 +129,12 @@ final class LlvmProfiler {
       ProbedCode code = new ProbedCode(target, probes, reached(shortened));
       if (code.probes.size() > 0) {
         traits.add(Trait.PROBES);
+        if (code.hasStrayProbes()) {
+          diagnostics.warn(
+              target.name()
+                  + ": clang misplaced the pseudo-probes of the cold code that it split off, so some"
+                  + " get other code's counts; record a build without -fsplit-machine-functions");
+        }
         return contexts.isEmpty() ? ofProbes(code) : ofProbeContexts(code, shortened, diagnostics);
       }
       if (!target.binary().hasAllSymbols()) {

@@ -32,6 +32,7 @@ final class ProbeContexts {
     @Nullable Positions positions;
     @Nullable ContextNode node;
     int context = -1;
+    ProbedCode.@Nullable Function host;
 
     Place(long[] inlinedAt, boolean isCut) {
       this.inlinedAt = inlinedAt;
@@ -53,7 +54,10 @@ final class ProbeContexts {
   private int context;
 
   private long[] calls = NO_FRAMES;
-  private final Map<Instance, long[]> framesAbove = new HashMap<>();
+  private final Map<ProbedCode.@Nullable Function, long[]> framesAbove = new HashMap<>();
+
+  /** The function whose code is being charged. A stray probe of another may lie in it. */
+  private ProbedCode.@Nullable Function host;
 
   private ProbeContexts(ProbedCode code, @Nullable TailCalls tailCalls, ContextTree tree) {
     this.code = code;
@@ -75,6 +79,7 @@ final class ProbeContexts {
   }
 
   private void addRange(PairCounts.Entry range) {
+    host = code.functionAt(range.first());
     int end = probes.ceiling(range.second() + 1);
     for (int i = probes.ceiling(range.first()); i < end; i++) {
       if (!probes.get(i).isCall() && !code.isMisplaced(i)) {
@@ -110,6 +115,7 @@ final class ProbeContexts {
     if (call == null) {
       return;
     }
+    host = code.functionAt(branch.first());
     ContextNode node = nodeOf(call, placeOf(call.in()));
     add(node, call.number(), 0, branch.count());
     String callee = code.calleeAt(branch.second());
@@ -129,13 +135,14 @@ final class ProbeContexts {
   }
 
   private ContextNode nodeOf(Probe probe, Place place) {
-    if (place.context != context) {
+    if (place.context != context || !Objects.equals(place.host, host)) {
       Instance instance = probe.in();
       long[] outer =
           place.isCut
               ? NO_FRAMES
-              : framesAbove.computeIfAbsent(instance.outermost(), _ -> frames(probe.address()));
+              : framesAbove.computeIfAbsent(host, _ -> frames(probe.address()));
       place.context = context;
+      place.host = host;
       place.node = tree.node(tree.callers(outer, place.inlinedAt), instance.function().name());
       FunctionCounts counts = place.node.profile().counts();
       counts.setChecksum(instance.function().checksum());

@@ -57,6 +57,7 @@ final class ProbedCode implements PseudoProbes.Symbols {
   private final Set<String> probedNames = new HashSet<>();
   private final List<Part> parts = new ArrayList<>();
   private final BitSet misplaced = new BitSet();
+  private boolean hasSplitFunctions;
   private final RangeIndex index;
   private final LongObjectHashMap<LongArrayList> addressesByGuid = new LongObjectHashMap<>();
 
@@ -96,6 +97,14 @@ final class ProbedCode implements PseudoProbes.Symbols {
   /** Whether the probe at an index lies between instructions, as some of a split function do. */
   boolean isMisplaced(int probe) {
     return misplaced.get(probe);
+  }
+
+  /**
+   * Whether clang split functions and lost track of their probes. It counts those of a cold part
+   * from the hot part's start, so they land in whatever code lies there.
+   */
+  boolean hasStrayProbes() {
+    return hasSplitFunctions && !misplaced.isEmpty();
   }
 
   @Nullable Part partAt(long address) {
@@ -147,6 +156,7 @@ final class ProbedCode implements PseudoProbes.Symbols {
         continue;
       }
       String name = symbols.name(i);
+      hasSplitFunctions |= isPiece && name.endsWith(".cold");
       long start = symbols.value(i);
       long guid = FunctionGuid.of(name);
       addressesByGuid.putIfAbsent(guid, new LongArrayList(1));

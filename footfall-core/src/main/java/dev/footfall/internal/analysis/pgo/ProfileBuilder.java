@@ -200,7 +200,7 @@ public final class ProfileBuilder implements CompilerProfiles {
     if (profile.functions().getFirst().total() == 0) {
       throw target.failure("its samples cover no code; each needs at least two branches in a row");
     }
-    advice().check(reader, diagnostics);
+    advice().check(reader, profile, diagnostics);
     latest = profile;
     return profile;
   }
