@@ -80,13 +80,15 @@ final class PlainBranches {
    * eight characters of flags. It calls little, since a short run has only the quick compiler.
    */
   private int readAlike(byte[] text, int start, ScriptSample sample) {
-    if (headValue == INVALID || width < Long.BYTES || tailOffset > LONGEST_ALIKE_HEAD) {
+    if (headValue == INVALID || tailOffset > LONGEST_ALIKE_HEAD) {
       return start;
     }
     long fromMask = headMask << 16 | 0xffff;
     long fromText = headText << 16 | 'x' << 8 | '0';
     int toOffset = width + "0x".length();
     int flagsOffset = 2 * width + "0x/0x".length();
+    int fromTail = "0x".length() + tailOffset;
+    int toTail = toOffset + "/0x".length() + tailOffset;
     long[] branches = sample.branches();
     int filled = sample.branchCount * Sample.BRANCH_WORDS;
     int at = start;
@@ -101,8 +103,8 @@ final class PlainBranches {
       if (unlike != 0) {
         break;
       }
-      long from = value((long) WORDS.get(text, at + toOffset - Long.BYTES));
-      long to = value((long) WORDS.get(text, at + flagsOffset - Long.BYTES));
+      long from = value(((long) WORDS.get(text, at + fromTail) << tailShift) | tailPadding);
+      long to = value(((long) WORDS.get(text, at + toTail) << tailShift) | tailPadding);
       if ((from | to) == INVALID) {
         break;
       }
