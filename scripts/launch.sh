@@ -117,9 +117,12 @@ lists_much() {
 }
 
 # Whether the files among the arguments, or the default input, are a few seconds' work at most.
+# That is $1 bytes of plain samples.
 has_small_inputs() {
+  most=$1
+  shift
   add_sizes "$@" perf.data
-  [ "$total" -lt 10000000 ] || { [ "$total" -lt 512000000 ] && ! is_dense "$@" perf.data; }
+  [ "$total" -lt 10000000 ] || { [ "$total" -lt "$most" ] && ! is_dense "$@" perf.data; }
 }
 
 # Becomes footfall, with these arguments.
@@ -135,7 +138,7 @@ launch() {
   many_threads="-XX:TLABSize=64k -XX:-ResizeTLAB"
   # Counting makes little garbage, so the young generation grows only with what is kept. The JVM's
   # cache stays shared with its file if it is not moved to a random address.
-  starts_small="-Xms32m -XX:NewSize=8m -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+  starts_small="-Xms64m -XX:NewSize=8m -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
   case ${1:-} in
     record | probe)
       compiler="$quick_compiler $few_wakeups"
@@ -145,13 +148,13 @@ launch() {
     profile) compiler="$quick_compiler -Xmn24m -Xms48m" ;;
     inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
     pgo)
-      has_small_inputs "$@" && compiler=$quick_compiler || compiler=
+      has_small_inputs 2000000000 "$@" && compiler=$quick_compiler || compiler=
       case " $* " in
         *" -- "*) compiler="$quick_compiler $many_threads" ;;
         *) compiler="$compiler $starts_small" ;;
       esac
       ;;
-    report | diff | info | annotate | jit | pack) has_small_inputs "$@" && compiler=$quick_compiler || compiler= ;;
+    report | diff | info | annotate | jit | pack) has_small_inputs 512000000 "$@" && compiler=$quick_compiler || compiler= ;;
     *) compiler= ;;
   esac
 

@@ -175,13 +175,13 @@ class LlvmContextsTest {
     assertThat(messages(first)).doesNotContain("warning");
 
     Path split =
-        build("split", build, "-fprofile-sample-use=" + profile(first), "-fsplit-machine-functions");
+        build(
+            "split", build, "-fprofile-sample-use=" + profile(first), "-fsplit-machine-functions");
     assertThat(run(Tools.llvm("llvm-nm"), split)).contains(".cold");
     SteppedProgram second = stepped(split, 150);
     assertSameText(second, List.of("--ignore-stack-samples"));
     assertSameText(second, List.of());
-    assertThat(messages(second))
-        .contains("without -fsplit-machine-functions");
+    assertThat(messages(second)).contains("without -fsplit-machine-functions");
   }
 
   @Test

@@ -103,7 +103,8 @@ public final class BuildAdvice {
       // cargo runs the compiler in each crate's own directory.
       return cargo(" -Zprofile-sample-use=" + Path.of(file).toAbsolutePath());
     }
-    if (!profile.has(Trait.PROBES) && isNotable(runsOf(lackingFirstLines(toolchain.partsBy(Kind.CLANG))))) {
+    if (!profile.has(Trait.PROBES)
+        && isNotable(runsOf(lackingFirstLines(toolchain.partsBy(Kind.CLANG))))) {
       return toolchain.driver(Kind.CLANG) + " -O2 " + FOR_CLANG + ", and record that build";
     }
     String positions =

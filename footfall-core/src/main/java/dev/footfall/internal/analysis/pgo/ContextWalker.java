@@ -185,7 +185,9 @@ final class ContextWalker {
   /** An address that follows no call was misread, and so were the frames beyond it. */
   private int stackOf(long[] chain, int depth) {
     int shared = 0;
-    while (shared < lastDepth && shared < depth - 1 && lastChain[shared] == chain[depth - 1 - shared]) {
+    while (shared < lastDepth
+        && shared < depth - 1
+        && lastChain[shared] == chain[depth - 1 - shared]) {
       shared++;
     }
     int end = 1;

@@ -138,9 +138,7 @@ final class ProbeContexts {
     if (place.context != context || !Objects.equals(place.host, host)) {
       Instance instance = probe.in();
       long[] outer =
-          place.isCut
-              ? NO_FRAMES
-              : framesAbove.computeIfAbsent(host, _ -> frames(probe.address()));
+          place.isCut ? NO_FRAMES : framesAbove.computeIfAbsent(host, _ -> frames(probe.address()));
       place.context = context;
       place.host = host;
       place.node = tree.node(tree.callers(outer, place.inlinedAt), instance.function().name());

@@ -39,7 +39,9 @@ record Opaque(List<Operand> results, boolean usesVectors, boolean usesStack) imp
       }
     }
     return new Opaque(
-        results, decoded.has(Operand.Kind.VECTOR) || decoded.name().startsWith("cvt"), FloatStack.isChangedBy(decoded));
+        results,
+        decoded.has(Operand.Kind.VECTOR) || decoded.name().startsWith("cvt"),
+        FloatStack.isChangedBy(decoded));
   }
 
   @Override
