@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.SampleField;
+import dev.footfall.testing.Project;
 import dev.footfall.testing.RawRecording;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +108,32 @@ class CgroupReportTest {
   })
   void filtersByCgroupOrContainer(String option, long samples) {
     assertThat(samplesBy("command", file, option)).isEqualTo(Map.of("app", samples));
+  }
+
+  /** It is one of the rotated files of a guest, into whose cgroup a running process was moved. */
+  @Test
+  void aStoredRecordingOfACgroupReadsAsInPerf() throws IOException {
+    Path stored =
+        Files.copy(Project.fixture("formats/machine-1.data"), directory.resolve("stored.data"));
+
+    assertThat(samplesBy("cgroup", stored))
+        .containsOnlyKeys("/apps/scripts/python", "/apps/scripts/later")
+        .isEqualTo(perfsSamplesByCgroup(stored));
+    assertThat(Footfall.folded(stored, "--cgroup", "*/python").keySet())
+        .allMatch(stack -> stack.startsWith("python3;"))
+        .anyMatch(stack -> stack.contains("python_leaf"));
+  }
+
+  @Test
+  void theRecordersOwnCodeIsOneFunction() throws IOException {
+    Path own =
+        new RawRecording()
+            .mmap(PID, 0, 0, 1L << 56, 0, "[footfall]")
+            .sample(PID, 1, 0x1000)
+            .sample(PID, 2, 0x7f0000001000L)
+            .writeTo(directory.resolve("own.data"));
+
+    assertThat(Footfall.leaves(own, "--strict")).isEqualTo(Map.of("footfall", 2L));
   }
 
   @Test

@@ -75,7 +75,7 @@ public final class Recorder {
     all.add(new ClockLeadCollector(file.features()));
     this.observers = List.copyOf(all);
     intake = new Intake(counters.declared(), file, all);
-    scope = wide == null ? null : new ScopeIntake(wide, counters.declared(), intake);
+    scope = wide == null ? null : new ScopeIntake(wide, target, counters.declared(), intake);
     entrance = scope == null ? intake : scope;
     ending = new Ending(target.pids());
     losses = new Losses(counters.declared().getFirst().attr().toAttr(), diagnostics);
@@ -106,7 +106,8 @@ public final class Recorder {
     Recorder recorder = null;
     try {
       int pages = destination.ringPages();
-      int ringSize = pages == 0 ? RingSizes.fitting(events) : pages * Ring.PAGE_SIZE;
+      int usual = scope == null ? RingSizes.fitting(events) : ScopeEvents.ringSizeFor(events);
+      int ringSize = pages == 0 ? usual : pages * Ring.PAGE_SIZE;
       counters =
           scope == null
               ? Attachment.open(target, events, ringSize, diagnostics)

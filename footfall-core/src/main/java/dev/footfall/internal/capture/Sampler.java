@@ -145,7 +145,7 @@ public final class Sampler {
   private Recorder start(Supplier<Target> source) {
     boolean lacksHardware =
         options.branches() && options.events().isEmpty() && !Events.hasBranchStacks();
-    if (lacksHardware && Host.architecture() == Host.Architecture.X86_64) {
+    if (lacksHardware && Host.architecture().canEmulateBranches()) {
       return emulateBranches(source.get());
     }
     if (lacksHardware) {

@@ -2,7 +2,10 @@ package dev.footfall.internal.capture;
 
 import com.carrotsearch.hppc.IntHashSet;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.events.ScopeEvents;
+import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Scope;
+import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.CgroupTree;
@@ -36,6 +39,7 @@ final class ScopeIntake implements ObjLongConsumer<Bytes> {
   private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Scope scope;
+  private final Target target;
   private final Intake intake;
   private final RecordEncoder out;
   private final LiveRecords records;
@@ -49,7 +53,8 @@ final class ScopeIntake implements ObjLongConsumer<Bytes> {
   private long lastSweep = System.nanoTime();
   private int unreadable;
 
-  ScopeIntake(Scope scope, List<DeclaredEvent> events, Intake intake) {
+  ScopeIntake(Scope scope, Target target, List<DeclaredEvent> events, Intake intake) {
+    this.target = target;
     this.scope = scope;
     this.intake = intake;
     out = intake.encoder();
@@ -109,7 +114,8 @@ final class ScopeIntake implements ObjLongConsumer<Bytes> {
     if (!scope.isMachine()) {
       known.add(pid);
     }
-    if (isOwn(pid)) {
+    // Until its exec, a held command is a copy of this process.
+    if (isOwn(pid) || (time == 0 && target instanceof Child && pid == target.pid())) {
       Surroundings.describeThreads(pid, out.at(time));
       out.mmap(RecorderCode.mappingIn(pid));
     } else {
@@ -150,6 +156,9 @@ final class ScopeIntake implements ObjLongConsumer<Bytes> {
   }
 
   void tellOfGaps(Diagnostics diagnostics) {
+    if (scope.isMachine() && scope.tree() != null) {
+      ScopeEvents.tellOfUnseenCgroups(scope.tree(), diagnostics);
+    }
     if (unreadable > 0) {
       diagnostics.warn(
           ("no permission to read " + Text.grouped(unreadable) + " of the running processes, so")

@@ -41,9 +41,9 @@ final class Surroundings {
 
   static void describeMachine(FeatureSections features, List<String> commandLine) {
     List<Integer> cpus = KernelFiles.onlineCpus();
-    boolean x86 = Host.architecture() == Host.Architecture.X86_64;
+
     features
-        .text(Features.ARCH, x86 ? "x86_64" : "aarch64")
+        .text(Features.ARCH, Host.architecture().machine())
         .text(Features.OS_RELEASE, System.getProperty("os.version"))
         .cpus(cpus.getLast() + 1, cpus.size())
         .commandLine(commandLine)
