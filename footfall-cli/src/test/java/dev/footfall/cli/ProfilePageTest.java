@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -45,13 +44,6 @@ class ProfilePageTest {
   @BeforeAll
   void start() {
     browser = launch();
-  }
-
-  @AfterEach
-  void closePage() {
-    if (page != null) {
-      page.close();
-    }
   }
 
   @AfterAll
@@ -283,7 +275,11 @@ class ProfilePageTest {
   private void open(Object... arguments) {
     Path file = directory.resolve("profile.html");
     Footfall.output("report", List.of(arguments), "-o", file);
-    page = browser.open(file);
+    if (page == null) {
+      page = browser.open(file);
+    } else {
+      page.navigate(file.toUri().toString()); // a new window takes Firefox seconds
+    }
     page.waitForSelector("#legend li");
   }
 
@@ -301,7 +297,8 @@ class ProfilePageTest {
   }
 
   private void type(String field, String text) {
-    page.fill(field, text);
+    page.locator(field).selectText();
+    page.keyboard().type(text);
     page.press(field, "Enter");
   }
 

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,7 @@ public final class ListingHtml {
   }
 
   private String render() {
+    tintChosenLoop();
     html.append("<section>\n");
     element("h1", "", listing.function().signature());
     ListingLayout.summary(listing).forEach(line -> element("p", "", line));
@@ -79,6 +82,20 @@ public final class ListingHtml {
     }
     html.append("</table></div>\n").append(ListingSvg.of(listing, anchorPrefix));
     return html.append("</div>\n</section>\n").toString();
+  }
+
+  /** Following a link to a loop tints all its blocks. */
+  private void tintChosenLoop() {
+    Set<String> selectors = new TreeSet<>();
+    for (ListedBlock block : listing.blocks()) {
+      Ranked loop = layout.loops.around(block.block().address());
+      if (loop != null) {
+        selectors.add("table:has(#%s:target)>.%1$s".formatted(anchorOf(loop)));
+      }
+    }
+    if (!selectors.isEmpty()) {
+      html.append("<style>" + String.join(",", selectors) + "{background:var(--loop)}</style>\n");
+    }
   }
 
   private void loops() {
@@ -149,7 +166,8 @@ public final class ListingHtml {
     html.append("<td class=\"address\" title=\"").append(row.bytes()).append("\">");
     boolean addressed = row.kind() == Kind.INSTRUCTION || row.kind() == Kind.GAP;
     html.append(addressed ? Long.toHexString(row.address()) : "").append("</td>");
-    html.append("<td class=\"arrows\" data-jump=\"" + Arrows.directionIn(margin) + "\">");
+    String jump = Arrows.directionIn(margin);
+    html.append("<td class=\"arrows\"" + (jump.isEmpty() ? ">" : " data-jump=\"" + jump + "\">"));
     html.append(StaticPage.escape(margin)).append("</td><td class=\"text\"");
     boolean isHeader = loop != null && loop.label.equals(row.text());
     html.append(loop != null && isHeader ? " id=\"" + anchorOf(loop) + "\">" : ">");
@@ -160,11 +178,6 @@ public final class ListingHtml {
       html.append(
           row.kind() == Kind.SOURCE ? StaticPage.escape(row.remark()) : linked(row.remark()));
       html.append("</i>");
-    }
-    if (loop != null && isHeader) {
-      // Following a link to the loop tints all its blocks.
-      html.append("<style>section:has(#%s:target) .%1$s".formatted(anchorOf(loop)));
-      html.append("{background:var(--loop)}</style>");
     }
     html.append("</td></tr>\n");
   }

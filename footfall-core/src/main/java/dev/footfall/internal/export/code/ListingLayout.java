@@ -38,7 +38,7 @@ public final class ListingLayout {
   private static final int OTHERS_SHOWN = 12;
 
   /** A longer list of blocks goes on in further rows. */
-  private static final int REMARK_WIDTH = 56;
+  private static final int REMARK_WIDTH = 44;
 
   public enum Kind {
     PART,

@@ -6,6 +6,11 @@ import dev.footfall.internal.export.code.GraphLayout.Route;
 import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
+import dev.footfall.internal.model.code.Block;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,7 +23,12 @@ final class ListingSvg {
   /** A larger graph cannot be read, so only its hottest or first blocks are drawn. */
   private static final int MAX_BLOCKS = 120;
 
-  private static final int BLOCKS_OF_PART = 40;
+  private static final int BLOCKS_OF_PART = 24;
+
+  private static final String INDIRECT = "#8c959f";
+
+  /** A wide picture shrinks no further than to this, and then scrolls. */
+  private static final int LEAST_PERCENT = 70;
 
   /** Beyond this, a picture with instructions is too large, and blocks are only labelled. */
   private static final int MAX_INSTRUCTIONS = 150;
@@ -69,22 +79,24 @@ final class ListingSvg {
               (int) (letters * LETTER_WIDTH) + 2 * PADDING,
               lines.size() * LINE_HEIGHT + 2 * PADDING));
     }
+    Map<Long, Block> blocks = new HashMap<>();
+    listing.graph().blocks().forEach(block -> blocks.put(block.address(), block));
     Map<Route, String> colours = new LinkedHashMap<>();
     for (ListedBlock block : drawn) {
       Node from = nodes.get(block.block().address());
-      for (Edge edge : block.block().edges()) {
-        Node to = nodes.get(edge.target());
+      successors(block.block(), blocks, nodes.keySet()).forEach((target, colour) -> {
+        Node to = nodes.get(target);
         if (from != null && to != null && !to.equals(from)) {
-          colours.put(layout.connect(from, to), ListingDot.colour(block.block(), edge));
+          colours.put(layout.connect(from, to), colour);
         }
-      }
+      });
     }
     layout.arrange();
     svg.append("<figure><figcaption><label><input type=\"checkbox\"> actual size</label> ");
-    svg.append(caption()).append("</figcaption>\n");
+    svg.append(drawn.size() == blocks.size() ? "" : caption() + ". A dashed edge passes through others.").append("</figcaption>\n");
     svg.append(
-        "<svg width=\"%d\" height=\"%d\" viewBox=\"0 0 %1$d %2$d\">\n"
-            .formatted(layout.width, layout.height));
+        "<svg width=\"%d\" height=\"%d\" viewBox=\"0 0 %1$d %2$d\" style=\"--least:%3$dpx\">\n"
+            .formatted(layout.width, layout.height, layout.width * LEAST_PERCENT / 100));
     colours.forEach(this::edge);
     for (ListedBlock block : drawn) {
       Node node = nodes.get(block.block().address());
@@ -95,10 +107,27 @@ final class ListingSvg {
     return svg.append("</svg></figure>\n").toString();
   }
 
-  private String caption() {
-    if (drawn.size() == listing.blocks().size()) {
-      return "";
+  /** The drawn blocks that come next, also by way of others, each with its edge's colour. */
+  private static Map<Long, String> successors(Block from, Map<Long, Block> blocks, Set<Long> drawn) {
+    Map<Long, String> colours = new LinkedHashMap<>();
+    Set<Long> seen = new HashSet<>();
+    Deque<Block> pending = new ArrayDeque<>(List.of(from));
+    while (!pending.isEmpty()) {
+      Block block = pending.remove();
+      for (Edge edge : block.edges()) {
+        Block next = blocks.get(edge.target());
+        if (drawn.contains(edge.target())) {
+          boolean isDirect = block.address() == from.address();
+          colours.putIfAbsent(edge.target(), isDirect ? ListingDot.colour(from, edge) : INDIRECT);
+        } else if (next != null && seen.add(next.address())) {
+          pending.add(next);
+        }
+      }
     }
+    return colours;
+  }
+
+  private String caption() {
     String of = " of " + Text.count(listing.blocks().size(), "block");
     long shown = drawn.stream().mapToLong(listing::weightOf).sum();
     return weight == 0
@@ -168,7 +197,8 @@ final class ListingSvg {
   }
 
   private void stroke(String line, String head, String colour) {
-    svg.append("<g class=\"edge\" style=\"--edge:" + colour + "\"><path d=\"" + line);
+    svg.append(colour.equals(INDIRECT) ? "<g class=\"edge far" : "<g class=\"edge");
+    svg.append("\" style=\"--edge:" + colour + "\"><path d=\"" + line);
     svg.append("\"/><path class=\"head\" d=\"" + head + "\"/></g>\n");
   }
 }

@@ -66,7 +66,7 @@ export function pagedRows(list, items, pageSize, noun, rowOf) {
     const next = last?.nextElementSibling;
     (next instanceof HTMLButtonElement ? next : next?.querySelector('button'))?.focus();
   });
-  more.className = 'more';
+  more.className = 'pager';
   const showUpTo = (/** @type {number} */ place) => {
     const end = Math.min(items.length, Math.ceil((place + 1) / pageSize) * pageSize);
     for (; shown < end; shown++) list.append(...rowOf(items[shown]));

@@ -24,7 +24,7 @@ export function codePane({ listings, hasSource }, codes, cost, whole, state, upd
     const reason =
       listings.length > 0
         ? 'This page has the code of the hottest functions only, and none of this one in the selection.'
-        : 'This page has no code: that takes a single recording, and no --no-code.';
+        : 'This page has no code. It takes a single recording, hot code whose bytes are at hand, and no --no-code.';
     const cure = 'footfall annotate shows any function whose bytes are at hand.';
     return make('section', '', make('p', 'faint', `${reason} ${cure}`));
   }

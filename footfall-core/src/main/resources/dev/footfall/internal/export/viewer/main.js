@@ -102,7 +102,7 @@ function render() {
   flame.show(found && { profile, ...found, marked, comparison });
   showNotices(state, profile, {
     zoom: found?.isExact === false,
-    function: state.function !== '' && !cost,
+    function: state.function !== '' && !(cost && cost.total + cost.totalBefore > 0),
   });
   remember('details', [...scope, state.function, state.code], () => {
     if (cost) details.show(cost.label.name, detailsOf(whole, selection, cost, state));
@@ -147,10 +147,11 @@ function detailsOf(whole, selection, cost, state) {
  */
 function showHeader(state, selection, marked) {
   const { profile, samples, total } = selection;
-  const weight = total[0] === samples ? '' : `, ${amount(total[0], profile.unit)}`;
+  const weight = total[0] === samples ? '' : `, ${amount(total[0], profile.unit)} in all`;
   const scope = scopeOf(profiles, state);
   byId('summary', HTMLElement).textContent =
-    comparison?.summary ?? `${grouped(samples)} ${samples === 1 ? 'sample' : 'samples'} of ${profile.event}${scope}${weight}`;
+    comparison?.summary ??
+    `${grouped(samples)} ${samples === 1 ? 'sample' : 'samples'} of ${profile.event}${scope}${weight}`;
   byId('matched', HTMLElement).textContent = state.search
     ? `Matched ${percent(markedWeight(selection, marked), total[0])}`
     : '';

@@ -21,7 +21,7 @@ export function showNotices(state, profile, isMissing) {
     notices.push('The zoomed frame is not in this selection; the nearest one above it is shown.');
   if (isMissing.function) {
     const [name] = state.function.split('\n');
-    notices.push(`${name} is hidden, or has no samples of ${profile.event}.`);
+    notices.push(`${name} is hidden, or has no samples of ${profile.event} in this selection.`);
   }
   if (profile.untimed > 0 && profile.sliceCount > 1)
     notices.push(

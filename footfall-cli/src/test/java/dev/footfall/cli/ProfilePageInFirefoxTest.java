@@ -1,0 +1,8 @@
+package dev.footfall.cli;
+
+class ProfilePageInFirefoxTest extends ProfilePageTest {
+  @Override
+  Browser launch() {
+    return Browser.firefox();
+  }
+}
