@@ -3,20 +3,20 @@ package dev.footfall.internal.export.code;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.code.GraphLayout.Node;
 import dev.footfall.internal.export.code.GraphLayout.Route;
+import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
-import dev.footfall.internal.model.code.Block;
 import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Draws a control-flow graph whose blocks link to their rows in a page. */
 final class ListingSvg {
@@ -84,16 +84,21 @@ final class ListingSvg {
     Map<Route, String> colours = new LinkedHashMap<>();
     for (ListedBlock block : drawn) {
       Node from = nodes.get(block.block().address());
-      successors(block.block(), blocks, nodes.keySet()).forEach((target, colour) -> {
-        Node to = nodes.get(target);
-        if (from != null && to != null && !to.equals(from)) {
-          colours.put(layout.connect(from, to), colour);
-        }
-      });
+      successors(block.block(), blocks, nodes.keySet())
+          .forEach((target, colour) -> {
+            Node to = nodes.get(target);
+            if (from != null && to != null && !to.equals(from)) {
+              colours.put(layout.connect(from, to), colour);
+            }
+          });
     }
     layout.arrange();
     svg.append("<figure><figcaption><label><input type=\"checkbox\"> actual size</label> ");
-    svg.append(drawn.size() == blocks.size() ? "" : caption() + ". A dashed edge passes through others.").append("</figcaption>\n");
+    svg.append(
+            drawn.size() == blocks.size()
+                ? ""
+                : caption() + ". A dashed edge passes through others.")
+        .append("</figcaption>\n");
     svg.append(
         "<svg width=\"%d\" height=\"%d\" viewBox=\"0 0 %1$d %2$d\" style=\"--least:%3$dpx\">\n"
             .formatted(layout.width, layout.height, layout.width * LEAST_PERCENT / 100));
@@ -108,7 +113,8 @@ final class ListingSvg {
   }
 
   /** The drawn blocks that come next, also by way of others, each with its edge's colour. */
-  private static Map<Long, String> successors(Block from, Map<Long, Block> blocks, Set<Long> drawn) {
+  private static Map<Long, String> successors(
+      Block from, Map<Long, Block> blocks, Set<Long> drawn) {
     Map<Long, String> colours = new LinkedHashMap<>();
     Set<Long> seen = new HashSet<>();
     Deque<Block> pending = new ArrayDeque<>(List.of(from));
