@@ -52,6 +52,7 @@ module dev.footfall {
   exports dev.footfall.inspect;
   exports dev.footfall.jit;
   exports dev.footfall.jobs;
+  exports dev.footfall.merge;
   exports dev.footfall.pgo;
   exports dev.footfall.probes;
   exports dev.footfall.profiles;

@@ -39,6 +39,10 @@ public final class Benchmarks {
     all.put("pgo-kinds", new PgoKindsBenchmark());
     all.put("pgo-gcc", new GccGainBenchmark());
     all.put("pgo-go", new GoGainBenchmark());
+    all.put("merge-scale", MergeBenchmarks::scale);
+    all.put("merge-pprof", MergeBenchmarks::pprof);
+    all.put("merge-llvm", MergeBenchmarks::llvm);
+    all.put("merge-gain", new MergeGainBenchmark());
     all.put("trace", new TraceBenchmark());
     all.put("probes", new ProbeBenchmark());
     all.put("branches-sqlite", new EmulationGainBenchmark(TrainedProgram::sqlite, true));

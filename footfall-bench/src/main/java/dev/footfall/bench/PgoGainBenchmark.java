@@ -9,7 +9,7 @@ import java.util.Random;
 /** What clang gains from emulated branches, as a share of what it gains from instrumentation. */
 final class PgoGainBenchmark implements Benchmark {
   /** The guide's recipe, for both builds. */
-  private static final List<Object> FLAGS =
+  static final List<Object> FLAGS =
       List.of(
           TrainedProgram.LINES, "-fpseudo-probe-for-profiling", "-funique-internal-linkage-names");
 

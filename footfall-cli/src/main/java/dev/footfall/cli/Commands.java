@@ -17,6 +17,7 @@ final class Commands {
           "diff",
           "script",
           "pack",
+          "merge",
           "jit",
           "pgo",
           "inspect",
@@ -36,6 +37,7 @@ final class Commands {
       case "info" -> new InfoCommand();
       case "script" -> new ScriptCommand();
       case "pack" -> new PackCommand();
+      case "merge" -> new MergeCommand();
       case "completion" -> new CompletionCommand();
       case "jit" -> new JitCommand();
       case "inspect" -> new InspectCommand();

@@ -119,7 +119,7 @@ public final class CodeReader {
   }
 
   /**
-   * Counts the samples of a recording or a pack by instruction.
+   * Counts the samples of a recording, a pack or a merged profile by instruction.
    *
    * @throws FootfallException if it is missing or of another kind, or lacks the event
    */
@@ -131,11 +131,7 @@ public final class CodeReader {
         lister
             .context()
             .read(() ->
-                Annotator.of(
-                    reader.open(recording),
-                    settings.filter(),
-                    lister.disassembler(syntax),
-                    lister.threads()));
+                Annotator.of(reader, recording, settings.filter(), lister.disassembler(syntax)));
     return new AnnotatedCode(annotator, lister);
   }
 

@@ -12,14 +12,17 @@ import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.analysis.compare.DiffOptions;
 import dev.footfall.internal.analysis.compare.ProfileDiff;
 import dev.footfall.internal.analysis.recording.RecordingReader;
+import dev.footfall.internal.analysis.report.ComparedRuns;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
+import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.stacks.ReportStyle;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
 import dev.footfall.internal.facade.StackSettings;
+import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.TimeDetail;
@@ -29,11 +32,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads recordings, packs, {@code perf script} text, folded stacks and pprof profiles. The options
- * are named as {@code footfall report}'s. Not thread-safe.
+ * Reads recordings, packs, merged profiles, {@code perf script} text, folded stacks and pprof
+ * profiles. The options are named as {@code footfall report}'s. Not thread-safe.
  */
 public final class ProfileReader {
   private static final int LONGEST_TITLE = 100;
@@ -396,17 +400,42 @@ public final class ProfileReader {
       work.addAll(forEachRun(workBefore, earlier));
       work.addAll(forEachRun(workAfter, later));
     }
-    DiffOptions options = new DiffOptions(basis, work, normalize, lines);
     CallContext context = settings.newCall();
     RecordingReader reader = settings.newReader(context.diagnostics());
     return new ProfileComparison(
-        context.read(() ->
-            ProfileDiff.of(
-                earlier.stream().map(run -> compared(reader, run)).toList(),
-                later.stream().map(run -> compared(reader, run)).toList(),
-                options,
-                context.diagnostics())),
+        context.read(() -> compare(reader, runsIn(reader, earlier), runsIn(reader, later), work)),
         context);
+  }
+
+  private List<ComparedRuns.Sum> runsIn(RecordingReader reader, List<Path> inputs) {
+    StackOptions options = stacks.options(settings.filter(), weight, settings.jitTiers());
+    boolean splits = basis != ComparisonBasis.UNIT_OF_WORK;
+    return inputs.stream()
+        .flatMap(input -> ComparedRuns.in(reader, input, options, splits).stream())
+        .toList();
+  }
+
+  private Comparison compare(
+      RecordingReader reader,
+      List<ComparedRuns.Sum> before,
+      List<ComparedRuns.Sum> after,
+      List<Double> work) {
+    List<ComparedRuns.Sum> all = Stream.concat(before.stream(), after.stream()).toList();
+    DiffOptions options = new DiffOptions(basis, work, normalize, lines);
+    if (basis == null
+        && all.stream().anyMatch(sum -> sum.count() != all.getFirst().count())
+        && all.stream().noneMatch(sum -> sum.report().profile().origin().isExcerpt())) {
+      reader
+          .diagnostics()
+          .note("the inputs are sums of different numbers of runs, so each run is a unit of work");
+      List<Double> runs = all.stream().map(sum -> (double) Math.max(1, sum.count())).toList();
+      options = new DiffOptions(ComparisonBasis.UNIT_OF_WORK, runs, normalize, lines);
+    }
+    return ProfileDiff.of(
+        before.stream().map(sum -> compared(reader, sum.report())).toList(),
+        after.stream().map(sum -> compared(reader, sum.report())).toList(),
+        options,
+        reader.diagnostics());
   }
 
   private static List<Double> forEachRun(List<Double> work, List<Path> runs) {
@@ -418,8 +447,7 @@ public final class ProfileReader {
   }
 
   /** Hundreds of idle threads would make any change in the rest look like noise. */
-  private StackReport compared(RecordingReader reader, Path run) {
-    StackReport report = analyse(reader, List.of(run), ReportDetail.BY_COMMAND_AND_TIME);
+  private StackReport compared(RecordingReader reader, StackReport report) {
     StackProfile working = report.working(report.profile());
     if (idle || working.equals(report.profile()) || working.stackCount() == 0) {
       return report;

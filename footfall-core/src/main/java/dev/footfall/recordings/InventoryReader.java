@@ -3,10 +3,15 @@ package dev.footfall.recordings;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
+import dev.footfall.internal.analysis.inventory.MergeInfo;
 import dev.footfall.internal.analysis.inventory.RecordingInfo;
+import dev.footfall.internal.analysis.merged.MergeFile;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
+import dev.footfall.internal.model.RecordingSummary;
 import java.nio.file.Path;
 
 /** Finds out what a recording or a pack holds. It needs none of its binaries. Not thread-safe. */
@@ -29,7 +34,7 @@ public final class InventoryReader {
   }
 
   /**
-   * Describes a recording.
+   * Describes a recording or a merged profile.
    *
    * @throws FootfallException if it is missing or of another kind
    */
@@ -37,7 +42,13 @@ public final class InventoryReader {
     requireNonNull(input);
     CallContext context = settings.newCall();
     RecordingReader reader = settings.newReader(context.diagnostics());
-    return new Inventory(
-        context.read(() -> RecordingInfo.of(reader.open(input), settings.threads())), context);
+    return new Inventory(context.read(() -> describe(reader, input)), context);
+  }
+
+  private RecordingSummary describe(RecordingReader reader, Path path) {
+    Input input = Input.open(path, reader.diagnostics());
+    return input.kind() == InputKind.MERGE
+        ? MergeInfo.of(input.name(), MergeFile.read(input.content()), reader.locator())
+        : RecordingInfo.of(reader.read(input), settings.threads());
   }
 }

@@ -20,6 +20,7 @@ final class Targets {
     ALL.put("perf-map", new JitTarget(JitFormat.PERF_MAP));
     ALL.put("pt", new TraceTarget());
     ALL.put("pack", new PackTarget());
+    ALL.put("merge", new MergeTarget());
     ALL.put("folded", new FoldedTarget());
     ALL.put("pprof", new PprofTarget());
 

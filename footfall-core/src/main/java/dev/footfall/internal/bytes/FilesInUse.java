@@ -49,6 +49,10 @@ public final class FilesInUse {
     return this;
   }
 
+  public void addAll(FilesInUse other) {
+    files.addAll(other.files);
+  }
+
   /** Adds what a command that we start is given: the files in its words, and our standard input. */
   public FilesInUse addCommand(List<String> command) {
     words.addAll(command);

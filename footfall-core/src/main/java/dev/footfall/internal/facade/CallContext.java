@@ -35,6 +35,14 @@ public final class CallContext {
     return diagnostics.texts();
   }
 
+  /** Takes on the warnings and the inputs of a result that has become a part of this one. */
+  public void adopt(CallContext other) {
+    other.diagnostics.messages().forEach(each -> diagnostics.add(each.severity(), each.text()));
+    if (!other.job.equals(job)) {
+      job.inUse().addAll(other.job.inUse());
+    }
+  }
+
   /** Those of the whole job, for a report that carries them. */
   public List<String> jobWarnings() {
     return job.diagnostics().texts();

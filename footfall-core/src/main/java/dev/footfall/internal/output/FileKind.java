@@ -14,6 +14,7 @@ public enum FileKind {
   REPORT("a report"),
   RECORDING("a recording"),
   PACK("a pack"),
+  MERGE("a merged profile"),
   JIT_DUMP("a JIT dump"),
   PROGRAM("a program");
 
@@ -28,7 +29,7 @@ public enum FileKind {
 
   /** Stack copies hold its environment and data, and generated code its constants. */
   boolean holdsProcessMemory() {
-    return this != REPORT;
+    return this != REPORT && this != MERGE;
   }
 
   @Override
@@ -42,6 +43,7 @@ public enum FileKind {
     return switch (Input.kindOf(content)) {
       case PERF_DATA, RAW_TRACE, JFR, CPU_PROFILE, GPERFTOOLS -> RECORDING;
       case PACK -> PACK;
+      case MERGE -> MERGE;
       case JIT_DUMP -> JIT_DUMP;
       case ELF -> PROGRAM;
       default -> startsLikeProgram(content) ? PROGRAM : REPORT;

@@ -1,6 +1,13 @@
 package dev.footfall.internal.analysis.code;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.analysis.input.Input;
+import dev.footfall.internal.analysis.input.InputKind;
+import dev.footfall.internal.analysis.merged.EventKey;
+import dev.footfall.internal.analysis.merged.Merge;
+import dev.footfall.internal.analysis.merged.MergeFile;
+import dev.footfall.internal.analysis.merged.MergedPlaces;
+import dev.footfall.internal.analysis.naming.NamedPlace;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.pass.CurrentSample;
@@ -8,8 +15,11 @@ import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
+import dev.footfall.internal.analysis.stacks.MergedEvents;
 import dev.footfall.internal.analysis.trace.TraceInput;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.image.CodeObject;
@@ -21,6 +31,8 @@ import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.profiles.SampleWeight;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,13 +42,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the functions of a recording with what was recorded about each instruction. */
 public final class Annotator {
   /** An address in a function. */
   public record Position(Candidate function, long address) {}
 
-  private final Recording recording;
+  private final String name;
+  private final Diagnostics diagnostics;
+
+  /** Null for a merged profile, which has only the names of generated code. */
+  private final @Nullable Recording recording;
+
   private final Disassembler disassembler;
   private final String event;
   private final Places places;
@@ -48,6 +66,40 @@ public final class Annotator {
   private final Map<CodeSpace, RecordedCode> unitsBySpace = new HashMap<>();
   private final Map<Integer, RecordedCode.Spot> spots = new HashMap<>();
   private final List<String> unreadable = new ArrayList<>();
+
+  /** For a recording or a merged profile. */
+  public static Annotator of(
+      RecordingReader reader, Path path, SampleFilter filter, Disassembler disassembler) {
+    Input input = Input.open(path, reader.diagnostics());
+    return input.kind() == InputKind.MERGE
+        ? of(input.name(), MergeFile.read(input.content()), reader, filter, disassembler)
+        : of(reader.read(input), filter, disassembler, reader.options().threads());
+  }
+
+  /** For a page about a merged profile's stacks. It takes all events unless one is chosen. */
+  public static Annotator joining(
+      String name,
+      Merge merge,
+      RecordingReader reader,
+      @Nullable String event,
+      Disassembler disassembler) {
+    MergedEvents all = new MergedEvents(merge);
+    List<EventKey> events = event == null ? all.keys() : all.meantBy(event, SampleWeight.PERIOD);
+    Hits hits = MergedHits.of(merge, events, new MergedPlaces(merge, reader.locator()), true);
+    return new Annotator(name, reader.diagnostics(), null, "", hits, disassembler);
+  }
+
+  private static Annotator of(
+      String name,
+      Merge merge,
+      RecordingReader reader,
+      SampleFilter filter,
+      Disassembler disassembler) {
+    List<EventKey> events = MergedHits.choose(name, merge, filter, reader.diagnostics());
+    Hits hits = MergedHits.of(merge, events, new MergedPlaces(merge, reader.locator()), false);
+    return new Annotator(
+        name, reader.diagnostics(), null, MergedEvents.titleOf(events), hits, disassembler);
+  }
 
   /** Counts the recording's samples once, for any number of listings. */
   public static Annotator of(
@@ -95,6 +147,18 @@ public final class Annotator {
   }
 
   private Annotator(Recording recording, String event, Hits hits, Disassembler disassembler) {
+    this(recording.name(), recording.diagnostics(), recording, event, hits, disassembler);
+  }
+
+  private Annotator(
+      String name,
+      Diagnostics diagnostics,
+      @Nullable Recording recording,
+      String event,
+      Hits hits,
+      Disassembler disassembler) {
+    this.name = name;
+    this.diagnostics = diagnostics;
     this.recording = recording;
     this.event = event;
     this.hits = hits;
@@ -112,7 +176,7 @@ public final class Annotator {
     sampled.removeIf(candidate -> weightOf(candidate) == 0);
     if (sampled.isEmpty()) {
       throw new FootfallException(
-          recording.name() + ": no sample fell into a known function" + whyUnreadable());
+          name + ": no sample fell into a known function" + whyUnreadable());
     }
     return heaviestFirst(sampled);
   }
@@ -121,7 +185,7 @@ public final class Annotator {
   public List<Candidate> find(String query) {
     List<Catalog> catalogs = units.values().stream().map(RecordedCode::catalog).toList();
     try {
-      return heaviestFirst(Catalog.find(recording.name(), catalogs, query));
+      return heaviestFirst(Catalog.find(name, catalogs, query));
     } catch (FootfallException e) {
       throw new FootfallException(e.getMessage() + whyUnreadable());
     }
@@ -172,13 +236,11 @@ public final class Annotator {
   public Listing annotate(Candidate candidate) {
     Listing annotated = withHeat(candidate);
     if (annotated.heat() != null && annotated.heat().samples() == 0) {
-      recording
-          .diagnostics()
-          .warn(
-              candidate.name()
-                  + ": has no samples in "
-                  + recording.name()
-                  + "; where it was inlined, annotate its caller");
+      diagnostics.warn(
+          candidate.name()
+              + ": has no samples in "
+              + name
+              + "; where it was inlined, annotate its caller");
     }
     return annotated;
   }
@@ -208,6 +270,14 @@ public final class Annotator {
     long offset = places.offset(place);
     Hits.Sighting sighting = hits.sighting(place);
     Binary binary = CodeSpace.binaryOf(object);
+    if (object instanceof NamedPlace named && !named.names().isEmpty()) {
+      if (hits.samples(place) > 0 && named.kind() != CodeKind.KERNEL) {
+        unreadable.add(
+            object.path()
+                + ": a merged profile has only the names of its code; annotate a recording");
+      }
+      return;
+    }
     if (binary == null && object.functionAt(offset) == null) {
       if (object.kind() != CodeKind.KERNEL && hits.samples(place) > 0) {
         unreadable.add(object.path() + ": " + Runtimes.whyUnnamed(object));
@@ -218,26 +288,27 @@ public final class Annotator {
     if (unit == null) {
       unit =
           binary != null
-              ? RecordedCode.of(object, FileCatalogs.of(binary, recording.diagnostics()))
-              : generated(object, offset, sighting);
+              ? RecordedCode.of(object, FileCatalogs.of(binary, diagnostics))
+              : generated(Objects.requireNonNull(recording), object, offset, sighting);
       units.put(binary != null ? binary : object, unit);
       unitsBySpace.put(unit.space(), unit);
     }
     spots.put(place, unit.add(place, offset, hits.weight(place)));
   }
 
-  private RecordedCode generated(CodeObject object, long offset, Hits.Sighting sighting) {
+  private RecordedCode generated(
+      Recording recording, CodeObject object, long offset, Hits.Sighting sighting) {
     CodeSpace space =
         new CodeSpace(
-            recording.image(), sighting.pid(), sighting.moment(), isa(), recording.diagnostics());
+            recording.image(), sighting.pid(), sighting.moment(), isa(recording), diagnostics);
     return RecordedCode.of(object, space, sighting.address() - offset);
   }
 
-  private Isa isa() {
+  private Isa isa(Recording recording) {
     String architecture = recording.data().features().text(Features.ARCH);
     Isa isa = architecture == null ? Isa.ofHost() : Isa.named(architecture);
     if (isa == null) {
-      throw CodeSpace.unsupported(recording.name(), String.valueOf(architecture));
+      throw CodeSpace.unsupported(name, String.valueOf(architecture));
     }
     return isa;
   }

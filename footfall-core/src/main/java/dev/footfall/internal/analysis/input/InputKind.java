@@ -7,6 +7,7 @@ import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.imported.JfrFile;
 import dev.footfall.internal.analysis.imported.PprofReader;
 import dev.footfall.internal.analysis.imported.ScriptReader;
+import dev.footfall.internal.analysis.merged.MergeFile;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -29,6 +30,7 @@ public enum InputKind {
   RECORDING_DIRECTORY("a directory", Form.OTHER, _ -> false),
   PERF_DATA("a perf.data recording", Form.BINARY, PerfData::hasMagic),
   PACK("a pack", Form.BINARY, Pack::hasMagic),
+  MERGE("a merged profile", Form.BINARY, MergeFile::hasMagic),
   ELF("an ELF file", Form.BINARY, ElfFile::isElf),
   JIT_DUMP("a JIT dump", Form.BINARY, JitDump::hasMagic),
   JFR("a JFR recording", Form.BINARY, JfrFile::recognizes, JfrFile::read),
@@ -79,6 +81,11 @@ public enum InputKind {
   /** Whether it holds perf's records, so that its code image can be built. */
   public boolean isRecording() {
     return this == RECORDING_DIRECTORY || this == PERF_DATA || this == PACK;
+  }
+
+  /** Whether it is a profile that {@link Input#namedSamples} reads. */
+  public boolean hasOwnNames() {
+    return reader != null;
   }
 
   @Override

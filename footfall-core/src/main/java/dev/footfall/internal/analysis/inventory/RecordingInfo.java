@@ -64,26 +64,35 @@ public final class RecordingInfo {
         data.census().lost(),
         times.last() - times.first(),
         data.events().stream().map(event -> summarize(data, event)).toList(),
-        commands.entrySet().stream()
-            .map(entry -> new CommandSamples(entry.getKey(), entry.getValue()))
-            .sorted(
-                Comparator.comparingLong(CommandSamples::samples)
-                    .reversed()
-                    .thenComparing(CommandSamples::name))
-            .toList(),
-        files.entrySet().stream()
-            .map(entry -> new FileSamples(entry.getKey(), entry.getValue()))
-            .sorted(
-                Comparator.comparingLong(FileSamples::samples)
-                    .reversed()
-                    .thenComparing(entry -> entry.file().toString()))
-            .toList(),
+        commandsInOrder(commands),
+        filesInOrder(files),
         records,
         unknown,
         data.features().unknown());
   }
 
-  private static Map<String, String> about(Features features) {
+  static List<CommandSamples> commandsInOrder(Map<String, Long> commands) {
+    return commands.entrySet().stream()
+        .map(entry -> new CommandSamples(entry.getKey(), entry.getValue()))
+        .sorted(
+            Comparator.comparingLong(CommandSamples::samples)
+                .reversed()
+                .thenComparing(CommandSamples::name))
+        .toList();
+  }
+
+  static List<FileSamples> filesInOrder(Map<CodeFile, Long> files) {
+    return files.entrySet().stream()
+        .map(entry -> new FileSamples(entry.getKey(), entry.getValue()))
+        .sorted(
+            Comparator.comparingLong(FileSamples::samples)
+                .reversed()
+                .thenComparing(entry -> entry.file().toString()))
+        .toList();
+  }
+
+  /** Facts about the machine and the run, by their names in JSON. */
+  public static Map<String, String> about(Features features) {
     Map<String, String> about = new LinkedHashMap<>();
     about.put("command", String.join(" ", features.commandLine()));
     for (Map.Entry<String, Integer> fact :
@@ -110,7 +119,7 @@ public final class RecordingInfo {
         leader == null ? null : leader.name());
   }
 
-  private static String rateOf(Event event) {
+  public static String rateOf(Event event) {
     EventAttr attr = event.attr();
     if (event.name().equals(AllocationEvent.NAME)) {
       return "varies";

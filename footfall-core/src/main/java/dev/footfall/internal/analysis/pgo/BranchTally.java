@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.pgo;
 import static dev.footfall.internal.model.branches.BranchCounts.EXTERNAL;
 
 import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.Arrays;
 
@@ -48,6 +49,29 @@ final class BranchTally {
     insert(slot, from, to, runEnd, count);
   }
 
+  /**
+   * Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it.
+   * Returns whether any of its ends is not external.
+   */
+  boolean addStack(long[] stack, int count, long repeats) {
+    boolean inside = false;
+    long newerSource = EXTERNAL;
+    for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
+      long from = stack[at];
+      long to = stack[at + 1];
+      if (from == EXTERNAL && to == EXTERNAL) {
+        continue;
+      }
+      inside = true;
+      add(from, to, newerSource, repeats);
+      if ((stack[at + 2] & Sample.MISPREDICTED) != 0) {
+        counts.addMispredictions(from, to, repeats);
+      }
+      newerSource = from;
+    }
+    return inside;
+  }
+
   /** Says into which of the {@link Halves} the next entries go. */
   void deal(boolean toFirstHalf) {
     halfMask = toFirstHalf ? -1 : 0;
@@ -57,10 +81,6 @@ final class BranchTally {
   PairCounts firstHalf() {
     flush();
     return firstHalf;
-  }
-
-  void addMispredictions(long from, long to, long count) {
-    counts.addMispredictions(from, to, count);
   }
 
   /** All that was added so far. */

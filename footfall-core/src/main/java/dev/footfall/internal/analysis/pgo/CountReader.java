@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.pgo;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.analysis.input.InputKind;
+import dev.footfall.internal.analysis.merged.MergeFile;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
@@ -59,7 +60,7 @@ public final class CountReader {
     counts = new BinaryCounts(FileIdentity.of(target.binary().elf()));
   }
 
-  /** Adds a recording, a {@code perf script} text or a text of counts. */
+  /** Adds a recording, a merged profile, a {@code perf script} text or a text of counts. */
   public void add(Path input, CountsBase base) {
     read(input, base);
     inputs.add(input);
@@ -112,6 +113,8 @@ public final class CountReader {
     Input input = Input.open(path, reader.diagnostics());
     if (input.kind().isRecording()) {
       add(reader.read(input), loadsOnly);
+    } else if (input.kind() == InputKind.MERGE) {
+      addMerge(input, loadsOnly);
     } else if (input.kind() == InputKind.SCRIPT_TEXT) {
       addScript(input.content(), loadsOnly);
     } else if (input.kind() == InputKind.RAW_TRACE && !loadsOnly) {
@@ -139,6 +142,18 @@ public final class CountReader {
     hasChosenLoads |= counts.loadSamples > loads;
   }
 
+  private void addMerge(Input input, boolean loadsOnly) {
+    MergedBranches merged =
+        new MergedBranches(
+            input.name(), MergeFile.read(input.content()), target, settings, reader.diagnostics());
+    merged.require(filter);
+    BinaryCounts own = merged.counts(counts.binary, loadsOnly);
+    if (take(own, merged::whyNothing)) {
+      merged.warnOfGaps();
+      hasChosenLoads |= own.loadSamples > 0 && (loadsOnly || merged.hasChosenLoads());
+    }
+  }
+
   private void addTrace(TraceInput trace) {
     BranchCounts exact = TraceCounts.of(target.binary(), target::is, trace, filter);
     if (exact.isEmpty()) {
@@ -160,9 +175,12 @@ public final class CountReader {
         samples.count(reader.options().threads(), counters(mapped, recording.image())),
         mapped,
         loadsOnly);
-    boolean isEmulated =
-        recording.data().events().stream().anyMatch(event -> event.name().equals(EMULATED_LOADS));
-    hasChosenLoads |= counts.loadSamples > loads && (loadsOnly || !isEmulated);
+    hasChosenLoads |= counts.loadSamples > loads && (loadsOnly || !hasEmulatedLoads(recording));
+  }
+
+  static boolean hasEmulatedLoads(Recording recording) {
+    return recording.data().events().stream()
+        .anyMatch(event -> event.name().equals(EMULATED_LOADS));
   }
 
   private Supplier<SampleCounter> counters(BinaryMappings mapped, CodeImage image) {
@@ -178,15 +196,22 @@ public final class CountReader {
     if (!loadsOnly) {
       all.checkInto(input);
     }
+    if (take(input, () -> mapped.whyNothing(input, loadsOnly))) {
+      mapped.warnOfDoubts(input, reader.diagnostics());
+    }
+  }
+
+  /** Adds an input's counts, and returns true, if they are of this build. */
+  private boolean take(BinaryCounts input, Supplier<String> whyNothing) {
     if (input.isEmpty() || input.isOfAnotherBuild()) {
-      emptyInputs.add(mapped.whyNothing(input, loadsOnly));
+      emptyInputs.add(whyNothing.get());
       counts.samples = PairCounts.sum(counts.samples, input.samples);
       counts.drop(
           input.isEmpty() ? BinaryCounts.Drop.ELSEWHERE : BinaryCounts.Drop.MISFIT, input.samples);
-    } else {
-      mapped.warnOfDoubts(input, reader.diagnostics());
-      counts.addAll(input);
+      return false;
     }
+    counts.addAll(input);
+    return true;
   }
 
   /** These were checked when they were counted, so only what is not in the binary is dropped. */

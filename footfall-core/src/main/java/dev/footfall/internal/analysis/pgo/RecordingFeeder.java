@@ -47,19 +47,28 @@ final class RecordingFeeder {
   }
 
   List<SampleCounter> count(int threads, Supplier<SampleCounter> newCounter) {
-    List<SampleCounter> counters = new ArrayList<>();
-    Pass<CurrentSample> pass = RecordingSource.pass(recording, filter, threads);
-    for (Share share : pass.add(null, () -> new Share(newCounter.get())).get()) {
-      counters.add(share.counter);
-    }
-    return counters;
+    return join(RecordingSource.pass(recording, filter, threads), newCounter).get();
+  }
+
+  /** Gives each thread of a pass a counter, and returns those once the pass has run. */
+  <C extends SampleSink> Supplier<List<C>> join(Pass<CurrentSample> pass, Supplier<C> newCounter) {
+    Supplier<List<Share<C>>> shares = pass.add(null, () -> new Share<>(newCounter.get()));
+    return () -> shares.get().stream().map(share -> share.counter).toList();
+  }
+
+  /** The names of the events whose samples tell where the code ran. */
+  List<String> chosenEvents() {
+    return recording.data().events().stream()
+        .filter(event -> chosen[event.index()])
+        .map(Event::name)
+        .toList();
   }
 
   /** It takes the samples of every event, since any may tell of a load. */
-  private final class Share implements Collector<CurrentSample> {
-    final SampleCounter counter;
+  private final class Share<C extends SampleSink> implements Collector<CurrentSample> {
+    final C counter;
 
-    Share(SampleCounter counter) {
+    Share(C counter) {
       this.counter = counter;
     }
 
@@ -73,11 +82,13 @@ final class RecordingFeeder {
     public void leftOut(CurrentSample sample) {
       Sample fields = sample.fields();
       boolean isOnlyLoad = fields.dataAddress() != 0 && fields.branchCount() == 0;
-      counter.filtered += isOnlyLoad ? 0 : 1;
+      if (!isOnlyLoad) {
+        counter.addFiltered();
+      }
     }
   }
 
-  private void count(CurrentSample current, SampleCounter counter) {
+  private void count(CurrentSample current, SampleSink counter) {
     Sample sample = current.fields();
     int event = sample.event().index();
     boolean isLoad = sample.dataAddress() != 0;
@@ -90,7 +101,7 @@ final class RecordingFeeder {
     } else if (!isLoad && chosen[event]) {
       counter.addHit(sample.ip(), 1);
     } else if (!isLoad) {
-      counter.ofOtherEvents++;
+      counter.addOfOtherEvent();
     }
   }
 
@@ -104,7 +115,7 @@ final class RecordingFeeder {
   }
 
   /** Gives the counter any call chain that it wants, and tells whether that is an unwinder's. */
-  private static boolean addChain(CurrentSample current, SampleCounter counter) {
+  private static boolean addChain(CurrentSample current, SampleSink counter) {
     Sample sample = current.fields();
     boolean recordedUnwound = sample.event().attr().isUnwound();
     if (!sample.event().attr().samples(SampleField.CALLCHAIN)

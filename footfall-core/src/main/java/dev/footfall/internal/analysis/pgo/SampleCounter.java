@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Counts the samples of one input, as they are: nothing is checked yet. One for each thread. */
-final class SampleCounter {
+final class SampleCounter implements SampleSink {
   private final BranchTally branches = new BranchTally();
   private final BranchTally chained = new BranchTally();
   private final ContextCounts contexts = new ContextCounts();
@@ -23,7 +23,7 @@ final class SampleCounter {
   private long plainSamples;
   long loadSamples;
   long filtered;
-  long ofOtherEvents;
+  private long ofOtherEvents;
 
   private final ProfiledBinary target;
   private final LinkAddresses code;
@@ -52,15 +52,19 @@ final class SampleCounter {
     data = new LinkAddresses(target, image, false, trustsUnmapped);
   }
 
-  /** Sets the process and the moment in which the next addresses are looked up. */
-  void moveTo(int newPid, long newMoment) {
+  @Override
+  public void moveTo(int newPid, long newMoment) {
     pid = newPid;
     moment = newMoment;
     code.moveTo(pid, moment);
   }
 
-  /** Whether call chains are wanted: those that footfall {@code unwound}, or else the kernel's. */
-  boolean wantsChains(boolean unwound) {
+  @Override
+  public boolean wantsChains(boolean unwound) {
+    return wantsChains(settings, hasProbes, unwound);
+  }
+
+  static boolean wantsChains(LlvmSettings settings, boolean hasProbes, boolean unwound) {
     return switch (settings.chains) {
       case AUTOMATIC -> !unwound || (settings.probes && hasProbes);
       case USED, MERGED -> true;
@@ -68,8 +72,8 @@ final class SampleCounter {
     };
   }
 
-  /** Adds to the next branch stack's call chain: first its own address, then return addresses. */
-  void addFrame(long address) {
+  @Override
+  public void addFrame(long address) {
     addLinkedFrame(code.of(address));
   }
 
@@ -89,26 +93,25 @@ final class SampleCounter {
     chain[depth++] = address;
   }
 
-  /**
-   * Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it.
-   *
-   * @param repeats how many samples these are
-   * @param weight how often each counts
-   * @param unwound whether its frames are an unwinder's, which are right at any instruction
-   */
-  void addBranches(long[] entries, int count, long repeats, long weight, boolean unwound) {
+  @Override
+  public void addBranches(long[] entries, int count, long repeats, long weight, boolean unwound) {
     if (linked.length < entries.length) {
       linked = new long[entries.length];
+    }
+    for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
+      linked[at] = code.of(entries[at]);
+      linked[at + 1] = code.of(entries[at + 1]);
+      linked[at + 2] = entries[at + 2];
     }
     long times = PairCounts.product(repeats, weight);
     long half = PairCounts.product(repeats / 2, weight);
     BranchTally tally = depth == 0 ? branches : chained;
     boolean toFirstHalf = dealsToFirstHalf();
     tally.deal(toFirstHalf);
-    boolean inside = tally(entries, count, times - half, tally);
+    boolean inside = tally.addStack(linked, count, times - half);
     if (half > 0) {
       tally.deal(!toFirstHalf);
-      tally(entries, count, half, tally);
+      tally.addStack(linked, count, half);
     }
     branchSamples = PairCounts.sum(branchSamples, repeats);
     branchSamplesInside = PairCounts.sum(branchSamplesInside, inside ? repeats : 0);
@@ -125,29 +128,18 @@ final class SampleCounter {
     return dealtToFirstHalf;
   }
 
-  /** Returns whether any of the branches touches the binary. */
-  private boolean tally(long[] entries, int count, long repeats, BranchTally tally) {
-    boolean inside = false;
-    long newerSource = EXTERNAL;
-    for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
-      long from = code.of(entries[at]);
-      long to = code.of(entries[at + 1]);
-      linked[at] = from;
-      linked[at + 1] = to;
-      if (from == EXTERNAL && to == EXTERNAL) {
-        continue;
-      }
-      inside = true;
-      tally.add(from, to, newerSource, repeats);
-      if ((entries[at + 2] & Sample.MISPREDICTED) != 0) {
-        tally.addMispredictions(from, to, repeats);
-      }
-      newerSource = from;
-    }
-    return inside;
+  @Override
+  public void addOfOtherEvent() {
+    ofOtherEvents++;
   }
 
-  void addHit(long ip, long repeats) {
+  @Override
+  public void addFiltered() {
+    filtered++;
+  }
+
+  @Override
+  public void addHit(long ip, long repeats) {
     addLinkedHit(code.of(ip), repeats);
   }
 
@@ -162,7 +154,8 @@ final class SampleCounter {
    * Counts a load. Where only one of its two addresses has a recorded mapping, the other is taken
    * to have moved as far, since a loader moves a whole file at once.
    */
-  void addLoad(long ip, long dataAddress, long repeats) {
+  @Override
+  public void addLoad(long ip, long dataAddress, long repeats) {
     loadSamples = PairCounts.sum(loadSamples, repeats);
     data.moveTo(pid, moment);
     long instruction = code.of(ip);

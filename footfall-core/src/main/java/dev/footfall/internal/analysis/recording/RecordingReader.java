@@ -29,13 +29,27 @@ public final class RecordingReader {
   private final CodeObjects objects;
 
   /** By {@link Pack#fingerprintOfCode}, the least recently used first. */
-  private final SequencedMap<String, CodeObjects> objectsOfPacks = new LinkedHashMap<>();
+  private final SequencedMap<String, CodeObjects> objectsOfPacks;
 
   public RecordingReader(ReadOptions options, Diagnostics diagnostics) {
     this.options = options;
     this.diagnostics = diagnostics;
     this.locator = new BinaryLocator(options.symbols(), diagnostics);
     this.objects = new CodeObjects(locator);
+    this.objectsOfPacks = new LinkedHashMap<>();
+  }
+
+  private RecordingReader(RecordingReader shared, Diagnostics diagnostics) {
+    this.options = shared.options;
+    this.diagnostics = diagnostics;
+    this.locator = shared.locator;
+    this.objects = shared.objects;
+    this.objectsOfPacks = shared.objectsOfPacks;
+  }
+
+  /** A reader with the same binaries, for an input whose messages are kept apart. */
+  public RecordingReader reportingTo(Diagnostics own) {
+    return new RecordingReader(this, own);
   }
 
   public ReadOptions options() {
@@ -106,15 +120,17 @@ public final class RecordingReader {
   /**
    * Two packs may have different files under one path, so they share them only if all are alike.
    */
-  private synchronized CodeObjects objectsOf(Pack pack) {
+  private CodeObjects objectsOf(Pack pack) {
     String fingerprint = pack.fingerprintOfCode();
-    CodeObjects known = objectsOfPacks.get(fingerprint);
-    CodeObjects files = known == null ? new CodeObjects(locator.preferring(pack)) : known;
-    objectsOfPacks.putLast(fingerprint, files);
-    if (objectsOfPacks.size() > MOST_PACKS_KEPT) {
-      objectsOfPacks.pollFirstEntry();
+    synchronized (objectsOfPacks) {
+      CodeObjects known = objectsOfPacks.get(fingerprint);
+      CodeObjects files = known == null ? new CodeObjects(locator.preferring(pack)) : known;
+      objectsOfPacks.putLast(fingerprint, files);
+      if (objectsOfPacks.size() > MOST_PACKS_KEPT) {
+        objectsOfPacks.pollFirstEntry();
+      }
+      return files;
     }
-    return files;
   }
 
   private Recording assemble(

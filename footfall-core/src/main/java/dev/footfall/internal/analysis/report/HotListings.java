@@ -6,10 +6,12 @@ import dev.footfall.internal.analysis.code.Annotator;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.Disassembler;
 import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.analysis.merged.Merge;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.code.Listing;
@@ -65,6 +67,21 @@ final class HotListings {
     } catch (FootfallException noSuchSamples) {
       return null; // counting the stacks fails for the same reason, and tells it
     }
+  }
+
+  /** As above, for the binaries of a merged profile. */
+  static HotListings of(
+      String name,
+      Merge merge,
+      RecordingReader reader,
+      SampleFilter filter,
+      @Nullable SourceFiles sources) {
+    Disassembler disassembler =
+        new Disassembler(
+            Syntax.INTEL, sources, sources == null ? new Diagnostics() : reader.diagnostics());
+    return new HotListings(
+        () -> Annotator.joining(name, merge, reader, filter.event(), disassembler),
+        reader.options().threads());
   }
 
   /** Lists the functions that are likely to be wanted, which needs no name of any stack yet. */

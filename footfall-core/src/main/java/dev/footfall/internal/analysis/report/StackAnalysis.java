@@ -4,6 +4,9 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.analysis.input.InputKind;
+import dev.footfall.internal.analysis.merged.Facts;
+import dev.footfall.internal.analysis.merged.Merge;
+import dev.footfall.internal.analysis.merged.MergeFile;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.Pass;
@@ -13,6 +16,7 @@ import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingOrigin;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.stacks.ImportedStacks;
+import dev.footfall.internal.analysis.stacks.MergedStacks;
 import dev.footfall.internal.analysis.stacks.SampledStacks;
 import dev.footfall.internal.analysis.stacks.StackCounts;
 import dev.footfall.internal.analysis.stacks.StackDetail;
@@ -82,8 +86,33 @@ public final class StackAnalysis {
     return analysis.finish(names);
   }
 
+  /** Of a merge that has been read, such as a part of one. */
+  public static StackReport report(
+      RecordingReader reader, String name, Merge merge, StackOptions options, ReportDetail detail) {
+    StackAnalysis analysis = new StackAnalysis(reader, options, detail);
+    StackSource source = analysis.open(name, merge, true);
+    if (!source.events().isEmpty()) {
+      analysis.add(source);
+    }
+    return analysis.finish(List.of(name));
+  }
+
+  private StackSource open(String name, Merge merge, boolean isOnlyInput) {
+    Facts facts = merge.facts();
+    hasLeads = facts.get(Facts.Total.UNASKED_LEADS) < merge.sourceCount();
+    origin = origin.plus(facts.origin());
+    if (detail.hotCode() && isOnlyInput) {
+      listings = HotListings.of(name, merge, reader, options.samples(), detail.sources());
+    }
+    return new MergedStacks(
+        name, merge, reader, options, new StackDetail(detail.times(), detail.threadIds()));
+  }
+
   private StackSource open(Path path, boolean isOnlyInput, @Nullable FileSeries series) {
     Input input = Input.open(path, diagnostics);
+    if (input.kind() == InputKind.MERGE) {
+      return open(input.name(), MergeFile.read(input.content()), isOnlyInput);
+    }
     // The JDK samples allocations unasked, so they are not the question that its user brings.
     hasLeads = input.kind() != InputKind.JFR;
     StackDetail kept = new StackDetail(detail.times(), detail.threadIds());

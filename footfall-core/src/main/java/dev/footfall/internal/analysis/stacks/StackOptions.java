@@ -32,4 +32,9 @@ public record StackOptions(
           true,
           FrameOptions.DEFAULT,
           false);
+
+  public StackOptions withEvent(String event) {
+    return new StackOptions(
+        samples.withEvent(event), focus, ignore, weight, inline, demangle, frames, eachThread);
+  }
 }

@@ -10,9 +10,13 @@ import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.model.branches.BranchCounts;
 import dev.footfall.internal.symbols.Binary;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +62,15 @@ public final class TraceCounts implements RangeCounter.Totals {
       }
     }
     return count(input, filter).byBinary.getOrDefault(binary, new BranchCounts());
+  }
+
+  /** Visits each binary that ran, by the first of its paths. */
+  public void forEachBinary(BiConsumer<MappedFile, BranchCounts> visitor) {
+    Set<Binary> seen = new HashSet<>();
+    files.entrySet().stream()
+        .sorted(Comparator.comparing(file -> file.getKey().path()))
+        .filter(file -> seen.add(file.getValue()))
+        .forEach(file -> visitor.accept(file.getKey(), homeOf(file.getKey()).counts));
   }
 
   /** The counts of the only binary that ran or, if none did, of the other code. */
