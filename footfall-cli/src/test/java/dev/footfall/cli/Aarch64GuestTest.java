@@ -64,6 +64,9 @@ class Aarch64GuestTest {
     String callers = "(;main|;main;calls;brief|;main;raiser;.*;handler|;worker)";
     assertShare(stacks, ";leaf$", callers + ";middle;leaf$", 0.99);
     assertShare(stacks, ";middle$", callers + ";middle$", 0.99, 1);
+    assertThat(Footfall.output("script", directory.resolve(method + ".data")))
+        .containsPattern(" leaf\\+.*\n.* middle\\+")
+        .doesNotContainPattern(" leaf\\+.*\n.* main\\+");
     assertShare(stacks, ";brief$", ";main;calls;brief$", 0.99, 1);
   }
 
@@ -106,8 +109,13 @@ class Aarch64GuestTest {
         List.of("env", "GOPROXY=off", "GOTOOLCHAIN=local", "CGO_ENABLED=1", "GOARCH=arm64"),
         "CC=" + Tools.require("aarch64-linux-gnu-gcc"),
         List.of(Tools.installed("go/bin/go"), "build", Project.fixture("go/paths.go")));
-    Map<String, Long> stacks = record("go", "--", "./paths", "2000", "leaf", "c", "callback");
+    Map<String, Long> stacks =
+        record("go", "--", "./paths", "2000", "leaf", "c", "callback", "signals");
 
+    Map<String, Long> waits = record("gowall", "--wall", "--", "./paths", "100", "sleep");
+
+    assertShare(
+        waits, ";runtime\\.futex;\\[off", ";runtime\\.futexsleep;runtime\\.futex;|wakeup", 0.9, 1);
     assertShare(stacks, ";spin_in_c$", ";main\\.main;.*;spin_in_c$", 0.95);
     assertShare(stacks, ";main\\.leaf", ";runtime\\.main;main\\.main;", 0.95);
   }
@@ -119,8 +127,8 @@ class Aarch64GuestTest {
     record("alloc", "--alloc", "--", "java", "-cp", ".", "Sites", "small", "10");
 
     assertThat(stacksOf("alloc", "--event", "alloc").keySet())
-        .anyMatch(stack -> stack.endsWith(";Sites.main;Sites.first;byte[]"))
-        .anyMatch(stack -> stack.endsWith(";Sites.main;Sites.second;Sites$Point"));
+        .anyMatch(stack -> stack.endsWith(";Sites.main_[j];Sites.first_[j];byte[]"))
+        .anyMatch(stack -> stack.endsWith(";Sites.main_[j];Sites.second_[j];Sites$Point"));
   }
 
   @Test
@@ -138,6 +146,16 @@ class Aarch64GuestTest {
         .containsPattern("25 +retval=43");
     assertThat(output("probe", "--latency", "signed", "outer", "--", "./signed"))
         .contains("25 calls");
+  }
+
+  @Test
+  @Slow
+  void aTailCallIsTimedToItsReturn() {
+    guest.compile(SIGNING, "probes/signed.c", "tail");
+
+    assertThat(output("probe", "--latency", "tail", "forward $retval", "--", "./tail"))
+        .contains("latency of 25 calls")
+        .containsPattern("25 +retval=43");
   }
 
   @Test

@@ -31,8 +31,8 @@ final class Aarch64RegisterSearch implements RegisterSearch {
 
   @Override
   public void restoreReturnAddress(StackFrame frame) {
-    FrameRule rule = sites.ruleOf(sites.of(frame, frame.pc(), true));
-    if (rule == null || !rule.returnsThroughRegister(frame.abi)) {
+    FrameRule rule = sites.leafRuleOf(sites.of(frame, frame.pc(), true));
+    if (rule == null) {
       return;
     }
     Function leaf = calls.functionAt(frame, frame.pc());

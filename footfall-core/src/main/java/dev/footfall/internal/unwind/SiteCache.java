@@ -23,15 +23,13 @@ final class SiteCache {
     private long until;
     private long offset;
     private @Nullable FrameRule rule;
+    private @Nullable FrameRule leafRule;
 
     /** Null where no code is mapped. */
     @Nullable CodeObject object;
 
     /** A bit for each stepper that wants to be asked. */
     int claimants;
-
-    /** For {@link LeafCallers}. Null until that has looked. */
-    @Nullable Boolean isUnlinked;
 
     /** Of the next instruction, in {@link #object}. */
     long offset() {
@@ -81,6 +79,19 @@ final class SiteCache {
     return site.rule;
   }
 
+  /** The rule of an interrupted site, if its return address is in the link register. */
+  @Nullable FrameRule leafRuleOf(Site site) {
+    FrameRule rule = ruleOf(site);
+    if (site.leafRule == null && rule != null && site.object != null) {
+      // Tables do not tell when a prologue links its frame, and some leave epilogues out.
+      boolean isPlain = rule == FrameRule.Fixed.OUTERMOST || rule.returnsThroughRegister(rules.abi);
+      site.leafRule = isPlain ? rule : rules.byInstructions(site.object, site.offset);
+    }
+    return site.leafRule != null && site.leafRule.returnsThroughRegister(rules.abi)
+        ? site.leafRule
+        : null;
+  }
+
   void clear() {
     Arrays.fill(sites, null);
   }
@@ -96,7 +107,7 @@ final class SiteCache {
     site.from = span.from();
     site.until = span.until();
     site.rule = null;
-    site.isUnlinked = null;
+    site.leafRule = null;
     site.object = null;
     if (mapping != null && mapping.executable() && mapping.object().kind() != CodeKind.KERNEL) {
       site.object = mapping.object();

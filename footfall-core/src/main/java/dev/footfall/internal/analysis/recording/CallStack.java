@@ -79,17 +79,23 @@ public final class CallStack {
       readBranchCalls(sample);
     } else if (unwinder != null && hasStackCopy(sample)) {
       unwind(unwinder, sample);
-    } else if (leafCallers != null && sample.hasUserRegisters() && sample.callChainLength() > 0) {
-      addCallerOfLeaf(leafCallers, sample);
+    } else if (leafCallers != null && sample.callChainLength() > 0) {
+      addCallerOfLeaf(sample);
     }
   }
 
-  private void addCallerOfLeaf(LeafCallers callers, Sample sample) {
+  /**
+   * The return address that a chain lacks after its first user entry, or {@link LeafCallers#NONE}.
+   */
+  public long callerOfLeaf(Sample sample, long leaf) {
+    return leafCallers == null || !sample.hasUserRegisters()
+        ? LeafCallers.NONE
+        : leafCallers.missingAfter(leaf, sample, data.momentOf(sample));
+  }
+
+  private void addCallerOfLeaf(Sample sample) {
     int leaf = firstUserLevel();
-    long caller =
-        leaf < depth
-            ? callers.missingAfter(addresses[leaf], sample, data.momentOf(sample))
-            : LeafCallers.NONE;
+    long caller = leaf < depth ? callerOfLeaf(sample, addresses[leaf]) : LeafCallers.NONE;
     if (caller != LeafCallers.NONE) {
       add(0, CpuMode.USER);
       System.arraycopy(addresses, leaf + 1, addresses, leaf + 2, depth - leaf - 2);

@@ -15,6 +15,7 @@ import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.perfdata.BranchFlags;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.unwind.LeafCallers;
 import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.Arrays;
 import java.util.List;
@@ -116,7 +117,12 @@ final class NamedSample implements ListedSample {
         use = Sites.Use.INSTRUCTION;
       } else if (!rebuilt || mode != CpuMode.USER) {
         add(entry, mode, use);
+        boolean isLeaf = mode == CpuMode.USER && use == Sites.Use.INSTRUCTION;
         use = Sites.Use.RETURN_ADDRESS;
+        long caller = isLeaf ? callStack.callerOfLeaf(sample, entry) : LeafCallers.NONE;
+        if (caller != LeafCallers.NONE) {
+          add(caller, mode, use);
+        }
       }
     }
     if (rebuilt) {
