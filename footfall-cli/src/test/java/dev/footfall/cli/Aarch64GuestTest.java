@@ -75,7 +75,8 @@ class Aarch64GuestTest {
     JavaFixtures.compile("Tiers", directory);
     Map<String, Long> stacks = record("java", "--", "java", "-cp", ".", "Tiers", "10000");
 
-    assertShare(stacks, ";Tiers\\.", ";JavaMain;.*;Tiers\\.main", 0.95);
+    assertShare(stacks, "^main;.*(_\\[j]|\\[unwinding|\\[truncated)", ";JavaMain;", 0.95);
+    assertShare(stacks, ";Tiers\\.(dispatch|recurse|collect|fail)", ";Tiers\\.main", 0.95);
   }
 
   @Test
