@@ -24,6 +24,7 @@
     <module>footfall-cli</module>
     <module>footfall-bench</module>
     <module>footfall-fuzz</module>
+    <module>footfall-spark</module>
   </modules>
 
   <properties>
