@@ -19,7 +19,7 @@ final class MergeBenchmarks {
   private static final int RECORDINGS = 10_000;
   private static final int SAMPLES_IN_EACH = 500;
   private static final int RACED = 2000;
-  private static final int RACED_WITH_BRANCHES = 1000;
+  private static final int RACED_WITH_BRANCHES = 500;
   private static final double SHARE_OF_BURSTS = 0.05;
 
   /** Converting all would take too long, and the peers do not notice that one comes again. */
@@ -70,7 +70,7 @@ final class MergeBenchmarks {
             "fleet-pprof",
             RACED,
             (number, file) ->
-                copyWithOwnTime(
+                copyWithOwnDuration(
                     bench.work().resolve(converted.get(number % CONVERTED)), number, file));
     List<Timing> times =
         bench.race(
@@ -138,7 +138,7 @@ final class MergeBenchmarks {
         bench.race(
             1,
             Bench.entrant(
-                "llvm-profdata merge, 1,000 profiles",
+                "llvm-profdata merge, 500 profiles",
                 sqlite.llvm("llvm-profdata"),
                 "merge",
                 "--sample",
@@ -192,11 +192,11 @@ final class MergeBenchmarks {
   }
 
   /** Of two values of a protobuf field the later holds. Equal files would count once. */
-  private static void copyWithOwnTime(Path profile, int number, Path copy) throws IOException {
+  private static void copyWithOwnDuration(Path profile, int number, Path copy) throws IOException {
     try (InputStream in = new GZIPInputStream(Files.newInputStream(profile));
         OutputStream out = new GZIPOutputStream(Files.newOutputStream(copy))) {
       in.transferTo(out);
-      new ByteSink().u8(PprofFields.TIME_NANOS << 3).uleb128(number + 1L).writeTo(out);
+      new ByteSink().u8(PprofFields.DURATION_NANOS << 3).uleb128(number + 1L).writeTo(out);
     }
   }
 }
