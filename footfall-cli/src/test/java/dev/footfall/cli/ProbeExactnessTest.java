@@ -56,6 +56,13 @@ class ProbeExactnessTest {
   }
 
   @Test
+  void theKernelsOwnTallyHasTheSameCountsAndTimes() throws IOException {
+    Run run = runUnharmed(tails, "to_slow", "--latency");
+    assertThat(Probes.hits(run).values()).containsExactly(10L, 10L);
+    assertThat(run.out()).containsPattern("to_slow, latency of 10 calls:" + SLOW);
+  }
+
+  @Test
   void timesFunctionsThatJumpToEachOtherInOneProbe() throws IOException {
     Run run = runUnharmed(tails, "all=t*_* $retval:s32", "--latency");
     assertThat(Probes.hits(run)).containsExactly(entry("all", 65L), entry("all__return", 50L));

@@ -1,15 +1,31 @@
 package dev.footfall.internal.model;
 
+import java.util.function.IntToLongFunction;
 /** Counts durations in constant memory, with a relative error below 1%. Not thread-safe. */
 public final class Histogram {
   /** Each power of two is cut into 128 buckets. */
-  private static final int PRECISION = 7;
+  public static final int PRECISION = 7;
 
-  private final long[] buckets = new long[(Long.SIZE - PRECISION) << PRECISION];
+ public static final int BUCKETS = (Long.SIZE - PRECISION) << PRECISION;
+
+  private final long[] buckets = new long[BUCKETS];
   private long count;
   private long sum;
   private long minimum = Long.MAX_VALUE;
   private long maximum;
+
+  /** One that was counted elsewhere, in the same buckets. */
+  public static Histogram of(IntToLongFunction countIn, long sum, long minimum, long maximum) {
+    Histogram histogram = new Histogram();
+    for (int bucket = bucketOf(minimum); bucket <= bucketOf(maximum); bucket++) {
+      histogram.buckets[bucket] = countIn.applyAsLong(bucket);
+      histogram.count += histogram.buckets[bucket];
+    }
+    histogram.sum = sum;
+    histogram.minimum = minimum;
+    histogram.maximum = maximum;
+    return histogram;
+  }
 
   /** The value must not be negative. */
   public void add(long value) {

@@ -13,7 +13,7 @@ import java.util.Set;
  * exception or {@code longjmp} ended is simply replaced by the next one in its place.
  */
 final class CallTimer {
-  final Histogram times = new Histogram();
+  Histogram times = new Histogram();
 
   /** The times up to a tail call, of the calls whose return could not be seen. */
   final Histogram cutShort = new Histogram();

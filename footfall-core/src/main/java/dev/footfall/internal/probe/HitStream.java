@@ -1,5 +1,6 @@
 package dev.footfall.internal.probe;
 
+import dev.footfall.internal.probe.bpf.KernelTally;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.RecordObserver;
@@ -50,6 +51,7 @@ final class HitStream implements RecordObserver {
     final @Nullable CallTimer timer;
     final long[] hitsBySite;
     long firings;
+ long talliedByKernel;
 
     Source(HitReader reader, Amender amender, Tally tally, @Nullable CallTimer timer) {
       this.reader = reader;
@@ -165,6 +167,17 @@ final class HitStream implements RecordObserver {
     release(Long.MAX_VALUE);
   }
 
+  /** Takes what the kernel has tallied for a probe, and for its exit if it times calls. */
+  void adopt(int index, KernelTally.Totals totals) {
+    Source source = sources.get(index);
+    source.hitsBySite[0] = totals.hits();
+    source.talliedByKernel = totals.hits();
+    if (source.timer != null) {
+      source.timer.times = totals.times();
+      sources.get(index + 1).talliedByKernel = totals.times().count();
+    }
+  }
+
   /**
    * What each probe saw.
    *
@@ -176,7 +189,7 @@ final class HitStream implements RecordObserver {
     for (int i = 0; i < sources.size(); i++) {
       Source source = sources.get(i);
       Probe probe = source.reader.probe;
-      long hits = counts.get(i);
+      long hits = counts.get(i) + source.talliedByKernel;
       long unseen = source.sieve == null ? 0 : Math.max(0, hits - source.firings);
       if (source.sieve != null) {
         hits = Arrays.stream(source.hitsBySite).sum() + (probe.has(Use.TURN) ? unseen : 0);

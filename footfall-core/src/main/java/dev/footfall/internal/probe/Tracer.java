@@ -55,7 +55,8 @@ public final class Tracer implements AutoCloseable {
   private final Plan plan;
   private final Options options;
   private final Diagnostics diagnostics;
-  private @Nullable Placement placement;
+  private final KernelTallies inKernel = new KernelTallies();
+ private @Nullable Placement placement;
   private @Nullable HitStream hits;
   private volatile CompletableFuture<OwnCost> ownCost =
       CompletableFuture.completedFuture(OwnCost.UNKNOWN);
@@ -91,7 +92,8 @@ public final class Tracer implements AutoCloseable {
     if (hits == null) {
       throw new IllegalStateException("nothing was recorded");
     }
-    List<ProbeSummary> summaries =
+    inKernel.finish().forEach(hits::adopt);
+ List<ProbeSummary> summaries =
         hits.summaries(outcome.counts(), ownCost.join(), forksMayLoseProbes());
     if (outcome.lost() > 0) {
       boolean isExact = summaries.stream().allMatch(summary -> summary.doubts().isEmpty());
@@ -99,7 +101,7 @@ public final class Tracer implements AutoCloseable {
           (isExact ? "the counts are exact; " : "")
               + "arguments, stacks and latencies are those of the hits that were not lost");
     }
-    if (outcome.counts().stream().allMatch(count -> count == 0)) {
+    if (summaries.stream().allMatch(summary -> summary.hits() == 0)) {
       diagnostics.note(
           "nothing was hit; if the code ran, it came from another file than "
               + plan.path()
@@ -110,6 +112,7 @@ public final class Tracer implements AutoCloseable {
 
   @Override
   public void close() {
+ inKernel.finish();
     if (placement != null) {
       placement.close();
     }
@@ -140,8 +143,11 @@ public final class Tracer implements AutoCloseable {
     if (events.getFirst().attr().toAttr().userStackSize() != 0) {
       observers.addAll(RuntimeObserver.forAll());
     }
-    Recorder recorder =
-        Recorder.start(target.get(), events, options.destination, observers, diagnostics);
+    Target started = target.get();
+    if (!records() && options.listener == null && !options.keep) {
+      inKernel.start(plan, formats, started);
+    }
+    Recorder recorder = Recorder.start(started, events, options.destination, observers, diagnostics);
     if (plan.probes().stream().anyMatch(probe -> probe.role() == Probe.Role.LATENCY_ENTRY)) {
       ownCost = CompletableFuture.supplyAsync(() -> OwnCost.measure(plan.isa()));
     }
@@ -154,9 +160,12 @@ public final class Tracer implements AutoCloseable {
         Events.dummy().flags(EventAttr.INHERIT).samples(SampleField.READ | SampleField.TID));
   }
 
-  private SampledEvent event(Probe probe, TracepointFormat format) {
-    boolean isKept = !options.destination.file().equals(NOWHERE);
-    boolean needsSamples = isKept || options.listener != null || !probe.isPlainCount();
+  private boolean records() {
+ return !options.destination.file().equals(NOWHERE);
+}
+
+ private SampledEvent event(Probe probe, TracepointFormat format) {
+    boolean needsSamples = records() || options.listener != null || !probe.isPlainCount();
     AttrBuilder attr =
         new AttrBuilder(EventAttr.TYPE_TRACEPOINT, format.id())
             .period(needsSamples ? 1 : 0)
@@ -165,7 +174,7 @@ public final class Tracer implements AutoCloseable {
                 EventAttr.EXCLUDE_KERNEL
                     | AttrBuilder.EXCLUDE_HYPERVISOR
                     | AttrBuilder.EXCLUDE_CALLCHAIN_KERNEL);
-    if (isKept) {
+    if (records()) {
       options.callGraph.applyTo(attr);
     }
     return new SampledEvent(probe.name(), attr, false, probe.filter());
