@@ -42,6 +42,7 @@ final class Merger {
   private Ring[] ready = {};
   private long[] times = {};
   private long firstId;
+ private boolean hasProbes;
 
   /** How many samples there was no room for. */
   long shed;
@@ -68,6 +69,7 @@ final class Merger {
   void declare(long id, EventAttr attr) {
     firstId = attrs.isEmpty() ? id : firstId;
     attrs.put(id, attr);
+ hasProbes |= Overload.isProbe(attr);
   }
 
   /** Has an action run for each sample of a counter, as soon as it leaves its ring. */
@@ -130,7 +132,7 @@ final class Merger {
       listener.run();
     }
     EventAttr attr = attrs.get(id);
-    if (backlog.size() >= MOST_WITH_SAMPLES) {
+    if (backlog.size() >= (hasProbes ? Overload.MOST_WITH_HITS : MOST_WITH_SAMPLES)) {
       shed += attr == null ? 0 : 1; // A fine clock's sample stands for a part of one.
       return;
     }
@@ -144,7 +146,8 @@ final class Merger {
       return;
     }
     int used = tops.lengthIn(ring, stack, (int) ring.u64(end - Long.BYTES) & -Long.BYTES, layout);
-    int length = stack + (used == 0 ? 0 : used + Long.BYTES) + tail;
+    used = Overload.copyKept(layout, used, backlog.size());
+ int length = stack + (used == 0 ? 0 : used + Long.BYTES) + tail;
     Backlog.Chunk chunk = move(ring, stack + used, length);
     int at = chunk.used - length;
     chunk.buffer.putShort(at + SIZE_FIELD, (short) length);
@@ -179,7 +182,7 @@ final class Merger {
   private void moveOther(Ring ring) {
     int size = ring.recordSize();
     boolean isTracker = trackers.contains(ring.u64(size - Long.BYTES));
-    if (backlog.size() >= MOST_IN_ALL) {
+    if (backlog.size() >= MOST_IN_ALL + (hasProbes ? Overload.MOST_WITH_HITS : 0)) {
       lostTracking++;
       return;
     }
