@@ -98,7 +98,7 @@ public enum Syscall {
   }
 
   int number() {
-    return Host.architecture() == Host.Architecture.X86_64 ? x86Number : armNumber;
+    return Host.architecture().choose(x86Number, armNumber);
   }
 
   /** Whether a result of {@link #attempt} is a negated errno. */

@@ -1,12 +1,13 @@
 package dev.footfall.internal.model;
 
 import java.util.function.IntToLongFunction;
+
 /** Counts durations in constant memory, with a relative error below 1%. Not thread-safe. */
 public final class Histogram {
   /** Each power of two is cut into 128 buckets. */
   public static final int PRECISION = 7;
 
- public static final int BUCKETS = (Long.SIZE - PRECISION) << PRECISION;
+  public static final int BUCKETS = (Long.SIZE - PRECISION) << PRECISION;
 
   private final long[] buckets = new long[BUCKETS];
   private long count;

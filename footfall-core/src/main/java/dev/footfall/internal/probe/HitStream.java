@@ -1,6 +1,5 @@
 package dev.footfall.internal.probe;
 
-import dev.footfall.internal.probe.bpf.KernelTally;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.RecordObserver;
@@ -13,6 +12,7 @@ import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.perfdata.TracepointFormat;
+import dev.footfall.internal.probe.bpf.KernelTally;
 import dev.footfall.internal.probe.plan.Opcodes;
 import dev.footfall.internal.probe.plan.Plan;
 import dev.footfall.internal.probe.plan.Probe;
@@ -51,7 +51,7 @@ final class HitStream implements RecordObserver {
     final @Nullable CallTimer timer;
     final long[] hitsBySite;
     long firings;
- long talliedByKernel;
+    long talliedByKernel;
 
     Source(HitReader reader, Amender amender, Tally tally, @Nullable CallTimer timer) {
       this.reader = reader;

@@ -43,9 +43,8 @@ final class KernelTallies {
 
   /** Ends them, and gives their totals by the index of the probe, or of that on the entry. */
   synchronized Map<Integer, KernelTally.Totals> finish() {
-    for (int index : List.copyOf(running.keySet())) {
-      finished.put(index, running.remove(index).finish());
-    }
+    running.forEach((index, tally) -> finished.put(index, tally.finish()));
+    running.clear();
     return finished;
   }
 

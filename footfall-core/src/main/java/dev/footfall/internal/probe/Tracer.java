@@ -56,7 +56,7 @@ public final class Tracer implements AutoCloseable {
   private final Options options;
   private final Diagnostics diagnostics;
   private final KernelTallies inKernel = new KernelTallies();
- private @Nullable Placement placement;
+  private @Nullable Placement placement;
   private @Nullable HitStream hits;
   private volatile CompletableFuture<OwnCost> ownCost =
       CompletableFuture.completedFuture(OwnCost.UNKNOWN);
@@ -93,7 +93,7 @@ public final class Tracer implements AutoCloseable {
       throw new IllegalStateException("nothing was recorded");
     }
     inKernel.finish().forEach(hits::adopt);
- List<ProbeSummary> summaries =
+    List<ProbeSummary> summaries =
         hits.summaries(outcome.counts(), ownCost.join(), forksMayLoseProbes());
     if (outcome.lost() > 0) {
       boolean isExact = summaries.stream().allMatch(summary -> summary.doubts().isEmpty());
@@ -112,7 +112,7 @@ public final class Tracer implements AutoCloseable {
 
   @Override
   public void close() {
- inKernel.finish();
+    inKernel.finish();
     if (placement != null) {
       placement.close();
     }
@@ -147,7 +147,8 @@ public final class Tracer implements AutoCloseable {
     if (!records() && options.listener == null && !options.keep) {
       inKernel.start(plan, formats, started);
     }
-    Recorder recorder = Recorder.start(started, events, options.destination, observers, diagnostics);
+    Recorder recorder =
+        Recorder.start(started, events, options.destination, observers, diagnostics);
     if (plan.probes().stream().anyMatch(probe -> probe.role() == Probe.Role.LATENCY_ENTRY)) {
       ownCost = CompletableFuture.supplyAsync(() -> OwnCost.measure(plan.isa()));
     }
@@ -161,10 +162,10 @@ public final class Tracer implements AutoCloseable {
   }
 
   private boolean records() {
- return !options.destination.file().equals(NOWHERE);
-}
+    return !options.destination.file().equals(NOWHERE);
+  }
 
- private SampledEvent event(Probe probe, TracepointFormat format) {
+  private SampledEvent event(Probe probe, TracepointFormat format) {
     boolean needsSamples = records() || options.listener != null || !probe.isPlainCount();
     AttrBuilder attr =
         new AttrBuilder(EventAttr.TYPE_TRACEPOINT, format.id())

@@ -42,7 +42,7 @@ final class Merger {
   private Ring[] ready = {};
   private long[] times = {};
   private long firstId;
- private boolean hasProbes;
+  private boolean hasProbes;
 
   /** How many samples there was no room for. */
   long shed;
@@ -69,7 +69,7 @@ final class Merger {
   void declare(long id, EventAttr attr) {
     firstId = attrs.isEmpty() ? id : firstId;
     attrs.put(id, attr);
- hasProbes |= Overload.isProbe(attr);
+    hasProbes |= Overload.isProbe(attr);
   }
 
   /** Has an action run for each sample of a counter, as soon as it leaves its ring. */
@@ -147,7 +147,7 @@ final class Merger {
     }
     int used = tops.lengthIn(ring, stack, (int) ring.u64(end - Long.BYTES) & -Long.BYTES, layout);
     used = Overload.copyKept(layout, used, backlog.size());
- int length = stack + (used == 0 ? 0 : used + Long.BYTES) + tail;
+    int length = stack + (used == 0 ? 0 : used + Long.BYTES) + tail;
     Backlog.Chunk chunk = move(ring, stack + used, length);
     int at = chunk.used - length;
     chunk.buffer.putShort(at + SIZE_FIELD, (short) length);

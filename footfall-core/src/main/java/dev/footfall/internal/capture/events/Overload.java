@@ -11,8 +11,8 @@ final class Overload {
   static final long MOST_WITH_HITS = 512 << 20;
 
   private static final long MOST_WITH_WHOLE_COPIES = 32 << 20;
-  private static final int LONGEST_CUT_COPY = 2 << 10;
-  private static final int SHORTEST_CUT_COPY = 256;
+  private static final int LONGEST_CUT_COPY = 4 << 10;
+  private static final long HALVING_STEP = 160 << 20;
 
   private Overload() {}
 
@@ -25,7 +25,6 @@ final class Overload {
     if (backlog < MOST_WITH_WHOLE_COPIES || !isProbe(attr)) {
       return size;
     }
-    long halvings = backlog / (2 * MOST_WITH_WHOLE_COPIES);
-    return Math.min(size, Math.max(SHORTEST_CUT_COPY, LONGEST_CUT_COPY >> halvings));
+    return Math.min(size, LONGEST_CUT_COPY >> (backlog / HALVING_STEP));
   }
 }

@@ -74,6 +74,10 @@ public final class RingSizes {
 
   /** How full a ring gets before the drain is woken. */
   static int watermark(int ringSize) {
+    if (ringSize >= LARGEST) {
+      // It is smaller than the rate asks for, so the drain needs all the time that it can get.
+      return LARGEST / 16;
+    }
     return Math.max(ringSize / 4, ringSize / 2 - CallGraph.LARGEST_COPY);
   }
 

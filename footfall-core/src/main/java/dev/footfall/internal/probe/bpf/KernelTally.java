@@ -7,15 +7,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.linux.Descriptor;
+import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.model.Histogram;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
-import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.stream.LongStream;
@@ -38,20 +36,25 @@ public final class KernelTally {
   /** Past this, the oldest are forgotten. Most of those have ended without returning. */
   private static final int CALLS_UNDER_WAY = 1 << 16;
 
-  private static final Path POSSIBLE_CPUS = Path.of("/sys/devices/system/cpu/possible");
+  private static final String POSSIBLE_CPUS = "/sys/devices/system/cpu/possible";
 
   /** What was seen. There are no times unless calls were timed. */
   public record Totals(long hits, Histogram times) {}
 
   private final Deque<Descriptor> owned = new ArrayDeque<>();
   private final boolean isTimed;
- private final int cpus;
+  private final int cpus;
   private final Descriptor totals;
 
-  private KernelTally(boolean isTimed) throws IOException {
- this.isTimed = isTimed;
-    cpus = 1 + Integer.parseInt(Files.readString(POSSIBLE_CPUS).strip().replaceAll(".*\\D", ""));
-    totals = map(ARRAY_PER_CPU, Integer.BYTES, isTimed ? Programs.FIRST_BUCKET + Histogram.BUCKETS : 1);
+  private KernelTally(boolean isTimed) {
+    this.isTimed = isTimed;
+    String possible = KernelFiles.text(POSSIBLE_CPUS);
+    if (possible == null) {
+      throw new FootfallException("cannot read " + POSSIBLE_CPUS);
+    }
+    cpus = KernelFiles.ranges(possible).size();
+    totals =
+        map(ARRAY_PER_CPU, Integer.BYTES, isTimed ? Programs.FIRST_BUCKET + Histogram.BUCKETS : 1);
   }
 
   /**
@@ -73,7 +76,7 @@ public final class KernelTally {
         tally.attach(Programs.enter(tally.totals, starts), entry, pid);
       }
       return tally;
-    } catch (FootfallException | IOException e) {
+    } catch (FootfallException e) {
       if (tally != null) {
         tally.closeAllBut(0);
       }
@@ -94,7 +97,11 @@ public final class KernelTally {
   private Histogram times() {
     long longest = read(Programs.LONGEST).max().orElse(0);
     long shortest =
-        read(Programs.FLIPPED_SHORTEST).filter(bits -> bits != 0).map(bits -> ~bits).min().orElse(0);
+        read(Programs.FLIPPED_SHORTEST)
+            .filter(bits -> bits != 0)
+            .map(bits -> ~bits)
+            .min()
+            .orElse(0);
     return Histogram.of(
         bucket -> read(Programs.FIRST_BUCKET + bucket).sum(),
         read(Programs.SUM).sum(),

@@ -13,7 +13,9 @@ import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.model.Histogram;
 import dev.footfall.internal.probe.bpf.Assembler.Helper;
 
-/** The programs that run at a hit. They add to an array of totals, of which each CPU has its own. */
+/**
+ * The programs that run at a hit. They add to an array of totals, of which each CPU has its own.
+ */
 final class Programs {
   // Places in the totals. The shortest time has its bits flipped, so that it too grows from 0.
   static final int HITS = 0;
