@@ -113,7 +113,7 @@ class Aarch64GuestTest {
     Map<String, Long> stacks =
         record("go", "--", "./paths", "2000", "leaf", "c", "callback", "signals");
 
-    Map<String, Long> waits = record("gowall", "--wall", "--", "./paths", "100", "sleep");
+    Map<String, Long> waits = record("gowall", "--wall", "--", "./paths", "2000", "sleep");
 
     assertShare(
         waits, ";runtime\\.futex;\\[off", ";runtime\\.futexsleep;runtime\\.futex;|wakeup", 0.9, 1);
