@@ -104,15 +104,17 @@ class MachineGuestTest {
   @Test
   void aCgroupGivesOnlyItsOwnAlsoThoseMovedInAndEachFileStandsAlone() throws IOException {
     record(
-        "-G apps/scripts --switch-output 6s -o part",
+        "-G apps/scripts --switch-output 10s -o part",
         """
         cp brief mover
-        ./mover & mover=$!
+        ./mover >/dev/null 2>&1 & mover=$!
         sleep 1
         mkdir /sys/fs/cgroup/apps/scripts/later
         echo $mover >/sys/fs/cgroup/apps/scripts/later/cgroup.procs
         """
-            + thawed("sleep 15; kill $mover"));
+            + thawed("sleep 40"));
+// Only now, as a recorder under emulation may be many seconds behind.
+guest.output("echo 1 >/sys/fs/cgroup/apps/scripts/later/cgroup.kill");
 
     List<String> parts;
     try (Stream<Path> files = Files.list(directory)) {
