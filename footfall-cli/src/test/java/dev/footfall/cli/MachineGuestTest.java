@@ -113,8 +113,8 @@ class MachineGuestTest {
         echo $mover >/sys/fs/cgroup/apps/scripts/later/cgroup.procs
         """
             + thawed("sleep 40"));
-// Only now, as a recorder under emulation may be many seconds behind.
-guest.output("echo 1 >/sys/fs/cgroup/apps/scripts/later/cgroup.kill");
+    // Only now, as a recorder under emulation may be many seconds behind.
+    guest.output("echo 1 >/sys/fs/cgroup/apps/scripts/later/cgroup.kill");
 
     List<String> parts;
     try (Stream<Path> files = Files.list(directory)) {
