@@ -45,9 +45,8 @@ export function codeOf(listings, whole, selection, { key, name }) {
     else if (chain[0] === leaf) code.self += weight;
     code.isInlined &&= depth < chain.length - 1;
   });
-  return codes
-    .filter((code) => code.total > 0 || code.listing.name === name)
-    .sort((a, b) => b.total - a.total);
+  const sampled = codes.filter((code) => code.total > 0).sort((a, b) => b.total - a.total);
+  return sampled.length > 0 ? sampled : codes.filter((code) => code.listing.name === name);
 }
 
 /**
