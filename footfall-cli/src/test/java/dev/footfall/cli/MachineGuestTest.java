@@ -204,8 +204,13 @@ class MachineGuestTest {
         """);
 
     assertThat(shareOf(".*;[^;]*scriptLeaf.*", "others.data", "others/node")).isGreaterThan(0.7);
-    assertThat(shareOf(".*;main\\.main;main\\.goLeaf.*", "others.data", "others/go"))
-        .isGreaterThan(0.7);
+    // Its cgroup also has the commands that made its container, and the runtime's own threads.
+    Map<String, Long> go =
+        Footfall.folded(input("others.data"), "--cgroup", "others/go", "--comm", "app");
+    long named = samplesOf(".*;main\\.main;main\\.goLeaf.*", go);
+    assertThat(named).isGreaterThan(50);
+    assertThat(samplesOf(".*(\\[app]|\\[unknown]|\\[unwinding failed]).*", go))
+        .isLessThan(named / 10);
   }
 
   @Test
@@ -287,7 +292,8 @@ class MachineGuestTest {
     Run run =
         guest.attempt(
             """
-            footfall record %s -- sh -e during.sh
+            # Here jcmd cannot start this listener with a signal.
+            FOOTFALL_JAVA_OPTS=-XX:+StartAttachListener footfall record %s -- sh -e during.sh
             mkdir -p kept
             [ ! -d /root/.debug ] || cp -Ru /root/.debug/. kept
             """
