@@ -107,6 +107,22 @@ public final class Cursor {
       position++;
       return ahead[(int) (at - aheadStart)];
     }
+    if (!readsAhead && bytes.contains(at, Long.BYTES) && bytes.order().equals(ByteOrder.LITTLE_ENDIAN)) {
+      // One checked read serves for all but the longest numbers.
+      long word = bytes.u64(at);
+      long value = 0;
+      for (int i = 0; i < Long.BYTES; i++, word >>>= Byte.SIZE) {
+        value |= (word & 0x7f) << (7 * i);
+        if ((word & 0x80) == 0) {
+          position += i + 1;
+          return value;
+        }
+      }
+    }
+    return uleb128ByBytes();
+  }
+
+  private long uleb128ByBytes() {
     long value = 0;
     for (int shift = 0; ; shift = Math.min(shift + 7, Long.SIZE)) {
       int next = u8();

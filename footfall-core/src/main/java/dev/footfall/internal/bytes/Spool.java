@@ -1,5 +1,7 @@
 package dev.footfall.internal.bytes;
 
+import java.io.ByteArrayOutputStream;
+import org.jspecify.annotations.Nullable;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -14,33 +16,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Turns a stream of any length into {@link Bytes}, through a temporary file. The file is unlinked
+ * Turns a stream of any length into {@link Bytes}, through a temporary file unless it is short. The file is unlinked
  * as it is opened, so nothing is left behind however the process ends.
  */
 public final class Spool implements AutoCloseable {
-  private static final int BUFFER_SIZE = 1 << 18;
+  private static final int BUFFER_SIZE = 1 << 16;
+  private static final int MOST_IN_MEMORY = 1 << 16;
 
   private static final long MAX_SIZE = 64L << 30;
 
   private final String name;
   private final Path directory = temporaryDirectory();
-  private final FileChannel channel;
+
+  /** What was written, while that is too little to be worth a file. */
+  private final ByteArrayOutputStream small = new ByteArrayOutputStream();
+
+  private @Nullable FileChannel channel;
 
   /** It leaves a quarter of the free space to whatever else runs here. */
-  private final long capacity;
+  private long capacity = MAX_SIZE;
 
   private long size;
 
   public Spool(String name) {
     this.name = name;
-    try {
-      Path file = Files.createTempFile(directory, "footfall", null);
-      channel = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
-      long free = directory.toFile().getUsableSpace(); // 0 if the file system does not tell
-      capacity = free == 0 ? MAX_SIZE : Math.min(MAX_SIZE, free - free / 4);
-    } catch (IOException e) {
-      throw failure(e);
-    }
   }
 
   /** Reads {@code stream} to its end. */
@@ -65,6 +64,13 @@ public final class Spool implements AutoCloseable {
 
   public void write(ByteBuffer data) {
     size += data.remaining();
+    if (size <= MOST_IN_MEMORY) {
+      byte[] copy = new byte[data.remaining()];
+      data.get(copy);
+      small.writeBytes(copy);
+      return;
+    }
+    FileChannel file = channel != null ? channel : openFile();
     if (size > capacity) {
       throw new FootfallException(
           (name
@@ -73,9 +79,27 @@ public final class Spool implements AutoCloseable {
                   + " MB that a temporary copy may take in ")
               + (directory + "; give it as a plain file, or set TMPDIR to a place with more room"));
     }
+    append(file, data);
+  }
+
+  private FileChannel openFile() {
+    try {
+      Path file = Files.createTempFile(directory, "footfall", null);
+      FileChannel opened = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE);
+      channel = opened;
+      long free = directory.toFile().getUsableSpace(); // 0 if the file system does not tell
+      capacity = free == 0 ? MAX_SIZE : Math.min(MAX_SIZE, free - free / 4);
+      append(opened, ByteBuffer.wrap(small.toByteArray()));
+      return opened;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private void append(FileChannel file, ByteBuffer data) {
     try {
       while (data.hasRemaining()) {
-        channel.write(data);
+        file.write(data);
       }
     } catch (IOException e) {
       throw failure(e);
@@ -100,7 +124,7 @@ public final class Spool implements AutoCloseable {
   /** What was written so far. It stays readable after {@link #close}. */
   public Bytes toBytes() {
     try {
-      return InputFiles.map(name, channel);
+      return channel == null ? Bytes.of(name, small.toByteArray()) : InputFiles.map(name, channel);
     } catch (IOException e) {
       throw failure(e);
     }
@@ -109,7 +133,9 @@ public final class Spool implements AutoCloseable {
   @Override
   public void close() {
     try {
-      channel.close();
+      if (channel != null) {
+        channel.close();
+      }
     } catch (IOException e) {
       throw failure(e);
     }
