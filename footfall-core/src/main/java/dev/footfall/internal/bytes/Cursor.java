@@ -107,7 +107,9 @@ public final class Cursor {
       position++;
       return ahead[(int) (at - aheadStart)];
     }
-    if (!readsAhead && bytes.contains(at, Long.BYTES) && bytes.order().equals(ByteOrder.LITTLE_ENDIAN)) {
+    if (!readsAhead
+        && bytes.contains(at, Long.BYTES)
+        && bytes.order().equals(ByteOrder.LITTLE_ENDIAN)) {
       // One checked read serves for all but the longest numbers.
       long word = bytes.u64(at);
       long value = 0;

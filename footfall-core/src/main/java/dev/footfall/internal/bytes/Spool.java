@@ -1,12 +1,11 @@
 package dev.footfall.internal.bytes;
 
-import java.io.ByteArrayOutputStream;
-import org.jspecify.annotations.Nullable;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.footfall.FootfallException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,10 +13,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a stream of any length into {@link Bytes}, through a temporary file unless it is short. The file is unlinked
- * as it is opened, so nothing is left behind however the process ends.
+ * Turns a stream of any length into {@link Bytes}, through a temporary file unless it is short. The
+ * file is unlinked as it is opened, so nothing is left behind however the process ends.
  */
 public final class Spool implements AutoCloseable {
   private static final int BUFFER_SIZE = 1 << 16;
