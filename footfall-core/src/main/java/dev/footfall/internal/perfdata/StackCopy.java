@@ -10,6 +10,9 @@ public final class StackCopy {
   /** The smallest page of any machine. */
   public static final int PAGE_SIZE = 4096;
 
+  /** AArch64's kernel loads so many bytes before it stores them, so a copy may end short of a page. */
+  public static final int COPYING_STEP = 64;
+
   /** A record has under 64 KB, so the kernel takes room for the other fields from a large copy. */
   private static final int NEARLY_A_RECORD = 60 << 10;
 
@@ -41,7 +44,7 @@ public final class StackCopy {
   /** Whether the kernel stopped at a page that was not in memory. */
   public static boolean stopsAtPage(Sample sample, long stackPointer) {
     long size = sample.userStack().size();
-    return !isFull(sample) && (size == 0 || (stackPointer + size) % PAGE_SIZE == 0);
+    return !isFull(sample) && (size == 0 || (-(stackPointer + size) & (PAGE_SIZE - 1)) < COPYING_STEP);
   }
 
   /** A record from the kernel's ring, with as much of {@code more} after its copy as fits. */

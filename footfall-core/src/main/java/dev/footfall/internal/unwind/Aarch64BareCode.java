@@ -1,5 +1,6 @@
 package dev.footfall.internal.unwind;
 
+import dev.footfall.internal.isa.Flow;
 import static dev.footfall.internal.isa.StackMachine.UNKNOWN;
 
 import com.carrotsearch.hppc.LongHashSet;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Aarch64BareCode extends BareCode {
   /** {@code mov x8,#139; svc 0}. */
   private static final String SIGRETURN = "681180d2010000d4";
+
+  /** The last byte of {@code add}. */
+  private static final byte[] ADDS_CONSTANT = code("91");
 
   private static final int CONTEXT = 312;
   private static final int INSTRUCTION = Integer.BYTES;
@@ -107,7 +111,8 @@ final class Aarch64BareCode extends BareCode {
         case PLAIN -> {
           machine.execute(decoder);
           if (machine.fp() != FP) {
-            boolean isLinking = isOnStack(machine.fp()) && machine.returnAddress() == LR;
+            boolean isLinking =
+                isOnStack(machine.fp()) && machine.returnAddress() == LR && !endsFunction(at);
             found = isLinking ? FrameRule.Fixed.LINK_REGISTER : FrameRule.Fixed.FRAME_POINTER;
           }
         }
@@ -129,6 +134,13 @@ final class Aarch64BareCode extends BareCode {
         }
       }
       return at + INSTRUCTION;
+    }
+
+    /** Go's leaves compute their caller's frame pointer, release their frame, and return. */
+    private boolean endsFunction(long at) {
+      int size = object.read(at + 2 * INSTRUCTION, word, 0, INSTRUCTION);
+      return decoder.decode(word, 0, size, 0) == Flow.RETURN
+          && startsWith(object, at + INSTRUCTION + 3, ADDS_CONSTANT);
     }
 
     private static boolean isOnStack(long address) {

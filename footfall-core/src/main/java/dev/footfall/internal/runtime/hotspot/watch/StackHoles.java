@@ -1,5 +1,8 @@
 package dev.footfall.internal.runtime.hotspot.watch;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import dev.footfall.internal.unwind.StackFrame;
 import static dev.footfall.internal.perfdata.StackCopy.PAGE_SIZE;
 
 import dev.footfall.FootfallException;
@@ -29,7 +32,7 @@ final class StackHoles {
   private static final int THREAD_SHIFT = 47;
   private static final byte[] UNTOUCHED = new byte[PAGE_SIZE];
 
-  /** The stack from the start of a hole up. */
+  /** The stack from the start of a hole up, after unknown words for a copy that ends short of it. */
   @SuppressWarnings("ArrayRecordComponent") // never changed or compared
   private record Base(int tid, long holeStart, long holeEnd, byte[] bytes) {}
 
@@ -54,7 +57,7 @@ final class StackHoles {
       return null;
     }
     int tid = sample.tid();
-    long end = sp + size;
+    long end = Math.ceilDiv(sp + size, PAGE_SIZE) * PAGE_SIZE;
     if (!isInBase(tid, end) && isNew(tid, end)) {
       byte[] above = read(end);
       // The launcher creates the JVM in its second thread, before there is any other.
@@ -66,7 +69,7 @@ final class StackHoles {
       }
     }
     return base != null && isInBase(tid, end)
-        ? StackCopy.extend(record, sample, base.bytes, (int) (end - base.holeStart))
+        ? StackCopy.extend(record, sample, base.bytes, (int) (sp + size - base.holeStart) + StackCopy.COPYING_STEP)
         : null;
   }
 
@@ -94,7 +97,15 @@ final class StackHoles {
     return top == above.length || start == end
         ? null
         : new Base(
-            tid, address + start, address + end, Arrays.copyOfRange(above, start, above.length));
+            tid, address + start, address + end, afterUnknownWords(above, start));
+  }
+
+  private static byte[] afterUnknownWords(byte[] stack, int from) {
+    ByteBuffer bytes = ByteBuffer.allocate(StackCopy.COPYING_STEP + stack.length - from).order(ByteOrder.nativeOrder());
+    while (bytes.position() < StackCopy.COPYING_STEP) {
+      bytes.putLong(StackFrame.UNKNOWN);
+    }
+    return bytes.put(stack, from, stack.length - from).array();
   }
 
   private static boolean isUntouched(byte[] stack, int page) {
