@@ -73,7 +73,15 @@ class Aarch64GuestTest {
   @Test
   void javaStacksReachMain() {
     JavaFixtures.compile("Tiers", directory);
-    Map<String, Long> stacks = record("java", "--", "java", "-cp", ".", "Tiers", "10000");
+    // It outlives the recorder, which under emulation may be seconds behind in reading its code.
+    String pid = guest.output("java -cp . Tiers 3600000 >/dev/null 2>&1 & echo $!").strip();
+    Map<String, Long> stacks;
+    try {
+      guest.output("until grep -q Compiler /proc/" + pid + "/task/*/comm; do sleep 1; done");
+      stacks = record("java", "-p", pid, "--duration", "10");
+    } finally {
+      guest.output("kill -9 " + pid);
+    }
 
     assertShare(stacks, "^main;.*(_\\[j]|\\[unwinding|\\[truncated)", ";JavaMain;", 0.95);
     assertShare(stacks, ";Tiers\\.(dispatch|recurse|collect|fail)", ";Tiers\\.main", 0.95);

@@ -10,7 +10,9 @@ public final class StackCopy {
   /** The smallest page of any machine. */
   public static final int PAGE_SIZE = 4096;
 
-  /** AArch64's kernel loads so many bytes before it stores them, so a copy may end short of a page. */
+  /**
+   * AArch64's kernel loads so many bytes before it stores them, so a copy may end short of a page.
+   */
   public static final int COPYING_STEP = 64;
 
   /** A record has under 64 KB, so the kernel takes room for the other fields from a large copy. */
@@ -44,7 +46,8 @@ public final class StackCopy {
   /** Whether the kernel stopped at a page that was not in memory. */
   public static boolean stopsAtPage(Sample sample, long stackPointer) {
     long size = sample.userStack().size();
-    return !isFull(sample) && (size == 0 || (-(stackPointer + size) & (PAGE_SIZE - 1)) < COPYING_STEP);
+    return !isFull(sample)
+        && (size == 0 || (-(stackPointer + size) & (PAGE_SIZE - 1)) < COPYING_STEP);
   }
 
   /** A record from the kernel's ring, with as much of {@code more} after its copy as fits. */

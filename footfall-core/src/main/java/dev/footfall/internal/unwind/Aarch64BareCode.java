@@ -1,6 +1,5 @@
 package dev.footfall.internal.unwind;
 
-import dev.footfall.internal.isa.Flow;
 import static dev.footfall.internal.isa.StackMachine.UNKNOWN;
 
 import com.carrotsearch.hppc.LongHashSet;
@@ -9,6 +8,7 @@ import dev.footfall.internal.dwarf.cfi.Rule;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.isa.Aarch64Machine;
+import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import java.util.ArrayDeque;

@@ -1,8 +1,5 @@
 package dev.footfall.internal.runtime.hotspot.watch;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.footfall.internal.unwind.StackFrame;
 import static dev.footfall.internal.perfdata.StackCopy.PAGE_SIZE;
 
 import dev.footfall.FootfallException;
@@ -12,6 +9,9 @@ import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.StackCopy;
 import dev.footfall.internal.perfdata.StackTop;
+import dev.footfall.internal.unwind.StackFrame;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
@@ -32,7 +32,9 @@ final class StackHoles {
   private static final int THREAD_SHIFT = 47;
   private static final byte[] UNTOUCHED = new byte[PAGE_SIZE];
 
-  /** The stack from the start of a hole up, after unknown words for a copy that ends short of it. */
+  /**
+   * The stack from the start of a hole up, after unknown words for a copy that ends short of it.
+   */
   @SuppressWarnings("ArrayRecordComponent") // never changed or compared
   private record Base(int tid, long holeStart, long holeEnd, byte[] bytes) {}
 
@@ -69,7 +71,8 @@ final class StackHoles {
       }
     }
     return base != null && isInBase(tid, end)
-        ? StackCopy.extend(record, sample, base.bytes, (int) (sp + size - base.holeStart) + StackCopy.COPYING_STEP)
+        ? StackCopy.extend(
+            record, sample, base.bytes, (int) (sp + size - base.holeStart) + StackCopy.COPYING_STEP)
         : null;
   }
 
@@ -96,12 +99,13 @@ final class StackHoles {
     }
     return top == above.length || start == end
         ? null
-        : new Base(
-            tid, address + start, address + end, afterUnknownWords(above, start));
+        : new Base(tid, address + start, address + end, afterUnknownWords(above, start));
   }
 
   private static byte[] afterUnknownWords(byte[] stack, int from) {
-    ByteBuffer bytes = ByteBuffer.allocate(StackCopy.COPYING_STEP + stack.length - from).order(ByteOrder.nativeOrder());
+    ByteBuffer bytes =
+        ByteBuffer.allocate(StackCopy.COPYING_STEP + stack.length - from)
+            .order(ByteOrder.nativeOrder());
     while (bytes.position() < StackCopy.COPYING_STEP) {
       bytes.putLong(StackFrame.UNKNOWN);
     }
