@@ -224,15 +224,16 @@ class MachineGuestTest {
         done
         sleep 8
         $JAVA_HOME/bin/jcmd $PPID GC.class_histogram >histogram
-        awk '$1 == "Total" { print $2 }' histogram
+        awk '$4 ~ /footfall.internal.(capture|image|perfdata|runtime.cpython)/ { n += $2 }
+          END { print n }' histogram
         """;
 
     Run run =
         record("-a --switch-output 5s --switch-max-files 3 -o churn", churnAndMeasure.repeat(2));
 
-    // Whatever was kept of each of the second 2,000 processes would take several objects.
+    // These packages follow processes. Others hold caches, which jcmd's own JVM fills.
     List<Long> objects = run.out().lines().map(Long::valueOf).toList();
-    assertThat(objects.getLast() - objects.getFirst()).as("%s", objects).isLessThan(4000);
+    assertThat(objects.getLast() - objects.getFirst()).as("%s", objects).isLessThan(2000);
   }
 
   @Test
