@@ -74,10 +74,14 @@ class Aarch64GuestTest {
   void javaStacksReachMain() {
     JavaFixtures.compile("Tiers", directory);
     // It outlives the recorder, which under emulation may be seconds behind in reading its code.
-    String pid = guest.output("java -cp . Tiers 3600000 >/dev/null 2>&1 & echo $!").strip();
+    guest.output("java -cp . Tiers 3600000 >/dev/null 2>&1 & echo $! >/run/tiers.pid");
+    String pid = guest.output("cat /run/tiers.pid").strip();
     Map<String, Long> stacks;
     try {
-      guest.output("until grep -q Compiler /proc/" + pid + "/task/*/comm; do sleep 1; done");
+      guest.output(
+          "cd /proc/"
+              + pid
+              + "; until grep -q Compiler task/*/comm; do test -e stat; sleep 1; done");
       stacks = record("java", "-p", pid, "--duration", "10");
     } finally {
       guest.output("kill -9 " + pid);
