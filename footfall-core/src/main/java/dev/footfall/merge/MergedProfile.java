@@ -1,5 +1,6 @@
 package dev.footfall.merge;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.fleet.Sources;
 import dev.footfall.internal.analysis.merged.Merge;
 import dev.footfall.internal.analysis.merged.MergeFile;

@@ -3,6 +3,7 @@ package dev.footfall.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.CodeSources;
+import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.fleet.LocalMerge;
 import dev.footfall.internal.analysis.fleet.Sources;
 import dev.footfall.internal.analysis.merged.Merge;

@@ -2,6 +2,7 @@ package dev.footfall.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.fleet.Sources;
 import dev.footfall.internal.analysis.merged.Facts;
 import dev.footfall.internal.analysis.merged.Merge;

@@ -29,6 +29,7 @@ record Example(String name, String code) {
       import dev.footfall.inspect.*;
       import dev.footfall.jit.*;
       import dev.footfall.jobs.*;
+      import dev.footfall.merge.*;
       import dev.footfall.pgo.*;
       import dev.footfall.probes.*;
       import dev.footfall.profiles.*;
@@ -39,7 +40,10 @@ record Example(String name, String code) {
   static List<Example> all() throws IOException {
     List<Example> examples = new ArrayList<>();
     try (Stream<Path> docs = Files.walk(Project.root().resolve("docs"))) {
-      Stream<Path> pages = docs.filter(file -> file.toString().endsWith(".md")).sorted();
+      // Spark's page is about another module.
+      Stream<Path> pages =
+          docs.filter(file -> file.toString().endsWith(".md") && !file.endsWith("spark.md"))
+              .sorted();
       for (Path page :
           Stream.concat(Stream.of(Project.root().resolve("README.md")), pages).toList()) {
         Stream<MatchResult> blocks = FENCED.matcher(Files.readString(page)).results();

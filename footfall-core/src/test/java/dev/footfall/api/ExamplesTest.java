@@ -10,6 +10,7 @@ import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.pt.PacketEncoder;
 import dev.footfall.internal.pt.PacketType;
 import dev.footfall.profiles.Profile;
+import dev.footfall.profiles.ProfileReader;
 import dev.footfall.testing.Packets;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
@@ -78,6 +79,7 @@ class ExamplesTest {
       case "jobs/package-info.java" -> keepsAProtectedFile();
       case "profiles/ProfileComparison.java" -> findsARegression();
       case "recordings/package-info.java" -> describesListsAndPacks();
+      case "docs/fleet.md", "merge/package-info.java" -> mergesARecording();
       case "jit/package-info.java" -> convertsADump();
       case "inspect/AnnotatedCode.java" -> sharesSamplesOut();
       case "trace/ProcessorTrace.java" -> writesATimeline();
@@ -136,6 +138,17 @@ class ExamplesTest {
         .anyMatch(line -> line.contains(", main"));
     assertThat(Profile.read(directory.resolve("perf.pack")).functions().getFirst().name())
         .isEqualTo("compare_letters");
+  }
+
+  private void mergesARecording() throws IOException {
+    provideRecording();
+    Files.copy(
+        RECORDING.resolve("perf.data"),
+        Files.createDirectory(directory.resolve("recordings")).resolve("one.data"));
+
+    assertThat(run()).isEmpty();
+    Profile merged = new ProfileReader().symbolDir(RECORDING).read(directory.resolve("day.ffm"));
+    assertThat(merged.functions().getFirst().name()).isEqualTo("compare_letters");
   }
 
   private void convertsADump() throws IOException {
