@@ -53,6 +53,7 @@ final class TraceBenchmark implements Benchmark {
     for (Workload each : List.of(traced(bench, branchy, 200), traced(bench, zlib, 32), queries)) {
       counts(bench, libipt, each.program, each.trace(bench, SIZE));
     }
+    report(bench, queries.recording(bench, SIZE));
     timeline(bench, queries.recording(bench, SIZE), queries.recording(bench, SIZE_FOR_PERF));
   }
 
@@ -75,6 +76,21 @@ final class TraceBenchmark implements Benchmark {
             entrant("footfall trace --format counts --threads 2", counts, 2));
     bench.atLeast("times as fast, one thread", peer.wall() / ours.get(0).wall(), 8);
     bench.atLeast("times as fast, two threads", peer.wall() / ours.get(1).wall(), 14);
+  }
+
+  private static void report(Bench bench, Path recording) throws IOException {
+    List<Timing> times =
+        bench.race(
+            ROUNDS,
+            entrant(
+                "footfall trace --format counts",
+                bench.footfall(),
+                "trace",
+                recording,
+                "--format",
+                "counts"),
+            entrant("footfall report", bench.footfall(), "report", recording));
+    bench.atMost("report's time over that of counts", times.get(1).wall() / times.get(0).wall(), 3);
   }
 
   private static void timeline(Bench bench, Path whole, Path part) throws IOException {
