@@ -76,6 +76,16 @@ class CutStacksTest {
   }
 
   @Test
+  void aThreadsFirstSamplesBelowAnUntouchedBufferAreWhole() {
+    Path program = build("untouched-buffer.c", "-O0", "-pthread", "-fno-stack-clash-protection");
+
+    assertThat(Footfall.folded(record("auto", program)).keySet())
+        .filteredOn(stack -> stack.endsWith(";buffered;spin"))
+        .isNotEmpty()
+        .noneMatch(stack -> stack.contains("[truncated]"));
+  }
+
+  @Test
   void theCallThatStartsAThreadIsUnwound() {
     Path file = record("dwarf", build("threads-starting.c", "-pthread"));
     List<String> cloning =

@@ -30,6 +30,7 @@ class ManualTest {
   private static final Pattern NOT_OURS =
       Pattern.compile(
           "1234|java|\\.aot|alloc\\.data|\\.so|--keep|--list|--remove|(app|service)\\.data|report -$"
+              + "|\\./server|npx|python|\\*\\.data|\\.ffm|default\\.pgo|target/release"
               // These would record the machine that runs the tests, or need such a recording.
               + "|^(record|profile)\\b.* (-a|-G|--all-cpus)( |$)|cgroup|container");
 

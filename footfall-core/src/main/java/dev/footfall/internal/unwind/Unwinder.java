@@ -175,13 +175,47 @@ public final class Unwinder {
       if (rule == FrameRule.Fixed.OUTERMOST) {
         return End.WHOLE;
       } else if (!allLinked && !rule.linksFramePointer(frame.abi)) {
-        return cut.end();
+        return cut.equals(CutCauses.ABSENT_PAGE)
+            ? leaveThreadEntry(sample, pc, rule, frames)
+            : cut.end();
       }
     }
     if (!allLinked) {
       return cut.end();
     }
     return KernelChain.isAtLimit(sample) ? cut(CutCauses.LONG_CHAIN) : End.WHOLE;
+  }
+
+  /**
+   * The kernel's chain ends in glibc's first function of a thread, which keeps no frame pointer.
+   * That frame lasts as long as the thread, so it can be read later. It is known by its outermost
+   * caller.
+   */
+  private End leaveThreadEntry(Sample sample, long pc, FrameRule rule, LongConsumer frames) {
+    OtherStacks live = frame.otherStacks();
+    long start = frame.copyStart() + sample.userStack().size();
+    for (long slot = start;
+        live != null && slot < start + OTHER_STACK_DISTANCE;
+        slot += Long.BYTES) {
+      long word = live.load(slot);
+      if (word == UNKNOWN) {
+        break;
+      }
+      if (word == pc) {
+        frame.switchStack();
+        frame.returnTo(pc, slot + Long.BYTES, UNKNOWN);
+        if (rule.apply(frame) == Step.RETURNED && isOutermost(frame.pc())) {
+          frames.accept(frame.pc() - 1);
+          return End.WHOLE;
+        }
+      }
+    }
+    return cut.end();
+  }
+
+  private boolean isOutermost(long returnAddress) {
+    Site site = sites.of(frame, returnAddress, false);
+    return site.object instanceof MappedFile && sites.ruleOf(site) == FrameRule.Fixed.OUTERMOST;
   }
 
   private End followChainOf32Bits(Sample sample, LongConsumer frames) {
