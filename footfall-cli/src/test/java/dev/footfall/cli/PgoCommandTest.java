@@ -127,8 +127,9 @@ class PgoCommandTest {
 
     assertThat(shapes.profile(both)).contains("vtables _ZTV");
     assertThat(shapes.profile(both, "--no-vtables")).isEqualTo(once);
+    // The site has only two dozen loads, and which ones depends on the steps before main.
     assertThat(shapes.profile(both, "--format=virtual-calls"))
-        .containsPattern("shapes.cpp:49 in total .*\n +[89]\\d\\.\\d\\d%  Square");
+        .containsPattern("shapes.cpp:49 in total .*\n +[5-9]\\d\\.\\d\\d%  Square");
   }
 
   @Test
