@@ -71,7 +71,7 @@ class ManualTest {
       lines.add(List.of("record", "-o", name + ".data", "./app"));
       lines.add(List.of("pack", name + ".data", "-o", name + ".pack"));
     }
-    lines.add(List.of("record", "--branches", "-F", "500", "-o", "branches.data", "./app"));
+    lines.add(List.of("record", "--branches", "-F", "500", "-o", "branches.data", "./app", "long"));
     List<List<String>> examples = runnable(words -> !isOf(words, "trace") && !isOf(words, "probe"));
     examples.stream().filter(words -> isOf(words, "record")).forEach(lines::add);
     run(lines);
