@@ -181,7 +181,8 @@ class LlvmContextsTest {
     SteppedProgram second = stepped(split, 150);
     assertSameText(second, List.of("--ignore-stack-samples"));
     assertSameText(second, List.of());
-    assertThat(messages(second)).contains("without -fsplit-machine-functions");
+    // The warning needs a sample at a stray probe, which a dozen may lack.
+    assertThat(messages(stepped(split, 3000))).contains("without -fsplit-machine-functions");
   }
 
   @Test
