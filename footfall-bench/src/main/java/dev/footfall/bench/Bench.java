@@ -49,6 +49,12 @@ final class Bench {
     return root.resolve("footfall");
   }
 
+  /** The command with none of the launcher's flags, and no cache of classes. */
+  List<Object> plainJvm() {
+    Path jar = root.resolve("footfall-cli/target/quick/footfall.jar");
+    return List.of(jdkTool("java"), "--enable-native-access=ALL-UNNAMED", "-jar", jar);
+  }
+
   static Path jdkTool(String name) {
     return Path.of(System.getProperty("java.home"), "bin", name);
   }
@@ -159,6 +165,11 @@ final class Bench {
           median.ownMegabytes());
     }
     return medians;
+  }
+
+  /** Holds the peer's wall time over ours against a target. */
+  void timesAsFast(String what, Timing ours, Timing peer, double target) {
+    atLeast("times as fast, " + what, peer.wall() / ours.wall(), target);
   }
 
   void atLeast(String what, double measured, double target) {

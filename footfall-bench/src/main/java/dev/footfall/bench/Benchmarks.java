@@ -17,6 +17,15 @@ public final class Benchmarks {
 
   private static Map<String, Benchmark> all() {
     Map<String, Benchmark> all = new LinkedHashMap<>();
+    all.put("peers-folded", PeerBenchmarks::folded);
+    all.put("peers-small", PeerBenchmarks::smallReport);
+    all.put("peers-stacks", PeerBenchmarks::copiedStacks);
+    all.put("peers-node", PeerBenchmarks::node);
+    all.put("peers-pgo", PeerBenchmarks::pgo);
+    all.put("peers-diff", PeerBenchmarks::diff);
+    all.put("peers-annotate", PeerBenchmarks::annotate);
+    all.put("peers-inspect", PeerBenchmarks::inspect);
+    all.put("peers-probe", PeerBenchmarks::probe);
     all.put("report", new ReportBenchmark());
     all.put("record", new RecordBenchmark());
     all.put("overhead-javac", OverheadBenchmarks::javac);
@@ -30,12 +39,9 @@ public final class Benchmarks {
     all.put("python-working", new PythonBenchmark(160, 0));
     all.put("node", new NodeBenchmark());
     all.put("unwind", new UnwindBenchmark());
-    all.put("diff-speed", DiffBenchmarks::speed);
     all.put("diff-gate", DiffBenchmarks::gate);
-    all.put("script", new ScriptBenchmark());
     all.put("jit", new JitBenchmark());
-    all.put("inspect", new InspectBenchmark());
-    all.put("pgo", new PgoBenchmark());
+    all.put("pgo-large", new PgoBenchmark());
     all.put("pgo-kinds", new PgoKindsBenchmark());
     all.put("pgo-gcc", new GccGainBenchmark());
     all.put("pgo-go", new GoGainBenchmark());
@@ -50,6 +56,7 @@ public final class Benchmarks {
     all.put("branches-gain", new PgoGainBenchmark());
     all.put("branches-rate", new BurstRateBenchmark());
     all.put("branches-cost", new EmulationCostBenchmark());
+    all.put("scale-starts", ScaleBenchmarks::starts);
     all.put("scale-samples", ScaleBenchmarks::samples);
     all.put("scale-stacks", ScaleBenchmarks::copiedStacks);
     all.put("scale-merge", ScaleBenchmarks::manyRecordings);

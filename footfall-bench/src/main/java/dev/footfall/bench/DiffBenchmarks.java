@@ -1,7 +1,5 @@
 package dev.footfall.bench;
 
-import static dev.footfall.bench.Bench.entrant;
-
 import dev.footfall.internal.analysis.compare.DiffOptions;
 import dev.footfall.internal.analysis.compare.ProfileDiff;
 import dev.footfall.internal.analysis.recording.RecordingReader;
@@ -21,7 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** How often {@code diff --fail-above 2} is wrong on real programs, and how fast it is. */
+/** How often {@code diff --fail-above 2} is wrong on real programs. */
 final class DiffBenchmarks {
   private static final double LIMIT = 2;
   private static final int EQUAL_RUNS = 11;
@@ -40,17 +38,6 @@ final class DiffBenchmarks {
   private record Program(String name, int usual, int planted, String step, Recorder recorder) {}
 
   private DiffBenchmarks() {}
-
-  static void speed(Bench bench) throws IOException {
-    Path recording = ReportBenchmark.millionSamples(bench);
-    ReportBenchmark.describe(bench, recording);
-    List<Timing> times =
-        bench.race(
-            3,
-            entrant("footfall diff", bench.footfall(), "diff", recording, recording),
-            entrant("perf diff", "perf", "diff", recording, recording));
-    bench.atLeast("times as fast as perf diff", times.get(1).wall() / times.get(0).wall(), 1.5);
-  }
 
   static void gate(Bench bench) throws IOException {
     for (Program program : programs(bench)) {

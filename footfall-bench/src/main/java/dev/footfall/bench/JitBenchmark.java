@@ -8,56 +8,29 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** {@code report} on generated code: against {@code perf inject}, and as a dump grows. */
+/** {@code report} on generated code, as its dump grows. */
 final class JitBenchmark implements Benchmark {
   private static final List<String> RECORD =
       List.of("perf", "record", "-q", "-N", "-k", "mono", "-e", "cpu-clock", "-F", "4000", "-g");
   private static final int FUNCTIONS = 200_000;
   private static final int GROWTH = 4;
 
-  /** perf inject also copies every file that it writes into the build-id cache. */
-  private static final String INJECT_AND_SCRIPT =
-      "cd \"$0\" && export PERF_BUILDID_DIR=$PWD/cache"
-          + " && perf --buildid-dir cache inject --jit -i perf.data -o injected.data"
-          + " && perf --buildid-dir cache script -i injected.data";
+  /** The directory of a recording of node running TypeScript's compiler, with its dump. */
+  static Path typeScriptRecording(Bench bench) throws IOException {
+    Path typescript = bench.installed("typescript");
+    return record(
+        bench,
+        "jit-tsc",
+        "node",
+        "--perf-prof",
+        typescript.resolve("tsc.js"),
+        List.of("--noEmit", "--lib", "esnext,dom,scripthost", "--target", "esnext"),
+        typescript.resolve("typescript.d.ts"));
+  }
 
   @Override
   public void run(Bench bench) throws IOException {
     List<Object> report = List.of(bench.footfall(), "report", "--format", "folded");
-    compareWithInject(bench, report);
-    measureGrowth(bench, report);
-  }
-
-  private static void compareWithInject(Bench bench, List<Object> report) throws IOException {
-    Path typescript = bench.installed("typescript");
-    Path directory =
-        record(
-            bench,
-            "jit-tsc",
-            "node",
-            "--perf-prof",
-            typescript.resolve("tsc.js"),
-            List.of("--noEmit", "--lib", "esnext,dom,scripthost", "--target", "esnext"),
-            typescript.resolve("typescript.d.ts"));
-    List<Timing> times =
-        bench.race(
-            3,
-            entrant("footfall report, node running tsc", report, directory.resolve("perf.data")),
-            entrant(
-                "perf inject --jit, then perf script", "sh", "-c", INJECT_AND_SCRIPT, directory),
-            entrant(
-                "(removing its files, not counted)",
-                "sh",
-                "-c",
-                "cd \"$0\" && find . -name 'jitted-*.so' -prune -exec rm -r {} + && rm -r cache injected.data",
-                directory));
-    bench.atLeast(
-        "times as fast as perf inject and perf script",
-        times.get(1).wall() / times.get(0).wall(),
-        3);
-  }
-
-  private static void measureGrowth(Bench bench, List<Object> report) throws IOException {
     List<Integer> counts = List.of(1, FUNCTIONS, GROWTH * FUNCTIONS);
     Bench.Entrant[] entrants = new Bench.Entrant[counts.size()];
     for (int i = 0; i < entrants.length; i++) {

@@ -85,8 +85,8 @@ final class MergeBenchmarks {
                 profiles),
             Bench.entrant("footfall merge, the same profiles", merge(bench, profiles)),
             Bench.entrant("footfall merge, as many recordings", merge(bench, recordings)));
-    bench.atLeast("times as fast, on profiles", times.get(0).wall() / times.get(1).wall(), 2);
-    bench.atLeast("times as fast, on recordings", times.get(0).wall() / times.get(2).wall(), 2);
+    bench.timesAsFast("on profiles", times.get(1), times.get(0), 2);
+    bench.timesAsFast("on recordings", times.get(2), times.get(0), 2);
   }
 
   /** Each tool adds up what every machine has already counted, in its own format. */
@@ -148,7 +148,7 @@ final class MergeBenchmarks {
                 profiles),
             Bench.entrant("footfall merge, as many merged profiles", merge(bench, counted)),
             Bench.entrant("footfall merge, their recordings", merge(bench, recordings)));
-    bench.atLeast("times as fast", times.get(0).wall() / times.get(1).wall(), 2);
+    bench.timesAsFast("against the peer", times.get(1), times.get(0), 2);
   }
 
   private static List<Object> merge(Bench bench, List<String> inputs) {

@@ -21,7 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 
-/** {@code pgo} against llvm-profgen 22, on many samples and on much debug information. */
+/** {@code pgo} against llvm-profgen 22, on a large perf.data and on much debug information. */
 final class PgoBenchmark implements Benchmark {
   static final long TEXT_SIZE = 300_000_000;
   private static final int FUNCTIONS_HIT = 5_500;
@@ -41,19 +41,22 @@ final class PgoBenchmark implements Benchmark {
     return bench.cached(name, file -> repeat(sample(bench, sqlite(bench)), size, file));
   }
 
+  static Path usualText(Bench bench) throws IOException {
+    return branchText(bench, "pgo-sqlite.txt", TEXT_SIZE);
+  }
+
   @Override
   public void run(Bench bench) throws IOException {
     Path sqlite = sqlite(bench);
-    Path text = branchText(bench, "pgo-sqlite.txt", TEXT_SIZE);
+    Path text = usualText(bench);
     Path data =
         bench.cached(
             "pgo-sqlite.data",
             file -> ScriptConverter.convert(List.of(text), file, new Diagnostics()));
 
-    List<Timing> times = race(bench, 5, "SQLite, text", "--binary", sqlite, "--perfscript", text);
-    bench.atLeast("times as fast on text", times.get(1).wall() / times.get(0).wall(), 2.5);
-    times = race(bench, 3, "SQLite, perf.data", "--binary", sqlite, "--perfdata", data);
-    bench.atLeast("times as fast on perf.data", times.get(1).wall() / times.get(0).wall(), 5);
+    List<Timing> times =
+        race(bench, 3, "SQLite, perf.data", "--binary", sqlite, "--perfdata", data);
+    bench.timesAsFast("on perf.data", times.get(0), times.get(1), 5);
 
     Binary jvm = new BinaryLocator(SymbolPaths.DEFAULT, new Diagnostics()).open(LIBJVM, null);
     ElfFile debug = Objects.requireNonNull(jvm.debugFile(), "needs openjdk-17-dbg");
@@ -69,7 +72,7 @@ final class PgoBenchmark implements Benchmark {
             debug.name(),
             "--perfscript",
             calls);
-    bench.atLeast("times as fast on libjvm.so", times.get(1).wall() / times.get(0).wall(), 5);
+    bench.timesAsFast("on libjvm.so", times.get(0), times.get(1), 5);
     bench.atMost(
         "share of the memory", times.get(0).peakMegabytes() / times.get(1).peakMegabytes(), 0.5);
   }

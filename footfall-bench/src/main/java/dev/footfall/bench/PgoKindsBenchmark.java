@@ -61,7 +61,7 @@ final class PgoKindsBenchmark implements Benchmark {
             bench, ROUNDS, kind, "--binary", binary, "--perfscript", text, List.of(flags));
     Timing ours = times.get(0);
     Timing theirs = times.get(1);
-    bench.atLeast("times as fast", theirs.wall() / ours.wall(), 5);
+    bench.timesAsFast("against the peer", ours, theirs, 5);
     bench.atMost("share of its own memory", ours.ownMegabytes() / theirs.ownMegabytes(), 0.5);
   }
 }

@@ -1,6 +1,5 @@
 package dev.footfall.bench;
 
-import static dev.footfall.bench.Bench.entrant;
 import static dev.footfall.bench.Timing.median;
 
 import java.io.IOException;
@@ -59,10 +58,6 @@ final class RecordBenchmark implements Benchmark {
           points);
       bench.atMost("points slower than under perf", points.estimate(), ALLOWANCE_PERCENT);
     }
-    bench.race(
-        5,
-        entrant("footfall record true", bench.footfall(), "record", "-o", "overhead.data", "true"),
-        entrant("perf record true", "perf", "record", "-o", "overhead.data", "true"));
   }
 
   /** The target's own wall seconds, without the recorder's start and end. */

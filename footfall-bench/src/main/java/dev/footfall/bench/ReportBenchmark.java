@@ -9,9 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/**
- * {@code report} against {@code perf script} and {@code perf report}, on SQLite with call chains.
- */
+/** What a page costs beside folded stacks, and the recordings of SQLite with call chains. */
 final class ReportBenchmark implements Benchmark {
 
   private static final int MILLION = 1_000_000;
@@ -21,29 +19,10 @@ final class ReportBenchmark implements Benchmark {
 
   @Override
   public void run(Bench bench) throws IOException {
-    Path small = smallRecording(bench);
     Path usual = millionSamples(bench);
-    Path large = tenMillionSamples(bench);
     List<Object> folded = List.of(bench.footfall(), "report", "--format", "folded");
-
-    describe(bench, small);
-    bench.atMost(
-        "seconds for a small recording",
-        bench.race(5, entrant("footfall report", folded, small)).getFirst().wall(),
-        0.6);
-
-    describe(bench, usual);
-    List<Timing> times =
-        bench.race(
-            3,
-            entrant("footfall report --format folded", folded, usual),
-            entrant("perf script", "perf", "script", "-i", usual),
-            entrant("perf report --stdio", "perf", "report", "--stdio", "-i", usual));
-    bench.atLeast("times as fast as perf script", times.get(1).wall() / times.get(0).wall(), 3);
-    bench.atLeast("times as fast as perf report", times.get(2).wall() / times.get(0).wall(), 5);
-
     Path page = bench.work().resolve("report.html");
-    times =
+    List<Timing> times =
         bench.race(
             3,
             entrant("footfall report --format folded", folded, usual),
@@ -55,47 +34,38 @@ final class ReportBenchmark implements Benchmark {
         1.3);
     bench.print("%.2f times their CPU time", times.get(1).cpu() / times.get(0).cpu());
     bench.atMost("megabytes of HTML", Files.size(page) / 1e6, 5);
-
-    describe(bench, large);
-    times =
-        bench.race(
-            1,
-            entrant(
-                "footfall report --format folded, 512 MB heap",
-                "env",
-                "FOOTFALL_JAVA_OPTS=-Xmx512m",
-                folded,
-                large),
-            entrant("perf script", "perf", "script", "-i", large));
-    bench.atLeast("times as fast as perf script", times.get(1).wall() / times.get(0).wall(), 6);
   }
 
   static Path sqlite(Bench bench) throws IOException {
     return bench.sqlite("sqlbench-fp", "gcc", "-O2", "-g", "-fno-omit-frame-pointer");
   }
 
-  static Path smallRecording(Bench bench) throws IOException {
-    return record(bench, "report-small.data", 20_000);
+  static Path fewThousandSamples(Bench bench) throws IOException {
+    return record(bench, "report-few.data", 3000, 2000);
   }
 
   static Path tenMillionSamples(Bench bench) throws IOException {
-    return record(bench, "report-10m.data", 10 * MILLION);
+    return record(bench, "report-10m.data", 10 * MILLION, HERTZ);
   }
 
   static Path millionSamples(Bench bench) throws IOException {
-    return record(bench, "report-1m.data", MILLION);
+    return record(bench, "report-1m.data", MILLION, HERTZ);
+  }
+
+  static Path anotherMillionSamples(Bench bench) throws IOException {
+    return record(bench, "report-1m-again.data", MILLION, HERTZ);
   }
 
   /** Two processes run until they have used the CPU time that the samples take, and 10% more. */
-  private static Path record(Bench bench, String name, int samples) throws IOException {
+  private static Path record(Bench bench, String name, int samples, int hertz) throws IOException {
     Path sqlite = sqlite(bench);
-    int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * HERTZ);
+    int secondsEach = Math.ceilDiv(samples + samples / 10, 2 * hertz);
     String script =
         "ulimit -t " + secondsEach + "; \"$0\" 100000 1 99999 & \"$0\" 100000 2 99999 & wait";
     return bench.cached(
         name,
         file -> {
-          List<Object> options = List.of("-e", "cpu-clock", "-F", HERTZ, "-g", "-m", 8192);
+          List<Object> options = List.of("-e", "cpu-clock", "-F", hertz, "-g", "-m", 8192);
           bench.run("perf", "record", options, "-o", file, "sh", "-c", script, sqlite);
           long recorded = samplesIn(file);
           if (recorded < samples) {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Every analysing command on an input of the usual size, and on one about ten times as large. */
 final class ScaleBenchmarks {
@@ -31,26 +32,47 @@ final class ScaleBenchmarks {
       return new Sizes(bench, usual, large, (double) bytes[1] / bytes[0]);
     }
 
-    /** Runs a command line on both, with each in the place of {@link #INPUT}. */
+    /**
+     * Runs a command line on both, with each in the place of {@link #INPUT}: through the launcher,
+     * and on a plain JVM, which is all that a caller of the library has.
+     */
     void measure(String line, Object... more) throws IOException {
       List<Timing> times =
-          bench.race(1, on(line, line, usual, more), on("  the larger", line, large, more));
+          bench.race(
+              1,
+              entrant(line, bench.footfall(), words(line, usual), List.of(more)),
+              entrant("  the larger", bench.footfall(), words(line, large), List.of(more)),
+              entrant("  on a plain JVM", bench.plainJvm(), words(line, usual), List.of(more)),
+              entrant("  the larger there", bench.plainJvm(), words(line, large), List.of(more)));
       bench.atMost(
           "  growth of time over growth of input",
           times.get(1).wall() / times.get(0).wall() / factor,
           NOISE);
     }
 
-    private Bench.Entrant on(String label, String line, Object input, Object[] more) {
-      List<Object> words =
-          List.of(line.split(" ", -1)).stream()
-              .map(word -> word.equals(INPUT) ? input : word)
-              .toList();
-      return entrant(label, bench.footfall(), words, List.of(more));
+    private static List<Object> words(String line, Object input) {
+      return Stream.of(line.split(" ", -1)).map(word -> word.equals(INPUT) ? input : word).toList();
     }
   }
 
   private ScaleBenchmarks() {}
+
+  /** What starting and ending cost, where there is nothing to record. */
+  static void starts(Bench bench) throws IOException {
+    for (String line :
+        List.of(
+            "--version",
+            "record -o start.data -- true",
+            "record --branches -o start.data -- true",
+            "profile -o start.html -- true")) {
+      List<String> words = List.of(line.split(" ", -1));
+      bench.race(
+          5,
+          entrant(line, bench.footfall(), words),
+          entrant("  on a plain JVM", bench.plainJvm(), words));
+    }
+    bench.race(5, entrant("perf record", "perf", "record", "-o", "start.data", "true"));
+  }
 
   static void samples(Bench bench) throws IOException {
     Sizes sizes =
@@ -67,6 +89,7 @@ final class ScaleBenchmarks {
     sizes.measure("diff INPUT INPUT");
     sizes.measure("annotate INPUT");
     sizes.measure("pack INPUT -o -");
+    sizes.measure("merge INPUT -o -");
     sizes.measure("pgo INPUT --format llvm-text --binary", ReportBenchmark.sqlite(bench));
   }
 
@@ -104,6 +127,7 @@ final class ScaleBenchmarks {
     Sizes sizes = new Sizes(bench, all.subList(0, RECORDINGS / 10), all, 10);
     sizes.measure("report INPUT");
     sizes.measure("report INPUT --format html");
+    sizes.measure("merge INPUT -o -");
     sizes.measure("pgo INPUT --format llvm-text --binary", sqlite);
     Path pack =
         bench.cached(
@@ -132,7 +156,8 @@ final class ScaleBenchmarks {
                     List.of("perf", "record", "-e", "cpu-clock", "-F", 4000, "-g", "-o", file),
                     PgoBenchmark.LIBJVM.resolve("../../../bin/java").normalize(),
                     List.of("-Xcomp", "-m", "jdk.compiler/com.sun.tools.javac.Main", "-version")));
-    Sizes recordings = new Sizes(bench, ReportBenchmark.smallRecording(bench), compiling, factor);
+    Sizes recordings =
+        new Sizes(bench, ReportBenchmark.fewThousandSamples(bench), compiling, factor);
     recordings.measure("report INPUT --lines");
     recordings.measure("report INPUT --format html");
   }
@@ -155,7 +180,7 @@ final class ScaleBenchmarks {
             bench,
             "branches as text",
             PgoBenchmark.branchText(bench, "pgo-sqlite-tenth.txt", PgoBenchmark.TEXT_SIZE / 10),
-            PgoBenchmark.branchText(bench, "pgo-sqlite.txt", PgoBenchmark.TEXT_SIZE))
+            PgoBenchmark.usualText(bench))
         .measure("pgo INPUT -o - --binary", PgoBenchmark.sqlite(bench));
   }
 

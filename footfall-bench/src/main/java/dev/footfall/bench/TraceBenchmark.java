@@ -74,8 +74,8 @@ final class TraceBenchmark implements Benchmark {
             ROUNDS,
             entrant("footfall trace --format counts --threads 1", counts, 1),
             entrant("footfall trace --format counts --threads 2", counts, 2));
-    bench.atLeast("times as fast, one thread", peer.wall() / ours.get(0).wall(), 8);
-    bench.atLeast("times as fast, two threads", peer.wall() / ours.get(1).wall(), 14);
+    bench.timesAsFast("one thread", ours.get(0), peer, 8);
+    bench.timesAsFast("two threads", ours.get(1), peer, 14);
   }
 
   private static void report(Bench bench, Path recording) throws IOException {

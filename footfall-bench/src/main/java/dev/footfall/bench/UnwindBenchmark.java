@@ -1,13 +1,11 @@
 package dev.footfall.bench;
 
-import static dev.footfall.bench.Bench.entrant;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** {@code report} against perf and samply, on 400 MB of SQLite's copied stacks. */
+/** How many of SQLite's copied stacks unwind whole, with no frame pointers. */
 final class UnwindBenchmark implements Benchmark {
   static Path sqlite(Bench bench) throws IOException {
     return bench.sqlite("sqlbench-no-fp", "gcc", "-O2", "-g", "-fomit-frame-pointer");
@@ -36,21 +34,6 @@ final class UnwindBenchmark implements Benchmark {
     bench.print("%,d MB", Files.size(recording) / 1_000_000);
     bench.atLeast(
         "percent of SQLite's samples that reach main", reachingMain(bench, recording), 99);
-
-    List<Object> perf = List.of("perf", "report", "--stdio", "-i", recording);
-    Path samply = bench.installed("samply/bin/samply");
-    List<Timing> times =
-        bench.race(
-            3,
-            entrant("footfall report", bench.footfall(), "report", recording),
-            entrant("perf report --stdio", perf),
-            entrant("perf report --stdio --no-inline", perf, "--no-inline"),
-            entrant(
-                "samply import --save-only (no symbols)",
-                List.of(samply, "import", "--save-only", "-o", "samply.json", recording)));
-    double ours = times.getFirst().wall();
-    bench.atLeast("times as fast as perf report", times.get(1).wall() / ours, 3);
-    bench.print("times as fast as samply: %.2f", times.getLast().wall() / ours);
   }
 
   private static double reachingMain(Bench bench, Path recording) throws IOException {
