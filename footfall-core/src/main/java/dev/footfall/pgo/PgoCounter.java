@@ -3,11 +3,11 @@ package dev.footfall.pgo;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.pgo.CountReader;
-import dev.footfall.internal.analysis.pgo.CountsBase;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
-import dev.footfall.internal.analysis.pgo.ProfiledBinary;
 import dev.footfall.internal.analysis.pgo.Toolchain;
+import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
+import dev.footfall.internal.analysis.pgo.counting.CountReader;
+import dev.footfall.internal.analysis.pgo.counting.CountsBase;
 import dev.footfall.internal.facade.CallContext;
 import java.nio.file.Path;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.footfall.pgo;
 
-import dev.footfall.internal.analysis.pgo.CountsBase;
+import dev.footfall.internal.analysis.pgo.counting.CountsBase;
 import dev.footfall.internal.model.branches.LlvmSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.footfall.pgo;
 
 import dev.footfall.internal.analysis.pgo.BuildAdvice;
-import dev.footfall.internal.analysis.pgo.CountReader;
 import dev.footfall.internal.analysis.pgo.ProfileBuilder;
+import dev.footfall.internal.analysis.pgo.counting.CountReader;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.export.pgo.BoltWriter;
 import dev.footfall.internal.export.pgo.CountsWriter;

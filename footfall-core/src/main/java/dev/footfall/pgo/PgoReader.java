@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.footfall.CodeSources;
 import dev.footfall.SampleSelection;
-import dev.footfall.internal.analysis.pgo.BoltProfiler;
-import dev.footfall.internal.analysis.pgo.CountReader;
-import dev.footfall.internal.analysis.pgo.CountsBase;
-import dev.footfall.internal.analysis.pgo.ProfiledBinary;
+import dev.footfall.internal.analysis.pgo.ProfileBuilder;
+import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
+import dev.footfall.internal.analysis.pgo.bolt.BoltProfiler;
+import dev.footfall.internal.analysis.pgo.counting.CountReader;
+import dev.footfall.internal.analysis.pgo.counting.CountsBase;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
@@ -165,7 +166,7 @@ public final class PgoReader {
         BoltProfiler.addressTableOf(target); // refuses now, and not after a training run
       }
       if (format != null && format.needsDebugInformation() && settings.threads() > 1) {
-        target.readAhead();
+        ProfileBuilder.readAhead(target);
       }
       return new PgoCounter(
           target,

@@ -1,7 +1,7 @@
 package dev.footfall.trace;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.pgo.ProfiledBinary;
+import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.trace.FlowLister;

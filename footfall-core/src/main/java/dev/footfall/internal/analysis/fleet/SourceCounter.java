@@ -19,7 +19,7 @@ import dev.footfall.internal.analysis.pass.CurrentSample;
 import dev.footfall.internal.analysis.pass.ImportedSource;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
-import dev.footfall.internal.analysis.pgo.BuildCounting;
+import dev.footfall.internal.analysis.pgo.counting.BuildCounting;
 import dev.footfall.internal.analysis.recording.EventChoice;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.RecordingOrigin;

@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.pgo;
 import dev.footfall.internal.analysis.pgo.Compiler.Kind;
 import dev.footfall.internal.analysis.pgo.Toolchain.Part;
 import dev.footfall.internal.analysis.pgo.Toolchain.Runs;
+import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Diagnostics;

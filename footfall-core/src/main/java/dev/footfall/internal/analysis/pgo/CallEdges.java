@@ -1,5 +1,7 @@
 package dev.footfall.internal.analysis.pgo;
 
+import dev.footfall.internal.analysis.pgo.binary.Coverage;
+import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.CodeKind;

@@ -1,8 +1,21 @@
 package dev.footfall.internal.analysis.pgo;
 
 import dev.footfall.internal.analysis.pgo.Compiler.Kind;
+import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
+import dev.footfall.internal.analysis.pgo.binary.VirtualCalls;
+import dev.footfall.internal.analysis.pgo.binary.VtableLoad;
+import dev.footfall.internal.analysis.pgo.bolt.BoltProfiler;
+import dev.footfall.internal.analysis.pgo.counting.BinaryCounts;
+import dev.footfall.internal.analysis.pgo.counting.BlockSpreader;
+import dev.footfall.internal.analysis.pgo.counting.BranchCheck;
+import dev.footfall.internal.analysis.pgo.counting.Verdict;
+import dev.footfall.internal.analysis.pgo.gcc.GccDialect;
+import dev.footfall.internal.analysis.pgo.gcc.GccProfiler;
+import dev.footfall.internal.analysis.pgo.llvm.FunctionTable;
+import dev.footfall.internal.analysis.pgo.llvm.LlvmProfiler;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.dwarf.Dwarf;
+import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.branches.BoltProfile;
 import dev.footfall.internal.model.branches.BranchCounts;
@@ -15,13 +28,18 @@ import dev.footfall.internal.model.branches.UnsymbolizedContexts;
 import dev.footfall.internal.model.branches.VirtualCall;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.Binary;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes profiles from counts, wherever those came from. Not thread-safe. */
 public final class ProfileBuilder implements CompilerProfiles {
+
+  private static final List<String> DEBUG_SECTIONS =
+      List.of(".debug_abbrev", ".debug_str", ".debug_rnglists", ".debug_line");
 
   private final ProfiledBinary target;
   private final Binary binary;
@@ -51,6 +69,20 @@ public final class ProfileBuilder implements CompilerProfiles {
     this.threads = threads;
     this.diagnostics = diagnostics;
     vtableLoads = new Lazy<>(() -> VtableLoad.among(counts.loads, binary));
+  }
+
+  /** Starts on the code and the debug information, which can take longer than the samples. */
+  public static void readAhead(ProfiledBinary target) {
+    target.readAhead();
+    if (target.hasProbes()) {
+      return; // they take the place of most of it
+    }
+    Binary binary = target.binary();
+    Parallel.inBackground(() -> FunctionTable.readAhead(binary.dwarf()));
+    Parallel.inBackground(() -> {
+      ElfFile holder = Objects.requireNonNullElse(binary.debugFile(), binary.elf());
+      DEBUG_SECTIONS.forEach(holder::content);
+    });
   }
 
   @Override

@@ -4,7 +4,8 @@
  * <pre>inputs -- CountReader --> BinaryCounts -- ProfileBuilder --> profiles</pre>
  *
  * <p>Counts are in link-time addresses of one {@link
- * dev.footfall.internal.analysis.pgo.ProfiledBinary}.
+ * dev.footfall.internal.analysis.pgo.binary.ProfiledBinary}. Each compiler's profile is made in a
+ * package of its own.
  */
 @NullMarked
 package dev.footfall.internal.analysis.pgo;

@@ -9,6 +9,13 @@ import java.util.List;
  */
 public record CallFrame(String function, int line, int discriminator)
     implements Comparable<CallFrame> {
+  private static final int LINE_MASK = 0xffff;
+
+  /** A line as LLVM and GCC count it: from its function's first, in 16 bits. */
+  public static int lineOffset(int line, int firstLine) {
+    return (line - firstLine) & LINE_MASK;
+  }
+
   /** The last step of a context, which names the function that the counts are of. */
   public static CallFrame leaf(String function) {
     return new CallFrame(function, 0, 0);

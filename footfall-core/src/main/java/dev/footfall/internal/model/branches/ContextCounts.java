@@ -18,6 +18,9 @@ public final class ContextCounts {
   /** The context with no callers. */
   public static final int ROOT = 0;
 
+  /** The innermost calls of a context that a profile is made from. */
+  public static final int MOST_CALLS = 4096;
+
   /** Receives what ran in one context. The lists are in no fixed order, and are reused. */
   @FunctionalInterface
   public interface Visitor {
