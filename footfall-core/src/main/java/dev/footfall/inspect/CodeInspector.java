@@ -146,7 +146,7 @@ public final class CodeInspector implements AutoCloseable {
         return new CodeInspector(() -> process.snapshot(true), range, process, lister);
       }
       process.requireMapped(range.start, range.size);
-      Catalog region = process.snapshot(false).withoutFunctions();
+      Catalog region = lister.context().read(() -> process.snapshot(false).withoutFunctions());
       return new CodeInspector(() -> region, range, process, lister);
     } catch (RuntimeException e) {
       process.close();
@@ -178,7 +178,7 @@ public final class CodeInspector implements AutoCloseable {
     }
     catalog.requireMapped(address + size - 1);
     Function function = new Function(name, address, size, Function.Origin.SYMBOL);
-    Candidate candidate = catalog.define(function);
+    Candidate candidate = lister.context().read(() -> catalog.define(function));
     registered.put(address, function);
     return new CodeFunction(candidate);
   }
@@ -214,7 +214,8 @@ public final class CodeInspector implements AutoCloseable {
    * @throws FootfallException if none does
    */
   public CodeFunction functionAt(long address) {
-    return new CodeFunction(refresh().at(address, 0));
+    Catalog current = refresh();
+    return new CodeFunction(lister.context().read(() -> current.at(address, 0)));
   }
 
   /** Every function, to be listed. A warning tells if there is none. */
@@ -300,7 +301,7 @@ public final class CodeInspector implements AutoCloseable {
       catalog = fresh;
       for (Function function : registered.values()) {
         if (fresh.space().mappingAt(function.address()) != null) {
-          fresh.define(function);
+          lister.context().run(() -> fresh.define(function));
         }
       }
     }

@@ -139,7 +139,7 @@ public final class CodeReader {
       Supplier<Catalog> source, @Nullable ProcessCatalogs process, Lister lister) {
     Stage reading = lister.context().diagnostics().begin("reading code");
     try {
-      Catalog catalog = lister.context().read(source).within(List.copyOf(dsos));
+      Catalog catalog = lister.context().read(() -> source.get().within(List.copyOf(dsos)));
       return CodeInspector.of(catalog, process, lister, reading, !dsos.isEmpty());
     } catch (RuntimeException e) {
       reading.close();

@@ -1,5 +1,6 @@
 package dev.footfall.jit;
 
+import dev.footfall.internal.bytes.ChangedFiles;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.jitdump.JitFunction;
 
@@ -30,7 +31,7 @@ public final class GeneratedFunction {
 
   /** A copy of its code; empty if the JIT left that out. */
   public byte[] bytes() {
-    return function.code().toArray(0, function.code().size());
+    return ChangedFiles.guard(() -> function.code().toArray(0, function.code().size()));
   }
 
   /** Its name and address, for people. */

@@ -10,8 +10,10 @@ import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.analysis.stacks.StackOptions;
+import dev.footfall.internal.bytes.ChangedFiles;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.CallContext;
+import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import java.nio.file.Path;
@@ -35,7 +37,8 @@ public final class SourceReader {
 
   /** Finds which sources a file holds, at the cost of a checksum. */
   public SourceFile identify(Path file) {
-    return new SourceFile(Sources.identify(Sources.open(requireNonNull(file))));
+    requireNonNull(file);
+    return new SourceFile(new CallContext(false).read(() -> Sources.identify(Sources.open(file))));
   }
 
   /** Counts a file's sources of the chosen hosts and times, which may be none. */
@@ -70,9 +73,11 @@ public final class SourceReader {
     RecordingReader reader = sources.reader().reportingTo(new Diagnostics());
     for (Merge part : profile.merge().split()) {
       Facts facts = part.facts();
-      for (StackProfile event :
-          StackAnalysis.report(reader, "merged profile", part, StackOptions.DEFAULT, EVERY_EVENT)
-              .profiles()) {
+      StackReport report =
+          ChangedFiles.guard(() ->
+              StackAnalysis.report(
+                  reader, "merged profile", part, StackOptions.DEFAULT, EVERY_EVENT));
+      for (StackProfile event : report.profiles()) {
         for (int stack = 0; stack < event.stackCount(); stack++) {
           consumer.accept(new NamedStack(facts, event, stack));
         }

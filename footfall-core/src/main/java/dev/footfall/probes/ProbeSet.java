@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ChangedFiles;
 import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.process.Caller;
@@ -58,7 +59,7 @@ public final class ProbeSet {
    * @throws dev.footfall.FootfallException if the binary's path cannot be written in such a line
    */
   public List<String> definitions() {
-    return List.copyOf(portable.get().definitions());
+    return context.read(() -> List.copyOf(portable.get().definitions()));
   }
 
   /** What the probes will miss, one line each. */
@@ -176,8 +177,8 @@ public final class ProbeSet {
   }
 
   private Plan explainedForOtherTools() {
-    Plan explained = portable.get();
-    explained.explainForOtherTools(context.diagnostics());
+    Plan explained = context.read(portable);
+    context.run(() -> explained.explainForOtherTools(context.diagnostics()));
     return explained;
   }
 
@@ -222,7 +223,7 @@ public final class ProbeSet {
     Diagnostics diagnostics = new CallContext(false).diagnostics();
     Tracer tracer = new Tracer(plan, chosen, diagnostics);
     try {
-      return new ProbeSession(tracer, how.apply(tracer), diagnostics);
+      return new ProbeSession(tracer, ChangedFiles.guard(() -> how.apply(tracer)), diagnostics);
     } catch (RuntimeException e) {
       tracer.close();
       throw e;

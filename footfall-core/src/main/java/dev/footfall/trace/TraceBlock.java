@@ -1,5 +1,6 @@
 package dev.footfall.trace;
 
+import dev.footfall.internal.bytes.ChangedFiles;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.trace.DecodedBlock;
@@ -45,12 +46,8 @@ public final class TraceBlock {
    * @throws IndexOutOfBoundsException if the block has no such instruction
    */
   public byte[] bytes(int instruction) {
-    long address = block.address();
-    Objects.checkIndex(instruction, block.instructions());
-    for (int i = 0; i < instruction; i++) {
-      address += block.sizeOf(i);
-    }
-    return block.bytesOf(instruction, address);
+    long address = addresses()[Objects.checkIndex(instruction, block.instructions())];
+    return ChangedFiles.guard(() -> block.bytesOf(instruction, address));
   }
 
   /** Whether the last instruction runs on from this block's section into another. */
@@ -76,8 +73,9 @@ public final class TraceBlock {
   /** That function's name as its file or its JIT spells it. */
   public Optional<String> symbol() {
     long offset = block.mapping().offsetOf(block.address());
-    return Optional.ofNullable(block.mapping().object().functionAt(offset))
-        .map(CodeObject.Extent::name);
+    return ChangedFiles.guard(() ->
+        Optional.ofNullable(block.mapping().object().functionAt(offset))
+            .map(CodeObject.Extent::name));
   }
 
   /** Its size and address, for people. */

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -23,16 +26,19 @@ public final class FilesInUse {
   private final Set<Path> files = ConcurrentHashMap.newKeySet();
   private final Set<String> words = ConcurrentHashMap.newKeySet();
 
-  /** Runs a job, and adds every file that it opens as {@link Bytes}. */
+  /** How each file stood when it was mapped. */
+  private final Map<Path, BasicFileAttributes> mapped = new ConcurrentHashMap<>();
+
+  /** Runs a job under {@link ChangedFiles#guard}, and adds every file that it maps. */
   public <R> R collectDuring(Supplier<R> job) {
     FilesInUse outer = OF_JOB.get();
     OF_JOB.set(this);
     try {
-      return job.get();
+      return ChangedFiles.guard(job);
     } finally {
       OF_JOB.set(outer);
-      if (outer != null) {
-        outer.files.addAll(files);
+      if (outer != null && !outer.equals(this)) {
+        outer.addAll(this);
       }
     }
   }
@@ -44,6 +50,36 @@ public final class FilesInUse {
     }
   }
 
+  static void noteMapped(Path file, BasicFileAttributes attributes) {
+    FilesInUse job = OF_JOB.get();
+    if (job != null) {
+      job.add(file).mapped.put(file, attributes);
+    }
+  }
+
+  /** A file that was changed in place since it was mapped. One that has grown is still sound. */
+  static @Nullable Path changedInThisJob() {
+    FilesInUse job = OF_JOB.get();
+    return job == null
+        ? null
+        : job.mapped.entrySet().stream()
+            .filter(each -> hasChanged(each.getKey(), each.getValue()))
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(null);
+  }
+
+  private static boolean hasChanged(Path file, BasicFileAttributes before) {
+    try {
+      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+      boolean isWritten = !now.lastModifiedTime().equals(before.lastModifiedTime());
+      return Objects.equals(now.fileKey(), before.fileKey())
+          && (now.size() < before.size() || (now.size() == before.size() && isWritten));
+    } catch (IOException deleted) {
+      return false;
+    }
+  }
+
   public FilesInUse add(Path file) {
     files.add(file);
     return this;
@@ -51,6 +87,7 @@ public final class FilesInUse {
 
   public void addAll(FilesInUse other) {
     files.addAll(other.files);
+    mapped.putAll(other.mapped);
   }
 
   /** Adds what a command that we start is given: the files in its words, and our standard input. */

@@ -20,17 +20,22 @@ final class InputFiles {
   private InputFiles() {}
 
   static Bytes map(Path file) {
-    Bytes content = mapUnnoted(file);
-    FilesInUse.noteOpened(file);
-    return content;
+    return map(file, true);
   }
 
   static Bytes mapUnnoted(Path file) {
+    return map(file, false);
+  }
+
+  private static Bytes map(Path file, boolean isInUse) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
       if (!attributes.isRegularFile()) {
         throw new FootfallException(
             file + (attributes.isDirectory() ? ": is a directory" : ": not a regular file"));
+      }
+      if (isInUse) {
+        FilesInUse.noteMapped(file, attributes);
       }
       if (attributes.size() == 0) {
         return Bytes.EMPTY.named(file.toString());

@@ -1,5 +1,6 @@
 package dev.footfall.internal.facade;
 
+import dev.footfall.internal.bytes.ChangedFiles;
 import dev.footfall.internal.capture.Destination;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.process.Caller;
@@ -10,6 +11,7 @@ import dev.footfall.internal.perfdata.FailedRun;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs a recording on this thread, while this process stands in for the recorded command. */
 public final class Foreground {
@@ -37,14 +39,15 @@ public final class Foreground {
     // A command inherits how signals stood before we took them over.
     Caller caller = Caller.ofCommandLine();
     try (Interrupts interrupts = new Interrupts()) {
-      Recorder recorder = start.apply(caller);
+      Recorder recorder = ChangedFiles.guard(() -> start.apply(caller));
       interrupts.direct(recorder);
+      Supplier<Outcome> recording = () -> ChangedFiles.guard(() -> record.apply(recorder));
       if (!(recorder.target() instanceof Child child)) {
-        return Result.of(record.apply(recorder));
+        return Result.of(recording.get());
       }
       Outcome outcome;
       try {
-        outcome = record.apply(recorder);
+        outcome = recording.get();
       } catch (RuntimeException e) {
         context.notice("recording has failed; the command runs on");
         child.waitFor();

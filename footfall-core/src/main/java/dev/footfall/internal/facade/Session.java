@@ -1,5 +1,6 @@
 package dev.footfall.internal.facade;
 
+import dev.footfall.internal.bytes.ChangedFiles;
 import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.process.Child;
 import java.time.Duration;
@@ -76,7 +77,7 @@ public final class Session<R> {
 
   private static <T> void complete(CompletableFuture<T> future, Supplier<T> work) {
     try {
-      future.complete(work.get());
+      future.complete(ChangedFiles.guard(work));
     } catch (RuntimeException | Error e) {
       future.completeExceptionally(e);
     }

@@ -1,6 +1,7 @@
 package dev.footfall.internal.output;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ChangedFiles;
 import dev.footfall.internal.bytes.FilesInUse;
 import dev.footfall.internal.bytes.OutputFile;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ public record Output(Path file, FileKind kind, FilesInUse inUse) {
       throw new FootfallException(file + ": is an input, and would be overwritten" + CURE);
     }
     if (exists && Files.isReadable(file)) {
-      requireReplaceable(FileKind.of(file));
+      requireReplaceable(ChangedFiles.guard(() -> FileKind.of(file)));
     } else if (exists && kind != FileKind.RECORDING) {
       // A recording that was made under sudo looks like this.
       throw new FootfallException(file + ": cannot be read, so it is not overwritten" + CURE);

@@ -1,5 +1,6 @@
 package dev.footfall.internal.parallel;
 
+import dev.footfall.internal.bytes.ChangedFiles;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public final class Lazy<T extends @Nullable Object> {
     Made<T> result = made;
     if (result == null) {
       result = new Made<T>(maker.get());
+      ChangedFiles.throwPendingFault();
       made = result;
     }
     return result;

@@ -1,6 +1,7 @@
 package dev.footfall.internal.parallel;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ChangedFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -67,8 +68,12 @@ public final class Parallel {
       int tasks,
       AtomicReference<@Nullable Throwable> failure) {
     try {
-      for (int i = next.getAndIncrement(); i < tasks; i = next.getAndIncrement()) {
-        task.accept(state, i);
+      try {
+        for (int i = next.getAndIncrement(); i < tasks; i = next.getAndIncrement()) {
+          task.accept(state, i);
+        }
+      } finally {
+        ChangedFiles.throwPendingFault();
       }
     } catch (RuntimeException | Error e) {
       failure.compareAndSet(null, e);

@@ -126,7 +126,12 @@ public final class PerfRecord {
 
   /** Where the next record starts. */
   long end() {
-    return offset + size + payloadSize();
+    long payload = payloadSize();
+    if (size < HEADER_SIZE || payload < 0) {
+      // It was framed before, so the file has changed. A walk would stay here for ever.
+      throw malformed("a record has lost its size");
+    }
+    return offset + size + payload;
   }
 
   long payloadSize() {

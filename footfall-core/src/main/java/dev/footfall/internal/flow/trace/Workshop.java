@@ -1,6 +1,7 @@
 package dev.footfall.internal.flow.trace;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.ChangedFiles;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
@@ -37,7 +38,7 @@ final class Workshop implements AutoCloseable {
   }
 
   FutureTask<Product> order(SegmentPart chunk) {
-    Callable<Product> job = () -> decode(chunk);
+    Callable<Product> job = () -> ChangedFiles.guard(() -> decode(chunk));
     FutureTask<Product> task = new FutureTask<>(job);
     if (helpers != null) {
       helpers.execute(task);
