@@ -16,6 +16,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -45,6 +50,34 @@ public final class ProfileMerger {
   public ProfileMerger host(String name) {
     hosts.add(requireNonNull(name));
     return this;
+  }
+
+  /**
+   * Reads a time as {@code --since} and {@code --until} take it: {@code 2027-01-04} or {@code
+   * 2027-01-04T09:00}, in UTC unless an offset follows.
+   *
+   * @throws IllegalArgumentException for any other text
+   */
+  public static Instant timeOf(String text) {
+    DateTimeFormatter format =
+        new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[XXX][X]")
+            .optionalEnd()
+            .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+            .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+            .toFormatter()
+            .withResolverStyle(ResolverStyle.STRICT);
+    try {
+      return format.parse(text, Instant::from);
+    } catch (DateTimeParseException _) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is no time; write 2027-01-04, or 2027-01-04T09:00+01:00");
+    }
   }
 
   /** Takes only the sources that started at this time or later. */

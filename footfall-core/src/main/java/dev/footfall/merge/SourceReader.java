@@ -11,11 +11,15 @@ import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.bytes.ChangedFiles;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.TimeDetail;
+import dev.footfall.internal.perfdata.DataFiles;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,6 +37,16 @@ public final class SourceReader {
 
   SourceReader(Sources sources) {
     this.sources = sources;
+  }
+
+  /**
+   * Whether a directory is one recording, as {@code perf record --threads} writes it, and not a
+   * directory of inputs.
+   *
+   * @param data the content of its file {@code data}, of which only the start is read
+   */
+  public static boolean isRecordingDirectory(InputStream data) throws IOException {
+    return DataFiles.areAnnouncedBy(Bytes.of("data", data.readNBytes(DataFiles.HEADER_SIZE)));
   }
 
   /** Finds which sources a file holds, at the cost of a checksum. */

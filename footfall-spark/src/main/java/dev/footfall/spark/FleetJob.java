@@ -1,20 +1,13 @@
 package dev.footfall.spark;
 
-import static java.time.format.DateTimeFormatter.ISO_LOCAL_DATE;
-import static java.time.format.DateTimeFormatter.ISO_LOCAL_TIME;
-
 import dev.footfall.CodeSources;
 import dev.footfall.FootfallException;
 import dev.footfall.Printable;
+import dev.footfall.merge.ProfileMerger;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,19 +24,6 @@ import scala.jdk.javaapi.OptionConverters;
 
 /** What the jobs share: the options of {@code footfall merge}, its messages and its statuses. */
 abstract class FleetJob implements Callable<Integer> {
-  private static final DateTimeFormatter TIME =
-      new DateTimeFormatterBuilder()
-          .append(ISO_LOCAL_DATE)
-          .optionalStart()
-          .appendLiteral('T')
-          .append(ISO_LOCAL_TIME)
-          .appendPattern("[XXX][X]")
-          .optionalEnd()
-          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
-          .toFormatter()
-          .withResolverStyle(ResolverStyle.STRICT);
-
   @Spec CommandSpec spec;
 
   @Parameters(
@@ -149,10 +129,9 @@ abstract class FleetJob implements Callable<Integer> {
 
   private static Instant timeOf(String text) {
     try {
-      return TIME.parse(text, Instant::from);
-    } catch (DateTimeParseException _) {
-      throw new TypeConversionException(
-          "'" + text + "' is no time; write 2027-01-04, or 2027-01-04T09:00+01:00");
+      return ProfileMerger.timeOf(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
     }
   }
 }

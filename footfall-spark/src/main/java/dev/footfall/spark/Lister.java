@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** One task's part of the listing. It finds what {@code footfall merge} would find. */
 final class Lister {
   /** The names under which a recording's JIT code is looked for beside it. */
-  private static final Pattern COMPANION = Pattern.compile("(jit-)?\\d+\\.dump|perf-\\d+\\.map");
+  private static final Pattern COMPANION =
+      Pattern.compile("jit-\\d+(-.*)?\\.dump|\\d+\\.dump|perf-\\d+\\.map");
 
   private final Work work;
   private final @Nullable Path output;

@@ -1,6 +1,7 @@
 package dev.footfall.internal.perfdata;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -10,10 +11,20 @@ import java.util.List;
 import java.util.TreeMap;
 
 /** The files {@code data.0}, {@code data.1} and so on that {@code perf record --threads} writes. */
-final class DataFiles {
+public final class DataFiles {
+  /** How much of the file {@code data} tells whether it has such parts. */
+  public static final int HEADER_SIZE = FileHeader.FILE_SIZE;
+
   private static final String PREFIX = "data.";
 
   private DataFiles() {}
+
+  /** Whether a file named {@code data} that starts so makes its directory one recording. */
+  public static boolean areAnnouncedBy(Bytes start) {
+    return start.size() >= HEADER_SIZE
+        && FileHeader.hasMagic(start)
+        && new FileHeader(start, new Diagnostics()).announces(Features.DIR_FORMAT);
+  }
 
   static List<Path> in(Path directory, Diagnostics diagnostics) {
     TreeMap<Integer, Path> parts = new TreeMap<>();

@@ -78,6 +78,10 @@ final class FileHeader {
     return file.slice(start, size);
   }
 
+  boolean announces(int feature) {
+    return featureBits().get(feature);
+  }
+
   private boolean isPipe() {
     return file.u64(8) == PIPE_SIZE;
   }

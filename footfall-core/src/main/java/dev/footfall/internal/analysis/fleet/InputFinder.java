@@ -3,10 +3,8 @@ package dev.footfall.internal.analysis.fleet;
 import static java.util.Objects.requireNonNull;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.OutputFile;
-import dev.footfall.internal.perfdata.Features;
-import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.DataFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -58,8 +56,7 @@ final class InputFinder {
       return false;
     }
     try {
-      Bytes header = OutputFile.present(path.resolve("data"));
-      return PerfData.featuresInHeader(header).section(Features.DIR_FORMAT) == null;
+      return !DataFiles.areAnnouncedBy(OutputFile.present(path.resolve("data")));
     } catch (FootfallException noRecording) {
       return true;
     }
