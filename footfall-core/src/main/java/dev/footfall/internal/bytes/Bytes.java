@@ -161,6 +161,18 @@ public final class Bytes {
     return -1;
   }
 
+  /** Whether the {@code length} bytes at two offsets are equal. */
+  public boolean isSameAt(long first, long second, long length) {
+    long done = 0;
+    while (done <= length - Long.BYTES && u64(first + done) == u64(second + done)) {
+      done += Long.BYTES;
+    }
+    while (done < length && u8(first + done) == u8(second + done)) {
+      done++;
+    }
+    return done == length;
+  }
+
   /** A NUL-terminated UTF-8 string. */
   public String cString(long offset) {
     return string(offset, cStringLength(offset));

@@ -65,7 +65,7 @@ final class Draft {
   }
 
   void unload(long time, Mapping code) {
-    generated.hide(time, code.start(), code.end(), seen -> seen.object().equals(code.object()));
+    generated.unload(time, code);
   }
 
   /** Whether {@code mapping} has a binary's text where it meets {@code code}. */

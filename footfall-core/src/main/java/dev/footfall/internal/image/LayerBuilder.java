@@ -1,10 +1,10 @@
 package dev.footfall.internal.image;
 
+import dev.footfall.internal.tables.AddressMap;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +22,11 @@ final class LayerBuilder implements Layer {
   /** In the order they began. One that was hidden as it began stays, with no duration. */
   private final List<Piece> history = new ArrayList<>();
 
-  private final TreeMap<Long, Piece> visible = new TreeMap<>(Long::compareUnsigned);
+  private final AddressMap<Piece> visible = new AddressMap<>();
   private final boolean keepsHistory;
+
+  /** Each object's pieces that may be visible. It is made for the first {@link #unload}. */
+  private @Nullable Map<CodeObject, List<Piece>> piecesByObject;
 
   LayerBuilder() {
     keepsHistory = true;
@@ -32,7 +35,7 @@ final class LayerBuilder implements Layer {
   /** One that starts with what is visible in {@code start}, and forgets whatever is hidden. */
   LayerBuilder(LayerBuilder start) {
     keepsHistory = false;
-    visible.putAll(start.visible);
+    start.visible.forEach(piece -> visible.put(piece.start(), piece));
   }
 
   void add(long time, Mapping mapping) {
@@ -47,26 +50,47 @@ final class LayerBuilder implements Layer {
     hide(time, start, end, chosen, false);
   }
 
+  /** As {@link #hide} for one object, at a cost that does not grow with what has overwritten it. */
+  void unload(long time, Mapping code) {
+    if (piecesByObject == null) {
+      piecesByObject = new HashMap<>();
+      visible.forEach(this::noteObject);
+    }
+    List<Piece> pieces = piecesByObject.remove(code.object());
+    for (Piece piece : pieces == null ? List.<Piece>of() : pieces) {
+      if (!piece.equals(visible.get(piece.start()))) {
+        continue;
+      }
+      if (Long.compareUnsigned(piece.end(), code.start()) <= 0
+          || Long.compareUnsigned(code.end(), piece.start()) <= 0) {
+        noteObject(piece);
+      } else {
+        visible.remove(piece.start());
+        cut(piece, time, code.start(), code.end());
+      }
+    }
+  }
+
   Layer build() {
     List<Piece> seen = new ArrayList<>(history);
     seen.removeIf(piece -> piece.from() == piece.until());
     return new IndexedLayer(seen);
   }
 
-  /** A view, from which pieces may be removed. */
-  Collection<Piece> visible() {
-    return visible.values();
+  /** Pieces may be removed from it. */
+  AddressMap<Piece> visible() {
+    return visible;
   }
 
   @Override
   public @Nullable Mapping find(long time, long address, Bounds bounds) {
-    Map.Entry<Long, Piece> below = visible.floorEntry(address);
-    if (below != null && Long.compareUnsigned(address, below.getValue().end()) < 0) {
-      bounds.narrowAddresses(below.getKey(), below.getValue().end());
-      return below.getValue().mapping();
+    Piece below = visible.atOrBelow(address);
+    if (below != null && Long.compareUnsigned(address, below.end()) < 0) {
+      bounds.narrowAddresses(below.start(), below.end());
+      return below.mapping();
     }
-    Long above = visible.higherKey(address);
-    bounds.narrowAddresses(below == null ? 0 : below.getValue().end(), above == null ? -1L : above);
+    Piece above = visible.above(address);
+    bounds.narrowAddresses(below == null ? 0 : below.end(), above == null ? -1L : above.start());
     return null;
   }
 
@@ -75,16 +99,16 @@ final class LayerBuilder implements Layer {
    */
   private void hide(long time, long start, long end, Predicate<Mapping> chosen, boolean replacing) {
     for (long below = end; Long.compareUnsigned(below, start) > 0; ) {
-      Map.Entry<Long, Piece> entry = visible.lowerEntry(below);
-      if (entry == null || Long.compareUnsigned(entry.getValue().end(), start) <= 0) {
+      Piece piece = visible.atOrBelow(below - 1);
+      if (piece == null || Long.compareUnsigned(piece.end(), start) <= 0) {
         return;
       }
-      below = entry.getKey();
-      if (chosen.test(entry.getValue().mapping())) {
+      below = piece.start();
+      if (chosen.test(piece.mapping())) {
         if (!replacing || below != start) {
-          visible.remove(entry.getKey());
+          visible.remove(piece.start());
         }
-        cut(entry.getValue(), time, start, end);
+        cut(piece, time, start, end);
       }
     }
   }
@@ -106,6 +130,13 @@ final class LayerBuilder implements Layer {
     visible.put(start, piece);
     if (keepsHistory) {
       history.add(piece);
+    }
+    noteObject(piece);
+  }
+
+  private void noteObject(Piece piece) {
+    if (piecesByObject != null) {
+      piecesByObject.computeIfAbsent(piece.mapping().object(), _ -> new ArrayList<>(1)).add(piece);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.footfall.internal.jitdump;
 
-import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,15 +17,17 @@ public final class JitLines {
    */
   public record Row(long offset, String file, int line, int column) {}
 
+  private static final Comparator<Row> BY_OFFSET = (a, b) -> Long.compare(a.offset, b.offset);
+
   public static final JitLines EMPTY = new JitLines(List.of());
 
   private final List<Row> rows;
 
   /** The rows may come in any order. Of those at one offset, the last counts. */
   public JitLines(List<Row> rows) {
-    List<Row> sorted = new ArrayList<>(rows);
-    sorted.sort(Comparator.comparingLong(Row::offset));
-    this.rows = List.copyOf(sorted);
+    Row[] sorted = rows.toArray(new Row[0]);
+    Arrays.sort(sorted, BY_OFFSET);
+    this.rows = Collections.unmodifiableList(Arrays.asList(sorted));
   }
 
   public List<Row> rows() {

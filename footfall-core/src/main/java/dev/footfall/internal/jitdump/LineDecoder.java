@@ -63,13 +63,8 @@ final class LineDecoder {
   JitLines decode(JitRecord.Load load, JitRecord.LineInfo info) {
     DumpDialect writer = writerOf(load);
     long origin = load.address() + (writer.addsElfHeader() ? biasOfKnown : biasOfOthers).get();
-    List<Row> rows = new ArrayList<>();
-    for (Row row : entries(load, info)) {
-      long offset = row.offset() - origin;
-      if (offset >= 0 && offset <= load.size()) {
-        rows.add(new Row(offset, row.file(), row.line(), row.column()));
-      }
-    }
+    List<Row> rows = entries(load, info, origin);
+    rows.removeIf(row -> row.offset() < 0 || row.offset() > load.size());
     JitLines table = new JitLines(rows);
     boolean marksEnds = header.signature() != DumpHeader.OWN_SIGNATURE && writer.marksEndsOfLines();
     return marksEnds ? endsToStarts(table) : table;
@@ -127,18 +122,20 @@ final class LineDecoder {
   }
 
   private boolean overruns(JitRecord.Load load, JitRecord.LineInfo info) {
-    return entries(load, info).stream()
+    return entries(load, info, 0).stream()
         .anyMatch(row -> isNear(load, row.offset()) && row.offset() - load.address() > load.size());
   }
 
-  /** The entries as they stand: each row's offset is still an address. */
-  private List<Row> entries(JitRecord.Load load, JitRecord.LineInfo info) {
+  /** All the entries, with offsets that count from {@code origin}. */
+  private List<Row> entries(JitRecord.Load load, JitRecord.LineInfo info, long origin) {
     Bytes bytes = info.entries();
     List<Row> rows = new ArrayList<>(info.count());
     Cursor cursor = bytes.cursor(0);
-    String file = "";
     Function<Bytes, String> names =
         fileNames == null ? name -> name.string(0, name.size()) : fileNames.of(load.name());
+    String file = "";
+    long fileStart = 0;
+    long fileLength = -1;
     while (rows.size() < info.count()) {
       long start = cursor.position() + fixedSize;
       long end =
@@ -150,13 +147,18 @@ final class LineDecoder {
       long address = cursor.unsigned(addressSize());
       int line = cursor.i32();
       int column = isPerf() ? cursor.i32() : 0;
-      Bytes name = cursor.slice(end - start);
-      cursor.skip(1);
-      if (name.size() != 1 || name.u8(0) != SAME_FILE) {
-        String next = names.apply(name.slice(0, Math.min(name.size(), LONGEST_FILE_NAME)));
+      cursor.seek(end + 1);
+      long length = Math.min(end - start, LONGEST_FILE_NAME);
+      boolean isSameFile =
+          (length == 1 && bytes.u8(start) == SAME_FILE)
+              || (length == fileLength && bytes.isSameAt(fileStart, start, length));
+      if (!isSameFile) {
+        String next = names.apply(bytes.slice(start, length));
         file = next.equals(file) ? file : next; // one string for a run of rows
+        fileStart = start;
+        fileLength = length;
       }
-      rows.add(new Row(address, file, line, column));
+      rows.add(new Row(address - origin, file, line, column));
     }
     return rows;
   }

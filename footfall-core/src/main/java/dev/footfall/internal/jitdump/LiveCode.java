@@ -1,10 +1,8 @@
 package dev.footfall.internal.jitdump;
 
+import dev.footfall.internal.tables.AddressMap;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that are whole at one moment. One that is overwritten, even in part, is gone. */
@@ -12,7 +10,7 @@ public final class LiveCode {
   /** A function and its address. */
   public record Placed(long address, JitFunction function) {}
 
-  private final TreeMap<Long, Placed> byAddress = new TreeMap<>(Long::compareUnsigned);
+  private final AddressMap<Placed> byAddress = new AddressMap<>();
 
   /** Follows an event, and returns the functions that it overwrote. */
   public List<Placed> apply(CodeEvent event) {
@@ -29,13 +27,15 @@ public final class LiveCode {
   public List<Placed> put(long address, JitFunction function) {
     List<Placed> overwritten = new ArrayList<>(0);
     long last = function.size() == 0 ? address : address + function.size() - 1;
-    Map.Entry<Long, Placed> entry;
-    while ((entry = byAddress.floorEntry(last)) != null && reaches(entry.getValue(), address)) {
+    for (Placed old; (old = byAddress.atOrBelow(last)) != null && reaches(old, address); ) {
       if (function.size() == 0) {
         return overwritten; // an empty function overwrites nothing
       }
-      overwritten.add(entry.getValue());
-      byAddress.remove(entry.getKey());
+      overwritten.add(old);
+      if (old.address() == address) {
+        break; // it is replaced, and nothing below it reached this far
+      }
+      byAddress.remove(old.address());
     }
     byAddress.put(address, new Placed(address, function));
     return overwritten;
@@ -48,7 +48,7 @@ public final class LiveCode {
   }
 
   /** In the order of their addresses. */
-  public Collection<Placed> all() {
+  public List<Placed> all() {
     return byAddress.values();
   }
 

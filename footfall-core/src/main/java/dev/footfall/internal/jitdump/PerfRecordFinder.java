@@ -1,6 +1,5 @@
 package dev.footfall.internal.jitdump;
 
-import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
@@ -24,7 +23,12 @@ final class PerfRecordFinder {
   private static final int REPEAT_WINDOW = 4096;
 
   private final Bytes bytes;
-  private final LongArrayList found = new LongArrayList();
+
+  /** The offsets and times of the latest records, as rings. */
+  private final long[] offsets = new long[REPEAT_WINDOW];
+
+  private final long[] times = new long[REPEAT_WINDOW];
+  private long found;
   private long lastTime;
   private long latestTime;
   private boolean mayRepeat;
@@ -76,8 +80,10 @@ final class PerfRecordFinder {
   }
 
   private long accept(long at) {
-    found.add(at);
     long time = timeAt(at);
+    int slot = (int) (found++ % REPEAT_WINDOW);
+    offsets[slot] = at;
+    times[slot] = time;
     lastTime = time == 0 ? lastTime : time;
     latestTime = Math.max(latestTime, time);
     return at;
@@ -160,8 +166,8 @@ final class PerfRecordFinder {
     if (time == 0 || time > latestTime) {
       return false;
     }
-    for (int i = found.size() - 1; i >= Math.max(0, found.size() - REPEAT_WINDOW); i--) {
-      if (timeAt(found.get(i)) == time && isSame(found.get(i), at, sizeAt(at))) {
+    for (int i = (int) Math.min(found, REPEAT_WINDOW) - 1; i >= 0; i--) {
+      if (times[i] == time && bytes.isSameAt(offsets[i], at, sizeAt(at))) {
         return true;
       }
     }
@@ -174,22 +180,13 @@ final class PerfRecordFinder {
     if (end == bytes.size() && length < DumpReader.RECORD_HEADER_SIZE) {
       return false;
     }
-    for (int i = found.size() - 1; i >= Math.max(0, found.size() - REPEAT_WINDOW); i--) {
-      long size = sizeAt(found.get(i));
-      if (length < size && isSame(found.get(i) + size - length, at, length)) {
+    for (int i = (int) Math.min(found, REPEAT_WINDOW) - 1; i >= 0; i--) {
+      long size = sizeAt(offsets[i]);
+      if (length < size && bytes.isSameAt(offsets[i] + size - length, at, length)) {
         return true;
       }
     }
     return false;
-  }
-
-  private boolean isSame(long first, long second, long length) {
-    for (long i = 0; i < length; i++) {
-      if (bytes.u8(first + i) != bytes.u8(second + i)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   private long sizeAt(long at) {

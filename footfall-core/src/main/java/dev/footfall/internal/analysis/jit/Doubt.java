@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param reused the addresses that functions of different names had, at whatever times
  */
 record Doubt(FoundDump found, RangeIndex reused) {
+  /** A sample is in doubt if its address changed hands more often than this around its time. */
+  private static final int MOST_CHANGES = 64;
+
   /**
    * Null if no sample can be in doubt.
    *
@@ -57,7 +60,8 @@ record Doubt(FoundDump found, RangeIndex reused) {
       return given != null;
     }
     long until = timing.doubtAfter(time);
-    for (long moment = timing.doubtBefore(time); moment < until; ) {
+    long moment = timing.doubtBefore(time);
+    for (int changes = 0; moment < until && changes < MOST_CHANGES; changes++) {
       Span span = image.resolve(pid, moment, address);
       JitFunction other = functionIn(span);
       if (other != null && differ(other, given)) {
@@ -65,7 +69,7 @@ record Doubt(FoundDump found, RangeIndex reused) {
       }
       moment = span.until();
     }
-    return false;
+    return moment < until;
   }
 
   /** The function there, if it is one of this dump's. */
