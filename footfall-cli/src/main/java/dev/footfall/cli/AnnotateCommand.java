@@ -4,48 +4,40 @@ import dev.footfall.inspect.AnnotatedCode;
 import dev.footfall.inspect.CodeReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "annotate",
-    customSynopsis = "footfall annotate [OPTIONS] [INPUT] [FUNCTION]",
-    description = "Show a recorded function with each instruction's and each line's share.",
-    footer = {
-      "  footfall annotate perf.data parse",
-      "  footfall annotate perf.data 'Parser::parse*' -o parse.html"
-    })
 final class AnnotateCommand extends Subcommand {
-  @Parameters(
-      paramLabel = "INPUT FUNCTION",
-      description =
-          "A recording (default: perf.data); a function's name, symbol, glob or 0xADDRESS (default: the hottest).")
-  List<String> operands = new ArrayList<>();
+  private final List<String> operands =
+      operands(
+          String.class,
+          "INPUT FUNCTION",
+          "A recording (default: perf.data); a function's name, symbol, glob or 0xADDRESS (default: the hottest).");
 
-  @Option(
-      names = {"-i", "--input"},
-      hidden = true)
-  @Nullable Path perfInput;
+  private final Flag<@Nullable Path> perfInput = option("-i", "--input").value(Path.class);
 
-  @Mixin ListingFlags listings = new ListingFlags();
-  @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin NamingFlags sources = new NamingFlags();
+  private final ListingFlags listings = include(new ListingFlags());
+  private final FilterFlags filters = include(new FilterFlags());
+  private final NamingFlags sources = include(new NamingFlags());
+
+  AnnotateCommand() {
+    super("annotate", "Show a recorded function with each instruction's and each line's share.");
+    synopsis("footfall annotate [OPTIONS] [INPUT] [FUNCTION]");
+    examples(
+        "  footfall annotate perf.data parse",
+        "  footfall annotate perf.data 'Parser::parse*' -o parse.html");
+  }
 
   @Override
   int run(Console console) {
-    if (perfInput != null) {
-      operands.addFirst(perfInput.toString());
+    if (perfInput.get() != null) {
+      operands.addFirst(perfInput.get().toString());
     }
     if (operands.size() > 2) {
       throw new UsageException("give one INPUT and one FUNCTION");
     }
     Path input =
-        perfInput != null
+        perfInput.get() != null
                 || operands.size() == 2
                 || (operands.size() == 1 && isInput(operands.getFirst()))
             ? Path.of(operands.removeFirst())

@@ -58,12 +58,7 @@ final class Commands {
     StringBuilder text = new StringBuilder("Usage: footfall COMMAND [OPTIONS]\n");
     text.append("See where machine code runs, and make it faster.\n\n");
     for (String name : NAMES) {
-      Subcommand command = create(name);
-      if (command != null) {
-        String summary =
-            command.getClass().getAnnotation(CommandLine.Command.class).description()[0];
-        text.append(String.format("  %-11s%s\n", name, summary));
-      }
+      text.append(String.format("  %-11s%s\n", name, requireNonNull(create(name)).summary()));
     }
     return text.append("\n'footfall help COMMAND' gives a command's options and examples.\n")
         .toString();

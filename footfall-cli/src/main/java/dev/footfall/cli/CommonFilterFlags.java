@@ -1,38 +1,40 @@
 package dev.footfall.cli;
 
 import dev.footfall.SampleSelection;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that choose samples, but for {@code --cpu}, which names a model for a trace. */
-class CommonFilterFlags {
-  @Option(
-      names = {"-e", "--event"},
-      paramLabel = "NAME",
-      description = "Only this event. Without it, a profile is of the first that has samples.")
-  @Nullable String event;
+class CommonFilterFlags extends FlagGroup {
+  final Flag<@Nullable String> event =
+      option("-e", "--event")
+          .label("NAME")
+          .help("Only this event. Without it, a profile is of the first that has samples.")
+          .value(String.class);
 
-  @Option(names = "--pid", split = ",", paramLabel = "PID", description = "Only these processes.")
-  List<Integer> pids = new ArrayList<>();
+  final List<Integer> pids =
+      option("--pid")
+          .label("PID")
+          .splitAtCommas()
+          .help("Only these processes.")
+          .list(Integer.class);
 
-  @Option(names = "--tid", split = ",", paramLabel = "TID", description = "Only these threads.")
-  List<Integer> tids = new ArrayList<>();
+  final List<Integer> tids =
+      option("--tid").label("TID").splitAtCommas().help("Only these threads.").list(Integer.class);
 
-  @Option(
-      names = {"--comm", "--comms"},
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only threads with these names, or whose names match these globs.")
-  List<String> commands = new ArrayList<>();
+  final List<String> commands =
+      option("--comm", "--comms")
+          .label("NAME")
+          .splitAtCommas()
+          .help("Only threads with these names, or whose names match these globs.")
+          .list(String.class);
 
-  @Option(
-      names = "--time",
-      paramLabel = "RANGE",
-      description = "Only a share such as 10%%-30%%, or START,END in the recording's seconds.")
-  @Nullable String time;
+  final Flag<@Nullable String> time =
+      option("--time")
+          .label("RANGE")
+          .help("Only a share such as 10%-30%, or START,END in the recording's seconds.")
+          .value(String.class);
 
   /** Adds what a subclass's options choose. */
   void amend(SampleSelection samples) {}
@@ -43,11 +45,11 @@ class CommonFilterFlags {
     pids.forEach(samples::pid);
     tids.forEach(samples::tid);
     commands.forEach(samples::comm);
-    if (event != null) {
-      samples.event(event);
+    if (event.get() != null) {
+      samples.event(event.get());
     }
-    if (time != null) {
-      samples.time(time);
+    if (time.get() != null) {
+      samples.time(time.get());
     }
     amend(samples);
     return UsageException.about("--time", () -> select.apply(samples));

@@ -1,23 +1,21 @@
 package dev.footfall.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
-
-@Command(
-    name = "completion",
-    description = "Print the script that completes footfall's commands and options in a shell.",
-    footer = {
-      "  source <(footfall completion bash)",
-      "  footfall completion zsh > ~/.zfunc/_footfall",
-      "  footfall completion fish > ~/.config/fish/completions/footfall.fish"
-    })
 final class CompletionCommand extends Subcommand {
-  @Parameters(paramLabel = "SHELL", description = "bash, zsh or fish.")
-  Shell shell = Shell.BASH;
+  private final Flag<Shell> shell = requiredOperand(Shell.class, "SHELL", "bash, zsh or fish.");
+
+  CompletionCommand() {
+    super(
+        "completion",
+        "Print the script that completes footfall's commands and options in a shell.");
+    examples(
+        "  source <(footfall completion bash)",
+        "  footfall completion zsh > ~/.zfunc/_footfall",
+        "  footfall completion fish > ~/.config/fish/completions/footfall.fish");
+  }
 
   @Override
   int run(Console console) {
-    console.print(shell.script(Vocabulary.ofAllCommands()));
+    console.print(shell.get().script(Vocabulary.ofAllCommands()));
     return Main.DONE;
   }
 }

@@ -4,99 +4,82 @@ import dev.footfall.profiles.DiffFormat;
 import dev.footfall.profiles.ProfileComparison;
 import dev.footfall.profiles.ProfileReader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "diff",
-    description = "Compare recordings or profiles: did the same work get more costly, and where?",
-    footer = {
-      "  footfall diff before.data after.data",
-      "  footfall diff before.data after.data -o diff.html",
-      "  footfall diff --before main-*.data --after branch-*.data --fail-above 2 -o diff.md",
-      "  footfall diff old.data new.data --work-before 41200 --work-after 39800"
-    })
 final class DiffCommand extends Subcommand {
   /** As diff(1) has it, so that a script can tell a broken gate from a closed one. */
   private static final int TROUBLE = 2;
 
-  @Parameters(
-      index = "0",
-      arity = "0..1",
-      paramLabel = "BEFORE",
-      description = "Anything that report reads.")
-  @Nullable Path before;
+  private final Flag<@Nullable Path> before =
+      optionalOperand(Path.class, "BEFORE", "Anything that report reads.");
 
-  @Parameters(
-      index = "1",
-      arity = "0..1",
-      paramLabel = "AFTER",
-      description = "The same work, after a change.")
-  @Nullable Path after;
+  private final Flag<@Nullable Path> after =
+      optionalOperand(Path.class, "AFTER", "The same work, after a change.");
 
-  @Option(
-      names = "--before",
-      arity = "1..*",
-      paramLabel = "FILE",
-      description = "Repeated earlier runs, which show their own noise.")
-  List<Path> earlierRuns = new ArrayList<>();
+  private final List<Path> earlierRuns =
+      option("--before")
+          .label("FILE")
+          .arity("1..*")
+          .help("Repeated earlier runs, which show their own noise.")
+          .list(Path.class);
 
-  @Option(
-      names = "--after",
-      arity = "1..*",
-      paramLabel = "FILE",
-      description = "Repeated later runs.")
-  List<Path> laterRuns = new ArrayList<>();
+  private final List<Path> laterRuns =
+      option("--after").label("FILE").arity("1..*").help("Repeated later runs.").list(Path.class);
 
-  @Option(
-      names = "--work-before",
-      split = ",",
-      paramLabel = "N",
-      description =
-          "Compare by cost for each unit of work: the units, such as requests, of each earlier run, or one number for all.")
-  List<Double> workBefore = new ArrayList<>();
+  private final List<Double> workBefore =
+      option("--work-before")
+          .label("N")
+          .splitAtCommas()
+          .help(
+              "Compare by cost for each unit of work: the units, such as requests, of each earlier run, or one number for all.")
+          .list(Double.class);
 
-  @Option(
-      names = "--work-after",
-      split = ",",
-      paramLabel = "N",
-      description = "The same for the later runs.")
-  List<Double> workAfter = new ArrayList<>();
+  private final List<Double> workAfter =
+      option("--work-after")
+          .label("N")
+          .splitAtCommas()
+          .help("The same for the later runs.")
+          .list(Double.class);
 
-  @Option(
-      names = "--by-share",
-      description =
-          "Compare shares, for unknown amounts of work (default: for recordings of a part of a run).")
-  boolean byShare;
+  private final Flag<Boolean> byShare =
+      option("--by-share")
+          .help(
+              "Compare shares, for unknown amounts of work (default: for recordings of a part of a run).")
+          .asSwitch();
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "top, markdown, folded or html (default: by the extension of -o, else top).")
-  @Nullable DiffFormat format;
+  private final Flag<@Nullable DiffFormat> format =
+      option("--format")
+          .label("FORMAT")
+          .help("top, markdown, folded or html (default: by the extension of -o, else top).")
+          .value(DiffFormat.class);
 
-  @Mixin OutputFlag output = new OutputFlag();
+  private final OutputFlag output = include(new OutputFlag());
 
-  @Option(
-      names = "--fail-above",
-      paramLabel = "PERCENT",
-      description =
-          "Exit with 1 if the whole cost really grew by more than PERCENT, and with 2 on any trouble or if the runs cannot be judged.")
-  @Nullable String failAbove;
+  private final Flag<@Nullable String> failAbove =
+      option("--fail-above")
+          .label("PERCENT")
+          .help(
+              "Exit with 1 if the whole cost really grew by more than PERCENT, and with 2 on any trouble or if the runs cannot be judged.")
+          .value(String.class);
 
-  @Option(
-      names = "--no-normalize",
-      description = "Compare weights as they are, for equal work on one quiet machine.")
-  boolean noNormalize;
+  private final Flag<Boolean> noNormalize =
+      option("--no-normalize")
+          .help("Compare weights as they are, for equal work on one quiet machine.")
+          .asSwitch();
 
-  @Mixin StackFlags stacks = new StackFlags();
-  @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin NamingFlags sources = new NamingFlags();
+  private final StackFlags stacks = include(new StackFlags());
+  private final FilterFlags filters = include(new FilterFlags());
+  private final NamingFlags sources = include(new NamingFlags());
+
+  DiffCommand() {
+    super("diff", "Compare recordings or profiles: did the same work get more costly, and where?");
+    examples(
+        "  footfall diff before.data after.data",
+        "  footfall diff before.data after.data -o diff.html",
+        "  footfall diff --before main-*.data --after branch-*.data --fail-above 2 -o diff.md",
+        "  footfall diff old.data new.data --work-before 41200 --work-after 39800");
+  }
 
   @Override
   int run(Console console) {
@@ -106,23 +89,23 @@ final class DiffCommand extends Subcommand {
             .applyTo(filters.applyTo(new ProfileReader()::select))
             .sources(sources.places())
             .threads(sources.threads.count())
-            .normalize(!noNormalize);
-    List<Path> earlier = runs(before, earlierRuns);
-    List<Path> later = runs(after, laterRuns);
+            .normalize(!noNormalize.get());
+    List<Path> earlier = runs(before.get(), earlierRuns);
+    List<Path> later = runs(after.get(), laterRuns);
     chooseBasis(reader, earlier.size(), later.size());
     ProfileComparison comparison = reader.compare(earlier, later);
-    DiffFormat chosen = output.format(format, DiffFormat::forFile, DiffFormat.TOP);
+    DiffFormat chosen = output.format(format.get(), DiffFormat::forFile, DiffFormat.TOP);
     try {
-      writeResult(console, output.file, chosen, comparison::write, comparison::write);
+      writeResult(console, output.file.get(), chosen, comparison::write, comparison::write);
     } catch (Console.ClosedPipe e) {
       // A gate must not open because someone read only the head of its table.
     }
-    return failAbove == null ? Main.DONE : gate(comparison, limit, console);
+    return failAbove.get() == null ? Main.DONE : gate(comparison, limit, console);
   }
 
   @Override
   int failureStatus() {
-    return failAbove == null ? Main.FAILED : TROUBLE;
+    return failAbove.get() == null ? Main.FAILED : TROUBLE;
   }
 
   private int gate(ProfileComparison comparison, double limit, Console console) {
@@ -133,7 +116,7 @@ final class DiffCommand extends Subcommand {
     if (comparison.realGrowth() <= limit) {
       return Main.DONE;
     }
-    console.error("above --fail-above " + failAbove + ": " + comparison.verdict());
+    console.error("above --fail-above " + failAbove.get() + ": " + comparison.verdict());
     return Main.FAILED;
   }
 
@@ -147,8 +130,8 @@ final class DiffCommand extends Subcommand {
   }
 
   private void chooseBasis(ProfileReader reader, int earlier, int later) {
-    if (byShare) {
-      if (noNormalize || !workBefore.isEmpty() || !workAfter.isEmpty()) {
+    if (byShare.get()) {
+      if (noNormalize.get() || !workBefore.isEmpty() || !workAfter.isEmpty()) {
         throw new UsageException("--by-share goes with neither --no-normalize nor amounts of work");
       }
       reader.byShare();
@@ -170,12 +153,12 @@ final class DiffCommand extends Subcommand {
   }
 
   private double limit() {
-    if (failAbove == null) {
+    if (failAbove.get() == null) {
       return Double.POSITIVE_INFINITY;
     }
-    if (!failAbove.matches("[0-9]+(\\.[0-9]*)?%?")) {
-      throw new UsageException("--fail-above: '" + failAbove + "' is no percentage");
+    if (!failAbove.get().matches("[0-9]+(\\.[0-9]*)?%?")) {
+      throw new UsageException("--fail-above: '" + failAbove.get() + "' is no percentage");
     }
-    return Double.parseDouble(failAbove.replace("%", ""));
+    return Double.parseDouble(failAbove.get().replace("%", ""));
   }
 }

@@ -1,33 +1,31 @@
 package dev.footfall.cli;
 
 import dev.footfall.SampleSelection;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import picocli.CommandLine.Option;
 
 /** The options that choose samples. */
 final class FilterFlags extends CommonFilterFlags {
-  @Option(
-      names = {"-C", "--cpu"},
-      split = ",",
-      paramLabel = "CPU",
-      description = "Only samples on these CPUs, such as 0,2-3.")
-  List<String> cpus = new ArrayList<>();
+  final List<String> cpus =
+      option("-C", "--cpu")
+          .label("CPU")
+          .splitAtCommas()
+          .help("Only samples on these CPUs, such as 0,2-3.")
+          .list(String.class);
 
-  @Option(
-      names = "--cgroup",
-      split = ",",
-      paramLabel = "CGROUP",
-      description = "Only these cgroups, which may be globs, and those below them.")
-  List<String> cgroups = new ArrayList<>();
+  final List<String> cgroups =
+      option("--cgroup")
+          .label("CGROUP")
+          .splitAtCommas()
+          .help("Only these cgroups, which may be globs, and those below them.")
+          .list(String.class);
 
-  @Option(
-      names = "--container",
-      split = ",",
-      paramLabel = "ID",
-      description = "Only the containers whose ids start so.")
-  List<String> containers = new ArrayList<>();
+  final List<String> containers =
+      option("--container")
+          .label("ID")
+          .splitAtCommas()
+          .help("Only the containers whose ids start so.")
+          .list(String.class);
 
   @Override
   void amend(SampleSelection samples) {

@@ -4,34 +4,33 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that choose stacks by their functions, and say how those are named. */
-final class FunctionFlags {
-  @Option(
-      names = "--focus",
-      paramLabel = "REGEX",
-      description = "Only stacks with a function that matches.")
-  @Nullable String focus;
+final class FunctionFlags extends FlagGroup {
+  final Flag<@Nullable String> focus =
+      option("--focus")
+          .label("REGEX")
+          .help("Only stacks with a function that matches.")
+          .value(String.class);
 
-  @Option(
-      names = "--ignore",
-      paramLabel = "REGEX",
-      description = "No stacks with a function that matches.")
-  @Nullable String ignore;
+  final Flag<@Nullable String> ignore =
+      option("--ignore")
+          .label("REGEX")
+          .help("No stacks with a function that matches.")
+          .value(String.class);
 
-  @Option(names = "--no-inline", description = "Count inlined code as the function that it is in.")
-  boolean noInline;
+  final Flag<Boolean> noInline =
+      option("--no-inline").help("Count inlined code as the function that it is in.").asSwitch();
 
-  @Option(names = "--no-demangle", description = "Leave C++ and Rust names as the binary has them.")
-  boolean noDemangle;
+  final Flag<Boolean> noDemangle =
+      option("--no-demangle").help("Leave C++ and Rust names as the binary has them.").asSwitch();
 
   Optional<Pattern> focus() {
-    return compile("--focus", focus);
+    return compile("--focus", focus.get());
   }
 
   Optional<Pattern> ignore() {
-    return compile("--ignore", ignore);
+    return compile("--ignore", ignore.get());
   }
 
   static Optional<Pattern> compile(String option, @Nullable String regex) {

@@ -3,29 +3,26 @@ package dev.footfall.cli;
 import dev.footfall.recordings.Inventory;
 import dev.footfall.recordings.InventoryFormat;
 import dev.footfall.recordings.InventoryReader;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-    name = "info",
-    description = "Describe a recording: its machine, events, commands, files and losses.",
-    footer = {"  footfall info perf.data", "  footfall info --json | jq .lost"})
 final class InfoCommand extends Subcommand {
-  @Mixin InputFlags input = new InputFlags();
+  private final InputFlags input = include(new InputFlags());
 
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
+  private final Flag<Boolean> json = option("--json").help("Print JSON.").asSwitch();
 
-  @Mixin OutputFlag output = new OutputFlag();
+  private final OutputFlag output = include(new OutputFlag());
 
-  @Mixin ThreadsFlag threads = new ThreadsFlag();
+  private final ThreadsFlag threads = include(new ThreadsFlag());
+
+  InfoCommand() {
+    super("info", "Describe a recording: its machine, events, commands, files and losses.");
+    examples("  footfall info perf.data", "  footfall info --json | jq .lost");
+  }
 
   @Override
   int run(Console console) {
     Inventory inventory = new InventoryReader().threads(threads.count()).read(input.file());
-    InventoryFormat format = json ? InventoryFormat.JSON : InventoryFormat.TEXT;
-    writeResult(console, output.file, format, inventory::write, inventory::write);
+    InventoryFormat format = json.get() ? InventoryFormat.JSON : InventoryFormat.TEXT;
+    writeResult(console, output.file.get(), format, inventory::write, inventory::write);
     return Main.DONE;
   }
 }

@@ -2,29 +2,22 @@ package dev.footfall.cli;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The input of a command that reads one, which may also follow {@code -i} as in perf. */
-final class InputFlags {
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "INPUT",
-      description = "The file to read; - is standard input (default: perf.data).")
-  private @Nullable Path operand;
+final class InputFlags extends FlagGroup {
+  private final Flag<@Nullable Path> operand =
+      optionalOperand(
+          Path.class, "INPUT", "The file to read; - is standard input (default: perf.data).");
 
-  @Option(
-      names = {"-i", "--input"},
-      hidden = true)
-  private @Nullable Path option;
+  private final Flag<@Nullable Path> option = option("-i", "--input").value(Path.class);
 
   Path file() {
-    if (operand != null && option != null) {
+    if (operand.get() != null && option.get() != null) {
       throw new UsageException("give one INPUT, with or without -i");
     }
-    if (operand != null) {
-      return operand;
+    if (operand.get() != null) {
+      return operand.get();
     }
-    return option == null ? SourceFlags.DEFAULT_INPUT : option;
+    return option.get() == null ? SourceFlags.DEFAULT_INPUT : option.get();
   }
 }

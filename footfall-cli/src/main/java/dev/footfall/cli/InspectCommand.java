@@ -6,65 +6,61 @@ import dev.footfall.inspect.DisassemblyFormat;
 import dev.footfall.inspect.FunctionListing;
 import dev.footfall.inspect.FunctionMatches;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "inspect",
-    customSynopsis = "footfall inspect [OPTIONS] (FILE | --pid PID) [FUNCTION]",
-    description = "List the functions of a file or a process, or show one's machine code.",
-    footer = {
-      "  footfall inspect ./server 'Parser::parse*'",
-      "  footfall inspect ./server main -o main.html",
-      "  footfall inspect --pid 1234 java.lang.String.hashCode"
-    })
 final class InspectCommand extends Subcommand {
-  @Parameters(
-      paramLabel = "FILE FUNCTION",
-      description = "An ELF file or a JIT dump; a function's name, symbol, glob or 0xADDRESS.")
-  List<String> operands = new ArrayList<>();
+  private final List<String> operands =
+      operands(
+          String.class,
+          "FILE FUNCTION",
+          "An ELF file or a JIT dump; a function's name, symbol, glob or 0xADDRESS.");
 
-  @Option(
-      names = {"-p", "--pid"},
-      paramLabel = "PID",
-      description = "Read a running process, which may be a JVM.")
-  @Nullable Integer pid;
+  private final Flag<@Nullable Integer> pid =
+      option("-p", "--pid")
+          .label("PID")
+          .help("Read a running process, which may be a JVM.")
+          .value(Integer.class);
 
-  @Mixin ListingFlags listings = new ListingFlags();
+  private final ListingFlags listings = include(new ListingFlags());
 
-  @Option(names = "--all", description = "Show every function that matches, not the first.")
-  boolean all;
+  private final Flag<Boolean> all =
+      option("--all").help("Show every function that matches, not the first.").asSwitch();
 
-  @Option(names = "--list", description = "List the functions that match.")
-  boolean list;
+  private final Flag<Boolean> list =
+      option("--list").help("List the functions that match.").asSwitch();
 
-  @Option(names = "--graphs", description = "List functions with the size of their graphs.")
-  boolean graphs;
+  private final Flag<Boolean> graphs =
+      option("--graphs").help("List functions with the size of their graphs.").asSwitch();
 
-  @Option(
-      names = "--size",
-      paramLabel = "BYTES",
-      description = "Take so many bytes from FUNCTION, which is an address.")
-  @Nullable Long size;
+  private final Flag<@Nullable Long> size =
+      option("--size")
+          .label("BYTES")
+          .help("Take so many bytes from FUNCTION, which is an address.")
+          .value(Long.class);
 
-  @Option(
-      names = {"-d", "--dsos"},
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only functions from these files; Java's are in [java].")
-  List<String> files = new ArrayList<>();
+  private final List<String> files =
+      option("-d", "--dsos")
+          .label("NAME")
+          .splitAtCommas()
+          .help("Only functions from these files; Java's are in [java].")
+          .list(String.class);
 
-  @Mixin SymbolFlags symbols = new SymbolFlags();
-  @Mixin ThreadsFlag threads = new ThreadsFlag();
+  private final SymbolFlags symbols = include(new SymbolFlags());
+  private final ThreadsFlag threads = include(new ThreadsFlag());
+
+  InspectCommand() {
+    super("inspect", "List the functions of a file or a process, or show one's machine code.");
+    synopsis("footfall inspect [OPTIONS] (FILE | --pid PID) [FUNCTION]");
+    examples(
+        "  footfall inspect ./server 'Parser::parse*'",
+        "  footfall inspect ./server main -o main.html",
+        "  footfall inspect --pid 1234 java.lang.String.hashCode");
+  }
 
   @Override
   int run(Console console) {
-    int functionIndex = pid == null ? 1 : 0;
+    int functionIndex = pid.get() == null ? 1 : 0;
     if (operands.size() < functionIndex || operands.size() > functionIndex + 1) {
       throw new UsageException("give a FILE or --pid, and at most one FUNCTION");
     }
@@ -74,13 +70,15 @@ final class InspectCommand extends Subcommand {
         listings.applyTo(new CodeReader().sources(symbols.places()).threads(threads.count()));
     files.forEach(reader::dso);
     try (CodeInspector code =
-        pid == null ? reader.openFile(Path.of(operands.getFirst())) : reader.openProcess(pid)) {
+        pid.get() == null
+            ? reader.openFile(Path.of(operands.getFirst()))
+            : reader.openProcess(pid.get())) {
       FunctionMatches matches = matches(code, function);
-      if (isList(function) || all) {
+      if (isList(function) || all.get()) {
         FunctionListing listing =
-            all ? matches.code() : graphs ? matches.tableWithGraphs() : matches.table();
+            all.get() ? matches.code() : graphs.get() ? matches.tableWithGraphs() : matches.table();
         writeResult(
-            console, listings.output.file, listings.format(), listing::write, listing::write);
+            console, listings.output.file.get(), listings.format(), listing::write, listing::write);
       } else {
         listings.write(matches.first(), console);
       }
@@ -89,11 +87,11 @@ final class InspectCommand extends Subcommand {
   }
 
   private void checkOptions(@Nullable String function) {
-    if (size != null
-        && (size <= 0 || function == null || !function.matches("0x\\p{XDigit}{1,16}"))) {
+    if (size.get() != null
+        && (size.get() <= 0 || function == null || !function.matches("0x\\p{XDigit}{1,16}"))) {
       throw new UsageException("--size must be positive, and FUNCTION an address such as 0x1f00");
     }
-    if (all && (list || graphs)) {
+    if (all.get() && (list.get() || graphs.get())) {
       throw new UsageException("--all shows code, so it does not go with --list or --graphs");
     }
     if (isList(function) && listings.format() == DisassemblyFormat.DOT) {
@@ -102,15 +100,15 @@ final class InspectCommand extends Subcommand {
   }
 
   private boolean isList(@Nullable String function) {
-    return list || graphs || (function == null && !all);
+    return list.get() || graphs.get() || (function == null && !all.get());
   }
 
   private FunctionMatches matches(CodeInspector code, @Nullable String function) {
     if (function == null) {
       return code.matchAll();
     }
-    return size == null
+    return size.get() == null
         ? code.match(function)
-        : code.match(Long.parseUnsignedLong(function.substring(2), 16), size);
+        : code.match(Long.parseUnsignedLong(function.substring(2), 16), size.get());
   }
 }

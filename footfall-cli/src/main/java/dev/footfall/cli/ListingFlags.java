@@ -4,46 +4,39 @@ import dev.footfall.inspect.CodeReader;
 import dev.footfall.inspect.Disassembly;
 import dev.footfall.inspect.DisassemblyFormat;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The options of the commands that show machine code. */
-final class ListingFlags {
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "text, json, dot or html (default: by the extension of -o, else text).")
-  @Nullable DisassemblyFormat format;
+final class ListingFlags extends FlagGroup {
+  final Flag<@Nullable DisassemblyFormat> format =
+      option("--format")
+          .label("FORMAT")
+          .help("text, json, dot or html (default: by the extension of -o, else text).")
+          .value(DisassemblyFormat.class);
 
-  @Mixin OutputFlag output = new OutputFlag();
+  final OutputFlag output = include(new OutputFlag());
 
-  @Mixin SyntaxFlag syntax = new SyntaxFlag();
+  final SyntaxFlag syntax = include(new SyntaxFlag());
 
-  @Option(names = "--asm-raw", description = "Show the bytes of each instruction.")
-  boolean withBytes;
+  final Flag<Boolean> withBytes =
+      option("--asm-raw").help("Show the bytes of each instruction.").asSwitch();
 
-  @Option(
-      names = "--source-dir",
-      paramLabel = "DIR",
-      description = "Also look here for source files.")
-  List<Path> sourceDirs = new ArrayList<>();
+  final List<Path> sourceDirs =
+      option("--source-dir").label("DIR").help("Also look here for source files.").list(Path.class);
 
-  @Option(names = "--no-source", description = "Read no source file.")
-  boolean noSource;
+  final Flag<Boolean> noSource = option("--no-source").help("Read no source file.").asSwitch();
 
   DisassemblyFormat format() {
-    return output.format(format, DisassemblyFormat::forFile, DisassemblyFormat.TEXT);
+    return output.format(format.get(), DisassemblyFormat::forFile, DisassemblyFormat.TEXT);
   }
 
   CodeReader applyTo(CodeReader reader) {
     sourceDirs.forEach(reader::sourceDir);
-    return reader.syntax(syntax.chosen).asmRaw(withBytes).source(!noSource);
+    return reader.syntax(syntax.chosen.get()).asmRaw(withBytes.get()).source(!noSource.get());
   }
 
   void write(Disassembly code, Console console) {
-    Subcommand.writeResult(console, output.file, format(), code::write, code::write);
+    Subcommand.writeResult(console, output.file.get(), format(), code::write, code::write);
   }
 }

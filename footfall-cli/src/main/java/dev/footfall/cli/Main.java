@@ -95,9 +95,7 @@ public final class Main {
       CommandLine.ParseResult parsed = parser.parseArgs(args);
       while (parsed.hasSubcommand()) {
         parsed = parsed.subcommand();
-        Subcommand inner = (Subcommand) parsed.commandSpec().userObject();
-        inner.inherit(command);
-        command = inner;
+        command = (Subcommand) parsed.commandSpec().userObject();
       }
       if (parsed.isUsageHelpRequested()) {
         console.print(
@@ -108,8 +106,17 @@ public final class Main {
     } catch (CommandLine.ParameterException | UsageException e) {
       String guess =
           e instanceof CommandLine.ParameterException wrong ? Suggestions.forArgument(wrong) : "";
-      console.error(e.getMessage() + "; " + guess + "see 'footfall " + name + " --help'");
+      console.error(reasonFor(e) + "; " + guess + "see 'footfall " + name + " --help'");
       return WRONG_USAGE;
     }
+  }
+
+  /** picocli wraps what an option's own code has refused. */
+  private static String reasonFor(Throwable wrongUsage) {
+    Throwable reason = wrongUsage;
+    for (Throwable cause = wrongUsage; cause != null; cause = cause.getCause()) {
+      reason = cause instanceof UsageException ? cause : reason;
+    }
+    return String.valueOf(reason.getMessage());
   }
 }

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -110,9 +109,7 @@ public final class ManPages {
 
   private static String options(CommandSpec command) {
     List<ArgSpec> arguments = new ArrayList<>(command.positionalParameters());
-    command.options().stream()
-        .sorted(Comparator.comparingInt(OptionSpec::order))
-        .forEach(arguments::add);
+    arguments.addAll(command.options());
     StringBuilder text = new StringBuilder(".SH OPTIONS\n");
     for (ArgSpec argument : arguments) {
       if (!argument.hidden()) {

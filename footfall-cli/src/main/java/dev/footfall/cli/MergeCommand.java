@@ -8,72 +8,68 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "merge",
-    description = "Merge many recordings into one small file, for report, diff, annotate and pgo.",
-    footer = {
-      "  footfall merge /var/lib/profiles -o day.ffm",
-      "  footfall merge day-*.ffm --since 2027-01-04 -o week.ffm",
-      "  footfall pgo week.ffm --binary server -o server.prof"
-    })
 final class MergeCommand extends Subcommand {
   private static final Pattern URI_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/.*");
 
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "INPUT",
-      description = "Recordings, packs, profiles, earlier merges, or directories of those.")
-  List<String> inputs = new ArrayList<>();
+  private final List<String> inputs =
+      oneOrMoreOperands(
+          String.class,
+          "INPUT",
+          "Recordings, packs, profiles, earlier merges, or directories of those.");
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE; - is standard output.")
-  @Nullable String output;
+  private final Flag<@Nullable String> output =
+      option("-o", "--output")
+          .label("FILE")
+          .help("Write to FILE; - is standard output.")
+          .value(String.class);
 
-  @Option(
-      names = "--host",
-      paramLabel = "NAME",
-      description = "Take only the sources of this host; * and ? are wildcards.")
-  List<String> hosts = new ArrayList<>();
+  private final List<String> hosts =
+      option("--host")
+          .label("NAME")
+          .help("Take only the sources of this host; * and ? are wildcards.")
+          .list(String.class);
 
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      description =
-          "Take only the sources that started then or later: 2027-01-04 or 2027-01-04T09:00, in UTC unless an offset follows.")
-  @Nullable String since;
+  private final Flag<@Nullable String> since =
+      option("--since")
+          .label("TIME")
+          .help(
+              "Take only the sources that started then or later: 2027-01-04 or 2027-01-04T09:00, in UTC unless an offset follows.")
+          .value(String.class);
 
-  @Option(
-      names = "--until",
-      paramLabel = "TIME",
-      description = "Take only the sources that started before then.")
-  @Nullable String until;
+  private final Flag<@Nullable String> until =
+      option("--until")
+          .label("TIME")
+          .help("Take only the sources that started before then.")
+          .value(String.class);
 
-  @Option(
-      names = "--contexts",
-      description = "Keep the callers of branches also for binaries without pseudo-probes.")
-  boolean contexts;
+  private final Flag<Boolean> contexts =
+      option("--contexts")
+          .help("Keep the callers of branches also for binaries without pseudo-probes.")
+          .asSwitch();
 
-  @Mixin NamingFlags sources = new NamingFlags();
+  private final NamingFlags sources = include(new NamingFlags());
+
+  MergeCommand() {
+    super(
+        "merge", "Merge many recordings into one small file, for report, diff, annotate and pgo.");
+    examples(
+        "  footfall merge /var/lib/profiles -o day.ffm",
+        "  footfall merge day-*.ffm --since 2027-01-04 -o week.ffm",
+        "  footfall pgo week.ffm --binary server -o server.prof");
+  }
 
   @Override
   int run(Console console) {
     List<Path> files = inputs.stream().map(this::localFile).toList();
-    if (output == null) {
+    if (output.get() == null) {
       throw new UsageException("the merged profile is a binary file; give -o FILE");
     }
-    Path file = localFile(output);
+    Path file = localFile(output.get());
     if (isStandardOutput(file) && console.isOutputTerminal()) {
       throw new UsageException("the merged profile is a binary file; give -o FILE");
     }
@@ -81,14 +77,14 @@ final class MergeCommand extends Subcommand {
         new ProfileMerger()
             .sources(sources.places())
             .threads(sources.threads.count())
-            .contexts(contexts)
+            .contexts(contexts.get())
             .exclude(file);
     hosts.forEach(merger::host);
-    if (since != null) {
-      merger.since(timeOf("--since", since));
+    if (since.get() != null) {
+      merger.since(timeOf("--since", since.get()));
     }
-    if (until != null) {
-      merger.until(timeOf("--until", until));
+    if (until.get() != null) {
+      merger.until(timeOf("--until", until.get()));
     }
     MergedProfile merged = merger.merge(files);
     writeResult(console, file, merged::write, merged::write);
@@ -112,7 +108,7 @@ final class MergeCommand extends Subcommand {
     throw new FootfallException(
         (operand + ": footfall reads only this machine's files; submit the same merge to Spark:")
             + " spark-submit --class dev.footfall.spark.MergeJob footfall-spark-VERSION.jar "
-            + (String.join(" ", inputs) + " -o " + Objects.requireNonNullElse(output, "FILE"))
+            + (String.join(" ", inputs) + " -o " + Objects.requireNonNullElse(output.get(), "FILE"))
             + " (see docs/spark.md)");
   }
 

@@ -2,7 +2,6 @@ package dev.footfall.cli;
 
 import dev.footfall.Printable;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** Sets picocli up in the same way for every command. */
 final class Parsers {
@@ -14,24 +13,16 @@ final class Parsers {
     System.setProperty("picocli.disable.closures", "true");
   }
 
-  /** For a command line that ends in another program's, whose options are not ours. */
-  static final class EndsInCommand implements CommandLine.IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec spec) {
-      spec.parser().stopAtPositional(true);
-      return spec;
-    }
-  }
-
   private Parsers() {}
 
   static CommandLine of(Subcommand command) {
-    CommandLine parser = new CommandLine(command);
+    CommandLine parser = new CommandLine(command.declare());
     return parser
         .setCommandName("footfall " + Printable.of(parser.getCommandName()))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
         .setUsageHelpWidth(HELP_WIDTH)
         .setUsageHelpLongOptionsMaxWidth(26);
   }

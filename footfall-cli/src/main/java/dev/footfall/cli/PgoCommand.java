@@ -6,101 +6,95 @@ import dev.footfall.pgo.PgoProfile;
 import dev.footfall.pgo.PgoReader;
 import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "pgo",
-    description = "Make a profile for clang, GCC, rustc, go or BOLT from samples.",
-    footer = {
-      "  footfall pgo --binary app -o app.prof -- ./app input.txt",
-      "  footfall pgo perf.data --binary server -o server.prof",
-      "  footfall pgo perf.data --data-access loads.data --binary server --format virtual-calls",
-      "  footfall pgo a.data b.data --binary server --format bolt -o server.fdata",
-      "",
-      "llvm-profgen's --perfdata, --perfscript, --unsymbolized-profile, --data-access-perftrace,",
-      "--format=text|extbinary, --skip-symbolization and --use-offset work too."
-    })
 final class PgoCommand extends Subcommand {
-  @Parameters(
-      paramLabel = "INPUT",
-      description = {
-        "Recordings, perf script text or counts, to merge (default: perf.data).",
-        "After --, a command to run and record."
-      })
-  List<Path> inputs = new ArrayList<>();
+  private final List<Path> inputs =
+      operands(
+          Path.class,
+          "INPUT",
+          "Recordings, perf script text or counts, to merge (default: perf.data).",
+          "After --, a command to run and record.");
 
-  @Option(
-      names = {"--binary", "-binary"},
-      paramLabel = "FILE",
-      description = "The program, library or vmlinux to make the profile for.")
-  @Nullable Path binary;
+  private final Flag<@Nullable Path> binary =
+      option("--binary", "-binary")
+          .label("FILE")
+          .help("The program, library or vmlinux to make the profile for.")
+          .value(Path.class);
 
-  @Option(names = "--debug-binary", paramLabel = "FILE", description = "Its separate debug file.")
-  @Nullable Path debugBinary;
+  private final Flag<@Nullable Path> debugBinary =
+      option("--debug-binary").label("FILE").help("Its separate debug file.").value(Path.class);
 
-  @Option(
-      names = {"--data-access", "--data-access-perftrace"},
-      paramLabel = "FILE",
-      description = "Load samples, for vtable counts: a recording or perf report -D text.")
-  List<Path> dataAccess = new ArrayList<>();
+  private final List<Path> dataAccess =
+      option("--data-access", "--data-access-perftrace")
+          .label("FILE")
+          .help("Load samples, for vtable counts: a recording or perf report -D text.")
+          .list(Path.class);
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description =
-          "llvm, llvm-text, gcc, go, bolt, counts or virtual-calls (default: bolt if -o ends in .fdata, gcc for .gcov, go for .pgo, else for the compiler that built the binary).")
-  @Nullable String format;
+  private final Flag<@Nullable String> format =
+      option("--format")
+          .label("FORMAT")
+          .help(
+              "llvm, llvm-text, gcc, go, bolt, counts or virtual-calls (default: bolt if -o ends in .fdata, gcc for .gcov, go for .pgo, else for the compiler that built the binary).")
+          .value(String.class);
 
-  @Mixin OutputFlag output = new OutputFlag();
+  private final OutputFlag output = include(new OutputFlag());
 
-  @Option(
-      names = "--no-vtables",
-      description = "Leave out vtable counts, which only clang 22 and later read.")
-  boolean noVtables;
+  private final Flag<Boolean> noVtables =
+      option("--no-vtables")
+          .help("Leave out vtable counts, which only clang 22 and later read.")
+          .asSwitch();
 
-  @Mixin TrainingFlags training = new TrainingFlags();
-  @Mixin LlvmFlags llvm = new LlvmFlags();
-  @Mixin ProfgenFlags profgen = new ProfgenFlags();
-  @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin SourceFlags sources = new SourceFlags();
+  private final TrainingFlags training = include(new TrainingFlags());
+  private final LlvmFlags llvm = include(new LlvmFlags());
+  private final ProfgenFlags profgen = include(new ProfgenFlags());
+  private final FilterFlags filters = include(new FilterFlags());
+  private final SourceFlags sources = include(new SourceFlags());
+
+  PgoCommand() {
+    super("pgo", "Make a profile for clang, GCC, rustc, go or BOLT from samples.");
+    examples(
+        "  footfall pgo --binary app -o app.prof -- ./app input.txt",
+        "  footfall pgo perf.data --binary server -o server.prof",
+        "  footfall pgo perf.data --data-access loads.data --binary server --format virtual-calls",
+        "  footfall pgo a.data b.data --binary server --format bolt -o server.fdata",
+        "",
+        "llvm-profgen's --perfdata, --perfscript, --unsymbolized-profile, --data-access-perftrace,",
+        "--format=text|extbinary, --skip-symbolization and --use-offset work too.");
+  }
 
   @Override
   int run(Console console) {
-    if (binary == null) {
+    if (binary.get() == null) {
       throw new UsageException("--binary must name the program that the profile is for");
     }
     PgoFormat chosen = chosenFormat(console);
     PgoReader reader =
-        new PgoReader(binary)
+        new PgoReader(binary.get())
             .sources(sources.places())
             .threads(sources.threads.count())
-            .llvm(llvm.options.contextsInCounts(profgen.skipSymbolization))
+            .llvm(llvm.options.contextsInCounts(profgen.skipSymbolization.get()))
             .readFor(Objects.requireNonNullElse(chosen, PgoFormat.LLVM));
-    if (noVtables) {
+    if (noVtables.get()) {
       reader.vtables(false);
     }
-    if (debugBinary != null) {
-      reader.debugBinary(debugBinary);
+    if (debugBinary.get() != null) {
+      reader.debugBinary(debugBinary.get());
     }
     profgen.applyTo(reader);
     PgoCounter counter = filters.applyTo(reader::select).open();
-    List<String> command = training.takeCommand(inputs);
+    List<String> command = takeCommand();
     warnUnless(!command.isEmpty(), "without a command", "--freq", "--slowdown", "--keep");
     int status = Main.DONE;
-    Path place = output.file;
+    Path place = output.file.get();
     if (!command.isEmpty()) {
-      requireWritable(output.file, command);
+      requireWritable(output.file.get(), command);
       RecordingResult run = training.record(command, counter.wantsBranches(chosen));
       status = run.exitStatus().orElse(Main.DONE);
-      place = placeAfter(run, output.file);
+      place = placeAfter(run, output.file.get());
       inputs.add(run.file());
     }
     PgoProfile profile = read(counter);
@@ -112,6 +106,19 @@ final class PgoCommand extends Subcommand {
       profile.advice(kind, file).forEach(console::status);
     }
     return status;
+  }
+
+  /** The words after {@code --}, which are removed from the end of the inputs. */
+  private List<String> takeCommand() {
+    List<String> command = wordsAfterDashes();
+    if (command == null) {
+      return List.of();
+    }
+    if (command.isEmpty()) {
+      throw new UsageException("a command must follow --");
+    }
+    inputs.subList(inputs.size() - command.size(), inputs.size()).clear();
+    return command;
   }
 
   private PgoProfile read(PgoCounter counter) {
@@ -127,21 +134,25 @@ final class PgoCommand extends Subcommand {
 
   /** Null leaves the choice to the binary's compiler. */
   private @Nullable PgoFormat chosenFormat(Console console) {
-    PgoFormat kind = format == null ? null : formatNamed(format.toLowerCase(Locale.ROOT));
-    if (format != null && kind == null) {
+    PgoFormat kind =
+        format.get() == null ? null : formatNamed(format.get().toLowerCase(Locale.ROOT));
+    if (format.get() != null && kind == null) {
       throw new UsageException(
           "--format: '"
-              + format
+              + format.get()
               + "' is not llvm, llvm-text, gcc, go, bolt, counts or virtual-calls");
     }
-    if (profgen.skipSymbolization) {
+    if (profgen.skipSymbolization.get()) {
       return PgoFormat.COUNTS;
     }
-    if (kind == null && output.file != null && PgoFormat.forFile(output.file) != PgoFormat.LLVM) {
-      kind = PgoFormat.forFile(output.file);
+    if (kind == null
+        && output.file.get() != null
+        && PgoFormat.forFile(output.file.get()) != PgoFormat.LLVM) {
+      kind = PgoFormat.forFile(output.file.get());
     }
     if ((kind == null || kind.isBinary())
-        && (output.file == null || (isStandardOutput(output.file) && console.isOutputTerminal()))) {
+        && (output.file.get() == null
+            || (isStandardOutput(output.file.get()) && console.isOutputTerminal()))) {
       throw new UsageException("the profile is a binary file; give -o FILE");
     }
     return kind;

@@ -7,106 +7,101 @@ import dev.footfall.probes.ProbeResolver;
 import dev.footfall.probes.ProbeResult;
 import dev.footfall.probes.ProbeSet;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
-@Command(
-    name = "probe",
-    customSynopsis = "footfall probe BINARY [NAME=]SPEC... [OPTIONS] [-p PID | -- COMMAND...]",
-    description = {
-      "Count, time and trace functions, lines and USDT probes with uprobes.",
-      "",
-      "A SPEC is a place, then any arguments, in one word. The place is a function (plain, demangled,",
-      "NAME@VERSION, a glob or NAME+OFFSET), FILE:LINE, PROVIDER:NAME, an address, or",
-      "AllocationProbePoint in a Dart snapshot. FUNCTION%%return probes its returns. An argument is",
-      "[NAME=]VALUE[:TYPE], such as n, p->b, %%di, $arg1, $retval or +8(%%di):u32.",
-      ""
-    },
-    footer = {
-      "  footfall probe ./app parse 'lookup key table->size' app.c:120 -- ./app input.txt",
-      "  footfall probe ./server 'ns::Handler::run' --latency -p 1234",
-      "  footfall probe app.aot AllocationProbePoint -o alloc.data -- dartaotruntime app.aot",
-      "  footfall probe libssl.so.3 'SSL_*' --print"
-    })
 final class ProbeCommand extends Subcommand {
-  @Spec @Nullable CommandSpec spec;
+  private final List<String> words = operands(String.class, "WORD");
 
-  @Parameters(hidden = true)
-  List<String> words = new ArrayList<>();
+  private final TargetFlags target = include(new TargetFlags());
 
-  @Mixin TargetFlags target = new TargetFlags();
+  private final Flag<Boolean> latency =
+      option("--latency").help("Time each function from its entry to its return.").asSwitch();
 
-  @Option(names = "--latency", description = "Time each function from its entry to its return.")
-  boolean latency;
+  private final Flag<Boolean> trace =
+      option("--trace").help("Print every hit as it comes.").asSwitch();
 
-  @Option(names = "--trace", description = "Print every hit as it comes.")
-  boolean trace;
+  private final Flag<@Nullable Path> output =
+      option("-o", "--output")
+          .label("FILE")
+          .help("Keep the hits, with arguments and stacks, as a perf.data.")
+          .value(Path.class);
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Keep the hits, with arguments and stacks, as a perf.data.")
-  @Nullable Path output;
+  private final Flag<String> callGraph =
+      option("--call-graph")
+          .label("METHOD")
+          .help("How -o finds callers: auto (default), fp, dwarf[,BYTES] or none.")
+          .value(String.class, "auto");
 
-  @Option(
-      names = "--call-graph",
-      paramLabel = "METHOD",
-      description = "How -o finds callers: auto (default), fp, dwarf[,BYTES] or none.")
-  String callGraph = "auto";
+  private final Flag<Boolean> kernelReturns =
+      option("--kernel-returns")
+          .help("Use the kernel's return probes, which rewrite the stack and break exceptions.")
+          .asSwitch();
 
-  @Option(
-      names = "--kernel-returns",
-      description = "Use the kernel's return probes, which rewrite the stack and break exceptions.")
-  boolean kernelReturns;
+  private final Flag<Boolean> print =
+      option("--print").help("Print the lines for uprobe_events, and change nothing.").asSwitch();
 
-  @Option(names = "--print", description = "Print the lines for uprobe_events, and change nothing.")
-  boolean print;
+  private final Flag<Boolean> keep =
+      option("--keep")
+          .help("Leave the probes defined, for perf record -e footfall:NAME.")
+          .asSwitch();
 
-  @Option(
-      names = "--keep",
-      description = "Leave the probes defined, for perf record -e footfall:NAME.")
-  boolean keep;
+  private final Flag<Boolean> list = option("--list").help("List footfall's probes.").asSwitch();
 
-  @Option(names = "--list", description = "List footfall's probes.")
-  boolean list;
+  private final List<String> remove =
+      option("--remove")
+          .label("NAME")
+          .help("Remove kept probes by name or glob.")
+          .list(String.class);
 
-  @Option(
-      names = "--remove",
-      paramLabel = "NAME",
-      description = "Remove kept probes by name or glob.")
-  List<String> remove = new ArrayList<>();
+  private final SymbolFlags symbols = include(new SymbolFlags());
 
-  @Mixin SymbolFlags symbols = new SymbolFlags();
+  ProbeCommand() {
+    super(
+        "probe",
+        "Count, time and trace functions, lines and USDT probes with uprobes.",
+        "",
+        "A SPEC is a place, then any arguments, in one word. The place is a function (plain, demangled,",
+        "NAME@VERSION, a glob or NAME+OFFSET), FILE:LINE, PROVIDER:NAME, an address, or",
+        "AllocationProbePoint in a Dart snapshot. FUNCTION%%return probes its returns. An argument is",
+        "[NAME=]VALUE[:TYPE], such as n, p->b, %%di, $arg1, $retval or +8(%%di):u32.",
+        "");
+    synopsis("footfall probe BINARY [NAME=]SPEC... [OPTIONS] [-p PID | -- COMMAND...]");
+    examples(
+        "  footfall probe ./app parse 'lookup key table->size' app.c:120 -- ./app input.txt",
+        "  footfall probe ./server 'ns::Handler::run' --latency -p 1234",
+        "  footfall probe app.aot AllocationProbePoint -o alloc.data -- dartaotruntime app.aot",
+        "  footfall probe libssl.so.3 'SSL_*' --print");
+  }
 
   @Override
   int run(Console console) {
-    List<String> command = command();
+    List<String> command = Objects.requireNonNullElse(wordsAfterDashes(), List.of());
     List<String> own = words.subList(0, words.size() - command.size());
-    if (list || !remove.isEmpty()) {
+    if (list.get() || !remove.isEmpty()) {
       return manage(console);
     }
     if (own.size() < 2) {
       throw new UsageException("give a binary and at least one spec");
     }
-    if (print && keep) {
+    if (print.get() && keep.get()) {
       throw new UsageException("--print changes nothing, so it cannot go with --keep");
     }
     warnUnless(
-        !print, "with --print", "--pid", "--duration", "--mmap-pages", "--trace", "--call-graph");
-    warnUnless(print || output != null, "without -o", "--call-graph");
-    if (print) {
+        !print.get(),
+        "with --print",
+        "--pid",
+        "--duration",
+        "--mmap-pages",
+        "--trace",
+        "--call-graph");
+    warnUnless(print.get() || output.get() != null, "without -o", "--call-graph");
+    if (print.get()) {
       ProbeSet probes = resolve(resolver(own), own);
-      writeResult(console, output, probes::writeDefinitions, probes::writeDefinitions);
-    } else if (keep && command.isEmpty() && target.pids.isEmpty() && output == null) {
+      writeResult(console, output.get(), probes::writeDefinitions, probes::writeDefinitions);
+    } else if (keep.get() && command.isEmpty() && target.pids.isEmpty() && output.get() == null) {
       resolve(resolver(own), own).define().forEach(event -> console.print(event + "\n"));
     } else {
       return trace(own, command, console);
@@ -114,18 +109,12 @@ final class ProbeCommand extends Subcommand {
     return Main.DONE;
   }
 
-  /** What follows {@code --}, which picocli does not tell from the specs. */
-  private List<String> command() {
-    List<String> all = Objects.requireNonNull(spec).commandLine().getParseResult().originalArgs();
-    return all.contains("--") ? all.subList(all.indexOf("--") + 1, all.size()) : List.of();
-  }
-
   private ProbeResolver resolver(List<String> own) {
     // Printed definitions, like kept ones, are for other tools.
     return new ProbeResolver(Path.of(own.getFirst()))
-        .latency(latency)
-        .kernelReturns(kernelReturns)
-        .keep(keep || print);
+        .latency(latency.get())
+        .kernelReturns(kernelReturns.get())
+        .keep(keep.get() || print.get());
   }
 
   private ProbeSet resolve(ProbeResolver resolver, List<String> own) {
@@ -138,7 +127,7 @@ final class ProbeCommand extends Subcommand {
     }
     try (KeptProbes kept = KeptProbes.open()) {
       remove.forEach(kept::remove);
-      for (String line : list ? kept.list() : List.<String>of()) {
+      for (String line : list.get() ? kept.list() : List.<String>of()) {
         console.print(Printable.of(line) + "\n");
       }
     }
@@ -146,25 +135,27 @@ final class ProbeCommand extends Subcommand {
   }
 
   private int trace(List<String> own, List<String> command, Console console) {
-    if (output != null && isStandardOutput(output)) {
+    if (output.get() != null && isStandardOutput(output.get())) {
       throw new UsageException("-o: a recording must go to a file");
     }
     target.check(command);
     ProbeResolver resolver = resolver(own);
     target.applyTo(resolver::duration, resolver::mmapPages);
-    UsageException.about("--call-graph", () -> resolver.callGraph(callGraph));
+    UsageException.about("--call-graph", () -> resolver.callGraph(callGraph.get()));
     ProbeResult result =
         runOnTarget(
-            resolve(output == null ? resolver : resolver.recordTo(output), own), command, console);
+            resolve(output.get() == null ? resolver : resolver.recordTo(output.get()), own),
+            command,
+            console);
     console.write(result::write);
-    if (output != null && !isQuiet()) {
-      console.status("wrote " + result + " to " + output);
+    if (output.get() != null && !isQuiet()) {
+      console.status("wrote " + result + " to " + output.get());
     }
     return result.exitStatus().orElse(Main.DONE);
   }
 
   private ProbeResult runOnTarget(ProbeSet probes, List<String> command, Console console) {
-    if (!trace) {
+    if (!trace.get()) {
       return target.pids.isEmpty() ? probes.run(command) : probes.run(target.processes());
     }
     Predicate<List<ProbeHit>> printer = hits -> print(hits, console);

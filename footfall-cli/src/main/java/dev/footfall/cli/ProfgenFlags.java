@@ -2,42 +2,32 @@ package dev.footfall.cli;
 
 import dev.footfall.pgo.PgoReader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** llvm-profgen's options, so that a build script changes by one word. */
-final class ProfgenFlags {
-  @Option(
-      names = {"--perfdata", "--perfscript", "--pd", "--ps", "-i", "--input"},
-      hidden = true)
-  List<Path> samples = new ArrayList<>();
+final class ProfgenFlags extends FlagGroup {
+  final List<Path> samples =
+      option("--perfdata", "--perfscript", "--pd", "--ps", "-i", "--input").list(Path.class);
 
-  @Option(
-      names = {"--unsymbolized-profile", "--up"},
-      hidden = true)
-  List<Path> counts = new ArrayList<>();
+  final List<Path> counts = option("--unsymbolized-profile", "--up").list(Path.class);
 
-  @Option(names = "--skip-symbolization", hidden = true)
-  boolean skipSymbolization;
+  final Flag<Boolean> skipSymbolization = option("--skip-symbolization").asSwitch();
 
-  @Option(names = "--use-offset", hidden = true, arity = "0..1", fallbackValue = "true")
-  @Nullable String useOffset;
+  final Flag<@Nullable String> useOffset = option("--use-offset").bare("true").value(String.class);
 
-  /** These ask for what footfall does anyway. */
-  @Option(
-      names = {"--extbinary-write-vtable-type-prof", "--kernel"},
-      hidden = true)
-  boolean[] implied = {};
+  ProfgenFlags() {
+    // These ask for what footfall does anyway.
+    option("--extbinary-write-vtable-type-prof", "--kernel").arity("0").list(Boolean.class);
+  }
 
   void applyTo(PgoReader reader) {
-    if (useOffset == null) {
-      reader.writeOffsets(skipSymbolization);
+    if (useOffset.get() == null) {
+      reader.writeOffsets(skipSymbolization.get());
       return;
     }
     boolean offsets =
-        switch (useOffset) {
+        switch (useOffset.get()) {
           case "true", "1" -> true;
           case "false", "0" -> false;
           default -> throw new UsageException("--use-offset takes true or false");

@@ -9,55 +9,52 @@ import dev.footfall.profiles.ProfileRecorder;
 import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-    name = "profile",
-    description = "Run a command, list its hottest functions and write its flame graph.",
-    modelTransformer = Parsers.EndsInCommand.class,
-    footer = {
-      "  footfall profile -- ./app input.txt",
-      "  footfall profile -a --duration 10",
-      "  footfall profile -o app.pb.gz -- java -jar app.jar",
-      "  footfall profile -p 1234 --duration 10 --keep server.data"
-    })
 final class ProfileCommand extends Subcommand {
   private static final int ROWS = 20;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = "Write to FILE (default: profile.html).")
-  Path output = Path.of("profile.html");
+  private final Flag<Path> output =
+      option("-o", "--output")
+          .label("FILE")
+          .help("Write to FILE (default: profile.html).")
+          .value(Path.class, Path.of("profile.html"));
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "That of FILE, as in 'footfall report' (default: by its extension).")
-  @Nullable ProfileFormat format;
+  private final Flag<@Nullable ProfileFormat> format =
+      option("--format")
+          .label("FORMAT")
+          .help("That of FILE, as in 'footfall report' (default: by its extension).")
+          .value(ProfileFormat.class);
 
-  @Option(
-      names = "--keep",
-      paramLabel = "FILE",
-      description = "Keep the recording as FILE, for 'footfall report' and 'footfall annotate'.")
-  @Nullable Path keep;
+  private final Flag<@Nullable Path> keep =
+      option("--keep")
+          .label("FILE")
+          .help("Keep the recording as FILE, for 'footfall report' and 'footfall annotate'.")
+          .value(Path.class);
 
-  @Option(
-      names = "--show-arguments",
-      description = "Put the command's arguments in the report, which otherwise names the program.")
-  boolean showArguments;
+  private final Flag<Boolean> showArguments =
+      option("--show-arguments")
+          .help("Put the command's arguments in the report, which otherwise names the program.")
+          .asSwitch();
 
-  @Mixin SamplingFlags sampling = new SamplingFlags();
-  @Mixin ViewerFlags viewer = new ViewerFlags();
-  @Mixin StackFlags stacks = new StackFlags();
-  @Mixin NamingFlags sources = new NamingFlags();
+  private final SamplingFlags sampling = include(new SamplingFlags());
+  private final ViewerFlags viewer = include(new ViewerFlags());
+  private final StackFlags stacks = include(new StackFlags());
+  private final NamingFlags sources = include(new NamingFlags());
+
+  ProfileCommand() {
+    super("profile", "Run a command, list its hottest functions and write its flame graph.");
+    examples(
+        "  footfall profile -- ./app input.txt",
+        "  footfall profile -a --duration 10",
+        "  footfall profile -o app.pb.gz -- java -jar app.jar",
+        "  footfall profile -p 1234 --duration 10 --keep server.data");
+    endsInCommand();
+  }
 
   @Override
   int run(Console console) {
-    requireWritable(output, sampling.command);
-    return profile(console, keep != null ? keep : ScratchRecording.create());
+    requireWritable(output.get(), sampling.command);
+    return profile(console, keep.get() != null ? keep.get() : ScratchRecording.create());
   }
 
   private int profile(Console console, Path recording) {
@@ -67,17 +64,17 @@ final class ProfileCommand extends Subcommand {
             .applyTo(new ProfileReader())
             .sources(sources.places())
             .threads(sources.threads.count())
-            .showArguments(showArguments);
+            .showArguments(showArguments.get());
     viewer.applyTo(reader, chosenFormat(), this);
     ProfileRecorder recorder = new ProfileRecorder().recordedBy("profile");
-    if (keep == null) {
+    if (keep.get() == null) {
       recorder.compressionLevel(0); // it is read at once, and removed
-    } else if (isStandardOutput(keep)) {
+    } else if (isStandardOutput(keep.get())) {
       throw new UsageException("--keep: the recording must go to a file");
     }
     try {
       RecordingResult run = sampling.record(recorder, recording, this);
-      Path place = placeAfter(run, output);
+      Path place = placeAfter(run, output.get());
       show(console, reader.read(run), place);
       return run.exitStatus().orElse(Main.DONE);
     } catch (RecordingForbiddenException e) {
@@ -90,7 +87,7 @@ final class ProfileCommand extends Subcommand {
 
   private void show(Console console, Profile profile, Path place) {
     writeResult(console, place, chosenFormat(), profile::write, profile::write);
-    if (!isStandardOutput(output)) {
+    if (!isStandardOutput(output.get())) {
       Console.Content table = out -> profile.limit(ROWS).write(ProfileFormat.TOP, out);
       if (sampling.command.isEmpty()) {
         console.write(table);
@@ -104,6 +101,6 @@ final class ProfileCommand extends Subcommand {
   }
 
   private ProfileFormat chosenFormat() {
-    return format != null ? format : ProfileFormat.forFile(output);
+    return format.get() != null ? format.get() : ProfileFormat.forFile(output.get());
   }
 }

@@ -2,36 +2,35 @@ package dev.footfall.cli;
 
 import dev.footfall.profiles.ProfileRecorder;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that say how often to sample. */
-final class RateFlags {
+final class RateFlags extends FlagGroup {
   private static final double PERCENT = 100;
 
-  @Option(
-      names = {"-F", "--freq"},
-      paramLabel = "HZ",
-      description =
-          "Samples a second on each running thread (default: 999, or by --slowdown). With --wall or --alloc, 199.")
-  private @Nullable Long frequency;
+  private final Flag<@Nullable Long> frequency =
+      option("-F", "--freq")
+          .label("HZ")
+          .help(
+              "Samples a second on each running thread (default: 999, or by --slowdown). With --wall or --alloc, 199.")
+          .value(Long.class);
 
-  @Option(
-      names = "--slowdown",
-      paramLabel = "PERCENT",
-      description =
-          "How much emulating branches may slow the target (default: 1, and more in its first seconds).")
-  private double slowdown = ProfileRecorder.DEFAULT_SLOWDOWN;
+  private final Flag<Double> slowdown =
+      option("--slowdown")
+          .label("PERCENT")
+          .help(
+              "How much emulating branches may slow the target (default: 1, and more in its first seconds).")
+          .value(Double.class, ProfileRecorder.DEFAULT_SLOWDOWN);
 
   ProfileRecorder applyTo(ProfileRecorder recorder) {
-    if (frequency != null && frequency < 1) {
+    if (frequency.get() != null && frequency.get() < 1) {
       throw new UsageException("-F must be at least 1");
     }
-    if (!(slowdown > 0 && slowdown <= PERCENT)) {
+    if (!(slowdown.get() > 0 && slowdown.get() <= PERCENT)) {
       throw new UsageException("--slowdown must be above 0 and at most 100");
     }
-    recorder.slowdown(slowdown);
-    return frequency == null
+    recorder.slowdown(slowdown.get());
+    return frequency.get() == null
         ? recorder
-        : recorder.frequency(Math.clamp(frequency, 1, Integer.MAX_VALUE));
+        : recorder.frequency(Math.clamp(frequency.get(), 1, Integer.MAX_VALUE));
   }
 }

@@ -4,43 +4,40 @@ import dev.footfall.profiles.ProfileRecorder;
 import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
 import java.util.List;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-    name = "record",
-    description = "Sample a command or a running process into a perf.data file.",
-    modelTransformer = Parsers.EndsInCommand.class,
-    footer = {
-      "  footfall record -- ./app input.txt",
-      "  footfall record --call-graph dwarf -F 4000 -o app.data -- ./app",
-      "  footfall record --branches -- ./app input.txt",
-      "  footfall record -p 1234 --duration 10",
-      "  footfall record -G system.slice/nginx.service --duration 10",
-      "  footfall record -p 1234,1240 -F 99 --switch-output 10m --switch-max-files 144"
-    })
 final class RecordCommand extends Subcommand {
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description =
-          "Write to FILE, and keep what was there as FILE.old (default: perf.data); - is a stream.")
-  Path output = SourceFlags.DEFAULT_INPUT;
+  private final Flag<Path> output =
+      option("-o", "--output")
+          .label("FILE")
+          .help(
+              "Write to FILE, and keep what was there as FILE.old (default: perf.data); - is a stream.")
+          .value(Path.class, SourceFlags.DEFAULT_INPUT);
 
-  @Mixin SwitchFlags switching = new SwitchFlags();
-  @Mixin SamplingFlags sampling = new SamplingFlags();
+  private final SwitchFlags switching = include(new SwitchFlags());
+  private final SamplingFlags sampling = include(new SamplingFlags());
+
+  RecordCommand() {
+    super("record", "Sample a command or a running process into a perf.data file.");
+    examples(
+        "  footfall record -- ./app input.txt",
+        "  footfall record --call-graph dwarf -F 4000 -o app.data -- ./app",
+        "  footfall record --branches -- ./app input.txt",
+        "  footfall record -p 1234 --duration 10",
+        "  footfall record -G system.slice/nginx.service --duration 10",
+        "  footfall record -p 1234,1240 -F 99 --switch-output 10m --switch-max-files 144");
+    endsInCommand();
+  }
 
   @Override
   int run(Console console) {
-    if (isStandardOutput(output)) {
+    if (isStandardOutput(output.get())) {
       if (console.isOutputTerminal()) {
         throw new UsageException("-o -: a recording cannot go to a terminal; pipe or redirect it");
       }
       console.makeOutputPrivate();
     }
     RecordingResult result =
-        sampling.record(switching.applyTo(new ProfileRecorder(), output), output, this);
+        sampling.record(switching.applyTo(new ProfileRecorder(), output.get()), output.get(), this);
     if (!isQuiet()) {
       console.status("wrote " + result + " to " + placeOf(result));
     }
@@ -52,6 +49,6 @@ final class RecordCommand extends Subcommand {
     if (files.size() > 1) {
       return files.getFirst() + " ... " + files.getLast() + " (" + files.size() + " files kept)";
     }
-    return isStandardOutput(output) ? "standard output" : result.file().toString();
+    return isStandardOutput(output.get()) ? "standard output" : result.file().toString();
   }
 }

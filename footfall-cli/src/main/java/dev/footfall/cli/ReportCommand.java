@@ -8,65 +8,58 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(
-    name = "report",
-    description = "Show where the time went: a table, a tree, a flame graph or a profile file.",
-    footer = {
-      "  footfall report perf.data -o profile.html",
-      "  footfall report --sort line --focus parse",
-      "  footfall report a.data b.data --format folded --comm server"
-    })
 final class ReportCommand extends Subcommand {
   static final int TERMINAL_ROWS = 40;
 
-  @Parameters(
-      paramLabel = "INPUT",
-      description =
-          "Recordings, packs, perf script text, folded stacks or pprof profiles to merge; - is standard input (default: perf.data).")
-  List<Path> inputs = new ArrayList<>();
+  private final List<Path> inputs =
+      operands(
+          Path.class,
+          "INPUT",
+          "Recordings, packs, perf script text, folded stacks or pprof profiles to merge; - is standard input (default: perf.data).");
 
-  @Option(
-      names = {"-i", "--input"},
-      hidden = true)
-  List<Path> perfInputs = new ArrayList<>();
+  private final List<Path> perfInputs = option("-i", "--input").list(Path.class);
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description =
-          "top, tree, folded, html, pprof or firefox (default: by the extension of -o, else top).")
-  @Nullable ProfileFormat format;
+  private final Flag<@Nullable ProfileFormat> format =
+      option("--format")
+          .label("FORMAT")
+          .help(
+              "top, tree, folded, html, pprof or firefox (default: by the extension of -o, else top).")
+          .value(ProfileFormat.class);
 
-  @Mixin OutputFlag output = new OutputFlag();
+  private final OutputFlag output = include(new OutputFlag());
 
-  @Option(
-      names = {"-s", "--sort"},
-      split = ",",
-      paramLabel = "KEY",
-      description = "The columns of top: command, thread, file, function, line, cgroup, container.")
-  List<String> sort = new ArrayList<>();
+  private final List<String> sort =
+      option("-s", "--sort")
+          .label("KEY")
+          .splitAtCommas()
+          .help("The columns of top: command, thread, file, function, line, cgroup, container.")
+          .list(String.class);
 
-  @Option(
-      names = "--limit",
-      paramLabel = "N",
-      description = "Show N rows of top; 0 is all (default: 40 on a terminal, else all).")
-  @Nullable Integer limit;
+  private final Flag<@Nullable Integer> limit =
+      option("--limit")
+          .label("N")
+          .help("Show N rows of top; 0 is all (default: 40 on a terminal, else all).")
+          .value(Integer.class);
 
-  @Option(
-      names = "--percent-limit",
-      paramLabel = "PERCENT",
-      description = "Hide rows with a smaller total (default: 0.5 in tree, 0 in top).")
-  @Nullable Double percentLimit;
+  private final Flag<@Nullable Double> percentLimit =
+      option("--percent-limit")
+          .label("PERCENT")
+          .help("Hide rows with a smaller total (default: 0.5 in tree, 0 in top).")
+          .value(Double.class);
 
-  @Mixin ViewerFlags viewer = new ViewerFlags();
-  @Mixin StackFlags stacks = new StackFlags();
-  @Mixin FilterFlags filters = new FilterFlags();
-  @Mixin NamingFlags sources = new NamingFlags();
+  private final ViewerFlags viewer = include(new ViewerFlags());
+  private final StackFlags stacks = include(new StackFlags());
+  private final FilterFlags filters = include(new FilterFlags());
+  private final NamingFlags sources = include(new NamingFlags());
+
+  ReportCommand() {
+    super("report", "Show where the time went: a table, a tree, a flame graph or a profile file.");
+    examples(
+        "  footfall report perf.data -o profile.html",
+        "  footfall report --sort line --focus parse",
+        "  footfall report a.data b.data --format folded --comm server");
+  }
 
   @Override
   int run(Console console) {
@@ -74,8 +67,8 @@ final class ReportCommand extends Subcommand {
     if (inputs.isEmpty()) {
       inputs.add(SourceFlags.DEFAULT_INPUT);
     }
-    ProfileFormat chosen = output.format(format, ProfileFormat::forFile, ProfileFormat.TOP);
-    boolean onTerminal = isStandardOutput(output.file) && console.isOutputTerminal();
+    ProfileFormat chosen = output.format(format.get(), ProfileFormat::forFile, ProfileFormat.TOP);
+    boolean onTerminal = isStandardOutput(output.file.get()) && console.isOutputTerminal();
     if (onTerminal && chosen == ProfileFormat.PPROF) {
       throw new UsageException("pprof is a binary format; give -o FILE");
     }
@@ -94,19 +87,19 @@ final class ReportCommand extends Subcommand {
         .threads(sources.threads.count());
     viewer.applyTo(reader, chosen, this);
     Profile whole = reader.read(inputs).limit(rows);
-    Profile profile = percentLimit == null ? whole : whole.percentLimit(percentLimit);
-    writeResult(console, output.file, chosen, profile::write, profile::write);
+    Profile profile = percentLimit.get() == null ? whole : whole.percentLimit(percentLimit.get());
+    writeResult(console, output.file.get(), chosen, profile::write, profile::write);
     return Main.DONE;
   }
 
   private int maxRows(boolean onTerminal) {
-    if (limit == null) {
+    if (limit.get() == null) {
       return onTerminal ? TERMINAL_ROWS : Integer.MAX_VALUE;
     }
-    if (limit < 0) {
+    if (limit.get() < 0) {
       throw new UsageException("--limit cannot be negative");
     }
-    return limit == 0 ? Integer.MAX_VALUE : limit;
+    return limit.get() == 0 ? Integer.MAX_VALUE : limit.get();
   }
 
   private List<SortKey> sortKeys() {

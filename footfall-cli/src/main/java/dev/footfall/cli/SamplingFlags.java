@@ -3,112 +3,97 @@ package dev.footfall.cli;
 import dev.footfall.profiles.ProfileRecorder;
 import dev.footfall.profiles.RecordingResult;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The options that {@code record} and {@code profile} share. */
-final class SamplingFlags {
-  @Parameters(
-      paramLabel = "COMMAND",
-      description = "The program to run and its arguments, after --.")
-  List<String> command = new ArrayList<>();
+final class SamplingFlags extends FlagGroup {
+  final List<String> command =
+      operands(String.class, "COMMAND", "The program to run and its arguments, after --.");
 
-  @Mixin TargetFlags target = new TargetFlags();
+  final TargetFlags target = include(new TargetFlags());
 
-  @Option(
-      names = {"-a", "--all-cpus"},
-      description = "Record every process of the machine. A command only says for how long.")
-  boolean machine;
+  final Flag<Boolean> machine =
+      option("-a", "--all-cpus")
+          .help("Record every process of the machine. A command only says for how long.")
+          .asSwitch();
 
-  @Option(
-      names = {"-G", "--cgroup"},
-      split = ",",
-      paramLabel = "CGROUP",
-      description = "Record every process of these cgroups, and of those below them.")
-  List<String> cgroups = new ArrayList<>();
+  final List<String> cgroups =
+      option("-G", "--cgroup")
+          .label("CGROUP")
+          .splitAtCommas()
+          .help("Record every process of these cgroups, and of those below them.")
+          .list(String.class);
 
-  @Option(
-      names = {"-e", "--event"},
-      paramLabel = "EVENT",
-      description = "What to sample (default: cpu-clock, or cycles with branch stacks).")
-  List<String> events = new ArrayList<>();
+  final List<String> events =
+      option("-e", "--event")
+          .label("EVENT")
+          .help("What to sample (default: cpu-clock, or cycles with branch stacks).")
+          .list(String.class);
 
-  @Option(
-      names = "--wall",
-      description = "Also record the time that threads spend off the CPU, as the event wall.")
-  boolean wall;
+  final Flag<Boolean> wall =
+      option("--wall")
+          .help("Also record the time that threads spend off the CPU, as the event wall.")
+          .asSwitch();
 
-  @Option(
-      names = "--alloc",
-      description = "Also sample Java allocations, by class and stack, as the event alloc.")
-  boolean allocations;
+  final Flag<Boolean> allocations =
+      option("--alloc")
+          .help("Also sample Java allocations, by class and stack, as the event alloc.")
+          .asSwitch();
 
-  @Mixin RateFlags rate = new RateFlags();
+  final RateFlags rate = include(new RateFlags());
 
-  @Option(
-      names = {"-c", "--count"},
-      paramLabel = "N",
-      description = "Sample every Nth event instead.")
-  @Nullable Long period;
+  final Flag<@Nullable Long> period =
+      option("-c", "--count").label("N").help("Sample every Nth event instead.").value(Long.class);
 
-  @Option(
-      names = "--call-graph",
-      paramLabel = "METHOD",
-      description = "How callers are found: auto (default), fp, dwarf[,BYTES], lbr or none.")
-  @Nullable String callGraph;
+  final Flag<@Nullable String> callGraph =
+      option("--call-graph")
+          .label("METHOD")
+          .help("How callers are found: auto (default), fp, dwarf[,BYTES], lbr or none.")
+          .value(String.class);
 
-  @Option(names = "-g", description = "The same as --call-graph fp.")
-  boolean framePointers;
+  final Flag<Boolean> framePointers = option("-g").help("The same as --call-graph fp.").asSwitch();
 
-  @Option(
-      names = {"-b", "--branches", "--branch-any"},
-      description = "Record taken branches for 'footfall pgo', by emulation where hardware lacks.")
-  boolean branches;
+  final Flag<Boolean> branches =
+      option("-b", "--branches", "--branch-any")
+          .help("Record taken branches for 'footfall pgo', by emulation where hardware lacks.")
+          .asSwitch();
 
-  @Option(
-      names = "--no-runtime-options",
-      description = "Add no options to java or node to improve their profiles.")
-  boolean leaveRuntimeAlone;
+  final Flag<Boolean> leaveRuntimeAlone =
+      option("--no-runtime-options")
+          .help("Add no options to java or node to improve their profiles.")
+          .asSwitch();
 
-  @Option(
-      names = "--debug-non-safepoints",
-      description =
-          "Change a running JVM so that it records inlining everywhere, not only at calls.")
-  boolean debugNonSafepoints;
+  final Flag<Boolean> debugNonSafepoints =
+      option("--debug-non-safepoints")
+          .help("Change a running JVM so that it records inlining everywhere, not only at calls.")
+          .asSwitch();
 
-  @Option(
-      names = {"-z", "--compression-level"},
-      arity = "0..1",
-      preprocessor = BareLevel.class,
-      paramLabel = "N",
-      description = "Compress the recording at zstd's level N, or with 0 not at all (default: 3).")
-  @Nullable Integer compressionLevel;
+  final Flag<@Nullable Integer> compressionLevel =
+      option("-z", "--compression-level")
+          .label("N")
+          .arity("0..1")
+          .preprocessor(SamplingFlags::supplyBareLevel)
+          .help("Compress the recording at zstd's level N, or with 0 not at all (default: 3).")
+          .value(Integer.class);
 
   /** As in perf, {@code -z} alone means level 1, and the command may follow it. */
-  static final class BareLevel implements IParameterPreprocessor {
-    @Override
-    public boolean preprocess(
-        Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
-      if (!"=".equals(info.get("separator"))
-          && (words.isEmpty() || !words.peek().matches("-?[0-9]+"))) {
-        words.push("1");
-      }
-      return false;
+  private static boolean supplyBareLevel(
+      Stack<String> words, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+    if (!"=".equals(info.get("separator"))
+        && (words.isEmpty() || !words.peek().matches("-?[0-9]+"))) {
+      words.push("1");
     }
+    return false;
   }
 
   /** Adds these options to a recorder's own, and records the command or the process. */
   RecordingResult record(ProfileRecorder recorder, Path file, Subcommand owner) {
-    if (!machine && cgroups.isEmpty()) {
+    if (!machine.get() && cgroups.isEmpty()) {
       target.check(command);
     } else if (target.pids.isEmpty()) {
       target.checkRingPages();
@@ -116,32 +101,32 @@ final class SamplingFlags {
       throw new UsageException("-p cannot go with -a or -G");
     }
     target.applyTo(recorder::duration, recorder::mmapPages);
-    owner.warnUnless(branches, "without --branches", "--slowdown");
-    owner.warnUnless(period == null, "with --count", "--freq");
-    if (period != null && period < 1) {
+    owner.warnUnless(branches.get(), "without --branches", "--slowdown");
+    owner.warnUnless(period.get() == null, "with --count", "--freq");
+    if (period.get() != null && period.get() < 1) {
       throw new UsageException("-c must be at least 1");
     }
-    String method = callGraph == null && framePointers ? "fp" : callGraph;
+    String method = callGraph.get() == null && framePointers.get() ? "fp" : callGraph.get();
     if (method != null) {
       UsageException.about("--call-graph", () -> recorder.callGraph(method));
     }
-    Integer level = compressionLevel;
+    Integer level = compressionLevel.get();
     if (level != null) {
       UsageException.about("--compression-level", () -> recorder.compressionLevel(level));
     }
     events.forEach(recorder::event);
     rate.applyTo(recorder)
-        .wall(wall)
-        .alloc(allocations)
-        .branches(branches)
-        .runtimeOptions(!leaveRuntimeAlone)
-        .debugNonSafepoints(debugNonSafepoints);
-    if (period != null) {
-      recorder.period(period);
+        .wall(wall.get())
+        .alloc(allocations.get())
+        .branches(branches.get())
+        .runtimeOptions(!leaveRuntimeAlone.get())
+        .debugNonSafepoints(debugNonSafepoints.get());
+    if (period.get() != null) {
+      recorder.period(period.get());
     }
     if (!cgroups.isEmpty()) {
       return recorder.runCgroups(cgroups, command, file); // as in perf, -a adds nothing to -G
-    } else if (machine) {
+    } else if (machine.get()) {
       return recorder.runMachine(command, file);
     }
     return target.pids.isEmpty()

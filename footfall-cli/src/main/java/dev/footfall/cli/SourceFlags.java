@@ -2,31 +2,28 @@ package dev.footfall.cli;
 
 import dev.footfall.CodeSources;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The options that say where the code of a recording is found. */
-sealed class SourceFlags permits NamingFlags {
+sealed class SourceFlags extends FlagGroup permits NamingFlags {
   static final Path DEFAULT_INPUT = Path.of("perf.data");
 
-  @Mixin SymbolFlags symbols = new SymbolFlags();
+  final SymbolFlags symbols = include(new SymbolFlags());
 
-  @Option(
-      names = "--kallsyms",
-      paramLabel = "FILE",
-      description = "A copy of the recorded kernel's /proc/kallsyms.")
-  @Nullable Path kallsyms;
+  final Flag<@Nullable Path> kallsyms =
+      option("--kallsyms")
+          .label("FILE")
+          .help("A copy of the recorded kernel's /proc/kallsyms.")
+          .value(Path.class);
 
-  @Option(
-      names = "--jit",
-      paramLabel = "FILE",
-      description = "A JIT dump or perf map to use, instead of looking for one.")
-  List<Path> jitFiles = new ArrayList<>();
+  final List<Path> jitFiles =
+      option("--jit")
+          .label("FILE")
+          .help("A JIT dump or perf map to use, instead of looking for one.")
+          .list(Path.class);
 
-  @Mixin ThreadsFlag threads = new ThreadsFlag();
+  final ThreadsFlag threads = include(new ThreadsFlag());
 
   boolean separatesTiers() {
     return false;
@@ -35,6 +32,6 @@ sealed class SourceFlags permits NamingFlags {
   CodeSources places() {
     CodeSources places = symbols.places().jitTiers(separatesTiers());
     jitFiles.forEach(places::jit);
-    return kallsyms == null ? places : places.kallsyms(kallsyms);
+    return kallsyms.get() == null ? places : places.kallsyms(kallsyms.get());
   }
 }

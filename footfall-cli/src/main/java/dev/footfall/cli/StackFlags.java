@@ -2,53 +2,49 @@ package dev.footfall.cli;
 
 import dev.footfall.profiles.ProfileReader;
 import dev.footfall.profiles.SampleWeight;
-import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The options that shape stacks. */
-final class StackFlags {
-  @Mixin FunctionFlags functions = new FunctionFlags();
+final class StackFlags extends FlagGroup {
+  final FunctionFlags functions = include(new FunctionFlags());
 
-  @Option(
-      names = "--weight",
-      paramLabel = "KIND",
-      description =
-          "What a sample counts for: period (default), samples, or bytes for allocations.")
-  SampleWeight weight = SampleWeight.PERIOD;
+  final Flag<SampleWeight> weight =
+      option("--weight")
+          .label("KIND")
+          .help("What a sample counts for: period (default), samples, or bytes for allocations.")
+          .value(SampleWeight.class, SampleWeight.PERIOD);
 
-  @Option(names = "--lines", description = "Tell frames apart by source line.")
-  boolean lines;
+  final Flag<Boolean> lines =
+      option("--lines").help("Tell frames apart by source line.").asSwitch();
 
-  @Option(
-      names = "--idle",
-      description = "Of the event wall, also show the time in which threads waited for work.")
-  boolean idle;
+  final Flag<Boolean> idle =
+      option("--idle")
+          .help("Of the event wall, also show the time in which threads waited for work.")
+          .asSwitch();
 
-  @Option(
-      names = "--all-frames",
-      description = "Also show a runtime's plumbing, whose cost otherwise goes to its caller.")
-  boolean allFrames;
+  final Flag<Boolean> allFrames =
+      option("--all-frames")
+          .help("Also show a runtime's plumbing, whose cost otherwise goes to its caller.")
+          .asSwitch();
 
-  @Option(
-      names = "--hide",
-      paramLabel = "REGEX",
-      description = "Leave out frames that match; their cost goes to their callers.")
-  List<String> hidden = new ArrayList<>();
+  final List<String> hidden =
+      option("--hide")
+          .label("REGEX")
+          .help("Leave out frames that match; their cost goes to their callers.")
+          .list(String.class);
 
-  @Option(
-      names = "--language",
-      split = ",",
-      paramLabel = "NAME",
-      description = "Only frames in java, python, javascript, go, native or kernel code.")
-  List<String> languages = new ArrayList<>();
+  final List<String> languages =
+      option("--language")
+          .label("NAME")
+          .splitAtCommas()
+          .help("Only frames in java, python, javascript, go, native or kernel code.")
+          .list(String.class);
 
-  @Option(names = "--collapse-recursion", description = "Show a recursion's repeated calls once.")
-  boolean collapseRecursion;
+  final Flag<Boolean> collapseRecursion =
+      option("--collapse-recursion").help("Show a recursion's repeated calls once.").asSwitch();
 
-  @Option(names = "--each-thread", description = "Give each thread of a pool its own tower.")
-  boolean eachThread;
+  final Flag<Boolean> eachThread =
+      option("--each-thread").help("Give each thread of a pool its own tower.").asSwitch();
 
   ProfileReader applyTo(ProfileReader reader) {
     hidden.forEach(regex -> FunctionFlags.compile("--hide", regex).ifPresent(reader::hide));
@@ -60,13 +56,13 @@ final class StackFlags {
     functions.focus().ifPresent(reader::focus);
     functions.ignore().ifPresent(reader::ignore);
     return reader
-        .inline(!functions.noInline)
-        .demangle(!functions.noDemangle)
-        .allFrames(allFrames)
-        .collapseRecursion(collapseRecursion)
-        .eachThread(eachThread)
-        .weight(weight)
-        .idle(idle)
-        .lines(lines);
+        .inline(!functions.noInline.get())
+        .demangle(!functions.noDemangle.get())
+        .allFrames(allFrames.get())
+        .collapseRecursion(collapseRecursion.get())
+        .eachThread(eachThread.get())
+        .weight(weight.get())
+        .idle(idle.get())
+        .lines(lines.get());
   }
 }

@@ -12,51 +12,32 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 
-/**
- * What every command shares: its warnings, its exit status and the way it writes a result. The
- * first line of a command's description is its summary in the overview.
- */
-@Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
-abstract class Subcommand {
+/** What every command shares: its warnings, its exit status and the way it writes a result. */
+abstract class Subcommand extends FlagGroup {
   /** A result's way of writing one of its formats to a stream. */
   @FunctionalInterface
   interface FormatWriter<F> {
     void write(F format, OutputStream out) throws IOException;
   }
 
-  private static final int LAST = 1000;
-
-  @Option(names = "--strict", order = LAST, description = "Fail if an input is damaged.")
-  private boolean strict;
-
-  @Option(
-      names = {"-q", "--quiet"},
-      order = LAST + 1,
-      description = "Print no warnings and no progress.")
-  private boolean quiet;
-
-  @Option(names = "--debug", order = LAST + 2, description = "Print a stack trace with an error.")
-  private boolean debug;
-
-  @Option(
-      names = {"-h", "--help"},
-      order = LAST + 3,
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
-
+  private final CommandSpec spec = CommandSpec.wrapWithoutInspection(this);
+  private final SharedFlags shared = new SharedFlags();
   private final Job job = new Job();
   private final Set<String> told = ConcurrentHashMap.newKeySet();
-  private @Nullable ParseResult parsed;
 
   /** That of the command that was recorded, which no later failure of ours may hide. */
   private int commandStatus = Main.DONE;
+
+  /** The first line of the description is the summary in the overview. */
+  Subcommand(String name, String... description) {
+    spec.name(name).usageMessage().description(description);
+  }
 
   /** Does the work, and returns the exit status. A failure is a {@link FootfallException}. */
   abstract int run(Console console);
@@ -66,15 +47,56 @@ abstract class Subcommand {
     return Main.FAILED;
   }
 
-  final boolean isQuiet() {
-    return quiet;
+  final void synopsis(String line) {
+    spec.usageMessage().customSynopsis(line);
   }
 
-  /** Takes over the shared flags that were given before this command's name. */
-  final void inherit(Subcommand parent) {
-    strict |= parent.strict;
-    quiet |= parent.quiet;
-    debug |= parent.debug;
+  final void examples(String... lines) {
+    spec.usageMessage().footer(lines);
+  }
+
+  /** For a command line that ends in another program's, whose options are not ours. */
+  final void endsInCommand() {
+    spec.parser().stopAtPositional(true);
+  }
+
+  final void subcommands(Subcommand... commands) {
+    for (Subcommand command : commands) {
+      spec.addSubcommand(command.spec.name(), command.declare());
+    }
+  }
+
+  final String summary() {
+    return spec.usageMessage().description()[0];
+  }
+
+  /** Completes picocli's model of this command. Call it once. */
+  final CommandSpec declare() {
+    addTo(spec);
+    shared.addTo(spec);
+    spec.usageMessage().sortOptions(false).abbreviateSynopsis(true).footerHeading("%nExamples:%n");
+    return spec;
+  }
+
+  final boolean isQuiet() {
+    return isOn(flags -> flags.quiet);
+  }
+
+  private boolean isStrict() {
+    return isOn(flags -> flags.strict);
+  }
+
+  /** A shared flag may also come before a subcommand's name. */
+  private boolean isOn(Function<SharedFlags, Flag<Boolean>> flag) {
+    return flag.apply(shared).get()
+        || (spec.parent() != null && ((Subcommand) spec.parent().userObject()).isOn(flag));
+  }
+
+  /** The words after {@code --}, which picocli does not tell from operands; null with no such. */
+  final @Nullable List<String> wordsAfterDashes() {
+    List<String> words = spec.commandLine().getParseResult().originalArgs();
+    int dashes = words.indexOf("--");
+    return dashes < 0 ? null : words.subList(dashes + 1, words.size());
   }
 
   /**
@@ -83,18 +105,17 @@ abstract class Subcommand {
    */
   final void warnUnless(boolean apply, String reason, String... flags) {
     for (String flag : flags) {
-      if (!apply && parsed != null && parsed.hasMatchedOption(flag)) {
+      if (!apply && spec.commandLine().getParseResult().hasMatchedOption(flag)) {
         job.warn(flag + " has no effect " + reason);
       }
     }
   }
 
   final int execute(ParseResult arguments, Console console) {
-    parsed = arguments;
     try {
       addNamedFiles(arguments);
       int status =
-          job.strict(strict)
+          job.strict(isStrict())
               .onNotice(text -> tellOnce(console, text))
               .call(() -> runWithProgress(console));
       tell(console);
@@ -104,7 +125,7 @@ abstract class Subcommand {
     } catch (RuntimeException | VirtualMachineError e) {
       tell(console);
       console.error(explain(e), e);
-      if (debug) {
+      if (isOn(flags -> flags.debug)) {
         console.stackTrace(e);
       }
       return commandStatus == Main.DONE ? failureStatus() : commandStatus;
@@ -129,7 +150,7 @@ abstract class Subcommand {
   }
 
   private int runWithProgress(Console console) {
-    if (quiet || !console.showsProgress()) {
+    if (isQuiet() || !console.showsProgress()) {
       return run(console);
     }
     try (Progress _ = new Progress(console, job)) {
@@ -177,15 +198,15 @@ abstract class Subcommand {
 
   private void tell(Console console) {
     for (Warning warning : job.warnings()) {
-      boolean isTheError = strict && warning.severity() == Warning.Severity.DAMAGE;
-      if (!quiet && !isTheError) {
+      boolean isTheError = isStrict() && warning.severity() == Warning.Severity.DAMAGE;
+      if (!isQuiet() && !isTheError) {
         tellOnce(console, warning.toString());
       }
     }
   }
 
   private boolean isDamage(String text) {
-    return strict && job.warnings().contains(new Warning(Warning.Severity.DAMAGE, text));
+    return isStrict() && job.warnings().contains(new Warning(Warning.Severity.DAMAGE, text));
   }
 
   private String explain(Throwable failure) {
@@ -194,8 +215,6 @@ abstract class Subcommand {
           e.getMessage() + " (--strict)";
       case FootfallException e -> String.valueOf(e.getMessage());
       case OutOfMemoryError _ -> "out of memory; allow more with FOOTFALL_JAVA_OPTS=-Xmx8g";
-      // How the JVM reports a fault in a mapped file.
-      case InternalError _ -> "an input shrank or became unreadable while it was being read";
       default -> "internal error: " + failure + " (--debug shows where)";
     };
   }

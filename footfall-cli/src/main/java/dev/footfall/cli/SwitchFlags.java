@@ -6,26 +6,25 @@ import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that divide a recording into files, with perf's units. */
-final class SwitchFlags {
-  @Option(
-      names = "--switch-output",
-      paramLabel = "TIME|SIZE",
-      description =
-          "Begin a new file after a time (s, m, h, d) or a size (B, K, M, G). Finished ones are named FILE.TIMESTAMP.")
-  @Nullable String limit;
+final class SwitchFlags extends FlagGroup {
+  final Flag<@Nullable String> limit =
+      option("--switch-output")
+          .label("TIME|SIZE")
+          .help(
+              "Begin a new file after a time (s, m, h, d) or a size (B, K, M, G). Finished ones are named FILE.TIMESTAMP.")
+          .value(String.class);
 
-  @Option(
-      names = "--switch-max-files",
-      paramLabel = "N",
-      description = "Keep only the last N files that this recording has finished.")
-  @Nullable Integer mostFiles;
+  final Flag<@Nullable Integer> mostFiles =
+      option("--switch-max-files")
+          .label("N")
+          .help("Keep only the last N files that this recording has finished.")
+          .value(Integer.class);
 
   ProfileRecorder applyTo(ProfileRecorder recorder, Path output) {
-    if (limit == null) {
-      if (mostFiles != null) {
+    if (limit.get() == null) {
+      if (mostFiles.get() != null) {
         throw new UsageException("--switch-max-files needs --switch-output");
       }
       return recorder;
@@ -33,14 +32,14 @@ final class SwitchFlags {
     if (Subcommand.isStandardOutput(output)) {
       throw new UsageException("--switch-output needs a file, so it cannot go with -o -");
     }
-    if (mostFiles != null && mostFiles < 0) {
+    if (mostFiles.get() != null && mostFiles.get() < 0) {
       throw new UsageException("--switch-max-files cannot be negative");
     }
     // To perf, 0 means all of them.
-    if (mostFiles != null && mostFiles > 0) {
-      recorder.switchMaxFiles(mostFiles);
+    if (mostFiles.get() != null && mostFiles.get() > 0) {
+      recorder.switchMaxFiles(mostFiles.get());
     }
-    return applyLimit(recorder, limit);
+    return applyLimit(recorder, limit.get());
   }
 
   private static ProfileRecorder applyLimit(ProfileRecorder recorder, String text) {

@@ -2,28 +2,26 @@ package dev.footfall.cli;
 
 import dev.footfall.CodeSources;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that say where binaries and debug files are found. */
-final class SymbolFlags {
-  @Option(
-      names = "--symfs",
-      paramLabel = "DIR",
-      description = "A copy of the recorded machine's file system.")
-  private @Nullable Path symfs;
+final class SymbolFlags extends FlagGroup {
+  private final Flag<@Nullable Path> symfs =
+      option("--symfs")
+          .label("DIR")
+          .help("A copy of the recorded machine's file system.")
+          .value(Path.class);
 
-  @Option(
-      names = "--symbol-dir",
-      paramLabel = "DIR",
-      description = "Also look here for binaries and debug files.")
-  private List<Path> symbolDirs = new ArrayList<>();
+  private final List<Path> symbolDirs =
+      option("--symbol-dir")
+          .label("DIR")
+          .help("Also look here for binaries and debug files.")
+          .list(Path.class);
 
   CodeSources places() {
     CodeSources places = new CodeSources();
     symbolDirs.forEach(places::symbolDir);
-    return symfs == null ? places : places.symfs(symfs);
+    return symfs.get() == null ? places : places.symfs(symfs.get());
   }
 }

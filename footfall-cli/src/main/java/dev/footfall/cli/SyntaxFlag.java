@@ -1,13 +1,12 @@
 package dev.footfall.cli;
 
 import dev.footfall.inspect.Syntax;
-import picocli.CommandLine.Option;
 
 /** The option that says how x86 instructions are spelt. */
-final class SyntaxFlag {
-  @Option(
-      names = {"-M", "--syntax", "--disassembler-style"},
-      paramLabel = "SYNTAX",
-      description = "intel or att (default: intel).")
-  Syntax chosen = Syntax.INTEL;
+final class SyntaxFlag extends FlagGroup {
+  final Flag<Syntax> chosen =
+      option("-M", "--syntax", "--disassembler-style")
+          .label("SYNTAX")
+          .help("intel or att (default: intel).")
+          .value(Syntax.class, Syntax.INTEL);
 }

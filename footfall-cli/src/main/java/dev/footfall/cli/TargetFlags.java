@@ -2,36 +2,33 @@ package dev.footfall.cli;
 
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that say what is recorded and for how long. */
-final class TargetFlags {
+final class TargetFlags extends FlagGroup {
   private static final int MAX_RING_PAGES = 1 << 14;
   private static final double NANOS_PER_SECOND = 1e9;
 
-  @Option(
-      names = {"-p", "--pid"},
-      split = ",",
-      paramLabel = "PID",
-      description =
-          "Record running processes, with their threads and children, until all have ended.")
-  List<Integer> pids = new ArrayList<>();
+  final List<Integer> pids =
+      option("-p", "--pid")
+          .label("PID")
+          .splitAtCommas()
+          .help("Record running processes, with their threads and children, until all have ended.")
+          .list(Integer.class);
 
-  @Option(
-      names = {"-d", "--duration"},
-      paramLabel = "SECONDS",
-      description = "Stop after this time, such as 2.5, 300ms or 1m. A command then gets SIGTERM.")
-  @Nullable String duration;
+  final Flag<@Nullable String> duration =
+      option("-d", "--duration")
+          .label("SECONDS")
+          .help("Stop after this time, such as 2.5, 300ms or 1m. A command then gets SIGTERM.")
+          .value(String.class);
 
-  @Option(
-      names = {"-m", "--mmap-pages"},
-      paramLabel = "PAGES",
-      description = "The size of each CPU's ring buffer (default: by the rate of data).")
-  @Nullable Integer ringPages;
+  final Flag<@Nullable Integer> ringPages =
+      option("-m", "--mmap-pages")
+          .label("PAGES")
+          .help("The size of each CPU's ring buffer (default: by the rate of data).")
+          .value(Integer.class);
 
   /** Checks that there is a command or a process, and not both. */
   void check(List<String> command) {
@@ -47,7 +44,7 @@ final class TargetFlags {
   }
 
   void checkRingPages() {
-    if (ringPages != null && (ringPages < 1 || ringPages > MAX_RING_PAGES)) {
+    if (ringPages.get() != null && (ringPages.get() < 1 || ringPages.get() > MAX_RING_PAGES)) {
       throw new UsageException("-m must be from 1 to " + MAX_RING_PAGES);
     }
   }
@@ -58,11 +55,11 @@ final class TargetFlags {
 
   /** Gives the limits that were asked for to a recorder's methods for them. */
   void applyTo(Consumer<Duration> setDuration, Consumer<Integer> setPages) {
-    if (duration != null) {
-      setDuration.accept(parse(duration));
+    if (duration.get() != null) {
+      setDuration.accept(parse(duration.get()));
     }
-    if (ringPages != null) {
-      setPages.accept(ringPages);
+    if (ringPages.get() != null) {
+      setPages.accept(ringPages.get());
     }
   }
 

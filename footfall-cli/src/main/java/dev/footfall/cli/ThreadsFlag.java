@@ -1,20 +1,19 @@
 package dev.footfall.cli;
 
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The option that says how many threads do the work. */
-final class ThreadsFlag {
-  @Option(
-      names = "--threads",
-      paramLabel = "N",
-      description = "Work on N threads (default: one for each core).")
-  private @Nullable Integer count;
+final class ThreadsFlag extends FlagGroup {
+  private final Flag<@Nullable Integer> count =
+      option("--threads")
+          .label("N")
+          .help("Work on N threads (default: one for each core).")
+          .value(Integer.class);
 
   int count() {
-    if (count != null && count < 1) {
+    if (count.get() != null && count.get() < 1) {
       throw new UsageException("--threads must be at least 1");
     }
-    return count == null ? Runtime.getRuntime().availableProcessors() : count;
+    return count.get() == null ? Runtime.getRuntime().availableProcessors() : count.get();
   }
 }

@@ -5,68 +5,62 @@ import dev.footfall.trace.TraceFormat;
 import dev.footfall.trace.TraceReader;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
-@Command(
-    name = "trace",
-    description =
-        "Decode an Intel PT trace: every instruction, exact counts, or a timeline of calls.",
-    footer = {
-      "  footfall trace perf.data -o calls.pftrace",
-      "  footfall trace app.pt --elf app --format instructions --names --disassemble",
-      "  footfall trace perf.data --format counts --binary app"
-    })
 final class TraceCommand extends Subcommand {
 
-  @Mixin InputFlags input = new InputFlags();
+  private final InputFlags input = include(new InputFlags());
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description =
-          "summary, packets, instructions, blocks, counts or perfetto (default: perfetto if -o ends in .pftrace, else summary).")
-  @Nullable TraceFormat format;
+  private final Flag<@Nullable TraceFormat> format =
+      option("--format")
+          .label("FORMAT")
+          .help(
+              "summary, packets, instructions, blocks, counts or perfetto (default: perfetto if -o ends in .pftrace, else summary).")
+          .value(TraceFormat.class);
 
-  @Option(names = "--json", description = "Write the summary as JSON.")
-  boolean json;
+  private final Flag<Boolean> json = option("--json").help("Write the summary as JSON.").asSwitch();
 
-  @Mixin OutputFlag output = new OutputFlag();
+  private final OutputFlag output = include(new OutputFlag());
 
-  @Option(
-      names = "--binary",
-      paramLabel = "FILE",
-      description = "The binary whose counts to write.")
-  @Nullable Path binary;
+  private final Flag<@Nullable Path> binary =
+      option("--binary").label("FILE").help("The binary whose counts to write.").value(Path.class);
 
-  @Option(names = "--names", description = "Name each instruction or block.")
-  boolean names;
+  private final Flag<Boolean> names =
+      option("--names").help("Name each instruction or block.").asSwitch();
 
-  @Option(names = "--disassemble", description = "Spell out each instruction.")
-  boolean disassemble;
+  private final Flag<Boolean> disassemble =
+      option("--disassemble").help("Spell out each instruction.").asSwitch();
 
-  @Mixin SyntaxFlag syntax = new SyntaxFlag();
+  private final SyntaxFlag syntax = include(new SyntaxFlag());
 
-  @Option(names = "--timestamps", description = "Show the time in listings, whenever it changes.")
-  boolean timestamps;
+  private final Flag<Boolean> timestamps =
+      option("--timestamps").help("Show the time in listings, whenever it changes.").asSwitch();
 
-  @Option(names = "--no-demangle", description = "Show names as the code has them.")
-  boolean noDemangle;
+  private final Flag<Boolean> noDemangle =
+      option("--no-demangle").help("Show names as the code has them.").asSwitch();
 
-  @Mixin TraceFlags traces = new TraceFlags();
-  @Mixin CommonFilterFlags filters = new CommonFilterFlags();
-  @Mixin NamingFlags sources = new NamingFlags();
+  private final TraceFlags traces = include(new TraceFlags());
+  private final CommonFilterFlags filters = include(new CommonFilterFlags());
+  private final NamingFlags sources = include(new NamingFlags());
+
+  TraceCommand() {
+    super(
+        "trace",
+        "Decode an Intel PT trace: every instruction, exact counts, or a timeline of calls.");
+    examples(
+        "  footfall trace perf.data -o calls.pftrace",
+        "  footfall trace app.pt --elf app --format instructions --names --disassemble",
+        "  footfall trace perf.data --format counts --binary app");
+  }
 
   @Override
   int run(Console console) {
     TraceFormat chosen = chooseFormat();
     if (chosen == TraceFormat.PERFETTO
-        && isStandardOutput(output.file)
+        && isStandardOutput(output.file.get())
         && console.isOutputTerminal()) {
       throw new UsageException("perfetto is a binary format; give -o FILE");
     }
-    if (filters.event != null && !TraceReader.isTraceEvent(filters.event)) {
+    if (filters.event.get() != null && !TraceReader.isTraceEvent(filters.event.get())) {
       throw new UsageException("--event: trace reads only intel_pt; report reads samples");
     }
     TraceReader reader = filters.applyTo(new TraceReader()::select);
@@ -74,28 +68,28 @@ final class TraceCommand extends Subcommand {
     reader
         .sources(sources.places())
         .threads(sources.threads.count())
-        .json(json)
-        .names(names)
-        .timestamps(timestamps)
-        .demangle(!noDemangle);
+        .json(json.get())
+        .names(names.get())
+        .timestamps(timestamps.get())
+        .demangle(!noDemangle.get());
     traces.applyTo(reader);
-    if (binary != null) {
-      reader.binary(binary);
+    if (binary.get() != null) {
+      reader.binary(binary.get());
     }
-    if (disassemble) {
-      reader.disassemble(syntax.chosen);
+    if (disassemble.get()) {
+      reader.disassemble(syntax.chosen.get());
     }
     ProcessorTrace trace = reader.open(file);
-    writeResult(console, output.file, chosen, trace::write, trace::write);
+    writeResult(console, output.file.get(), chosen, trace::write, trace::write);
     return Main.DONE;
   }
 
   private TraceFormat chooseFormat() {
-    TraceFormat chosen = output.format(format, TraceFormat::forFile, TraceFormat.SUMMARY);
-    if (json && chosen != TraceFormat.SUMMARY) {
+    TraceFormat chosen = output.format(format.get(), TraceFormat::forFile, TraceFormat.SUMMARY);
+    if (json.get() && chosen != TraceFormat.SUMMARY) {
       throw new UsageException("--json is for --format summary");
     }
-    if (disassemble && chosen != TraceFormat.INSTRUCTIONS) {
+    if (disassemble.get() && chosen != TraceFormat.INSTRUCTIONS) {
       throw new UsageException("--disassemble is for --format instructions");
     }
     boolean listsFlow = chosen == TraceFormat.INSTRUCTIONS || chosen == TraceFormat.BLOCKS;
@@ -104,7 +98,7 @@ final class TraceCommand extends Subcommand {
         listsFlow || chosen == TraceFormat.PACKETS,
         "without --format packets, instructions or blocks",
         "--timestamps");
-    warnUnless(disassemble, "without --disassemble", "--syntax");
+    warnUnless(disassemble.get(), "without --disassemble", "--syntax");
     warnUnless(
         chosen != TraceFormat.PACKETS,
         "with --format packets",

@@ -7,51 +7,57 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options that say what a raw processor trace does not: its code and its processor. */
-final class TraceFlags {
+final class TraceFlags extends FlagGroup {
   private static final long LARGEST_TICKS = 0xffff_ffffL;
   private static final int LARGEST_BYTE = 0xff;
 
   /** In the order of the command line, since later code lies over earlier. */
   private final List<Consumer<TraceReader>> code = new ArrayList<>();
 
-  @Option(
-      names = "--cpu",
-      paramLabel = "FAMILY/MODEL",
-      description = "Work around this processor's errata, or 'none'.")
-  @Nullable String cpu;
+  final Flag<@Nullable String> cpu =
+      option("--cpu")
+          .label("FAMILY/MODEL")
+          .help("Work around this processor's errata, or 'none'.")
+          .value(String.class);
 
-  @Option(
-      names = "--tsc-ratio",
-      paramLabel = "EBX/EAX",
-      description = "TSC ticks to crystal ticks, from CPUID 0x15, to use MTC packets.")
-  @Nullable String tscRatio;
+  final Flag<@Nullable String> tscRatio =
+      option("--tsc-ratio")
+          .label("EBX/EAX")
+          .help("TSC ticks to crystal ticks, from CPUID 0x15, to use MTC packets.")
+          .value(String.class);
 
-  @Option(
-      names = "--mtc-period",
-      paramLabel = "N",
-      description = "The mtc_period that the trace was recorded with (default: 3).")
-  @Nullable Integer mtcPeriod;
+  final Flag<@Nullable Integer> mtcPeriod =
+      option("--mtc-period")
+          .label("N")
+          .help("The mtc_period that the trace was recorded with (default: 3).")
+          .value(Integer.class);
 
-  @Option(
-      names = "--nominal-ratio",
-      paramLabel = "N",
-      description = "The maximum non-turbo ratio, to use CYC packets from the start.")
-  @Nullable Integer nominalRatio;
+  final Flag<@Nullable Integer> nominalRatio =
+      option("--nominal-ratio")
+          .label("N")
+          .help("The maximum non-turbo ratio, to use CYC packets from the start.")
+          .value(Integer.class);
 
-  @Option(
-      names = "--filter",
-      paramLabel = "FIRST-LAST",
-      description = "An address filter that the trace was recorded with.")
-  List<String> filters = new ArrayList<>();
+  final List<String> filters =
+      option("--filter")
+          .label("FIRST-LAST")
+          .help("An address filter that the trace was recorded with.")
+          .list(String.class);
 
-  @Option(
-      names = "--elf",
-      paramLabel = "FILE[@BIAS]",
-      description = "An ELF file that ran, BIAS bytes above its link-time addresses.")
-  void elf(String value) {
+  TraceFlags() {
+    option("--elf")
+        .label("FILE[@BIAS]")
+        .help("An ELF file that ran, BIAS bytes above its link-time addresses.")
+        .each(String.class, this::elf);
+    option("--raw")
+        .label("FILE@ADDRESS")
+        .help("A file of machine code that ran at ADDRESS.")
+        .each(String.class, this::raw);
+  }
+
+  private void elf(String value) {
     int at = value.lastIndexOf('@');
     boolean biased = at > 0 && !Files.exists(Path.of(value));
     Path file = Path.of(biased ? value.substring(0, at) : value);
@@ -59,11 +65,7 @@ final class TraceFlags {
     code.add(reader -> reader.elf(file, bias));
   }
 
-  @Option(
-      names = "--raw",
-      paramLabel = "FILE@ADDRESS",
-      description = "A file of machine code that ran at ADDRESS.")
-  void raw(String value) {
+  private void raw(String value) {
     int at = value.lastIndexOf('@');
     if (at <= 0) {
       throw new UsageException("--raw: '" + value + "' is not FILE@ADDRESS");
@@ -79,25 +81,27 @@ final class TraceFlags {
       long[] ends = numbers("--filter", filter, "-", 2, -1);
       UsageException.about("--filter", () -> reader.addressFilter(ends[0], ends[1]));
     }
-    if ("none".equals(cpu)) {
+    if ("none".equals(cpu.get())) {
       reader.noErrata();
-    } else if (cpu != null) {
-      long[] id = numbers("--cpu", cpu, "/", 3, LARGEST_BYTE); // a stepping may follow
+    } else if (cpu.get() != null) {
+      long[] id = numbers("--cpu", cpu.get(), "/", 3, LARGEST_BYTE); // a stepping may follow
       reader.cpu((int) id[0], (int) id[1]);
     }
-    if (tscRatio != null || mtcPeriod != null || nominalRatio != null) {
+    if (tscRatio.get() != null || mtcPeriod.get() != null || nominalRatio.get() != null) {
       applyClocksTo(reader);
     }
   }
 
   private void applyClocksTo(TraceReader reader) {
-    if (mtcPeriod != null && tscRatio == null) {
+    if (mtcPeriod.get() != null && tscRatio.get() == null) {
       throw new UsageException("--mtc-period needs --tsc-ratio");
     }
     long[] ratio =
-        tscRatio == null ? new long[2] : numbers("--tsc-ratio", tscRatio, "/", 2, LARGEST_TICKS);
-    int period = mtcPeriod == null ? TraceReader.USUAL_MTC_PERIOD : mtcPeriod;
-    int nominal = nominalRatio == null ? 0 : nominalRatio;
+        tscRatio.get() == null
+            ? new long[2]
+            : numbers("--tsc-ratio", tscRatio.get(), "/", 2, LARGEST_TICKS);
+    int period = mtcPeriod.get() == null ? TraceReader.USUAL_MTC_PERIOD : mtcPeriod.get();
+    int nominal = nominalRatio.get() == null ? 0 : nominalRatio.get();
     requireAtMost("--mtc-period", period, TraceReader.LONGEST_MTC_PERIOD);
     requireAtMost("--nominal-ratio", nominal, LARGEST_BYTE);
     reader.clocks(period, ratio[0], ratio[1], nominal);

@@ -3,25 +3,23 @@ package dev.footfall.cli;
 import dev.footfall.profiles.ProfileFormat;
 import dev.footfall.profiles.ProfileReader;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Option;
 
 /** The options that decide what an HTML report carries. */
-final class ViewerFlags {
-  @Option(names = "--source", description = "Embed the source text of hot functions in the HTML.")
-  boolean source;
+final class ViewerFlags extends FlagGroup {
+  final Flag<Boolean> source =
+      option("--source").help("Embed the source text of hot functions in the HTML.").asSwitch();
 
-  @Option(
-      names = "--source-dir",
-      paramLabel = "DIR",
-      description = "As --source, and also look here for source files.")
-  List<Path> sourceDirs = new ArrayList<>();
+  final List<Path> sourceDirs =
+      option("--source-dir")
+          .label("DIR")
+          .help("As --source, and also look here for source files.")
+          .list(Path.class);
 
-  @Option(
-      names = "--no-code",
-      description = "Leave the disassembly of hot functions out of the HTML.")
-  boolean noCode;
+  final Flag<Boolean> noCode =
+      option("--no-code")
+          .help("Leave the disassembly of hot functions out of the HTML.")
+          .asSwitch();
 
   void applyTo(ProfileReader reader, ProfileFormat format, Subcommand command) {
     command.warnUnless(
@@ -30,7 +28,7 @@ final class ViewerFlags {
         "--source",
         "--source-dir",
         "--no-code");
-    reader.readFor(format).keepHotCode(!noCode).source(source || !sourceDirs.isEmpty());
+    reader.readFor(format).keepHotCode(!noCode.get()).source(source.get() || !sourceDirs.isEmpty());
     sourceDirs.forEach(reader::sourceDir);
   }
 }

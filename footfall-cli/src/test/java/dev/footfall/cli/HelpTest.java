@@ -66,6 +66,19 @@ class HelpTest {
     assertThat(run.err()).hasLineCount(1).contains("did you mean").contains("'" + meant + "'");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "trace --raw code | --raw: 'code' is not FILE@ADDRESS",
+        "pgo --compress-recursion -5 | --compress-recursion: must be at least -1, not -5"
+      })
+  void aValueThatItsOptionRefusesIsAWrongUsage(String typed, String reason) {
+    Run run = Footfall.attempt(List.of(typed.split(" ", -1)));
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).startsWith("footfall: error: " + reason + "; see ");
+  }
+
   @Test
   void nonsenseBringsNoSuggestion() {
     assertThat(Footfall.attempt("xyzzy").err()).contains("footfall help").doesNotContain("mean");
