@@ -3,6 +3,7 @@ package dev.footfall.internal.capture;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.Counters;
+import dev.footfall.internal.capture.events.FreshSample;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
@@ -12,16 +13,19 @@ import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a recording's records to one runtime's watcher. */
 public final class RuntimeObserver implements RecordObserver {
   final Watcher watcher;
+  private final Consumer<FreshSample> glance;
   private @Nullable Counters counters;
   private boolean glances;
 
   RuntimeObserver(Watcher watcher) {
     this.watcher = watcher;
+    glance = watcher::glanceAt;
   }
 
   /** One for each runtime that has a watcher. None of them changes a process. */
@@ -80,9 +84,9 @@ public final class RuntimeObserver implements RecordObserver {
 
   private void setGlances(boolean wanted) {
     if (counters != null && wanted && !glances) {
-      counters.startGlances(watcher::glanceAt);
+      counters.startGlances(glance);
     } else if (counters != null && !wanted && glances) {
-      counters.stopGlances();
+      counters.stopGlances(glance);
     }
     glances = wanted;
   }

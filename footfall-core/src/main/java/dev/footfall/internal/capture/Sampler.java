@@ -124,7 +124,7 @@ public final class Sampler {
     LanguageRuntime runtime = Runtimes.startedBy(invocation);
     Watcher watcher = watchers.get(runtime);
     if (watcher != null) {
-      watcher.expectLaunch();
+      watcher.expectLaunch(invocation);
     }
     if (runtime != null && options.tuneRuntime()) {
       runtime.tune(invocation);

@@ -2,6 +2,8 @@ package dev.footfall.internal.runtime;
 
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.events.FreshSample;
+import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Watcher {
   /** A command that seems to start this runtime is about to run. */
-  default void expectLaunch() {}
+  default void expectLaunch(Invocation command) {}
 
   /** A running process and its descendants are about to be sampled, whatever their runtime. */
   default void expectRunning(int pid) {}
@@ -51,7 +53,7 @@ public interface Watcher {
    * A thread was sampled microseconds ago, and has probably not run since. Unlike the other
    * methods, this is called on several threads at once, and long before the sample is shown.
    */
-  default void glanceAt(int tid) {}
+  default void glanceAt(FreshSample sample) {}
 
   /** A whole record to stand in for a sample's, such as one with more of the stack, or null. */
   default @Nullable Bytes complete(PerfRecord record, Sample sample) {

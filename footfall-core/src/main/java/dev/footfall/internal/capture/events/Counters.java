@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture.events;
 
+import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.process.Scope;
@@ -23,7 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntConsumer;
+import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -373,20 +374,33 @@ public final class Counters implements AutoCloseable {
         });
   }
 
-  /** Has an action get the thread of each sample that is to be unwound, as {@link Glances} says. */
-  public void startGlances(IntConsumer action) {
-    stopGlances();
+  /** Has an action get each sample that is to be unwound, as {@link Glances} says. */
+  public void startGlances(Consumer<FreshSample> action) {
+    if (glances == null) {
+      glances = new Glances(sourcesOfGlances());
+    }
+    glances.actions.add(action);
+  }
+
+  private List<Glances.Source> sourcesOfGlances() {
+    LongObjectHashMap<EventAttr> layouts = new LongObjectHashMap<>();
+    for (Opened event : events) {
+      for (long id : event.declared.ids()) {
+        layouts.put(id, event.layout);
+      }
+    }
     List<Glances.Source> sources = new ArrayList<>();
     for (Cpu cpu : cpus) {
       if (cpu.samples != null && !cpu.unwound.isEmpty()) {
-        sources.add(new Glances.Source(cpu.number, List.copyOf(cpu.unwound), cpu.samples.buffer));
+        FreshSample sample = new FreshSample(cpu.samples.buffer, layouts);
+        sources.add(new Glances.Source(cpu.number, List.copyOf(cpu.unwound), sample));
       }
     }
-    glances = new Glances(sources, action);
+    return sources;
   }
 
-  public void stopGlances() {
-    if (glances != null) {
+  public void stopGlances(Consumer<FreshSample> action) {
+    if (glances != null && glances.actions.remove(action) && glances.actions.isEmpty()) {
       glances.close();
       glances = null;
     }
@@ -557,7 +571,10 @@ public final class Counters implements AutoCloseable {
 
   @Override
   public void close() {
-    stopGlances();
+    if (glances != null) {
+      glances.close();
+      glances = null;
+    }
     drain.close();
     delivery.stop();
     if (arena.scope().isAlive()) {

@@ -11,12 +11,13 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.IntConsumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /**
- * Runs an action within microseconds of each sample, for what a target will not hold until the
+ * Runs actions within microseconds of each sample, for what a target will not hold until the
  * recorder's next round. Each CPU gets a thread that its counters signal. That usually takes the
- * CPU from the sampled thread, but nothing is stopped, so the action must check what it reads.
+ * CPU from the sampled thread, but nothing is stopped, so an action must check what it reads.
  */
 final class Glances implements AutoCloseable {
   /** Where it is not waited for, it is ignored. */
@@ -29,18 +30,18 @@ final class Glances implements AutoCloseable {
   private static final int F_OWNER_TID = 0;
   private static final int O_ASYNC = 0x2000;
 
-  /** The counters that sample on one CPU, and their ring. */
-  record Source(int cpu, List<Counter> counters, Ring ring) {}
+  /** The counters that sample on one CPU, and the way to their samples. */
+  record Source(int cpu, List<Counter> counters, FreshSample sample) {}
 
   private record Waiter(CompletableFuture<Long> tid, CompletableFuture<Void> end) {}
 
-  private final IntConsumer action;
+  /** Each is run on several threads at once. */
+  final List<Consumer<FreshSample>> actions = new CopyOnWriteArrayList<>();
+
   private final List<Waiter> waiters = new ArrayList<>();
   private volatile boolean closing;
 
-  /** {@code action} gets the id of the sampled thread, on several threads at once. */
-  Glances(List<Source> sources, IntConsumer action) {
-    this.action = action;
+  Glances(List<Source> sources) {
     for (Source source : sources) {
       CompletableFuture<Long> tid = new CompletableFuture<>();
       CompletableFuture<Void> end =
@@ -64,12 +65,12 @@ final class Glances implements AutoCloseable {
       control(source, F_SETOWN_EX, owner.address());
       control(source, F_SETSIG, SIGURG);
       control(source, F_SETFL, O_ASYNC);
-      Ring.Lookout lookout = source.ring.newLookout();
       while (!closing) {
         Syscall.RT_SIGTIMEDWAIT.attempt(signals, 0, 0, Long.BYTES);
-        int sampled = lookout.lastSampledThread();
-        if (sampled > 0 && !closing) {
-          action.accept(sampled);
+        if (!closing && source.sample.moveToNewest()) {
+          for (Consumer<FreshSample> action : actions) {
+            action.accept(source.sample);
+          }
         }
       }
     } finally {

@@ -161,7 +161,7 @@ final class Merger {
   }
 
   /** Where the oldest sample has its copy of the stack, or -1. */
-  private static int stackOffset(Ring ring, EventAttr attr) {
+  static int stackOffset(Ring ring, EventAttr attr) {
     if (!attr.samples(SampleField.STACK_USER) || attr.samples(~SKIPPABLE)) {
       return -1;
     }

@@ -2,12 +2,12 @@ package dev.footfall.internal.capture.events;
 
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Host;
-import dev.footfall.internal.perfdata.RecordType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.BooleanSupplier;
 
 /**
  * A buffer into which the kernel writes records. Offsets count from the oldest record that is still
@@ -35,6 +35,13 @@ public final class Ring {
     data = mapped.asSlice(PAGE_SIZE).asByteBuffer().order(ByteOrder.nativeOrder());
   }
 
+  private Ring(Ring shared) {
+    control = shared.control;
+    data = shared.data;
+    mask = shared.mask;
+    head = control.getLong(HEAD);
+  }
+
   /** Takes note of what the kernel has written by now, and returns whether there is a record. */
   boolean refresh() {
     head = control.getLong(HEAD);
@@ -56,7 +63,11 @@ public final class Ring {
 
   /** Copies the oldest record's first {@code length} bytes. */
   void copyTo(ByteBuffer target, int at, int length) {
-    int start = index(0);
+    copyTo(target, at, 0, length);
+  }
+
+  void copyTo(ByteBuffer target, int at, int offset, int length) {
+    int start = index(offset);
     int beforeEnd = Math.min(length, mask + 1 - start);
     target.put(at, data, start, beforeEnd);
     if (beforeEnd < length) {
@@ -72,30 +83,27 @@ public final class Ring {
     return head != tail;
   }
 
-  Lookout newLookout() {
-    return new Lookout();
+  /** A view for one more thread, which moves only by {@link #skipToNewest}. */
+  Ring newLookout() {
+    return new Ring(this);
   }
 
-  /** Looks at new records from another thread than the reader's, and leaves them there. */
-  final class Lookout {
-    private long seen = control.getLong(HEAD);
-
-    /** The thread of the newest sample since the last call, or 0. */
-    int lastSampledThread() {
-      long written = control.getLong(HEAD);
-      VarHandle.acquireFence();
-      // What the reader has given back is soon overwritten, but only once the ring has gone round.
-      long at = written - seen <= mask / 2 ? seen : control.getLong(TAIL);
-      seen = written;
-      int tid = 0;
-      for (int size = 1; at < written && size > 0; at += size) {
-        size = Short.toUnsignedInt(data.getShort((int) (at + SIZE_FIELD) & mask)) & -Long.BYTES;
-        if (data.getInt((int) at & mask) == RecordType.SAMPLE) {
-          tid = data.getInt((int) (at + RecordPatch.SAMPLE_TID) & mask);
-        }
-      }
-      return tid;
+  /**
+   * Moves to the newest record that has come since the last call and is wanted, and gives no room
+   * back. Returns whether there is one.
+   */
+  boolean skipToNewest(BooleanSupplier isWanted) {
+    long seen = head;
+    refresh();
+    // What the reader has given back is soon overwritten, but only once the ring has gone round.
+    tail = head - seen <= mask / 2 ? seen : control.getLong(TAIL);
+    long newest = -1;
+    for (int size = 1; tail < head && size > 0; tail += size) {
+      size = recordSize() & -Long.BYTES;
+      newest = isWanted.getAsBoolean() ? tail : newest;
     }
+    tail = newest;
+    return newest >= 0;
   }
 
   private int index(int offset) {

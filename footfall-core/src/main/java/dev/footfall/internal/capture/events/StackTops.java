@@ -29,8 +29,7 @@ final class StackTops {
     if (size < LONG_COPY) {
       return size;
     }
-    int registers = copy - Long.BYTES * (1 + Long.bitCount(attr.userRegisterMask()));
-    long start = ring.u64(registers + Long.BYTES * StackTop.STACK_POINTER);
+    long start = startOf(ring, copy, attr);
     int tid = ring.i32(RecordPatch.SAMPLE_TID);
     int slot = tid & (SLOTS - 1);
     StackTop.Copy words = offset -> ring.u64(copy + (int) offset);
@@ -45,5 +44,11 @@ final class StackTops {
     tops[slot] = length < size ? start + length : tops[slot];
     waits[slot] = length < size ? 0 : PATIENCE;
     return length;
+  }
+
+  /** The address of the copy's first byte, which is the sample's stack pointer. */
+  static long startOf(Ring ring, int copy, EventAttr attr) {
+    int registers = copy - Long.BYTES * (1 + Long.bitCount(attr.userRegisterMask()));
+    return ring.u64(registers + Long.BYTES * StackTop.STACK_POINTER);
   }
 }

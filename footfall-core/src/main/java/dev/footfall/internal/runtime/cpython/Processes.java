@@ -1,6 +1,7 @@
 package dev.footfall.internal.runtime.cpython;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.cursors.ObjectCursor;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.elf.ElfFile;
@@ -39,9 +40,7 @@ final class Processes {
     /** Since when the stopper has events on it, its own or inherited ones. */
     long followedSince = NEVER;
 
-    /** Whether it has had a sample, with which its stops begin. */
-    boolean isMet;
-
+    boolean hasStops;
     boolean isUnreadable;
     int samplesWithoutFrames;
 
@@ -61,10 +60,13 @@ final class Processes {
   private final IntObjectHashMap<Life> lives = new IntObjectHashMap<>();
   private final Map<String, Optional<Build>> builds = new HashMap<>();
   private final Consumer<String> notes;
+  private final Consumer<Life> onStart;
   private final Consumer<Life> onEnd;
   private int interpreters;
 
-  Processes(Consumer<String> notes, Consumer<Life> onEnd) {
+  /** {@code onStart} and {@code onEnd} hear only of those that run CPython. */
+  Processes(Consumer<String> notes, Consumer<Life> onStart, Consumer<Life> onEnd) {
+    this.onStart = onStart;
     this.notes = notes;
     this.onEnd = onEnd;
   }
@@ -126,6 +128,14 @@ final class Processes {
     }
   }
 
+  /** The stopper has closed its events. */
+  void forgetStops() {
+    for (ObjectCursor<Life> life : lives.values()) {
+      life.value.followedSince = Life.NEVER;
+      life.value.hasStops = false;
+    }
+  }
+
   void endAll() {
     for (int pid : lives.keys().toArray()) {
       end(pid);
@@ -153,8 +163,7 @@ final class Processes {
       child.program = parent.program;
       child.followedSince = parent.followedSince < time ? time : Life.NEVER;
       if (parent.interpreter != null) {
-        child.interpreter = parent.interpreter.forked();
-        interpreters++;
+        start(child, parent.interpreter.forked());
       }
     }
   }
@@ -208,8 +217,13 @@ final class Processes {
     long evaluator =
         build == null ? 0 : mapping.start() + build.evaluatorInFile() - binary.fileOffset;
     if (build != null && evaluator >= mapping.start() && evaluator < mapping.end()) {
-      life.interpreter = new Interpreter(build, evaluator - build.evaluator().start());
-      interpreters++;
+      start(life, new Interpreter(build, evaluator - build.evaluator().start()));
     }
+  }
+
+  private void start(Life life, Interpreter interpreter) {
+    life.interpreter = interpreter;
+    interpreters++;
+    onStart.accept(life);
   }
 }

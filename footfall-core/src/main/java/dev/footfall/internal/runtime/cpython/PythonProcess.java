@@ -3,66 +3,40 @@ package dev.footfall.internal.runtime.cpython;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.ProcessMemory;
 import dev.footfall.internal.runtime.named.Memory;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one process that runs CPython, from its fork or exec on. Thread-safe. */
 final class PythonProcess implements AutoCloseable {
-  /** How many reads of standing threads there were in all processes, and how many were torn. */
-  record Tally(AtomicLong reads, AtomicLong torn) {}
-
-  private static final int GLANCES = 4;
+  private static final int ATTEMPTS = 4;
 
   final int pid;
   final Layout layout;
+  final long openedAt = System.nanoTime();
+  final Memory memory;
   final ThreadReader threads;
+  final CodeReader codes;
+  final GlancedStacks glanced = new GlancedStacks(this);
   final StandIns standIns = new StandIns();
+  final ReadingBudget budgetOfStops = new ReadingBudget();
 
-  // Kept by Snapshots.
-  volatile long restsUntil = Long.MIN_VALUE;
-  volatile long lastReadNanos;
-
-  private final ProcessMemory memory;
-  private final CodeReader codes;
-  private final Tally tally;
+  private final ProcessMemory file;
 
   /** Fails, with the cure, if the process is gone or may not be read. */
-  PythonProcess(int pid, Layout layout, long runtime, Tally tally) {
+  PythonProcess(int pid, Layout layout, long runtime) {
     this.pid = pid;
     this.layout = layout;
-    this.tally = tally;
-    memory = ProcessMemory.open(pid);
+    file = ProcessMemory.open(pid);
+    memory = this::read;
     threads = new ThreadReader(layout, runtime, pid);
-    codes = new CodeReader(layout, this::read);
-  }
-
-  /** The frames of a thread that is stopped. Null if the read was torn. */
-  @Nullable RawFrames readHeld(Memory held, int tid, long stackPointer) {
-    tally.reads.incrementAndGet();
-    try {
-      return threads.read(held, tid, stackPointer);
-    } catch (TornException _) {
-      tally.torn.incrementAndGet();
-      return null;
-    }
-  }
-
-  /** Null if the read was torn. */
-  @Nullable PythonStack name(RawFrames frames) {
-    try {
-      return codes.name(frames);
-    } catch (TornException _) {
-      tally.torn.incrementAndGet();
-      return null;
-    }
+    codes = new CodeReader(layout, memory);
   }
 
   /** The frames of a thread that may be running. Null unless two reads find the same. */
-  @Nullable PythonStack glance(int tid, long stackPointer) {
-    for (int i = 0; i < GLANCES; i++) {
+  @Nullable PythonStack readRunning(int tid, long stackPointer) {
+    for (int i = 0; i < ATTEMPTS; i++) {
       try {
-        RawFrames frames = threads.read(this::read, tid, stackPointer);
-        if (frames.isSameAs(threads.read(this::read, tid, stackPointer))) {
+        RawFrames frames = threads.read(memory, tid, stackPointer);
+        if (frames.isSameAs(threads.read(memory, tid, stackPointer))) {
           return codes.name(frames);
         }
       } catch (TornException _) {
@@ -72,19 +46,9 @@ final class PythonProcess implements AutoCloseable {
     return null;
   }
 
-  /** As {@link #glance(int, long)}, for a thread that has been read before. */
-  @Nullable PythonStack glance(int tid) {
-    long stackPointer = threads.lastStackPointerOf(tid);
-    return stackPointer == 0 ? null : glance(tid, stackPointer);
-  }
-
-  boolean isReplaced(Code code) {
-    return codes.isReplaced(code);
-  }
-
   private int read(long address, byte[] target, int at, int length) {
     try {
-      return memory.readSome(address, target, at, length);
+      return file.readSome(address, target, at, length);
     } catch (FootfallException gone) {
       return 0;
     }
@@ -92,6 +56,6 @@ final class PythonProcess implements AutoCloseable {
 
   @Override
   public void close() {
-    memory.close();
+    file.close();
   }
 }

@@ -3,12 +3,9 @@ package dev.footfall.internal.runtime.cpython;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.linux.Host;
-import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.capture.events.FreshSample;
+import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.linux.Tasks;
-import dev.footfall.internal.perfdata.AttrBuilder;
-import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
@@ -18,55 +15,47 @@ import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.cpython.Processes.Life;
 import dev.footfall.internal.unwind.StackMemory;
 import dev.footfall.internal.unwind.WalkedStack;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Adds Python frames to a recording. It does nothing to a process that runs no CPython. */
 final class PythonWatcher implements Watcher, FrameWeaver {
-  /** A new process is not stopped until its first sample has been seen. */
-  private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  /** A sample with no glance gets its frames from code that must still be there. */
+  private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
+  // A process gets no glance before the recorder has heard of it. One often starts another.
   private static final long FIRST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
-  private static final long YOUTH_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long YOUTH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /**
-   * A stop costs up to 0.2 ms in a virtual machine, so each stands for several samples. A short run
-   * at the usual rate needs more of them than a service that is sampled slowly.
-   */
-  private static final int SAMPLES_PER_STOP = 2;
+  /** How many samples of any process get a glance, after the last of a Python's time. */
+  private static final int GLANCES_PER_NEED = 1000;
 
-  private static final int SLOW_SAMPLES_PER_STOP = 4;
-  private static final long SLOW_PERIOD = TimeUnit.MILLISECONDS.toNanos(8);
-  private static final long SHORTEST_PERIOD = TimeUnit.MILLISECONDS.toNanos(1);
-
-  /** For how many periods a snapshot waits for a sample; and for one of its own thread alone. */
-  private static final int PATIENCE = 25;
-
-  private static final int PATIENCE_FOR_OWN = 250;
-  private static final int WORTH_TELLING = 20;
+  private static final int SAMPLES_WORTH_TELLING = 200;
 
   private final FrameNames names = new FrameNames();
-  private final Processes processes = new Processes(names.frames::note, this::forget);
-  private final PythonProcess.Tally tally =
-      new PythonProcess.Tally(new AtomicLong(), new AtomicLong());
-  private final Diagnostics troubles = new Diagnostics();
+  private final Processes processes = new Processes(names.frames::note, this::meet, this::forget);
+  private final Fallback fallback = new Fallback(processes, names.frames);
 
-  /** This JVM, and children that the JDK waits for: it would take a stop for their end. */
-  private final Set<Integer> neverStopped = new HashSet<>();
+  /** By their ids, for the threads that glance. */
+  private final Map<Integer, PythonProcess> opened = new ConcurrentHashMap<>();
 
+  private final AtomicInteger glancesLeft = new AtomicInteger();
   private boolean unwinds;
-  private boolean mayStop = true;
-  private @Nullable Snapshots snapshots;
-  private long period;
-  private int samplesPerStop;
   private long lastNewcomer = System.nanoTime() - YOUTH_NANOS;
 
-  /** What the current sample was made of. */
+  /** Set while the processes are described that ran before the recording, and are mostly idle. */
+  private boolean isOfStranger;
+
+  private boolean hasStrangers;
+
+  // The current sample's frames, or else what it was made of.
+  private @Nullable PythonStack glanced;
   private @Nullable Snapshot standIn;
 
   @Override
@@ -83,6 +72,8 @@ final class PythonWatcher implements Watcher, FrameWeaver {
             Layout.class,
             Interpreter.class,
             PythonProcess.class,
+            GlancedStacks.class,
+            ReadingBudget.class,
             ThreadReader.class,
             ThreadStates.class,
             Pages.class,
@@ -104,30 +95,42 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   }
 
   @Override
-  public void expectLaunch() {
+  public void expectLaunch(Invocation command) {
     rehearse();
+    expectNewcomer();
   }
 
   @Override
   public void expectRunning(int pid) {
-    String parent = KernelFiles.field("/proc/" + pid + "/status", "PPid");
-    if (Integer.toString(Host.processId()).equals(parent) || pid == Host.processId()) {
-      neverStopped.add(pid);
-    }
+    fallback.expectRunning(pid);
   }
 
   @Override
   public void expectStrangers() {
-    mayStop = false;
+    hasStrangers = true;
+    fallback.forbidStops();
   }
 
   @Override
   public void sideband(PerfRecord record) {
-    int before = processes.interpreters();
+    isOfStranger = hasStrangers && record.time() == 0;
     processes.accept(record);
-    if (processes.interpreters() > before) {
-      lastNewcomer = System.nanoTime();
+  }
+
+  private void meet(Life life) {
+    expectNewcomer();
+    try {
+      if (unwinds && !isOfStranger) {
+        open(life);
+      }
+    } catch (FootfallException goneOrForbidden) {
+      // It is tried again, and the user told, if it has a sample.
     }
+  }
+
+  private void expectNewcomer() {
+    lastNewcomer = System.nanoTime();
+    glancesLeft.set(GLANCES_PER_NEED);
   }
 
   @Override
@@ -137,12 +140,24 @@ final class PythonWatcher implements Watcher, FrameWeaver {
 
   @Override
   public long longestRoundNanos() {
-    if (!unwinds || !isWatching()) {
-      return Long.MAX_VALUE;
+    if (unwinds && System.nanoTime() - lastNewcomer < YOUTH_NANOS) {
+      return FIRST_ROUND_NANOS;
     }
-    return System.nanoTime() - lastNewcomer < YOUTH_NANOS
-        ? FIRST_ROUND_NANOS
-        : Math.max(ROUND_NANOS, 2 * period);
+    return unwinds && isWatching() ? ROUND_NANOS : Long.MAX_VALUE;
+  }
+
+  @Override
+  public boolean wantsGlances() {
+    return unwinds && glancesLeft.get() > 0;
+  }
+
+  @Override
+  public void glanceAt(FreshSample sample) {
+    glancesLeft.decrementAndGet();
+    PythonProcess process = opened.get(sample.pid());
+    if (process != null) {
+      process.glanced.glanceAt(sample);
+    }
   }
 
   @Override
@@ -154,34 +169,26 @@ final class PythonWatcher implements Watcher, FrameWeaver {
         && !life.interpreter.hasGenerated()
         && isTime(attr)
         && attr.samples(SampleField.CALLCHAIN)
-        && ++life.samplesWithoutFrames == 10 * WORTH_TELLING) {
+        && ++life.samplesWithoutFrames == SAMPLES_WORTH_TELLING) {
       names.frames.note("stacks have no Python frames; record without --call-graph to get them");
     }
   }
 
   @Override
   public @Nullable Bytes complete(PerfRecord record, Sample sample) {
+    glanced = null;
     standIn = null;
-    EventAttr attr = sample.event().attr();
     Life life = unwinds ? processes.find(sample.pid()) : null;
     Weaver weaver = life == null ? null : weaverOf(life);
     if (life == null || weaver == null) {
       return null;
     }
-    if (mayStop && !life.isMet && attr.type() != EventAttr.TYPE_TRACEPOINT) {
-      beginStops(life, weaver.process, attr);
+    EventAttr attr = sample.event().attr();
+    if (isTime(attr)) {
+      glancesLeft.set(GLANCES_PER_NEED);
     }
-    if (!isTime(attr) || !Snapshot.fits(attr)) {
-      return null;
-    }
-    // The event wall accounts for each thread's own time.
-    boolean keepsThread = attr.has(AttrBuilder.CONTEXT_SWITCH);
-    StandIns standIns = weaver.process.standIns;
-    standIns.forgetBefore(sample.time() - period * (keepsThread ? PATIENCE_FOR_OWN : PATIENCE));
-    standIn =
-        sample.cpuMode() == CpuMode.USER
-            ? standIns.take(sample.tid(), sample.time(), samplesPerStop, !keepsThread)
-            : standIns.causeOf(sample.tid(), sample.time(), Snapshot.registersOf(sample));
+    glanced = weaver.process.glanced.take(sample.tid(), sample.time());
+    standIn = glanced != null ? null : fallback.standInFor(sample, life, weaver.process);
     return standIn == null ? null : standIn.inPlaceOf(record, attr);
   }
 
@@ -200,8 +207,15 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   public void weave(Sample sample, WalkedStack walked, LongConsumer chain) {
     Life life = processes.find(sample.pid());
     if (life != null && life.weaver != null) {
-      life.weaver.weave(sample, standIn, walked, chain);
+      Weaver weaver = life.weaver;
+      weaver.weave(sample, glanced, standIn, walked, chain);
+      if (weaver.wasInPython()
+          && !Weaver.isOfBlockedThread(sample)
+          && sample.time() > weaver.process.openedAt) {
+        fallback.count(glanced == null);
+      }
     }
+    glanced = null;
     standIn = null;
   }
 
@@ -215,97 +229,55 @@ final class PythonWatcher implements Watcher, FrameWeaver {
 
   @Override
   public void switchFile(ByteSink ending, ByteSink beginning) {
-    tellOfTornReads(ending);
+    fallback.tellOfTornReads(ending);
     names.frames.switchFile(ending, beginning);
   }
 
   @Override
   public void finish(ByteSink recording) {
-    if (snapshots != null) {
-      snapshots.close();
-    }
+    fallback.close();
     processes.endAll();
-    for (String trouble : troubles.texts()) {
-      names.frames.note("some Python frames are unread: " + trouble);
-    }
-    tellOfTornReads(recording);
+    fallback.tellOfTornReads(recording);
     names.frames.writeNew(recording);
   }
 
   /** The clocks, and the processor's cycles. */
-  private static boolean isTime(EventAttr attr) {
+  static boolean isTime(EventAttr attr) {
     return attr.type() == EventAttr.TYPE_SOFTWARE
         ? attr.config() <= 1
         : attr.type() == EventAttr.TYPE_HARDWARE && (int) attr.config() == 0;
   }
 
   private @Nullable Weaver weaverOf(Life life) {
-    Interpreter interpreter = life.interpreter;
-    if (interpreter == null || life.isUnreadable) {
-      return null;
-    } else if (interpreter.writesDump) {
+    if (life.interpreter != null && life.interpreter.writesDump) {
       forget(life);
-    } else if (life.weaver == null) {
+    } else if (life.weaver == null && !life.isUnreadable) {
       try {
-        Layout layout = interpreter.build.layout();
-        PythonProcess process = new PythonProcess(life.pid, layout, interpreter.runtime(), tally);
-        life.weaver = new Weaver(process, interpreter, names, mayStop);
+        open(life);
       } catch (FootfallException e) {
         life.isUnreadable = true;
-        noteUnlessEnded(life, "Python frames are missing: " + e.getMessage());
+        if (!Tasks.hasEnded(life.pid)) {
+          names.frames.note("Python frames are missing: " + e.getMessage());
+        }
       }
     }
     return life.weaver;
   }
 
-  private void beginStops(Life life, PythonProcess process, EventAttr attr) {
-    life.isMet = true;
-    if (neverStopped.contains(life.pid)) {
-      names.frames.note(
-          "some Python frames are unread, as a JVM cannot stop itself or a child that it started"
-              + " otherwise; record it as a command, or from another process");
-      return;
-    }
-    if (snapshots == null) {
-      boolean isRate = attr.has(EventAttr.FREQ);
-      long asked = isRate ? TimeUnit.SECONDS.toNanos(1) / attr.samplePeriod() : attr.samplePeriod();
-      boolean isNanos = isRate || (isTime(attr) && attr.type() == EventAttr.TYPE_SOFTWARE);
-      period = Math.max(SHORTEST_PERIOD, isNanos ? asked : 0);
-      samplesPerStop = period < SLOW_PERIOD ? SAMPLES_PER_STOP : SLOW_SAMPLES_PER_STOP;
-      period *= samplesPerStop;
-      snapshots = new Snapshots(period, troubles);
-    }
-    try {
-      snapshots.add(process, life.followedSince != Life.NEVER);
-      life.followedSince = Math.min(life.followedSince, System.nanoTime());
-    } catch (FootfallException e) {
-      noteUnlessEnded(life, "some Python frames are unread: " + e.getMessage());
-    }
-  }
-
-  private void noteUnlessEnded(Life life, String text) {
-    if (!Tasks.hasEnded(life.pid)) {
-      names.frames.note(text);
-    }
+  private void open(Life life) {
+    Interpreter interpreter = Objects.requireNonNull(life.interpreter);
+    PythonProcess process =
+        new PythonProcess(life.pid, interpreter.build.layout(), interpreter.runtime());
+    opened.put(life.pid, process);
+    life.weaver = new Weaver(process, interpreter, names);
   }
 
   private void forget(Life life) {
     if (life.weaver != null) {
-      if (snapshots != null) {
-        snapshots.remove(life.pid);
-      }
+      fallback.forget(life.pid);
+      opened.remove(life.pid);
       life.weaver.process.close();
       life.weaver = null;
-    }
-  }
-
-  /** A few in a thousand are usual: a thread can be stopped halfway through a call. */
-  private void tellOfTornReads(ByteSink recording) {
-    long reads = tally.reads().getAndSet(0);
-    long torn = tally.torn().getAndSet(0);
-    if (torn >= WORTH_TELLING && torn * 100 >= reads) {
-      names.frames.noteOnce(
-          torn + " of " + reads + " reads of Python frames were torn, and were dropped", recording);
     }
   }
 }

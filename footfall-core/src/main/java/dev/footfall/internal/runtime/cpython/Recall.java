@@ -10,12 +10,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the Python frames of a sample that no stop stands in for, as of one in the kernel.
+ * Finds the Python frames of a sample that has neither a glance nor a stop to stand in for it.
  *
  * <p>An evaluator keeps its next instruction and its frame's address in registers or on the stack,
  * so the sample has both. The first gives the function and the line, if that code has been read
- * before. From 3.11 on, that function's callers are those that every stop saw under it at that
- * address. Where stops saw different ones, only what they share is shown.
+ * before. From 3.11 on, that function's callers are those that every read saw under it at that
+ * address. Where reads saw different ones, only what they share is shown.
  */
 final class Recall {
   private static final int MOST_FRAMES = 1 << 16;

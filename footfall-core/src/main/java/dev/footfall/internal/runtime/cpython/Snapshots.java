@@ -8,14 +8,15 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Has the running threads of Python processes stopped, and gives each process its snapshots. */
 final class Snapshots implements StopUser, AutoCloseable {
   private static final int LARGEST_STACK = 1 << 20;
 
-  /** However deep its stacks are, a process runs this many times as long as it was read. */
-  private static final int RUN_PER_READ = 10;
+  /** How many stops have read frames, and how many of those reads were torn. */
+  record Tally(AtomicLong reads, AtomicLong torn) {}
 
   /** What one of the stopper's threads carries from a visit to the release. */
   private static final class Visit {
@@ -31,9 +32,11 @@ final class Snapshots implements StopUser, AutoCloseable {
   private final ThreadLocal<Visit> visits = ThreadLocal.withInitial(Visit::new);
 
   private final ThreadStops stops;
+  private final Tally tally;
 
   /** {@code period} is in nanoseconds of CPU time. Only {@link #close} uses the diagnostics. */
-  Snapshots(long period, Diagnostics diagnostics) {
+  Snapshots(long period, Tally tally, Diagnostics diagnostics) {
+    this.tally = tally;
     stops = new ThreadStops(Pace.every(period), diagnostics);
     stops.add(this);
   }
@@ -53,7 +56,7 @@ final class Snapshots implements StopUser, AutoCloseable {
   @Override
   public boolean wants(int pid) {
     PythonProcess process = wanted.get(pid);
-    return process != null && System.nanoTime() >= process.restsUntil;
+    return process != null && process.budgetOfStops.allowsRead();
   }
 
   @Override
@@ -61,37 +64,43 @@ final class Snapshots implements StopUser, AutoCloseable {
     Visit visit = visits.get();
     PythonProcess process = wanted.get(thread.pid());
     visit.process = process;
+    visit.frames = null;
     if (process == null || !thread.is64Bit()) {
-      visit.process = null;
       return;
     }
     long start = System.nanoTime();
     long sp = thread.stackPointer();
-    visit.frames = process.readHeld(thread::read, thread.tid(), sp);
-    int size = (int) Math.min(LARGEST_STACK, process.threads.stackSizeAt(sp));
-    visit.stackSize = thread.read(sp, visit.stack, 0, size);
-    long end = System.nanoTime();
-    process.restsUntil = end + RUN_PER_READ * Math.min(end - start, process.lastReadNanos);
-    process.lastReadNanos = end - start; // the lesser of two, as one may have been preempted
+    tally.reads.incrementAndGet();
+    try {
+      visit.frames = process.threads.read(thread::read, thread.tid(), sp);
+      int size = (int) Math.min(LARGEST_STACK, process.threads.stackSizeAt(sp));
+      visit.stackSize = thread.read(sp, visit.stack, 0, size);
+    } catch (TornException _) {
+      tally.torn.incrementAndGet();
+    }
+    process.budgetOfStops.chargeSince(start);
   }
 
   @Override
   public void released(StoppedThread thread) {
     Visit visit = visits.get();
-    PythonProcess process = visit.process;
-    PythonStack python =
-        process == null || visit.frames == null ? null : process.name(visit.frames);
-    if (process == null || python == null) {
+    if (visit.process == null || visit.frames == null) {
       return;
     }
-    byte[] stack = Arrays.copyOf(visit.stack, visit.stackSize);
-    process.standIns.add(new Snapshot(thread, stack, python));
+    try {
+      PythonStack python = visit.process.codes.name(visit.frames);
+      byte[] stack = Arrays.copyOf(visit.stack, visit.stackSize);
+      visit.process.standIns.add(new Snapshot(thread, stack, python));
+    } catch (TornException _) {
+      tally.torn.incrementAndGet();
+    }
   }
 
   @Override
   public void skipped(int pid, int tid) {
     PythonProcess process = wanted.get(pid);
-    PythonStack python = process == null ? null : process.glance(tid);
+    long sp = process == null ? 0 : process.threads.lastStackPointerOf(tid);
+    PythonStack python = process == null || sp == 0 ? null : process.readRunning(tid, sp);
     if (process != null && python != null) {
       process.standIns.addLesson(python);
     }

@@ -23,13 +23,12 @@ final class Weaver {
   private static final int LARGEST_TRAMPOLINE_FRAME = 16;
   private static final int DUMMY_EVENT = EventNames.SOFTWARE.indexOf("dummy");
   private static final int MOST_CALL_SITES = 4096;
-  private static final long GLANCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+  private static final long LESSON_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   final PythonProcess process;
   private final Interpreter interpreter;
   private final FrameNames names;
   private final Recall recall;
-  private final boolean hasStops;
 
   /**
    * Where the evaluator was called from, mixed with the size of its frame. A compiler moves its
@@ -45,26 +44,34 @@ final class Weaver {
   /** Whether the last Python frame was the mark for unread ones, which is not repeated. */
   private boolean isInGap;
 
-  private long lastGlance = System.nanoTime() - GLANCE_NANOS;
+  private long lastLesson = System.nanoTime() - LESSON_PAUSE_NANOS;
 
-  Weaver(PythonProcess process, Interpreter interpreter, FrameNames names, boolean hasStops) {
-    this.hasStops = hasStops;
+  Weaver(PythonProcess process, Interpreter interpreter, FrameNames names) {
     this.process = process;
     this.interpreter = interpreter;
     this.names = names;
-    recall = new Recall(process.layout.inlinesCalls(), process::isReplaced);
+    recall = new Recall(process.layout.inlinesCalls(), process.codes::isReplaced);
   }
 
-  /** {@code standIn} is the snapshot that the sample was made of, if any. */
-  void weave(Sample sample, @Nullable Snapshot standIn, WalkedStack stack, LongConsumer chain) {
+  /**
+   * @param glanced the frames that were read just after the sample, if any
+   * @param standIn or else the snapshot that the sample was made of, if any
+   */
+  void weave(
+      Sample sample,
+      @Nullable PythonStack glanced,
+      @Nullable Snapshot standIn,
+      WalkedStack stack,
+      LongConsumer chain) {
     process.standIns.takeLessons(recall::learn);
     findEvaluators(stack);
-    if (!hasStops && !evaluators.isEmpty()) {
-      learnFromThePresent(sample, stack); // or the first callers seen would pass for the only ones
-    }
-    PythonStack python = standIn == null ? null : standIn.python;
+    PythonStack python = standIn == null ? glanced : standIn.python;
     if (isOfBlockedThread(sample) && stack.depth() > 0) {
-      python = process.glance(sample.tid(), stack.start(0));
+      python = process.readRunning(sample.tid(), stack.start(0));
+    } else if (glanced != null) {
+      recall.learn(glanced);
+    } else if (python == null && wasInPython()) {
+      learnFromThePresent(sample, stack); // or the first callers seen would pass for the only ones
     }
     if (python != null && place(python, stack)) {
       emit(python, stack, chain);
@@ -79,8 +86,13 @@ final class Weaver {
     }
   }
 
+  /** Whether the last stack that was woven has a frame of the evaluator. */
+  boolean wasInPython() {
+    return !evaluators.isEmpty();
+  }
+
   /** The kernel takes no samples of this event, and while recording it has no name. */
-  private static boolean isOfBlockedThread(Sample sample) {
+  static boolean isOfBlockedThread(Sample sample) {
     EventAttr attr = sample.event().attr();
     return attr.type() == EventAttr.TYPE_SOFTWARE && attr.config() == DUMMY_EVENT;
   }
@@ -188,9 +200,6 @@ final class Weaver {
     }
 
     Recall.Finding found = recall.find(words, registers);
-    if ((found == null || found.callers() == null) && learnFromThePresent(sample, stack)) {
-      found = recall.find(words, registers);
-    }
     if (found != null && !found.code().isShim()) {
       chain.accept(names.addressOf(process, found.code(), found.offset()));
       isInGap = false;
@@ -207,15 +216,14 @@ final class Weaver {
   }
 
   /** The thread may still be in the same system call, or at least under the same callers. */
-  private boolean learnFromThePresent(Sample sample, WalkedStack stack) {
-    if (System.nanoTime() - lastGlance < GLANCE_NANOS) {
-      return false;
+  private void learnFromThePresent(Sample sample, WalkedStack stack) {
+    if (System.nanoTime() - lastLesson < LESSON_PAUSE_NANOS) {
+      return;
     }
-    PythonStack now = process.glance(sample.tid(), stack.start(0));
-    lastGlance = System.nanoTime();
+    PythonStack now = process.readRunning(sample.tid(), stack.start(0));
+    lastLesson = System.nanoTime();
     if (now != null) {
       recall.learn(now);
     }
-    return now != null;
   }
 }

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.ProcessGoneException;
 import dev.footfall.internal.linux.ProcessMaps;
@@ -56,7 +57,7 @@ final class V8Watcher implements Watcher {
   private long lastLoss;
 
   @Override
-  public void expectLaunch() {
+  public void expectLaunch(Invocation command) {
     warmUp =
         CompletableFuture.runAsync(
             WarmUp::run, job -> Thread.ofPlatform().name("footfall-warm-up").daemon().start(job));

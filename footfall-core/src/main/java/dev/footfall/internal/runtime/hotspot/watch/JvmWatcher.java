@@ -4,6 +4,8 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.capture.events.FreshSample;
+import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
@@ -82,7 +84,7 @@ public final class JvmWatcher implements Watcher {
 
   /** Gets ready for a JVM that may be gone within milliseconds, while the recording is set up. */
   @Override
-  public void expectLaunch() {
+  public void expectLaunch(Invocation command) {
     warmUp =
         CompletableFuture.runAsync(
             JvmWatcher::rehearse,
@@ -166,9 +168,9 @@ public final class JvmWatcher implements Watcher {
   }
 
   @Override
-  public void glanceAt(int tid) {
+  public void glanceAt(FreshSample sample) {
     for (Carriers ofJvm : carriers) {
-      ofJvm.glanceAt(tid);
+      ofJvm.glanceAt(sample.tid());
     }
   }
 
