@@ -27,6 +27,8 @@ final class Manifest {
   /** Far more than the .dwo files of the largest programs. */
   private static final int MOST_FILES = 250_000;
 
+  private static final String DAMAGED = "the pack's list of files is damaged; copy it again";
+
   private static final Set<String> KNOWN =
       Set.of("version", "role", "key", "name", "member", "buildId");
 
@@ -65,7 +67,10 @@ final class Manifest {
       json.nextToken();
       version = properties(content, json, files).get("version");
     } catch (JacksonException e) {
-      throw content.malformed(0, "the pack's list of files is damaged; copy it again");
+      throw content.malformed(0, DAMAGED);
+    }
+    if (version == null) {
+      throw content.malformed(0, DAMAGED);
     }
     if (!VERSION.equals(version)) {
       throw new FootfallException(

@@ -68,7 +68,7 @@ public final class CpuProfileReader {
 
   private CpuProfileReader(Bytes text) {
     this.text = text;
-    samples = new ImportedSamples(text.name());
+    samples = new ImportedSamples(text);
   }
 
   /** An object with one of the profile's lists among the members that it starts with. */

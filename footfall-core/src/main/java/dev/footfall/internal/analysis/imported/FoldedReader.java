@@ -31,8 +31,8 @@ public final class FoldedReader {
   private final ImportedSamples samples;
   private final Map<String, Integer> locations = new HashMap<>();
 
-  private FoldedReader(String name) {
-    samples = new ImportedSamples(name);
+  private FoldedReader(Bytes text) {
+    samples = new ImportedSamples(text);
   }
 
   /** Many texts have lines that end in a number, so it takes stacks among them, or nothing else. */
@@ -77,7 +77,7 @@ public final class FoldedReader {
     stacks.forEach(roots::add);
     boolean hasThreads = roots.areThreads();
 
-    FoldedReader reader = new FoldedReader(text.name());
+    FoldedReader reader = new FoldedReader(text);
     int event = reader.samples.event(weights.settle(text.name(), diagnostics));
     for (int i = 0; i < stacks.size(); i++) {
       if (weights.weight(i) > 0) {

@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 public final class GperftoolsReader {
   private static final int HEADER_WORDS = 5;
   private static final String BUILD = "build=";
+  private static final String BUILD_MARK = "$build";
+
+  /** Twice the longest path. */
+  private static final int LONGEST_LINE = 8192;
 
   private record Mapping(long end, long bias, CodeFile file) {}
 
@@ -78,19 +82,19 @@ public final class GperftoolsReader {
   }
 
   private ImportedSamples readSamples(Diagnostics diagnostics) {
+    ImportedSamples samples = new ImportedSamples(words);
     long end = HEADER_WORDS;
     while (hasStack(end) && word(end) != 0) {
       end += 2 + word(end + 1);
     }
     if (hasStack(end)) {
       long text = (end + 2 + word(end + 1)) * wordSize;
-      readMappings(words.slice(text, words.size() - text));
+      readMappings(words.slice(text, words.size() - text), samples);
     } else {
       diagnostics.damage(
           words.malformed(end * wordSize, "the profile is damaged or cut short").getMessage()
               + "; the rest is lost, with the list of its files");
     }
-    ImportedSamples samples = new ImportedSamples(words.name());
     samples.markFileOffsets();
     int event = samples.event(new Metric("cpu", Metric.NANOSECONDS));
     int thread = samples.thread(new ThreadLabel(ABSENT, ABSENT, program));
@@ -120,21 +124,28 @@ public final class GperftoolsReader {
     return wordSize == Long.BYTES ? words.u64(index * wordSize) : words.u32(index * wordSize);
   }
 
-  private void readMappings(Bytes text) {
+  private void readMappings(Bytes text, ImportedSamples samples) {
     Pattern form =
         Pattern.compile(
-            "(\\p{XDigit}{1,16})-(\\p{XDigit}{1,16}):?(?: +(\\S{4}) +(\\p{XDigit}{1,16}) +\\S+ +\\d+)? +(.+)");
+            "(\\p{XDigit}{1,16})-(\\p{XDigit}{1,16}):?(?: ++(\\S{4}) ++(\\p{XDigit}{1,16}) ++\\S++ ++\\d++)? ++(.+)");
     String build = "";
     for (Lines lines = new Lines(text); lines.next(); ) {
       String line = lines.rest();
       Matcher fields = form.matcher(line);
+      if (line.length() > LONGEST_LINE) {
+        continue;
+      }
       if (line.startsWith(BUILD)) {
         build = line.substring(BUILD.length());
       } else if (fields.matches() && (fields.group(3) == null || fields.group(3).contains("x"))) {
         long start = Long.parseUnsignedLong(fields.group(1), 16);
         long offset = fields.group(4) == null ? 0 : Long.parseUnsignedLong(fields.group(4), 16);
-        CodeFile file =
-            new CodeFile(fields.group(5).replace("$build", build), null, CodeKind.NATIVE);
+        String path = fields.group(5);
+        if (path.startsWith(BUILD_MARK)) {
+          samples.charge(build.length());
+          path = build + path.substring(BUILD_MARK.length());
+        }
+        CodeFile file = new CodeFile(path, null, CodeKind.NATIVE);
         program = mappings.isEmpty() ? file.shortName() : program;
         mappings.put(
             start, new Mapping(Long.parseUnsignedLong(fields.group(2), 16), offset - start, file));

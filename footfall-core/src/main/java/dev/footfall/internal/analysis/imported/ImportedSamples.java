@@ -2,6 +2,9 @@ package dev.footfall.internal.analysis.imported;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Allowance;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Location;
@@ -27,7 +30,11 @@ public final class ImportedSamples {
   /** A thread of which the input tells nothing. */
   static final ThreadLabel NO_THREAD = new ThreadLabel(ABSENT, ABSENT, "");
 
+  /** V8's profiles come nearest, with up to two frames for each byte. */
+  private static final int MOST_PER_BYTE = 8;
+
   private final String name;
+  private final Allowance allowance;
   private final List<Metric> events = new ArrayList<>();
   private final Interner<ThreadLabel> threads = new Interner<>();
   private final Interner<Location> locations = new Interner<>();
@@ -48,8 +55,9 @@ public final class ImportedSamples {
   private final LongArrayList countOf = new LongArrayList();
   private final LongArrayList weightOf = new LongArrayList();
 
-  ImportedSamples(String name) {
-    this.name = name;
+  ImportedSamples(Bytes input) {
+    name = input.name();
+    allowance = new Allowance(input.size(), MOST_PER_BYTE);
   }
 
   public String name() {
@@ -176,7 +184,25 @@ public final class ImportedSamples {
     if (path.isEmpty()) {
       return stacks.intern(new int[] {location(ImportedFrames.NOWHERE)}, 1);
     }
-    return stacks.intern(path.buffer, path.size());
+    int known = stacks.size();
+    int stack = stacks.intern(path.buffer, path.size());
+    if (stack == known) {
+      List<Location> all = locations.values();
+      long frames = 0;
+      for (int i = 0; i < path.size(); i++) {
+        frames += all.get(path.buffer[i]).frames().size();
+      }
+      charge(frames);
+    }
+    return stack;
+  }
+
+  /** Counts frames or characters that the input only refers to, which could else fill the heap. */
+  void charge(long amount) {
+    if (!allowance.spend(amount)) {
+      throw new FootfallException(
+          name + ": its stacks and names come to more than " + MOST_PER_BYTE + " times its size");
+    }
   }
 
   void add(int event, int thread, int stack, int cpu, long time, long count, long weight) {

@@ -3,6 +3,7 @@ package dev.footfall.internal.analysis.imported;
 import static dev.footfall.internal.analysis.imported.ImportedSamples.ABSENT;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.ThreadLabel;
@@ -56,13 +57,14 @@ final class JfrReader {
   private int pid = ABSENT;
   private long lostSamples;
 
-  private JfrReader(String name) {
-    samples = new ImportedSamples(name);
+  private JfrReader(Bytes content) {
+    samples = new ImportedSamples(content);
     stacks = new JfrStacks(samples);
   }
 
-  static ImportedSamples read(String name, RecordingFile file, Diagnostics diagnostics) {
-    JfrReader reader = new JfrReader(name);
+  static ImportedSamples read(Bytes content, RecordingFile file, Diagnostics diagnostics) {
+    String name = content.name();
+    JfrReader reader = new JfrReader(content);
     long events = 0;
     try {
       for (; file.hasMoreEvents(); events++) {
@@ -106,11 +108,11 @@ final class JfrReader {
   }
 
   private void addObject(Kind kind, RecordedEvent event, String size) {
-    add(kind, event, event.getLong(size), JfrStacks.nameOf(event.getClass("objectClass")));
+    add(kind, event, event.getLong(size), stacks.nameOf(event.getClass("objectClass")));
   }
 
   private void addWait(Kind kind, RecordedEvent event, String lock) {
-    add(kind, event, nanos(event, "duration"), JfrStacks.nameOf(event.getClass(lock)));
+    add(kind, event, nanos(event, "duration"), stacks.nameOf(event.getClass(lock)));
   }
 
   /** {@code amount} is in the event's unit, or in intervals for the kinds that a timer takes. */

@@ -43,11 +43,13 @@ final class JfrStacks {
   private final Map<RecordedStackTrace, int[]> paths = new WeakHashMap<>();
   private final Map<RecordedMethod, Method> methods = new WeakHashMap<>();
 
+  private final Map<RecordedClass, String> classes = new WeakHashMap<>();
   private final Map<String, Integer> marks = new HashMap<>();
   private final IntArrayList path = new IntArrayList();
 
   /** For native code, async-profiler gives the library as the class. */
-  private record Method(String owner, String name, String qualified, boolean isJava) {}
+  private record Method(
+      String owner, String name, String qualified, String source, boolean isJava) {}
 
   JfrStacks(ImportedSamples samples) {
     this.samples = samples;
@@ -66,11 +68,16 @@ final class JfrStacks {
   }
 
   /** As it is written in source: {@code byte[]}. */
-  static @Nullable String nameOf(@Nullable RecordedClass type) {
-    String name = type == null ? null : type.getName();
+  @Nullable String nameOf(@Nullable RecordedClass type) {
+    return type == null ? null : classes.computeIfAbsent(type, this::spell);
+  }
+
+  private @Nullable String spell(RecordedClass type) {
+    String name = type.getName();
     if (name == null) {
       return null;
     }
+    samples.charge(name.length());
     int dimensions = name.lastIndexOf('[') + 1;
     String element = name.substring(dimensions);
     if (dimensions > 0 && element.length() == 1) {
@@ -95,12 +102,12 @@ final class JfrStacks {
     List<Frame> frames = new ArrayList<>();
     for (int i = 0; i < recorded.size(); i++) {
       RecordedFrame frame = recorded.get(i);
-      Method method = methods.computeIfAbsent(frame.getMethod(), JfrStacks::methodOf);
+      Method method = methods.computeIfAbsent(frame.getMethod(), this::methodOf);
       String type = Objects.requireNonNullElse(frame.getType(), "");
       boolean inlined = type.equals("Inlined") && i + 1 < recorded.size();
       if (method.isJava()) {
         int line = Math.max(0, frame.getLineNumber());
-        String source = line == 0 ? null : method.owner().replace('.', '/');
+        String source = line == 0 ? null : method.source();
         Frame java = new Frame(method.qualified(), method.qualified(), source, line, inlined);
         frames.add(type.equals("Interpreted") ? java.asInterpreted() : java);
       } else {
@@ -130,15 +137,16 @@ final class JfrStacks {
         : new CodeFile(method.owner(), null, CodeKind.NATIVE);
   }
 
-  private static Method methodOf(@Nullable RecordedMethod method) {
+  private Method methodOf(@Nullable RecordedMethod method) {
     if (method == null) {
-      return new Method("", "", "", false);
+      return new Method("", "", "", "", false);
     }
     String owner = Objects.requireNonNullElse(nameOf(method.getType()), "");
     String name = Objects.requireNonNullElse(method.getName(), "");
     // async-profiler gives native code a descriptor that no Java method can have.
     String descriptor = Objects.requireNonNullElse(method.getDescriptor(), "");
     boolean isJava = !owner.isEmpty() && !descriptor.endsWith(")L;");
-    return new Method(owner, name, owner + "." + name, isJava);
+    samples.charge((long) owner.length() + name.length());
+    return new Method(owner, name, owner + "." + name, owner.replace('.', '/'), isJava);
   }
 }

@@ -32,7 +32,7 @@ public final class PprofReader {
   private PprofReader(Bytes content) {
     message = new ProtobufMessage(content);
     tables = new PprofTables(message);
-    samples = new ImportedSamples(content.name());
+    samples = new ImportedSamples(content);
   }
 
   /**

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The strings, mappings, functions and locations that a pprof profile's samples refer to. */
 final class PprofTables {
+  /** Any number of mappings may share one, and each is looked through. */
+  private static final int LONGEST_PATH = 4096;
+
   /** {@code bias} turns an address into an offset in the file. */
   private record Mapping(CodeFile file, long bias) {}
 
@@ -55,7 +58,8 @@ final class PprofTables {
   }
 
   private void addMapping(ProtobufMessage mapping) {
-    String path = string(mapping, /* filename */ 5);
+    String whole = string(mapping, /* filename */ 5);
+    String path = whole.substring(0, Math.min(whole.length(), LONGEST_PATH));
     String buildId = string(mapping, /* build_id */ 6);
     CodeFile file =
         new CodeFile(

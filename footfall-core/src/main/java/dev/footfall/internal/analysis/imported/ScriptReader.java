@@ -41,12 +41,12 @@ public final class ScriptReader {
   private ThreadLabel lastThread = ImportedSamples.NO_THREAD;
   private int lastThreadNumber = -1;
 
-  private ScriptReader(String name) {
-    samples = new ImportedSamples(name);
+  private ScriptReader(Bytes text) {
+    samples = new ImportedSamples(text);
   }
 
   public static ImportedSamples read(Bytes text, Diagnostics diagnostics) {
-    ScriptReader reader = new ScriptReader(text.name());
+    ScriptReader reader = new ScriptReader(text);
     PerfScript.forEachNamedSample(text, reader::add, diagnostics);
     reader.events.forEach((name, event) -> {
       if (reader.eventsWithPeriods.get(event) && CLOCK.matcher(name).matches()) {

@@ -6,11 +6,14 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
 import dev.footfall.internal.bytes.Zstandard;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.BasicArrayCache;
+import org.tukaani.xz.MemoryLimitException;
 import org.tukaani.xz.XZInputStream;
 
 /** Undoes gzip, zstd and xz, through a temporary file. */
@@ -20,8 +23,14 @@ final class Compressions {
 
   private static final int BUFFER_SIZE = 1 << 16;
 
-  /** Four times what {@code xz -9} needs. */
-  private static final int XZ_MEMORY_KIB = 1 << 18;
+  /** Twice what {@code xz -9} needs. */
+  private static final int XZ_MEMORY_KIB = 1 << 17;
+
+  /** As for {@code perf record -z}. All layers count together. */
+  private static final int MOST_EXPANSION = 10_000;
+
+  /** What any input may grow to, since a text that only repeats itself shrinks without bound. */
+  private static final long ALWAYS_ALLOWED = 64 << 20;
 
   private Compressions() {}
 
@@ -32,13 +41,19 @@ final class Compressions {
 
   /** Stops once about {@code enough} bytes have been expanded. */
   static Bytes undo(Bytes stored, long enough, Diagnostics diagnostics) {
+    long most = ALWAYS_ALLOWED + MOST_EXPANSION * stored.size();
     Bytes content = stored;
     for (int layer = 0; layer < MOST_LAYERS; layer++) {
       String method = methodOf(content);
       if (method == null) {
         break;
       }
-      content = expand(content, method, enough, diagnostics);
+      content = expand(content, method, Math.min(enough, most + 1), diagnostics);
+      if (content.size() > most) {
+        throw new FootfallException(
+            (stored.name() + ": expands more than " + Text.grouped(MOST_EXPANSION) + " times")
+                + "; if that is meant, expand it first");
+      }
     }
     return content;
   }
@@ -61,6 +76,9 @@ final class Compressions {
           size += count;
           spool.write(ByteBuffer.wrap(buffer, 0, count));
         }
+      } catch (MemoryLimitException e) {
+        throw new FootfallException(
+            content.name() + ": was compressed with too large a dictionary; pipe it in from xzcat");
       } catch (IOException e) {
         String problem = content.name() + ": the " + method + " data is damaged or cut short";
         if (size == 0) {
@@ -79,7 +97,8 @@ final class Compressions {
         Zstandard.load();
         yield new ZstdInputStreamNoFinalizer(stored);
       }
-      default -> new XZInputStream(stored, XZ_MEMORY_KIB);
+      // Without a cache, each block of a few bytes would cost a new dictionary.
+      default -> new XZInputStream(stored, XZ_MEMORY_KIB, new BasicArrayCache());
     };
   }
 }
