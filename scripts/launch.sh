@@ -44,7 +44,7 @@ END"
 }
 
 unset FOOTFALL_CALLER_SIGNALS caller_environment
-case ${1:-} in record | profile | probe | pgo) note_caller ;; esac
+case "$* " in "record "* | "profile "* | "probe "*"-- "* | "pgo "*"-- "*) note_caller ;; esac
 
 # The JVM's own files would take the place of closed standard descriptors. These stand-ins are open
 # the wrong way round, so using them still fails.
@@ -84,7 +84,7 @@ train() (
   trap 'exit 1' HUP INT TERM
   cd "$scratch" &&
     (run_jvm -XX:AOTCacheOutput=cache -Dfootfall.zstd=zstd -cp "$jar" dev.footfall.cli.Rehearsal "$1") &&
-    sync ./* && { [ ! -e zstd ] || mv -f zstd "$cache.zstd"; } && mv -f cache "$cache"
+    { [ ! -e zstd ] || { sync zstd && mv -f zstd "$cache.zstd"; }; } && sync cache && mv -f cache "$cache"
 )
 
 # Whether a byte of the first file among the arguments stands for 20 to 50 bytes of plain samples.

@@ -6,8 +6,6 @@ import dev.footfall.merge.ProfileMerger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -113,12 +111,6 @@ final class MergeCommand extends Subcommand {
   }
 
   private static Instant timeOf(String flag, String text) {
-    String time = text.contains("T") ? text : text + "T00:00";
-    try {
-      return OffsetDateTime.parse(time.matches(".*T.*[Z+-].*") ? time : time + "Z").toInstant();
-    } catch (DateTimeParseException e) {
-      throw new UsageException(
-          flag + ": '" + text + "' is no time; write 2027-01-04, or 2027-01-04T09:00+01:00");
-    }
+    return UsageException.about(flag, () -> ProfileMerger.timeOf(text));
   }
 }

@@ -12,102 +12,98 @@ import java.util.List;
 
 /**
  * The training run for the JVM's ahead-of-time cache. Classes that it uses are already loaded and
- * linked when the command starts.
+ * linked when a command starts, and each of the others costs most of a millisecond.
+ *
+ * <p>It leaves its files in the current directory, which the launcher removes. A command that
+ * fails, as where the kernel forbids recording, still trains the cache as far as it gets.
  */
 public final class Rehearsal {
+  private static final String BUSY_SCRIPT = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
+
   private Rehearsal() {}
 
   /** The one argument is the examples directory. */
   public static void main(String[] args) throws IOException {
     Zstandard.keepCopy();
-    String example = Path.of(args[0], "recording").toString();
-    String recording = Path.of(example, "perf.data").toString();
     for (String command : Commands.NAMES) {
-      rehearse(List.of(command), "--help");
+      run(command + " --help");
     }
-    for (String format : List.of("top", "tree", "folded", "html", "pprof")) {
-      rehearse(List.of("report", recording, "--symbol-dir", example), "--format", format);
-    }
-    rehearse(List.of("script", recording, "--symbol-dir", example));
-    rehearse(List.of("info", recording), "--json");
-    rehearse(List.of("diff", recording, recording, "--symbol-dir", example), "-q");
-    rehearseRecording();
-    rehearseAttaching();
-    String program = Path.of(example, "wordcount").toString();
-    rehearse(List.of("inspect", program), "insert");
-    rehearse(List.of("inspect", program), "--graphs");
-    rehearse(List.of("inspect", program), "--all", "--format", "json");
-    String branches = Path.of(example, "branches.txt").toString();
-    for (String format : List.of("llvm", "llvm-text", "gcc", "bolt", "counts")) {
-      rehearse(
-          List.of("pgo", recording, branches, "--binary", program, "-o", "-"), "--format", format);
-    }
-    Path profile = Files.createTempFile("footfall-", ".prof");
-    try {
-      rehearse(List.of("pgo", branches, "--binary", program), "-o", profile.toString());
-    } finally {
-      Files.deleteIfExists(profile);
-    }
-    rehearseContexts(Path.of(args[0], "probes"));
-    rehearse(List.of("annotate", recording, "--symbol-dir", example));
-    TraceRehearsal.run(Path.of(program));
-    rehearse(List.of("probe", program, "sort_words count"), "--latency", "--print");
-    rehearsePerfMap();
+    Path example = Path.of(args[0], "recording");
+    reports(example);
+    recordings();
+    machineCode(example.resolve("wordcount"));
+    compilerProfiles(example, Path.of(args[0], "probes"));
+    TraceRehearsal.run(example.resolve("wordcount"));
+    run("jit list", Files.writeString(Path.of("perf-1.map"), "1000 10 f\n"));
     Runtimes.ALL.forEach(LanguageRuntime::rehearse);
   }
 
-  private static void rehearseContexts(Path example) {
-    String binary = example.resolve("wordcount").toString();
-    String chains = example.resolve("chains.txt").toString();
-    List<String> pgo = List.of("pgo", "--binary", binary, "--perfscript", chains, "--output", "-");
-    rehearse(pgo);
-    rehearse(pgo, "--format=text", "--ignore-stack-samples");
-    rehearse(pgo, "--format=text", "--use-dwarf-correlation");
-  }
-
-  private static void rehearsePerfMap() throws IOException {
-    Path map = Files.writeString(Files.createTempFile("footfall-", ".map"), "1000 10 f\n");
-    try {
-      rehearse(List.of("jit", "list", map.toString()));
-    } finally {
-      Files.delete(map);
+  private static void reports(Path example) {
+    Path recording = example.resolve("perf.data");
+    List<Object> symbols = List.of("--symbol-dir", example);
+    for (String format : List.of("top", "tree", "folded", "html", "firefox")) {
+      run("report -q --format " + format, recording, symbols);
     }
+    run("report -q -o profile.pb.gz", recording, symbols);
+    run("script -q", recording, symbols);
+    run("annotate -q", recording, symbols);
+    run("info -q --json", recording);
+    run("diff -q", recording, recording, symbols);
+    run("pack -q -o example.pack", recording, symbols);
+    run("report -q example.pack");
+    run("merge -q -o merged.ffm profile.pb.gz", recording, symbols);
+    run("merge -q -o - merged.ffm");
+    run("report -q merged.ffm", symbols);
   }
 
-  /** Where the kernel forbids recording, this fails as far on as it can. */
-  private static void rehearseRecording() throws IOException {
-    Path recording = Files.createTempFile("footfall-", ".data");
-    try {
-      rehearse(List.of("record", "-o", recording.toString()), "--", "true");
-      rehearse(List.of("report", recording.toString()));
-      String busy = "i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done";
-      rehearse(List.of("profile", "-o", "-"), "--", "sh", "-c", busy);
-      // The next recording would keep this one as a backup, which nobody would remove.
-      Files.deleteIfExists(recording);
-      rehearse(
-          List.of("record", "--branches", "-F", "1000", "-o", recording.toString()),
-          "--",
-          "sh",
-          "-c",
-          busy);
-    } finally {
-      Files.deleteIfExists(recording);
-    }
-  }
-
-  private static void rehearseAttaching() throws IOException {
+  /** A JVM has what the example lacks: C++, generated code, libraries and the kernel. */
+  private static void recordings() throws IOException {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    List<Object> busyJvm = List.of(java, "-jar", System.getProperty("java.class.path"), "help");
+    run("profile -q --keep java.data --", busyJvm);
+    run("report -q java.data");
+    run("record -q --call-graph dwarf -o copied.data -- sh -c", BUSY_SCRIPT);
+    run("report -q copied.data");
+    run("record -q --branches -F 1000 -o branches.data -- sh -c", BUSY_SCRIPT);
     Process target = new ProcessBuilder("cat").start();
     try {
-      String pid = Long.toString(target.pid());
-      rehearse(List.of("profile", "-o", "-", "--wall", "-q"), "-p", pid, "--duration", "200ms");
+      run("profile -q -o - --wall --duration 200ms -p", target.pid());
     } finally {
       target.destroyForcibly();
     }
   }
 
-  static void rehearse(List<String> command, String... options) {
-    List<String> args = new ArrayList<>(command);
-    args.addAll(List.of(options));
-    Main.run(args.toArray(String[]::new), OutputStream.nullOutputStream(), System.err);
+  private static void machineCode(Path program) {
+    run("inspect", program, "insert");
+    run("inspect --graphs", program);
+    run("inspect --all --format json", program);
+    run("probe --latency --print", program, "sort_words count");
+  }
+
+  private static void compilerProfiles(Path example, Path probed) {
+    List<Object> inputs =
+        List.of("--binary", example.resolve("wordcount"), example.resolve("branches.txt"));
+    for (String format : List.of("llvm", "llvm-text", "gcc", "bolt", "counts")) {
+      run("pgo -o - --format " + format, inputs, example.resolve("perf.data"));
+    }
+    run("pgo -o wordcount.prof", inputs);
+    run("merge -q -o -", example.resolve("branches.txt"));
+    List<Object> chains =
+        List.of(
+            "--binary", probed.resolve("wordcount"), "--perfscript", probed.resolve("chains.txt"));
+    run("pgo -o -", chains);
+    run("pgo -o - --format=text --ignore-stack-samples", chains);
+    run("pgo -o - --format=text --use-dwarf-correlation", chains);
+  }
+
+  /** Runs the words of a line, followed by arguments, of which a list stands for its elements. */
+  static void run(String line, Object... more) {
+    List<String> words = new ArrayList<>(List.of(line.split(" ", -1)));
+    for (Object argument : more) {
+      for (Object word : argument instanceof List<?> several ? several : List.of(argument)) {
+        words.add(word.toString());
+      }
+    }
+    Main.run(words.toArray(String[]::new), OutputStream.nullOutputStream(), System.err);
   }
 }
