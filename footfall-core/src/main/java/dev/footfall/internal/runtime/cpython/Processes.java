@@ -3,8 +3,8 @@ package dev.footfall.internal.runtime.cpython;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.cursors.ObjectCursor;
 import dev.footfall.FootfallException;
+import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.AnonymousMemory;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.CommRecord;
@@ -12,11 +12,9 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
-import dev.footfall.internal.symbols.live.LiveFiles;
+import dev.footfall.internal.runtime.RuntimeBinaries;
 import dev.footfall.internal.symbols.live.LiveMapping;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
+import java.io.File;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +24,6 @@ final class Processes {
    * A program of any name may have the interpreter linked in. It is opened once it is this busy.
    */
   private static final int QUESTIONS_WORTH_A_LOOK = 40;
-
-  private static final int MOST_BUILDS = 64;
 
   /** A process since its fork or exec. */
   static final class Life {
@@ -58,7 +54,7 @@ final class Processes {
   private record Binary(LiveMapping mapping, long fileOffset) {}
 
   private final IntObjectHashMap<Life> lives = new IntObjectHashMap<>();
-  private final Map<String, Optional<Build>> builds = new HashMap<>();
+  private final RuntimeBinaries<Build> builds = new RuntimeBinaries<>(Build::of);
   private final Consumer<String> notes;
   private final Consumer<Life> onStart;
   private final Consumer<Life> onEnd;
@@ -69,6 +65,11 @@ final class Processes {
     this.onStart = onStart;
     this.notes = notes;
     this.onEnd = onEnd;
+  }
+
+  void readAhead(Invocation command) {
+    File program = command.interpreter(CPythonRuntime::isPython).real();
+    builds.readAhead(program, "lib" + program.getName());
   }
 
   /** How many run a CPython that is known. */
@@ -196,24 +197,14 @@ final class Processes {
 
   private void examine(Life life, Binary binary) {
     LiveMapping mapping = binary.mapping;
-    if (builds.size() == MOST_BUILDS) {
-      builds.clear();
-    }
-    String key = mapping.path() + mapping.buildId() + mapping.inode();
-    Optional<Build> found = builds.get(key);
+    Build build = null;
     try {
-      ElfFile elf = found == null ? LiveFiles.binaryOf(mapping) : null;
-      if (elf != null) {
-        builds.put(key, Optional.empty());
-        found = Optional.ofNullable(Build.of(elf));
-        builds.put(key, found);
-      }
+      build = builds.of(mapping);
     } catch (Build.UnknownException e) {
       notes.accept(mapping.path() + " is shown by its native frames alone: " + e.getMessage());
     } catch (FootfallException noBinary) {
       // The report tells what is wrong with the file.
     }
-    Build build = found == null ? null : found.orElse(null);
     long evaluator =
         build == null ? 0 : mapping.start() + build.evaluatorInFile() - binary.fileOffset;
     if (build != null && evaluator >= mapping.start() && evaluator < mapping.end()) {

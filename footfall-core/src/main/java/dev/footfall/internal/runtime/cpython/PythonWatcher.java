@@ -11,11 +11,14 @@ import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.runtime.FrameWeaver;
+import dev.footfall.internal.runtime.WarmUp;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.cpython.Processes.Life;
+import dev.footfall.internal.runtime.named.FrameKind;
+import dev.footfall.internal.runtime.named.NamedFrames;
 import dev.footfall.internal.unwind.StackMemory;
 import dev.footfall.internal.unwind.WalkedStack;
-import java.util.List;
+import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,6 +49,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   private final Map<Integer, PythonProcess> opened = new ConcurrentHashMap<>();
 
   private final AtomicInteger glancesLeft = new AtomicInteger();
+  private final WarmUp warmUp = new WarmUp();
   private boolean unwinds;
   private long lastNewcomer = System.nanoTime() - YOUTH_NANOS;
 
@@ -66,37 +70,41 @@ final class PythonWatcher implements Watcher, FrameWeaver {
 
   /** A script may be over in the time that loading these takes. */
   static void rehearse() {
-    for (Class<?> needed :
-        List.of(
-            Build.class,
-            Layout.class,
-            Interpreter.class,
-            PythonProcess.class,
-            GlancedStacks.class,
-            ReadingBudget.class,
-            ThreadReader.class,
-            ThreadStates.class,
-            Pages.class,
-            RawFrames.class,
-            CodeReader.class,
-            Code.class,
-            Evaluation.class,
-            PythonStack.class,
-            LineTables.class,
-            Snapshots.class,
-            Snapshot.class,
-            StandIns.class,
-            Recall.class,
-            Weaver.class,
-            TornException.class)) {
-      Class<?>[] _ = needed.getNestMembers(); // which loads them
-    }
+    WarmUp.load(
+        MethodHandles.lookup(),
+        Build.class,
+        Layout.class,
+        Interpreter.class,
+        PythonProcess.class,
+        GlancedStacks.class,
+        ReadingBudget.class,
+        ThreadReader.class,
+        ThreadStates.class,
+        Pages.class,
+        RawFrames.class,
+        CodeReader.class,
+        Code.class,
+        Evaluation.class,
+        PythonStack.class,
+        LineTables.class,
+        StandIns.class,
+        Recall.class,
+        Callers.class,
+        Weaver.class,
+        FrameNames.class,
+        FrameKind.class,
+        NamedFrames.class,
+        FreshSample.class,
+        TornException.class);
     new SourceScopes("class A:\n  def f(self): pass").qualify("f", 2);
   }
 
   @Override
   public void expectLaunch(Invocation command) {
-    rehearse();
+    warmUp.start(() -> {
+      processes.readAhead(command);
+      rehearse();
+    });
     expectNewcomer();
   }
 
@@ -221,6 +229,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
 
   @Override
   public void endRound(ByteSink recording) {
+    warmUp.await();
     if (isWatching()) {
       processes.sweep();
     }

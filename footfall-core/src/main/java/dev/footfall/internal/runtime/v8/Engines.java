@@ -1,18 +1,16 @@
 package dev.footfall.internal.runtime.v8;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Text;
-import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.image.AnonymousMemory;
-import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.perfdata.MmapRecord;
-import dev.footfall.internal.symbols.live.LiveFiles;
+import dev.footfall.internal.runtime.RuntimeBinaries;
 import dev.footfall.internal.symbols.live.LiveMapping;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the binaries that have V8, whatever their names, and reads each of them once. */
@@ -20,12 +18,15 @@ final class Engines {
   /** V8 alone has more code than this, and few other binaries have. */
   private static final long SMALLEST_TEXT = 16 << 20;
 
-  private static final int MOST_FILES = 1024;
-
-  private final Map<String, Optional<Engine>> byIdentity = new HashMap<>();
+  private final RuntimeBinaries<Engine> binaries = new RuntimeBinaries<>(Engine::in);
 
   /** Containers may have different ones at one path. */
   private final Map<String, List<Engine>> byPath = new HashMap<>();
+
+  /** The engine that a command is going to run, if that can be told. */
+  @Nullable Engine readAhead(Invocation command) {
+    return binaries.readAhead(command.interpreter(V8Runtime::isEngine).real(), "libnode.so");
+  }
 
   /** Null unless the mapping is of a binary that has V8. */
   @Nullable Engine of(MmapRecord mapping, long time) {
@@ -36,43 +37,17 @@ final class Engines {
       return null;
     }
     LiveMapping live = LiveMapping.of(mapping, time, 0);
-    try (PinnedFile file = LiveFiles.open(live, List.of())) {
-      String identity = file != null ? file.version() : live.buildId();
-      String key = identity == null ? null : identity.concat(live.path());
-      Optional<Engine> known = key == null ? null : byIdentity.get(key);
-      if (known == null) {
-        known = Optional.ofNullable(read(file, live));
-        remember(key, live.path(), known);
+    try {
+      Engine engine = binaries.of(live);
+      if (engine != null) {
+        List<Engine> ofPath = byPath.computeIfAbsent(live.path(), _ -> new ArrayList<>());
+        ofPath.removeIf(engine::hasBuiltinsOf);
+        ofPath.add(engine);
       }
-      return known.orElse(null);
+      return engine;
     } catch (FootfallException unreadable) {
       // The report says what is wrong with the file.
       return null;
-    }
-  }
-
-  private static @Nullable Engine read(@Nullable PinnedFile file, LiveMapping mapping) {
-    if (file != null) {
-      return file.<@Nullable Engine>read(content -> Engine.in(ElfFile.parse(content)));
-    }
-    ElfFile loaded = LiveFiles.binaryOf(mapping);
-    if (loaded == null) {
-      throw new FootfallException(mapping.path() + ": cannot be read");
-    }
-    return Engine.in(loaded);
-  }
-
-  private void remember(@Nullable String key, String path, Optional<Engine> engine) {
-    if (byIdentity.size() >= MOST_FILES) {
-      byIdentity.clear();
-    }
-    if (key != null) {
-      byIdentity.put(key, engine);
-    }
-    if (engine.isPresent()) {
-      List<Engine> ofPath = byPath.computeIfAbsent(path, _ -> new ArrayList<>());
-      ofPath.removeIf(engine.get()::hasBuiltinsOf);
-      ofPath.add(engine.get());
     }
   }
 

@@ -26,7 +26,7 @@ public final class V8Runtime implements LanguageRuntime {
 
   @Override
   public void rehearse() {
-    WarmUp.run();
+    V8Rehearsal.run(null);
   }
 
   @Override

@@ -14,13 +14,13 @@ import dev.footfall.internal.perfdata.MmapRecord;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.TaskRecord;
+import dev.footfall.internal.runtime.WarmUp;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.named.NamedFrames;
 import dev.footfall.internal.symbols.RecordedFile;
 import dev.footfall.internal.unwind.FrameStepper;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,7 @@ final class V8Watcher implements Watcher {
   /** Found ended in the last round. Their last samples may come in this one. */
   private final List<NodeProcess> ended = new ArrayList<>();
 
-  private CompletableFuture<Void> warmUp = CompletableFuture.completedFuture(null);
+  private final WarmUp warmUp = new WarmUp();
   private boolean isUnwinding;
   private long round;
   private long lastStart;
@@ -58,9 +58,7 @@ final class V8Watcher implements Watcher {
 
   @Override
   public void expectLaunch(Invocation command) {
-    warmUp =
-        CompletableFuture.runAsync(
-            WarmUp::run, job -> Thread.ofPlatform().name("footfall-warm-up").daemon().start(job));
+    warmUp.start(() -> V8Rehearsal.run(engines.readAhead(command)));
   }
 
   /** Does the slow first steps before sampling starts, so that the first samples do not wait. */
@@ -79,8 +77,9 @@ final class V8Watcher implements Watcher {
                   true,
                   region.path(),
                   null);
-          if (region.isExecutable() && engines.of(mapping, 0) != null) {
-            WarmUp.run();
+          Engine engine = region.isExecutable() ? engines.of(mapping, 0) : null;
+          if (engine != null) {
+            V8Rehearsal.run(engine);
             return;
           }
         }
@@ -202,7 +201,7 @@ final class V8Watcher implements Watcher {
 
   @Override
   public void endRound(ByteSink recording) {
-    warmUp.join(); // The first round ends before the command starts.
+    warmUp.await();
     round++;
     for (NodeProcess process : ended) {
       close(process);

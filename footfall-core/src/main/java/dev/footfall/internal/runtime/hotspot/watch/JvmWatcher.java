@@ -15,6 +15,7 @@ import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.TaskRecord;
+import dev.footfall.internal.runtime.WarmUp;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.Reuse;
@@ -30,7 +31,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -73,7 +73,7 @@ public final class JvmWatcher implements Watcher {
   private final boolean mayChangeFlag;
   private JournalWriter journal = new JournalWriter(JournalWriter.Detail.ALL_CODE);
 
-  private CompletableFuture<Void> warmUp = CompletableFuture.completedFuture(null);
+  private final WarmUp warmUp = new WarmUp();
   private long roundStart = Long.MIN_VALUE;
   private long lastStart;
 
@@ -85,10 +85,7 @@ public final class JvmWatcher implements Watcher {
   /** Gets ready for a JVM that may be gone within milliseconds, while the recording is set up. */
   @Override
   public void expectLaunch(Invocation command) {
-    warmUp =
-        CompletableFuture.runAsync(
-            JvmWatcher::rehearse,
-            job -> Thread.ofPlatform().name("footfall-warm-up").daemon().start(job));
+    warmUp.start(JvmWatcher::rehearse);
   }
 
   /**
@@ -246,7 +243,7 @@ public final class JvmWatcher implements Watcher {
 
   @Override
   public void endRound(ByteSink recording) {
-    warmUp.join(); // The first round ends before the command starts.
+    warmUp.await();
     for (int i = running.size() - 1; i >= 0; i--) {
       WatchedJvm jvm = running.get(i);
       if (jvm.endedAt() < roundStart) {
