@@ -179,9 +179,7 @@ final class AllocationObserver implements RecordObserver {
     if (Tasks.hasEnded(pid)) {
       return "a process ended before its allocator was found; record a longer run";
     }
-    if (failure instanceof SystemCallException refusal && refusal.is(Errno.EMFILE)) {
-      return refusal.getMessage() + "; each thread needs two on each CPU, so raise `ulimit -Hn`";
-    }
+
     if (failure instanceof SystemCallException refusal && refusal.is(Errno.ENOSPC)) {
       return "process " + pid + " has no debug registers free; end what else records or debugs it";
     }

@@ -81,6 +81,7 @@ public final class LostProcesses implements RecordObserver {
     if (comm.exec() && time > life.lastExec) {
       life.lastExec = time;
       life.program = comm.name();
+      life.exitRound = Long.MAX_VALUE; // an exec by another thread ends the main one first
     }
   }
 

@@ -7,6 +7,7 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.linux.Clock;
+import dev.footfall.internal.linux.Cpus;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.ProcessGoneException;
@@ -21,9 +22,7 @@ import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.symbols.Kallsyms;
 import dev.footfall.internal.symbols.KernelSymbols;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ final class Surroundings {
   private Surroundings() {}
 
   static void describeMachine(FeatureSections features, List<String> commandLine) {
-    List<Integer> cpus = KernelFiles.onlineCpus();
+    List<Integer> cpus = Cpus.online();
 
     features
         .text(Features.ARCH, Host.architecture().machine())
@@ -120,11 +119,7 @@ final class Surroundings {
 
   /** The threads and the code of some processes and of their descendants. */
   static void describeFamilies(List<Integer> roots, RecordEncoder out, Diagnostics diagnostics) {
-    Set<Integer> all = new LinkedHashSet<>();
-    for (int root : roots) {
-      all.addAll(Tasks.family(root));
-    }
-    for (int pid : all) {
+    for (int pid : Tasks.families(roots)) {
       describeProcess(pid, out, diagnostics);
     }
   }

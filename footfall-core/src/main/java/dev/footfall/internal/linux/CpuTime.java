@@ -10,14 +10,9 @@ public record CpuTime(long user, long system) {
 
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  /** Among the fields after the name. Each is followed by its system time. */
-  private static final int OWN_USER_TICKS = 11;
-
-  private static final int CHILDREN_USER_TICKS = 13;
-
   /** One thread's; null if it has gone. */
   public static @Nullable CpuTime ofThread(int pid, int tid) {
-    return read("/proc/" + pid + "/task/" + tid + "/stat", OWN_USER_TICKS);
+    return in(TaskStat.ofThread(pid, tid), TaskStat.USER_TICKS);
   }
 
   /** Of processes and their descendants, living or waited for; null if one has gone. */
@@ -40,7 +35,7 @@ public record CpuTime(long user, long system) {
   private static @Nullable CpuTime ofFamily(int root) {
     CpuTime sum = null;
     for (int pid : Tasks.family(root)) {
-      CpuTime part = read("/proc/" + pid + "/stat", OWN_USER_TICKS, CHILDREN_USER_TICKS);
+      CpuTime part = in(TaskStat.of(pid), TaskStat.USER_TICKS, TaskStat.CHILDREN_USER_TICKS);
       if (part != null) {
         sum = sum == null ? part : sum.plus(part);
       }
@@ -48,17 +43,15 @@ public record CpuTime(long user, long system) {
     return sum;
   }
 
-  private static @Nullable CpuTime read(String file, int... userFields) {
-    String stat = KernelFiles.text(file);
-    if (stat == null || stat.isEmpty()) {
+  private static @Nullable CpuTime in(@Nullable TaskStat stat, int... userFields) {
+    if (stat == null) {
       return null;
     }
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
     long user = 0;
     long system = 0;
     for (int field : userFields) {
-      user += TICK_NANOS * Long.parseLong(fields[field]);
-      system += TICK_NANOS * Long.parseLong(fields[field + 1]);
+      user += TICK_NANOS * stat.get(field);
+      system += TICK_NANOS * stat.get(field + 1);
     }
     return new CpuTime(user, system);
   }

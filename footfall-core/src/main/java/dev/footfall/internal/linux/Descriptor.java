@@ -31,6 +31,7 @@ public final class Descriptor implements AutoCloseable {
   private static final int PERF_FLAG_PID_CGROUP = 4;
 
   private static final int OWNER_ONLY = 0600;
+  private static final int F_DUPFD_CLOEXEC = 1030;
   private static final int CLOSED = -1;
   private static final int NO_GROUP = -1;
   private static final int PERF_FLAG_FD_CLOEXEC = 8;
@@ -75,11 +76,24 @@ public final class Descriptor implements AutoCloseable {
       String name, byte[] attr, int subject, int cpu, int group, long flags) {
     try (Arena arena = Arena.ofConfined()) {
       long address = arena.allocateFrom(JAVA_BYTE, attr).address();
+      String operation = "cannot record " + name;
       long number =
           Syscall.PERF_EVENT_OPEN.call(
-              "cannot record " + name, address, subject, cpu, group, flags | PERF_FLAG_FD_CLOEXEC);
+              operation, address, subject, cpu, group, flags | PERF_FLAG_FD_CLOEXEC);
+      // The kernel gives out the lowest number that is free, so all below it are in use.
+      if (!OpenFiles.hasRoomFor(number)) {
+        Syscall.CLOSE.attempt(number);
+        throw new SystemCallException(operation, Errno.EMFILE.number(), OpenFiles.cure());
+      }
       return new Descriptor(name, (int) number);
     }
+  }
+
+  /** Another descriptor of the same open file, with a higher number than {@code other}. */
+  public Descriptor duplicateAbove(int other) {
+    long copy =
+        Syscall.FCNTL.call(name + ": cannot duplicate", number, F_DUPFD_CLOEXEC, other + 1L);
+    return new Descriptor(name, (int) copy);
   }
 
   public int number() {

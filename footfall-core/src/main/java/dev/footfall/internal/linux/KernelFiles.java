@@ -61,8 +61,7 @@ public final class KernelFiles {
 
   /** The CPUs that are online. */
   public static List<Integer> onlineCpus() {
-    String list = text("/sys/devices/system/cpu/online");
-    return ranges(list != null ? list : "0-" + (Runtime.getRuntime().availableProcessors() - 1));
+    return Cpus.online();
   }
 
   /** The numbers in a list such as {@code 0-3,8}. */

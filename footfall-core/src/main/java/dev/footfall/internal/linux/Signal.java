@@ -12,7 +12,12 @@ public enum Signal {
   QUIT(3),
   KILL(9),
   PIPE(13),
-  TERM(15);
+  TERM(15),
+  CONT(18),
+  STOP(19),
+  TSTP(20),
+  TTIN(21),
+  TTOU(22);
 
   /** A shell reports a death by signal as this plus the signal's number. */
   public static final int EXIT_STATUS_BASE = 128;
@@ -27,6 +32,10 @@ public enum Signal {
 
   Signal(int number) {
     this.number = number;
+  }
+
+  public int number() {
+    return number;
   }
 
   /** The exit status of a process that this signal killed. */

@@ -109,7 +109,8 @@ public final class Spawn implements AutoCloseable {
       script.attempt(Syscall.CLOSE, STANDARD_OUTPUT);
       script.attempt(Syscall.FCNTL, STANDARD_ERROR, F_DUPFD, STANDARD_OUTPUT);
     }
-    start.openFileLimit().ifPresent(n -> ResourceLimit.OPEN_FILES.establish(n, script, arena));
+    ResourceLimit.OPEN_FILES.establish(start.openFileLimit(), script, arena);
+    ResourceLimit.LOCKED_MEMORY.establish(OptionalLong.empty(), script, arena);
     script.require(1, Syscall.READ, otherEnd, oneByte, 1);
     long program = string(start.program());
     script.require(

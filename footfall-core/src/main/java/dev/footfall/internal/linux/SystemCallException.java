@@ -9,7 +9,11 @@ public final class SystemCallException extends FootfallException {
   private final int errno;
 
   public SystemCallException(String operation, int errno) {
-    super(operation + ": " + Errno.describe(errno));
+    this(operation, errno, "");
+  }
+
+  SystemCallException(String operation, int errno, String cure) {
+    super(operation + ": " + Errno.describe(errno) + (cure.isEmpty() ? "" : "; " + cure));
     this.errno = errno;
   }
 

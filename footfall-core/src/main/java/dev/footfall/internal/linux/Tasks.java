@@ -5,13 +5,22 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The threads and children of running processes. One that has gone has none. */
 public final class Tasks {
-  private static final int START_TIME_AFTER_NAME = 20;
+  private static final long FORKED_WITHOUT_EXEC = 0x40;
+
+  /** It takes CONFIG_PROC_CHILDREN. */
+  private static final boolean LISTS_CHILDREN = new File("/proc/thread-self/children").exists();
 
   /** The kernel fixes the number of its first PID namespace. */
   private static final String FIRST_NAMESPACE = "pid:[4026531836]";
@@ -46,7 +55,13 @@ public final class Tasks {
   /** Whether no thread is left, although the parent may not have collected the exit status. */
   public static boolean hasEnded(int pid) {
     String state = KernelFiles.field("/proc/" + pid + "/status", "State");
-    return state == null || (state.startsWith("Z") && threads(pid).size() <= 1);
+    // The main thread is a zombie for a moment too when another one's exec takes its place.
+    return state == null || (state.startsWith("Z") && threads(pid).size() <= 1 && !livesOn(pid));
+  }
+
+  private static boolean livesOn(int pid) {
+    String state = KernelFiles.field("/proc/" + pid + "/status", "State");
+    return state != null && !state.startsWith("Z") && !state.startsWith("X");
   }
 
   /**
@@ -74,34 +89,70 @@ public final class Tasks {
     return ids == null ? tid : Integer.parseInt(ids.substring(ids.lastIndexOf('\t') + 1));
   }
 
+  /** As {@link #threads}, without a main thread that has exited, on which nothing can be opened. */
+  public static List<Integer> livingThreads(int pid) {
+    List<Integer> threads = threads(pid);
+    if (threads.size() > 1 && isZombie(pid)) {
+      threads.removeIf(tid -> tid == pid);
+    }
+    return threads;
+  }
+
   /** In ascending order. */
   public static List<Integer> threads(int pid) {
     return numbersIn("/proc/" + pid + "/task");
   }
 
-  /** The processes that one thread has started. Null if the kernel does not list them. */
-  public static @Nullable List<Integer> children(int pid, int tid) {
-    String list = KernelFiles.text("/proc/" + pid + "/task/" + tid + "/children");
-    if (list == null) {
-      return null;
+  /** A process and all its descendants, parents first. */
+  public static List<Integer> family(int pid) {
+    return families(List.of(pid));
+  }
+
+  /** As {@link #family}, of several processes. None is listed twice. */
+  public static List<Integer> families(Collection<Integer> roots) {
+    return families(roots, LISTS_CHILDREN ? Tasks::listedChildren : childrenFromParents());
+  }
+
+  static List<Integer> families(Collection<Integer> roots, IntFunction<List<Integer>> children) {
+    Set<Integer> seen = new LinkedHashSet<>(roots);
+    List<Integer> all = new ArrayList<>(seen);
+    for (int i = 0; i < all.size(); i++) {
+      for (int child : children.apply(all.get(i))) {
+        if (seen.add(child)) {
+          all.add(child);
+        }
+      }
     }
+    return all;
+  }
+
+  private static List<Integer> listedChildren(int pid) {
     List<Integer> children = new ArrayList<>();
-    for (String child : list.isEmpty() ? new String[0] : list.split(" ", -1)) {
-      children.add(Integer.valueOf(child));
+    for (int tid : threads(pid)) {
+      String list = KernelFiles.text("/proc/" + pid + "/task/" + tid + "/children");
+      for (String child : list == null || list.isEmpty() ? new String[0] : list.split(" ", -1)) {
+        children.add(Integer.valueOf(child));
+      }
     }
     return children;
   }
 
-  /** A process and all its descendants, parents first. */
-  public static List<Integer> family(int pid) {
-    List<Integer> family = new ArrayList<>(List.of(pid));
-    for (int i = 0; i < family.size(); i++) {
-      for (int tid : threads(family.get(i))) {
-        List<Integer> children = children(family.get(i), tid);
-        family.addAll(children == null ? List.of() : children);
+  /** Asks every process for its parent. */
+  static IntFunction<List<Integer>> childrenFromParents() {
+    Map<Integer, List<Integer>> byParent = new HashMap<>();
+    for (int pid : processes()) {
+      TaskStat stat = TaskStat.of(pid);
+      if (stat != null) {
+        byParent.computeIfAbsent((int) stat.get(TaskStat.PARENT), _ -> new ArrayList<>()).add(pid);
       }
     }
-    return family;
+    return parent -> byParent.getOrDefault(parent, List.of());
+  }
+
+  /** Whether a process still runs the program of its parent. */
+  public static boolean isForkedWithoutExec(int pid) {
+    TaskStat stat = TaskStat.of(pid);
+    return stat != null && (stat.get(TaskStat.FLAGS) & FORKED_WITHOUT_EXEC) != 0;
   }
 
   /**
@@ -109,11 +160,8 @@ public final class Tasks {
    * gone.
    */
   public static long startTime(int pid) {
-    String stat = KernelFiles.text("/proc/" + pid + "/stat");
-    return stat == null || stat.isEmpty()
-        ? -1
-        : Long.parseLong(
-            stat.substring(stat.lastIndexOf(')')).split(" ", -1)[START_TIME_AFTER_NAME]);
+    TaskStat stat = TaskStat.of(pid);
+    return stat == null ? -1 : stat.get(TaskStat.START_TIME);
   }
 
   public static @Nullable String name(int pid, int tid) {

@@ -18,8 +18,9 @@ public final class Tracee {
    * Why a tracee is stopped.
    *
    * @param signal the one that it is about to receive, or 0 if it stopped for another reason
+   * @param isNotice whether that reason is a SIGCONT for its process, or {@link #interrupt}
    */
-  public record Stop(int signal) {}
+  public record Stop(int signal, boolean isNotice) {}
 
   private static final int POKEUSER = 6;
   private static final int CONTINUE = 7;
@@ -50,6 +51,11 @@ public final class Tracee {
   private static final int SI_FD = 24;
   private static final int CLD_TRAPPED = 4;
   private static final int MAX_SIGNAL = 0xff;
+
+  /**
+   * PTRACE_EVENT_STOP with SIGTRAP. For a group-stop, it comes with the signal that caused that.
+   */
+  private static final int NOTICE = 0x8005;
 
   private final int tid;
 
@@ -145,7 +151,7 @@ public final class Tracee {
         throw new ProcessGoneException(tid);
       }
       int status = info.get(JAVA_INT, SI_STATUS);
-      return new Stop(status > MAX_SIGNAL ? 0 : status);
+      return new Stop(status > MAX_SIGNAL ? 0 : status, status == NOTICE);
     }
   }
 

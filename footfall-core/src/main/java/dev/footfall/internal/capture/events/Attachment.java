@@ -4,7 +4,6 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
-import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.linux.TimeNamespace;
@@ -104,10 +103,7 @@ public final class Attachment {
   }
 
   private static FootfallException explain(SystemCallException refusal, int pid) {
-    if (refusal.is(Errno.EMFILE)) {
-      return new FootfallException(
-          refusal.getMessage() + "; each thread needs one on each CPU, so raise `ulimit -Hn`");
-    }
+
     return Counter.isDenied(refusal)
         ? new FootfallException(
             "process " + pid + ": " + refusal.getMessage() + "; run as its owner, or as root")

@@ -3,6 +3,7 @@ package dev.footfall.internal.capture.events;
 import dev.footfall.FootfallException;
 import dev.footfall.RecordingForbiddenException;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.linux.Capability;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.SystemCallException;
@@ -110,7 +111,9 @@ public final class Events {
     } else {
       cure =
           "kernel.perf_event_paranoid allows it, so a seccomp filter or a security module"
-              + " blocks perf_event_open; start a container with `--cap-add PERFMON`";
+              + (" blocks perf_event_open; start a container with `--cap-add "
+                  + Capability.forPerfEvents()
+                  + "`");
     }
     throw new RecordingForbiddenException(refusal.getMessage() + "; " + cure);
   }
@@ -173,10 +176,11 @@ public final class Events {
       return event;
     }
     String cure;
-    if (Counter.isDenied(refusal) && isTracepoint(event.attr())) {
-      cure = "it needs root, CAP_PERFMON or `sudo sysctl kernel.perf_event_paranoid=-1`";
-    } else if (Counter.isDenied(refusal)) {
-      cure = "it needs root, CAP_PERFMON or `sudo sysctl kernel.perf_event_paranoid=1`";
+    if (Counter.isDenied(refusal)) {
+      cure =
+          ("it needs root, CAP_" + Capability.forPerfEvents())
+              + " or `sudo sysctl kernel.perf_event_paranoid="
+              + (isTracepoint(event.attr()) ? "-1`" : "1`");
     } else if (event.attr().toAttr().samples(SampleField.BRANCH_STACK)) {
       cure =
           "this machine has no branch stacks for it (LBR or BRBE; most virtual machines lack them)";

@@ -1,5 +1,7 @@
 package dev.footfall.internal.capture.events;
 
+import dev.footfall.internal.linux.Capability;
+import dev.footfall.internal.linux.Cpus;
 import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.ResourceLimit;
 import dev.footfall.internal.perfdata.AllocationEvent;
@@ -31,8 +33,6 @@ public final class RingSizes {
   /** Samples a second, for an event that has no frequency, such as a probe. */
   private static final long UNKNOWN_RATE = 256_000;
 
-  private static final int CAP_IPC_LOCK = 14;
-
   private RingSizes() {}
 
   /** Room for an eighth of a second, if this user may lock as much. */
@@ -53,7 +53,7 @@ public final class RingSizes {
 
   /** The most that the limits allow. Another recording may have taken a part of it. */
   static int largest() {
-    long share = Math.max(USUAL, ALL_CPUS_TOGETHER / KernelFiles.onlineCpus().size());
+    long share = Math.max(USUAL, ALL_CPUS_TOGETHER / Cpus.online().size());
     long bytes = Math.min(share, lockablePerCpu() - Ring.PAGE_SIZE);
     return Integer.highestOneBit(Math.clamp(bytes, Ring.PAGE_SIZE, LARGEST));
   }
@@ -96,13 +96,10 @@ public final class RingSizes {
     }
     long allowance = KernelFiles.setting("perf_event_mlock_kb", USUAL >> 10) << 10;
     long limit = Math.min(ResourceLimit.LOCKED_MEMORY.own(), Integer.MAX_VALUE);
-    return allowance + limit / KernelFiles.onlineCpus().size();
+    return allowance + limit / Cpus.online().size();
   }
 
   private static boolean mayLockAnything() {
-    String capabilities = KernelFiles.field("/proc/self/status", "CapEff");
-    return KernelFiles.setting("perf_event_paranoid", 2) < 0
-        || (capabilities != null
-            && (Long.parseUnsignedLong(capabilities, 16) >>> CAP_IPC_LOCK & 1) != 0);
+    return KernelFiles.setting("perf_event_paranoid", 2) < 0 || Capability.IPC_LOCK.isHeld();
   }
 }

@@ -4,9 +4,9 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.process.Scope;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.CgroupTree;
+import dev.footfall.internal.linux.Cpus;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Errno;
-import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.perfdata.SampleField;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ public final class ScopeEvents {
   }
 
   private static boolean isUnseen(Path directory) {
-    int cpu = KernelFiles.onlineCpus().getFirst();
+    int cpu = Cpus.online().getFirst();
     try (Descriptor cgroup = Descriptor.open(directory, Descriptor.O_RDONLY);
         Descriptor _ =
             Descriptor.openCgroupEvent("a cgroup", Events.dummy().toArray(), cgroup, cpu)) {
@@ -59,7 +59,7 @@ public final class ScopeEvents {
   public static void requirePermission() {
     try {
       byte[] attr = Events.dummy().toArray();
-      int cpu = KernelFiles.onlineCpus().getFirst();
+      int cpu = Cpus.online().getFirst();
       Counter.open("other users' processes", attr, Counter.ANY_THREAD, cpu).descriptor().close();
     } catch (SystemCallException e) {
       if (!Counter.isDenied(e)) {
@@ -89,13 +89,6 @@ public final class ScopeEvents {
     for (SampledEvent event : events) {
       event.attr().samples(SampleField.CPU | (hasCgroups ? SampleField.CGROUP : 0));
     }
-    try {
-      return Counters.open(events, scope, ringSize);
-    } catch (SystemCallException e) {
-      throw e.is(Errno.EMFILE)
-          ? new FootfallException(
-              e.getMessage() + "; each cgroup needs two on each CPU, so raise `ulimit -Hn`")
-          : e;
-    }
+    return Counters.open(events, scope, ringSize);
   }
 }

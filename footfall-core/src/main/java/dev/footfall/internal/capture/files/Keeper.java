@@ -2,6 +2,7 @@ package dev.footfall.internal.capture.files;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.linux.OpenFiles;
 import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.symbols.BinaryCache;
 import dev.footfall.internal.symbols.FileIdentity;
@@ -24,7 +25,7 @@ import java.util.Set;
  */
 final class Keeper {
   private static final long LARGEST_SPARE_COPY = 32 << 20;
-  private static final int MOST_HELD = 256;
+  private static final int MOST_HELD = OpenFiles.forCache(256);
   private static final int MOST_REMEMBERED = 4096;
   private static final long CHECK_MILLISECONDS = 1000;
 

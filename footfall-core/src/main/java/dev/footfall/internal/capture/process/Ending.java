@@ -1,13 +1,10 @@
 package dev.footfall.internal.capture.process;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import dev.footfall.internal.linux.Bell;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.linux.Tasks;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,23 +32,20 @@ public final class Ending implements AutoCloseable {
   }
 
   private final long start = System.nanoTime();
-  private final MemorySegment word = Arena.ofAuto().allocate(JAVA_LONG);
 
   /** All must end, so it is enough to wait for the first. */
   private final Deque<Awaited> processes = new ArrayDeque<>();
 
   /** Readable once the deadline has changed. */
-  private final Descriptor bell;
+  private final Bell bell = new Bell();
 
   private long deadline = Long.MAX_VALUE;
   private Outcome.Reason reason = Outcome.Reason.STOPPED;
   private boolean closed;
 
   public Ending(List<Integer> pids) {
-    long number = Syscall.EVENTFD.call("cannot make an eventfd", 0, Descriptor.O_CLOEXEC);
-    bell = new Descriptor("eventfd", (int) number);
     for (int pid : pids) {
-      number = Syscall.PIDFD_OPEN.attempt(pid);
+      long number = Syscall.PIDFD_OPEN.attempt(pid);
       processes.add(
           new Awaited(pid, Syscall.failed(number) ? null : new Descriptor("pidfd", (int) number)));
     }
@@ -62,8 +56,7 @@ public final class Ending implements AutoCloseable {
     if (!closed && nanoseconds < timeLeft()) {
       deadline = System.nanoTime() - start + nanoseconds;
       reason = why;
-      word.set(JAVA_LONG, 0, 1);
-      Syscall.WRITE.call("cannot wake the recorder", bell.number(), word.address(), Long.BYTES);
+      bell.ring();
     }
   }
 
@@ -71,7 +64,7 @@ public final class Ending implements AutoCloseable {
   public Outcome.@Nullable Reason await(PollSet poll, int firstSlot, long longestWait) {
     Awaited process = processes.getFirst();
     poll.set(firstSlot, process.descriptor);
-    poll.set(firstSlot + 1, bell);
+    poll.set(firstSlot + 1, bell.descriptor());
     poll.await(Math.clamp(timeLeft(), 0, longestWait));
     if (process.descriptor == null ? Tasks.hasEnded(process.pid) : poll.isReadable(firstSlot)) {
       if (processes.size() == 1) {
@@ -81,7 +74,7 @@ public final class Ending implements AutoCloseable {
     }
     synchronized (this) {
       if (poll.isReadable(firstSlot + 1)) {
-        bell.read(word);
+        bell.silence();
       }
       return timeLeft() <= 0 ? reason : null;
     }

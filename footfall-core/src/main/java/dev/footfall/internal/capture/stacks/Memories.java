@@ -1,6 +1,7 @@
 package dev.footfall.internal.capture.stacks;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.linux.OpenFiles;
 import dev.footfall.internal.linux.ProcessMemory;
 import dev.footfall.internal.perfdata.StackCopy;
 import java.util.LinkedHashMap;
@@ -10,7 +11,7 @@ import java.util.SequencedMap;
 
 /** Reads the memory of the process whose sample is being unwound. */
 final class Memories implements AutoCloseable {
-  private static final int MOST_OPEN = 64;
+  private static final int MOST_OPEN = OpenFiles.forCache(64);
   private static final int WINDOW_SIZE = 64;
   private static final int WINDOW_LEAD = 16;
 

@@ -3,13 +3,13 @@ package dev.footfall.internal.capture.stops;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.footfall.internal.linux.Descriptor;
+import dev.footfall.internal.linux.Signal;
 import dev.footfall.internal.linux.Syscall;
 import java.lang.foreign.Arena;
 
 /** The signal that the kernel sends to one thread when a descriptor becomes ready. */
 record AsyncSignal(Descriptor source) {
-  static final int SIGCONT = 18;
-  static final int SIGSTOP = 19;
+
   static final int NOBODY = 0;
 
   private static final int F_SETFL = 4;
@@ -18,8 +18,8 @@ record AsyncSignal(Descriptor source) {
   private static final int F_OWNER_TID = 0;
   private static final int O_ASYNC = 0x2000;
 
-  AsyncSignal sends(int signal) {
-    control(F_SETSIG, signal);
+  AsyncSignal sends(Signal signal) {
+    control(F_SETSIG, signal.number());
     control(F_SETFL, O_ASYNC);
     return this;
   }

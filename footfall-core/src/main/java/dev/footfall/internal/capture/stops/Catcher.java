@@ -127,8 +127,8 @@ final class Catcher implements AutoCloseable {
 
   private @Nullable Hold hold(Tracee tracee, Subject subject, Kit kit, Crew crew) {
     try {
-      kit.lifeline.tie(subject.tid);
-      Hold hold = Hold.byTimer(tracee, subject.tid, subject.timer, kit.notice, crew);
+      kit.lifeline.tie(subject.tid, subject.timer.descriptor());
+      Hold hold = new TimedStop(tracee, subject, kit.notice, crew).await();
       if (hold != null) {
         hold.wasDelayed = usualRun.isExceededBy(subject.timer.ranNanos());
       }

@@ -60,21 +60,15 @@ final class Family {
   long scan(long period) {
     scans++;
     long used = 0;
-    List<Integer> pending = new ArrayList<>(processes);
-    while (!pending.isEmpty()) {
-      int pid = pending.removeLast();
+    for (int pid : Tasks.families(processes)) {
       List<Integer> threads = Tasks.threads(pid);
       if (threads.isEmpty()) {
         processes.remove(pid);
+      } else {
+        processes.add(pid);
       }
       for (int tid : threads) {
         used += account(pid, tid, period);
-        List<Integer> children = Tasks.children(pid, tid);
-        for (int child : children == null ? List.<Integer>of() : children) {
-          if (processes.add(child)) {
-            pending.add(child);
-          }
-        }
       }
     }
     members.values().removeIf(member -> member.lastScan != scans);

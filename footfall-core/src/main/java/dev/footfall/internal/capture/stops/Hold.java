@@ -10,14 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A traced thread that has stopped, for us or for a signal. Closing it lets the thread go. */
 final class Hold implements AutoCloseable {
-  private static final int NO_SIGNAL = 0;
-  private static final long FIRST_GLANCE = TimeUnit.MICROSECONDS.toNanos(200);
-  private static final long LONGEST_GLANCE = TimeUnit.MILLISECONDS.toNanos(4);
+  static final int NO_SIGNAL = 0;
 
-  /** A thread that has run this long and has not met its timer is busy in the kernel. */
-  private static final long KERNEL_PATIENCE = 5 * UserModeTimer.PERIOD_NANOS;
-
-  private static final long TURN_PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long INTERRUPT_PATIENCE = TimeUnit.SECONDS.toNanos(5);
 
   /** Has the kernel make the call again, unless a handler runs: then it is EINTR after all. */
@@ -42,7 +36,7 @@ final class Hold implements AutoCloseable {
 
   private final int signal;
 
-  private Hold(Tracee tracee, int signal, boolean byTimer) {
+  Hold(Tracee tracee, int signal, boolean byTimer) {
     this.tracee = tracee;
     this.signal = signal;
     registers = tracee.generalRegisters();
@@ -63,63 +57,10 @@ final class Hold implements AutoCloseable {
     long start = System.nanoTime();
     Tracee.Stop stop = tracee.currentStop();
     while (stop == null && System.nanoTime() - start < INTERRUPT_PATIENCE) {
-      pause(notice, start);
+      notice.await(start);
       stop = tracee.currentStop();
     }
     return stop == null ? null : new Hold(tracee, stop.signal(), false);
-  }
-
-  /** Null if the thread slept or stayed in the kernel, and is still traced. */
-  static @Nullable Hold byTimer(
-      Tracee tracee, int tid, UserModeTimer timer, StopNotice notice, Crew crew) {
-    long start = System.nanoTime();
-    timer.arm();
-    try {
-      do {
-        pause(notice, start);
-      } while (tracee.currentStop() == null && mayStillStop(tid, timer, start, crew));
-    } finally {
-      timer.disarm();
-    }
-    // Once the timer has fired, the thread must not go before it has stopped for that signal.
-    while (true) {
-      Tracee.Stop stop = tracee.currentStop();
-      if (stop == null) {
-        if (!isStopPending(tid) && tracee.currentStop() == null) {
-          return null;
-        }
-        pause(notice, start);
-      } else if (stop.signal() == AsyncSignal.SIGSTOP && tracee.isSignalledBy(timer.descriptor())) {
-        tracee.dropSignal();
-        return new Hold(tracee, NO_SIGNAL, true);
-      } else if (isStopPending(tid)) {
-        tracee.resume(stop.signal());
-      } else {
-        return new Hold(tracee, stop.signal(), false);
-      }
-    }
-  }
-
-  private static boolean mayStillStop(int tid, UserModeTimer timer, long start, Crew crew) {
-    long waited = System.nanoTime() - start;
-    long ran = timer.ranNanos();
-    if (ran > KERNEL_PATIENCE || waited > TURN_PATIENCE || crew.isDismissed()) {
-      return false;
-    } else if (ran == 0 && waited > 4 * FIRST_GLANCE) {
-      return true; // it waits for a CPU, as an earlier glance found
-    }
-    ThreadStatus status = ThreadStatus.read(tid);
-    return status != null && status.running();
-  }
-
-  /** The timer's signal is for the thread. One for its process is somebody's job control. */
-  private static boolean isStopPending(int tid) {
-    ThreadStatus status = ThreadStatus.read(tid);
-    return status != null && status.hasOwnPending(AsyncSignal.SIGSTOP);
-  }
-
-  private static void pause(StopNotice notice, long start) {
-    notice.await(Math.clamp((System.nanoTime() - start) / 4, FIRST_GLANCE, LONGEST_GLANCE));
   }
 
   @Override

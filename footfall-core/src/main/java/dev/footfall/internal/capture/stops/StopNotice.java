@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The SIGCHLD that a tracing thread gets when its tracee stops. {@code waitid} has no time limit,
@@ -20,6 +21,8 @@ final class StopNotice {
   private static final long SA_NOCLDSTOP = 1;
   private static final int SIG_BLOCK = 0;
   private static final int TIMEOUT = Long.BYTES;
+  private static final long FIRST_GLANCE = TimeUnit.MICROSECONDS.toNanos(200);
+  private static final long LONGEST_GLANCE = TimeUnit.MILLISECONDS.toNanos(4);
 
   /** A set of signals, and a {@code timespec}. */
   private final ByteBuffer memory;
@@ -48,8 +51,12 @@ final class StopNotice {
     }
   }
 
-  /** Waits for less than a second. A notice may be missed, or be for another thread. */
-  void await(long nanoseconds) {
+  /**
+   * Waits for a part of the time that has passed since the stop was asked for. A notice may be
+   * missed, or be for another thread.
+   */
+  void await(long since) {
+    long nanoseconds = Math.clamp((System.nanoTime() - since) / 4, FIRST_GLANCE, LONGEST_GLANCE);
     memory.putLong(TIMEOUT + Long.BYTES, nanoseconds);
     Syscall.RT_SIGTIMEDWAIT.attempt(address, 0, address + TIMEOUT, Long.BYTES);
   }

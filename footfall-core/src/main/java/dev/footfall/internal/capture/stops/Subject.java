@@ -1,5 +1,8 @@
 package dev.footfall.internal.capture.stops;
 
+import dev.footfall.internal.linux.Capability;
+import dev.footfall.internal.linux.Signal;
+import dev.footfall.internal.linux.Tasks;
 import java.util.concurrent.TimeUnit;
 
 /** A thread that is stopped now and then: its timer, and whether this is a safe moment. */
@@ -10,7 +13,8 @@ final class Subject {
   /** Reading a thread's status would be a third of the cost of each stop. */
   private static final long STATUS_LIFE = TimeUnit.MILLISECONDS.toNanos(200);
 
-  private static final boolean KEEPS_PRIVILEGES = TracePermission.isPrivileged();
+  /** Without it, a set-user-ID program that starts while we trace it gains no privilege. */
+  private static final boolean KEEPS_PRIVILEGES = Capability.SYS_PTRACE.isHeld();
 
   // The CPU time for which a new process is left alone. A debugger's child asks to be traced right
   // after its fork, and a set-user-ID program is started by a forked child or a wrapper like env.
@@ -18,12 +22,15 @@ final class Subject {
   private static final long BEFORE_EXEC_BY_WRAPPER = TimeUnit.MILLISECONDS.toNanos(5);
   private static final long BEFORE_EXEC_BY_CHILD = TimeUnit.MILLISECONDS.toNanos(20);
 
+  final int pid;
   final int tid;
   final UserModeTimer timer;
   private boolean mayBeStartingUp;
+  private boolean mindsContinue;
   private long statusHoldsUntil = System.nanoTime();
 
   Subject(int pid, int tid) {
+    this.pid = pid;
     this.tid = tid;
     timer = new UserModeTimer(tid);
     mayBeStartingUp = pid == tid;
@@ -31,7 +38,7 @@ final class Subject {
 
   private boolean isStartingUp() {
     long age = Family.cpuNanos(tid, tid);
-    if (ThreadStatus.isForkedWithoutExec(tid)) {
+    if (Tasks.isForkedWithoutExec(tid)) {
       return age < (KEEPS_PRIVILEGES ? BEFORE_BEING_DEBUGGED : BEFORE_EXEC_BY_CHILD);
     }
     return !KEEPS_PRIVILEGES && age < BEFORE_EXEC_BY_WRAPPER;
@@ -49,8 +56,16 @@ final class Subject {
     if (status == null) {
       return false;
     }
-    // The timer's SIGSTOP would discard a pending SIGCONT, which stays pending only if blocked.
-    statusHoldsUntil = status.blocks(AsyncSignal.SIGCONT) ? now : now + STATUS_LIFE;
-    return status.running() && !status.isPending(AsyncSignal.SIGCONT);
+    // A SIGCONT that is blocked may wait for long, and would have each try fail after the tracing
+    // began.
+    statusHoldsUntil = status.blocks(Signal.CONT) ? now : now + STATUS_LIFE;
+    mindsContinue = status.minds(Signal.CONT);
+    return status.running() && !status.isPending(Signal.CONT);
+  }
+
+  /** Whether the timer's SIGSTOP would discard a SIGCONT that the program would have noticed. */
+  boolean awaitsContinue() {
+    ThreadStatus status = mindsContinue ? ThreadStatus.read(tid) : null;
+    return status != null && status.isPending(Signal.CONT);
   }
 }

@@ -3,6 +3,8 @@ package dev.footfall.internal.capture.stops;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.Signal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param sharedSignals those that wait for any thread of its process
  */
 record ThreadStatus(
-    boolean running, int tracer, long ownSignals, long sharedSignals, long blockedSignals) {
-  private static final int FLAGS_AFTER_NAME = 7;
-  private static final long FORKED_WITHOUT_EXEC = 0x40;
+    boolean running,
+    int tracer,
+    long ownSignals,
+    long sharedSignals,
+    long blockedSignals,
+    long caughtSignals) {
+
+  private static final List<Signal> JOB_CONTROL =
+      List.of(Signal.CONT, Signal.STOP, Signal.TSTP, Signal.TTIN, Signal.TTOU);
 
   /** Null if the thread is gone. */
   static @Nullable ThreadStatus read(int tid) {
@@ -29,33 +37,33 @@ record ThreadStatus(
         Integer.parseInt(field(text, "\nTracerPid:\t")),
         Long.parseUnsignedLong(field(text, "\nSigPnd:\t"), 16),
         Long.parseUnsignedLong(field(text, "\nShdPnd:\t"), 16),
-        Long.parseUnsignedLong(field(text, "\nSigBlk:\t"), 16));
+        Long.parseUnsignedLong(field(text, "\nSigBlk:\t"), 16),
+        Long.parseUnsignedLong(field(text, "\nSigCgt:\t"), 16));
   }
 
-  /** Whether a process still runs the program of its parent. */
-  static boolean isForkedWithoutExec(int pid) {
-    String stat = KernelFiles.text("/proc/" + pid + "/stat");
-    if (stat == null || stat.isEmpty()) {
-      return false;
-    }
-    String flags = stat.substring(stat.lastIndexOf(')')).split(" ", -1)[FLAGS_AFTER_NAME];
-    return (Long.parseLong(flags) & FORKED_WITHOUT_EXEC) != 0;
-  }
-
-  boolean isPending(int signal) {
+  boolean isPending(Signal signal) {
     return has(ownSignals | sharedSignals, signal);
   }
 
-  boolean hasOwnPending(int signal) {
+  boolean hasOwnPending(Signal signal) {
     return has(ownSignals, signal);
   }
 
-  boolean blocks(int signal) {
+  boolean blocks(Signal signal) {
     return has(blockedSignals, signal);
   }
 
-  private static boolean has(long set, int signal) {
-    return (set >>> (signal - 1) & 1) != 0;
+  /** Whether its program would learn of the signal, through a handler or by waiting for it. */
+  boolean minds(Signal signal) {
+    return has(blockedSignals | caughtSignals, signal);
+  }
+
+  boolean awaitsJobControl() {
+    return JOB_CONTROL.stream().anyMatch(this::isPending);
+  }
+
+  private static boolean has(long set, Signal signal) {
+    return (set >>> (signal.number() - 1) & 1) != 0;
   }
 
   private static String field(String text, String label) {

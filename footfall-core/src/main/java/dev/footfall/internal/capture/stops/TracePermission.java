@@ -15,16 +15,7 @@ public final class TracePermission {
   private static final int YAMA_DESCENDANTS_ONLY = 1;
   private static final int YAMA_ADMINISTRATOR_ONLY = 2;
 
-  private static final int CAP_SYS_PTRACE = 19;
-
   private TracePermission() {}
-
-  /** Without that, a set-user-ID program that starts while we trace it gains no privilege. */
-  static boolean isPrivileged() {
-    String capabilities = KernelFiles.field("/proc/self/status", "CapEff");
-    return capabilities != null
-        && (Long.parseUnsignedLong(capabilities, 16) >>> CAP_SYS_PTRACE & 1) != 0;
-  }
 
   /** Fails, with the cure, unless ptrace is allowed. The process does not notice. */
   public static void require(int pid) {
@@ -53,6 +44,9 @@ public final class TracePermission {
   }
 
   static String explain(SystemCallException refusal, int tid) {
+    if (refusal.is(Errno.EMFILE)) {
+      return String.valueOf(refusal.getMessage());
+    }
     ThreadStatus status = ThreadStatus.read(tid);
     int tracer = status == null ? 0 : status.tracer();
     return refusal.getMessage() + "; " + cure(tracer, KernelFiles.setting("yama/ptrace_scope", 0));

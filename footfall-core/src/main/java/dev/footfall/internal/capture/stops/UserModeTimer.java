@@ -3,6 +3,7 @@ package dev.footfall.internal.capture.stops;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.footfall.internal.linux.Descriptor;
+import dev.footfall.internal.linux.Signal;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.EventNames;
@@ -38,7 +39,7 @@ final class UserModeTimer implements AutoCloseable {
   UserModeTimer(int tid) {
     this.tid = tid;
     event = Descriptor.openPerfEvent("a timer", ATTR, tid, ANY_CPU);
-    signal = new AsyncSignal(event).sends(AsyncSignal.SIGSTOP);
+    signal = new AsyncSignal(event).sends(Signal.STOP);
   }
 
   Descriptor descriptor() {

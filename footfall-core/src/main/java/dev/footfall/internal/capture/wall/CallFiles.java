@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.internal.linux.Descriptor;
+import dev.footfall.internal.linux.OpenFiles;
 import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.linux.SystemCallException;
 import java.lang.foreign.Arena;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads threads' {@code syscall} files. Opening costs more than reading, so many stay open. */
 final class CallFiles implements AutoCloseable {
   private static final int LONGEST_LINE = 256;
-  private static final int MOST_OPEN = 256;
+  private static final int MOST_OPEN = OpenFiles.forCache(256);
 
   private final IntObjectHashMap<Descriptor> open = new IntObjectHashMap<>();
   private final MemorySegment memory = Arena.ofAuto().allocate(LONGEST_LINE);

@@ -162,6 +162,9 @@ public final class WallSource {
   /** A thread has a new name or a new program, or was there before the recording. */
   public void named(CommRecord comm, long time) {
     Followed thread = threads.get(comm.tid());
+    if (comm.exec() && (thread == null || thread.poolName.name.isEmpty())) {
+      endFormerSelf(comm.pid(), time);
+    }
     if (thread == null) {
       thread = follow(comm.pid(), comm.tid(), comm.name(), time, false);
     }
@@ -173,6 +176,17 @@ public final class WallSource {
       thread.life.forgetStacks(poolOf(thread.poolName));
     } else {
       thread.life.pool = poolOf(thread.poolName);
+    }
+  }
+
+  /**
+   * Another thread's exec ends the main one and takes its id. No record tells that its own is gone.
+   */
+  private void endFormerSelf(int pid, long time) {
+    for (Followed thread : all()) {
+      if (thread.life.pid == pid && thread.life.tid != pid) {
+        ended(thread.life.tid, time);
+      }
     }
   }
 

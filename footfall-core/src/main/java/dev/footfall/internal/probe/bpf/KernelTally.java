@@ -6,9 +6,12 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.linux.Cpus;
 import dev.footfall.internal.linux.Descriptor;
-import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.Errno;
+import dev.footfall.internal.linux.ResourceLimit;
 import dev.footfall.internal.linux.Syscall;
+import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.model.Histogram;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -36,8 +39,6 @@ public final class KernelTally {
   /** Past this, the oldest are forgotten. Most of those have ended without returning. */
   private static final int CALLS_UNDER_WAY = 1 << 16;
 
-  private static final String POSSIBLE_CPUS = "/sys/devices/system/cpu/possible";
-
   /** What was seen. There are no times unless calls were timed. */
   public record Totals(long hits, Histogram times) {}
 
@@ -48,11 +49,10 @@ public final class KernelTally {
 
   private KernelTally(boolean isTimed) {
     this.isTimed = isTimed;
-    String possible = KernelFiles.text(POSSIBLE_CPUS);
-    if (possible == null) {
-      throw new FootfallException("cannot read " + POSSIBLE_CPUS);
+    cpus = Cpus.possible();
+    if (cpus == 0) {
+      throw new FootfallException("cannot tell how many CPUs there may be");
     }
-    cpus = KernelFiles.ranges(possible).size();
     totals =
         map(ARRAY_PER_CPU, Integer.BYTES, isTimed ? Programs.FIRST_BUCKET + Histogram.BUCKETS : 1);
   }
@@ -138,7 +138,18 @@ public final class KernelTally {
   }
 
   private Descriptor create(int command, ByteSink request) {
-    Descriptor created = new Descriptor("a BPF object", (int) call(command, request));
+    long number;
+    try {
+      number = call(command, request);
+    } catch (SystemCallException e) {
+      if (!e.is(Errno.EPERM)) {
+        throw e;
+      }
+      // Before Linux 5.11 it is locked memory, even for root, and the rings count towards that too.
+      ResourceLimit.LOCKED_MEMORY.lift();
+      number = call(command, request);
+    }
+    Descriptor created = new Descriptor("a BPF object", (int) number);
     owned.push(created);
     return created;
   }
