@@ -60,10 +60,11 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
   *) export LC_ALL=C.UTF-8 ;;
 esac
 
-# JVM messages must never reach standard output, where the results go.
+# JVM messages must never reach standard output, where the results go. Without UseCondCardMark, two
+# workers' stores of references fight over one line of the collector's card table.
 run_jvm() {
-  exec "$java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UseSerialGC -XX:-UsePerfData \
-    -XX:MaxRAMPercentage=50 -Xmn96m --enable-native-access=ALL-UNNAMED "$@"
+  exec "$java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UseSerialGC -XX:+UseCondCardMark \
+    -XX:-UsePerfData -XX:MaxRAMPercentage=50 -Xmn96m --enable-native-access=ALL-UNNAMED "$@"
 }
 
 # Runs a command while no other launcher runs one under the lock file $1.
@@ -108,14 +109,6 @@ add_sizes() {
   for size in $(stat -L -c %s -- "$@" 2>/dev/null); do total=$((total + size)); done
 }
 
-# Whether these arguments of inspect list every function of a large binary.
-lists_much() {
-  case " $* " in
-    *" --all "*) add_sizes "$@" && [ "$total" -ge 10000000 ] ;;
-    *) false ;;
-  esac
-}
-
 # Whether the files among the arguments, or the default input, are a few seconds' work at most.
 # That is $1 bytes of plain samples.
 has_small_inputs() {
@@ -143,10 +136,14 @@ launch() {
     record | probe)
       compiler="$quick_compiler $few_wakeups"
       # A collection holds up every stopped thread, and on a crowded machine it takes very long.
-      case " $* " in *" --branches "*) compiler="$compiler $many_threads" ;; *) compiler="$compiler $stays_small" ;; esac
+      case " $* " in
+        *" --branches "*) compiler="$compiler $many_threads" ;;
+        " probe "*" --print "*) ;;
+        *) compiler="$compiler $stays_small" ;;
+      esac
       ;;
     profile) compiler="$quick_compiler -Xmn24m -Xms48m" ;;
-    inspect) lists_much "$@" && compiler= || compiler=$quick_compiler ;;
+    inspect) compiler=$quick_compiler ;;
     pgo)
       has_small_inputs 2000000000 "$@" && compiler=$quick_compiler || compiler=
       case " $* " in
@@ -161,8 +158,9 @@ launch() {
   if [ -n "${caller_environment+noted}" ]; then pass_notes_on; fi
 
   set -f
+  # With -jar, the JVM would open the jar even if the cache has every class, which takes 15 ms.
   # shellcheck disable=SC2086 # the options are several words
-  set -- $compiler ${FOOTFALL_JAVA_OPTS:-} -jar "$jar" "$@"
+  set -- $compiler ${FOOTFALL_JAVA_OPTS:-} -cp "$jar" dev.footfall.cli.Main "$@"
   # Naming a cache that is not there would turn the JDK's own off too.
   if [ -s "$cache" ]; then set -- -XX:AOTCache="$cache" -Dfootfall.zstd="$cache.zstd" "$@"; fi
   run_jvm "$@"

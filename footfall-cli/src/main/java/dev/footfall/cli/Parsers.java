@@ -1,6 +1,7 @@
 package dev.footfall.cli;
 
 import dev.footfall.Printable;
+import java.nio.file.Path;
 import picocli.CommandLine;
 
 /** Sets picocli up in the same way for every command. */
@@ -8,8 +9,8 @@ final class Parsers {
   private static final int HELP_WIDTH = 100;
 
   static {
-    // Each of these would load classes of other JDK modules for converters that nothing here uses.
-    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    // picocli would find these converters, and Groovy's closures, by reflection, which is slow.
+    System.setProperty("picocli.converters.excludes", "java.*");
     System.setProperty("picocli.disable.closures", "true");
   }
 
@@ -19,6 +20,7 @@ final class Parsers {
     CommandLine parser = new CommandLine(command.declare());
     return parser
         .setCommandName("footfall " + Printable.of(parser.getCommandName()))
+        .registerConverter(Path.class, Path::of)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setExpandAtFiles(false)
