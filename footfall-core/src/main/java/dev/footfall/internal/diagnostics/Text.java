@@ -1,5 +1,7 @@
 package dev.footfall.internal.diagnostics;
 
+import java.math.RoundingMode;
+import java.math.BigDecimal;
 import dev.footfall.Printable;
 import java.util.Locale;
 
@@ -24,17 +26,32 @@ public final class Text {
 
   /** For example {@code 1,024}. */
   public static String grouped(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
+    return withCommas(Long.toString(count), 0);
   }
 
   /** For example {@code 12.50%}. */
   public static String percent(long part, long whole) {
-    return String.format(Locale.ROOT, "%.2f%%", whole == 0 ? 0 : 100.0 * part / whole);
+    return decimal(whole == 0 ? 0 : 100.0 * part / whole, 2).concat("%");
   }
 
   /** For example {@code 1.250 s}. */
   public static String seconds(long nanoseconds) {
-    return String.format(Locale.ROOT, "%,.3f s", nanoseconds / 1e9);
+    return withCommas(decimal(nanoseconds / 1e9, 3), ".000".length()).concat(" s");
+  }
+
+  /** As {@code %.Nf} does. {@link String#format} takes 10 ms to start, and is slow afterwards. */
+  private static String decimal(double value, int places) {
+    String digits = BigDecimal.valueOf(Math.abs(value)).setScale(places, RoundingMode.HALF_UP).toPlainString();
+    return value < 0 ? "-".concat(digits) : digits;
+  }
+
+  private static String withCommas(String number, int fractionLength) {
+    int firstDigit = number.charAt(0) == '-' ? 1 : 0;
+    String grouped = number;
+    for (int at = number.length() - fractionLength - 3; at > firstDigit; at -= 3) {
+      grouped = grouped.substring(0, at) + "," + grouped.substring(at);
+    }
+    return grouped;
   }
 
   /** The last component of a path that came from an input, and so may not be a legal path here. */
