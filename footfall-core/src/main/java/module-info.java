@@ -58,9 +58,4 @@ module dev.footfall {
   exports dev.footfall.profiles;
   exports dev.footfall.recordings;
   exports dev.footfall.trace;
-
-  uses dev.footfall.internal.symbols.FunctionTable.Finder;
-
-  provides dev.footfall.internal.symbols.FunctionTable.Finder with
-      dev.footfall.internal.runtime.known.FunctionTables;
 }

@@ -89,7 +89,7 @@ public final class Demangler {
     }
   }
 
-  private static boolean isAscii(String text) {
+  static boolean isAscii(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) > LAST_ASCII) {
         return false;

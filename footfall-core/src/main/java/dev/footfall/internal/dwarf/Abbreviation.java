@@ -20,6 +20,8 @@ final class Abbreviation {
   final int siblingIndex;
   final boolean hasCode;
 
+private final int originIndex;
+
   /** The size of each value, or {@link Form#VARIABLE_SIZE}. */
   private final int[] sizes;
 
@@ -59,6 +61,9 @@ final class Abbreviation {
     totalSize = fixed ? total : Form.VARIABLE_SIZE;
     int sibling = indexOf(Attribute.SIBLING);
     siblingIndex = sibling >= 0 && Form.isUnitReference(forms[sibling]) ? sibling : -1;
+    int origin = indexOf(Attribute.ABSTRACT_ORIGIN);
+    boolean isNamed = indexOf(Attribute.NAME) >= 0 || indexOf(Attribute.LINKAGE_NAME) >= 0;
+    originIndex = origin >= 0 && Form.isUnitReference(forms[origin]) && !isNamed ? origin : -1;
     hasCode = indexOf(Attribute.LOW_PC) >= 0 || indexOf(Attribute.RANGES) >= 0;
   }
 
@@ -106,6 +111,16 @@ final class Abbreviation {
     in.seek(start);
     skip(in, siblingIndex);
     return Form.read(in, forms[siblingIndex], encoding);
+  }
+
+  /** The origin of an entry whose values start here, if it has no name of its own; else -1. */
+  long localOrigin(Cursor in, long start) {
+    if (originIndex < 0) {
+      return -1;
+    }
+    in.seek(start);
+    skip(in, originIndex);
+    return Form.read(in, forms[originIndex], encoding);
   }
 
   /** Moves past the first {@code count} values. Those of a fixed size are not even read. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Visits the entries below one entry, parents first, and reads only those asked for. */
 public final class DieWalker {
   /** It bounds the inlined frames of an address too. */
-  private static final int MAX_DEPTH = 1024;
+  public static final int MAX_DEPTH = 1024;
 
   private final Unit unit;
   private final Cursor in;
@@ -67,6 +67,19 @@ public final class DieWalker {
   /** Whether the entry has an address or ranges. */
   public boolean hasCode() {
     return shape().hasCode;
+  }
+
+  /** Where the entry is in its {@code .debug_info} section. */
+  public long offset() {
+    return offset;
+  }
+
+
+
+  /** The offset of the entry in this unit that this one is a nameless instance of, or -1. */
+  public long localOrigin() {
+    long origin = shape().localOrigin(in, valuesOffset);
+    return origin < 0 ? -1 : unit.header.offset() + origin;
   }
 
   public Die die() {

@@ -1,5 +1,7 @@
 package dev.footfall.internal.dwarf;
 
+import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.elf.Section;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
@@ -13,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * as a warning. Thread-safe.
  */
 public final class Dwarf {
+  private static final long WORTH_A_THREAD = 256 << 10;
+  private static final List<DebugSection> USUAL_SECTIONS =
+      List.of(DebugSection.ABBREV, DebugSection.STR, DebugSection.RNGLISTS, DebugSection.RANGES, DebugSection.LINE);
+
   private final Context context;
   private final InfoSection info;
   private final UnitMap unitMap;
@@ -20,8 +26,17 @@ public final class Dwarf {
   /** Reads from a binary, or from its separate debug file. */
   public Dwarf(ElfFile file, RelatedFiles related, Diagnostics diagnostics) {
     context = new Context(file, related, diagnostics);
+    expandAhead(file);
     info = new InfoSection(context, file, context.content(file, ".debug_info"), null);
     unitMap = new UnitMap(info, context.content(file, ".debug_aranges"));
+  }
+
+  /** Has another thread expand what nearly every question needs besides {@code .debug_info}. */
+  private static void expandAhead(ElfFile file) {
+    Section entries = file.storedSection(".debug_info");
+    if (entries != null && entries.isCompressed() && entries.size() >= WORTH_A_THREAD) {
+      Parallel.inBackground(() -> USUAL_SECTIONS.forEach(section -> file.content(section.sectionName(false))));
+    }
   }
 
   /** Whether a file has DWARF that can be read. An object file's still awaits relocation. */
@@ -33,6 +48,13 @@ public final class Dwarf {
   public List<DwarfFrame> frames(long address) {
     Unit unit = unitAt(address);
     return unit == null ? List.of() : unit.functions().frames(address);
+  }
+
+  /** An address after this one, up to which the {@link #frames} of a function stay the same. */
+  public long sameFramesUntil(long address) {
+    Unit unit = unitAt(address);
+    InlineTree function = unit == null ? null : unit.functions().treeAt(address);
+    return function == null ? address + 1 : function.sameFramesUntil(address);
   }
 
   /** As {@link #frames}, for a reader that goes through code in order. */

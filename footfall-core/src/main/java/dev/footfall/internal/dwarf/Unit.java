@@ -103,7 +103,7 @@ public final class Unit {
   }
 
   /** The entry at an offset in the section. */
-  Die die(long offset) {
+  public Die die(long offset) {
     Cursor in = bytes.cursor(offset);
     return new Die(this, offset, abbreviations.get(in.uleb128()), in);
   }

@@ -25,7 +25,7 @@ import org.tukaani.xz.XZInputStream;
 
 /** Expands the zlib, zstd and xz sections of one file, each once. Thread-safe. */
 final class CompressedSections {
-  private static final String LEGACY_PREFIX = ".zdebug";
+  
   private static final String LEGACY_MAGIC = "ZLIB";
   private static final int ZLIB = 1;
   private static final int ZSTD = 2;
@@ -61,12 +61,7 @@ final class CompressedSections {
     maxSize = SMALL + fileSize * MAX_RATIO;
   }
 
-  /** A section that is loaded cannot be, whatever its flags say. */
-  static boolean isCompressed(Section section) {
-    return !section.isLoaded()
-        && ((section.flags() & Section.COMPRESSED) != 0
-            || section.name().startsWith(LEGACY_PREFIX));
-  }
+  
 
   Bytes content(Section section, Bytes stored) {
     Outcome outcome = outcomes.computeIfAbsent(section.index(), _ -> attempt(section, stored));

@@ -165,7 +165,7 @@ public final class ElfFile {
       return bytes.slice(0, 0);
     }
     Bytes stored = bytes.slice(section.offset(), section.size());
-    return CompressedSections.isCompressed(section) ? compressed.content(section, stored) : stored;
+    return section.isCompressed() ? compressed.content(section, stored) : stored;
   }
 
   /** The small ELF file of symbols that some distributions pack into a stripped binary, or null. */

@@ -45,6 +45,11 @@ public record Section(
     return type != NOBITS;
   }
 
+  /** A section that is loaded cannot be, whatever its flags say. */
+  public boolean isCompressed() {
+    return !isLoaded() && ((flags & COMPRESSED) != 0 || name.startsWith(".zdebug"));
+  }
+
   public boolean contains(long linkAddress) {
     return isLoaded() && Long.compareUnsigned(linkAddress - address, size) < 0;
   }

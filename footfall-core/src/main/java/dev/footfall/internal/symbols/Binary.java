@@ -26,12 +26,9 @@ import org.jspecify.annotations.Nullable;
  * method throws: damage costs only what it touches, and is told as a warning. Thread-safe.
  */
 public final class Binary {
-  private static final FunctionTable.Finder TABLES =
-      ServiceLoader.load(FunctionTable.Finder.class, Binary.class.getClassLoader())
-          .findFirst()
-          .orElseThrow();
+  private static final FunctionTable.Finder TABLES = FunctionTable.Finder.ofRuntimes();
 
-  private final ElfFile elf;
+private final ElfFile elf;
   private final Path path;
   private final Function<ElfFile, RelatedFiles> relatedFiles;
   private final Diagnostics diagnostics;
@@ -61,8 +58,8 @@ public final class Binary {
     functions = new Lazy<>(() -> symbols.get().functions(false));
     dwarf =
         new Lazy<@Nullable Dwarf>(() -> {
-          ElfFile holder = Objects.requireNonNullElse(debugFile.get(), elf);
-          return Dwarf.isIn(holder)
+          ElfFile holder = dwarfHolder();
+              return Dwarf.isIn(holder)
               ? new Dwarf(holder, relatedFiles.apply(holder), diagnostics)
               : null;
         });
@@ -165,6 +162,15 @@ public final class Binary {
     return symbols.get().data().at(linkAddress);
   }
 
+  /** Whether {@link #dwarf} is not null. This expands no section. */
+  public boolean hasDwarf() {
+    return Dwarf.isIn(dwarfHolder());
+  }
+
+  ElfFile dwarfHolder() {
+    return Objects.requireNonNullElse(debugFile.get(), elf);
+  }
+
   /** The binary's DWARF, from itself or from its debug file; null if there is none. */
   public @Nullable Dwarf dwarf() {
     return dwarf.get();
@@ -199,6 +205,19 @@ public final class Binary {
       }
     }
     return frames;
+  }
+
+  /** An address after this one, up to which the {@link #frames} of a function stay the same. */
+  public long sameFramesUntil(long linkAddress) {
+    if (table.get() != null) {
+      return linkAddress + 1;
+    }
+    Dwarf debugInfo = dwarf();
+    if (debugInfo != null) {
+      return debugInfo.sameFramesUntil(linkAddress);
+    }
+    Symbol symbol = functionAt(linkAddress);
+    return symbol == null ? linkAddress + 1 : symbol.end();
   }
 
   RelatedFiles relatedFiles(ElfFile holder) {

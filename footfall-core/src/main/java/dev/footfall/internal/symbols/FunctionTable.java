@@ -12,10 +12,25 @@ import org.jspecify.annotations.Nullable;
  * throws.
  */
 public interface FunctionTable {
-  /** A service, because the runtimes lie in a higher layer than binaries. */
+  /** Asks each runtime. */
   interface Finder {
     /** Null if the file has none. */
     @Nullable FunctionTable find(ElfFile file, Diagnostics diagnostics);
+
+    /**
+     * The runtimes lie in a higher layer than binaries, so their finder goes by its name. A {@code
+     * ServiceLoader} would add 15 to 30 ms to every run.
+     */
+    static Finder ofRuntimes() {
+      try {
+        return Class.forName("dev.footfall.internal.runtime.known.FunctionTables")
+            .asSubclass(Finder.class)
+            .getConstructor()
+            .newInstance();
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError("footfall's classes are incomplete", e);
+      }
+    }
   }
 
   @Nullable Symbol functionAt(long address);

@@ -14,7 +14,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Candidate(
     CodeSpace space, Function function, String file, @Nullable CompiledMethod compilation) {
-  String symbol() {
+  /** A function of which only the symbol is known, to be matched by name. */
+  public static Candidate named(CodeSpace space, String symbol) {
+    return new Candidate(space, new Function(symbol, 0, 0, Function.Origin.SYMBOL), "", null);
+  }
+
+  public String symbol() {
     return function.name();
   }
 

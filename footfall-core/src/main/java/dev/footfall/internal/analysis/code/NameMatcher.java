@@ -1,5 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
+import dev.footfall.internal.flow.graph.CodeSpace;
+import dev.footfall.internal.demangle.Words;
 import dev.footfall.internal.model.Glob;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,27 +20,43 @@ public final class NameMatcher {
 
   /** The functions that match in the most exact way that any of them does. */
   public static List<Candidate> matches(List<Candidate> functions, String query) {
-    List<Candidate> found = exact(functions, query);
-    if (found.isEmpty() && Glob.isGlob(query)) {
-      return filter(
-          functions,
-          f ->
-              Glob.matches(query, f.symbol())
-                  || Glob.matches(query, f.name())
-                  || Glob.matches(query, f.signature()));
-    }
-    return found.isEmpty() ? filter(functions, f -> isShortFor(query, f.name())) : found;
+    List<Candidate> likely = withWordsOf(query, functions);
+    List<Candidate> found = exact(likely, query);
+    return found.isEmpty() ? filter(likely, f -> isLooseMatch(query, f)) : found;
+  }
+
+  /** Tests whether a symbol matches in any of those ways. */
+  public static Predicate<String> anyMatch(CodeSpace space, String query) {
+    Words words = new Words(query);
+    return symbol -> words.areIn(symbol) && matchesAtAll(query, Candidate.named(space, symbol));
   }
 
   /** The functions that have just this symbol, name or signature. */
   static List<Candidate> exact(List<Candidate> functions, String query) {
     List<Candidate> found = filter(functions, f -> isSymbol(query, f.symbol()));
-    if (!found.isEmpty()) {
-      return found;
-    }
-    boolean hasParameters = query.contains("(");
-    return filter(
-        functions, f -> f.name().equals(query) || (hasParameters && f.signature().equals(query)));
+    return found.isEmpty() ? filter(withWordsOf(query, functions), f -> isName(query, f)) : found;
+  }
+
+  private static List<Candidate> withWordsOf(String query, List<Candidate> functions) {
+    Words words = new Words(query);
+    // A Java method's signature has more than its symbol.
+    return filter(functions, f -> f.compilation() != null || words.areIn(f.symbol()));
+  }
+
+  private static boolean matchesAtAll(String query, Candidate function) {
+    return isSymbol(query, function.symbol()) || isLooseMatch(query, function) || (!Glob.isGlob(query) && isName(query, function));
+  }
+
+  private static boolean isName(String query, Candidate function) {
+    return function.name().equals(query) || (query.contains("(") && function.signature().equals(query));
+  }
+
+  private static boolean isLooseMatch(String query, Candidate function) {
+    return Glob.isGlob(query)
+        ? Glob.matches(query, function.symbol())
+            || Glob.matches(query, function.name())
+            || Glob.matches(query, function.signature())
+        : isShortFor(query, function.name());
   }
 
   private static boolean isSymbol(String query, String symbol) {

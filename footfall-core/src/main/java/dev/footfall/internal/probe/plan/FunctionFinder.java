@@ -1,5 +1,9 @@
 package dev.footfall.internal.probe.plan;
 
+import java.util.function.Predicate;
+import java.util.Objects;
+import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.NameMatcher;
@@ -36,27 +40,22 @@ final class FunctionFinder {
 
   /** All that goes by one name. */
   private record Family(
-      String name, List<Definition> definitions, List<InlinedCalls.Copy> copies) {}
+      String name, List<Definition> definitions, List<InlinedCalls.Copy> copies) {
+ Family(String name) { this(name, new ArrayList<>(), new ArrayList<>()); } }
 
   private final ProbedCode code;
   private final Scopes scopes;
-  private final Map<String, Family> families = new LinkedHashMap<>();
-  private final List<Candidate> candidates = new ArrayList<>();
+  private final Lazy<List<Definition>> definitions;
+  private final InlinedCalls inlined;
 
   FunctionFinder(ProbedCode code, Scopes scopes) {
     this.code = code;
     this.scopes = scopes;
-    for (Definition definition : Definition.allIn(code.binary)) {
-      family(definition.symbol()).definitions.add(definition);
-      String original =
-          definition.symbol().contains(".")
-              ? CLONE.matcher(definition.symbol()).replaceFirst("")
-              : "";
-      if (!original.isEmpty() && !original.equals(definition.symbol()) && !isFragment(original)) {
-        family(original).definitions.add(definition);
-      }
+    definitions = new Lazy<>(() -> Definition.allIn(code.binary));
+    if (code.binary.hasDwarf()) {
+      Parallel.inBackground(definitions::get);
     }
-    InlinedCalls.byName(code).forEach((name, copies) -> family(name).copies.addAll(copies));
+    inlined = new InlinedCalls(code);
   }
 
   static String shown(String symbol) {
@@ -65,7 +64,7 @@ final class FunctionFinder {
 
   /** Empty if nothing has that name. Fails if it is no glob, and several functions have it. */
   List<Spot> entries(String query) {
-    int at = families.containsKey(query) ? -1 : query.indexOf('@');
+    int at = query.contains("@") && !names().contains(query) ? query.indexOf('@') : -1;
     String name = at < 0 ? query : query.substring(0, at);
     String version = at < 0 ? null : query.substring(query.lastIndexOf('@') + 1);
     List<Family> found = matching(name);
@@ -105,19 +104,58 @@ final class FunctionFinder {
             ? " (it is stripped; install its debug package, or use --symbol-dir)"
             : "";
     return code.failure(
-        "no function is named " + query + stripped + NameMatcher.suggestion(candidates, query));
+        "no function is named " + query + stripped + NameMatcher.suggestion(candidates(names()), query));
+  }
+
+  private Set<String> names() {
+    Set<String> names = new LinkedHashSet<>();
+    definitions.get().forEach(definition -> names.addAll(namesOf(definition)));
+    names.addAll(inlined.names());
+    return names;
+  }
+
+  /** Its symbol and, if it is a specialised copy, that of the original. */
+  private static List<String> namesOf(Definition definition) {
+    String symbol = definition.symbol();
+    String original = symbol.contains(".") ? CLONE.matcher(symbol).replaceFirst("") : symbol;
+    return original.isEmpty() || original.equals(symbol) || isFragment(original)
+        ? List.of(symbol)
+        : List.of(symbol, original);
+  }
+
+  private Map<String, Family> families(Predicate<String> isWanted) {
+    Map<String, Family> families = new LinkedHashMap<>();
+    for (Definition definition : definitions.get()) {
+      for (String name : namesOf(definition)) {
+        if (isWanted.test(name)) {
+          families.computeIfAbsent(name, Family::new).definitions.add(definition);
+        }
+      }
+    }
+    Set<String> wanted = inlined.names();
+    wanted.removeIf(isWanted.negate());
+    inlined
+        .copiesOf(wanted)
+        .forEach((name, copies) -> families.computeIfAbsent(name, Family::new).copies.addAll(copies));
+    return families;
+  }
+
+  private List<Candidate> candidates(Set<String> names) {
+    return names.stream().map(name -> Candidate.named(code.space, name)).toList();
   }
 
   private List<Family> matching(String name) {
+    Map<String, Family> families = families(NameMatcher.anyMatch(code.space, name));
+    List<Candidate> candidates = candidates(families.keySet());
     List<Candidate> matches = new ArrayList<>(NameMatcher.matches(candidates, name));
     if (families.containsKey(name) && !isMangled(name)) {
       // Where it is inlined, a static C++ function has its plain name, and elsewhere a mangled one.
       matches.addAll(
-          candidates.stream().filter(each -> isOverloadOf(name, each.function().name())).toList());
+          candidates.stream().filter(each -> isOverloadOf(name, each.symbol())).toList());
     }
     List<Family> found = new ArrayList<>();
     for (Candidate match : matches) {
-      Family family = family(match.function().name());
+      Family family = Objects.requireNonNull(families.get(match.symbol()));
       if (family.name.equals(name) || !isFragment(family.name)) {
         found.add(family);
       }
@@ -269,14 +307,5 @@ final class FunctionFinder {
     return Spot.of(address, Spot.Kind.FUNCTION, Stage.ENTRY, label, scopes.ofFunctionAt(address));
   }
 
-  private Family family(String name) {
-    return families.computeIfAbsent(
-        name,
-        _ -> {
-          candidates.add(
-              new Candidate(
-                  code.space, new Function(name, 0, 0, Function.Origin.SYMBOL), "", null));
-          return new Family(name, new ArrayList<>(), new ArrayList<>());
-        });
-  }
+
 }

@@ -1,5 +1,9 @@
 package dev.footfall.internal.probe.plan;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.LinkedHashSet;
+import java.util.Collections;
+import java.util.Arrays;
 import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Attribute;
@@ -23,25 +27,45 @@ final class InlinedCalls {
   /** One copy, and the function whose code it became a part of. */
   record Copy(Die call, Die host) {}
 
-  /** An entry on the way from a unit's root to the one being read. */
-  private record Level(int depth, String prefix, @Nullable Die host, @Nullable Die function) {}
+  private final ProbedCode code;
+  private final List<Unit> units;
 
-  private InlinedCalls() {}
+  /** For each unit, the names of what was inlined in it. Equal ones are one string. */
+  private final String[][] namesByUnit;
 
-  /** The copies by linkage name or, if there is none, by qualified name. This reads every unit. */
-  static Map<String, List<Copy>> byName(ProbedCode code) {
-    List<Unit> units = code.units();
-    List<Map<String, List<Copy>>> shares = new ArrayList<>();
-    units.forEach(_ -> shares.add(new LinkedHashMap<>()));
+  /** Reads every unit, and keeps only the names. */
+  InlinedCalls(ProbedCode code) {
+    this.code = code;
+    units = code.units();
+    namesByUnit = new String[units.size()][];
+    Map<String, String> shared = new ConcurrentHashMap<>();
     Parallel.forEach(
         Parallel.defaultThreads(),
         units.size(),
         i -> {
-          try {
-            collect(units.get(i), shares.get(i));
-          } catch (MalformedException e) {
-            code.diagnostics.damage(
-                e.getMessage() + "; inlined copies in this unit are not probed");
+          namesByUnit[i] = namesIn(units.get(i)).toArray(new String[0]);
+          Arrays.setAll(namesByUnit[i], n -> shared.computeIfAbsent(namesByUnit[i][n], name -> name));
+        });
+  }
+
+  /** The linkage name or, if there is none, the qualified name of each function that is inlined. */
+  Set<String> names() {
+    Set<String> names = new LinkedHashSet<>();
+    for (String[] some : namesByUnit) {
+      Collections.addAll(names, some);
+    }
+    return names;
+  }
+
+  /** The copies of some of the {@link #names}. This reads again the units that have any. */
+  Map<String, List<Copy>> copiesOf(Set<String> wanted) {
+    List<Map<String, List<Copy>>> shares = new ArrayList<>(Collections.nCopies(units.size(), Map.of()));
+    Parallel.forEach(
+        Parallel.defaultThreads(),
+        units.size(),
+        i -> {
+          if (!Collections.disjoint(wanted, Arrays.asList(namesByUnit[i]))) {
+            shares.set(i, copiesIn(units.get(i), wanted));
           }
         });
     Map<String, List<Copy>> all = new LinkedHashMap<>();
@@ -83,41 +107,43 @@ final class InlinedCalls {
     }
   }
 
-  private static void collect(Unit unit, Map<String, List<Copy>> found) {
-    List<Level> levels = new ArrayList<>(List.of(new Level(0, "", null, null)));
-    Map<Long, String> prefixes = new HashMap<>();
-    List<Copy> copies = new ArrayList<>();
-    for (DieWalker walker = unit.walk(); walker.next(); ) {
-      while (levels.getLast().depth >= walker.depth()) {
-        levels.removeLast();
-      }
-      Level outer = levels.getLast();
-      switch (walker.tag()) {
-        case Tag.NAMESPACE, Tag.CLASS_TYPE, Tag.STRUCTURE_TYPE ->
-            levels.add(
-                new Level(
-                    walker.depth(), outer.prefix + scopeName(walker.die()) + "::", null, null));
-        case Tag.SUBPROGRAM -> {
-          Die function = walker.die();
-          prefixes.put(function.offset(), outer.prefix);
-          levels.add(new Level(walker.depth(), outer.prefix, function, function));
-        }
-        case Tag.INLINED_SUBROUTINE -> {
-          Die call = walker.die();
-          if (outer.host != null && outer.function != null && !isOwnRest(call, outer.function)) {
-            copies.add(new Copy(call, outer.host));
-          }
-          levels.add(new Level(walker.depth(), outer.prefix, outer.host, call));
-        }
-        default -> {}
-      }
+  private Set<String> namesIn(Unit unit) {
+    Set<String> names = new LinkedHashSet<>();
+    try {
+      new UnitOutline(unit).forEachCall((name, _) -> names.add(name));
+      return names;
+    } catch (MalformedException e) {
+      tellOfDamage(e);
+      return Set.of();
     }
-    for (Copy copy : copies) {
-      String name = nameOf(copy.call, prefixes);
-      if (name != null) {
-        found.computeIfAbsent(name, _ -> new ArrayList<>()).add(copy);
-      }
+  }
+
+  private Map<String, List<Copy>> copiesIn(Unit unit, Set<String> wanted) {
+    Map<String, List<Copy>> found = new LinkedHashMap<>();
+    try {
+      UnitOutline outline = new UnitOutline(unit);
+      outline.forEachCall((name, call) -> {
+        Copy copy = wanted.contains(name) ? copyAt(outline, call) : null;
+        if (copy != null) {
+          found.computeIfAbsent(name, _ -> new ArrayList<>()).add(copy);
+        }
+      });
+      return found;
+    } catch (MalformedException e) {
+      tellOfDamage(e);
+      return Map.of();
     }
+  }
+
+  private static @Nullable Copy copyAt(UnitOutline outline, int number) {
+    Die call = outline.die(number);
+    Die host = outline.hostOf(number);
+    Die caller = outline.callerOf(number);
+    return host == null || caller == null || isOwnRest(call, caller) ? null : new Copy(call, host);
+  }
+
+  private void tellOfDamage(MalformedException cause) {
+    code.diagnostics.damage(cause.getMessage() + "; inlined copies in this unit are not probed");
   }
 
   /** GCC splits a function, and may inline the rest back as if the function called itself. */
@@ -133,20 +159,7 @@ final class InlinedCalls {
             && call.number(Attribute.CALL_COLUMN, 0) == column);
   }
 
-  private static @Nullable String nameOf(Die call, Map<Long, String> prefixes) {
-    String linkageName = call.holderOf(Attribute.LINKAGE_NAME).string(Attribute.LINKAGE_NAME);
-    String name = linkageName == null ? call.name() : null;
-    Die named = call.holderOf(Attribute.NAME);
-    if (name == null || !named.unit().equals(call.unit())) {
-      return linkageName == null ? name : linkageName;
-    }
-    return prefixes.getOrDefault(named.offset(), "") + name;
-  }
 
-  private static String scopeName(Die scope) {
-    String name = scope.name();
-    return name != null
-        ? name
-        : scope.tag() == Tag.NAMESPACE ? "(anonymous namespace)" : "(unnamed)";
-  }
+
+
 }

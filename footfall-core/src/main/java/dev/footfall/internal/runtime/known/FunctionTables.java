@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets a binary ask the runtimes for their tables. */
 public final class FunctionTables implements FunctionTable.Finder {
-  /** For {@link java.util.ServiceLoader}. */
+  /** For {@link FunctionTable.Finder#ofRuntimes}. */
   public FunctionTables() {}
 
   @Override
