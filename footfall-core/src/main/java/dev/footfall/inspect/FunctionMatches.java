@@ -50,8 +50,7 @@ public final class FunctionMatches {
     Disassembler disassembler = lister.disassembler(lister.syntax());
     return new FunctionListing(
         functions,
-        format ->
-            lister.many(format, origin, () -> disassembler.listAll(functions, lister.threads())),
+        format -> lister.many(format, origin, disassembler.listAll(functions, lister.threads())),
         lister.context());
   }
 

@@ -2,7 +2,6 @@ package dev.footfall.inspect;
 
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.code.Listing;
-import java.util.HexFormat;
 import java.util.List;
 
 /** One machine instruction. Immutable. */
@@ -25,7 +24,7 @@ public final class Instruction {
 
   /** A copy of its encoding. */
   public byte[] bytes() {
-    return HexFormat.of().parseHex(listed.bytes());
+    return listed.bytes();
   }
 
   /** As assembly. The name of a branch's target follows in angle brackets. */

@@ -12,11 +12,10 @@ import dev.footfall.internal.export.code.ListingText;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.model.code.FunctionRow;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.model.code.Listings;
 import dev.footfall.internal.parallel.Parallel;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,17 +64,16 @@ record Lister(
   OutputFile.Content one(DisassemblyFormat format, Listing listing) {
     return format == DisassemblyFormat.JSON
         ? out -> ListingJson.write(listing, out)
-        : many(format, listing.function().name(), List.of(listing)::iterator);
+        : many(format, listing.function().name(), Listings.of(listing));
   }
 
   /** Any number of functions; in JSON, as an array. */
-  OutputFile.Content many(
-      DisassemblyFormat format, String title, Supplier<Iterator<Listing>> listings) {
+  OutputFile.Content many(DisassemblyFormat format, String title, Listings listings) {
     return switch (format) {
-      case TEXT -> out -> ListingText.write(listings.get(), withBytes, out);
-      case JSON -> out -> ListingJson.writeAll(listings.get(), out);
-      case DOT -> out -> ListingDot.write(listings.get(), out);
-      case HTML -> out -> ListingHtml.write(title, listings.get(), out);
+      case TEXT -> out -> ListingText.write(listings, withBytes, out);
+      case JSON -> out -> ListingJson.writeAll(listings, out);
+      case DOT -> out -> ListingDot.write(listings, out);
+      case HTML -> out -> ListingHtml.write(title, listings, out);
     };
   }
 

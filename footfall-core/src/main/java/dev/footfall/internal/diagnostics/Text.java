@@ -1,9 +1,8 @@
 package dev.footfall.internal.diagnostics;
 
-import java.math.RoundingMode;
-import java.math.BigDecimal;
 import dev.footfall.Printable;
-import java.util.Locale;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 
 /** Spells numbers and names for people. */
 public final class Text {
@@ -41,7 +40,8 @@ public final class Text {
 
   /** As {@code %.Nf} does. {@link String#format} takes 10 ms to start, and is slow afterwards. */
   private static String decimal(double value, int places) {
-    String digits = BigDecimal.valueOf(Math.abs(value)).setScale(places, RoundingMode.HALF_UP).toPlainString();
+    String digits =
+        BigDecimal.valueOf(Math.abs(value)).setScale(places, RoundingMode.HALF_UP).toPlainString();
     return value < 0 ? "-".concat(digits) : digits;
   }
 

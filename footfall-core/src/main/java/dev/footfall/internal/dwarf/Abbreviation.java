@@ -20,7 +20,7 @@ final class Abbreviation {
   final int siblingIndex;
   final boolean hasCode;
 
-private final int originIndex;
+  private final int originIndex;
 
   /** The size of each value, or {@link Form#VARIABLE_SIZE}. */
   private final int[] sizes;

@@ -74,8 +74,6 @@ public final class DieWalker {
     return offset;
   }
 
-
-
   /** The offset of the entry in this unit that this one is a nameless instance of, or -1. */
   public long localOrigin() {
     long origin = shape().localOrigin(in, valuesOffset);

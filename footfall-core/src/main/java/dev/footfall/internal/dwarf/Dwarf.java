@@ -1,10 +1,10 @@
 package dev.footfall.internal.dwarf;
 
-import dev.footfall.internal.parallel.Parallel;
-import dev.footfall.internal.elf.Section;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
+import dev.footfall.internal.elf.Section;
+import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Dwarf {
   private static final long WORTH_A_THREAD = 256 << 10;
   private static final List<DebugSection> USUAL_SECTIONS =
-      List.of(DebugSection.ABBREV, DebugSection.STR, DebugSection.RNGLISTS, DebugSection.RANGES, DebugSection.LINE);
+      List.of(
+          DebugSection.ABBREV,
+          DebugSection.STR,
+          DebugSection.RNGLISTS,
+          DebugSection.RANGES,
+          DebugSection.LINE);
 
   private final Context context;
   private final InfoSection info;
@@ -35,7 +40,8 @@ public final class Dwarf {
   private static void expandAhead(ElfFile file) {
     Section entries = file.storedSection(".debug_info");
     if (entries != null && entries.isCompressed() && entries.size() >= WORTH_A_THREAD) {
-      Parallel.inBackground(() -> USUAL_SECTIONS.forEach(section -> file.content(section.sectionName(false))));
+      Parallel.inBackground(
+          () -> USUAL_SECTIONS.forEach(section -> file.content(section.sectionName(false))));
     }
   }
 

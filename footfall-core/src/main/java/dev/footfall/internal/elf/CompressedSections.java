@@ -25,7 +25,7 @@ import org.tukaani.xz.XZInputStream;
 
 /** Expands the zlib, zstd and xz sections of one file, each once. Thread-safe. */
 final class CompressedSections {
-  
+
   private static final String LEGACY_MAGIC = "ZLIB";
   private static final int ZLIB = 1;
   private static final int ZSTD = 2;
@@ -60,8 +60,6 @@ final class CompressedSections {
     this.wordSize = wordSize;
     maxSize = SMALL + fileSize * MAX_RATIO;
   }
-
-  
 
   Bytes content(Section section, Bytes stored) {
     Outcome outcome = outcomes.computeIfAbsent(section.index(), _ -> attempt(section, stored));

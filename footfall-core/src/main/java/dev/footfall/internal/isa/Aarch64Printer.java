@@ -3,7 +3,6 @@ package dev.footfall.internal.isa;
 import dev.footfall.internal.diagnostics.Text;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +21,7 @@ final class Aarch64Printer implements InstructionPrinter {
   }
 
   @Override
-  public String print(
-      byte[] code, int offset, int limit, long address, LongFunction<@Nullable String> names) {
+  public String print(byte[] code, int offset, int limit, long address, Names names) {
     Flow flow = decoder.decode(code, offset, limit, address);
     if (flow == Flow.TRUNCATED) {
       return "(bad)";
@@ -43,22 +41,22 @@ final class Aarch64Printer implements InstructionPrinter {
     return text;
   }
 
-  private String bare(Flow flow, LongFunction<@Nullable String> names) {
+  private String bare(Flow flow, Names names) {
     String text = ".inst 0x" + HexFormat.of().toHexDigits(decoder.word());
     if (flow == Flow.PLAIN) {
       return text;
     }
     text += "  // " + flow.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     return flow.hasTarget()
-        ? X86Printer.named(text + " " + Text.hex(decoder.target()), names.apply(decoder.target()))
+        ? InstructionPrinter.named(
+            text + " " + Text.hex(decoder.target()), names.of(decoder.target()))
         : text;
   }
 
   /** Replaces the last operand, which LLVM gives as a distance, by the address that it means. */
-  private static String withAddress(
-      String text, long address, LongFunction<@Nullable String> names) {
-    return X86Printer.named(
-        text.substring(0, text.lastIndexOf(' ') + 1) + Text.hex(address), names.apply(address));
+  private static String withAddress(String text, long address, Names names) {
+    return InstructionPrinter.named(
+        text.substring(0, text.lastIndexOf(' ') + 1) + Text.hex(address), names.of(address));
   }
 
   @Override
@@ -67,12 +65,5 @@ final class Aarch64Printer implements InstructionPrinter {
         ? null
         : "AArch64 instructions are shown as words: for their text, install libLLVM or name it in "
             + LlvmDisassembler.VARIABLE;
-  }
-
-  @Override
-  public void close() {
-    if (llvm != null) {
-      llvm.close();
-    }
   }
 }

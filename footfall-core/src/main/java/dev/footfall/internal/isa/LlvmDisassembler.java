@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The AArch64 disassembler of the host's libLLVM, through its C interface. Not thread-safe. */
-final class LlvmDisassembler implements AutoCloseable {
+final class LlvmDisassembler {
   /** The environment variable that names the library. If it is set, no other is tried. */
   static final String VARIABLE = "FOOTFALL_LIBLLVM";
 
@@ -50,7 +50,9 @@ final class LlvmDisassembler implements AutoCloseable {
         return null;
       }
       call(library.setOptions, context, PRINT_IMMEDIATES_IN_HEX);
-      return new LlvmDisassembler(library, context);
+      return new LlvmDisassembler(
+          library,
+          context.reinterpret(Arena.ofAuto(), unreachable -> call(library.dispose, unreachable)));
     }
   }
 
@@ -68,11 +70,6 @@ final class LlvmDisassembler implements AutoCloseable {
                 text,
                 text.byteSize());
     return length == 0 ? null : text.getString(0).strip().replace('\t', ' ');
-  }
-
-  @Override
-  public void close() {
-    call(library.dispose, context);
   }
 
   private static Object call(MethodHandle function, Object... arguments) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.isa;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.fmt.Formatter;
 import com.github.icedland.iced.x86.fmt.FormatterOptions;
@@ -9,11 +10,18 @@ import com.github.icedland.iced.x86.fmt.gas.GasFormatter;
 import com.github.icedland.iced.x86.fmt.intel.IntelFormatter;
 import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.diagnostics.Text;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Spells x86 much as objdump does: a name follows its address in angle brackets. */
+/** Spells x86 much as objdump does. */
 final class X86Printer implements InstructionPrinter {
+  /** Smaller numbers are written in decimal. */
+  private static final long LEAST_IN_HEX = 10;
+
+  private final RecentSpellings recent = new RecentSpellings();
+
+  /** What stands before the digits of a target, by the code of a branch that has no prefix. */
+  private final IntObjectHashMap<String> branchStarts = new IntObjectHashMap<>();
+
   private final X86Decoder decoder;
   private final Formatter formatter;
   private final StringOutput output = new StringOutput();
@@ -35,37 +43,54 @@ final class X86Printer implements InstructionPrinter {
   }
 
   @Override
-  public String print(
-      byte[] code, int offset, int limit, long address, LongFunction<@Nullable String> names) {
+  public String print(byte[] code, int offset, int limit, long address, Names names) {
+    String known = recent.find(code, offset, limit);
+    if (known != null) {
+      return known;
+    }
     Flow flow = decoder.decode(code, offset, limit, address);
     if (!flow.isInstruction()) {
       return flow == Flow.APX ? "(bad: Intel APX)" : "(bad)";
     }
-    Instruction instruction = decoder.instruction();
-    formatter.format(instruction, output);
-    String text = output.toStringAndReset();
     if (flow.hasTarget()) {
-      return named(text, names.apply(decoder.target()));
+      return InstructionPrinter.named(branch(code[offset] & 0xff), names.of(decoder.target()));
     }
+    Instruction instruction = decoder.instruction();
+    String text = formatted();
     if (instruction.isIPRelativeMemoryOperand()) {
       long data = instruction.ipRelativeMemoryAddress();
-      return named(text + "  # " + Text.hex(data), names.apply(data));
+      return InstructionPrinter.named(text + "  # " + Text.hex(data), names.of(data));
     }
     long absolute = decoder.mentionedAddress();
-    return absolute == 0 || instruction.hasSegmentPrefix()
-        ? text
-        : named(text, names.apply(absolute));
+    if (absolute != 0 && !instruction.hasSegmentPrefix()) {
+      return InstructionPrinter.named(text, names.ofConstant(absolute));
+    }
+    recent.keep(text);
+    return text;
   }
 
-  static String named(String text, @Nullable String name) {
-    return name == null ? text : text + " <" + name + ">";
+  private String branch(int firstByte) {
+    boolean hasPrefix = X86Decoder.isLegacyPrefix(firstByte) || (firstByte & 0xf0) == 0x40;
+    if (hasPrefix || Long.compareUnsigned(decoder.target(), LEAST_IN_HEX) < 0) {
+      return formatted();
+    }
+    String digits = Long.toHexString(decoder.target());
+    String start = branchStarts.get(decoder.instruction().getCode());
+    if (start == null) {
+      String text = formatted();
+      start = text.substring(0, text.length() - digits.length());
+      branchStarts.put(decoder.instruction().getCode(), start);
+    }
+    return start.concat(digits);
+  }
+
+  private String formatted() {
+    formatter.format(decoder.instruction(), output);
+    return output.toStringAndReset();
   }
 
   @Override
   public @Nullable String limitation() {
     return null;
   }
-
-  @Override
-  public void close() {}
 }

@@ -2,18 +2,31 @@ package dev.footfall.internal.parallel;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ChangedFiles;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs numbered tasks on a few threads, of which the caller is one. */
 public final class Parallel {
+  /** Enough to keep the others busy while one task takes long. */
+  private static final int AHEAD_FOR_EACH_THREAD = 16;
+
   private Parallel() {}
 
   public static int defaultThreads() {
@@ -45,13 +58,62 @@ public final class Parallel {
     drain(states.getFirst(), task, next, tasks, failure);
     helpers.forEach(Parallel::join);
     Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw unchecked(thrown);
+    }
+    return states;
+  }
+
+  /**
+   * Makes the results of tasks {@code 0} to {@code tasks - 1} on other threads, and gives them to
+   * {@code user} on this one, in order. Only a few for each thread are made before they are used.
+   */
+  public static <T> void inOrder(int threads, int tasks, IntFunction<T> task, Consumer<T> user) {
+    ThreadFactory workers = Thread.ofPlatform().daemon().name("footfall-worker").factory();
+    try (ExecutorService pool = Executors.newFixedThreadPool(threads, workers)) {
+      Deque<Future<T>> pending = new ArrayDeque<>();
+      try {
+        for (int next = 0; next < tasks || !pending.isEmpty(); ) {
+          for (; next < tasks && pending.size() / AHEAD_FOR_EACH_THREAD < threads; next++) {
+            int number = next;
+            pending.add(pool.submit(() -> checked(task, number)));
+          }
+          user.accept(resultOf(pending.remove()));
+        }
+      } finally {
+        pending.forEach(unwanted -> unwanted.cancel(false));
+      }
+    }
+  }
+
+  private static <T> T checked(IntFunction<T> task, int number) {
+    try {
+      return task.apply(number);
+    } finally {
+      ChangedFiles.throwPendingFault();
+    }
+  }
+
+  private static <T> T resultOf(Future<T> task) {
+    try {
+      return task.get();
+    } catch (ExecutionException e) {
+      throw unchecked(Objects.requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  private static RuntimeException unchecked(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;
     }
-    if (thrown != null) {
-      throw (RuntimeException) thrown;
-    }
-    return states;
+    return (RuntimeException) thrown;
+  }
+
+  private static FootfallException interrupted() {
+    Thread.currentThread().interrupt();
+    return new FootfallException("interrupted");
   }
 
   /**
@@ -85,8 +147,7 @@ public final class Parallel {
     try {
       thread.join();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new FootfallException("interrupted");
+      throw interrupted();
     }
   }
 }

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Binary {
   private static final FunctionTable.Finder TABLES = FunctionTable.Finder.ofRuntimes();
 
-private final ElfFile elf;
+  private final ElfFile elf;
   private final Path path;
   private final Function<ElfFile, RelatedFiles> relatedFiles;
   private final Diagnostics diagnostics;
@@ -59,7 +58,7 @@ private final ElfFile elf;
     dwarf =
         new Lazy<@Nullable Dwarf>(() -> {
           ElfFile holder = dwarfHolder();
-              return Dwarf.isIn(holder)
+          return Dwarf.isIn(holder)
               ? new Dwarf(holder, relatedFiles.apply(holder), diagnostics)
               : null;
         });

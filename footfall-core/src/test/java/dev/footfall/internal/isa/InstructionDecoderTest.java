@@ -125,9 +125,7 @@ class InstructionDecoderTest {
 
   private static String print(InstructionPrinter printer, String hex) {
     byte[] code = HexFormat.of().parseHex(hex);
-    try (printer) {
-      return printer.print(
-          code, 0, code.length, ADDRESS, address -> address == ADDRESS ? "self" : null);
-    }
+    return printer.print(
+        code, 0, code.length, ADDRESS, address -> address == ADDRESS ? "self" : null);
   }
 }

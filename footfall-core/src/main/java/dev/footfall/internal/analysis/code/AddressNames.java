@@ -1,6 +1,6 @@
 package dev.footfall.internal.analysis.code;
 
-import dev.footfall.internal.demangle.Demangler;
+import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.graph.CodeSpace;
@@ -8,64 +8,63 @@ import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
+import dev.footfall.internal.isa.InstructionPrinter;
 import dev.footfall.internal.isa.Isa;
+import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.runtime.LiveCodeCache;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Names the addresses that the instructions of one function refer to. */
-final class AddressNames {
-  private static final long FAR = 1 << 20;
+final class AddressNames implements InstructionPrinter.Names {
 
   private final CodeSpace space;
-  private final InstructionDecoder decoder;
+
   private final boolean isMovable;
   private final Function function;
   private final LiveCodeCache.@Nullable Entry generated;
-  private final Map<Long, String> labels = new HashMap<>();
+  private final LongObjectHashMap<String> labels;
+  private final UnaryOperator<String> demangler;
 
-  AddressNames(CodeSpace space, Function function, ControlFlowGraph graph) {
+  AddressNames(
+      CodeSpace space, Function function, ControlFlowGraph graph, UnaryOperator<String> demangler) {
     this.space = space;
+    this.demangler = demangler;
+    labels = new LongObjectHashMap<>(graph.blocks().size());
     this.function = function;
     Mapping mapping = space.mappingAt(function.address());
     generated =
         mapping != null && mapping.object() instanceof LiveCodeCache.Entry live ? live : null;
-    decoder = space.isa().newDecoder();
+
     Binary binary = mapping == null ? null : CodeSpace.binaryOf(mapping.object());
     isMovable = binary != null && binary.elf().type() != ElfFile.EXECUTABLE;
     for (int i = 0; i < graph.blocks().size(); i++) {
-      labels.put(graph.blocks().get(i).address(), label(i));
+      labels.put(graph.blocks().get(i).address(), "B" + i);
     }
   }
 
-  static String label(int block) {
-    return "B" + block;
+  String labelOf(Block block) {
+    return labels.get(block.address());
   }
 
   /** The label of a block, or else the name of what lies at an address. */
-  private @Nullable String of(long address) {
+  @Override
+  public @Nullable String of(long address) {
     String label = labels.get(address);
     return label != null ? label : outside(address);
   }
 
   /**
-   * Names what one instruction refers to. In code that may be loaded anywhere, a constant such as
-   * that of {@code [0x18]} is no address of its file, whatever lies there.
+   * In code that may be loaded anywhere, a constant such as that of {@code [0x18]} is no address of
+   * its file, whatever lies there.
    */
-  LongFunction<@Nullable String> in(byte[] instruction, long address) {
-    return target -> isMovable && isConstant(target, instruction, address) ? null : of(target);
-  }
-
-  /** Only an address that is relative to the instruction changes when that is moved. */
-  private boolean isConstant(long target, byte[] instruction, long address) {
-    Flow flow = decoder.decode(instruction, 0, instruction.length, address + FAR);
-    return !flow.hasTarget() && decoder.mentionedAddress() == target;
+  @Override
+  public @Nullable String ofConstant(long address) {
+    return isMovable ? null : of(address);
   }
 
   @Nullable String calleeOf(Call call) {
@@ -85,6 +84,7 @@ final class AddressNames {
    * Generated code calls an interpreted method through a stub that first loads the method's handle.
    */
   private @Nullable String calleeOfStub(long stub) {
+    InstructionDecoder decoder = space.isa().newDecoder();
     byte[] code = new byte[Isa.MAX_INSTRUCTION_LENGTH];
     Flow flow = decoder.decode(code, 0, space.read(stub, code, 0, code.length), stub);
     return flow == Flow.PLAIN ? methodOf(decoder.mentionedAddress()) : null;
@@ -112,15 +112,15 @@ final class AddressNames {
   private @Nullable String pointee(long slot) {
     String imported = space.importAt(slot);
     if (imported != null) {
-      return Demangler.functionName(imported);
+      return demangler.apply(imported);
     }
     long pointer = space.pointerAt(slot);
     Function code = pointer == 0 ? null : space.functionAt(pointer);
-    return code != null && code.address() == pointer ? Demangler.functionName(code.name()) : null;
+    return code != null && code.address() == pointer ? demangler.apply(code.name()) : null;
   }
 
-  private static String withOffset(String symbol, long offset) {
-    String name = Demangler.functionName(symbol);
+  private String withOffset(String symbol, long offset) {
+    String name = demangler.apply(symbol);
     return offset == 0 ? name : name + "+" + Text.hex(offset);
   }
 }

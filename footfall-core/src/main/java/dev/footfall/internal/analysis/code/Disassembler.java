@@ -1,11 +1,14 @@
 package dev.footfall.internal.analysis.code;
 
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.inspect.Syntax;
 import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.InstructionPrinter;
+import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Call;
@@ -15,30 +18,37 @@ import dev.footfall.internal.model.code.FunctionRow;
 import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.Instruction;
+import dev.footfall.internal.model.code.Listings;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.NavigableMap;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns functions into listings. Thread-safe. */
 public final class Disassembler {
-  private static final int FUNCTIONS_PER_BATCH = 256;
+  /**
+   * The bytes of code that a thread takes at a time. Their listings are 15 to 100 times as large.
+   */
+  private static final int CODE_PER_TASK = 8 << 10;
 
   private final Syntax syntax;
   private final @Nullable SourceFiles sources;
   private final Diagnostics diagnostics;
 
-  /** The same few functions are inlined all over a C++ program. */
+  /** The same few functions are called and inlined all over a C++ program. */
   private final Map<String, String> demangled = new ConcurrentHashMap<>();
+
+  /** A printer is costly to make, and gets quicker with use. */
+  private final Map<Isa, Queue<InstructionPrinter>> idlePrinters = new ConcurrentHashMap<>();
 
   /**
    * @param sources null to read no source file
@@ -57,65 +67,93 @@ public final class Disassembler {
    */
   public Listing list(Candidate candidate, long... executed) {
     ControlFlowGraph graph = candidate.space().graphOf(candidate.function(), executed);
-    try (InstructionPrinter printer = candidate.space().isa().newPrinter(syntax)) {
+    Isa isa = candidate.space().isa();
+    Queue<InstructionPrinter> idle =
+        idlePrinters.computeIfAbsent(isa, _ -> new ConcurrentLinkedQueue<>());
+    InstructionPrinter printer = idle.poll();
+    if (printer == null) {
+      printer = isa.newPrinter(syntax);
       if (printer.limitation() != null) {
         diagnostics.warn(printer.limitation());
       }
-      return new Pass(candidate, graph, printer).listing();
     }
+    Listing listing = new Pass(candidate, graph, printer).listing();
+    idle.add(printer);
+    return listing;
   }
 
   /**
-   * Lists many functions, a batch at a time. One that cannot be read is left out with a warning.
+   * Lists many functions as they are written. One that cannot be read is left out with a warning.
    */
-  public Iterator<Listing> listAll(List<Candidate> candidates, int threads) {
-    return IntStream.range(0, Math.ceilDiv(candidates.size(), FUNCTIONS_PER_BATCH))
-        .mapToObj(batch ->
-            candidates.subList(
-                batch * FUNCTIONS_PER_BATCH,
-                Math.min(candidates.size(), (batch + 1) * FUNCTIONS_PER_BATCH)))
-        .flatMap(batch -> mapReadable(batch, threads, this::list).stream())
-        .iterator();
+  public Listings listAll(List<Candidate> candidates, int threads) {
+    return new Listings() {
+      @Override
+      public <T> void forEach(Renderer<T> renderer, Consumer<T> writer) {
+        forEachReadable(
+            candidates, threads, i -> renderer.render(list(candidates.get(i)), i), writer);
+      }
+    };
   }
 
   /** Describes functions, and measures their graphs if asked to. */
   public List<FunctionRow> rows(List<Candidate> candidates, boolean withGraphs, int threads) {
-    return mapReadable(
-        candidates,
-        threads,
-        each ->
-            new FunctionRow(
-                each.describe(),
-                withGraphs ? FunctionRow.Shape.of(each.space().graphOf(each.function())) : null));
+    List<FunctionRow> rows = new ArrayList<>();
+    forEachReadable(candidates, threads, i -> row(candidates.get(i), withGraphs), rows::add);
+    return rows;
   }
 
-  private <T> List<T> mapReadable(
-      List<Candidate> candidates, int threads, Function<Candidate, T> job) {
-    List<@Nullable T> results = new ArrayList<>();
-    candidates.forEach(_ -> results.add(null));
-    @Nullable String[] failures = new String[candidates.size()];
-    Parallel.forEach(
+  private <T> void forEachReadable(
+      List<Candidate> candidates, int threads, IntFunction<T> job, Consumer<T> user) {
+    IntArrayList starts = taskStarts(candidates);
+    NavigableMap<Integer, String> failures = new ConcurrentSkipListMap<>();
+    Parallel.inOrder(
         threads,
-        candidates.size(),
-        index -> {
-          try {
-            results.set(index, job.apply(candidates.get(index)));
-          } catch (FootfallException e) {
-            failures[index] = e.getMessage();
+        starts.size() - 1,
+        task -> {
+          List<T> results = new ArrayList<>();
+          for (int i = starts.get(task); i < starts.get(task + 1); i++) {
+            try {
+              results.add(job.apply(i));
+            } catch (FootfallException e) {
+              failures.put(i, String.valueOf(e.getMessage()));
+            }
           }
-        });
-    List<String> lost = Arrays.stream(failures).filter(Objects::nonNull).toList();
-    if (!lost.isEmpty()) {
+          return results;
+        },
+        results -> results.forEach(user));
+    if (!failures.isEmpty()) {
       diagnostics.damage(
-          lost.getFirst() + "; " + Text.count(lost.size(), "function") + " could not be read");
+          failures.firstEntry().getValue()
+              + "; "
+              + Text.count(failures.size(), "function")
+              + " could not be read");
     }
-    List<T> read = new ArrayList<>();
-    for (T result : results) {
-      if (result != null) {
-        read.add(result);
+  }
+
+  /** The first function of each task, and then the number of functions. */
+  private static IntArrayList taskStarts(List<Candidate> candidates) {
+    IntArrayList starts = new IntArrayList();
+    long room = 0;
+    for (int i = 0; i < candidates.size(); i++) {
+      if (room <= 0) {
+        starts.add(i);
+        room = CODE_PER_TASK;
       }
+      room -= Math.clamp(candidates.get(i).function().size(), 1, CODE_PER_TASK);
     }
-    return read;
+    starts.add(candidates.size());
+    return starts;
+  }
+
+  private static FunctionRow row(Candidate candidate, boolean withGraph) {
+    return new FunctionRow(
+        candidate.describe(),
+        withGraph ? FunctionRow.Shape.of(candidate.space().graphOf(candidate.function())) : null);
+  }
+
+  private String functionName(String symbol) {
+    String name = demangled.get(symbol);
+    return name != null ? name : demangled.computeIfAbsent(symbol, Demangler::functionName);
   }
 
   /** The listing of one function in the making. */
@@ -124,16 +162,24 @@ public final class Disassembler {
     private final ControlFlowGraph graph;
     private final InstructionPrinter printer;
     private final AddressNames names;
-    private final Map<Long, String> callees = new HashMap<>();
+    private final LongObjectHashMap<String> callees = new LongObjectHashMap<>();
     private final Map<ListedLine, String> source = new HashMap<>();
     private List<SourceFrame> lastFrames = List.of();
     private List<SourceFrame> lastDemangled = List.of();
+
+    /** The frames from one of these addresses up to the other, which is at first no range. */
+    private List<SourceFrame> currentFrames = List.of();
+
+    private long framesFrom;
+    private long framesUntil;
 
     Pass(Candidate candidate, ControlFlowGraph graph, InstructionPrinter printer) {
       this.candidate = candidate;
       this.graph = graph;
       this.printer = printer;
-      names = new AddressNames(candidate.space(), candidate.function(), graph);
+      names =
+          new AddressNames(
+              candidate.space(), candidate.function(), graph, Disassembler.this::functionName);
     }
 
     Listing listing() {
@@ -143,37 +189,48 @@ public final class Disassembler {
           callees.put(call.site(), callee);
         }
       }
-      List<Listing.ListedBlock> blocks = new ArrayList<>();
+      List<Listing.ListedBlock> blocks = new ArrayList<>(graph.blocks().size());
       for (Block block : graph.blocks()) {
-        CodePart part = graph.partOf(block.address());
-        List<Instruction> instructions = new ArrayList<>();
-        for (long address = block.address();
-            address != block.end();
-            address += part.lengthAt(address)) {
-          instructions.add(instruction(address, part.bytes(address, part.lengthAt(address))));
-        }
-        blocks.add(new Listing.ListedBlock(block, AddressNames.label(blocks.size()), instructions));
+        blocks.add(new Listing.ListedBlock(block, names.labelOf(block), instructions(block)));
       }
       return new Listing(candidate.describe(), graph, blocks, callees, source, List.of(), null);
     }
 
-    private Instruction instruction(long address, byte[] bytes) {
+    private List<Instruction> instructions(Block block) {
+      CodePart part = graph.partOf(block.address());
+      List<Instruction> instructions = new ArrayList<>();
+      for (long address = block.address();
+          address != block.end();
+          address += part.lengthAt(address)) {
+        instructions.add(new Instruction(address, part, text(part, address), framesAt(address)));
+      }
+      return instructions;
+    }
+
+    private String text(CodePart part, long address) {
+      int start = (int) (address - part.address());
       String callee = callees.get(address);
       String text =
           printer.print(
-              bytes,
-              0,
-              bytes.length,
+              part.code(),
+              start,
+              start + part.lengthAt(address),
               address,
-              callee == null ? names.in(bytes, address) : _ -> null);
-      if (callee != null) {
-        text += " <" + callee + ">";
+              callee == null ? names : _ -> null);
+      return InstructionPrinter.named(text, callee);
+    }
+
+    private List<SourceFrame> framesAt(long address) {
+      if (Long.compareUnsigned(address - framesFrom, framesUntil - framesFrom) >= 0) {
+        currentFrames = readFrames(address);
+        framesFrom = address;
+        framesUntil = candidate.space().sameFramesUntil(address);
       }
-      return new Instruction(address, HexFormat.of().formatHex(bytes), text, framesAt(address));
+      return currentFrames;
     }
 
     /** Neighbours mostly have the same frames, and then share one list. */
-    private List<SourceFrame> framesAt(long address) {
+    private List<SourceFrame> readFrames(long address) {
       List<SourceFrame> frames = candidate.space().frames(address);
       if (frames.size() == 1 && frames.getFirst().file() == null) {
         return List.of();
@@ -184,10 +241,7 @@ public final class Disassembler {
         for (SourceFrame frame : frames) {
           lastDemangled.add(
               new SourceFrame(
-                  demangled.computeIfAbsent(frame.function(), Demangler::functionName),
-                  frame.file(),
-                  frame.line(),
-                  frame.inlined()));
+                  functionName(frame.function()), frame.file(), frame.line(), frame.inlined()));
         }
         ListedLine line = ListedLine.of(frames);
         String text =

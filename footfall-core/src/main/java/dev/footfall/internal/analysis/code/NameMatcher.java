@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
-import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.demangle.Words;
+import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.Glob;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,11 +44,14 @@ public final class NameMatcher {
   }
 
   private static boolean matchesAtAll(String query, Candidate function) {
-    return isSymbol(query, function.symbol()) || isLooseMatch(query, function) || (!Glob.isGlob(query) && isName(query, function));
+    return isSymbol(query, function.symbol())
+        || isLooseMatch(query, function)
+        || (!Glob.isGlob(query) && isName(query, function));
   }
 
   private static boolean isName(String query, Candidate function) {
-    return function.name().equals(query) || (query.contains("(") && function.signature().equals(query));
+    return function.name().equals(query)
+        || (query.contains("(") && function.signature().equals(query));
   }
 
   private static boolean isLooseMatch(String query, Candidate function) {

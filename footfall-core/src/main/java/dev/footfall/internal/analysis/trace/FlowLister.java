@@ -39,9 +39,7 @@ public final class FlowLister implements FlowListener {
 
   public static void list(
       TraceInput input, SampleFilter filter, Options options, TraceListing listing) {
-    try (Remarks remarks = new Remarks(options)) {
-      input.decode(filter, new FlowLister(input, options, listing, remarks));
-    }
+    input.decode(filter, new FlowLister(input, options, listing, new Remarks(options)));
   }
 
   @Override

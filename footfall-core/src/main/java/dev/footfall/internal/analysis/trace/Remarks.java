@@ -17,7 +17,7 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a listing says beside an address: its name, its disassembly, or that it is split. */
-final class Remarks implements AutoCloseable {
+final class Remarks {
   private static final String SEPARATOR = "  ";
 
   private final FlowLister.Options options;
@@ -31,11 +31,6 @@ final class Remarks implements AutoCloseable {
   /** One for each of the block's lines. */
   String[] of(DecodedBlock block) {
     return known.computeIfAbsent(block, options.blocks() ? this::ofBlock : this::ofInstructions);
-  }
-
-  @Override
-  public void close() {
-    printers.values().forEach(InstructionPrinter::close);
   }
 
   private String[] ofBlock(DecodedBlock block) {

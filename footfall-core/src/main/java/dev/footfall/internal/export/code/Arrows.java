@@ -1,12 +1,13 @@
 package dev.footfall.internal.export.code;
 
+import com.carrotsearch.hppc.IntArrayList;
+import dev.footfall.internal.tables.RadixOrder;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Draws jumps as lines in the margin of a listing. All jumps to one row share a line. Every jump
@@ -18,7 +19,7 @@ final class Arrows {
 
   private static final class Line {
     final int target;
-    final List<Integer> sources = new ArrayList<>();
+    final IntArrayList sources = new IntArrayList();
     int top;
     int bottom;
 
@@ -29,10 +30,18 @@ final class Arrows {
     }
   }
 
-  private final Map<Integer, Line> linesByTarget = new TreeMap<>();
+  private final @Nullable Line[] linesByTarget;
+
+  Arrows(int rows) {
+    linesByTarget = new Line[rows];
+  }
 
   void add(int fromRow, int toRow) {
-    Line line = linesByTarget.computeIfAbsent(toRow, Line::new);
+    Line line = linesByTarget[toRow];
+    if (line == null) {
+      line = new Line(toRow);
+      linesByTarget[toRow] = line;
+    }
     line.sources.add(fromRow);
     line.top = Math.min(line.top, fromRow);
     line.bottom = Math.max(line.bottom, fromRow);
@@ -46,42 +55,42 @@ final class Arrows {
   }
 
   /** The margin of each row. All have one width, which is 0 if nothing jumps. */
-  List<String> draw(int rows, boolean withLines) {
-    List<List<Line>> lanes = withLines ? assignLanes() : List.of();
-    int width = linesByTarget.isEmpty() ? 0 : lanes.size() + (withLines ? 2 : 1);
-    char[][] margin = new char[rows][width];
-    for (char[] row : margin) {
-      Arrays.fill(row, ' ');
-    }
-    for (int lane = 0; lane < lanes.size(); lane++) {
-      for (Line line : lanes.get(lane)) {
-        draw(line, lanes.size() - 1 - lane, margin);
+  Margin draw(boolean withLines) {
+    List<Line> lines = new ArrayList<>();
+    for (Line line : linesByTarget) {
+      if (line != null) {
+        lines.add(line);
       }
     }
-    for (Line line : linesByTarget.values()) {
-      margin[line.target][width - 1] = '>';
-      line.sources.forEach(source -> margin[source][width - 1] = source > line.target ? '↑' : '↓');
+    List<List<Line>> lanes = withLines ? assignLanes(lines) : List.of();
+    int width = lines.isEmpty() ? 0 : lanes.size() + (withLines ? 2 : 1);
+    Margin margin = new Margin(linesByTarget.length, width);
+    for (int lane = 0; lane < lanes.size(); lane++) {
+      for (Line line : lanes.get(lane)) {
+        margin.drawLine(line, lanes.size() - 1 - lane);
+      }
     }
-    List<String> drawn = new ArrayList<>(rows);
-    for (char[] row : margin) {
-      drawn.add(new String(row));
-    }
-    return drawn;
+    lines.forEach(margin::drawEnds);
+    return margin;
   }
 
-  private List<List<Line>> assignLanes() {
-    List<Line> lines = new ArrayList<>(linesByTarget.values());
-    lines.sort(Comparator.comparingInt(line -> line.bottom - line.top));
+  /** The shortest lines get the innermost lanes. */
+  private List<List<Line>> assignLanes(List<Line> lines) {
+    long[] lengths = new long[lines.size()];
+    for (int i = 0; i < lengths.length; i++) {
+      lengths[i] = (long) lines.get(i).bottom - lines.get(i).top;
+    }
     List<List<Line>> lanes = new ArrayList<>();
     List<BitSet> taken = new ArrayList<>();
-    for (Line line : lines) {
+    for (int i : RadixOrder.of(lengths, lengths.length)) {
+      Line line = lines.get(i);
       int lane = 0;
-      while (lane < lanes.size() && !taken.get(lane).get(line.top, line.bottom + 1).isEmpty()) {
+      while (lane < lanes.size() && taken.get(lane).previousSetBit(line.bottom) >= line.top) {
         lane++;
       }
       if (lane == lanes.size() && lane < MAX_LANES) {
         lanes.add(new ArrayList<>());
-        taken.add(new BitSet());
+        taken.add(new BitSet(linesByTarget.length));
       }
       if (lane < lanes.size()) {
         lanes.get(lane).add(line);
@@ -91,21 +100,64 @@ final class Arrows {
     return lanes;
   }
 
-  private static void draw(Line line, int column, char[][] margin) {
-    for (int row = line.top; row <= line.bottom; row++) {
-      margin[row][column] = '│';
-    }
-    for (int source : line.sources) {
-      connect(line, source, column, margin[source]);
-    }
-    connect(line, line.target, column, margin[line.target]);
-  }
+  /** The margin of each row. */
+  static final class Margin extends AbstractList<String> {
+    private final int height;
+    private final int width;
 
-  private static void connect(Line line, int row, int column, char[] cells) {
-    cells[column] = row == line.top ? '┌' : row == line.bottom ? '└' : '├';
-    for (int i = column + 1; i < cells.length; i++) {
-      if (cells[i] == ' ' || cells[i] == '│') {
-        cells[i] = '─';
+    /** One row after another. */
+    private final char[] cells;
+
+    private Margin(int height, int width) {
+      this.height = height;
+      this.width = width;
+      cells = new char[height * width];
+      Arrays.fill(cells, ' ');
+    }
+
+    private void drawLine(Line line, int column) {
+      for (int row = line.top; row <= line.bottom; row++) {
+        cells[row * width + column] = '│';
+      }
+      for (int i = 0; i < line.sources.size(); i++) {
+        connect(line, line.sources.get(i), column);
+      }
+      connect(line, line.target, column);
+    }
+
+    private void drawEnds(Line line) {
+      cells[(line.target + 1) * width - 1] = '>';
+      for (int i = 0; i < line.sources.size(); i++) {
+        int source = line.sources.get(i);
+        cells[(source + 1) * width - 1] = source > line.target ? '↑' : '↓';
+      }
+    }
+
+    private void connect(Line line, int row, int column) {
+      int start = row * width;
+      cells[start + column] = row == line.top ? '┌' : row == line.bottom ? '└' : '├';
+      for (int i = start + column + 1; i < start + width; i++) {
+        if (cells[i] == ' ' || cells[i] == '│') {
+          cells[i] = '─';
+        }
+      }
+    }
+
+    @Override
+    public int size() {
+      return height;
+    }
+
+    @Override
+    public String get(int row) {
+      return new String(cells, row * width, width);
+    }
+
+    /** With a space after it, unless it is empty. */
+    void addTo(Utf8Lines text, int row) {
+      if (width > 0) {
+        text.addDrawing(cells, row * width, (row + 1) * width);
+        text.spaces(1);
       }
     }
   }

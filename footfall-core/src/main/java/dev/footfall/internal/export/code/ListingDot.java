@@ -8,11 +8,11 @@ import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
+import dev.footfall.internal.model.code.Listings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.Map;
 
 /** Writes control-flow graphs in Graphviz's DOT language. */
@@ -31,14 +31,9 @@ public final class ListingDot {
   }
 
   /** One graph for each listing. */
-  public static void write(Iterator<Listing> listings, OutputStream out) throws IOException {
-    while (listings.hasNext()) {
-      out.write(of(listings.next()).getBytes(UTF_8));
-    }
-  }
-
-  public static String of(Listing listing) {
-    return new ListingDot(listing).render();
+  public static void write(Listings listings, OutputStream out) throws IOException {
+    listings.writeTo(
+        out, new byte[0], (listing, _) -> new ListingDot(listing).render().getBytes(UTF_8));
   }
 
   private String render() {

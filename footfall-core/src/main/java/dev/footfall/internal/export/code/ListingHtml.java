@@ -9,10 +9,10 @@ import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
+import dev.footfall.internal.model.code.Listings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,12 +51,12 @@ public final class ListingHtml {
     }
   }
 
-  public static void write(String title, Iterator<Listing> listings, OutputStream out)
-      throws IOException {
+  public static void write(String title, Listings listings, OutputStream out) throws IOException {
     StaticPage.begin(title, out);
-    for (int number = 0; listings.hasNext(); number++) {
-      out.write(new ListingHtml(listings.next(), "f" + number).render().getBytes(UTF_8));
-    }
+    listings.writeTo(
+        out,
+        new byte[0],
+        (listing, number) -> new ListingHtml(listing, "f" + number).render().getBytes(UTF_8));
     StaticPage.end(out);
   }
 
@@ -164,8 +164,8 @@ public final class ListingHtml {
       }
     }
     html.append("<td class=\"address\" title=\"").append(row.bytes()).append("\">");
-    boolean addressed = row.kind() == Kind.INSTRUCTION || row.kind() == Kind.GAP;
-    html.append(addressed ? Long.toHexString(row.address()) : "").append("</td>");
+
+    html.append(row.hasAddress() ? Long.toHexString(row.address()) : "").append("</td>");
     String jump = Arrows.directionIn(margin);
     html.append("<td class=\"arrows\"" + (jump.isEmpty() ? ">" : " data-jump=\"" + jump + "\">"));
     html.append(StaticPage.escape(margin)).append("</td><td class=\"text\"");

@@ -12,10 +12,10 @@ import dev.footfall.internal.model.code.FunctionInfo;
 import dev.footfall.internal.model.code.Gap;
 import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.model.code.Listings;
 import dev.footfall.internal.model.code.Loop;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -37,12 +37,12 @@ public final class ListingJson {
   }
 
   /** An array of objects. */
-  public static void writeAll(Iterator<Listing> listings, OutputStream out) throws IOException {
+  public static void writeAll(Listings listings, OutputStream out) throws IOException {
     Json.document(
         out,
         json -> {
           json.writeStartArray();
-          listings.forEachRemaining(listing -> write(listing, json));
+          listings.forEach((listing, _) -> listing, listing -> write(listing, json));
           json.writeEndArray();
         });
   }
@@ -127,7 +127,7 @@ public final class ListingJson {
 
   private void instruction(Listing.Instruction instruction) {
     address("address", instruction.address());
-    json.writeStringProperty("bytes", instruction.bytes());
+    json.writeStringProperty("bytes", instruction.hexBytes());
     json.writeStringProperty("text", instruction.text());
     if (!instruction.frames().isEmpty()) {
       objects("frames", instruction.frames(), this::frame);

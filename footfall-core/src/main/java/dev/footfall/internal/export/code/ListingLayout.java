@@ -6,10 +6,12 @@ import static dev.footfall.inspect.Edge.Kind.JUMP;
 import static dev.footfall.inspect.Edge.Kind.TAKEN;
 import static java.util.stream.Collectors.joining;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.footfall.inspect.BasicBlock.Exit;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.Block;
+import dev.footfall.internal.model.code.BlockIndex;
 import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.model.code.Edge;
 import dev.footfall.internal.model.code.FunctionInfo;
@@ -19,18 +21,13 @@ import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.Instruction;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
+import dev.footfall.internal.tables.RadixOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a listing, which the text and the HTML writer both show. */
 public final class ListingLayout {
@@ -54,20 +51,30 @@ public final class ListingLayout {
    * One row. Its strings are not yet escaped.
    *
    * @param address that of an instruction or a gap; else 0
+   * @param instruction null in any other kind of row
    * @param weight that of an instruction or of a whole block
    * @param frames those of an instruction or a source line
    */
   public record Row(
       Kind kind,
       long address,
-      String bytes,
+      @Nullable Instruction instruction,
       String text,
       String remark,
       long weight,
       List<SourceFrame> frames) {
     /** A row that is only words. */
     public static Row of(Kind kind, String text, String remark) {
-      return new Row(kind, 0, "", text, remark, 0, List.of());
+      return new Row(kind, 0, null, text, remark, 0, List.of());
+    }
+
+    /** In hexadecimal. */
+    String bytes() {
+      return instruction == null ? "" : instruction.hexBytes();
+    }
+
+    boolean hasAddress() {
+      return kind == Kind.INSTRUCTION || kind == Kind.GAP;
     }
   }
 
@@ -80,28 +87,29 @@ public final class ListingLayout {
   /** What the shares in remarks are of, or 0 to give none. */
   private final long whole;
 
-  private final Map<Long, ListedBlock> blocks = new HashMap<>();
-  private final Map<Long, Long> weights = new HashMap<>();
-  private final Map<Long, Set<Long>> predecessors = new HashMap<>();
-  private final Map<Long, Integer> rowOfBlock = new HashMap<>();
-  private final Map<Long, Integer> rowOfInstruction = new HashMap<>();
+  private final BlockIndex index;
   private final Deque<Gap> gaps;
+
+  // By the number of a block.
+  private final long[] weights;
+  private final int[] labelRows;
+  private final int[] lastRows;
 
   private ListingLayout(Listing listing, long whole) {
     this.listing = listing;
     this.whole = whole;
     loops = new RankedLoops(listing);
+    index = new BlockIndex(listing.graph().blocks());
     gaps = new ArrayDeque<>(listing.graph().gaps());
-    for (ListedBlock listed : listing.blocks()) {
-      long address = listed.block().address();
-      blocks.put(address, listed);
-      weights.put(address, listing.weightOf(listed));
-      for (Edge edge : listed.block().edges()) {
-        predecessors.computeIfAbsent(edge.target(), _ -> new LinkedHashSet<>()).add(address);
-      }
+    weights = new long[listing.blocks().size()];
+    labelRows = new int[weights.length];
+    lastRows = new int[weights.length];
+    for (int block = 0; block < weights.length; block++) {
+      weights[block] = listing.weightOf(listing.blocks().get(block));
     }
+    int next = 0;
     for (CodePart part : listing.graph().parts()) {
-      addPart(part);
+      next = addPart(part, next);
     }
   }
 
@@ -116,12 +124,12 @@ public final class ListingLayout {
 
   /** Draws the arrows of the jumps, as a margin for each row. */
   public List<String> margins() {
-    return arrows().draw(rows.size(), true);
+    return arrows().draw(true);
   }
 
   /** As {@link #margins}, with no lines between the ends. */
   public List<String> directions() {
-    return arrows().draw(rows.size(), false);
+    return arrows().draw(false);
   }
 
   /** What stands under the function's name. */
@@ -179,18 +187,18 @@ public final class ListingLayout {
     };
   }
 
-  private void addPart(CodePart part) {
+  /** Adds the blocks from number {@code next} on that lie in a part, and returns the one after. */
+  private int addPart(CodePart part, int next) {
     if (part.address() != listing.function().address()) {
       rows.add(
           Row.of(Kind.PART, part.name(), "split-off part, " + Text.count(part.size(), "byte")));
     }
-    for (ListedBlock block : listing.blocks()) {
-      if (part.contains(block.block().address())) {
-        addGaps(part, block.block().address());
-        addBlock(block);
-      }
+    for (; next < weights.length && part.contains(index.blocks.get(next).address()); next++) {
+      addGaps(part, index.blocks.get(next).address());
+      addBlock(next);
     }
     addGaps(part, part.address() + part.size());
+    return next;
   }
 
   private void addGaps(CodePart part, long before) {
@@ -198,28 +206,30 @@ public final class ListingLayout {
         && part.contains(gaps.getFirst().address())
         && gaps.getFirst().address() < before) {
       Gap gap = gaps.removeFirst();
-      String size = Text.count(gap.size(), "byte");
-      String start =
-          HexFormat.ofDelimiter(" ")
-              .formatHex(part.bytes(gap.address(), Math.min(gap.size(), GAP_BYTES_SHOWN)));
-      String remark =
-          switch (gap.kind()) {
-            case PADDING -> size + " of padding";
-            case JUMP_TABLE -> size + " of jump table";
-            case UNREACHED ->
-                size + " not reached: " + start + (gap.size() > GAP_BYTES_SHOWN ? " ..." : "");
-          };
-      rows.add(new Row(Kind.GAP, gap.address(), "", "", remark, 0, List.of()));
+      rows.add(new Row(Kind.GAP, gap.address(), null, "", describe(gap, part), 0, List.of()));
     }
   }
 
-  private void addBlock(ListedBlock listed) {
-    Block block = listed.block();
-    rowOfBlock.put(block.address(), rows.size());
-    long weight = listing.weightOf(listed);
+  private static String describe(Gap gap, CodePart part) {
+    return Text.count(gap.size(), "byte")
+        + switch (gap.kind()) {
+          case PADDING -> " of padding";
+          case JUMP_TABLE -> " of jump table";
+          case UNREACHED ->
+              " not reached: "
+                  + HexFormat.ofDelimiter(" ")
+                      .formatHex(part.bytes(gap.address(), Math.min(gap.size(), GAP_BYTES_SHOWN)))
+                  + (gap.size() > GAP_BYTES_SHOWN ? " ..." : "");
+        };
+  }
+
+  private void addBlock(int block) {
+    ListedBlock listed = listing.blocks().get(block);
+    Heat heat = listing.heat();
+    labelRows[block] = rows.size();
     addWrapped(
-        labelRemark(listed),
-        remark -> new Row(Kind.LABEL, 0, "", listed.label(), remark, weight, List.of()));
+        new Row(
+            Kind.LABEL, 0, null, listed.label(), labelRemark(block), weights[block], List.of()));
     List<SourceFrame> shown = List.of();
     for (Instruction instruction : listed.instructions()) {
       if (!instruction.frames().equals(shown)) {
@@ -227,55 +237,68 @@ public final class ListingLayout {
         addSource(shown);
       }
       long address = instruction.address();
-      Heat heat = listing.heat();
-      rowOfInstruction.put(address, rows.size());
+      lastRows[block] = rows.size();
       addWrapped(
-          remark(block, address),
-          remark ->
-              new Row(
-                  Kind.INSTRUCTION,
-                  address,
-                  instruction.bytes(),
-                  instruction.text(),
-                  remark,
-                  heat == null ? 0 : heat.weightAt(address),
-                  instruction.frames()));
+          new Row(
+              Kind.INSTRUCTION,
+              address,
+              instruction,
+              instruction.text(),
+              heat == null && address != listed.block().last() ? "" : remark(block, address),
+              heat == null ? 0 : heat.weightAt(address),
+              instruction.frames()));
     }
   }
 
   /** Adds a row, and breaks its remark after commas. */
-  private void addWrapped(String remark, Function<String, Row> first) {
-    int start = 0;
-    do {
+  private void addWrapped(Row row) {
+    String remark = row.remark;
+    if (remark.length() <= REMARK_WIDTH) {
+      rows.add(row);
+      return;
+    }
+    for (int start = 0, end; start < remark.length(); start = end + 1) {
       int comma = remark.indexOf(", ", start + REMARK_WIDTH);
-      int end = comma < 0 ? remark.length() : comma + 1;
+      end = comma < 0 ? remark.length() : comma + 1;
       String part = remark.substring(start, end);
-      rows.add(start == 0 ? first.apply(part) : Row.of(Kind.MORE, "", part));
-      start = end + 1;
-    } while (start < remark.length());
+      rows.add(
+          start == 0
+              ? new Row(
+                  row.kind, row.address, row.instruction, row.text, part, row.weight, row.frames)
+              : Row.of(Kind.MORE, "", part));
+    }
   }
 
-  private String labelRemark(ListedBlock listed) {
+  private String labelRemark(int block) {
+    ListedBlock listed = listing.blocks().get(block);
     long address = listed.block().address();
-    List<String> remarks = new ArrayList<>();
+    String remark = "";
     RankedLoops.Ranked loop = loops.around(address);
     if (loop != null && loop.loop.header() == address) {
       String total = whole == 0 ? "" : Text.percent(loop.total, whole) + " in all, ";
-      remarks.add("loop " + loop.label + ": " + total + loop.describe());
+      remark = "loop " + loop.label + ": " + total + loop.describe();
     } else if (loop != null) {
-      remarks.add("in loop " + loop.label);
+      remark = "in loop ".concat(loop.label);
     }
     if (listed.instructions().isEmpty()) {
-      remarks.add(exitRemark(listed.block().exit()));
+      remark = joined(remark, exitRemark(listed.block().exit()));
     }
     boolean isEntry = address == listing.function().address();
-    Set<Long> from = predecessors.getOrDefault(address, Set.of());
-    if (isEntry || from.isEmpty()) {
-      remarks.add(isEntry ? "entry" : "no known jump leads here");
+    int[] from = index.predecessors[block];
+    if (isEntry || from.length == 0) {
+      remark = joined(remark, isEntry ? "entry" : "no known jump leads here");
     }
-    remarks.add(from.isEmpty() ? "" : "from " + hottestFirst(from.stream(), false));
-    remarks.removeIf(String::isEmpty);
-    return String.join("; ", remarks);
+    IntArrayList ascending = new IntArrayList(from.length);
+    for (int i = from.length - 1; i >= 0; i--) {
+      if (i == 0 || from[i] != from[i - 1]) {
+        ascending.add(from[i]);
+      }
+    }
+    return joined(remark, hottestFirst("from ", ascending, false));
+  }
+
+  private static String joined(String remark, String more) {
+    return remark.isEmpty() ? more : more.isEmpty() ? remark : remark + "; " + more;
   }
 
   private void addSource(List<SourceFrame> frames) {
@@ -285,67 +308,81 @@ public final class ListingLayout {
     }
     StringBuilder inlining = new StringBuilder();
     for (int i = 1; i < frames.size(); i++) {
-      ListedLine caller = ListedLine.of(frames.subList(i, frames.size()));
+      ListedLine caller = ListedLine.of(frames.get(i));
       inlining.append(i == 1 ? "inlined " : ", in ").append(frames.get(i - 1).function());
-      inlining.append(caller == null ? "" : " at " + caller.shortName());
+      if (caller != null) {
+        inlining.append(" at ").append(caller.shortName());
+      }
     }
     String text =
         line == null
             ? ""
             : (line.shortName() + "  " + listing.source().getOrDefault(line, "")).strip();
-    rows.add(new Row(Kind.SOURCE, 0, "", text, inlining.toString(), 0, frames));
+    rows.add(new Row(Kind.SOURCE, 0, null, text, inlining.toString(), 0, frames));
   }
 
-  private String remark(Block block, long instruction) {
-    Heat heat = listing.heat();
-    List<Heat.Taken> taken =
-        heat == null ? List.of() : heat.branches().getOrDefault(instruction, List.of());
-    if (instruction != block.last() && taken.isEmpty()) {
-      return "";
-    }
-    List<String> remarks = new ArrayList<>();
+  private String remark(int number, long instruction) {
+    Block block = index.blocks.get(number);
+    String remark = "";
     if (instruction == block.last()) {
-      String cases = targets(block, CASE);
-      String pad = targets(block, EXCEPTION);
-      remarks.add(exitRemark(block.exit()) + (cases.isEmpty() ? "" : ": " + cases));
-      remarks.add(pad.isEmpty() ? "" : "unwinds to " + pad);
+      String cases = hottestFirst(": ", targets(number, CASE), whole != 0);
+      String pad = hottestFirst("unwinds to ", targets(number, EXCEPTION), false);
+      remark = joined(exitRemark(block.exit()).concat(cases), pad);
+    }
+    Heat heat = listing.heat();
+    List<Heat.Taken> taken = heat == null ? null : heat.branches().get(instruction);
+    if (taken == null) {
+      return remark;
     }
     if (taken.size() == 1 && instruction == block.last() && block.exit() == Exit.BRANCH) {
-      remarks.add("taken " + Text.grouped(taken.getFirst().count()));
-    } else if (!taken.isEmpty()) {
-      remarks.add(
-          taken.stream()
-              .map(branch -> Text.grouped(branch.count()) + " to " + branch.target())
-              .collect(joining(", ")));
+      return joined(remark, "taken " + Text.grouped(taken.getFirst().count()));
     }
-    remarks.removeIf(String::isEmpty);
-    return String.join("; ", remarks);
+    return joined(
+        remark,
+        taken.stream()
+            .map(branch -> Text.grouped(branch.count()) + " to " + branch.target())
+            .collect(joining(", ")));
   }
 
-  private String targets(Block block, dev.footfall.inspect.Edge.Kind kind) {
-    Stream<Edge> edges = block.edges().stream().filter(edge -> edge.kind() == kind);
-    return hottestFirst(edges.map(Edge::target).distinct(), kind == CASE && whole != 0);
+  /** No two edges of one kind have the same target. */
+  private IntArrayList targets(int block, dev.footfall.inspect.Edge.Kind kind) {
+    List<Edge> edges = index.blocks.get(block).edges();
+    IntArrayList targets = new IntArrayList(0);
+    for (int i = 0; i < edges.size(); i++) {
+      if (edges.get(i).kind() == kind) {
+        targets.add(index.successors[block][i]);
+      }
+    }
+    return targets;
   }
 
-  private String hottestFirst(Stream<Long> addresses, boolean withShares) {
-    return addresses
-        .sorted(Comparator.comparingLong(address -> -weights.getOrDefault(address, 0L)))
-        .map(address -> {
-          ListedBlock block = blocks.get(address);
-          String share = withShares ? share(weights.getOrDefault(address, 0L), whole) : "";
-          return ((block == null ? Text.hex(address) : block.label()) + " " + share).strip();
-        })
-        .collect(joining(", "));
+  /** The labels of some blocks after a heading, or nothing if there are none. */
+  private String hottestFirst(String heading, IntArrayList blocks, boolean withShares) {
+    if (blocks.isEmpty()) {
+      return "";
+    }
+    long[] coldness = new long[blocks.size()];
+    for (int i = 0; i < coldness.length; i++) {
+      coldness[i] = ~weights[blocks.get(i)];
+    }
+    StringBuilder text = new StringBuilder();
+    for (int i : RadixOrder.of(coldness, coldness.length)) {
+      int block = blocks.get(i);
+      text.append(text.isEmpty() ? heading : ", ").append(listing.blocks().get(block).label());
+      if (withShares && weights[block] != 0) {
+        text.append(' ').append(share(weights[block], whole));
+      }
+    }
+    return text.toString();
   }
 
-  private Arrows arrows() {
-    Arrows arrows = new Arrows();
-    for (Block block : listing.graph().blocks()) {
-      for (Edge edge : block.edges()) {
-        Integer from = rowOfInstruction.get(block.last());
-        Integer to = rowOfBlock.get(edge.target());
-        if ((edge.kind() == JUMP || edge.kind() == TAKEN) && from != null && to != null) {
-          arrows.add(from, to);
+  Arrows arrows() {
+    Arrows arrows = new Arrows(rows.size());
+    for (int block = 0; block < lastRows.length; block++) {
+      List<Edge> edges = index.blocks.get(block).edges();
+      for (int i = 0; i < edges.size(); i++) {
+        if (edges.get(i).kind() == JUMP || edges.get(i).kind() == TAKEN) {
+          arrows.add(lastRows[block], labelRows[index.successors[block][i]]);
         }
       }
     }

@@ -2,15 +2,14 @@ package dev.footfall.internal.export.code;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.export.code.ListingLayout.Kind;
 import dev.footfall.internal.export.code.ListingLayout.Row;
 import dev.footfall.internal.model.code.Heat;
 import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
+import dev.footfall.internal.model.code.Listings;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
@@ -19,11 +18,13 @@ public final class ListingText {
   private static final int SHARE_WIDTH = 8;
   private static final int COUNT_WIDTH = 12;
   private static final int BYTES_WIDTH = 21;
+  private static final int USUAL_HEADING_LENGTH = 400;
+  private static final int USUAL_ROW_LENGTH = 64;
 
   private final Listing listing;
   private final boolean withBytes;
   private final long weight;
-  private final StringBuilder text = new StringBuilder();
+  private final Utf8Lines text = new Utf8Lines();
 
   private ListingText(Listing listing, boolean withBytes) {
     this.listing = listing;
@@ -31,23 +32,22 @@ public final class ListingText {
     weight = listing.heat() == null ? 0 : listing.heat().weight();
   }
 
-  public static void write(Iterator<Listing> listings, boolean withBytes, OutputStream out)
+  public static void write(Listings listings, boolean withBytes, OutputStream out)
       throws IOException {
-    while (listings.hasNext()) {
-      out.write(
-          of(listings.next(), withBytes).concat(listings.hasNext() ? "\n" : "").getBytes(UTF_8));
-    }
+    listings.writeTo(
+        out, new byte[] {'\n'}, (listing, _) -> new ListingText(listing, withBytes).render());
   }
 
   public static String of(Listing listing, boolean withBytes) {
-    return new ListingText(listing, withBytes).render();
+    return new String(new ListingText(listing, withBytes).render(), UTF_8);
   }
 
-  private String render() {
+  private byte[] render() {
+    ListingLayout layout = ListingLayout.of(listing);
+    text.reserve(USUAL_HEADING_LENGTH + layout.rows.size() * USUAL_ROW_LENGTH);
     line(listing.function().signature());
     ListingLayout.summary(listing).forEach(this::line);
     ListingLayout.others(listing).forEach(this::line);
-    ListingLayout layout = ListingLayout.of(listing);
     loops(layout.loops.ranked);
     hotLines();
     line("");
@@ -58,15 +58,19 @@ public final class ListingText {
               + (heat.hasBranches() ? right("Executed", COUNT_WIDTH) : "")
               + "  Instruction");
     }
-    int digits = 0;
-    for (Row row : layout.rows) {
-      digits = Math.max(digits, Long.toHexString(row.address()).length());
-    }
-    List<String> margins = layout.margins();
+    long addressBits = 0;
     for (int i = 0; i < layout.rows.size(); i++) {
-      row(layout.rows.get(i), margins.get(i), digits);
+      addressBits |= layout.rows.get(i).address();
     }
-    return text.toString();
+    int digits = Long.toHexString(addressBits).length();
+    Arrows.Margin margin = layout.arrows().draw(true);
+    for (int i = 0; i < layout.rows.size(); i++) {
+      Row row = layout.rows.get(i);
+      columns(row, digits);
+      margin.addTo(text, i);
+      words(row);
+    }
+    return text.toArray();
   }
 
   private void loops(List<RankedLoops.Ranked> loops) {
@@ -101,37 +105,46 @@ public final class ListingText {
                 + listing.source().getOrDefault(source, "")));
   }
 
-  private void row(Row row, String margin, int digits) {
-    StringBuilder cells = new StringBuilder();
+  private void columns(Row row, int digits) {
     Heat heat = listing.heat();
     if (heat != null) {
-      // Only instructions have a figure in this column, so that it adds up.
-      cells.append(
-          right(
-              row.kind() == Kind.INSTRUCTION ? ListingLayout.share(row.weight(), weight) : "",
-              SHARE_WIDTH));
-      cells
-          .append(heat.hasBranches() ? right(ListingLayout.executions(row, heat), COUNT_WIDTH) : "")
-          .append("  ");
+      figures(row, heat);
     }
-    boolean addressed = row.kind() == Kind.INSTRUCTION || row.kind() == Kind.GAP;
-    cells.append(right(addressed ? Long.toHexString(row.address()) : "", digits)).append(' ');
+    if (row.hasAddress()) {
+      text.hex(row.address(), digits);
+    }
+    text.spaces(row.hasAddress() ? 1 : digits + 1);
     if (withBytes) {
-      cells.append(row.bytes()).repeat(' ', Math.max(1, BYTES_WIDTH - row.bytes().length()));
+      String bytes = row.bytes();
+      text.add(bytes).spaces(Math.max(1, BYTES_WIDTH - bytes.length()));
     }
-    cells.append(margin).append(margin.isEmpty() ? "" : " ");
-    cells.append(
-        switch (row.kind()) {
-          case PART, LABEL -> row.text() + ":";
-          case SOURCE -> "  # " + row.text();
-          case INSTRUCTION -> "    " + row.text();
-          case GAP, MORE -> "  ";
-        });
-    line(cells + (row.remark().isEmpty() ? "" : "  ; " + row.remark()));
+  }
+
+  private void words(Row row) {
+    switch (row.kind()) {
+      case PART, LABEL -> text.add(row.text()).add(":");
+      case SOURCE -> text.add("  # ").add(row.text());
+      case INSTRUCTION -> text.spaces(4).add(row.text());
+      case GAP, MORE -> text.spaces(2);
+    }
+    if (!row.remark().isEmpty()) {
+      text.add("  ; ").add(row.remark());
+    }
+    text.endLine();
+  }
+
+  private void figures(Row row, Heat heat) {
+    // Only instructions have a figure in this column, so that it adds up.
+    String share = row.kind() == Kind.INSTRUCTION ? ListingLayout.share(row.weight(), weight) : "";
+    text.add(right(share, SHARE_WIDTH));
+    if (heat.hasBranches()) {
+      text.add(right(ListingLayout.executions(row, heat), COUNT_WIDTH));
+    }
+    text.spaces(2);
   }
 
   private void line(String line) {
-    text.append(Text.printable(line).stripTrailing()).append('\n');
+    text.add(line).endLine();
   }
 
   private static String right(String cell, int width) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.export.code;
 
+import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.ListedLine;
@@ -8,9 +9,7 @@ import dev.footfall.internal.model.code.Listing.ListedBlock;
 import dev.footfall.internal.model.code.Loop;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A listing's loops with their weights. A loop goes by the label of its header. */
@@ -43,10 +42,13 @@ final class RankedLoops {
   /** Heaviest first. With samples, only those that have some. */
   final List<Ranked> ranked = new ArrayList<>();
 
-  private final Map<Long, Ranked> innermost = new HashMap<>();
+  private final LongObjectHashMap<Ranked> innermost = new LongObjectHashMap<>();
 
   RankedLoops(Listing listing) {
-    Map<Long, ListedBlock> blocks = new HashMap<>();
+    if (listing.graph().loops().isEmpty()) {
+      return;
+    }
+    LongObjectHashMap<ListedBlock> blocks = new LongObjectHashMap<>(listing.blocks().size());
     listing.blocks().forEach(block -> blocks.put(block.block().address(), block));
     for (Loop loop : listing.graph().loops()) {
       ListedBlock header = blocks.get(loop.header());

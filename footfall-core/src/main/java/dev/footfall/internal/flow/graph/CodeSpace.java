@@ -167,6 +167,14 @@ public final class CodeSpace {
     return mapping == null ? List.of() : mapping.object().frames(mapping.offsetOf(address));
   }
 
+  /** An address after this one, up to which the {@link #frames} of a function stay the same. */
+  public long sameFramesUntil(long address) {
+    Linked linked = linked(address);
+    return linked == null
+        ? address + 1
+        : linked.binary.sameFramesUntil(linked.address) + linked.bias;
+  }
+
   /** The variable or table that holds an address, at its address in this space. */
   public @Nullable Symbol dataAt(long address) {
     Linked linked = linked(address);

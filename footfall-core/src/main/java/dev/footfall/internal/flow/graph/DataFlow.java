@@ -7,6 +7,7 @@ import dev.footfall.internal.isa.Effect;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Term;
 import dev.footfall.internal.model.code.Block;
+import dev.footfall.internal.model.code.BlockIndex;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.footfall.internal.flow.graph;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.model.code.Block;
+import dev.footfall.internal.model.code.BlockIndex;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.model.code.ControlFlowGraph;

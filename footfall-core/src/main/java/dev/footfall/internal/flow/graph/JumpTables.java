@@ -7,6 +7,7 @@ import dev.footfall.inspect.BasicBlock.Exit;
 import dev.footfall.inspect.Edge.Kind;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.model.code.Block;
+import dev.footfall.internal.model.code.BlockIndex;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.Edge;
 import java.util.ArrayList;

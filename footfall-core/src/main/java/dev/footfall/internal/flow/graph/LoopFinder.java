@@ -1,6 +1,7 @@
 package dev.footfall.internal.flow.graph;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.footfall.internal.model.code.BlockIndex;
 import dev.footfall.internal.model.code.Loop;
 import java.util.ArrayList;
 import java.util.Arrays;

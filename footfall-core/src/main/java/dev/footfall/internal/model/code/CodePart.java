@@ -45,6 +45,11 @@ public final class CodePart {
     return lengths[(int) (instruction - address)];
   }
 
+  /** Not a copy. */
+  public byte[] code() {
+    return code;
+  }
+
   public byte[] bytes(long from, int length) {
     int offset = (int) (from - address);
     return Arrays.copyOfRange(code, offset, offset + length);

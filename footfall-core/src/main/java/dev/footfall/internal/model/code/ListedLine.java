@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 public record ListedLine(String file, int line) {
   /** The line of the innermost frame, or null if it is not known. */
   public static @Nullable ListedLine of(List<SourceFrame> frames) {
-    SourceFrame frame = frames.isEmpty() ? null : frames.getFirst();
-    return frame == null || frame.file() == null || frame.line() == 0
+    return frames.isEmpty() ? null : of(frames.getFirst());
+  }
+
+  /** Null if it is not known. */
+  public static @Nullable ListedLine of(SourceFrame frame) {
+    return frame.file() == null || frame.line() == 0
         ? null
         : new ListedLine(frame.file(), frame.line());
   }

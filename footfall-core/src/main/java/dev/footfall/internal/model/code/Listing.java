@@ -1,7 +1,9 @@
 package dev.footfall.internal.model.code;
 
+import com.carrotsearch.hppc.LongObjectMap;
 import dev.footfall.internal.model.SourceFrame;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ public record Listing(
     FunctionInfo function,
     ControlFlowGraph graph,
     List<ListedBlock> blocks,
-    Map<Long, String> callees,
+    LongObjectMap<String> callees,
     Map<ListedLine, String> source,
     List<FunctionInfo> others,
     @Nullable Heat heat) {
@@ -30,12 +32,20 @@ public record Listing(
   /**
    * One instruction.
    *
-   * @param bytes in hexadecimal
+   * @param part the code that it lies in
    * @param frames innermost first, with demangled names; empty if nothing is known
    */
-  public record Instruction(long address, String bytes, String text, List<SourceFrame> frames) {
+  public record Instruction(long address, CodePart part, String text, List<SourceFrame> frames) {
     public int length() {
-      return bytes.length() / 2;
+      return part.lengthAt(address);
+    }
+
+    public byte[] bytes() {
+      return part.bytes(address, length());
+    }
+
+    public String hexBytes() {
+      return HexFormat.of().formatHex(bytes());
     }
   }
 
@@ -67,19 +77,22 @@ public record Listing(
 
   public long weightOf(ListedBlock block) {
     long weight = 0;
-    for (Instruction instruction : block.instructions) {
-      weight += heat == null ? 0 : heat.weightAt(instruction.address);
+    for (int i = 0; heat != null && i < block.instructions.size(); i++) {
+      weight += heat.weightAt(block.instructions.get(i).address);
     }
     return weight;
   }
 
   /** The source lines that have samples, heaviest first. Inlined code counts for its own line. */
   public Map<ListedLine, Long> lineWeights() {
+    if (heat == null) {
+      return Map.of();
+    }
     Map<ListedLine, Long> weights = new LinkedHashMap<>();
     for (ListedBlock block : blocks) {
       for (Instruction instruction : block.instructions) {
         ListedLine line = ListedLine.of(instruction.frames);
-        if (heat != null && line != null && heat.weightAt(instruction.address) != 0) {
+        if (line != null && heat.weightAt(instruction.address) != 0) {
           weights.merge(line, heat.weightAt(instruction.address), Long::sum);
         }
       }

@@ -1,9 +1,5 @@
 package dev.footfall.internal.probe.plan;
 
-import java.util.function.Predicate;
-import java.util.Objects;
-import dev.footfall.internal.parallel.Parallel;
-import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.NameMatcher;
@@ -11,8 +7,9 @@ import dev.footfall.internal.demangle.Demangler;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
-import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.model.Glob;
+import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.probe.fetch.Point.Stage;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.ArrayList;
@@ -21,7 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +38,11 @@ final class FunctionFinder {
   private static final Pattern FRAGMENT = Pattern.compile(".*\\.(part|cold|warm|resolver)(\\..*)?");
 
   /** All that goes by one name. */
-  private record Family(
-      String name, List<Definition> definitions, List<InlinedCalls.Copy> copies) {
- Family(String name) { this(name, new ArrayList<>(), new ArrayList<>()); } }
+  private record Family(String name, List<Definition> definitions, List<InlinedCalls.Copy> copies) {
+    Family(String name) {
+      this(name, new ArrayList<>(), new ArrayList<>());
+    }
+  }
 
   private final ProbedCode code;
   private final Scopes scopes;
@@ -104,7 +105,10 @@ final class FunctionFinder {
             ? " (it is stripped; install its debug package, or use --symbol-dir)"
             : "";
     return code.failure(
-        "no function is named " + query + stripped + NameMatcher.suggestion(candidates(names()), query));
+        "no function is named "
+            + query
+            + stripped
+            + NameMatcher.suggestion(candidates(names()), query));
   }
 
   private Set<String> names() {
@@ -136,7 +140,8 @@ final class FunctionFinder {
     wanted.removeIf(isWanted.negate());
     inlined
         .copiesOf(wanted)
-        .forEach((name, copies) -> families.computeIfAbsent(name, Family::new).copies.addAll(copies));
+        .forEach(
+            (name, copies) -> families.computeIfAbsent(name, Family::new).copies.addAll(copies));
     return families;
   }
 
@@ -306,6 +311,4 @@ final class FunctionFinder {
   private Spot entry(long address, String label) {
     return Spot.of(address, Spot.Kind.FUNCTION, Stage.ENTRY, label, scopes.ofFunctionAt(address));
   }
-
-
 }

@@ -1,25 +1,22 @@
 package dev.footfall.internal.probe.plan;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.LinkedHashSet;
-import java.util.Collections;
-import java.util.Arrays;
 import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.dwarf.AddressRange;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
-import dev.footfall.internal.dwarf.DieWalker;
 import dev.footfall.internal.dwarf.LineTable;
-import dev.footfall.internal.dwarf.Tag;
 import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where functions were inlined, and where each copy starts. */
@@ -44,7 +41,8 @@ final class InlinedCalls {
         units.size(),
         i -> {
           namesByUnit[i] = namesIn(units.get(i)).toArray(new String[0]);
-          Arrays.setAll(namesByUnit[i], n -> shared.computeIfAbsent(namesByUnit[i][n], name -> name));
+          Arrays.setAll(
+              namesByUnit[i], n -> shared.computeIfAbsent(namesByUnit[i][n], name -> name));
         });
   }
 
@@ -59,7 +57,8 @@ final class InlinedCalls {
 
   /** The copies of some of the {@link #names}. This reads again the units that have any. */
   Map<String, List<Copy>> copiesOf(Set<String> wanted) {
-    List<Map<String, List<Copy>>> shares = new ArrayList<>(Collections.nCopies(units.size(), Map.of()));
+    List<Map<String, List<Copy>>> shares =
+        new ArrayList<>(Collections.nCopies(units.size(), Map.of()));
     Parallel.forEach(
         Parallel.defaultThreads(),
         units.size(),
@@ -158,8 +157,4 @@ final class InlinedCalls {
         || (call.number(Attribute.CALL_LINE, 0) == line
             && call.number(Attribute.CALL_COLUMN, 0) == column);
   }
-
-
-
-
 }

@@ -118,6 +118,8 @@ final class UnitOutline {
 
   private static String scopeName(Die scope) {
     String name = scope.name();
-    return name != null ? name : scope.tag() == Tag.NAMESPACE ? "(anonymous namespace)" : "(unnamed)";
+    return name != null
+        ? name
+        : scope.tag() == Tag.NAMESPACE ? "(anonymous namespace)" : "(unnamed)";
   }
 }

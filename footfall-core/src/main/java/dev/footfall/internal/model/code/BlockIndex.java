@@ -1,17 +1,19 @@
-package dev.footfall.internal.flow.graph;
+package dev.footfall.internal.model.code;
 
 import com.carrotsearch.hppc.LongIntHashMap;
-import dev.footfall.internal.model.code.Block;
-import dev.footfall.internal.model.code.Edge;
 import java.util.List;
 
 /** The blocks of a graph by number, with the edges of each in both directions. */
-final class BlockIndex {
-  final List<Block> blocks;
-  final int[][] successors;
-  final int[][] predecessors;
+public final class BlockIndex {
+  public final List<Block> blocks;
 
-  BlockIndex(List<Block> blocks) {
+  /** For each block, where each of its edges leads. */
+  public final int[][] successors;
+
+  /** For each block, where each edge to it starts, the last block first. */
+  public final int[][] predecessors;
+
+  public BlockIndex(List<Block> blocks) {
     this.blocks = blocks;
     int count = blocks.size();
     LongIntHashMap numbers = new LongIntHashMap(count);
