@@ -63,11 +63,13 @@ final class ElfTarget implements Target {
     });
     Diagnostics diagnostics = new Diagnostics();
     List<Candidate> functions = FileCatalogs.of(binary, diagnostics).wholeFunctions();
-    new Disassembler(Syntax.ATT, null, diagnostics).listAll(functions, 1).forEachRemaining(_ -> {});
+    new Disassembler(Syntax.ATT, null, diagnostics)
+        .listAll(functions, 1)
+        .forEach((listing, _) -> listing, _ -> {});
     SPECS.forEach(spec -> Programs.plan(binary, spec, new PlanOptions(false, false, true)));
   }
 
-  private static void addVersioned(Seeds seeds) throws IOException {
+  static void addVersioned(Seeds seeds) throws IOException {
     Path script = seeds.keep(seeds.fixture("probes/library.map")).getFileName();
     String command = "g++ -Wl,--version-script=" + script;
     Programs.build(seeds, seeds.seed("versioned"), command, "probes/library.cc");

@@ -8,15 +8,14 @@ import java.util.List;
 final class JavaTarget implements EventTarget {
   @Override
   public void makeSeeds(Seeds seeds) {
-    Path jdk = Path.of(System.getProperty("java.home"), "bin");
+    List.of("java-1", "java-2").forEach(seeds::addStored);
     seeds.optional(
-        "a recording of a JVM",
+        "recordings of a JVM",
         () -> {
-          seeds.run(jdk.resolve("javac"), "-d", ".", seeds.fixture("jit/HotLine.java"));
-          seeds.footfall(
-              List.of("record", "-F", "200", "--call-graph", "dwarf,2048"),
-              List.of("-o", seeds.seed("java"), "--", jdk.resolve("java")),
-              List.of("-cp", seeds.file("."), "HotLine"));
+          seeds.compileJava("jit/HotLine.java");
+          List<Object> command = List.of(Seeds.JAVA, "-cp", seeds.file("."), "HotLine");
+          seeds.record("outlines", List.of("-F", "50"), command);
+          seeds.record("copies", List.of("-F", "200", "--call-graph", "dwarf,2048"), command);
         });
   }
 

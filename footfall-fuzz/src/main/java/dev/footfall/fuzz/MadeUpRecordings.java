@@ -1,5 +1,8 @@
 package dev.footfall.fuzz;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.perfdata.AttrBuilder;
 import dev.footfall.internal.perfdata.CommRecord;
@@ -16,7 +19,9 @@ import dev.footfall.internal.perfdata.SampleValues;
 import dev.footfall.internal.perfdata.TaskRecord;
 import dev.footfall.internal.perfdata.TracingData;
 import dev.footfall.internal.runtime.dart.DartClasses;
+import java.io.IOException;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -103,26 +108,60 @@ final class MadeUpRecordings {
 
   /** Intel PT on one CPU: {@code packets} twice over, with a context switch and a loss between. */
   static void trace(Path file, byte[] packets) {
-    AttrBuilder attr = new AttrBuilder(PT_PMU, PT_TSC).flags(AttrBuilder.CONTEXT_SWITCH);
+    AttrBuilder attr = traceAttr().flags(AttrBuilder.CONTEXT_SWITCH);
     DeclaredEvent event = event("intel_pt//u", attr);
     try (PerfDataWriter writer = new PerfDataWriter(file, List.of(event))) {
-      // The kind of trace, its clock, its configuration's bits, and its mode.
-      long[] words = {1, PT_PMU, 0, 1, 0, 1, PT_TSC, 0x800, 2, 0, 1, 0x200, 0x3c000, 84, 2, 2, 8};
-      ByteSink info =
-          new ByteSink().u32(RecordType.AUXTRACE_INFO).u16(0).u16(8L + 8L * words.length);
-      Arrays.stream(words).forEach(info::u64);
-      writer.write(info);
+      writer.write(traceInfo(/* switches by records */ 2));
       RecordEncoder records = start(writer, event);
-      ByteSink data = new ByteSink().bytes(packets).align(Long.BYTES);
       for (long turn = 0; turn < 2; turn++) {
-        long position = turn * data.size();
+        long position = turn * (packets.length + Math.floorMod(-packets.length, Long.BYTES));
         int tid = PID + (int) turn;
         records.at(900 + 200 * turn).other(RecordType.SWITCH, 0, PID, tid, new ByteSink());
         records.other(RecordType.AUX, 0, PID, tid, new ByteSink().u64(0).u64(position).u64(turn));
-        ByteSink header = new ByteSink().u32(RecordType.AUXTRACE).u16(0).u16(48).u64(data.size());
-        writer.write(header.u64(position).u64(2000).u32(0).u32(-1).u32(0).u32(0).bytes(data));
+        writer.write(traceData(packets, position));
       }
     }
+  }
+
+  static AttrBuilder traceAttr() {
+    return new AttrBuilder(PT_PMU, PT_TSC);
+  }
+
+  /** The kind of trace, its clock, its configuration's bits, and its mode. */
+  static ByteSink traceInfo(int switches) {
+    long[] words = {
+      1, PT_PMU, 0, 1, 0, 1, PT_TSC, 0x800, switches, 0, 1, 0x200, 0x3c000, 84, 2, 2, 8
+    };
+    ByteSink info = new ByteSink().u32(RecordType.AUXTRACE_INFO).u16(0).u16(8L + 8L * words.length);
+    Arrays.stream(words).forEach(info::u64);
+    return info;
+  }
+
+  static ByteSink traceData(byte[] packets, long position) {
+    ByteSink data = new ByteSink().bytes(packets).align(Long.BYTES);
+    ByteSink header = new ByteSink().u32(RecordType.AUXTRACE).u16(0).u16(48).u64(data.size());
+    return header.u64(position).u64(2000).u32(0).u32(-1).u32(0).u32(0).bytes(data);
+  }
+
+  /** One second of a series, whose files share their reference to the wall clock. */
+  static void rotated(Path file, int second, boolean asStream) throws IOException {
+    DeclaredEvent event = event("cycles", new AttrBuilder(0, 0).clock(CLOCK_MONOTONIC));
+    long first = second * 1_000_000_000L;
+    try (FileChannel channel = FileChannel.open(file, CREATE, WRITE);
+        PerfDataWriter writer =
+            asStream
+                ? PerfDataWriter.toPipe("stream", channel, List.of(event))
+                : new PerfDataWriter(file, List.of(event))) {
+      writer.features().clockReference(new Features.ClockReference(CLOCK_MONOTONIC, 1L << 60, 1));
+      writer.announceFeatures();
+      RecordEncoder records = start(writer, event);
+      for (int i = 0; i < 3; i++) {
+        records.at(first + i).sample(PID, PID, sampleAt(BRANCH_TO + i));
+        writer.finishRound();
+      }
+      writer.features().timeSpan(new Features.TimeSpan(first, first + 2));
+    }
+    Workspace.backdate(file);
   }
 
   /** A pipe from a big-endian machine. */

@@ -27,8 +27,11 @@ final class PseudoProbeTarget implements Target {
 
   @Override
   public List<Command> commands(Path input, Workspace workspace) {
-    List<Object> pgo = List.of("pgo", workspace.file("perf.data"), "--binary", input, "-o", "-");
-    return List.of(Command.of(pgo, "--format", "llvm", "--fill-zero-for-all-funcs"));
+    List<Object> pgo = List.of("pgo", workspace.file("perf.data"), "--binary", input);
+    // With no format, it is chosen by the compiler that the binary names.
+    return List.of(
+        Command.of(pgo, "--format", "llvm", "-o", "-", "--fill-zero-for-all-funcs"),
+        Command.of(pgo, "-o", workspace.output("profile")));
   }
 
   /** Samples between instructions would have the binary refused before its probes are read. */

@@ -1,5 +1,6 @@
 package dev.footfall.fuzz;
 
+import dev.footfall.recordings.RecordingPacker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,8 @@ public final class Seeds {
   interface Recipe {
     void make() throws IOException;
   }
+
+  static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
   private final Path checkout;
   private final Workspace workspace;
@@ -58,6 +61,21 @@ public final class Seeds {
 
   void add(Path existing) throws IOException {
     Files.copy(existing, workspace.seeds().resolve(existing.getFileName()));
+  }
+
+  /** Adds the sample of one of our formats, expanded so that damage reaches its records. */
+  void addStored(String name) {
+    new RecordingPacker().uncompress(fixture("formats/" + name + ".data"), seed(name));
+  }
+
+  /** Adds an uncompressed recording of a command. */
+  void record(String name, List<String> options, Object... command) throws IOException {
+    footfall("record", "--compression-level=0", options, "-o", seed(name), "--", List.of(command));
+  }
+
+  /** Compiles a fixture into the directory of {@link #file}. */
+  void compileJava(String source) throws IOException {
+    run(JAVA.resolveSibling("javac"), "-d", ".", fixture(source));
   }
 
   /** Copies a file that goes with the seeds. */
