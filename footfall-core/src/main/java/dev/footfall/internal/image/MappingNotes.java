@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The notes on mappings and the vDSO images in a recording. They travel in EVENT_TYPE records,
- * which perf skips; docs/symbols.md has the format.
+ * which perf skips; docs/formats.md has the format.
  */
 public final class MappingNotes {
   private static final int VERSION = 1;
@@ -30,6 +30,10 @@ public final class MappingNotes {
   private static final int CONTENT_FIELD = 12;
   private static final int DATA = 16;
   private static final int MAX_DATA = 60 << 10;
+
+  /** Each costs as much as a mapping, for every record that repeats the mapping. */
+  private static final int MOST_ON_A_MAPPING = 64;
+
   private static final int NOTE = 0;
   private static final int VDSO = 1;
 
@@ -103,9 +107,13 @@ public final class MappingNotes {
   }
 
   private void add(MappingNote note) {
-    byMapping
-        .computeIfAbsent(key(note.pid(), note.time(), note.start()), _ -> new ArrayList<>(1))
-        .add(note);
+    List<MappingNote> notes =
+        byMapping.computeIfAbsent(
+            key(note.pid(), note.time(), note.start()), _ -> new ArrayList<>(1));
+    if (notes.size() == MOST_ON_A_MAPPING) {
+      notes.removeFirst(); // each look at a mapping notes all its copies again
+    }
+    notes.add(note);
     if (note.kind().isOfFile()) {
       byFile
           .computeIfAbsent(key(note.pid(), note.path()), _ -> new TreeMap<>())

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The binary, kernel or JIT that some code belongs to. */
 public record CodeFile(String path, @Nullable String buildId, CodeKind kind) {
+  /** Twice what a file's name can be. Each unnamed address has a placeholder of its own. */
+  private static final int LONGEST_NAME = 512;
+
   /** The path's last part, or a bracketed name such as {@code [vdso]} whole. */
   public String shortName() {
     return path.startsWith("[") ? path : Text.baseName(path);
@@ -20,6 +23,10 @@ public record CodeFile(String path, @Nullable String buildId, CodeKind kind) {
     if (kind == CodeKind.JIT) {
       return "[unknown]";
     }
-    return path.startsWith("[") && path.endsWith("]") ? path : "[" + shortName() + "]";
+    if (path.startsWith("[") && path.endsWith("]")) {
+      return path;
+    }
+    String name = shortName();
+    return "[" + name.substring(0, Math.min(name.length(), LONGEST_NAME)) + "]";
   }
 }

@@ -18,6 +18,9 @@ public record MmapRecord(
     boolean executable,
     String path,
     @Nullable String buildId) {
+  /** The kernel writes no longer one. */
+  private static final int LONGEST_PATH = 4096;
+
   public static final int MISC_DATA = 1 << 13;
   public static final int MISC_BUILD_ID = 1 << 14;
 
@@ -56,7 +59,7 @@ public record MmapRecord(
         body.u64(16),
         body.u64(24),
         (record.misc() & MISC_DATA) == 0,
-        body.paddedString(path, body.size() - path),
+        body.paddedString(path, Math.min(body.size() - path, LONGEST_PATH)),
         idSize == 0 ? null : BuildIdEntry.hex(body, 36, idSize));
   }
 }

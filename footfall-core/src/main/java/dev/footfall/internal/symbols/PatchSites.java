@@ -3,6 +3,7 @@ package dev.footfall.internal.symbols;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.elf.Section;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class PatchSites {
   private static final List<String> PLACEHOLDERS = List.of("0f1f440000", "6690");
 
   private final Binary vmlinux;
-  private final List<Section> text;
+  private final RangeIndex text;
   private final LongArrayList found = new LongArrayList();
   private final long[] sites;
   private final long trampolinesStart;
@@ -31,7 +32,11 @@ public final class PatchSites {
 
   private PatchSites(Binary vmlinux) {
     this.vmlinux = vmlinux;
-    text = vmlinux.elf().sections().stream().filter(Section::isExecutable).toList();
+    RangeIndex.Builder code = new RangeIndex.Builder();
+    vmlinux.elf().sections().stream()
+        .filter(Section::isExecutable)
+        .forEach(each -> code.add(each.address(), each.address() + each.size(), 0));
+    text = code.build();
     // The entries of some tables have changed size between releases.
     addSection(
         ".altinstructions", new Layout(14, false), new Layout(12, false), new Layout(13, false));
@@ -97,21 +102,12 @@ public final class PatchSites {
       LongArrayList read = new LongArrayList();
       for (long at = 0; table.contains(at, layout.size); at += layout.size) {
         long site = layout.isAbsolute ? table.u64(at) : address + at + table.i32(at);
-        if (isCode(site)) {
+        if (text.find(site) != RangeIndex.NONE) {
           read.add(site);
         }
       }
       best = read.size() > best.size() ? read : best;
     }
     found.addAll(best);
-  }
-
-  private boolean isCode(long address) {
-    for (Section section : text) {
-      if (section.contains(address)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

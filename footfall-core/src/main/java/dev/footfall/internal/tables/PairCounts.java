@@ -21,7 +21,9 @@ public final class PairCounts {
   }
 
   private static final int STRIDE = 3;
-  private static final int INITIAL_BITS = 6;
+
+  /** A merge has 16 tables for each binary, and most stay empty. */
+  private static final int INITIAL_BITS = 1;
 
   private long[] slots = new long[STRIDE << INITIAL_BITS]; // first, second, count; free if 0
   private int bits = INITIAL_BITS;

@@ -4,10 +4,12 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.Spool;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -21,7 +23,10 @@ public final class MergeFile {
   private static final int HEADER_SIZE = Long.BYTES + Integer.BYTES;
   private static final int BUFFER_SIZE = 1 << 14;
 
-  /** The body is held in one array. */
+  /** A larger body is expanded into a temporary file. */
+  private static final int MOST_IN_MEMORY = 16 << 20;
+
+  /** The body is written from one array. */
   static final int LARGEST_BODY = 1 << 30;
 
   /** Which sources a file has, and how finely it keeps them apart. */
@@ -72,13 +77,26 @@ public final class MergeFile {
     try (InputStream in = new GZIPInputStream(compressed.stream(), BUFFER_SIZE)) {
       // The stream ends in the size of its content, unless something is missing or was appended.
       long size = compressed.u32(compressed.size() - Integer.BYTES);
-      byte[] body = in.readNBytes(size > LARGEST_BODY ? 0 : (int) size + 1);
-      if (body.length != size) {
+      Bytes body = size > LARGEST_BODY ? Bytes.EMPTY : expand(content.name(), in, size);
+      if (body.size() != size) {
         throw content.malformed(HEADER_SIZE, problem);
       }
-      return Bytes.of(content.name(), body);
+      return body;
     } catch (IOException _) {
       throw content.malformed(HEADER_SIZE, problem);
+    }
+  }
+
+  /** Reads past {@code size} if there is more, and otherwise as far as the checksum. */
+  private static Bytes expand(String name, InputStream in, long size) throws IOException {
+    if (size <= MOST_IN_MEMORY) {
+      return Bytes.of(name, in.readNBytes((int) size + 1));
+    }
+    try (Spool spool = new Spool(name)) {
+      for (long done = 0; done <= size; done += BUFFER_SIZE) {
+        spool.write(ByteBuffer.wrap(in.readNBytes(BUFFER_SIZE)));
+      }
+      return spool.toBytes();
     }
   }
 }

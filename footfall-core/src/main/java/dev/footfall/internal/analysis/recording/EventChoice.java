@@ -115,7 +115,7 @@ public final class EventChoice {
   public static List<String> meantBy(String asked, List<String> names) {
     List<String> meant = new ArrayList<>();
     for (String name : names) {
-      if (name.equals(asked) || withoutPmu(name).equals(asked)) {
+      if (name.equals(asked) || isOnSomePmu(asked, name)) {
         meant.add(name);
       }
     }
@@ -127,6 +127,15 @@ public final class EventChoice {
       }
     }
     return meant;
+  }
+
+  /** A job on thousands of events asks this of each pair, so it first looks without splitting. */
+  private static boolean isOnSomePmu(String asked, String name) {
+    int start = name.indexOf('/') + 1;
+    int end = start == 0 ? -1 : name.indexOf('/', start);
+    return end > start
+        && name.regionMatches(start, asked, 0, end - start)
+        && withoutPmu(name).equals(asked);
   }
 
   /** As {@link #named}, but there must be one. */

@@ -40,6 +40,6 @@ public record CodeSite(String path, long offset, String function) {
 
   @Override
   public int hashCode() {
-    return 31 * Long.hashCode(offset) + function.hashCode();
+    return 31 * (31 * path.hashCode() + Long.hashCode(offset)) + function.hashCode();
   }
 }

@@ -39,7 +39,7 @@ final class GoFunction {
     this.tables = tables;
     this.fields = fields;
     this.entry = entry;
-    this.room = Math.max(0, room);
+    this.room = room;
   }
 
   String name() {
@@ -53,7 +53,7 @@ final class GoFunction {
 
   /** Without the padding behind it. */
   long size() {
-    return isDescribed() ? Math.min(room, tables.lengthOf(fields.u32(FRAME_SIZES))) : room;
+    return isDescribed() ? Math.min(room, tables.lengthOf(fields.u32(FRAME_SIZES), room)) : room;
   }
 
   /** How far the function has moved the stack pointer; negative outside its code. */
@@ -97,7 +97,7 @@ final class GoFunction {
   }
 
   int lastInlinedCall() {
-    return tables.greatestValue(inlineIndexTable());
+    return tables.greatestValue(inlineIndexTable(), room);
   }
 
   /** Where its inlined calls are listed, from the base of the functions' data. */

@@ -31,7 +31,7 @@ public final class GoTable implements FunctionTable {
   private GoTable(ElfFile file, ModuleData module, Diagnostics diagnostics) {
     this.file = file;
     this.diagnostics = diagnostics;
-    tables = new PcTables(file.contentAt(module.header()), module.text());
+    tables = new PcTables(file.contentAt(module.header()), module.text(), file.bytes().size());
     trees = InlineTrees.of(file, module, tables);
     if (!trees.wereFound()) {
       diagnostics.warn(
@@ -124,8 +124,8 @@ public final class GoTable implements FunctionTable {
     for (int i = 0; i < tables.count; i++) {
       functions.add(tables.function(i));
       allowed -= functions.getLast().name().length();
-      if (allowed < 0 || tables.entryOf(i + 1) < tables.entryOf(i)) {
-        throw file.bytes().malformed(0, "functions overlap");
+      if (allowed < 0) {
+        throw file.bytes().malformed(0, "the names of functions overlap");
       }
     }
     return functions;

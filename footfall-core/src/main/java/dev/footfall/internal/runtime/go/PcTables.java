@@ -27,6 +27,7 @@ final class PcTables {
   private static final int WORD_SIZE = 7;
 
   private static final int INDEX_ENTRY_SIZE = 8;
+  private static final int LONGEST_PATH = 4096;
 
   final TableLayout layout;
   final int count;
@@ -34,6 +35,7 @@ final class PcTables {
   /** The address from which the functions' entries count. */
   final long text;
 
+  private final long longestText;
   private final int quantum;
   private final Bytes names;
   private final Bytes units;
@@ -41,13 +43,15 @@ final class PcTables {
   private final Bytes values;
   private final Bytes functions;
 
-  PcTables(Bytes table, long text) {
+  /** {@code longestText} is how far behind {@code text} the functions can reach. */
+  PcTables(Bytes table, long text, long longestText) {
     TableLayout known = TableLayout.withMagic(table.i32(0));
     if (known == null) {
       throw table.malformed(0, "no function table");
     }
     layout = known;
     this.text = text;
+    this.longestText = longestText;
     quantum = table.u8(QUANTUM);
     names = part(table, NAMES);
     units = part(table, UNITS);
@@ -84,8 +88,11 @@ final class PcTables {
   GoFunction function(int index) {
     long at = functions.u32((long) index * INDEX_ENTRY_SIZE + Integer.BYTES);
     long entry = entryOf(index);
-    return new GoFunction(
-        this, functions.slice(at, functions.size() - at), entry, entryOf(index + 1) - entry);
+    long end = entryOf(index + 1);
+    if (end - entry < 0 || end - text > longestText) {
+      throw functions.malformed(at, "a function overlaps another, or lies outside the file");
+    }
+    return new GoFunction(this, functions.slice(at, functions.size() - at), entry, end - entry);
   }
 
   /** The last function that starts at or before an address, which may lie in its padding. */
@@ -116,12 +123,14 @@ final class PcTables {
 
   @Nullable String path(long unit, int file) {
     int offset = file < 0 ? -1 : units.i32((unit + file) * Integer.BYTES);
-    return offset == -1 ? null : paths.cString(offset);
+    return offset == -1
+        ? null
+        : paths.paddedString(offset, Math.min(LONGEST_PATH, paths.size() - offset));
   }
 
   /** The value at {@code offset} bytes into a function. Table 0 is an absent one. */
   int valueAt(long table, long offset) {
-    for (Runs runs = new Runs(table); runs.next(); ) {
+    for (Runs runs = new Runs(table, offset + 1); runs.next(); ) {
       if (offset < runs.end) {
         return runs.value;
       }
@@ -130,17 +139,17 @@ final class PcTables {
   }
 
   /** How many bytes of its function a table covers. */
-  long lengthOf(long table) {
-    Runs runs = new Runs(table);
+  long lengthOf(long table, long room) {
+    Runs runs = new Runs(table, room);
     while (runs.next()) {
       // Only the last run's end is wanted.
     }
     return runs.end;
   }
 
-  int greatestValue(long table) {
+  int greatestValue(long table, long room) {
     int greatest = NO_VALUE;
-    for (Runs runs = new Runs(table); runs.next(); ) {
+    for (Runs runs = new Runs(table, room); runs.next(); ) {
       greatest = Math.max(greatest, runs.value);
     }
     return greatest;
@@ -152,12 +161,16 @@ final class PcTables {
     private int value = NO_VALUE;
     private long end;
 
-    Runs(long table) {
+    /** Functions may share a table, so each reads no more runs than it has bytes. */
+    private long left;
+
+    Runs(long table, long bytes) {
+      left = bytes + 1;
       cursor = table == 0 ? null : values.cursor(table);
     }
 
     boolean next() {
-      if (cursor == null) {
+      if (cursor == null || left-- <= 0) {
         return false;
       }
       int change = (int) cursor.uleb128();

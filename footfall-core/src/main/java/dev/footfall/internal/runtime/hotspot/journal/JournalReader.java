@@ -1,5 +1,6 @@
 package dev.footfall.internal.runtime.hotspot.journal;
 
+import dev.footfall.internal.bytes.Allowance;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.MalformedException;
@@ -31,6 +32,9 @@ final class JournalReader {
   /** HotSpot stops inlining at under 300 levels. */
   private static final int DEEPEST_INLINING = 1024;
 
+  /** A function's entry of a few bytes joins two texts, which others share. */
+  private static final int NAMES_PER_BYTE = 32;
+
   private static final String POOL_OF_CARRIERS = "virtual threads";
 
   private final Consumer<GivenName> threads;
@@ -43,7 +47,10 @@ final class JournalReader {
   private final UnreadCode unread = new UnreadCode();
   private final Set<Integer> recordingAllInlining = new HashSet<>();
 
-  private JournalReader(Consumer<GivenName> threads, Diagnostics diagnostics) {
+  private final Allowance names;
+
+  private JournalReader(Bytes journal, Consumer<GivenName> threads, Diagnostics diagnostics) {
+    names = new Allowance(journal.size(), NAMES_PER_BYTE);
     this.threads = threads;
     this.diagnostics = diagnostics;
   }
@@ -54,7 +61,7 @@ final class JournalReader {
   }
 
   static List<Load> read(Bytes journal, Consumer<GivenName> threads, Diagnostics diagnostics) {
-    JournalReader reader = new JournalReader(threads, diagnostics);
+    JournalReader reader = new JournalReader(journal, threads, diagnostics);
     try {
       for (Cursor in = journal.cursor(0); in.hasRemaining(); ) {
         int kind = integer(in);
@@ -102,6 +109,9 @@ final class JournalReader {
 
   private SourceFrame function(Cursor in) {
     String name = element(in, texts) + element(in, texts);
+    if (!names.spend(name.length())) {
+      throw in.malformed("its names come to more than " + NAMES_PER_BYTE + " times its size");
+    }
     String file = element(in, texts);
     return new SourceFrame(name, file.isEmpty() ? null : file, 0, false);
   }

@@ -1,0 +1,83 @@
+package dev.footfall.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.footfall.internal.analysis.merged.MergeFile;
+import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.image.MappingNote;
+import dev.footfall.internal.image.MappingNotes;
+import dev.footfall.internal.model.report.CodeSite;
+import dev.footfall.testing.RawRecording;
+import dev.footfall.testing.Run;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Inputs of very many items, in a small heap. The timeout is for work that grows faster. */
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ManyItemsTest {
+  private static final long CODE = 1L << 32;
+
+  @TempDir Path directory;
+
+  private Run inSmallHeap(Object... command) {
+    List<String> java = Footfall.process();
+    return Run.attempt(
+        directory, java.getFirst(), "-Xmx64m", java.subList(1, java.size()), List.of(command));
+  }
+
+  @Test
+  void theSameOffsetInManyFilesDoesNotFillOneBucket() {
+    assertThat(
+            IntStream.range(0, 1000)
+                .map(i -> new CodeSite("/lib" + i, 0, "").hashCode())
+                .distinct())
+        .hasSizeGreaterThan(900);
+  }
+
+  @Test
+  void manyUnnamedAddressesInAFileWithALongName() throws IOException {
+    RawRecording recording = new RawRecording();
+    recording.mmap(1, 1, CODE, 1 << 20, 0, "/no/" + "x".repeat(60_000));
+    for (int i = 0; i < 20_000; i++) {
+      recording.sample(1, 2, CODE + i);
+    }
+    Run run = inSmallHeap("report", recording.writeTo(directory.resolve("perf.data")));
+
+    assertThat(run.out()).as(run.err()).contains("20,000 samples");
+  }
+
+  @Test
+  void manyNotesOnAMappingThatIsOftenRepeated() throws IOException {
+    RawRecording recording = new RawRecording();
+    ByteSink notes = new ByteSink();
+    for (int i = 0; i < 2000; i++) {
+      recording.mmap(1, 1, CODE, 1 << 20, 0, "//anon");
+      MappingNote.Range range = new MappingNote.Range(CODE + 16L * i, 16, 0);
+      MappingNotes.write(
+          new MappingNote(1, 1, CODE, MappingNote.Kind.COPY, "/no/app", null, range), notes);
+    }
+    byte[] pipe = recording.sample(1, 2, CODE + 16 * 1999).asPipe();
+    Path file = directory.resolve("perf.data");
+    Files.write(file, new ByteSink().bytes(pipe).bytes(notes).toArray());
+    Run run = inSmallHeap("report", file);
+
+    assertThat(run.out()).as(run.err()).contains("[app]");
+  }
+
+  @Test
+  void aMergedProfileIsNotExpandedIntoTheHeap() throws IOException {
+    Path file = directory.resolve("zeros.ffm");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      MergeFile.writeBody(new ByteSink().zeros(70 << 20), out);
+    }
+
+    assertThat(inSmallHeap("report", file).err()).contains("at offset 0x1: a name is missing");
+  }
+}
