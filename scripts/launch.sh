@@ -64,7 +64,7 @@ esac
 # workers' stores of references fight over one line of the collector's card table.
 run_jvm() {
   exec "$java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UseSerialGC -XX:+UseCondCardMark \
-    -XX:-UsePerfData -XX:MaxRAMPercentage=50 -Xmn96m --enable-native-access=ALL-UNNAMED "$@"
+    -XX:-UsePerfData -XX:MaxRAMPercentage=50 -Xmn96m -XX:+UnlockDiagnosticVMOptions --enable-native-access=ALL-UNNAMED "$@"
 }
 
 # Runs a command while no other launcher runs one under the lock file $1.
@@ -123,15 +123,17 @@ launch() {
   # Most runs end before the optimizing compiler has earned back what it costs, and beside a recorded
   # program it would take CPU time from that.
   quick_compiler="-XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000"
+  # Only the optimizing compiler gains from the cache's profiles. Replaying them costs a tenth of a short run.
+  quick_compiler="$quick_compiler -XX:-AOTReplayTraining"
   # A recorder may run for days. A heap that starts small is collected early, and what is freed goes back.
   stays_small="-Xmn8m -Xms24m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=30 -XX:TrimNativeHeapInterval=30000"
   # The JVM would otherwise look for idle monitors four times a second.
-  few_wakeups="-XX:+UnlockDiagnosticVMOptions -XX:AsyncDeflationInterval=0"
+  few_wakeups=-XX:AsyncDeflationInterval=0
   # Each of the threads that stop others would take a megabyte of the young generation at once.
   many_threads="-XX:TLABSize=64k -XX:-ResizeTLAB"
   # Counting makes little garbage, so the young generation grows only with what is kept. The JVM's
   # cache stays shared with its file if it is not moved to a random address.
-  starts_small="-Xms64m -XX:NewSize=8m -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+  starts_small="-Xms64m -XX:NewSize=8m -XX:ArchiveRelocationMode=0"
   case ${1:-} in
     record | probe)
       compiler="$quick_compiler $few_wakeups"
