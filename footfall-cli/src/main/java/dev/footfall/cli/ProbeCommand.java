@@ -37,7 +37,8 @@ final class ProbeCommand extends Subcommand {
 
   private final Flag<Boolean> kernelReturns =
       option("--kernel-returns")
-          .help("Use the kernel's return probes, which rewrite the stack and break exceptions.")
+          .help(
+              "Always use the kernel's return probes, which rewrite the stack and break exceptions.")
           .asSwitch();
 
   private final Flag<Boolean> print =

@@ -22,7 +22,7 @@ final class ProfileCommand extends Subcommand {
   private final Flag<@Nullable ProfileFormat> format =
       option("--format")
           .label("FORMAT")
-          .help("That of FILE, as in 'footfall report' (default: by its extension).")
+          .help("The format of FILE, as in 'footfall report' (default: by its extension).")
           .value(ProfileFormat.class);
 
   private final Flag<@Nullable Path> keep =
@@ -42,12 +42,15 @@ final class ProfileCommand extends Subcommand {
   private final NamingFlags sources = include(new NamingFlags());
 
   ProfileCommand() {
-    super("profile", "Run a command, list its hottest functions and write its flame graph.");
+    super(
+        "profile",
+        "Sample a command or a running process, list its hot functions and draw its flame graph.");
     examples(
         "  footfall profile -- ./app input.txt",
-        "  footfall profile -a --duration 10",
         "  footfall profile -o app.pb.gz -- java -jar app.jar",
-        "  footfall profile -p 1234 --duration 10 --keep server.data");
+        "  footfall profile -p 1234 --duration 10 --keep server.data",
+        "  footfall profile --wall --alloc -p 1234 --duration 30",
+        "  footfall profile -a --duration 10");
     endsInCommand();
   }
 

@@ -10,8 +10,7 @@ final class RateFlags extends FlagGroup {
   private final Flag<@Nullable Long> frequency =
       option("-F", "--freq")
           .label("HZ")
-          .help(
-              "Samples a second on each running thread (default: 999, or by --slowdown). With --wall or --alloc, 199.")
+          .help("Samples a second on each running thread (default: 999, or by --slowdown).")
           .value(Long.class);
 
   private final Flag<Double> slowdown =

@@ -16,7 +16,7 @@ final class ReportCommand extends Subcommand {
       operands(
           Path.class,
           "INPUT",
-          "Recordings, packs, perf script text, folded stacks or pprof profiles to merge; - is standard input (default: perf.data).");
+          "Recordings, packs, merges, perf script text, folded stacks, pprof, JFR, V8 or gperftools profiles; - is standard input (default: perf.data).");
 
   private final List<Path> perfInputs = option("-i", "--input").list(Path.class);
 

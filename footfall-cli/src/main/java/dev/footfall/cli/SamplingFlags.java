@@ -19,14 +19,14 @@ final class SamplingFlags extends FlagGroup {
 
   final Flag<Boolean> machine =
       option("-a", "--all-cpus")
-          .help("Record every process of the machine. A command only says for how long.")
+          .help("Record every process of the machine, at -F 99. A command only says for how long.")
           .asSwitch();
 
   final List<String> cgroups =
       option("-G", "--cgroup")
           .label("CGROUP")
           .splitAtCommas()
-          .help("Record every process of these cgroups, and of those below them.")
+          .help("Record every process of these cgroups, and of those below them, at -F 99.")
           .list(String.class);
 
   final List<String> events =
@@ -37,12 +37,14 @@ final class SamplingFlags extends FlagGroup {
 
   final Flag<Boolean> wall =
       option("--wall")
-          .help("Also record the time that threads spend off the CPU, as the event wall.")
+          .help(
+              "Also record the time that threads spend off the CPU, as the event wall. Lowers -F to 199.")
           .asSwitch();
 
   final Flag<Boolean> allocations =
       option("--alloc")
-          .help("Also sample Java allocations, by class and stack, as the event alloc.")
+          .help(
+              "Also sample Java allocations, by class and stack, as the event alloc. Lowers -F to 199.")
           .asSwitch();
 
   final RateFlags rate = include(new RateFlags());
@@ -60,12 +62,12 @@ final class SamplingFlags extends FlagGroup {
 
   final Flag<Boolean> branches =
       option("-b", "--branches", "--branch-any")
-          .help("Record taken branches for 'footfall pgo', by emulation where hardware lacks.")
+          .help("Record taken branches for 'footfall pgo', by emulation if need be.")
           .asSwitch();
 
   final Flag<Boolean> leaveRuntimeAlone =
       option("--no-runtime-options")
-          .help("Add no options to java or node to improve their profiles.")
+          .help("Do not give a JVM the options that make its inlined frames exact.")
           .asSwitch();
 
   final Flag<Boolean> debugNonSafepoints =

@@ -24,7 +24,7 @@ final class StackFlags extends FlagGroup {
 
   final Flag<Boolean> allFrames =
       option("--all-frames")
-          .help("Also show a runtime's plumbing, whose cost otherwise goes to its caller.")
+          .help("Also show a runtime's plumbing, such as an interpreter's loop.")
           .asSwitch();
 
   final List<String> hidden =
@@ -44,7 +44,9 @@ final class StackFlags extends FlagGroup {
       option("--collapse-recursion").help("Show a recursion's repeated calls once.").asSwitch();
 
   final Flag<Boolean> eachThread =
-      option("--each-thread").help("Give each thread of a pool its own tower.").asSwitch();
+      option("--each-thread")
+          .help("Keep apart the threads whose names differ only in numbers.")
+          .asSwitch();
 
   ProfileReader applyTo(ProfileReader reader) {
     hidden.forEach(regex -> FunctionFlags.compile("--hide", regex).ifPresent(reader::hide));

@@ -20,7 +20,7 @@ final class TargetFlags extends FlagGroup {
 
   final Flag<@Nullable String> duration =
       option("-d", "--duration")
-          .label("SECONDS")
+          .label("TIME")
           .help("Stop after this time, such as 2.5, 300ms or 1m. A command then gets SIGTERM.")
           .value(String.class);
 
