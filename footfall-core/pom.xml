@@ -145,7 +145,7 @@
       </dependencies>
       <build>
         <plugins>
-          <!-- Fails on a break of the exported packages. docs/compatibility.md explains the baseline. -->
+          <!-- Fails on a break of the exported packages. docs/contributing.md explains the baseline. -->
           <plugin>
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>

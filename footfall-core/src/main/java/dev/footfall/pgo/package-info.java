@@ -1,5 +1,5 @@
 /**
- * Makes profiles for clang, GCC and BOLT from samples, as {@code footfall pgo} does.
+ * Makes profiles for clang, GCC, rustc, Go and BOLT from samples, as {@code footfall pgo} does.
  *
  * <p>A {@link dev.footfall.pgo.PgoReader} counts one binary's samples into a {@link
  * dev.footfall.pgo.PgoProfile}, which can be written for each compiler in turn:

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lays a merge out with everything in ascending order, so that equal merges have equal bytes.
- * docs/fleet.md has the layout.
+ * docs/formats.md has the layout.
  */
 final class BodyWriter {
   /** A stack repeats at most this much of the one before, which bounds what a byte can cost. */
