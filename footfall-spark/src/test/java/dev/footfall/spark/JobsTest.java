@@ -225,6 +225,21 @@ class JobsTest {
   }
 
   @Test
+  void theManualsJavaExampleRuns() throws Exception {
+    Path web = Fleet.write(fleet.resolve("web.data"), "web1", Fleet.MONDAY, 3, 0);
+    Fleet.write(fleet.resolve("db.data"), "db1", Fleet.MONDAY, 5, 0);
+    String example =
+        ManualPage.firstExample("java")
+            .replace("hdfs:///profiles", remote(fleet))
+            .replace("hdfs:///merged/web.ffm", remote(output));
+
+    ManualPage.runJava(example, spark, directory);
+
+    assertThat(spark.sql("SELECT sum(samples) FROM stacks").first().getLong(0)).isEqualTo(3);
+    assertThat(output).hasBinaryContent(new ProfileMerger().merge(web).toBytes());
+  }
+
+  @Test
   void strictStacksFailOnABadFileAndLeaveNothing() throws IOException {
     recording("app.data", 1);
     Files.writeString(fleet.resolve("empty.data"), "");
