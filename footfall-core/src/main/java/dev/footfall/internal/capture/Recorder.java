@@ -218,6 +218,9 @@ public final class Recorder {
       if (reason == null) {
         counters.drain(entrance);
         repairLostMappings();
+        if (counters.coverNewCpus(diagnostics)) {
+          describeProcesses(System.nanoTime()); // whatever they have mapped there
+        }
         if (scope != null) {
           scope.endRound();
         }

@@ -83,7 +83,7 @@ public final class Descriptor implements AutoCloseable {
       // The kernel gives out the lowest number that is free, so all below it are in use.
       if (!OpenFiles.hasRoomFor(number)) {
         Syscall.CLOSE.attempt(number);
-        throw new SystemCallException(operation, Errno.EMFILE.number(), OpenFiles.cure());
+        throw new SystemCallException(operation, Errno.EMFILE.number()).withCure(OpenFiles.cure());
       }
       return new Descriptor(name, (int) number);
     }

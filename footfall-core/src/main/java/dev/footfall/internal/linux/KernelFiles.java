@@ -59,11 +59,6 @@ public final class KernelFiles {
     return colon < 0 ? null : content.substring(colon + 1, content.indexOf('\n', colon)).strip();
   }
 
-  /** The CPUs that are online. */
-  public static List<Integer> onlineCpus() {
-    return Cpus.online();
-  }
-
   /** The numbers in a list such as {@code 0-3,8}. */
   public static List<Integer> ranges(String list) {
     List<Integer> numbers = new ArrayList<>();

@@ -34,6 +34,10 @@ public final class PollSet {
     }
   }
 
+  public int slots() {
+    return slots;
+  }
+
   public void set(int slot, @Nullable Descriptor descriptor) {
     memory.putInt(entry(slot), descriptor == null ? -1 : descriptor.number());
   }

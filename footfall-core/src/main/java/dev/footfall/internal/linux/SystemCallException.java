@@ -9,12 +9,16 @@ public final class SystemCallException extends FootfallException {
   private final int errno;
 
   public SystemCallException(String operation, int errno) {
-    this(operation, errno, "");
+    this(errno, operation + ": " + Errno.describe(errno));
   }
 
-  SystemCallException(String operation, int errno, String cure) {
-    super(operation + ": " + Errno.describe(errno) + (cure.isEmpty() ? "" : "; " + cure));
+  private SystemCallException(int errno, String message) {
+    super(message);
     this.errno = errno;
+  }
+
+  public SystemCallException withCure(String cure) {
+    return new SystemCallException(errno, getMessage() + "; " + cure);
   }
 
   public boolean is(Errno reason) {

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -92,10 +94,22 @@ public final class Tasks {
   /** As {@link #threads}, without a main thread that has exited, on which nothing can be opened. */
   public static List<Integer> livingThreads(int pid) {
     List<Integer> threads = threads(pid);
-    if (threads.size() > 1 && isZombie(pid)) {
+    if (isZombie(pid)) {
       threads.removeIf(tid -> tid == pid);
     }
     return threads;
+  }
+
+  /** Shows each living thread once. A pass finds those that began during the one before. */
+  public static void forEachThread(int pid, int mostPasses, IntConsumer action) {
+    Set<Integer> seen = new HashSet<>();
+    boolean found = true;
+    for (int pass = 0; found && pass < mostPasses; pass++) {
+      List<Integer> threads = livingThreads(pid);
+      threads.removeAll(seen);
+      found = seen.addAll(threads);
+      threads.forEach(action::accept);
+    }
   }
 
   /** In ascending order. */

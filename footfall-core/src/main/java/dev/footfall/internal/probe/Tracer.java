@@ -8,6 +8,7 @@ import dev.footfall.internal.capture.RecordingFile;
 import dev.footfall.internal.capture.RuntimeObserver;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.Events;
+import dev.footfall.internal.capture.events.KernelFeature;
 import dev.footfall.internal.capture.events.SampledEvent;
 import dev.footfall.internal.capture.process.Caller;
 import dev.footfall.internal.capture.process.Child;
@@ -94,7 +95,7 @@ public final class Tracer implements AutoCloseable {
     }
     inKernel.finish().forEach(hits::adopt);
     List<ProbeSummary> summaries =
-        hits.summaries(outcome.counts(), ownCost.join(), forksMayLoseProbes());
+        hits.summaries(outcome.counts(), ownCost.join(), !KernelFeature.NO_SWAPS.isPresent());
     if (outcome.lost() > 0) {
       boolean isExact = summaries.stream().allMatch(summary -> summary.doubts().isEmpty());
       diagnostics.note(
@@ -153,12 +154,6 @@ public final class Tracer implements AutoCloseable {
       ownCost = CompletableFuture.supplyAsync(() -> OwnCost.measure(plan.isa()));
     }
     return recorder;
-  }
-
-  /** Whether the kernel refuses the event with which the recorder keeps related tasks apart. */
-  private static boolean forksMayLoseProbes() {
-    return !Events.accepts(
-        Events.dummy().flags(EventAttr.INHERIT).samples(SampleField.READ | SampleField.TID));
   }
 
   private boolean records() {

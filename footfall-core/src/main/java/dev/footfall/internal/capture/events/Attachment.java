@@ -4,12 +4,12 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.process.Child;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.linux.Cpus;
+import dev.footfall.internal.linux.OpenFiles;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.RecordType;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,69 +22,87 @@ public final class Attachment {
   /** A birth is recorded at the end of a fork, and counters are inherited at its start. */
   private static final long FORK_NANOS = 1_000_000;
 
-  private Attachment() {}
+  private final Target target;
+  private final Diagnostics diagnostics;
+  private int followed;
+
+  private Attachment(Target target, Diagnostics diagnostics) {
+    this.target = target;
+    this.diagnostics = diagnostics;
+  }
 
   public static Counters open(
       Target target, List<SampledEvent> events, int ringSize, Diagnostics diagnostics) {
-    int pid = target.pid();
-    Deque<Integer> threads = new ArrayDeque<>(Tasks.threads(pid));
-    List<Integer> listed = List.copyOf(threads);
-    if (Tasks.livingThread(pid) != pid) {
-      threads.remove(pid); // an exited main thread belongs to root, who alone would hear ESRCH
-    }
-    Counters counters = null;
+    EventSet.Kind kind =
+        target instanceof Child ? EventSet.Kind.HELD_COMMAND : EventSet.Kind.RUNNING_THREADS;
+    int trackingSize = tracksApart(events, target) ? RingSizes.forTracking(ringSize) : 0;
+    Attachment attachment = new Attachment(target, diagnostics);
+    Counters counters =
+        Counters.open(
+            events, kind, new RingSizes.Choice(ringSize, trackingSize), attachment::followAll);
     try {
-      counters = Counters.open(events, threads, target instanceof Child, ringSize);
-      if (counters == null) {
-        throw new FootfallException("process " + pid + ": it ended before it could be recorded");
+      if (attachment.followed == 0) {
+        throw new FootfallException(
+            "process " + target.pid() + ": it ended before it could be recorded");
       }
-      // Since when each thread has had all its counters.
-      Map<Integer, Long> covered = new HashMap<>();
-      long now = System.nanoTime();
-      listed.forEach(tid -> covered.put(tid, now));
-      threads.forEach(covered::remove);
-      boolean more = target instanceof Target.Running;
-      for (int pass = 0; more && pass < MAX_PASSES; pass++) {
-        more = false;
-        for (int root : target.pids()) {
-          more |= followNewThreads(counters, root, target, covered, diagnostics);
-        }
-      }
-      counters.watchTime(target);
+      counters.watchTime(target, attachment.followed);
       return counters;
     } catch (RuntimeException e) {
-      if (counters != null) {
-        counters.close();
-      }
-      throw e instanceof SystemCallException refusal ? explain(refusal, pid) : e;
+      counters.close();
+      throw e;
     }
   }
 
-  private static boolean followNewThreads(
-      Counters counters,
-      int root,
-      Target target,
-      Map<Integer, Long> covered,
-      Diagnostics diagnostics) {
-    boolean found = false;
-    for (int pid : Tasks.family(root)) {
-      List<Integer> threads = Tasks.threads(pid);
-      addHeirs(counters, covered);
-      try {
-        for (int tid : threads) {
-          if (covered.putIfAbsent(tid, Long.MAX_VALUE) == null) {
-            counters.follow(tid);
-            covered.put(tid, System.nanoTime());
-            found = true;
-          }
-        }
-      } catch (SystemCallException e) {
-        if (target.pids().contains(pid) || !Counter.isDenied(e)) {
-          throw explain(e, pid);
-        }
-        diagnostics.warn(
-            "process " + pid + " is left out: it is a child that only root may record");
+  /**
+   * That takes another descriptor for each thread and CPU, and other users of them need room too.
+   */
+  private static boolean tracksApart(List<SampledEvent> events, Target target) {
+    if (events.stream().allMatch(event -> event.attr().toAttr().userStackSize() == 0)) {
+      return false;
+    }
+    long threads = 0;
+    for (int pid : Tasks.families(target.pids())) {
+      threads += Tasks.threads(pid).size();
+    }
+    return OpenFiles.hasRoomFor(3 * (events.size() + 1L) * threads * Cpus.online().size() / 2);
+  }
+
+  private void followAll(Counters counters, List<Integer> cpus) {
+    // Since when each thread has had all its counters.
+    Map<Integer, Long> covered = new HashMap<>();
+    boolean found = true;
+    for (int pass = 0; found && pass < MAX_PASSES; pass++) {
+      found = false;
+      for (int pid : Tasks.families(target.pids())) {
+        found |= followNewThreads(counters, cpus, pid, covered);
       }
+    }
+  }
+
+  private boolean followNewThreads(
+      Counters counters, List<Integer> cpus, int pid, Map<Integer, Long> covered) {
+    List<Integer> threads = Tasks.livingThreads(pid);
+    if (covered.keySet().containsAll(threads)) {
+      return false;
+    }
+    addHeirs(counters, covered);
+    boolean found = false;
+    try {
+      for (int tid : threads) {
+        if (covered.putIfAbsent(tid, Long.MAX_VALUE) == null) {
+          followed += counters.follow(tid, cpus) ? 1 : 0;
+          covered.put(tid, System.nanoTime());
+          found = true;
+        }
+      }
+    } catch (SystemCallException e) {
+      if (!Counter.isDenied(e)) {
+        throw e;
+      } else if (target.pids().contains(pid)) {
+        throw new FootfallException(
+            "process " + pid + ": " + e.getMessage() + "; run as its owner, or as root");
+      }
+      diagnostics.warn("process " + pid + " is left out: it is a child that only root may record");
     }
     return found;
   }
@@ -100,13 +118,5 @@ public final class Attachment {
         }
       }
     });
-  }
-
-  private static FootfallException explain(SystemCallException refusal, int pid) {
-
-    return Counter.isDenied(refusal)
-        ? new FootfallException(
-            "process " + pid + ": " + refusal.getMessage() + "; run as its owner, or as root")
-        : refusal;
   }
 }

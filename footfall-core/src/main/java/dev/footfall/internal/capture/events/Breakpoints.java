@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +35,6 @@ public final class Breakpoints implements AutoCloseable {
   private static final int INSTRUCTION_LENGTH =
       Host.architecture().choose(Long.BYTES, Integer.BYTES);
 
-  /** Since Linux 5.13. Another program has other code at these addresses. */
-  private static final long OWN_THREADS_ONLY = 1L << 35 | 1L << 36;
-
   /** The second finds the threads that were started during the first, by one that it missed. */
   private static final int PASSES = 2;
 
@@ -49,6 +47,13 @@ public final class Breakpoints implements AutoCloseable {
   private final List<Counter> leaders = new ArrayList<>();
 
   private final List<Counter> counters = new ArrayList<>();
+  private final int pid;
+  private final List<byte[]> group = new ArrayList<>();
+  private final Map<Integer, Counter> ringOwners;
+  private final Set<Integer> coveredCpus = new HashSet<>();
+  private final Listener listener;
+  private boolean enabled;
+  private boolean closed;
 
   /**
    * @param samples the event whose fields the samples are to have
@@ -60,26 +65,20 @@ public final class Breakpoints implements AutoCloseable {
       AttrBuilder samples,
       Map<Integer, Counter> ringOwners,
       Listener listener) {
-    long inheritance = EventAttr.INHERIT | OWN_THREADS_ONLY;
+    this.pid = pid;
+    this.ringOwners = ringOwners;
+    this.listener = listener;
+    // Another program has other code at these addresses.
     AttrBuilder common =
-        samples
-            .copy()
-            .withoutFlags(AttrBuilder.ENABLE_ON_EXEC | AttrBuilder.DISABLED)
-            .flags(Events.accepts(Events.dummy().flags(inheritance)) ? inheritance : 0);
-    List<byte[]> group = new ArrayList<>();
+        KernelFeature.OWN_THREADS_ONLY
+            .addIfPresentTo(samples.copy())
+            .withoutFlags(AttrBuilder.ENABLE_ON_EXEC | AttrBuilder.DISABLED);
     for (long address : addresses) {
       AttrBuilder attr = at(common.copy(), ON_EXECUTION, address);
       group.add(attr.flags(group.isEmpty() ? AttrBuilder.DISABLED : 0).toArray());
     }
-    Set<Integer> seen = new HashSet<>();
     try {
-      for (int pass = 0; pass < PASSES; pass++) {
-        for (int tid : Tasks.threads(pid)) {
-          if (seen.add(tid)) {
-            openOn(tid, group, ringOwners, listener);
-          }
-        }
-      }
+      coverNewCpus();
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -108,10 +107,25 @@ public final class Breakpoints implements AutoCloseable {
     return TrapTime.NANOS;
   }
 
-  private void openOn(
-      int tid, List<byte[]> group, Map<Integer, Counter> ringOwners, Listener listener) {
+  /** Opens them on each CPU that has got a ring since the last call. */
+  synchronized void coverNewCpus() {
+    Map<Integer, Counter> rings = new TreeMap<>(ringOwners);
+    rings.keySet().removeAll(coveredCpus);
+    if (!closed && coveredCpus.addAll(rings.keySet())) {
+      Tasks.forEachThread(pid, PASSES, tid -> openOn(tid, rings));
+      if (enabled) {
+        enable();
+      }
+    }
+  }
+
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
+  private void openOn(int tid, Map<Integer, Counter> rings) {
     try {
-      for (Map.Entry<Integer, Counter> ring : ringOwners.entrySet()) {
+      for (Map.Entry<Integer, Counter> ring : rings.entrySet()) {
         Descriptor leader = null;
         for (int i = 0; i < group.size(); i++) {
           Counter counter =
@@ -135,16 +149,19 @@ public final class Breakpoints implements AutoCloseable {
     }
   }
 
-  public void enable() {
+  public synchronized void enable() {
+    enabled = true;
     leaders.forEach(Counter::enable);
   }
 
-  public void disable() {
+  public synchronized void disable() {
+    enabled = false;
     leaders.forEach(Counter::disable);
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     // Without its leader, a member of a group would be on.
     counters.reversed().forEach(counter -> counter.descriptor().close());
     counters.clear();

@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 public record Counter(Descriptor descriptor) {
   static final int ANY_CPU = -1;
   static final int ANY_THREAD = -1;
+
+  /** The read format for {@link #timeEnabled}. */
+  static final long TIME_ENABLED = 1;
+
   private static final int OWN_THREAD = 0;
 
   private static final long ENABLE = 0x2400;
@@ -85,11 +89,20 @@ public record Counter(Descriptor descriptor) {
     descriptor.ioctl("cannot stop counting", DISABLE, 0);
   }
 
+  long timeEnabled() {
+    return readTwoWords()[1];
+  }
+
   Totals read() {
+    long[] words = readTwoWords();
+    return new Totals(words[0], words[1]);
+  }
+
+  private long[] readTwoWords() {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment values = arena.allocate(JAVA_LONG, 2);
       descriptor.read(values);
-      return new Totals(values.getAtIndex(JAVA_LONG, 0), values.getAtIndex(JAVA_LONG, 1));
+      return values.toArray(JAVA_LONG);
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.footfall.internal.capture.events;
 
-import com.carrotsearch.hppc.LongLongHashMap;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.linux.TimeNamespace;
@@ -11,21 +10,17 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what the rings held into the records of a recording: each sample once, as that of a
- * declared event, at the rate that was asked for, and on our clock.
+ * Turns what the rings held into the records of a recording: at the rate that was asked for, and on
+ * our clock.
  */
 final class Delivery {
   private final Drain drain;
   private final int timeFromEnd;
   private final RecordPatch patch = new RecordPatch();
-  private final Duplicates duplicates = new Duplicates();
-
-  /** For the id of each breakpoint, that of the made-up event whose samples it takes. */
-  private final LongLongHashMap guests = new LongLongHashMap();
 
   private @Nullable ShortTasks shortTasks;
   private @Nullable TimeAccount account;
-  private int followed;
+
   private long toldShed;
   private boolean stopped;
 
@@ -33,19 +28,6 @@ final class Delivery {
   Delivery(Drain drain, int timeFromEnd) {
     this.drain = drain;
     this.timeFromEnd = timeFromEnd;
-  }
-
-  void addCounter(long id, int event, int cpu) {
-    duplicates.add(id, event, cpu);
-  }
-
-  void addGuest(long id, long ownerId) {
-    guests.put(id, ownerId);
-  }
-
-  /** With one, no thread can have a counter twice. */
-  void setThreadsFollowed(int count) {
-    followed = count;
   }
 
   void countTimeIn(TimeAccount newAccount) {
@@ -80,12 +62,12 @@ final class Delivery {
         };
     ShortTasks fair = shortTasks;
     if (fair == null) {
-      drainRings(counted);
+      drain.take(counted);
     } else {
       ObjLongConsumer<Bytes> filtered = (bytes, offset) -> fair.filter(bytes, offset, counted);
-      drainRings(filtered);
+      drain.take(filtered);
       if (!stopped) {
-        fair.endRound(() -> drainRings(filtered));
+        fair.endRound(() -> drain.take(filtered));
       }
     }
     long shed = drain.shed();
@@ -96,21 +78,6 @@ final class Delivery {
           .other(RecordType.LOST, 0, -1, -1, body);
       toldShed = shed;
     }
-  }
-
-  private void drainRings(ObjLongConsumer<Bytes> action) {
-    ObjLongConsumer<Bytes> once =
-        (bytes, offset) -> {
-          long owner = guests.isEmpty() ? 0 : guests.get(RecordPatch.idOf(bytes, offset));
-          if (owner != 0) {
-            if (!duplicates.includes(bytes, offset)) {
-              action.accept(patch.load(bytes, offset).setId(owner).bytes, 0);
-            }
-          } else if ((followed == 1 && guests.isEmpty()) || !duplicates.includes(bytes, offset)) {
-            action.accept(bytes, offset);
-          }
-        };
-    drain.take(once);
   }
 
   private ObjLongConsumer<Bytes> onOurClock(ObjLongConsumer<Bytes> action) {

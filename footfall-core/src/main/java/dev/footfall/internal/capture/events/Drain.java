@@ -5,7 +5,6 @@ import dev.footfall.internal.linux.Bell;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.linux.Scheduling;
-import dev.footfall.internal.perfdata.EventAttr;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -35,7 +34,7 @@ final class Drain implements AutoCloseable {
    */
   private final List<Deque<Descriptor>> alarms = new ArrayList<>();
 
-  private final PollSet poll;
+  private PollSet poll = new PollSet(1);
   private final Bell forThread = new Bell();
   private final Bell forRecorder = new Bell();
   private @Nullable CompletableFuture<Void> thread;
@@ -44,9 +43,8 @@ final class Drain implements AutoCloseable {
   private long lastRound;
 
   /** {@code timeFromEnd} is where a record that is no sample has its time. */
-  Drain(int mostRings, int timeFromEnd) {
+  Drain(int timeFromEnd) {
     merger = new Merger(backlog, timeFromEnd);
-    poll = new PollSet(1 + mostRings);
   }
 
   /** Returns the ring's number. */
@@ -56,23 +54,17 @@ final class Drain implements AutoCloseable {
     return alarms.size() - 1;
   }
 
-  /** Tells of a counter that writes to a ring. Its {@code attr} is null if it only tracks. */
-  synchronized void declare(int ring, Counter counter, long id, @Nullable EventAttr attr) {
-    if (attr == null) {
-      merger.declareTracker(id);
-    } else {
-      merger.declare(id, attr);
-    }
+  /** Tells of a counter, before it can write to a ring. */
+  synchronized void declare(long id, Merger.Origin origin) {
+    merger.declare(id, origin);
+  }
+
+  /** Takes a counter that writes to a ring until the end, and so can tell when that fills. */
+  synchronized void watch(int ring, Counter counter) {
     if (alarms.get(ring).isEmpty() && thread != null) {
       forThread.ring();
     }
     alarms.get(ring).add(counter.descriptor());
-  }
-
-  /** Tells of a counter that shares a ring for a while. The action is run for each sample. */
-  synchronized void declareGuest(long id, EventAttr attr, Runnable onSample) {
-    merger.declare(id, attr);
-    merger.listen(id, onSample);
   }
 
   synchronized void start() {
@@ -143,6 +135,9 @@ final class Drain implements AutoCloseable {
     merger.pass();
     if (poll.isReadable(0)) {
       forThread.silence();
+    }
+    if (poll.slots() <= alarms.size()) {
+      poll = new PollSet(1 + alarms.size());
     }
     poll.set(0, forThread.descriptor());
     for (int ring = 0; ring < alarms.size(); ring++) {

@@ -1,10 +1,8 @@
 package dev.footfall.internal.capture.events;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
-import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
-import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.perfdata.RecordType;
 
 /**
  * A thread that starts while its parent is being attached to inherits the counters of some CPUs,
@@ -12,27 +10,29 @@ import dev.footfall.internal.perfdata.RecordType;
  * of the second are dropped.
  */
 final class Duplicates {
-  /** For each counter's id, a number that those of the same event and CPU share. */
-  private final LongIntHashMap places = new LongIntHashMap();
+  /** The place of a counter that no thread can have twice. */
+  static final long NOWHERE = -1;
+
+  private final LongHashSet places = new LongHashSet();
+  private boolean hasSharedPlace;
 
   /** For each thread, the counter that first sampled it in each place. */
   private final IntObjectHashMap<LongLongHashMap> chosen = new IntObjectHashMap<>();
 
-  void add(long id, int event, int cpu) {
-    places.put(id, event << Short.SIZE | cpu);
+  /** A number that the counters share which count the same on one CPU. */
+  static long placeOf(int kindOfCounter, int cpu) {
+    return (long) kindOfCounter << Integer.SIZE | cpu;
   }
 
-  boolean includes(Bytes records, long offset) {
-    int type = records.i32(offset);
-    if (type == RecordType.EXIT) {
-      chosen.remove(records.i32(offset + RecordPatch.TASK_TID));
-    }
-    long id = type == RecordType.SAMPLE ? records.u64(offset + RecordPatch.SAMPLE_ID) : 0;
-    int place = places.getOrDefault(id, -1);
-    if (place < 0) {
+  void addCounterIn(long place) {
+    hasSharedPlace |= place != NOWHERE && !places.add(place);
+  }
+
+  /** Whether another counter than that with this id samples the thread there. */
+  boolean includes(int tid, long place, long id) {
+    if (!hasSharedPlace || place == NOWHERE) {
       return false;
     }
-    int tid = records.i32(offset + RecordPatch.SAMPLE_TID);
     LongLongHashMap counters = chosen.get(tid);
     if (counters == null) {
       counters = new LongLongHashMap();
@@ -40,5 +40,9 @@ final class Duplicates {
     }
     counters.putIfAbsent(place, id);
     return counters.get(place) != id;
+  }
+
+  void forget(int tid) {
+    chosen.remove(tid);
   }
 }

@@ -86,6 +86,11 @@ public final class Events {
     return software("dummy").flags(USER_ONLY);
   }
 
+  static boolean isDummy(EventAttr attr) {
+    return attr.type() == EventAttr.TYPE_SOFTWARE
+        && attr.config() == EventNames.SOFTWARE.indexOf("dummy");
+  }
+
   /** Whether this user may sample branch stacks with this machine's hardware. */
   public static boolean hasBranchStacks() {
     AttrBuilder cycles = EventSyntax.parse("cycles").attr().frequency(1).flags(USER_ONLY);

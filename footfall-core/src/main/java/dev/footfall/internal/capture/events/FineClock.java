@@ -29,6 +29,7 @@ final class FineClock implements AutoCloseable {
   private final List<Counter> separators = new ArrayList<>();
   private final LongHashSet ids = new LongHashSet();
   private final long shortestPeriod;
+  private int cpus;
 
   /** The owners of the rings are given by CPU. */
   FineClock(AttrBuilder clock, Map<Integer, Counter> ringOwners, int ringSize) {
@@ -62,7 +63,13 @@ final class FineClock implements AutoCloseable {
     ids.clear();
   }
 
+  /** Whether a CPU has come online since it was opened. */
+  boolean missesACpu() {
+    return !counters.isEmpty() && cpus != ringOwners.size();
+  }
+
   void openOn(int tid, long period) {
+    cpus = ringOwners.size();
     try {
       // The kernel swaps the events of a parent and a child that has them all, and the child would
       // then take the parent's half-run period to its grave. One that is not inherited prevents it.

@@ -1,6 +1,5 @@
 package dev.footfall.internal.capture.events;
 
-import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -8,9 +7,12 @@ import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.SampleField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Moves the records of all rings to a backlog, in order of time. Not thread-safe.
+ * Moves the records of all rings to a backlog, in order of time: each sample once, and each record
+ * with the id of a declared event. Not thread-safe.
  *
  * <p>A pass takes only what is older than its own start. Whatever such a record depends on, such as
  * the mapping of a sample's code, was written before it, and so is in some ring by then.
@@ -32,16 +34,33 @@ final class Merger {
   private static final int SIZE_FIELD = 6;
   private static final int MMAP2_PATH = 72;
 
+  /**
+   * What is known of a counter.
+   *
+   * @param declaredId that of the event whose records it writes
+   * @param layout the attributes that the kernel has for it; null if it only tracks
+   * @param place see {@link Duplicates#placeOf}
+   * @param listener is run for each sample, as soon as that leaves its ring
+   */
+  record Origin(
+      long declaredId, @Nullable EventAttr layout, long place, @Nullable Runnable listener) {
+    /** Its records become those of the first event. */
+    static final Origin TRACKER = new Origin(0, null, Duplicates.NOWHERE, null);
+
+    boolean onlyTracks() {
+      return layout == null;
+    }
+  }
+
   private final Backlog backlog;
   private final StackTops tops = new StackTops();
   private final int timeFromEnd;
   private final List<Ring> rings = new ArrayList<>();
-  private final LongObjectHashMap<EventAttr> attrs = new LongObjectHashMap<>();
-  private final LongHashSet trackers = new LongHashSet();
-  private final LongObjectHashMap<Runnable> listeners = new LongObjectHashMap<>();
+  private final LongObjectHashMap<Origin> origins = new LongObjectHashMap<>();
+  private final Duplicates duplicates = new Duplicates();
   private Ring[] ready = {};
   private long[] times = {};
-  private long firstId;
+  private Origin first = Origin.TRACKER;
   private boolean hasProbes;
 
   /** How many samples there was no room for. */
@@ -65,21 +84,12 @@ final class Merger {
     times = new long[rings.size()];
   }
 
-  /** Tells of a counter, with the attributes that the kernel has for it. */
-  void declare(long id, EventAttr attr) {
-    firstId = attrs.isEmpty() ? id : firstId;
-    attrs.put(id, attr);
-    hasProbes |= Overload.isProbe(attr);
-  }
-
-  /** Has an action run for each sample of a counter, as soon as it leaves its ring. */
-  void listen(long id, Runnable action) {
-    listeners.put(id, action);
-  }
-
-  /** Tells of a counter that only tracks. Its records become those of the first declared one. */
-  void declareTracker(long id) {
-    trackers.add(id);
+  /** The records of any other counter, which is a fine clock's, keep their ids. */
+  void declare(long id, Origin origin) {
+    origins.put(id, origin);
+    duplicates.addCounterIn(origin.place);
+    first = first.onlyTracks() ? origin : first;
+    hasProbes |= origin.layout != null && Overload.isProbe(origin.layout);
   }
 
   /** How near the backlog is to shedding samples, from 0 to about 1. */
@@ -124,25 +134,32 @@ final class Merger {
     return ring.u64(isSample ? RecordPatch.SAMPLE_TIME : ring.recordSize() - timeFromEnd);
   }
 
-  /** The kernel pads a copy of the stack to the size that was asked for. That is left behind. */
   private void moveSample(Ring ring) {
     long id = ring.u64(RecordPatch.SAMPLE_ID);
-    Runnable listener = listeners.get(id);
-    if (listener != null) {
-      listener.run();
+    Origin origin = origins.get(id);
+    if (origin != null && origin.listener != null) {
+      origin.listener.run();
     }
-    EventAttr attr = attrs.get(id);
-    if (backlog.size() >= (hasProbes ? Overload.MOST_WITH_HITS : MOST_WITH_SAMPLES)) {
-      shed += attr == null ? 0 : 1; // A fine clock's sample stands for a part of one.
+    if (origin != null && duplicates.includes(ring.i32(RecordPatch.SAMPLE_TID), origin.place, id)) {
       return;
     }
+    if (backlog.size() >= (hasProbes ? Overload.MOST_WITH_HITS : MOST_WITH_SAMPLES)) {
+      shed += origin == null ? 0 : 1; // A fine clock's sample stands for a part of one.
+      return;
+    }
+    EventAttr layout = Objects.requireNonNull((origin == null ? first : origin).layout);
+    moveTrimmed(ring, layout, origin == null ? id : origin.declaredId);
+  }
+
+  /** The kernel pads a copy of the stack to the size that was asked for. That is left behind. */
+  private void moveTrimmed(Ring ring, EventAttr layout, long id) {
     int size = ring.recordSize();
-    EventAttr layout = attr == null ? attrs.get(firstId) : attr;
     int stack = stackOffset(ring, layout);
     int tail = layout.samples(SampleField.CGROUP) ? Long.BYTES : 0;
     int end = size - tail;
     if (stack < 0 || stack + ring.u64(stack - Long.BYTES) + Long.BYTES != end) {
-      move(ring, size, size);
+      Backlog.Chunk chunk = move(ring, size, size);
+      chunk.buffer.putLong(chunk.used - size + RecordPatch.SAMPLE_ID, id);
       return;
     }
     int used = tops.lengthIn(ring, stack, (int) ring.u64(end - Long.BYTES) & -Long.BYTES, layout);
@@ -150,7 +167,7 @@ final class Merger {
     int length = stack + (used == 0 ? 0 : used + Long.BYTES) + tail;
     Backlog.Chunk chunk = move(ring, stack + used, length);
     int at = chunk.used - length;
-    chunk.buffer.putShort(at + SIZE_FIELD, (short) length);
+    chunk.buffer.putShort(at + SIZE_FIELD, (short) length).putLong(at + RecordPatch.SAMPLE_ID, id);
     chunk
         .buffer
         .putLong(at + stack - Long.BYTES, used)
@@ -181,20 +198,24 @@ final class Merger {
 
   private void moveOther(Ring ring) {
     int size = ring.recordSize();
-    boolean isTracker = trackers.contains(ring.u64(size - Long.BYTES));
+    Origin origin = origins.get(ring.u64(size - Long.BYTES));
+    boolean isTracker = origin != null && origin.onlyTracks();
+    if (ring.i32(0) == RecordType.EXIT) {
+      duplicates.forget(ring.i32(RecordPatch.TASK_TID));
+    }
     if (backlog.size() >= MOST_IN_ALL + (hasProbes ? Overload.MOST_WITH_HITS : 0)) {
       lostTracking++;
       return;
     }
     Backlog.Chunk chunk = move(ring, size, size);
-    if (isTracker) {
-      chunk.buffer.putLong(chunk.used - Long.BYTES, firstId);
-    }
     int at = chunk.used - size;
+    if (origin != null) {
+      RecordPatch.setId(chunk.buffer, at, size, (isTracker ? first : origin).declaredId);
+    }
     if (isTracker && ring.i32(0) == RecordType.LOST) {
       lostTracking += ring.u64(RecordPatch.LOST_COUNT);
       // It still marks the gap, but readers take its count for samples.
-      chunk.buffer.putLong(at + RecordPatch.BODY, firstId).putLong(at + RecordPatch.LOST_COUNT, 0);
+      chunk.buffer.putLong(at + RecordPatch.LOST_COUNT, 0);
     } else if (ring.i32(0) == RecordType.MMAP2) {
       int path = at + MMAP2_PATH;
       sawFile |= chunk.buffer.get(path) == '/' && chunk.buffer.get(path + 1) != '/';

@@ -6,11 +6,12 @@ import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.perfdata.RecordType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * A copy of one of the kernel's records that can be changed, which a ring cannot. It knows where
- * the fields are that {@link Counters} gives all its events.
+ * the fields are that {@link EventSet} gives all its events.
  */
 final class RecordPatch {
   static final int BODY = 8;
@@ -31,38 +32,40 @@ final class RecordPatch {
   private final byte[] buffer = new byte[RecordEncoder.MAX_RECORD_SIZE];
   private final MemorySegment copy = Arena.ofAuto().allocate(buffer.length, Long.BYTES);
 
+  private final ByteBuffer changeable = copy.asByteBuffer().order(ByteOrder.nativeOrder());
+
   /** The changed record, at offset 0. */
   final Bytes bytes = Bytes.of("a record of the kernel", copy);
 
   private int size;
 
-  /** The id of the counter that wrote a record. */
-  static long idOf(Bytes records, long offset) {
-    boolean isSample = records.i32(offset) == RecordType.SAMPLE;
-    return records.u64(
-        offset + (isSample ? SAMPLE_ID : LiveRecords.sizeAt(records, offset) - Long.BYTES));
+  /** Makes the record at an offset one of another counter. */
+  static void setId(ByteBuffer records, int at, int size, long id) {
+    int type = records.getInt(at);
+    records.putLong(at + (type == RecordType.SAMPLE ? SAMPLE_ID : size - Long.BYTES), id);
+    if (type == RecordType.LOST) {
+      records.putLong(at + BODY, id);
+    } else if (type == RecordType.THROTTLE || type == RecordType.UNTHROTTLE) {
+      // After the time come the id and that of the stream.
+      records.putLong(at + BODY + Long.BYTES, id).putLong(at + BODY + 2 * Long.BYTES, id);
+    }
   }
 
   RecordPatch load(Bytes records, long offset) {
     size = LiveRecords.sizeAt(records, offset);
     records.copy(offset, buffer, 0, size);
-    MemorySegment.copy(buffer, 0, copy, ValueLayout.JAVA_BYTE, 0, size);
+    changeable.put(0, buffer, 0, size);
     return this;
   }
 
   RecordPatch set(int field, long value) {
-    copy.set(ValueLayout.JAVA_LONG_UNALIGNED, field, value);
+    changeable.putLong(field, value);
     return this;
   }
 
-  /** Makes it a record of another counter. */
   RecordPatch setId(long id) {
-    return switch (bytes.i32(0)) {
-      case RecordType.SAMPLE -> set(SAMPLE_ID, id);
-      case RecordType.LOST -> set(BODY, id).set(size - Long.BYTES, id);
-      default -> // THROTTLE or UNTHROTTLE: time, id, stream id
-          set(BODY + Long.BYTES, id).set(BODY + 2 * Long.BYTES, id).set(size - Long.BYTES, id);
-    };
+    setId(changeable, 0, size, id);
+    return this;
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.footfall.internal.perfdata.AllocationEvent;
 import dev.footfall.internal.perfdata.EventAttr;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the sizes of each CPU's rings, which are locked memory and powers of two. They need only
@@ -19,6 +20,7 @@ public final class RingSizes {
 
   static final int SAMPLE_WITHOUT_STACK = 512;
 
+  private static final int SMALLEST = 64 << 10;
   private static final int LARGEST = 32 << 20;
   private static final int ALL_CPUS_TOGETHER = 128 << 20;
   private static final int FILLS_PER_SECOND = 8;
@@ -33,7 +35,29 @@ public final class RingSizes {
   /** Samples a second, for an event that has no frequency, such as a probe. */
   private static final long UNKNOWN_RATE = 256_000;
 
+  /**
+   * The sizes of one CPU's rings.
+   *
+   * @param tracking 0 if mappings and tasks share the ring of the samples
+   */
+  record Choice(int samples, int tracking) {
+    /** What to try if the kernel refuses these; null if nothing smaller would do. */
+    @Nullable Choice smaller() {
+      if (samples <= USUAL && tracking != 0) {
+        return new Choice(samples, 0);
+      }
+      return samples / 2 < SMALLEST ? null : new Choice(samples / 2, tracking);
+    }
+  }
+
   private RingSizes() {}
+
+  /** What a user can do if the kernel grants no ring. */
+  public static String cure() {
+    long kilobytes = 2 * Math.max(allowance(), USUAL + Ring.PAGE_SIZE) / 1024;
+    return "rings are locked memory, which all of a user's recordings share; allow more with"
+        + (" `sudo sysctl kernel.perf_event_mlock_kb=" + kilobytes + "`");
+  }
 
   /** Room for an eighth of a second, if this user may lock as much. */
   public static int fitting(List<SampledEvent> events) {
@@ -41,13 +65,15 @@ public final class RingSizes {
     for (SampledEvent event : events) {
       EventAttr attr = event.attr().toAttr();
       // Allocations are made up from the hits of breakpoints, which come through the rings.
-      boolean usesRings = !event.madeUp() || event.name().equals(AllocationEvent.NAME);
+      boolean usesRings =
+          event.madeUp() ? event.name().equals(AllocationEvent.NAME) : takesSamples(attr);
       wanted +=
           (usesRings ? rateOf(attr) : 0)
               * (SAMPLE_WITHOUT_STACK + attr.userStackSize())
               / FILLS_PER_SECOND;
     }
-    int size = Math.clamp(wanted, USUAL, LARGEST);
+    // Emulated branches need locked memory for rings of their own.
+    int size = wanted == 0 ? LARGEST_FOR_TRACKING : Math.clamp(wanted, USUAL, LARGEST);
     return Math.min(Integer.highestOneBit(size - 1) << 1, largest());
   }
 
@@ -81,6 +107,14 @@ public final class RingSizes {
     return Math.max(ringSize / 4, ringSize / 2 - CallGraph.LARGEST_COPY);
   }
 
+  private static boolean takesSamples(EventAttr attr) {
+    return attr.samplePeriod() != 0 && !Events.isDummy(attr);
+  }
+
+  private static long allowance() {
+    return KernelFiles.setting("perf_event_mlock_kb", USUAL >> 10) << 10;
+  }
+
   private static long rateOf(EventAttr attr) {
     if (attr.has(EventAttr.FREQ)) {
       return attr.samplePeriod();
@@ -94,9 +128,9 @@ public final class RingSizes {
     if (mayLockAnything()) {
       return Integer.MAX_VALUE;
     }
-    long allowance = KernelFiles.setting("perf_event_mlock_kb", USUAL >> 10) << 10;
+
     long limit = Math.min(ResourceLimit.LOCKED_MEMORY.own(), Integer.MAX_VALUE);
-    return allowance + limit / Cpus.online().size();
+    return allowance() + limit / Cpus.online().size();
   }
 
   private static boolean mayLockAnything() {

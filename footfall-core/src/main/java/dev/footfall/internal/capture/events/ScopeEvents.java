@@ -81,7 +81,7 @@ public final class ScopeEvents {
             cgroup + ": " + whyUnseen(Objects.requireNonNull(scope.tree())));
       }
     }
-    boolean hasCgroups = Events.accepts(Events.dummy().samples(SampleField.CGROUP));
+    boolean hasCgroups = KernelFeature.CGROUPS.isPresent();
     if (!hasCgroups) {
       diagnostics.warn(
           "samples have no cgroups, which takes Linux 5.7 or later with CONFIG_CGROUP_PERF");
@@ -89,6 +89,8 @@ public final class ScopeEvents {
     for (SampledEvent event : events) {
       event.attr().samples(SampleField.CPU | (hasCgroups ? SampleField.CGROUP : 0));
     }
-    return Counters.open(events, scope, ringSize);
+    RingSizes.Choice sizes = new RingSizes.Choice(ringSize, RingSizes.forTracking(ringSize));
+    return Counters.open(
+        events, EventSet.Kind.SCOPE, sizes, (counters, cpus) -> counters.cover(scope, cpus));
   }
 }

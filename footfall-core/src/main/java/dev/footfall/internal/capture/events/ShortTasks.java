@@ -2,7 +2,6 @@ package dev.footfall.internal.capture.events;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntLongHashMap;
-import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
@@ -49,7 +48,7 @@ final class ShortTasks implements AutoCloseable {
   private final FineClock fine;
   private final long period;
   private final long usualId;
-  private final LongHashSet usualIds = new LongHashSet();
+
   private final RecordPatch patch = new RecordPatch();
   private final Random random = new Random();
   private final long start = System.nanoTime();
@@ -82,7 +81,7 @@ final class ShortTasks implements AutoCloseable {
     this.fine = fine;
     period = TimeUnit.SECONDS.toNanos(1) / clock.attr().toAttr().samplePeriod();
     usualId = clock.ids().getFirst();
-    clock.ids().forEach(usualIds::add);
+
     shortestPeriod =
         Math.max(Math.min(period / MOST_SPEED_UP, ALWAYS_ALLOWED_NANOS), fine.shortestPeriod());
     nextKept = random.nextLong(period);
@@ -132,7 +131,7 @@ final class ShortTasks implements AutoCloseable {
   private void filterSample(Bytes records, long offset, ObjLongConsumer<Bytes> next) {
     long id = records.u64(offset + RecordPatch.SAMPLE_ID);
     int tid = records.i32(offset + RecordPatch.SAMPLE_TID);
-    if (usualIds.contains(id)) {
+    if (id == usualId) {
       long age = ages.get(tid);
       if (age == 0 || age > YOUTH * period) {
         recentSamples++;
@@ -174,7 +173,7 @@ final class ShortTasks implements AutoCloseable {
     long wanted = wantedPeriod();
     boolean switches = (wanted == 0) != (finePeriod == 0);
     // Closing is the only way to take the clock from a grown task, or to be sure none has it twice.
-    boolean stale = wanted != 0 && (someoneGrewUp || missesAParent());
+    boolean stale = wanted != 0 && (someoneGrewUp || missesAParent() || fine.missesACpu());
     if ((switches || stale) && now - lastRenewal >= RENEWAL_NANOS) {
       renew(wanted, drain);
       lastRenewal = now;

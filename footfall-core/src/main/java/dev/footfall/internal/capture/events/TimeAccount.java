@@ -1,6 +1,5 @@
 package dev.footfall.internal.capture.events;
 
-import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -31,7 +30,7 @@ final class TimeAccount {
   private static final int CYCLES = 0;
 
   private final EventAttr attr;
-  private final LongHashSet ids = new LongHashSet();
+  private final long id;
   private final List<Integer> roots;
   private final @Nullable CpuTime before;
   private long samples;
@@ -43,7 +42,7 @@ final class TimeAccount {
 
   TimeAccount(DeclaredEvent event, Target target, int threads) {
     attr = event.attr().toAttr();
-    event.ids().forEach(ids::add);
+    id = event.ids().getFirst();
     roots = withoutDescendants(target.pids());
     before = target instanceof Target.Running ? CpuTime.ofFamilies(roots) : CpuTime.NONE;
     tasks = threads;
@@ -74,7 +73,7 @@ final class TimeAccount {
 
   void count(Bytes records, long offset, @Nullable ShortTasks shortTasks) {
     int type = records.i32(offset);
-    if (type == RecordType.SAMPLE && ids.contains(records.u64(offset + RecordPatch.SAMPLE_ID))) {
+    if (type == RecordType.SAMPLE && records.u64(offset + RecordPatch.SAMPLE_ID) == id) {
       samples++;
       sampled +=
           attr.samples(SampleField.PERIOD)

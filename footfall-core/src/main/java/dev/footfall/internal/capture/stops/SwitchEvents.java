@@ -1,10 +1,10 @@
 package dev.footfall.internal.capture.stops;
 
+import dev.footfall.internal.capture.events.CoveredCpus;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Errno;
-import dev.footfall.internal.linux.KernelFiles;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.Tasks;
@@ -24,7 +24,6 @@ final class SwitchEvents implements AutoCloseable {
   private static final long WRITE_BACKWARD = 1L << 27;
   private static final long SET_OUTPUT = 0x2405;
 
-  /** A pass finds the threads that began during the one before. */
   private static final int MAX_PASSES = 4;
 
   private final byte[] attr =
@@ -35,7 +34,9 @@ final class SwitchEvents implements AutoCloseable {
           .clock(Clock.MONOTONIC.id())
           .toArray();
   private final Arena arena = Arena.ofShared();
-  private final List<Integer> cpus = KernelFiles.onlineCpus();
+  private final CoveredCpus covered = new CoveredCpus();
+  private final List<Integer> cpus = covered.takeNew();
+  private final Set<Integer> processes = new HashSet<>();
   private final Map<Integer, Descriptor> ringOwners = new LinkedHashMap<>();
   private final List<SwitchLog> logs = new ArrayList<>();
   private List<Descriptor> sharers = new ArrayList<>();
@@ -47,25 +48,28 @@ final class SwitchEvents implements AutoCloseable {
 
   void follow(int pid) {
     closeThoseOfEndedThreads();
-    Set<Integer> seen = new HashSet<>();
-    if (Tasks.livingThread(pid) != pid) {
-      seen.add(pid);
-    }
-    boolean found = true;
-    for (int pass = 0; found && pass < MAX_PASSES; pass++) {
-      found = false;
-      for (int tid : Tasks.threads(pid)) {
-        if (seen.add(tid)) {
-          found = true;
-          followThread(tid);
+    processes.removeIf(Tasks::hasEnded);
+    processes.add(pid);
+    Tasks.forEachThread(pid, MAX_PASSES, tid -> followThread(tid, cpus));
+  }
+
+  /** Follows the same threads on the CPUs that have come online. */
+  void coverNewCpus() {
+    List<Integer> added = covered.takeNew();
+    if (cpus.addAll(added)) {
+      for (int pid : Tasks.families(processes)) {
+        try {
+          Tasks.forEachThread(pid, MAX_PASSES, tid -> followThread(tid, added));
+        } catch (SystemCallException _) {
+          // The recording's own events meet the same refusal, and tell of it.
         }
       }
     }
   }
 
-  private void followThread(int tid) {
+  private void followThread(int tid, List<Integer> wanted) {
     try {
-      for (int cpu : cpus) {
+      for (int cpu : wanted) {
         add(Descriptor.openPerfEvent("which threads run", attr, tid, cpu), cpu);
       }
     } catch (SystemCallException e) {

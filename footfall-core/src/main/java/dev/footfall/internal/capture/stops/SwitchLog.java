@@ -3,7 +3,10 @@ package dev.footfall.internal.capture.stops;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.capture.events.Ring;
+import dev.footfall.internal.capture.events.RingSizes;
 import dev.footfall.internal.linux.Descriptor;
+import dev.footfall.internal.linux.Errno;
+import dev.footfall.internal.linux.SystemCallException;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.RecordType;
 import java.lang.foreign.Arena;
@@ -46,10 +49,14 @@ final class SwitchLog {
 
   static SwitchLog map(int cpu, Descriptor event, Arena arena) {
     long size = (long) Ring.PAGE_SIZE + Math.max(Ring.PAGE_SIZE, DATA_SIZE);
-    return new SwitchLog(
-        cpu,
-        event.map(0, size, Descriptor.PROT_READ, Descriptor.MAP_SHARED, arena).asByteBuffer(),
-        Ring.PAGE_SIZE);
+    try {
+      return new SwitchLog(
+          cpu,
+          event.map(0, size, Descriptor.PROT_READ, Descriptor.MAP_SHARED, arena).asByteBuffer(),
+          Ring.PAGE_SIZE);
+    } catch (SystemCallException e) {
+      throw e.is(Errno.EPERM) ? e.withCure(RingSizes.cure()) : e;
+    }
   }
 
   /** The thread that has the CPU or was the last to be preempted; null if it slept or ended. */

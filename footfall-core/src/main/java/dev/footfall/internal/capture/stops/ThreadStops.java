@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture.stops;
 
+import dev.footfall.internal.capture.events.CoveredCpus;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ public final class ThreadStops implements AutoCloseable {
   private final SwitchEvents switches = new SwitchEvents();
   private final List<CpuWatch> watches = new ArrayList<>();
   private @Nullable Interrupter interrupter;
+  private boolean looksForCpus;
   private boolean closed;
 
   /** Only {@link #close} uses the diagnostics. */
@@ -39,6 +41,25 @@ public final class ThreadStops implements AutoCloseable {
     }
     switches.follow(pid);
     collector.raise();
+    if (!looksForCpus) {
+      looksForCpus = true;
+      crew.start(this::lookForNewCpus);
+    }
+    watchNewLogs();
+  }
+
+  private void lookForNewCpus() {
+    while (crew.rest(2 * CoveredCpus.LOOK_NANOS)) {
+      synchronized (this) {
+        if (!closed) {
+          switches.coverNewCpus();
+          watchNewLogs();
+        }
+      }
+    }
+  }
+
+  private void watchNewLogs() {
     List<SwitchLog> logs = switches.logs();
     for (SwitchLog log : logs.subList(watches.size(), logs.size())) {
       watches.add(new CpuWatch(log, catcher, pace, crew));
@@ -57,11 +78,13 @@ public final class ThreadStops implements AutoCloseable {
 
   /** Waits until no thread is held, and tells what went wrong. */
   @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
+  public void close() {
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
     }
-    closed = true;
     Throwable failure = crew.dismiss();
     catcher.close();
     switches.close();
