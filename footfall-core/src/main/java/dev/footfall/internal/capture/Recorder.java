@@ -1,5 +1,6 @@
 package dev.footfall.internal.capture;
 
+import dev.footfall.internal.linux.Precedence;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.Attachment;
@@ -36,6 +37,10 @@ public final class Recorder {
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private static final long LONGEST_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  /** Rounds this short are asked for because what samples point to will soon be gone. */
+  private static final long URGENT_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
   private static final int ROUNDS_PER_AGE = 50;
 
   private static final long REPAIR_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -190,8 +195,8 @@ public final class Recorder {
     List<Long> counts;
     List<Path> files;
     try {
-      try {
-        reason = recordRounds();
+      try (Precedence precedence = new Precedence()) {
+        reason = recordRounds(precedence);
         counts = finish();
         tellOfGaps(counts);
       } finally {
@@ -205,7 +210,7 @@ public final class Recorder {
     return new Outcome(reason, intake.samples - shed, intake.lost + shed, counts, files);
   }
 
-  private Outcome.Reason recordRounds() {
+  private Outcome.Reason recordRounds(Precedence precedence) {
     if (destination.duration() != null) {
       ending.stopAfter(destination.duration(), Outcome.Reason.TIME_IS_UP);
     }
@@ -214,6 +219,7 @@ public final class Recorder {
     Outcome.Reason reason = null;
     while (reason == null) {
       long wanted = Math.min(intake.longestRoundNanos(), counters.longestRoundNanos());
+      precedence.setRaised(wanted <= URGENT_ROUND_NANOS);
       reason = ending.await(poll, 1, Math.min(usualRoundNanos(), wanted));
       if (reason == null) {
         counters.drain(entrance);

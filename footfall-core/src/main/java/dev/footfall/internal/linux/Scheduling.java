@@ -55,7 +55,7 @@ public final class Scheduling {
     });
   }
 
-  private static void change(Consumer<MemorySegment> edit) {
+  static void change(Consumer<MemorySegment> edit) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment attr = arena.allocate(ATTR_SIZE, Long.BYTES);
       if (!Syscall.failed(Syscall.SCHED_GETATTR.attempt(0, attr.address(), ATTR_SIZE))

@@ -9,7 +9,7 @@ final class ReadingBudget {
   /**
    * How much of its run may be saved up. The first reads are slow, and a short run has no others.
    */
-  private static final long MOST_SAVED_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+  private static final long MOST_SAVED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private volatile long paidUntil = System.nanoTime() - MOST_SAVED_NANOS;
   private long lastReadNanos;
