@@ -49,8 +49,7 @@ final class Programs {
               service));
     }
     programs.addAll(NodePrograms.all());
-    // Its first tenth of a second has unread Python frames, which count as unnamed.
-    programs.add(Program.of("python", Programs::python, Bounds.of("py::.*walk", 10, 1)));
+    programs.add(Program.of("python", Programs::python, Bounds.of("py::.*walk", 3, 1)));
     programs.add(Program.of("sqlite", Programs::sqlite, Bounds.of("sqlite3VdbeExec", 1, 1)));
     programs.add(
         Program.of(

@@ -1,6 +1,5 @@
 package dev.footfall.internal.capture;
 
-import dev.footfall.internal.linux.Precedence;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.Attachment;
@@ -18,6 +17,7 @@ import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.PollSet;
+import dev.footfall.internal.linux.Precedence;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
 import java.nio.file.Path;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * if it was prompt, and the top of the native stack was still the sample's. Thread-safe.
  */
 final class GlancedStacks {
-  private static final long LATEST_START_NANOS = TimeUnit.MICROSECONDS.toNanos(250);
+  private static final long LATEST_START_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
   private static final int COMPARED_BYTES = 1024;
   private static final int MOST_FRAMES = 1 << 17;
 
@@ -44,7 +44,9 @@ final class GlancedStacks {
     try {
       RawFrames raw = process.threads.read(process.memory, tid, sample.stackPointer());
       if (hasNotMoved(sample)) {
-        add(new Glance(tid, time, process.codes.name(raw), 1 + raw.frames.size()));
+        PythonStack python = process.codes.name(raw);
+        add(new Glance(tid, time, python, 1 + raw.frames.size()));
+        process.standIns.addLesson(python);
       }
     } catch (TornException halfwayThroughCall) {
       // Recall finds the sample's frames.

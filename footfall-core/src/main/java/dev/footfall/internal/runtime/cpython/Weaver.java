@@ -68,8 +68,6 @@ final class Weaver {
     PythonStack python = standIn == null ? glanced : standIn.python;
     if (isOfBlockedThread(sample) && stack.depth() > 0) {
       python = process.readRunning(sample.tid(), stack.start(0));
-    } else if (glanced != null) {
-      recall.learn(glanced);
     } else if (python == null && wasInPython()) {
       learnFromThePresent(sample, stack); // or the first callers seen would pass for the only ones
     }
