@@ -9,6 +9,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.file.Path;
 import java.util.Objects;
 
@@ -233,13 +234,17 @@ public final class Bytes {
     for (int done = 0; done < count; ) {
       long start = offset + 8L * done;
       int words = Math.min(count - done, (WINDOW_MASK - index(start)) / 8 + 1);
-      window(start)
-          .slice(index(start), 8 * words)
-          .order(order())
-          .asLongBuffer()
-          .get(target, at + done, words);
+      wordsFrom(start).get(target, at + done, words);
       done += words;
     }
+  }
+
+  /** A view of the 64-bit words from an offset on. It may end early, but only at a gigabyte. */
+  public LongBuffer wordsFrom(long offset) {
+    check(offset, 0);
+    ByteBuffer window = window(offset);
+    int length = (int) Math.min(size - offset, window.capacity() - index(offset));
+    return window.slice(index(offset), length).order(order()).asLongBuffer();
   }
 
   /** The bytes as a stream, for decompressors and text readers. */

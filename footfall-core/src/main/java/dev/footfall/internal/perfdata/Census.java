@@ -6,6 +6,7 @@ import dev.footfall.internal.bytes.Bytes;
 import java.util.Arrays;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** How many records of each kind a recording has, and how many it says were lost. */
 public final class Census {
@@ -61,19 +62,21 @@ public final class Census {
     return counts;
   }
 
-  void countSample(PerfRecord record) {
-    samples++;
-    long time = record.time();
-    if (time > 0) {
-      firstTime = Math.min(firstTime, time);
-      lastTime = Math.max(lastTime, time);
-    }
-    Event event = record.event();
+  /** The event is null if the recording never declared it. */
+  void countSample(@Nullable Event event, long time) {
+    countSamples(event, 1, time > 0 ? time : Long.MAX_VALUE, time);
+  }
+
+  /** {@code first} and {@code last} are the least and the greatest of their times above 0. */
+  void countSamples(@Nullable Event event, long count, long first, long last) {
+    samples += count;
+    firstTime = Math.min(firstTime, first);
+    lastTime = Math.max(lastTime, last);
     if (event != null) {
       if (event.index() >= samplesByEvent.length) {
         samplesByEvent = Arrays.copyOf(samplesByEvent, event.index() + 1);
       }
-      samplesByEvent[event.index()]++;
+      samplesByEvent[event.index()] += count;
     }
   }
 

@@ -22,16 +22,13 @@ public enum CpuMode {
   private static final long MARKER_GUEST_KERNEL = -2176;
   private static final long MARKER_GUEST_USER = -2560;
 
+  private static final CpuMode[] BY_MISC = {
+    UNKNOWN, KERNEL, USER, HYPERVISOR, GUEST_KERNEL, GUEST_USER, UNKNOWN, UNKNOWN
+  };
+
   /** The mode in a record header's {@code misc} field. */
   static CpuMode of(int misc) {
-    return switch (misc & 7) {
-      case 1 -> KERNEL;
-      case 2 -> USER;
-      case 3 -> HYPERVISOR;
-      case 4 -> GUEST_KERNEL;
-      case 5 -> GUEST_USER;
-      default -> UNKNOWN;
-    };
+    return BY_MISC[misc & 7];
   }
 
   /** The inverse of {@link #of}. */

@@ -5,7 +5,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.diagnostics.Text;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,41 +19,53 @@ final class EventTable {
   private static final int MOST_EVENTS = 1 << 14;
 
   private final LongObjectHashMap<String> oldNamesByConfig = new LongObjectHashMap<>();
-  private final List<Event> events = new ArrayList<>();
+  private Event[] events = new Event[1];
+  private SampleLayout[] layouts = new SampleLayout[1];
+  private int count;
   private final LongIntHashMap indexById = new LongIntHashMap();
 
   List<Event> all() {
-    return List.copyOf(events);
+    return List.of(Arrays.copyOf(events, count));
   }
 
   boolean isEmpty() {
-    return events.isEmpty();
+    return count == 0;
   }
 
   /** All events keep their id in the same place, so the first one's layout finds it. */
   Event first() {
-    return events.getFirst();
+    return events[0];
   }
 
   boolean hasSeveral() {
-    return events.size() > 1;
+    return count > 1;
   }
 
   /** Null for an id that the recording never declared. The recorder's own records have id 0. */
   @Nullable Event byId(long id) {
     int index = indexById.getOrDefault(id, id == 0 || !hasSeveral() ? 0 : -1);
-    return index < 0 ? null : events.get(index);
+    return index < 0 ? null : events[index];
+  }
+
+  SampleLayout layoutOf(Event event) {
+    return layouts[event.index()];
   }
 
   void add(Bytes attrBytes, Bytes ids) {
-    if (events.size() == MOST_EVENTS) {
+    if (count == MOST_EVENTS) {
       throw attrBytes.malformed(0, "there are more than " + Text.grouped(MOST_EVENTS) + " events");
     }
     EventAttr attr = EventAttr.read(attrBytes);
     for (long at = 0; ids.contains(at, 8); at += 8) {
-      indexById.put(ids.u64(at), events.size());
+      indexById.put(ids.u64(at), count);
     }
-    events.add(new Event(events.size(), EventNames.of(attr), attr));
+    if (count == events.length) {
+      events = Arrays.copyOf(events, 2 * count);
+      layouts = Arrays.copyOf(layouts, 2 * count);
+    }
+    layouts[count] = new SampleLayout(attr);
+    events[count] = new Event(count, EventNames.of(attr), attr);
+    count++;
   }
 
   /** Reads the body of an ATTR record. */
@@ -72,9 +84,9 @@ final class EventTable {
   /** Reads the EVENT_DESC feature. */
   void nameFromDescriptions(Bytes feature) {
     Cursor in = feature.cursor(0);
-    int count = in.count(in.u32(), 8);
+    int described = in.count(in.u32(), 8);
     long attrSize = in.u32();
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < described; i++) {
       in.skip(attrSize);
       long idCount = in.u32();
       String name = Features.readString(in);
@@ -109,7 +121,7 @@ final class EventTable {
   /** Names the tracepoints that nothing else did, as in the pipes that older perf writes. */
   void nameFromTracingData(Bytes feature) {
     Map<Long, String> names = null;
-    for (Event event : List.copyOf(events)) {
+    for (Event event : all()) {
       if (event.attr().type() == EventAttr.TYPE_TRACEPOINT
           && event.name().equals(EventNames.of(event.attr()))) {
         names = names == null ? TracingData.names(feature) : names;
@@ -119,8 +131,8 @@ final class EventTable {
   }
 
   private void rename(int index, String name) {
-    if (index < events.size() && !name.isEmpty()) {
-      events.set(index, new Event(index, name, events.get(index).attr()));
+    if (index < count && !name.isEmpty()) {
+      events[index] = new Event(index, name, events[index].attr());
     }
   }
 }

@@ -24,8 +24,11 @@ public final class PerfRecord {
     this.events = events;
   }
 
+  @SuppressWarnings("ReferenceEquality") // as in Sample.read
   void moveTo(RecordStream stream, long newOffset) {
-    bytes = stream.bytes();
+    if (bytes != stream.bytes()) {
+      bytes = stream.bytes();
+    }
     base = stream.base();
     offset = newOffset;
     long header = window.wordAt(bytes, offset);
@@ -70,7 +73,7 @@ public final class PerfRecord {
     }
     EventAttr attr = events.first().attr();
     long field = attr.samples(SampleField.IDENTIFIER) ? SampleField.IDENTIFIER : SampleField.ID;
-    long at = locate(attr, field);
+    long at = locate(events.first(), field);
     return at < 0 ? events.first() : events.byId(window.wordAt(bytes, at));
   }
 
@@ -146,7 +149,7 @@ public final class PerfRecord {
     if (type == RecordType.SAMPLE || !isFromKernel()) {
       return 0;
     }
-    EventAttr attr = layout();
+    EventAttr attr = eventOrFirst().attr();
     return attr.has(EventAttr.SAMPLE_ID_ALL) ? wordBytes(attr, SampleField.SAMPLE_ID) : 0;
   }
 
@@ -154,37 +157,25 @@ public final class PerfRecord {
     return type > 0 && type < RecordType.ATTR && !events.isEmpty();
   }
 
-  private EventAttr layout() {
+  private Event eventOrFirst() {
     Event event = event();
-    return (event == null ? events.first() : event).attr();
+    return event == null ? events.first() : event;
   }
 
   private long locate(long field) {
-    return isFromKernel() ? locate(layout(), field) : -1;
+    return isFromKernel() ? locate(eventOrFirst(), field) : -1;
   }
 
   /** Where one of the sample id's fields is, or -1. Samples start with them; others end so. */
-  private long locate(EventAttr attr, long field) {
-    if (!attr.samples(field) || (type != RecordType.SAMPLE && !attr.has(EventAttr.SAMPLE_ID_ALL))) {
-      return -1;
+  private long locate(Event event, long field) {
+    EventAttr attr = event.attr();
+    long at = 0;
+    if (type == RecordType.SAMPLE) {
+      at = 8L * events.layoutOf(event).indexOf(field);
+    } else if (attr.samples(field) && attr.has(EventAttr.SAMPLE_ID_ALL)) {
+      at = size - 8L - wordBytes(attr, fieldsAfter(field));
     }
-    long at =
-        type == RecordType.SAMPLE
-            ? HEADER_SIZE + wordBytes(attr, fieldsBefore(field))
-            : size - 8 - wordBytes(attr, fieldsAfter(field));
     return at < HEADER_SIZE || at + 8 > size ? -1 : offset + at;
-  }
-
-  private static long fieldsBefore(long field) {
-    if (field == SampleField.IDENTIFIER) {
-      return 0;
-    }
-    long always = SampleField.IDENTIFIER | SampleField.IP;
-    if (field == SampleField.TID || field == SampleField.TIME) {
-      return always | (field - 1);
-    }
-    long beforeId = always | SampleField.TID | SampleField.TIME | SampleField.ADDR;
-    return field == SampleField.ID ? beforeId : beforeId | SampleField.ID | SampleField.STREAM_ID;
   }
 
   private static long fieldsAfter(long field) {

@@ -1,5 +1,7 @@
 package dev.footfall.internal.perfdata;
 
+import static dev.footfall.internal.perfdata.SampleLayout.ABSENT;
+
 import dev.footfall.internal.bytes.Bytes;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -72,22 +74,29 @@ public final class Sample {
   }
 
   /** Reads a SAMPLE record, and returns this. */
+  @SuppressWarnings("ReferenceEquality")
   public Sample read(PerfRecord record) {
     Event owner = record.event();
     if (owner == null) {
       throw record.malformed("a sample belongs to no event of this recording");
     }
     boolean hadRareFields = event.attr().samples(RARE_FIELDS);
-    event = owner;
-    bytes = record.bytes();
-    window = record.window();
+    // Storing a reference marks the collector's table, in a cache line that threads fight over.
+    if (event != owner || bytes != record.bytes() || window != record.window()) {
+      event = owner;
+      bytes = record.bytes();
+      window = record.window();
+    }
     start = record.offset();
-    next = start + PerfRecord.HEADER_SIZE;
+    next = start;
     end = start + record.size();
     position = record.position();
     misc = record.misc();
-    readFixedFields();
-    readCounters();
+    readFixedFields(events.layoutOf(owner));
+    counters.size = 0;
+    if (owner.attr().samples(SampleField.READ)) {
+      readCounters();
+    }
     readCallChain();
     if (hadRareFields || event.attr().samples(RARE_FIELDS)) {
       readRareFields();
@@ -262,27 +271,22 @@ public final class Sample {
     return userRegisters.offset - Long.BYTES;
   }
 
-  private void readFixedFields() {
-    EventAttr attr = event.attr();
-    id = word(SampleField.IDENTIFIER, 0);
-    ip = word(SampleField.IP, 0);
-    long thread = word(SampleField.TID, -1);
+  private void readFixedFields(SampleLayout layout) {
+    int at = window.cover(bytes, take(8L * layout.words()), layout.words());
+    long[] words = window.words();
+    id = layout.id == ABSENT ? 0 : words[at + layout.id];
+    ip = layout.ip == ABSENT ? 0 : words[at + layout.ip];
+    long thread = layout.thread == ABSENT ? -1 : words[at + layout.thread];
     pid = window.firstHalf(thread);
     tid = window.secondHalf(thread);
-    time = word(SampleField.TIME, PerfRecord.NO_TIME);
-    dataAddress = word(SampleField.ADDR, 0);
-    id = word(SampleField.ID, id);
-    word(SampleField.STREAM_ID, 0);
-    cpu = window.firstHalf(word(SampleField.CPU, -1));
-    period =
-        word(SampleField.PERIOD, attr.has(EventAttr.FREQ) ? 1 : Math.max(1, attr.samplePeriod()));
+    time = layout.time == ABSENT ? PerfRecord.NO_TIME : words[at + layout.time];
+    dataAddress = layout.dataAddress == ABSENT ? 0 : words[at + layout.dataAddress];
+    cpu = layout.cpu == ABSENT ? -1 : window.firstHalf(words[at + layout.cpu]);
+    period = layout.period == ABSENT ? layout.fixedPeriod : words[at + layout.period];
   }
 
   private void readCounters() {
-    EventAttr attr = event.attr();
-    if (!attr.samples(SampleField.READ)) {
-      counters.size = 0;
-    } else if (attr.reads(EventAttr.READ_GROUP)) {
+    if (event.attr().reads(EventAttr.READ_GROUP)) {
       long count = window.wordAt(bytes, take(8));
       take(timesSize());
       take(counters, count, counterSize());

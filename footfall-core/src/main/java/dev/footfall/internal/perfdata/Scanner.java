@@ -16,6 +16,11 @@ final class Scanner {
   /** Records other than samples are kept, and each has a time or a name that costs a byte. */
   private static final long FREE_SIDEBAND_RECORDS = 1 << 16;
 
+  // In a little-endian header: the type and the size's three lowest bits, and where its others
+  // begin.
+  private static final long TYPE_AND_ODD_SIZE = 0x0007_0000_ffff_ffffL;
+  private static final int SIZE_IN_WORDS = 51;
+
   final EventTable events = new EventTable();
   final Features features;
   final Census census = new Census();
@@ -74,14 +79,47 @@ final class Scanner {
     long offset = start;
     while (offset - start < CHUNK_SIZE && frame(stream, offset)) {
       if (record.type() == RecordType.SAMPLE) {
-        census.countSample(record);
+        census.countSample(record.event(), record.time());
+        offset = countSamplesAtHand(stream.bytes(), record.end());
       } else {
         stream.sideband().add(offset);
         takeSideband(mayBeCompressed);
+        offset = record.end();
       }
-      offset = record.end();
     }
     return offset;
+  }
+
+  /**
+   * Counts the samples from an offset on that lie whole in the window, and returns where they end.
+   * This is nearly all of the work on a usual recording, which has one event.
+   */
+  private long countSamplesAtHand(Bytes bytes, long offset) {
+    WordWindow window = record.window();
+    int first = window.indexOf(bytes, offset);
+    if (first < 0 || events.isEmpty() || events.hasSeveral() || window.isBigEndian()) {
+      return offset;
+    }
+    int timeIndex = events.layoutOf(events.first()).time;
+    long[] words = window.words();
+    int end = window.count();
+    int at = first;
+    int count = 0;
+    long earliest = Long.MAX_VALUE;
+    long latest = 0;
+    while (at < end && (words[at] & TYPE_AND_ODD_SIZE) == RecordType.SAMPLE) {
+      int length = (int) (words[at] >>> SIZE_IN_WORDS);
+      if (length <= timeIndex || length > end - at) {
+        break;
+      }
+      long time = timeIndex == SampleLayout.ABSENT ? 0 : words[at + timeIndex];
+      earliest = time > 0 && time < earliest ? time : earliest;
+      latest = time > latest ? time : latest;
+      at += length;
+      count++;
+    }
+    census.countSamples(events.first(), count, earliest, latest);
+    return offset + 8L * (at - first);
   }
 
   private boolean frame(RecordStream stream, long offset) {

@@ -2,6 +2,7 @@ package dev.footfall.internal.perfdata;
 
 import dev.footfall.internal.bytes.Bytes;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /**
  * A heap copy of the 64-bit words around the record being read. An array is quick to read from the
@@ -14,21 +15,53 @@ final class WordWindow {
   private long[] words = new long[LEAST_WORDS];
   private Bytes source = Bytes.EMPTY;
   private boolean bigEndian;
+
+  /** Of the source. It is kept, since making one takes longer than copying a record's head. */
+  private LongBuffer view = LongBuffer.allocate(0);
+
+  private long viewStart;
   private long start;
   private int count;
 
   long wordAt(Bytes bytes, long offset) {
-    if (!holds(bytes, offset, 1)) {
-      load(bytes, offset, 1);
-    }
-    return words[(int) (offset - start) >> 3];
+    int index = cover(bytes, offset, 1);
+    return words[index];
   }
 
   void copy(Bytes bytes, long offset, long[] target, int length) {
-    if (!holds(bytes, offset, length)) {
-      load(bytes, offset, length);
+    int index = cover(bytes, offset, length);
+    System.arraycopy(words, index, target, 0, length);
+  }
+
+  /** Makes {@link #words} hold so many from an offset on, and returns the index of the first. */
+  @SuppressWarnings("ReferenceEquality") // Bytes has no other equality
+  int cover(Bytes bytes, long offset, int length) {
+    long distance = offset - start;
+    if (bytes == source
+        && (distance & (Long.MIN_VALUE | 7)) == 0
+        && (distance >> 3) + length <= count) {
+      return (int) distance >> 3;
     }
-    System.arraycopy(words, (int) (offset - start) >> 3, target, 0, length);
+    load(bytes, offset, length);
+    return 0;
+  }
+
+  /** The index in {@link #words} of the word at an offset, or -1 if that is not there. */
+  int indexOf(Bytes bytes, long offset) {
+    long distance = offset - start;
+    return bytes.equals(source) && distance >= 0 && distance < 8L * count && distance % 8 == 0
+        ? (int) distance / 8
+        : -1;
+  }
+
+  /** Valid until the next call of another method that reads. */
+  long[] words() {
+    return words;
+  }
+
+  /** How many of the {@link #words} are filled. */
+  int count() {
+    return count;
   }
 
   /** For a source that changes, such as a ring. */
@@ -49,14 +82,6 @@ final class WordWindow {
     return (int) (bigEndian ? word : word >>> 32);
   }
 
-  @SuppressWarnings("ReferenceEquality") // Bytes has no other equality
-  private boolean holds(Bytes bytes, long offset, int length) {
-    long distance = offset - start;
-    return bytes == source
-        && (distance & (Long.MIN_VALUE | 7)) == 0
-        && (distance >> 3) + length <= count;
-  }
-
   /** Reads further ahead while reading is sequential, and little after a jump. */
   private void load(Bytes bytes, long offset, int length) {
     long gap = offset - (start + 8L * count);
@@ -67,9 +92,21 @@ final class WordWindow {
     if (count > words.length) {
       words = new long[count];
     }
-    source = bytes;
+    long distance = offset - viewStart;
+    if (!bytes.equals(source)
+        || distance < 0
+        || distance % 8 != 0
+        || distance / 8 + count > view.limit()) {
+      source = bytes;
+      bigEndian = bytes.order().equals(ByteOrder.BIG_ENDIAN);
+      view = bytes.wordsFrom(offset);
+      viewStart = offset;
+    }
     start = offset;
-    bigEndian = bytes.order().equals(ByteOrder.BIG_ENDIAN);
-    bytes.copy(offset, words, 0, count);
+    if (count <= view.limit()) {
+      view.get((int) ((offset - viewStart) / 8), words, 0, count);
+    } else {
+      bytes.copy(offset, words, 0, count);
+    }
   }
 }
