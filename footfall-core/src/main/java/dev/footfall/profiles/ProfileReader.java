@@ -486,8 +486,9 @@ public final class ProfileReader {
       case PPROF -> ReportDetail.BY_THREAD.withLeadingEvents();
       case TOP ->
           (sort.contains(SortKey.THREAD) ? ReportDetail.BY_THREAD : ReportDetail.BY_COMMAND)
-              .withLeadingEvents();
-      case TREE, FOLDED -> ReportDetail.BY_COMMAND;
+              .withLeadingEvents()
+              .withPositions(lines || sort.contains(SortKey.LINE));
+      case TREE, FOLDED -> ReportDetail.BY_COMMAND.withPositions(lines);
     };
   }
 }

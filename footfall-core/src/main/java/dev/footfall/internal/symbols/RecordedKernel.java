@@ -1,6 +1,7 @@
 package dev.footfall.internal.symbols;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,4 +16,20 @@ public record RecordedKernel(
     @Nullable String release,
     String anchor,
     long anchorAddress,
-    @Nullable Path kallsyms) {}
+    @Nullable Path kallsyms) {
+  // Written out, because the generated methods cost tens of milliseconds on first use.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof RecordedKernel that
+        && that.anchorAddress == anchorAddress
+        && that.anchor.equals(anchor)
+        && Objects.equals(that.buildId, buildId)
+        && Objects.equals(that.release, release)
+        && Objects.equals(that.kallsyms, kallsyms);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(anchorAddress) + Objects.hashCode(buildId);
+  }
+}

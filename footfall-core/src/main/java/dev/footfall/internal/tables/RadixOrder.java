@@ -38,6 +38,20 @@ public final class RadixOrder {
     return order;
   }
 
+  /** By the first keys, and where those are equal by the second. */
+  public static int[] of(long[] first, long[] second, int count) {
+    int[] bySecond = of(second, count);
+    long[] keys = new long[count];
+    for (int i = 0; i < count; i++) {
+      keys[i] = first[bySecond[i]];
+    }
+    int[] order = of(keys, count);
+    for (int i = 0; i < count; i++) {
+      order[i] = bySecond[order[i]];
+    }
+    return order;
+  }
+
   private static void distribute(long[] keys, int shift, int[] from, int[] to) {
     int[] next = new int[DIGIT_MASK + 2];
     for (int i = 0; i < from.length; i++) {

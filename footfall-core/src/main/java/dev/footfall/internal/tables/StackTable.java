@@ -6,8 +6,8 @@ import java.util.Arrays;
 public final class StackTable {
   private int[] elements = new int[1024];
   private int[] starts = new int[65];
-  private int[] hashes = new int[64];
-  private int[] slots = new int[128]; // a stack's number plus one, or 0
+
+  private long[] slots = new long[128]; // a stack's hash and its number plus one, or 0
   private int size;
   private int greatestLength;
 
@@ -39,43 +39,57 @@ public final class StackTable {
     int hash = hash(stack, length);
     int mask = slots.length - 1;
     for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
-      int found = slots[slot] - 1;
-      if (found < 0) {
-        slots[slot] = size + 1;
-        return append(stack, length, hash);
+      long entry = slots[slot];
+      if (entry == 0) {
+        slots[slot] = (long) hash << 32 | (size + 1L);
+        return append(stack, length);
       }
-      if (hashes[found] == hash
-          && Arrays.equals(elements, starts[found], starts[found + 1], stack, 0, length)) {
-        return found;
+      if ((int) (entry >>> 32) == hash && isEqual((int) entry - 1, stack, length)) {
+        return (int) entry - 1;
       }
     }
   }
 
-  private int append(int[] stack, int length, int hash) {
+  /** Stacks are short, and {@link Arrays#equals} takes longer to set out than this to finish. */
+  private boolean isEqual(int number, int[] stack, int length) {
+    int[] all = elements;
+    int start = starts[number];
+    if (starts[number + 1] - start != length) {
+      return false;
+    }
+    int difference = 0;
+    for (int i = 0; i < length; i++) {
+      difference |= all[start + i] ^ stack[i];
+    }
+    return difference == 0;
+  }
+
+  private int append(int[] stack, int length) {
     int start = starts[size];
     if (start + length > elements.length) {
       elements = Arrays.copyOf(elements, Math.addExact(start + length, start / 2));
     }
     System.arraycopy(stack, 0, elements, start, length);
-    hashes[size] = hash;
     greatestLength = Math.max(greatestLength, length);
     starts[++size] = start + length;
-    if (size == hashes.length) {
+    if (2 * size == slots.length) {
       grow();
     }
     return size - 1;
   }
 
   private void grow() {
-    hashes = Arrays.copyOf(hashes, 2 * size);
+    long[] old = slots;
     starts = Arrays.copyOf(starts, 2 * size + 1);
-    slots = new int[4 * size];
-    for (int stack = 0; stack < size; stack++) {
-      int slot = hashes[stack] & (slots.length - 1);
-      while (slots[slot] != 0) {
-        slot = (slot + 1) & (slots.length - 1);
+    slots = new long[4 * size];
+    for (long entry : old) {
+      if (entry != 0) {
+        int slot = (int) (entry >>> 32) & (slots.length - 1);
+        while (slots[slot] != 0) {
+          slot = (slot + 1) & (slots.length - 1);
+        }
+        slots[slot] = entry;
       }
-      slots[slot] = stack + 1;
     }
   }
 

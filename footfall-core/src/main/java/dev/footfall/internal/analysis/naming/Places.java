@@ -7,6 +7,7 @@ import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.runtime.PlaceNumbers;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.FileIdentity;
+import dev.footfall.internal.tables.RadixOrder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,15 +23,33 @@ import org.jspecify.annotations.Nullable;
  * vary from run to run and must not reach the output.
  */
 public final class Places implements PlaceNumbers {
+  /** Some places, those of one object together and in order of their offsets. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Sorted(int[] numbers, CodeObject[] objects, long[] offsets) {
+    int size() {
+      return numbers.length;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean beginsObject(int index) {
+      return index == 0 || objects[index] != objects[index - 1];
+    }
+  }
+
   /** One piece of code, and the numbers of its offsets. */
   private static final class Code {
     final LongIntHashMap numbers = new LongIntHashMap();
+
+    /** Its first place. */
+    final int number;
+
     CodeObject object;
 
     /** The copy of a binary that last lost to {@link #object}, so as to compare them only once. */
     @Nullable CodeObject otherCopy;
 
-    Code(CodeObject object) {
+    Code(int number, CodeObject object) {
+      this.number = number;
       this.object = object;
     }
   }
@@ -39,6 +58,10 @@ public final class Places implements PlaceNumbers {
   private final @Nullable Map<FileIdentity, Code> byIdentity;
   private final List<Code> codes = new ArrayList<>();
   private final LongArrayList offsets = new LongArrayList();
+
+  // The object that was last interned, since finding its code takes longer than the rest.
+  private @Nullable CodeObject lastObject;
+  private @Nullable Code lastCode;
 
   /** Places in which each code object stands for itself. */
   public Places() {
@@ -58,8 +81,11 @@ public final class Places implements PlaceNumbers {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality")
   public synchronized int intern(CodeObject object, long offset) {
-    Code code = codeOf(object);
+    Code code = object == lastObject && lastCode != null ? lastCode : codeOf(object);
+    lastObject = object;
+    lastCode = code;
     int number = code.numbers.getOrDefault(offset, codes.size());
     if (number == codes.size()) {
       code.numbers.put(offset, number);
@@ -89,6 +115,30 @@ public final class Places implements PlaceNumbers {
     return offsets.get(place);
   }
 
+  /** In this order, neighbours need the same debug information, and mostly have the same names. */
+  synchronized Sorted sorted(boolean[] used) {
+    int[] chosen = new int[used.length];
+    long[] owners = new long[used.length];
+    long[] keys = new long[used.length];
+    int count = 0;
+    for (int place = 0; place < used.length; place++) {
+      if (used[place]) {
+        owners[count] = codes.get(place).number;
+        keys[count] = offsets.buffer[place];
+        chosen[count++] = place;
+      }
+    }
+    int[] order = RadixOrder.of(owners, keys, count);
+    Sorted sorted = new Sorted(new int[count], new CodeObject[count], new long[count]);
+    for (int i = 0; i < count; i++) {
+      int place = chosen[order[i]];
+      sorted.numbers[i] = place;
+      sorted.objects[i] = codes.get(place).object;
+      sorted.offsets[i] = offsets.buffer[place];
+    }
+    return sorted;
+  }
+
   /** How many binaries have the path of another, being other builds of it. */
   public synchronized int otherBuilds() {
     Collection<Code> binaries = byIdentity == null ? List.of() : byIdentity.values();
@@ -102,11 +152,11 @@ public final class Places implements PlaceNumbers {
   private Code codeOf(CodeObject object) {
     FileIdentity identity = object instanceof MappedFile file ? file.identity() : null;
     if (byIdentity == null || identity == null) {
-      return byObject.computeIfAbsent(object, Code::new);
+      return byObject.computeIfAbsent(object, _ -> new Code(codes.size(), object));
     }
     Code code = byIdentity.get(identity);
     if (code == null) {
-      code = new Code(object);
+      code = new Code(codes.size(), object);
       byIdentity.put(identity, code);
     } else if (!object.equals(code.object) && !object.equals(code.otherCopy)) {
       boolean isBetter = isBetter(object, code.object);

@@ -10,10 +10,9 @@ import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
@@ -34,54 +33,85 @@ public final class Symbolizer {
     return new CodeFile(object.path(), object.buildId(), object.kind());
   }
 
-  /** Names the places that are {@code used}. The elements for the others are null. */
-  public Location[] locate(Places places, boolean[] used, int threads) {
+  /**
+   * Names the places that are {@code used}. The elements for the others are null.
+   *
+   * @param positions false leaves out offsets and lines, so that most places share a location
+   */
+  public Location[] locate(Places places, boolean[] used, boolean positions, int threads) {
     Location[] locations = new Location[used.length];
-    loadSymbols(places, used, threads);
+    Places.Sorted sorted = places.sorted(used);
+    loadSymbols(sorted, threads);
     Parallel.forEach(
         threads,
-        Math.ceilDiv(locations.length, PLACES_PER_TASK),
-        task -> {
-          int end = Math.min(locations.length, (task + 1) * PLACES_PER_TASK);
-          for (int place = task * PLACES_PER_TASK; place < end; place++) {
-            if (used[place]) {
-              locations[place] =
-                  locate(places.object(place), places.offset(place), this::oneNameOf);
-            }
-          }
-        });
+        Math.ceilDiv(sorted.size(), PLACES_PER_TASK),
+        task -> locateRun(sorted, task * PLACES_PER_TASK, positions, locations));
     return locations;
+  }
+
+  private void locateRun(Places.Sorted places, int start, boolean positions, Location[] locations) {
+    List<SourceFrame> previous = List.of();
+    for (int i = start; i < Math.min(places.size(), start + PLACES_PER_TASK); i++) {
+      CodeObject object = places.objects()[i];
+      List<SourceFrame> chain = object.frames(places.offsets()[i]);
+      boolean isAlike =
+          !positions && i > start && !places.beginsObject(i) && differInLinesAlone(chain, previous);
+      locations[places.numbers()[i]] =
+          isAlike
+              ? locations[places.numbers()[i - 1]]
+              : locationOf(
+                  object, positions ? places.offsets()[i] : 0, chain, positions, this::oneNameOf);
+      previous = chain;
+    }
+  }
+
+  private static boolean differInLinesAlone(List<SourceFrame> one, List<SourceFrame> other) {
+    boolean areAlike = one.size() == other.size();
+    for (int i = 0; areAlike && i < one.size(); i++) {
+      SourceFrame a = one.get(i);
+      SourceFrame b = other.get(i);
+      areAlike =
+          a.function().equals(b.function())
+              && Objects.equals(a.file(), b.file())
+              && a.startLine() == b.startLine()
+              && a.inlined() == b.inlined()
+              && a.interpreted() == b.interpreted();
+    }
+    return areAlike;
   }
 
   /**
    * Gives each file to one thread first. Otherwise all would meet it together, and wait for one.
    */
-  private static void loadSymbols(Places places, boolean[] used, int threads) {
-    Set<CodeObject> seen = new HashSet<>();
-    IntArrayList firstPlaces = new IntArrayList();
-    for (int place = 0; place < used.length; place++) {
-      CodeObject object = places.object(place);
-      if (used[place]
+  private static void loadSymbols(Places.Sorted places, int threads) {
+    IntArrayList firsts = new IntArrayList();
+    for (int i = 0; i < places.size(); i++) {
+      CodeObject object = places.objects()[i];
+      if (places.beginsObject(i)
           && object.kind() != CodeKind.JIT
-          && !(object instanceof NamedPlace)
-          && seen.add(object)) {
-        firstPlaces.add(place);
+          && !(object instanceof NamedPlace)) {
+        firsts.add(i);
       }
     }
     Parallel.forEach(
         threads,
-        firstPlaces.size(),
-        task -> places.object(firstPlaces.get(task)).frames(places.offset(firstPlaces.get(task))));
+        firsts.size(),
+        task -> places.objects()[firsts.get(task)].frames(places.offsets()[firsts.get(task)]));
   }
 
   /** With each symbol's own name, as a listing of samples shows it. */
   public Location locate(CodeObject object, long offset) {
-    return locate(object, offset, this::nameOf);
+    return locationOf(object, offset, object.frames(offset), true, this::nameOf);
   }
 
-  private Location locate(CodeObject object, long offset, UnaryOperator<String> namer) {
+  private Location locationOf(
+      CodeObject object,
+      long offset,
+      List<SourceFrame> chain,
+      boolean lines,
+      UnaryOperator<String> namer) {
     CodeFile file = fileOf(object);
-    List<SourceFrame> chain = object.frames(offset);
+
     if (chain.isEmpty()) {
       return new Location(
           file, offset, List.of(new Frame(file.placeholder(), null, null, 0, false)));
@@ -96,7 +126,7 @@ public final class Symbolizer {
                 name,
                 source.function(),
                 source.file(),
-                source.line(),
+                lines ? source.line() : 0,
                 source.inlined(),
                 source.startLine(),
                 source.interpreted(),

@@ -5,6 +5,7 @@ import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.CallStack;
 import dev.footfall.internal.analysis.recording.Recording;
+import dev.footfall.internal.analysis.recording.ThreadNames;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
@@ -16,13 +17,16 @@ import org.jspecify.annotations.Nullable;
  * asks.
  */
 public final class CurrentSample implements SampleView {
+  /** A thread's label, and what it holds for. */
+  private record Known(ThreadLabel label, long cgroup, long from, long until) {}
+
   private final Recording recording;
   private final Sample fields;
   private final @Nullable GroupReadings readings;
-  private final IntObjectHashMap<ThreadLabel> latestByTid = new IntObjectHashMap<>();
+  private final IntObjectHashMap<Known> latestByTid = new IntObjectHashMap<>();
   private @Nullable CallStack stack;
   private @Nullable PlaceResolver resolver;
-  private @Nullable ThreadLabel thread;
+  private @Nullable Known thread;
   private boolean hasStack;
   private boolean hasReadings;
   private long moment;
@@ -36,7 +40,7 @@ public final class CurrentSample implements SampleView {
   void read(PerfRecord record) {
     fields.read(record);
     moment = recording.data().momentOf(fields);
-    thread = null;
+
     hasStack = false;
     hasReadings = readings != null && readings.read(fields);
   }
@@ -93,23 +97,35 @@ public final class CurrentSample implements SampleView {
     return fields.cpu();
   }
 
-  /** The same object for as long as a thread keeps its name. */
   @Override
   public ThreadLabel thread() {
-    if (thread == null) {
-      String command = recording.threadNames().at(fields.tid(), moment);
-      String cgroup = recording.cgroups().pathOf(fields.cgroup());
-      ThreadLabel label = latestByTid.get(fields.tid());
-      if (label == null
-          || label.pid() != fields.pid()
-          || !label.command().equals(command)
-          || !label.cgroup().equals(cgroup)) {
-        String pool = recording.threadNames().poolAt(fields.tid(), moment);
-        label = new ThreadLabel(fields.pid(), fields.tid(), command, command, pool, cgroup);
-        latestByTid.put(fields.tid(), label);
-      }
-      thread = label;
+    Known known = thread;
+    if (known == null || !holds(known)) {
+      known = findThread();
+      thread = known;
     }
-    return thread;
+    return known.label;
+  }
+
+  private Known findThread() {
+    Known known = latestByTid.get(fields.tid());
+    if (known == null || !holds(known)) {
+      ThreadNames.Spell spell = recording.threadNames().spellAt(fields.tid(), moment);
+      String cgroup = recording.cgroups().pathOf(fields.cgroup());
+      ThreadLabel label =
+          new ThreadLabel(
+              fields.pid(), fields.tid(), spell.name(), spell.name(), spell.pool(), cgroup);
+      known = new Known(label, fields.cgroup(), spell.from(), spell.until());
+      latestByTid.put(fields.tid(), known);
+    }
+    return known;
+  }
+
+  private boolean holds(Known known) {
+    return known.label.tid() == fields.tid()
+        && known.label.pid() == fields.pid()
+        && known.cgroup == fields.cgroup()
+        && moment >= known.from
+        && moment < known.until;
   }
 }

@@ -68,8 +68,7 @@ public final class CallStack {
    * --call-graph lbr}, and from the copy of the stack for {@code --call-graph dwarf}.
    */
   public void read(Sample sample) {
-    depth = 0;
-    add(sample.ip(), sample.cpuMode());
+    reserve(1 + sample.callChainLength());
     if (sample.event().attr().isUnwound()) {
       readStoredChain(sample);
       return;
@@ -101,6 +100,11 @@ public final class CallStack {
       System.arraycopy(addresses, leaf + 1, addresses, leaf + 2, depth - leaf - 2);
       addresses[leaf + 1] = caller - 1;
     }
+  }
+
+  /** Whether two samples of an event that agree in address, mode and chain have the same stack. */
+  public static boolean followsFromChain(EventAttr attr) {
+    return !attr.samples(SampleField.REGS_USER | SampleField.BRANCH_STACK);
   }
 
   /** Whether the user frames of {@link #read} are an unwinder's, and not the kernel's chain. */
@@ -163,8 +167,12 @@ public final class CallStack {
   }
 
   private void readChain(Sample sample) {
-    CpuMode mode = sample.cpuMode();
-    boolean isProgramCounter = true;
+    CpuMode sampled = sample.cpuMode();
+    CpuMode mode = sampled;
+    addresses[0] = sample.ip();
+    modes[0] = sampled;
+    int level = 1;
+    int pastInstruction = 0;
     boolean leafSeen = false;
     int frames = 0;
     int userFrames = 0;
@@ -172,20 +180,22 @@ public final class CallStack {
       long entry = sample.callChain(i);
       if (CpuMode.isMarker(entry)) {
         mode = CpuMode.ofMarker(entry);
-        isProgramCounter = true;
+        pastInstruction = 0;
         continue;
       }
-      if (!leafSeen && mode == sample.cpuMode()) {
+      if (!leafSeen && mode == sampled) {
         // The chain starts where the interrupt came. The sample's own address is more precise.
         leafSeen = true;
         addresses[0] = sample.ip() == 0 ? entry : sample.ip();
-      } else if (entry != 0 && !(mode == CpuMode.KERNEL && sample.cpuMode() == CpuMode.USER)) {
-        add(isProgramCounter ? entry : entry - 1, mode);
+      } else if (entry != 0 && !(mode == CpuMode.KERNEL && sampled == CpuMode.USER)) {
+        addresses[level] = entry - pastInstruction;
+        modes[level++] = mode;
       }
-      isProgramCounter = false;
+      pastInstruction = 1;
       frames++;
       userFrames += mode == CpuMode.USER ? 1 : 0;
     }
+    depth = level;
     int recorded = sample.event().attr().maxStack();
     int limit = recorded == 0 ? USUAL_LONGEST_CHAIN : recorded;
     // A user part that was deferred has the limit to itself.
@@ -210,11 +220,19 @@ public final class CallStack {
   }
 
   private void add(long address, CpuMode mode) {
-    if (depth == addresses.length) {
-      addresses = Arrays.copyOf(addresses, 2 * depth);
-      modes = Arrays.copyOf(modes, 2 * depth);
-    }
+    reserve(depth + 1);
     addresses[depth] = address;
     modes[depth++] = mode;
+  }
+
+  private void reserve(int frames) {
+    if (frames > addresses.length) {
+      grow(2 * frames);
+    }
+  }
+
+  private void grow(int frames) {
+    addresses = Arrays.copyOf(addresses, frames);
+    modes = Arrays.copyOf(modes, frames);
   }
 }

@@ -36,6 +36,10 @@ public final class CutStacks {
     }
   }
 
+  public void countWhole() {
+    stacks++;
+  }
+
   public void add(CutStacks other) {
     stacks += other.stacks;
     other.truncated.forEach((why, count) -> truncated.merge(why, count, Long::sum));

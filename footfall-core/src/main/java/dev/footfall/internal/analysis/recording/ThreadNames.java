@@ -28,6 +28,8 @@ public final class ThreadNames {
     }
   }
 
+  private static final List<Name> NEVER_NAMED = List.of(new Name(Long.MIN_VALUE, null));
+
   private final IntObjectHashMap<List<Name>> histories = new IntObjectHashMap<>();
 
   private final Map<String, Set<String>> wholeNames = new HashMap<>();
@@ -39,11 +41,20 @@ public final class ThreadNames {
     return Collections.unmodifiableMap(wholeNames);
   }
 
-  /** Null unless a runtime has told the thread's pool. */
-  public @Nullable String poolAt(int tid, long moment) {
-    List<Name> history = histories.get(tid);
-    GivenName given = history == null ? null : history.get(indexAt(history, moment)).given;
-    return given == null ? null : given.pool();
+  /** A thread's name during {@code [from, until)}, and its pool if a runtime has told that. */
+  public record Spell(String name, @Nullable String pool, long from, long until) {}
+
+  /** A thread that is never named is {@code :TID}, as in perf. */
+  public Spell spellAt(int tid, long moment) {
+    List<Name> history = histories.getOrDefault(tid, NEVER_NAMED);
+    int index = indexAt(history, moment);
+    Name found = history.get(index);
+    String name = found.given != null ? found.given.name() : found.text;
+    return new Spell(
+        name != null ? name : tid == 0 ? "swapper" : ":" + tid,
+        found.given == null ? null : found.given.pool(),
+        index == 0 ? Long.MIN_VALUE : found.from,
+        index + 1 < history.size() ? history.get(index + 1).from : Long.MAX_VALUE);
   }
 
   /** How many threads have only a name that may be this longer one, as the kernel cuts it. */
@@ -59,15 +70,8 @@ public final class ThreadNames {
     return count;
   }
 
-  /** A thread that is never named is {@code :TID}, as in perf. */
   public String at(int tid, long moment) {
-    List<Name> history = histories.get(tid);
-    Name found = history == null ? null : history.get(indexAt(history, moment));
-    String name = found == null ? null : found.given != null ? found.given.name() : found.text;
-    if (name != null) {
-      return name;
-    }
-    return tid == 0 ? "swapper" : ":" + tid;
+    return spellAt(tid, moment).name();
   }
 
   /** A thread's first name also stands for the time before it was recorded. */

@@ -10,7 +10,6 @@ import dev.footfall.internal.model.report.Lead;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.StackProfile;
-import dev.footfall.internal.model.stacks.TimeLog;
 import dev.footfall.internal.model.stacks.WallState;
 import dev.footfall.internal.runtime.FrameRole;
 import java.util.ArrayList;
@@ -178,9 +177,7 @@ final class Leads {
       numbers[stack] =
           copy.add(elements, elements.length, profile.samples(stack), profile.weight(stack));
     }
-    TimeLog times = new TimeLog();
-    profile.times().forEach(times::add);
-    copy.takeTimes(times, numbers);
+    copy.addTimes(profile.times(), numbers);
     return copy.build(profile.metric()).withOrigin(profile.origin());
   }
 }

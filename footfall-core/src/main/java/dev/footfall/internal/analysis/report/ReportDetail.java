@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * own.
  *
  * @param threadIds whether threads are told apart by their ids, and not only by their names
+ * @param positions whether frames are told apart by their instructions and lines
  * @param events which have a profile, unless one was asked for
  * @param hotCode whether the hottest functions are disassembled
  * @param sources where their source text is read from; null for none
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record ReportDetail(
     TimeDetail times,
     boolean threadIds,
+    boolean positions,
     Events events,
     boolean hotCode,
     @Nullable SourceFiles sources) {
@@ -25,6 +27,16 @@ public record ReportDetail(
     /** Waits and allocations, where there are any, and the first other event. */
     LEADING,
     ALL
+  }
+
+  /** With positions. */
+  public ReportDetail(
+      TimeDetail times,
+      boolean threadIds,
+      Events events,
+      boolean hotCode,
+      @Nullable SourceFiles sources) {
+    this(times, threadIds, true, events, hotCode, sources);
   }
 
   public static final ReportDetail BY_COMMAND =
@@ -41,6 +53,10 @@ public record ReportDetail(
   }
 
   public ReportDetail withLeadingEvents() {
-    return new ReportDetail(times, threadIds, Events.LEADING, hotCode, sources);
+    return new ReportDetail(times, threadIds, positions, Events.LEADING, hotCode, sources);
+  }
+
+  public ReportDetail withPositions(boolean kept) {
+    return new ReportDetail(times, threadIds, kept, events, hotCode, sources);
   }
 }

@@ -9,7 +9,6 @@ import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.StackProfile;
-import dev.footfall.internal.model.stacks.TimeLog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -133,9 +132,7 @@ final class ShownFrames {
           shown.add(
               elements.buffer, elements.size(), profile.samples(stack), profile.weight(stack));
     }
-    TimeLog times = new TimeLog();
-    profile.times().forEach(times::add);
-    shown.takeTimes(times, numbers);
+    shown.addTimes(profile.times(), numbers);
     return shown.build(profile.metric()).withOrigin(profile.origin());
   }
 

@@ -187,7 +187,10 @@ public final class StackAnalysis {
             source.name() + ": " + EventChoice.lacks(event, source.events()));
       }
       totals.add(
-          new EventTotal(event, metric, new StackProfiler(options, reader.options().threads())));
+          new EventTotal(
+              event,
+              metric,
+              new StackProfiler(options, detail.positions(), reader.options().threads())));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.footfall.internal.analysis.stacks;
 
+import static dev.footfall.internal.analysis.stacks.RepeatedChains.UNKNOWN;
+
 import dev.footfall.internal.analysis.naming.PlaceResolver;
 import dev.footfall.internal.analysis.pass.Collector;
 import dev.footfall.internal.analysis.pass.CurrentSample;
@@ -26,6 +28,8 @@ final class StackCounter implements Collector<CurrentSample> {
   private final SampleWeight weighing;
 
   private final @Nullable Allocations allocations;
+  private final long samples;
+  private @Nullable RepeatedChains repeated;
   private int[] stack = new int[256];
   private @Nullable ThreadLabel lastThread;
   private int lastThreadNumber;
@@ -39,27 +43,58 @@ final class StackCounter implements Collector<CurrentSample> {
     this.weighing = weighing;
     this.allocations = allocations;
     coarse = new CoarseCode(recording);
+    samples = recording.data().census().samples();
   }
 
   @Override
   public void collect(CurrentSample recorded, long period) {
     Sample sample = recorded.fields();
-    CallStack frames = recorded.stack();
-    if (!sample.event().isWall()) {
+    boolean isWall = sample.event().isWall();
+    if (!isWall) {
       coarse.count(sample); // waits are at calls, and the rest are the clock's samples again
     }
+    if (sample.isUserChainMissing()) {
+      missingUserChains++;
+    }
+    long weight = weighing == SampleWeight.SAMPLES ? 1 : period;
+    int thread = threadNumber(recorded.thread());
+    RepeatedChains cache = isWall ? null : cacheFor(sample);
+    int known = cache == null ? UNKNOWN : cache.find(sample, thread, recorded.moment());
+    if (known == UNKNOWN) {
+      countAnew(recorded, thread, weight, cache);
+    } else {
+      cut.countWhole();
+      counts.addTo(known, 1, weight);
+      counts.addTime(known, sample.time(), 1, weight);
+    }
+  }
+
+  private @Nullable RepeatedChains cacheFor(Sample sample) {
+    if (allocations != null || !CallStack.followsFromChain(sample.event().attr())) {
+      return null;
+    }
+    if (repeated == null) {
+      repeated = new RepeatedChains(samples);
+    }
+    return repeated;
+  }
+
+  private void countAnew(
+      CurrentSample recorded, int thread, long weight, @Nullable RepeatedChains cache) {
+    Sample sample = recorded.fields();
+    CallStack frames = recorded.stack();
     int depth = frames.depth();
     if (stack.length <= depth + 2) {
       stack = new int[2 * depth + 2];
     }
-    stack[0] = threadNumber(recorded.thread());
+    stack[0] = thread;
     PlaceResolver resolver = recorded.resolverFor(counts.places());
+    resolver.beginStack();
     int pid = sample.pid();
     long moment = recorded.moment();
     for (int level = 0; level < depth; level++) {
       stack[level + 1] = resolver.resolve(pid, frames.mode(level), moment, frames.address(level));
     }
-    long weight = weighing == SampleWeight.SAMPLES ? 1 : period;
     if (allocations != null) {
       depth = allocations.putClassAsLeaf(sample, stack, depth);
       weight = weighing == SampleWeight.BYTES ? allocations.bytesOf(sample) : weight;
@@ -74,15 +109,16 @@ final class StackCounter implements Collector<CurrentSample> {
     if (frames.end() != End.WHOLE) {
       stack[++depth] = counts.places().intern(CutStacks.markerOf(frames.end()), 0);
     }
-    counts.addTime(
-        counts.add(stack, depth + 1, 1, weight, sample.position()), sample.time(), 1, weight);
-    if (sample.isUserChainMissing()) {
-      missingUserChains++;
+    int number = counts.add(stack, depth + 1, 1, weight, sample.position());
+    counts.addTime(number, sample.time(), 1, weight);
+    if (cache != null && frames.end() == End.WHOLE) {
+      cache.keep(number, resolver.from(), resolver.until());
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // an equal label only costs a look in the table
   private int threadNumber(ThreadLabel thread) {
-    if (!thread.equals(lastThread)) {
+    if (thread != lastThread) {
       lastThread = thread;
       lastThreadNumber = counts.thread(thread);
     }

@@ -1,13 +1,11 @@
 package dev.footfall.internal.analysis.stacks;
 
-import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.analysis.naming.CommonPlaces;
 import dev.footfall.internal.analysis.naming.Places;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.TimeDetail;
-import dev.footfall.internal.model.stacks.TimeLog;
 import dev.footfall.internal.tables.Interner;
 import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.StackTable;
@@ -32,20 +30,12 @@ public final class StackCounts {
   /** Where each stack first came. That orders the output, and has no part in what is equal. */
   final LongArrayList firstPositions = new LongArrayList();
 
-  /** From each input's first sample. */
-  final TimeLog times = new TimeLog();
+  final StackTimes times;
 
   private final String unit;
   private final Places places;
   private final @Nullable CommonPlaces common;
   private final boolean threadIds;
-  private final TimeDetail timeDetail;
-  private final long firstTime;
-  private final long sliceWidth;
-
-  /** Each stack's newest entry in {@link #times}, or -1. Its next sample mostly belongs there. */
-  private final IntArrayList newestEntries = new IntArrayList();
-
   private long endPosition;
 
   /**
@@ -69,9 +59,7 @@ public final class StackCounts {
     this.places = places;
     this.common = common;
     threadIds = detail.threadIds();
-    timeDetail = whole.last() == 0 ? TimeDetail.NONE : detail.times();
-    firstTime = whole.first();
-    sliceWidth = TimeLog.sliceWidth(whole.last() - whole.first());
+    times = new StackTimes(detail.times(), whole);
   }
 
   public Places places() {
@@ -106,25 +94,22 @@ public final class StackCounts {
       samples.add(0);
       weights.add(0);
       firstPositions.add(position);
-      newestEntries.add(-1);
+
       endPosition = Math.max(endPosition, PairCounts.sum(position, 1));
     }
-    samples.buffer[number] = PairCounts.sum(samples.buffer[number], sampleCount);
-    weights.buffer[number] = PairCounts.sum(weights.buffer[number], weight);
+    addTo(number, sampleCount, weight);
     return number;
+  }
+
+  /** Counts a stack again, by its number. */
+  void addTo(int stack, long sampleCount, long weight) {
+    samples.buffer[stack] = PairCounts.sum(samples.buffer[stack], sampleCount);
+    weights.buffer[stack] = PairCounts.sum(weights.buffer[stack], weight);
   }
 
   /** Notes when what was just added happened, as precisely as was asked for. */
   public void addTime(int stack, long time, long sampleCount, long weight) {
-    if (timeDetail == TimeDetail.EXACT) {
-      times.add(Math.max(0, time - firstTime), stack, sampleCount, weight);
-    } else if (timeDetail == TimeDetail.SLICES) {
-      long slice = Math.max(0, time - firstTime) & -sliceWidth;
-      int entry = newestEntries.buffer[stack];
-      if (entry < 0 || !times.addTo(entry, slice, sampleCount, weight)) {
-        newestEntries.buffer[stack] = times.add(slice, stack, sampleCount, weight);
-      }
-    }
+    times.add(stack, time, sampleCount, weight);
   }
 
   /**
@@ -179,6 +164,6 @@ public final class StackCounts {
       firstPositions.buffer[number] = Math.min(firstPositions.buffer[number], position);
       stackNumbers[stack] = number;
     }
-    times.takeFrom(other.times, stackNumbers);
+    times.log().addAll(other.times.log(), stackNumbers);
   }
 }

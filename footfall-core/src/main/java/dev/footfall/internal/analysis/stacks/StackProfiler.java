@@ -20,12 +20,15 @@ public final class StackProfiler {
   private static final int UNUSED = -1;
 
   private final StackOptions options;
+  private final boolean positions;
   private final int threads;
   private final Symbolizer symbolizer;
   private final StackProfile.Builder profile = new StackProfile.Builder();
   private final UnnamedAccount unnamed = new UnnamedAccount();
 
-  public StackProfiler(StackOptions options, int threads) {
+  /** Without {@code positions}, locations have no offsets and frames no lines. */
+  public StackProfiler(StackOptions options, boolean positions, int threads) {
+    this.positions = positions;
     this.options = options;
     this.threads = threads;
     this.symbolizer = new Symbolizer(options.inline(), options.demangle());
@@ -41,7 +44,7 @@ public final class StackProfiler {
     for (int stack : RangeIndex.ascending(counts.firstPositions)) {
       numbers[stack] = naming.add(stack);
     }
-    profile.takeTimes(counts.times, numbers);
+    profile.addTimes(counts.times.log(), numbers);
     unnamed.endInput();
   }
 
@@ -68,7 +71,7 @@ public final class StackProfiler {
     Naming(StackCounts counts) {
       this.counts = counts;
       used = counts.usedPlaces();
-      locations = symbolizer.locate(counts.places(), used, threads);
+      locations = symbolizer.locate(counts.places(), used, positions, threads);
       plumbing = new UnnamedPlumbing(locations);
       isUnnamed = new boolean[locations.length];
       locationNumbers = unused(locations.length);

@@ -1,14 +1,18 @@
 package dev.footfall.internal.export.stacks;
 
 import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.internal.model.CodeFile;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.tables.Interner;
+import dev.footfall.internal.tables.PairIndex;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import tools.jackson.core.JsonGenerator;
 
 /** The stack, frame and function tables of one thread of a Firefox profile. -1 stands for null. */
@@ -19,14 +23,16 @@ final class FirefoxThread {
 
   private record FrameRow(int function, int category, int line, int inlineDepth) {}
 
-  private record Node(int parent, int frame) {}
-
   private final StackProfile profile;
   private final Interner<String> strings = new Interner<>();
   private final Interner<Integer> resources = new Interner<>();
   private final Interner<Function> functions = new Interner<>();
   private final Interner<FrameRow> frames = new Interner<>();
-  private final Interner<Node> nodes = new Interner<>();
+  private final IntObjectHashMap<int[]> framesOfLocation = new IntObjectHashMap<>();
+
+  /** Each is a parent and a frame. */
+  private final PairIndex nodes = new PairIndex();
+
   private final IntIntHashMap nodeOfStack = new IntIntHashMap();
 
   /** An open JSON object with a length and an array for each column. */
@@ -35,13 +41,15 @@ final class FirefoxThread {
       json.writeObjectPropertyStart(name).writeNumberProperty("length", length);
     }
 
-    Table column(String column, IntConsumer writeCell) {
+    Table column(String column, Runnable writeCells) {
       json.writeArrayPropertyStart(column);
-      for (int row = 0; row < length; row++) {
-        writeCell.accept(row);
-      }
+      writeCells.run();
       json.writeEndArray();
       return this;
+    }
+
+    Table column(String column, IntConsumer writeCell) {
+      return column(column, () -> IntStream.range(0, length).forEach(writeCell));
     }
 
     Table numbers(String column, IntToLongFunction cell) {
@@ -71,28 +79,26 @@ final class FirefoxThread {
   }
 
   int nodeOf(int stack) {
-    if (!nodeOfStack.containsKey(stack)) {
-      int node = -1;
+    int node = nodeOfStack.getOrDefault(stack, -1);
+    if (node < 0) {
       for (int level = profile.depth(stack) - 1; level >= 0; level--) {
-        Location location = profile.locations().get(profile.location(stack, level));
-        int inlineDepth = 0;
-        for (Frame frame : location.frames().reversed()) {
-          node = nodes.intern(new Node(node, frameOf(location.file(), frame, inlineDepth++)));
+        for (int frame : framesAt(profile.location(stack, level))) {
+          node = nodes.intern(node, frame);
         }
       }
       nodeOfStack.put(stack, node);
     }
-    return nodeOfStack.get(stack);
+    return node;
   }
 
   void write(JsonGenerator json) {
-    List<Node> node = nodes.values();
+
     List<FrameRow> frame = frames.values();
     List<Function> function = functions.values();
-    new Table(json, "stackTable", node.size())
-        .numbers("prefix", row -> node.get(row).parent())
-        .numbers("frame", row -> node.get(row).frame())
-        .numbers("category", row -> frame.get(node.get(row).frame()).category())
+    new Table(json, "stackTable", nodes.size())
+        .numbers("prefix", nodes::first)
+        .numbers("frame", nodes::second)
+        .numbers("category", row -> frame.get((int) nodes.second(row)).category())
         .numbers("subcategory", _ -> 0)
         .endWithEmpty();
     new Table(json, "frameTable", frame.size())
@@ -120,6 +126,19 @@ final class FirefoxThread {
     json.writeArrayPropertyStart("stringArray");
     strings.values().forEach(json::writeString);
     json.writeEndArray();
+  }
+
+  /** Outermost first. */
+  private int[] framesAt(int number) {
+    int[] known = framesOfLocation.get(number);
+    if (known == null) {
+      Location location = profile.locations().get(number);
+      List<Frame> chain = location.frames().reversed();
+      known = new int[chain.size()];
+      Arrays.setAll(known, depth -> frameOf(location.file(), chain.get(depth), depth));
+      framesOfLocation.put(number, known);
+    }
+    return known;
   }
 
   private int frameOf(CodeFile file, Frame frame, int inlineDepth) {

@@ -1,14 +1,15 @@
 package dev.footfall.internal.export.stacks;
 
-import com.carrotsearch.hppc.IntArrayList;
 import dev.footfall.internal.export.encoding.Json;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Metric;
-import dev.footfall.internal.model.stacks.SampleTimes;
 import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.model.stacks.TimeLog;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,8 +32,17 @@ public final class FirefoxWriter {
           List.of("JIT", "green"),
           List.of("Interpreted", "purple"));
 
+  /** One thread's entries, in order of time. */
+  private static final class Track {
+    final TimeLog entries = new TimeLog();
+    int size;
+    long firstTime;
+
+    /** The number of its last label. A thread that changed its name stays one. */
+    int thread;
+  }
+
   private final StackProfile profile;
-  private final SampleTimes times;
   private final double interval;
 
   private FirefoxWriter(StackProfile profile) {
@@ -42,27 +52,49 @@ public final class FirefoxWriter {
         isTime
             ? profile.totalWeight() / NANOS_PER_MILLISECOND / Math.max(1, profile.totalSamples())
             : 1;
-    SampleTimes known = profile.times().sorted();
-    times = known.size() > 0 ? known : oneAfterAnother();
   }
 
   public static void write(StackReport report, OutputStream out) throws IOException {
     Json.embedded(out, json -> new FirefoxWriter(report.profile()).write(report.title(), json));
   }
 
+  /** By process and thread. */
+  private Collection<Track> tracks() {
+    Map<Long, Track> tracks = new TreeMap<>();
+    Track[] byLabel = new Track[profile.threads().size()];
+    Arrays.setAll(
+        byLabel,
+        thread ->
+            tracks.computeIfAbsent(
+                (long) profile.threads().get(thread).pid() << 32
+                    | Integer.toUnsignedLong(idOf(thread)),
+                _ -> new Track()));
+    TimeLog.Visitor sorter =
+        (time, stack, samples, weight) -> {
+          Track track = byLabel[profile.thread(stack)];
+          track.firstTime = track.size++ == 0 ? time : track.firstTime;
+          track.thread = profile.thread(stack);
+          track.entries.add(time, stack, samples, weight);
+        };
+    profile.times().forEachInOrder(sorter);
+    if (tracks.values().stream().allMatch(track -> track.size == 0)) {
+      visitOneAfterAnother(sorter);
+    }
+    tracks.values().removeIf(track -> track.size == 0);
+    return tracks.values();
+  }
+
   /** For an input with no times. */
-  private SampleTimes oneAfterAnother() {
-    SampleTimes sequence = new SampleTimes();
+  private void visitOneAfterAnother(TimeLog.Visitor visitor) {
     long samples = 0;
     for (int stack = 0; stack < profile.stackCount(); stack++) {
-      sequence.add(
+      visitor.visit(
           Math.round(samples * interval * NANOS_PER_MILLISECOND),
           stack,
           profile.samples(stack),
           profile.weight(stack));
       samples += profile.samples(stack);
     }
-    return sequence;
   }
 
   private void write(String title, JsonGenerator json) {
@@ -71,26 +103,14 @@ public final class FirefoxWriter {
       json.writeArrayPropertyStart(unused).writeEndArray();
     }
     json.writeArrayPropertyStart("threads");
-    Map<Long, IntArrayList> entriesByThread = new TreeMap<>();
-    for (int entry = 0; entry < times.size(); entry++) {
-      ThreadLabel thread = threadOf(entry);
-      entriesByThread
-          .computeIfAbsent(
-              (long) thread.pid() << 32 | Integer.toUnsignedLong(keyOf(thread, entry)),
-              _ -> new IntArrayList())
-          .add(entry);
-    }
-    entriesByThread.values().forEach(entries -> writeThread(entries, json));
+    tracks().forEach(track -> writeThread(track, json));
     json.writeEndArray().writeEndObject();
   }
 
-  /** A thread that changed its name stays one. Inputs with no thread ids have only the names. */
-  private int keyOf(ThreadLabel thread, int entry) {
-    return thread.tid() >= 0 ? thread.tid() : profile.thread(times.stack(entry));
-  }
-
-  private ThreadLabel threadOf(int entry) {
-    return profile.threads().get(profile.thread(times.stack(entry)));
+  /** Inputs with no thread ids have only the names. */
+  private int idOf(int thread) {
+    int tid = profile.threads().get(thread).tid();
+    return tid >= 0 ? tid : thread;
   }
 
   private void writeMeta(String title, JsonGenerator json) {
@@ -122,30 +142,36 @@ public final class FirefoxWriter {
     json.writeEndArray().writeEndObject();
   }
 
-  private void writeThread(IntArrayList entries, JsonGenerator json) {
-    int last = entries.get(entries.size() - 1);
-    ThreadLabel thread = threadOf(last);
+  private void writeThread(Track track, JsonGenerator json) {
+    ThreadLabel thread = profile.threads().get(track.thread);
     json.writeStartObject()
         .writeStringProperty("name", thread.name())
         .writeStringProperty("processName", thread.command())
         .writeStringProperty("processType", "default")
         .writeStringProperty("pid", Integer.toString(thread.pid()))
-        .writeNumberProperty("tid", keyOf(thread, last))
+        .writeNumberProperty("tid", idOf(track.thread))
         .writeBooleanProperty("isMainThread", thread.pid() == thread.tid())
         .writeNumberProperty("processStartupTime", 0)
         .writeNullProperty("processShutdownTime")
-        .writeNumberProperty("registerTime", times.time(entries.get(0)) / NANOS_PER_MILLISECOND)
+        .writeNumberProperty("registerTime", track.firstTime / NANOS_PER_MILLISECOND)
         .writeNullProperty("unregisterTime");
     json.writeArrayPropertyStart("pausedRanges").writeEndArray();
     FirefoxThread tables = new FirefoxThread(profile);
     boolean isBytes = profile.metric().unit().equals(Metric.BYTES);
-    new FirefoxThread.Table(json, "samples", entries.size())
-        .numbers("stack", row -> tables.nodeOf(times.stack(entries.get(row))))
-        .numbers(
-            "weight",
-            row -> isBytes ? times.weight(entries.get(row)) : times.samples(entries.get(row)))
+    TimeLog entries = track.entries;
+    new FirefoxThread.Table(json, "samples", track.size)
         .column(
-            "time", row -> json.writeNumber(times.time(entries.get(row)) / NANOS_PER_MILLISECOND));
+            "stack",
+            () -> entries.forEach((_, stack, _, _) -> json.writeNumber(tables.nodeOf(stack))))
+        .column(
+            "weight",
+            () ->
+                entries.forEach(
+                    (_, _, samples, weight) -> json.writeNumber(isBytes ? weight : samples)))
+        .column(
+            "time",
+            () ->
+                entries.forEach((time, _, _, _) -> json.writeNumber(time / NANOS_PER_MILLISECOND)));
     json.writeStringProperty("weightType", isBytes ? "bytes" : "samples").writeEndObject();
     tables.write(json);
     json.writeEndObject();

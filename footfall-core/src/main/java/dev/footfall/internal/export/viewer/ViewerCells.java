@@ -18,6 +18,9 @@ final class ViewerCells {
   private static final int WEIGHT = 2;
   private static final int FIELDS = 3;
 
+  /** Entries are unpacked for a run of stacks at a time, in about this many words. */
+  private static final int MOST_WORDS = FIELDS << 21;
+
   /** The mean weight of a sample. Each entry's weight is stored as its distance from the mean. */
   final long period;
 
@@ -63,14 +66,20 @@ final class ViewerCells {
 
     long[] cells = new long[nodeOfStack.length];
     Arrays.setAll(cells, stack -> (long) nodeOfStack[stack] << 32 | profile.thread(stack));
-    int[] stacks = inOrderOf(cells, siteOfStack);
-    long[] entries = entriesInOrderOf(stacks, entriesOfStack);
+    long[] sites = new long[cells.length];
+    Arrays.setAll(sites, stack -> siteOfStack[stack]);
+    int[] stacks = RadixOrder.of(cells, sites, cells.length);
+    long[] entries = {};
     long previousNode = 0;
     for (int i = 0, at = 0; i < stacks.length; cellCount++) {
       long cell = cells[stacks[i]];
       int site = siteOfStack[stacks[i]];
       long earlierWeight = 0;
       for (; i < stacks.length && cells[stacks[i]] == cell && siteOfStack[stacks[i]] == site; i++) {
+        if (at == entries.length && entriesOfStack[stacks[i]] > 0) {
+          entries = entriesFrom(i, stacks, entriesOfStack);
+          at = 0;
+        }
         int end = at + FIELDS * entriesOfStack[stacks[i]];
         sumUp(stacks[i], entries, at, end);
         at = end;
@@ -99,23 +108,14 @@ final class ViewerCells {
     return last[0];
   }
 
-  /** The stacks by cell, and within one by site. The second sort keeps the order of the first. */
-  private static int[] inOrderOf(long[] cells, int[] siteOfStack) {
-    long[] keys = new long[cells.length];
-    Arrays.setAll(keys, stack -> siteOfStack[stack]);
-    int[] bySite = RadixOrder.of(keys, keys.length);
-    Arrays.setAll(keys, i -> cells[bySite[i]]);
-    int[] stacks = RadixOrder.of(keys, keys.length);
-    Arrays.setAll(stacks, i -> bySite[stacks[i]]);
-    return stacks;
-  }
-
-  private long[] entriesInOrderOf(int[] stacks, int[] entriesOfStack) {
+  /** The entries of some of {@code stacks}, in their order and from {@code first} on. */
+  private long[] entriesFrom(int first, int[] stacks, int[] entriesOfStack) {
     int[] next = new int[stacks.length];
+    Arrays.fill(next, -1);
     int size = 0;
-    for (int stack : stacks) {
-      next[stack] = size;
-      size = Math.addExact(size, FIELDS * entriesOfStack[stack]);
+    for (int i = first; i < stacks.length && size < MOST_WORDS; i++) {
+      next[stacks[i]] = size;
+      size = Math.addExact(size, FIELDS * entriesOfStack[stacks[i]]);
     }
     long[] entries = new long[size];
     int shift = Long.numberOfTrailingZeros(sliceWidth);
@@ -123,10 +123,12 @@ final class ViewerCells {
         .times()
         .forEach((time, stack, count, weight) -> {
           int at = next[stack];
-          next[stack] = at + FIELDS;
-          entries[at + SLICE] = time >> shift;
-          entries[at + SAMPLES] = count;
-          entries[at + WEIGHT] = weight;
+          if (at >= 0) {
+            next[stack] = at + FIELDS;
+            entries[at + SLICE] = time >> shift;
+            entries[at + SAMPLES] = count;
+            entries[at + WEIGHT] = weight;
+          }
         });
     return entries;
   }

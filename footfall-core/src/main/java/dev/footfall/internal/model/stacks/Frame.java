@@ -1,6 +1,7 @@
 package dev.footfall.internal.model.stacks;
 
 import dev.footfall.internal.diagnostics.Text;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,5 +77,24 @@ public record Frame(
   /** {@code file:line} with the file's last part only, or null. */
   public @Nullable String shortPosition() {
     return sourceFile == null ? null : Text.baseName(sourceFile) + ":" + line;
+  }
+
+  // Written out, because the generated methods are slow until they are compiled.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Frame that
+        && that.line == line
+        && that.startLine == startLine
+        && that.inlined == inlined
+        && that.interpreted == interpreted
+        && that.function.equals(function)
+        && Objects.equals(that.symbol, symbol)
+        && Objects.equals(that.sourceFile, sourceFile)
+        && that.language.equals(language);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * function.hashCode() + line;
   }
 }

@@ -15,14 +15,17 @@ public record Location(CodeFile file, long offset, List<Frame> frames) {
    */
   @Override
   public int hashCode() {
-    return 31 * Long.hashCode(offset) + frames.getLast().function().hashCode();
+    int hash = Long.hashCode(offset);
+    for (int i = 0; i < frames.size(); i++) {
+      hash = 31 * hash + frames.get(i).hashCode();
+    }
+    return hash;
   }
 
   @Override
   public boolean equals(Object other) {
     return other instanceof Location that
         && offset == that.offset
-        && frames.getLast().function().equals(that.frames.getLast().function())
         && file.equals(that.file)
         && frames.equals(that.frames);
   }

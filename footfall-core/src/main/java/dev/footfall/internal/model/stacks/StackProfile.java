@@ -155,9 +155,9 @@ public final class StackProfile {
       return number;
     }
 
-    /** As {@link TimeLog#takeFrom}. */
-    public void takeTimes(TimeLog more, int[] stackNumbers) {
-      times.takeFrom(more, stackNumbers);
+    /** As {@link TimeLog#addAll}. */
+    public void addTimes(TimeLog more, int[] stackNumbers) {
+      times.addAll(more, stackNumbers);
     }
 
     public StackProfile build(Metric metric) {

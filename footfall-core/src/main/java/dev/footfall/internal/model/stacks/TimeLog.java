@@ -1,11 +1,14 @@
 package dev.footfall.internal.model.stacks;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * When stacks were sampled, as entries of (time, stack, samples, weight) in no order. Times are
- * nanoseconds, and one time and stack may have several entries. There can be about as many entries
- * as samples, so they lie in blocks that are handed on and never copied. Not thread-safe.
+ * When stacks were sampled, as entries of (time, stack, samples, weight). Times are nanoseconds,
+ * and one time and stack may have several entries. There can be about as many entries as samples,
+ * so each is packed into a few bytes, which logs share. Only reading is thread-safe.
  */
 public final class TimeLog {
   /** Receives entries. */
@@ -14,106 +17,152 @@ public final class TimeLog {
     void visit(long time, int stack, long samples, long weight);
   }
 
-  private static final int TIME = 0;
-  private static final int STACK = 1; // its number plus one, or 0 where there is no entry
-  private static final int SAMPLES = 2;
-  private static final int WEIGHT = 3;
-  private static final int FIELDS = 4;
-  private static final int BLOCK_ENTRIES = 1 << 10;
-
   /** A timeline has no more slices than this, and over half as many. */
   public static final int MAX_SLICES = 512;
 
-  private long[][] blocks = new long[0][];
-  private int blockCount;
+  /** Another log's blocks, and the number here of each of their stacks, or -1. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Part(List<Block> blocks, int[] stackNumbers) {}
 
-  /** The number of the next entry. At a block's start, there is no room for it yet. */
-  private int next;
+  private final List<Part> parts = new ArrayList<>();
+  private final List<Block> blocks = new ArrayList<>();
+  private @Nullable Block open;
 
   /** The width of a slice, a power of two so that inputs of any lengths can be merged exactly. */
   public static long sliceWidth(long duration) {
     return Long.highestOneBit(duration / MAX_SLICES) * 2 | (duration < MAX_SLICES ? 1 : 0);
   }
 
-  /** Returns the new entry's number. */
-  public int add(long time, int stack, long samples, long weight) {
-    if (next % BLOCK_ENTRIES == 0) {
-      next = Math.multiplyExact(blockCount, BLOCK_ENTRIES);
-      append(new long[BLOCK_ENTRIES * FIELDS]);
+  public void add(long time, int stack, long samples, long weight) {
+    if (open == null || open.size > Block.FULL) {
+      open = new Block();
+      blocks.add(open);
     }
-    long[] block = blocks[next / BLOCK_ENTRIES];
-    int at = next % BLOCK_ENTRIES * FIELDS;
-    block[at + TIME] = time;
-    block[at + STACK] = stack + 1L;
-    block[at + SAMPLES] = samples;
-    block[at + WEIGHT] = weight;
-    return next++;
-  }
-
-  /** Adds to an entry, if it has this time. Returns whether it has. */
-  public boolean addTo(int entry, long time, long samples, long weight) {
-    long[] block = blocks[entry / BLOCK_ENTRIES];
-    int at = entry % BLOCK_ENTRIES * FIELDS;
-    if (block[at + TIME] != time) {
-      return false;
-    }
-    block[at + SAMPLES] += samples;
-    block[at + WEIGHT] += weight;
-    return true;
+    open.add(time, stack, samples, weight);
   }
 
   /**
-   * Takes another log's entries, which leaves it empty.
+   * Adds the entries of a log that gets no more, without copying them.
    *
    * @param stackNumbers the number here of each of its stacks, or -1 to drop the stack
    */
-  public void takeFrom(TimeLog other, int[] stackNumbers) {
-    for (int i = 0; i < other.blockCount; i++) {
-      long[] block = other.blocks[i];
-      boolean isFull = block[block.length - FIELDS + STACK] != 0;
-      for (int at = 0; at < block.length; at += FIELDS) {
-        int stack = block[at + STACK] == 0 ? -1 : stackNumbers[(int) block[at + STACK] - 1];
-        if (isFull) {
-          block[at + STACK] = stack + 1L;
-        } else if (stack >= 0) {
-          add(block[at + TIME], stack, block[at + SAMPLES], block[at + WEIGHT]);
-        }
+  public void addAll(TimeLog other, int[] stackNumbers) {
+    for (Part part : other.parts) {
+      int[] numbers = part.stackNumbers.clone();
+      for (int i = 0; i < numbers.length; i++) {
+        numbers[i] = numbers[i] < 0 ? -1 : stackNumbers[numbers[i]];
       }
-      if (isFull) {
-        append(block);
-      }
+      parts.add(new Part(part.blocks, numbers));
     }
-    other.blocks = new long[0][];
-    other.blockCount = 0;
-    other.next = 0;
+    if (!other.blocks.isEmpty()) {
+      parts.add(new Part(other.blocks, stackNumbers));
+    }
   }
 
+  /** Visits the entries of other logs, and then its own in the order in which they were added. */
   public void forEach(Visitor visitor) {
-    for (int i = 0; i < blockCount; i++) {
-      long[] block = blocks[i];
-      for (int at = 0; at < block.length; at += FIELDS) {
-        if (block[at + STACK] != 0) {
-          visitor.visit(
-              block[at + TIME],
-              (int) block[at + STACK] - 1,
-              block[at + SAMPLES],
-              block[at + WEIGHT]);
-        }
-      }
+    for (Part part : parts) {
+      part.blocks.forEach(block -> new Reader(block).visitAll(part.stackNumbers, visitor));
     }
+    blocks.forEach(block -> new Reader(block).visitAll(null, visitor));
   }
 
   /** In order of time and then stack, with one entry for each pair of those. */
-  public SampleTimes sorted() {
-    SampleTimes all = new SampleTimes();
-    forEach(all::add);
-    return all.sorted();
+  public void forEachInOrder(Visitor visitor) {
+    TimeSorter.forEach(this, visitor);
   }
 
-  private void append(long[] block) {
-    if (blockCount == blocks.length) {
-      blocks = Arrays.copyOf(blocks, 2 * blockCount + 1);
+  /**
+   * Entries as variable-length numbers. Each begins with its stack and two flags, which say whether
+   * the change of time follows, and whether the samples and the weight do.
+   */
+  private static final class Block {
+    static final int NEW_TIME = 1;
+    static final int NEW_AMOUNT = 2;
+    static final int FLAG_BITS = 2;
+    static final int LONGEST_ENTRY = 40;
+    static final int FULL = (1 << 16) - LONGEST_ENTRY;
+
+    byte[] bytes = new byte[64];
+    int size;
+
+    private long lastTime;
+    private long lastSamples;
+    private long lastWeight;
+
+    void add(long time, int stack, long samples, long weight) {
+      if (size > bytes.length - LONGEST_ENTRY) {
+        bytes = Arrays.copyOf(bytes, 2 * bytes.length);
+      }
+      long change = time - lastTime;
+      boolean isNewAmount = samples != lastSamples || weight != lastWeight;
+      put(
+          (long) stack << FLAG_BITS
+              | (change != 0 ? NEW_TIME : 0)
+              | (isNewAmount ? NEW_AMOUNT : 0));
+      if (change != 0) {
+        put(change << 1 ^ change >> 63);
+      }
+      if (isNewAmount) {
+        put(samples);
+        put(weight);
+      }
+      lastTime = time;
+      lastSamples = samples;
+      lastWeight = weight;
     }
-    blocks[blockCount++] = block;
+
+    private void put(long value) {
+      int at = size;
+      for (; (value & ~0x7fL) != 0; value >>>= 7) {
+        bytes[at++] = (byte) (value | 0x80);
+      }
+      bytes[at] = (byte) value;
+      size = at + 1;
+    }
+  }
+
+  private static final class Reader {
+    private final byte[] bytes;
+    private final int size;
+    private int at;
+
+    Reader(Block block) {
+      bytes = block.bytes;
+      size = block.size;
+    }
+
+    void visitAll(int @Nullable [] stackNumbers, Visitor visitor) {
+      long time = 0;
+      long samples = 0;
+      long weight = 0;
+      while (at < size) {
+        long head = next();
+        if ((head & Block.NEW_TIME) != 0) {
+          long change = next();
+          time += change >>> 1 ^ -(change & 1);
+        }
+        if ((head & Block.NEW_AMOUNT) != 0) {
+          samples = next();
+          weight = next();
+        }
+        int stack = (int) (head >>> Block.FLAG_BITS);
+        stack = stackNumbers == null ? stack : stackNumbers[stack];
+        if (stack >= 0) {
+          visitor.visit(time, stack, samples, weight);
+        }
+      }
+    }
+
+    private long next() {
+      long value = 0;
+      for (int shift = 0; ; shift += 7) {
+        byte part = bytes[at++];
+        value |= (part & 0x7fL) << shift;
+        if (part >= 0) {
+          return value;
+        }
+      }
+    }
   }
 }

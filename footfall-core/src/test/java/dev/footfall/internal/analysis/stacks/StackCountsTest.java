@@ -13,7 +13,6 @@ import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
-import dev.footfall.internal.model.stacks.SampleTimes;
 import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.symbols.FileIdentity;
@@ -28,7 +27,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class StackCountsTest {
@@ -209,7 +207,7 @@ class StackCountsTest {
   }
 
   private static StackProfile name(StackCounts counts) {
-    StackProfiler profiler = new StackProfiler(StackOptions.DEFAULT, 1);
+    StackProfiler profiler = new StackProfiler(StackOptions.DEFAULT, true, 1);
     profiler.add(counts);
     return profiler.finish(new Metric("cpu-clock", Metric.NANOSECONDS), new Diagnostics());
   }
@@ -235,14 +233,11 @@ class StackCountsTest {
 
   /** All that a writer can see, with its order. */
   private static List<Object> contentOf(StackProfile profile) {
-    SampleTimes times = profile.times().sorted();
-    return List.of(
-        profile.threads(),
-        profile.locations(),
-        weightsOf(profile).toString(),
-        IntStream.range(0, times.size())
-            .mapToObj(i ->
-                List.<Object>of(times.time(i), times.stack(i), times.samples(i), times.weight(i)))
-            .toList());
+    List<List<Object>> times = new ArrayList<>();
+    profile
+        .times()
+        .forEachInOrder(
+            (time, stack, samples, weight) -> times.add(List.of(time, stack, samples, weight)));
+    return List.of(profile.threads(), profile.locations(), weightsOf(profile).toString(), times);
   }
 }

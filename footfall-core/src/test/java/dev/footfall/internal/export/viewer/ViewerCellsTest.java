@@ -21,7 +21,7 @@ class ViewerCellsTest {
     times.add(100, 0, 1, 1);
     times.add(7, 0, 2, 2);
     times.add(100, 0, 3, 3);
-    profile.takeTimes(times, new int[] {stack});
+    profile.addTimes(times, new int[] {stack});
 
     ViewerCells cells =
         new ViewerCells(
