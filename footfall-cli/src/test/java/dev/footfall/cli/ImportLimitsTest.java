@@ -52,6 +52,15 @@ class ImportLimitsTest {
     assertRefused(TOO_MUCH, cpuProfile(16_000, 16_000));
   }
 
+  @Test
+  void scriptTextHasALimitOnEvents() throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (int event = 0; event <= 8192; event++) {
+      text.append("c 1 1.000000: 1 e").append(event).append(":\n\t10 f (/a)\n\n");
+    }
+    assertRefused("has more than 8,192 events", text.toString().getBytes(UTF_8));
+  }
+
   private static ByteSink field(ByteSink message, int number, ByteSink value) {
     return message.u8(number << 3 | 2).uleb128(value.size()).bytes(value);
   }

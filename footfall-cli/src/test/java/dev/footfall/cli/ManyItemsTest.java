@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.analysis.merged.MergeFile;
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.MappingNote;
 import dev.footfall.internal.image.MappingNotes;
 import dev.footfall.internal.model.report.CodeSite;
+import dev.footfall.internal.perfdata.Features;
+import dev.footfall.internal.perfdata.PerfData;
+import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.testing.RawRecording;
 import dev.footfall.testing.Run;
 import java.io.IOException;
@@ -69,6 +74,18 @@ class ManyItemsTest {
     Run run = inSmallHeap("report", file);
 
     assertThat(run.out()).as(run.err()).contains("[app]");
+  }
+
+  @Test
+  void theGroupsOfEventsAreNotParsedAgainForEach() {
+    ByteSink feature = new ByteSink().u64(Features.GROUP_DESC).u32(3000).zeros(3000 * 12);
+    byte[] pipe =
+        new RawRecording()
+            .record(RecordType.FEATURE, 0, body -> body.bytes(feature).align(8))
+            .asPipe();
+    Features features = PerfData.read(Bytes.of("pipe", pipe), new Diagnostics()).features();
+
+    assertThat(features.groups()).hasSize(3000).isSameAs(features.groups());
   }
 
   @Test

@@ -27,6 +27,7 @@ final class OwnRecordsTarget implements EventTarget {
         Command.of("report", input, "--format", "firefox", symbols),
         Command.of("script", input, "--header", "--show-mmap-events", symbols),
         Command.of("info", input),
+        Command.of("pack", input, "--uncompress", "-o", workspace.output("plain")),
         Command.of("diff", input, input, symbols),
         Command.of("merge", input, "-o", workspace.output("merged"), symbols),
         Command.of("pack", input, "-o", workspace.output("pack"), symbols));

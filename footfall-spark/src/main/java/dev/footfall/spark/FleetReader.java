@@ -86,7 +86,7 @@ public final class FleetReader {
    * @throws FootfallException if no input can be used, or the output cannot be written
    */
   public MergedProfile merge(List<String> inputs, String file) {
-    Output output = Output.forMerge(file, hadoop);
+    ResultFile output = ResultFile.forMerge(file, hadoop);
     Work work = begin(/* failsAtOnce= */ false);
     MergedProfile merged = unwrapping(() -> Sum.of(claims(inputs, work, output.path()), work));
     check(merged.sourceCount() > 0);
@@ -109,7 +109,7 @@ public final class FleetReader {
    * @throws FootfallException if no input has stacks, or the output cannot be written
    */
   public void writeStacks(List<String> inputs, String directory) {
-    Output output = Output.forDirectory(directory, hadoop);
+    ResultFile output = ResultFile.forDirectory(directory, hadoop);
     Dataset<Row> stacks = stacks(inputs, begin(/* failsAtOnce= */ false));
     output.writeDirectory(draft -> check(unwrapping(() -> writeDays(stacks, draft)) > 0));
   }

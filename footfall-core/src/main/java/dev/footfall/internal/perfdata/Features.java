@@ -4,6 +4,7 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.parallel.Lazy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,11 @@ public final class Features {
   private final List<BuildIdEntry> buildIds = new ArrayList<>();
   private final Diagnostics diagnostics;
 
+  /** Parsed once, since each of thousands of events looks for its own. */
+  private final Lazy<List<Group>> groups =
+      new Lazy<>(
+          () -> List.copyOf(list(GROUP_DESC, in -> new Group(readString(in), in.i32(), in.i32()))));
+
   Features(Diagnostics diagnostics) {
     this.diagnostics = diagnostics;
   }
@@ -87,7 +93,7 @@ public final class Features {
   }
 
   public List<Group> groups() {
-    return list(GROUP_DESC, in -> new Group(readString(in), in.i32(), in.i32()));
+    return groups.get();
   }
 
   public @Nullable ClockReference clockReference() {

@@ -5,6 +5,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Allowance;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Location;
@@ -32,6 +33,9 @@ public final class ImportedSamples {
 
   /** V8's profiles come nearest, with up to two frames for each byte. */
   private static final int MOST_PER_BYTE = 8;
+
+  /** Linux has about 3,000 tracepoints. */
+  private static final int MOST_EVENTS = 8192;
 
   private final String name;
   private final Allowance allowance;
@@ -159,6 +163,10 @@ public final class ImportedSamples {
   // Readers fill it in with what follows. Each method returns the number of what it adds.
 
   int event(Metric metric) {
+    if (events.size() == MOST_EVENTS) {
+      throw new FootfallException(
+          name + ": has more than " + Text.grouped(MOST_EVENTS) + " events");
+    }
     events.add(metric);
     return events.size() - 1;
   }

@@ -16,7 +16,7 @@ import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
 
 /** An output, which appears whole or not at all: it is written under a hidden name, and renamed. */
-final class Output {
+final class ResultFile {
   /** Every merged profile starts alike for this long. */
   private static final int SIGNATURE_SIZE = 8;
 
@@ -27,21 +27,21 @@ final class Output {
     void run(FileSystem fileSystem) throws IOException;
   }
 
-  private Output(String location, Configuration hadoop) {
+  private ResultFile(String location, Configuration hadoop) {
     path = Locations.qualified(location, hadoop);
     this.hadoop = hadoop;
   }
 
   /** Fails before any work if something else than an earlier merge would be lost. */
-  static Output forMerge(String location, Configuration hadoop) {
-    Output output = new Output(location, hadoop);
+  static ResultFile forMerge(String location, Configuration hadoop) {
+    ResultFile output = new ResultFile(location, hadoop);
     output.run(output::checkReplaceable);
     return output;
   }
 
   /** Fails before any work if it exists. */
-  static Output forDirectory(String location, Configuration hadoop) {
-    Output output = new Output(location, hadoop);
+  static ResultFile forDirectory(String location, Configuration hadoop) {
+    ResultFile output = new ResultFile(location, hadoop);
     output.run(output::checkAbsent);
     return output;
   }
