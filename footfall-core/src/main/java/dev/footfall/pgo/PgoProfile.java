@@ -74,7 +74,7 @@ public final class PgoProfile {
 
   /** Lines for a person: how many samples were used, why not the rest, and if they are enough. */
   public List<String> verdict() {
-    return List.copyOf(profiles.verdict());
+    return List.copyOf(context.read(profiles::verdict));
   }
 
   /** What was lost, guessed or left out so far, one line each. Writing may add to them. */
@@ -83,7 +83,9 @@ public final class PgoProfile {
   }
 
   /** Lines for a person: how the file of this name, in this format, is put to use. */
-  public List<String> advice(PgoFormat format, String file) {
+  public List<String> advice(PgoFormat format, String file) { return context.read(() -> adviceFor(format, file)); }
+
+private List<String> adviceFor(PgoFormat format, String file) {
     BuildAdvice advice = profiles.advice();
     return switch (format) {
       case LLVM, LLVM_TEXT -> adviceForLlvm(advice, file);

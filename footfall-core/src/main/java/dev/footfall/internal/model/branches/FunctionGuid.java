@@ -9,14 +9,13 @@ import java.security.NoSuchAlgorithmException;
 
 /** LLVM's number for a function: the first eight bytes of its name's MD5. */
 public final class FunctionGuid {
-  private FunctionGuid() {}
+  private static final ThreadLocal<MessageDigest> MD5 = ThreadLocal.withInitial(FunctionGuid::newDigest);
 
-  public static long of(String name) {
-    try {
-      byte[] digest = MessageDigest.getInstance("MD5").digest(name.getBytes(UTF_8));
-      return ByteBuffer.wrap(digest).order(ByteOrder.LITTLE_ENDIAN).getLong();
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("this JDK has no MD5", e);
-    }
-  }
+private FunctionGuid() {}
+
+public static long of(String name) {
+ byte[] digest = MD5.get().digest(name.getBytes(UTF_8));
+ return ByteBuffer.wrap(digest).order(ByteOrder.LITTLE_ENDIAN).getLong(); }
+
+private static MessageDigest newDigest() { try { return MessageDigest.getInstance("MD5"); } catch (NoSuchAlgorithmException e) { throw new IllegalStateException("this JDK has no MD5", e); } }
 }

@@ -4,14 +4,15 @@ import dev.footfall.internal.perfdata.Sample;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
- * Reads branches that are plainly {@code 0xFROM/0xTO/FLAGS}, eight characters at a time. Nearly
- * every byte of a text goes through here. An address is taken to be as wide as the last one, and to
- * share all but its last eight digits with it, and both guesses are checked.
+ * Reads branches that are plainly {@code 0xFROM/0xTO/FLAGS}. Nearly every byte of a text goes
+ * through here. A program has few branches, so each one's text is parsed once, as far as its first
+ * flag, and then known by its bytes. The other flags, such as the cycles, differ every time.
  */
 final class PlainBranches {
-  private static final VarHandle WORDS =
+  static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private static final int MAX_DIGITS = 16;
@@ -19,109 +20,100 @@ final class PlainBranches {
   /** How far past the start of a branch this may look before it has met a line end. */
   private static final int LOOKAHEAD = 64;
 
-  /** This many digits fit into one word with the "/0x" before them. */
-  private static final int LONGEST_ALIKE_HEAD = 5;
+  private static final int SLOT_BITS = 16;
+  private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
+  private static final int MAX_ENTRIES = 1 << (SLOT_BITS - 1);
 
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = ONES << 7;
-  private static final long ZEROS = ONES * '0';
-  private static final long INVALID = -1;
+  // An entry starts with five words of text. They overlap where the text is shorter.
+  private static final int TEXT_WORDS = 5;
+  private static final int LENGTH = 5;
+  private static final int FROM = 6;
+  private static final int TO = 7;
+  private static final int STRIDE = 8;
 
-  private int width;
+  /** A 1 in each of the six bytes that the shortest usual flags take, {@code /-/-/0}. */
+  private static final long SIX_ONES = 0x010101010101L;
 
-  /** Where the last eight digits start, and what pads them to eight if there are fewer. */
-  private int tailOffset;
+  /** By hash, the number of an entry, from 1. */
+  private final char[] slots = new char[1 << SLOT_BITS];
 
-  private int tailShift;
-  private long tailPadding;
+  private long[] entries = new long[STRIDE << Byte.SIZE];
+  private int size;
 
-  /** The digits before the last eight: their place in a word, their text and their value. */
-  private long headMask;
+  /** Of the last branch up to its first flag. The next is taken to be as long. */
+  private int length;
 
-  private long headText;
-  private long headValue = INVALID;
+  /** The free slot at which the last search ended, or -1 if it did not fail. */
+  private int missedSlot;
 
-  /** Adds the branches from {@code at} on, and returns where the first other thing starts. */
-  int read(byte[] text, int at, ScriptSample sample) {
+  /** Adds the branches from {@code start} on, and returns where the first other thing starts. */
+  int read(byte[] text, int start, ScriptSample sample) {
+    int at = start;
     while (at < text.length - LOOKAHEAD) {
-      at = readAlike(text, at, sample);
-      if (at >= text.length - LOOKAHEAD) {
+      int actual = lengthAt(text, at);
+      if (actual < 0) {
         break;
       }
-      long from = address(text, at);
-      int next = at + width + "0x/".length();
-      long to = from == INVALID ? INVALID : address(text, next);
-      if (to == INVALID) {
+      length = actual;
+      sample.makeRoomForBranch();
+      int next = readKnown(text, at, sample);
+      if (next == at && (missedSlot < 0 || !learn(text, at))) {
         break;
       }
-      next += width + "0x".length();
-      boolean mispredicted = text[next + 1] == 'M';
-      long flags = (long) WORDS.get(text, next);
-      if ((((flags - ONES * '!') | flags) & HIGH_BITS) == 0) {
-        next += Long.BYTES; // all are visible characters
-      }
-      while (text[next] > ' ') {
-        next++;
-      }
-      if (text[next] != ' ' && text[next] != '\n' && text[next] != '\r') {
-        break;
-      }
-      while (text[next] == ' ') {
-        next++;
-      }
-      sample.addBranch(from, to, mispredicted);
       at = next;
     }
     return at;
   }
 
-  /**
-   * Reads branches for as long as they look like the last address, and are followed by at least
-   * eight characters of flags. It calls little, since a short run has only the quick compiler.
-   */
-  private int readAlike(byte[] text, int start, ScriptSample sample) {
-    if (headValue == INVALID || tailOffset > LONGEST_ALIKE_HEAD) {
-      return start;
-    }
-    long fromMask = headMask << 16 | 0xffff;
-    long fromText = headText << 16 | 'x' << 8 | '0';
-    int toOffset = width + "0x".length();
-    int flagsOffset = 2 * width + "0x/0x".length();
-    int fromTail = "0x".length() + tailOffset;
-    int toTail = toOffset + "/0x".length() + tailOffset;
+  /** It calls nothing, since a short run has only the quick compiler, which inlines little. */
+  private int readKnown(byte[] text, int start, ScriptSample sample) {
+    long[] known = entries;
+    char[] numbers = slots;
     long[] branches = sample.branches();
     int filled = sample.branchCount * Sample.BRANCH_WORDS;
+    int last = length - Long.BYTES;
+    int second = Math.min(last, Long.BYTES);
+    int third = Math.min(last, 2 * Long.BYTES);
+    int fourth = Math.min(last, 3 * Long.BYTES);
     int at = start;
+    missedSlot = -1;
+    branches:
     while (at < text.length - LOOKAHEAD && filled < branches.length) {
-      long flags = (long) WORDS.get(text, at + flagsOffset);
-      long unlike =
-          (((long) WORDS.get(text, at) & fromMask) ^ fromText)
-              | (((long) WORDS.get(text, at + toOffset) & (fromMask << 8 | 0xff))
-                  ^ (fromText << 8 | '/'))
-              | ((flags & 0xff) ^ '/')
-              | (((flags - ONES * '!') | flags) & HIGH_BITS);
-      if (unlike != 0) {
-        break;
+      long a = (long) WORDS.get(text, at);
+      long b = (long) WORDS.get(text, at + second);
+      long c = (long) WORDS.get(text, at + third);
+      long d = (long) WORDS.get(text, at + fourth);
+      long e = (long) WORDS.get(text, at + last);
+      long hash = ((a + d + (b ^ b >>> 31)) * 0xc2b2ae3d27d4eb4fL + c + (e ^ e >>> 29)) * 0x9e3779b97f4a7c15L;
+      int entry;
+      for (int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS)); ; slot = (slot + 1) & SLOT_MASK) {
+        entry = STRIDE * (numbers[slot] - 1);
+        if (entry < 0) {
+          missedSlot = slot;
+          break branches;
+        }
+        if (((known[entry + LENGTH] ^ length) | (known[entry] ^ a) | (known[entry + 1] ^ b) | (known[entry + 2] ^ c) | (known[entry + 3] ^ d) | (known[entry + 4] ^ e)) == 0) {
+          break;
+        }
       }
-      long from = value(((long) WORDS.get(text, at + fromTail) << tailShift) | tailPadding);
-      long to = value(((long) WORDS.get(text, at + toTail) << tailShift) | tailPadding);
-      if ((from | to) == INVALID) {
-        break;
+      int next = at + length;
+      long flags = (long) WORDS.get(text, next);
+      if ((((flags - SIX_ONES * '!') | flags) & SIX_ONES << 7) == 0) {
+        next += 6; // all are visible characters
       }
-      int next = at + flagsOffset + Long.BYTES;
       byte after;
       while ((after = text[next]) > ' ') {
         next++;
       }
-      if (after != ' ' && after != '\n') {
+      if (after != ' ' && after != '\n' && after != '\r') {
         break;
       }
       while (after == ' ') {
         after = text[++next];
       }
-      branches[filled] = headValue | from;
-      branches[filled + 1] = headValue | to;
-      branches[filled + 2] = (flags & 0xff00) == 'M' << 8 ? Sample.MISPREDICTED : 0;
+      branches[filled] = known[entry + FROM];
+      branches[filled + 1] = known[entry + TO];
+      branches[filled + 2] = e >>> (Long.SIZE - Byte.SIZE) == 'M' ? Sample.MISPREDICTED : 0;
       filled += Sample.BRANCH_WORDS;
       at = next;
     }
@@ -129,51 +121,61 @@ final class PlainBranches {
     return at;
   }
 
-  /** Reads {@code 0xDIGITS/}, and leaves the number of digits in {@link #width}. */
-  private long address(byte[] text, int at) {
-    if (text[at] != '0' || text[at + 1] != 'x') {
-      return INVALID;
-    }
-    int start = at + 2;
-    long head = (long) WORDS.get(text, start);
-    boolean looksAlike = text[start + width] == '/' && (head & headMask) == headText;
-    long address = looksAlike ? digitsAt(text, start) : INVALID;
-    return address == INVALID && adapt(text, start, head) ? digitsAt(text, start) : address;
-  }
-
-  private long digitsAt(byte[] text, int start) {
-    long tail = (long) WORDS.get(text, start + tailOffset);
-    return headValue | value((tail << tailShift) | tailPadding);
-  }
-
-  private boolean adapt(byte[] text, int start, long head) {
-    int digits = 0;
-    while (digits <= MAX_DIGITS && text[start + digits] > '/') {
-      digits++;
-    }
-    if (digits == 0 || digits > MAX_DIGITS || text[start + digits] != '/') {
+  /** Files the branch that was not found. False if its addresses are not plain. */
+  private boolean learn(byte[] text, int at) {
+    int middle = endOfAddress(text, at);
+    long from = value(text, at + "0x".length(), middle);
+    long to = value(text, middle + "/0x".length(), at + length - "/P".length());
+    if (from == -1 || to == -1) {
       return false;
     }
-    width = digits;
-    tailOffset = Math.max(0, digits - Long.BYTES);
-    tailShift = Byte.SIZE * Math.max(0, Long.BYTES - digits);
-    tailPadding = ZEROS & ~(-1L << tailShift);
-    headMask = tailOffset == 0 ? 0 : -1L >>> (Byte.SIZE * (Long.BYTES - tailOffset));
-    headText = head & headMask;
-    long leading = value(headText | (ZEROS & ~headMask));
-    headValue = leading == INVALID ? INVALID : leading << (Byte.SIZE / 2 * tailOffset);
+    if (size == MAX_ENTRIES) {
+      Arrays.fill(slots, (char) 0);
+      size = 0;
+      return true; // the next search finds another slot
+    }
+    int entry = STRIDE * size;
+    entries = entry < entries.length ? entries : Arrays.copyOf(entries, 2 * entry);
+    for (int word = 0; word < TEXT_WORDS; word++) {
+      entries[entry + word] = (long) WORDS.get(text, at + Math.min(length - Long.BYTES, word * Long.BYTES));
+    }
+    entries[entry + LENGTH] = length;
+    entries[entry + FROM] = from;
+    entries[entry + TO] = to;
+    slots[missedSlot] = (char) ++size;
     return true;
   }
 
-  /** The value of eight hexadecimal digits in lower case, of which the first is the lowest byte. */
-  private static long value(long digits) {
-    long nibbles = ((digits & ONES * 0x0f) + (digits >>> 6 & ONES) * 9) & ONES * 0x0f;
-    long letters = (nibbles + ONES * 6) >>> 4 & ONES;
-    if (nibbles + ZEROS + letters * ('a' - '9' - 1) != digits) {
-      return INVALID; // the value is not spelled so
+  /** The length of {@code 0xFROM/0xTO/P}, or -1. The digits are not checked. */
+  private static int lengthAt(byte[] text, int at) {
+    int middle = endOfAddress(text, at);
+    int end = middle < 0 ? -1 : endOfAddress(text, middle + 1);
+    return end < 0 || text[end + 1] <= ' ' ? -1 : end + "/P".length() - at;
+  }
+
+  /** Where the slash after {@code 0xDIGITS} is, or -1. */
+  private static int endOfAddress(byte[] text, int at) {
+    if (text[at] != '0' || text[at + 1] != 'x') {
+      return -1;
     }
-    long pairs = (nibbles << 4 | nibbles >>> 8) & 0x00ff00ff00ff00ffL;
-    long quads = (pairs << 8 | pairs >>> 16) & 0x0000ffff0000ffffL;
-    return (quads << 16 | quads >>> 32) & 0xffffffffL;
+    int first = at + "0x".length();
+    int end = first;
+    while (end < first + MAX_DIGITS && text[end] > '/') {
+      end++;
+    }
+    return end > first && text[end] == '/' ? end : -1;
+  }
+
+  /** Of hexadecimal digits in lower case, or else -1. */
+  private static long value(byte[] text, int from, int to) {
+    long value = 0;
+    for (int at = from; at < to; at++) {
+      int digit = text[at];
+      if (digit < '0' || digit > 'f' || (digit > '9' && digit < 'a')) {
+        return -1;
+      }
+      value = value << 4 | (digit > '9' ? digit - 'a' + 10 : digit - '0');
+    }
+    return value;
   }
 }

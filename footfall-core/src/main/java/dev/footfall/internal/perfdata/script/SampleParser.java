@@ -24,7 +24,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   /** An address that ends further right than an ip does was indented as a frame of a chain. */
   private static final int IP_COLUMN = 17;
 
-  private static final int BARE_FRAME_BITS = 13;
+  
 
   /** What the last line was. */
   private enum Line {
@@ -54,7 +54,8 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   private final boolean wantsDetails;
   private final TextCache<String> names = new TextCache<>(name -> name);
   private final TextCache<ScriptFrame> frames = new TextCache<>(ScriptFrame::parse);
-  private final @Nullable ScriptFrame[] bareFrames = new ScriptFrame[1 << BARE_FRAME_BITS];
+  private final BareFrames bareFrames = new BareFrames();
+private final PlainBranches plainBranches = new PlainBranches();
   private final ScriptSample sample = new ScriptSample();
   private Line previous = Line.OTHER;
   private Start start = Start.NO_HEADER;
@@ -164,14 +165,13 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   }
 
   private boolean readTabbedFrame(long offset) {
-    text.skipSpace();
-    int from = text.position;
-    long address = text.hex();
+    int lineStart = text.position; text.skipSpace(); int from = text.position; text.hex();
     if (text.position == from || !text.atWordEnd() || text.peek() == '\t') {
       return false;
     }
     if (text.atLineEnd()) {
-      addFrame(offset, bareFrame(address, from));
+      addFrame(offset, text.lookUp(frames, from, text.position));
+text.readFrames(bareFrames, lineStart, sample.frames);
       return true;
     }
     int rest = text.position;
@@ -188,16 +188,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
     return true;
   }
 
-  /** A frame that is only an address, as in the texts that are made for a compiler's profile. */
-  private ScriptFrame bareFrame(long address, int from) {
-    int slot = (int) (address ^ address >>> BARE_FRAME_BITS) & (bareFrames.length - 1);
-    ScriptFrame frame = bareFrames[slot];
-    if (frame == null || frame.address() != address) {
-      frame = text.lookUp(frames, from, text.position);
-      bareFrames[slot] = frame;
-    }
-    return frame;
-  }
+
 
   /** perf indents a frame with a tab, which an editor may have turned into spaces, or dropped. */
   private boolean isUntabbedFrame() {
@@ -284,7 +275,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
 
   private void readBranches(long offset) {
     sample.moment = offset;
-    text.readPlainBranches(sample);
+    text.readBranches(plainBranches, sample);
     while (!text.atLineEnd()) {
       int word = text.position;
       if (!readBranch()) {

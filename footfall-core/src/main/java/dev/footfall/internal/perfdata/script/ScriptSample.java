@@ -120,13 +120,7 @@ public final class ScriptSample {
     frames.clear();
   }
 
-  void addBranch(long from, long to, boolean mispredicted) {
-    int at = branchCount++ * Sample.BRANCH_WORDS;
-    if (at == branches.length) {
-      branches = Arrays.copyOf(branches, 2 * at);
-    }
-    branches[at] = from;
-    branches[at + 1] = to;
-    branches[at + 2] = mispredicted ? Sample.MISPREDICTED : 0;
-  }
+void makeRoomForBranch() { if (branchCount * Sample.BRANCH_WORDS == branches.length) { branches = Arrays.copyOf(branches, 2 * branches.length); } }
+
+void addBranch(long from, long to, boolean mispredicted) { makeRoomForBranch(); int at = branchCount++ * Sample.BRANCH_WORDS; branches[at] = from; branches[at + 1] = to; branches[at + 2] = mispredicted ? Sample.MISPREDICTED : 0; }
 }

@@ -16,7 +16,9 @@ final class BranchTally {
   private static final int SLOT_BITS = 16;
   private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
   private static final int MAX_ENTRIES = 1 << (SLOT_BITS - 1);
-  private static final int STRIDE = 5;
+  private static final int SECOND_HALF = 3;
+private static final int FIRST_HALF = 4;
+private static final int STRIDE = 5;
 
   private final BranchCounts counts = new BranchCounts();
 
@@ -25,56 +27,51 @@ final class BranchTally {
   /** By hash, the number of an entry, from 1. */
   private final char[] slots = new char[1 << SLOT_BITS];
 
-  /** From, to, the end of the run, the count, and its part in the first half. */
+  /** From, to, the end of the run, and the counts in the second half and in the first. */
   private long[] entries = new long[STRIDE << Byte.SIZE];
 
   private int size;
 
-  /** All ones while entries go to the first half too. */
-  private long halfMask;
+  /** Which word of an entry is counted in. */
+private int countWord = SECOND_HALF;
 
-  /** Counts a branch, and the run from its target to {@code runEnd}. Any may be external. */
-  void add(long from, long to, long runEnd, long count) {
-    long hash = ((from << 21) + (to << 10) + runEnd + from) * 0x9e3779b97f4a7c15L;
-    int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS));
-    long[] known = entries;
-    for (int number; (number = slots[slot]) != 0; slot = (slot + 1) & SLOT_MASK) {
-      int at = STRIDE * (number - 1);
-      if (known[at] == from && known[at + 1] == to && known[at + 2] == runEnd) {
-        known[at + 3] = PairCounts.sum(known[at + 3], count);
-        known[at + 4] += count & halfMask;
-        return;
-      }
-    }
-    insert(slot, from, to, runEnd, count);
-  }
+
 
   /**
    * Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it.
-   * Returns whether any of its ends is not external.
+   * Returns whether any of its ends is not external. It is one loop, since a short run has only the quick compiler, which inlines little.
    */
   boolean addStack(long[] stack, int count, long repeats) {
     boolean inside = false;
-    long newerSource = EXTERNAL;
+    long runEnd = EXTERNAL;
+    long[] known = entries;
+    char[] numbers = slots;
     for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
       long from = stack[at];
       long to = stack[at + 1];
-      if (from == EXTERNAL && to == EXTERNAL) {
-        continue;
+      if (from == EXTERNAL && to == EXTERNAL) { continue; }
+      long hash = ((from << 21) + (to << 10) + runEnd + from) * 0x9e3779b97f4a7c15L;
+      for (int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS)); ; slot = (slot + 1) & SLOT_MASK) {
+        int entry = STRIDE * (numbers[slot] - 1);
+        if (entry < 0) {
+          insert(slot, from, to, runEnd, repeats);
+          known = entries;
+          break;
+        } else if (known[entry] == from && known[entry + 1] == to && known[entry + 2] == runEnd) {
+          known[entry + countWord] = PairCounts.sum(known[entry + countWord], repeats);
+          break;
+        }
       }
+      if ((stack[at + 2] & Sample.MISPREDICTED) != 0) { counts.addMispredictions(from, to, repeats); }
       inside = true;
-      add(from, to, newerSource, repeats);
-      if ((stack[at + 2] & Sample.MISPREDICTED) != 0) {
-        counts.addMispredictions(from, to, repeats);
-      }
-      newerSource = from;
+      runEnd = from;
     }
     return inside;
   }
 
   /** Says into which of the {@link Halves} the next entries go. */
   void deal(boolean toFirstHalf) {
-    halfMask = toFirstHalf ? -1 : 0;
+    countWord = toFirstHalf ? FIRST_HALF : SECOND_HALF;
   }
 
   /** The ranges of the first half. */
@@ -97,8 +94,8 @@ final class BranchTally {
     entries[at] = from;
     entries[at + 1] = to;
     entries[at + 2] = runEnd;
-    entries[at + 3] = count;
-    entries[at + 4] = count & halfMask;
+    entries[at + SECOND_HALF] = entries[at + FIRST_HALF] = 0;
+entries[at + countWord] = count;
     slots[slot] = (char) ++size;
     if (size == MAX_ENTRIES) {
       flush();
@@ -107,7 +104,9 @@ final class BranchTally {
 
   private void flush() {
     for (int at = 0; at < STRIDE * size; at += STRIDE) {
-      flushEntry(entries[at], entries[at + 1], entries[at + 2], entries[at + 3], entries[at + 4]);
+      long inFirstHalf = entries[at + FIRST_HALF];
+long count = PairCounts.sum(entries[at + SECOND_HALF], inFirstHalf);
+flushEntry(entries[at], entries[at + 1], entries[at + 2], count, inFirstHalf);
     }
     if (size > 0) {
       Arrays.fill(slots, (char) 0);
@@ -119,7 +118,7 @@ final class BranchTally {
     counts.addBranch(from, to, count);
     if (to != EXTERNAL && runEnd != EXTERNAL) {
       counts.addRange(to, runEnd, count);
-      firstHalf.add(to, runEnd, Math.clamp(inFirstHalf, 0, count));
+      firstHalf.add(to, runEnd, inFirstHalf);
     }
   }
 }

@@ -1,4 +1,5 @@
 package dev.footfall.internal.analysis.pgo.counting;
+import dev.footfall.internal.perfdata.Sample;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
@@ -75,6 +76,27 @@ final class LinkAddresses {
   long of(long address) {
     Window inside = lastInside;
     return inside.holds(address) ? address + inside.shift : ofOther(address);
+  }
+
+  /** Copies branches that are laid out as {@link Sample#branches} has them, with both ends turned. */
+  void ofBranches(long[] branches, int count, long[] linked) {
+    Window inside = lastInside;
+    for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
+      long from = branches[at];
+      long to = branches[at + 1];
+      // A negative offset or size takes the slow way, which compares without sign.
+      long fromOffset = from - inside.start;
+      long toOffset = to - inside.start;
+      if ((fromOffset | toOffset) >= 0 && fromOffset < inside.size && toOffset < inside.size) {
+        linked[at] = from + inside.shift;
+        linked[at + 1] = to + inside.shift;
+      } else {
+        linked[at] = of(from);
+        linked[at + 1] = of(to);
+        inside = lastInside;
+      }
+      linked[at + 2] = branches[at + 2];
+    }
   }
 
   private long ofOther(long address) {

@@ -99,11 +99,7 @@ final class SampleCounter implements SampleSink {
     if (linked.length < entries.length) {
       linked = new long[entries.length];
     }
-    for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
-      linked[at] = code.of(entries[at]);
-      linked[at + 1] = code.of(entries[at + 1]);
-      linked[at + 2] = entries[at + 2];
-    }
+    code.ofBranches(entries, count, linked);
     long times = PairCounts.product(repeats, weight);
     long half = PairCounts.product(repeats / 2, weight);
     BranchTally tally = depth == 0 ? branches : chained;

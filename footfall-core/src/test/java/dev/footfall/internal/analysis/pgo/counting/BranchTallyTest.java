@@ -8,6 +8,8 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class BranchTallyTest {
+private static final long NEWEST = 99;
+
   @Test
   void losesNothingWhenMoreEntriesComeThanItHolds() {
     Random random = new Random(5);
@@ -17,8 +19,9 @@ class BranchTallyTest {
       long from = random.nextInt(50);
       long to = random.nextInt(50);
       long runEnd = random.nextInt(50);
-      tally.add(from, to, runEnd, i);
-      expected.addBranch(from, to, i);
+      tally.addStack(new long[] {runEnd, NEWEST, 0, from, to, 0}, 2, i);
+expected.addBranch(runEnd, NEWEST, i);
+expected.addBranch(from, to, from == EXTERNAL && to == EXTERNAL ? 0 : i);
       expected.addRange(to, runEnd, to == EXTERNAL || runEnd == EXTERNAL ? 0 : i);
     }
 

@@ -30,7 +30,7 @@ class HalvesTest {
     for (int burst = 0; burst < bursts; burst++) {
       long start = 0x1000 + 16L * random.nextInt(loops);
       tally.deal(burst % 2 == 0);
-      tally.add(start + 8, start, start + 8, BRANCHES);
+      tally.addStack(new long[] {start + 8, start, 0, start + 8, start, 0}, 2, BRANCHES);
     }
     Halves halves = new Halves();
     halves.whole.addAll(tally.counts().ranges());
