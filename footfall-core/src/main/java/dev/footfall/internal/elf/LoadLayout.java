@@ -41,8 +41,7 @@ final class LoadLayout {
   }
 
   long linkAddress(long fileOffset) {
-    for (Piece piece : pieces) {
-      if (Long.compareUnsigned(fileOffset - piece.offset, piece.size) < 0) {
+    for (int i = 0; i < pieces.size(); i++) { Piece piece = pieces.get(i); if (Long.compareUnsigned(fileOffset - piece.offset, piece.size) < 0) {
         return fileOffset - piece.offset + piece.address;
       }
     }

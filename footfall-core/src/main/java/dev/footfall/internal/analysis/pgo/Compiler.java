@@ -53,8 +53,12 @@ public record Compiler(Kind kind, int version) {
     return (kind == Kind.CLANG || kind == Kind.RUSTC) && !readsVtables();
   }
 
-  @Override
-  public String toString() {
+  // Written out, because the generated methods cost milliseconds on first use.
+@Override public boolean equals(Object other) { return other instanceof Compiler that && that.kind == kind && that.version == version; }
+
+@Override public int hashCode() { return 31 * kind.command.hashCode() + version; }
+
+@Override public String toString() {
     return kind == Kind.GO || kind == Kind.RUSTC || version == 0
         ? kind.command
         : kind.command + " " + version;

@@ -1,4 +1,6 @@
 package dev.footfall.internal.model.branches;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.tables.RadixOrder;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import dev.footfall.internal.tables.PairCounts;
@@ -34,8 +36,10 @@ public final class ContextCounts {
 
   private final PairIndex ends = new PairIndex();
 
-  /** By context in the upper half, then the number of the two ends, then {@link #BRANCH} or 0. */
-  private final LongLongHashMap counts = new LongLongHashMap();
+  /** What has a count: a context, and twice the number of the two ends plus {@link #BRANCH} or 0. */
+private final PairIndex keys = new PairIndex();
+
+private final LongArrayList counts = new LongArrayList();
 
   public ContextCounts() {
     contexts.intern(-1, 0);
@@ -87,13 +91,16 @@ public final class ContextCounts {
   }
 
   /** Adds each context of {@code other} to the one here that {@code place} gives for its number. */
-  public void addAll(ContextCounts other, IntUnaryOperator place) {
-    other.forEach((context, ranges, branches) -> {
-      int ours = place.applyAsInt(context);
-      ranges.forEach(range -> addRange(ours, range.first(), range.second(), range.count()));
-      branches.forEach(branch -> addBranch(ours, branch.first(), branch.second(), branch.count()));
-    });
-  }
+public void addAll(ContextCounts other, IntUnaryOperator place) {
+ int[] ourEnds = new int[other.ends.size()];
+ Arrays.setAll(ourEnds, i -> ends.intern(other.ends.first(i), other.ends.second(i)));
+ int[] ourContexts = new int[other.contexts.size()]; // plus one
+ for (int i = 0; i < other.keys.size(); i++) {
+   int context = (int) other.keys.first(i);
+   long what = other.keys.second(i);
+   if (ourContexts[context] == 0) { ourContexts[context] = place.applyAsInt(context) + 1; }
+   add(ourContexts[context] - 1, (long) ourEnds[(int) (what >>> 1)] << 1 | (what & BRANCH), other.counts.buffer[i]);
+ } }
 
   /** Adds counts that have no callers. Branches that leave the binary are left out. */
   public void addAll(BranchCounts other) {
@@ -111,9 +118,7 @@ public final class ContextCounts {
   /** The sum over all contexts. */
   public BranchCounts merged() {
     long[] sums = new long[2 * ends.size()];
-    for (var entry : counts) {
-      sums[(int) entry.key] = PairCounts.sum(sums[(int) entry.key], entry.value);
-    }
+    for (int i = 0; i < keys.size(); i++) { int what = (int) keys.second(i); sums[what] = PairCounts.sum(sums[what], counts.buffer[i]); }
     BranchCounts merged = new BranchCounts();
     for (int i = 0; i < ends.size(); i++) {
       merged.addRange(ends.first(i), ends.second(i), sums[2 * i]);
@@ -123,23 +128,16 @@ public final class ContextCounts {
   }
 
   /** Visits the contexts that have counts, callers first. */
-  public void forEach(Visitor visitor) {
-    long[] keys = counts.keys().toArray();
-    Arrays.sort(keys);
-    List<PairCounts.Entry> ranges = new ArrayList<>();
-    List<PairCounts.Entry> branches = new ArrayList<>();
-    for (int i = 0; i < keys.length; i++) {
-      int pair = (int) keys[i] >>> 1;
-      ((keys[i] & BRANCH) == 0 ? ranges : branches)
-          .add(new PairCounts.Entry(ends.first(pair), ends.second(pair), counts.get(keys[i])));
-      int context = (int) (keys[i] >>> Integer.SIZE);
-      if (i + 1 == keys.length || keys[i + 1] >>> Integer.SIZE != context) {
-        visitor.visit(context, ranges, branches);
-        ranges.clear();
-        branches.clear();
-      }
-    }
-  }
+public void forEach(Visitor visitor) {
+ long[] contextOf = new long[keys.size()];
+ Arrays.setAll(contextOf, keys::first);
+ int[] order = RadixOrder.of(contextOf, contextOf.length);
+ List<PairCounts.Entry> ranges = new ArrayList<>(); List<PairCounts.Entry> branches = new ArrayList<>();
+ for (int i = 0; i < order.length; i++) {
+  long what = keys.second(order[i]);
+  int pair = (int) (what >>> 1);
+  ((what & BRANCH) == 0 ? ranges : branches).add(new PairCounts.Entry(ends.first(pair), ends.second(pair), counts.buffer[order[i]]));
+  if (i + 1 == order.length || contextOf[order[i + 1]] != contextOf[order[i]]) { visitor.visit((int) contextOf[order[i]], ranges, branches); ranges.clear(); branches.clear(); } } }
 
   /** Visits the call of every context. */
   public void forEachCall(LongConsumer visitor) {
@@ -152,10 +150,7 @@ public final class ContextCounts {
     return (int) contexts.first(context);
   }
 
-  private void add(int context, long what, long count) {
-    long key = (long) context << Integer.SIZE | what;
-    if (count != 0 && counts.addTo(key, count) < 0) {
-      counts.put(key, Long.MAX_VALUE);
-    }
-  }
+private void add(int context, long what, long count) { if (count == 0) { return; }
+ int number = keys.intern(context, what);
+ if (number == counts.size()) { counts.add(count); } else { counts.buffer[number] = PairCounts.sum(counts.buffer[number], count); } }
 }

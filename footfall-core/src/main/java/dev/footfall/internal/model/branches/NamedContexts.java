@@ -1,4 +1,5 @@
 package dev.footfall.internal.model.branches;
+import dev.footfall.internal.tables.Interner;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,8 +13,7 @@ import java.util.Map;
  */
 public final class NamedContexts {
   private final ContextCounts counts = new ContextCounts();
-  private final Map<CallFrame, Integer> numbers = new HashMap<>();
-  private final List<CallFrame> frames = new ArrayList<>();
+  private final Interner<CallFrame> frames = new Interner<>();
 
   /** Its contexts are made and read through {@link #context} and {@link #frames}. */
   public ContextCounts counts() {
@@ -23,18 +23,13 @@ public final class NamedContexts {
   public int context(List<CallFrame> outermostFirst) {
     int context = ContextCounts.ROOT;
     for (CallFrame frame : outermostFirst) {
-      if (numbers.putIfAbsent(frame, frames.size()) == null) {
-        frames.add(frame);
-      }
-      context = counts.enter(context, numbers.getOrDefault(frame, 0));
+      context = counts.enter(context, frames.intern(frame));
     }
     return context;
   }
 
   public List<CallFrame> frames(int context) {
-    return Arrays.stream(counts.calls(context, Integer.MAX_VALUE))
-        .mapToObj(number -> frames.get((int) number))
-        .toList();
+    List<CallFrame> all = frames.values(); List<CallFrame> own = new ArrayList<>(); for (long number : counts.calls(context, Integer.MAX_VALUE)) { own.add(all.get((int) number)); } return own;
   }
 
   public void addAll(NamedContexts other) {

@@ -14,7 +14,7 @@ final class BareFrames {
   /** With the tab, and without the line end. */
   private static final int LINE_LENGTH = 1 + 2 * Long.BYTES;
 
-  private static final int SLOT_BITS = 12;
+  private static final int SLOT_BITS = 14;
 
   private final long[] texts = new long[2 << SLOT_BITS];
   private final @Nullable ScriptFrame[] frames = new ScriptFrame[1 << SLOT_BITS];

@@ -1,4 +1,5 @@
 package dev.footfall.internal.analysis.pgo.binary;
+import dev.footfall.internal.tables.RangeIndex;
 
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
@@ -8,19 +9,6 @@ public final class Addresses {
   private Addresses() {}
 
   /** The distinct addresses, in unsigned order. */
-  public static long[] ascending(LongArrayList addresses) {
-    long[] sorted = addresses.toArray();
-    for (int i = 0; i < sorted.length; i++) {
-      sorted[i] ^= Long.MIN_VALUE;
-    }
-    Arrays.sort(sorted);
-    int distinct = 0;
-    for (long flipped : sorted) {
-      long address = flipped ^ Long.MIN_VALUE;
-      if (distinct == 0 || address != sorted[distinct - 1]) {
-        sorted[distinct++] = address;
-      }
-    }
-    return Arrays.copyOf(sorted, distinct);
-  }
+public static long[] ascending(LongArrayList addresses) { long[] sorted = new long[addresses.size()]; int distinct = 0;
+for (int index : RangeIndex.ascending(addresses)) { long address = addresses.buffer[index]; if (distinct == 0 || address != sorted[distinct - 1]) { sorted[distinct++] = address; } } return Arrays.copyOf(sorted, distinct); }
 }

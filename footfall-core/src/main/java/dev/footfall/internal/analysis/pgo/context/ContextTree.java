@@ -1,4 +1,5 @@
 package dev.footfall.internal.analysis.pgo.context;
+import java.util.concurrent.ConcurrentHashMap;
 
 import dev.footfall.internal.analysis.pgo.context.ContextNode.Name;
 import dev.footfall.internal.model.branches.CallFrame;
@@ -19,7 +20,9 @@ public final class ContextTree {
   final ContextNode root = new ContextNode(new Name("", 0));
 
   private final LlvmSettings settings;
-  private final Map<String, Name> names = new HashMap<>();
+  /** {@link CodeSizes} adds to these while the tree is filled. */
+private final Map<String, Name> names = new ConcurrentHashMap<>();
+
   private final Map<CallFrame, Integer> numbers = new HashMap<>();
   private final List<CallFrame> frames = new ArrayList<>();
   private final List<Name> frameNames = new ArrayList<>();
@@ -114,6 +117,7 @@ public final class ContextTree {
   }
 
   Name name(String function) {
-    return names.computeIfAbsent(function, _ -> new Name(function, FunctionGuid.of(function)));
+    Name name = names.get(function);
+return name != null ? name : names.computeIfAbsent(function, _ -> new Name(function, FunctionGuid.of(function)));
   }
 }

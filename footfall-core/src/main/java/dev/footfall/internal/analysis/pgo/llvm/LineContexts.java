@@ -1,4 +1,7 @@
 package dev.footfall.internal.analysis.pgo.llvm;
+import dev.footfall.internal.tables.Interner;
+import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.LongHashSet;
 
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * instructions', so the counts are first gathered under the names of their callers.
  */
 final class LineContexts {
-  /** Where an instruction is in the source. Places are compared by identity. */
+  /** Where an instruction is in the source. */
   private static final class Place {
     /** Innermost first, as stored. Empty if DWARF does not know it. */
     final List<CallFrame> stored;
@@ -38,18 +41,13 @@ final class LineContexts {
     /** The numbers of the frames as a profile has them, outermost first. */
     final long[] frames;
 
-    /** LLVM takes x86's lock prefix for an instruction of its own, and its totals show that. */
-    boolean isLocked;
+    /** The number of its function together with the calls that this is inlined at. */
+    final int copy;
 
-    Place(List<CallFrame> stored, long[] frames) {
-      this.stored = stored;
-      this.frames = frames;
-    }
+    Place(List<CallFrame> stored, long[] frames, int copy) { this.stored = stored; this.frames = frames; this.copy = copy; }
 
     boolean isInlinedLike(Place other) {
-      return !stored.isEmpty()
-          && !other.stored.isEmpty()
-          && stored.subList(1, stored.size()).equals(other.stored.subList(1, other.stored.size()));
+      return !stored.isEmpty() && !other.stored.isEmpty() && (copy == other.copy || stored.subList(1, stored.size()).equals(other.stored.subList(1, other.stored.size())));
     }
   }
 
@@ -58,13 +56,17 @@ final class LineContexts {
 
   private static final int LOCK_PREFIX = 0xf0;
 
-  private final ElfFile elf;
+  private static final Place NOWHERE = new Place(List.of(), new long[0], -1);
+
+private final ElfFile elf;
+private final boolean isX86;
   private final CodeMap code;
   private final FrameWalker walker;
   private final Dialect dialect;
   private final ContextTree tree;
   private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
-  private final PairIndex rangeNumbers = new PairIndex();
+  private final Interner<List<CallFrame>> copies = new Interner<>();
+private final PairIndex rangeNumbers = new PairIndex();
   private final List<List<Stretch>> stretches = new ArrayList<>();
 
   private final NamedContexts named = new NamedContexts();
@@ -74,9 +76,17 @@ final class LineContexts {
 
   private final BitSet called = new BitSet();
 
+/** LLVM takes x86's lock prefix for an instruction of its own, and its totals show that. */
+private final LongHashSet locked = new LongHashSet();
+
+// The place that was looked up last, and the addresses that share it.
+private Place latest = NOWHERE;
+private long latestStart;
+private long latestSize;
+
   LineContexts(ProfiledBinary target, Dwarf dwarf, Dialect dialect, ContextTree tree) {
     this.code = target.code();
-    this.elf = target.binary().elf();
+    this.elf = target.binary().elf(); this.isX86 = Isa.ofElfMachine(elf.machine()) != Isa.AARCH64;
     this.walker = dwarf.walkFrames();
     this.dialect = dialect;
     this.tree = tree;
@@ -85,7 +95,7 @@ final class LineContexts {
   void add(ContextCounts counts) {
     counts.forEach((context, ranges, branches) -> {
       long[] outer = framesOf(counts.calls(context, ContextCounts.MOST_CALLS));
-      Map<Copy, Integer> known = new HashMap<>();
+      IntIntHashMap known = new IntIntHashMap();
       for (PairCounts.Entry range : ranges) {
         for (Stretch stretch : split(range.first(), range.second())) {
           int where = contextOf(outer, stretch.place, known);
@@ -139,7 +149,7 @@ final class LineContexts {
         function
             .site(frames.getFirst().line(), dialect.discriminator(stored))
             .raiseTo(PairCounts.product(count, dialect.duplication(stored)));
-        function.addToTotal(PairCounts.product(count, placeAt(address).isLocked ? 2 : 1));
+        function.addToTotal(PairCounts.product(count, locked.contains(address) ? 2 : 1));
       }
     });
   }
@@ -159,27 +169,21 @@ final class LineContexts {
     node.profile().counts().addEntries(count);
   }
 
-  /** A function, and the calls that it is inlined at. */
-  private record Copy(String function, List<CallFrame> callers) {}
+  private int copyOf(List<CallFrame> stored) { List<CallFrame> copy = new ArrayList<>(stored); copy.set(0, CallFrame.leaf(stored.getFirst().function())); return copies.intern(copy); }
 
-  private int contextOf(long[] outer, Place place, Map<Copy, Integer> known) {
-    if (place.stored.isEmpty()) {
-      return ContextCounts.ROOT;
-    }
-    List<CallFrame> stored = place.stored;
-    return known.computeIfAbsent(
-        new Copy(stored.getFirst().function(), stored.subList(1, stored.size())),
-        copy -> {
-          long[] callers = tree.callers(outer, Arrays.copyOf(place.frames, copy.callers.size()));
-          String function = dialect.canonical(copy.function);
-          List<CallFrame> frames = new ArrayList<>();
-          Arrays.stream(callers).forEach(number -> frames.add(tree.frame(number)));
-          frames.add(CallFrame.leaf(function));
-          int context = named.context(frames);
-          (copy.callers.isEmpty() ? called : inlined).set(context);
-          return context;
-        });
-  }
+  /** {@code known} has the contexts under {@code outer} that were found, by their copies. */
+private int contextOf(long[] outer, Place place, IntIntHashMap known) {
+ int context = place.stored.isEmpty() ? ContextCounts.ROOT : known.getOrDefault(place.copy, -1);
+ if (context < 0) {
+  long[] inlinedAt = Arrays.copyOf(place.frames, place.frames.length - 1);
+  List<CallFrame> frames = new ArrayList<>();
+  for (long number : tree.callers(outer, inlinedAt)) { frames.add(tree.frame(number)); }
+  frames.add(CallFrame.leaf(dialect.canonical(place.stored.getFirst().function())));
+  context = named.context(frames);
+  (inlinedAt.length == 0 ? called : inlined).set(context);
+  known.put(place.copy, context);
+ }
+ return context; }
 
   /** A call that DWARF does not know cuts the context. */
   private long[] framesOf(long[] calls) {
@@ -212,21 +216,27 @@ final class LineContexts {
     return stretches.get(number);
   }
 
-  private Place placeAt(long address) {
-    Place place = places.get(address);
-    if (place == null) {
-      List<CallFrame> stored =
-          code.contains(address) ? SizeReader.frames(walker.moveTo(address), false) : List.of();
-      place = new Place(stored, stored.reversed().stream().mapToLong(this::numberOf).toArray());
-      place.isLocked =
-          !stored.isEmpty()
-              && Isa.ofElfMachine(elf.machine()) != Isa.AARCH64
-              && code.isInstruction(address)
-              && elf.contentAt(address).u8(0) == LOCK_PREFIX;
-      places.put(address, place);
-    }
-    return place;
-  }
+private Place placeAt(long address) {
+ Place place = places.get(address);
+ if (place == null) {
+   place = code.contains(address) ? lookUp(address) : NOWHERE;
+   places.put(address, place);
+   if (isX86 && !place.stored.isEmpty() && code.isInstruction(address) && elf.contentAt(address).u8(0) == LOCK_PREFIX) { locked.add(address); }
+ }
+ return place; }
+
+private Place lookUp(long address) {
+ if (Long.compareUnsigned(address - latestStart, latestSize) >= 0) {
+   List<CallFrame> stored = SizeReader.frames(walker.moveTo(address), false);
+   long[] frames = new long[stored.size()];
+   Arrays.setAll(frames, i -> numberOf(stored.get(frames.length - 1 - i)));
+   latest = stored.isEmpty() ? NOWHERE : new Place(stored, frames, copyOf(stored));
+   latestStart = address;
+   latestSize = Math.max(0, walker.sameUntil() - address);
+ }
+ return latest; }
+
+
 
   private long numberOf(CallFrame stored) {
     return tree.numberOf(
