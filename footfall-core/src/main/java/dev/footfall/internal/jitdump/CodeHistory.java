@@ -5,7 +5,6 @@ import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A dump's records joined into functions, with their lines and unwind data, that come, move and go.
  *
+ * @param functions one for each load, in the order of the file
  * @param events oldest first. A close record makes no event: code may run on after its writer has
  *     stopped.
  */
-public record CodeHistory(JitDump dump, List<CodeEvent> events) {
+public record CodeHistory(JitDump dump, List<JitFunction> functions, List<CodeEvent> events) {
   /** Corrects what the writers with these dialects get wrong. */
   public static CodeHistory of(JitDump dump, List<DumpDialect> dialects, Diagnostics diagnostics) {
     List<LineDecoder.Table> tables = pairLines(dump);
@@ -30,8 +30,8 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
               + Text.count(replay.strays, "record")
               + " that moved or unloaded code which the dump never loaded");
     }
-    replay.events.sort(Comparator.comparingLong(CodeEvent::time)); // .NET's times run backwards
-    return new CodeHistory(dump, replay.events);
+    replay.events.sort((a, b) -> Long.compare(a.time(), b.time())); // .NET's times run backwards
+    return new CodeHistory(dump, replay.functions, replay.events);
   }
 
   /** The code after all events up to and at {@code time}. */
@@ -74,6 +74,7 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
     final boolean tracksPlaces;
     final List<DumpDialect> dialects;
     final LineDecoder decoder;
+    final List<JitFunction> functions = new ArrayList<>();
     final List<CodeEvent> events = new ArrayList<>();
     final LongObjectHashMap<CodeEvent> latestByAddress = new LongObjectHashMap<>();
     final LongObjectHashMap<CodeEvent> latestByIndex = new LongObjectHashMap<>();
@@ -106,6 +107,7 @@ public record CodeHistory(JitDump dump, List<CodeEvent> events) {
       if (record instanceof JitRecord.Load load) {
         JitFunction function = new JitFunction(load, unwind, linesOf(load), dialects);
         unwind = null;
+        functions.add(function);
         place(new CodeEvent.Loaded(load.time(), function, load.address()));
       } else if (record instanceof JitRecord.Unwind next) {
         unwind = next;

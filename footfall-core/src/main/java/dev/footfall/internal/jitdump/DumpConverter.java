@@ -7,12 +7,13 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a dump's history in another format, and tells what that format cannot hold. */
+@SuppressWarnings("EnumOrdinal") // it only indexes an array
 public final class DumpConverter {
   /** The zeros that stand for a function's missing code are held in memory. */
   private static final long LARGEST_BLANK = 16 << 20;
@@ -49,12 +50,23 @@ public final class DumpConverter {
   private final DumpEncoder encoder;
   private final ByteSink sink;
   private final LiveCode live = new LiveCode();
+
+  private final long[] losses = new long[Loss.values().length];
+
+  /** It is filled only if an event may come back to a function. */
   private final Map<JitFunction, JitFunction> renumbered = new HashMap<>();
-  private final Map<Loss, Long> losses = new EnumMap<>(Loss.class);
+
+  private final boolean movesOrUnloads;
+  private long nextIndex;
+
+  // The last lines that were decoded, which are wanted for the losses and again for the output.
+  private @Nullable JitFunction decoded;
+  private JitLines decodedLines = JitLines.EMPTY;
 
   private DumpConverter(JitDump dump, JitFormat format, int pid) {
     this.dump = dump;
     this.format = format;
+    movesOrUnloads = dump.movesOrUnloads();
     DumpHeader source = dump.header();
     dropsTimes = format == JitFormat.OPROFILE_DUMP && source.countsCycles();
     encoder =
@@ -125,7 +137,10 @@ public final class DumpConverter {
 
   private void write(CodeEvent event) {
     long time = timeOf(event.time());
-    JitFunction function = renumbered.computeIfAbsent(event.function(), this::renumber);
+    JitFunction function =
+        movesOrUnloads
+            ? renumbered.computeIfAbsent(event.function(), this::renumber)
+            : renumber(event.function());
     boolean wasLive =
         !(event instanceof CodeEvent.Unloaded) || live.startingAt(event.address()) == function;
     CodeEvent converted =
@@ -136,12 +151,12 @@ public final class DumpConverter {
           case CodeEvent.Unloaded _ -> new CodeEvent.Unloaded(time, function, event.address());
         };
     countLosses(converted);
-    if (format != JitFormat.PERF_MAP) {
+    if (format == JitFormat.OPROFILE_DUMP) {
       // OProfile expects to be told that code has gone before its address is used again.
       for (LiveCode.Placed old : live.apply(converted)) {
         encoder.event(new CodeEvent.Unloaded(time, old.function(), old.address()), sink);
       }
-    } else if (!(event instanceof CodeEvent.Unloaded)) {
+    } else if (format == JitFormat.PERF_MAP && !(event instanceof CodeEvent.Unloaded)) {
       count(Loss.REUSE, !live.put(event.address(), function).isEmpty());
     }
     if (wasLive) {
@@ -152,7 +167,15 @@ public final class DumpConverter {
   /** perf names a file after each function's index, so no two may share one. */
   private JitFunction renumber(JitFunction function) {
     return new JitFunction(
-        function.load().withIndex(renumbered.size()), function.unwind(), function::lines);
+        function.load().withIndex(nextIndex++), function.unwind(), () -> linesOf(function));
+  }
+
+  private JitLines linesOf(JitFunction function) {
+    if (!function.equals(decoded)) {
+      decodedLines = function.lines();
+      decoded = function;
+    }
+    return decodedLines;
   }
 
   private void countLosses(CodeEvent event) {
@@ -167,19 +190,24 @@ public final class DumpConverter {
           Loss.BLANK_CODE,
           format == JitFormat.PERF_JITDUMP && function.code().size() < function.size());
       count(Loss.LINES, format == JitFormat.PERF_MAP && !rows.isEmpty());
-      count(
-          Loss.COLUMNS,
-          format == JitFormat.OPROFILE_DUMP && rows.stream().anyMatch(row -> row.column() != 0));
+      count(Loss.COLUMNS, format == JitFormat.OPROFILE_DUMP && hasColumns(rows));
       count(
           Loss.UNWIND,
           format != JitFormat.PERF_JITDUMP && unwind != null && unwind.ehFrame().size() > 0);
     }
   }
 
-  private void count(Loss loss, boolean happened) {
-    if (happened) {
-      losses.merge(loss, 1L, Long::sum);
+  private static boolean hasColumns(List<JitLines.Row> rows) {
+    for (JitLines.Row row : rows) {
+      if (row.column() != 0) {
+        return true;
+      }
     }
+    return false;
+  }
+
+  private void count(Loss loss, boolean happened) {
+    losses[loss.ordinal()] += happened ? 1 : 0;
   }
 
   private long timeOf(long time) {
@@ -187,8 +215,11 @@ public final class DumpConverter {
   }
 
   private void reportLosses(Diagnostics diagnostics) {
-    losses.forEach(
-        (loss, count) -> tell(diagnostics, Text.count(count, loss.noun) + " " + loss.fate));
+    for (Loss loss : Loss.values()) {
+      if (losses[loss.ordinal()] > 0) {
+        tell(diagnostics, Text.count(losses[loss.ordinal()], loss.noun) + " " + loss.fate);
+      }
+    }
   }
 
   private void reportClock(Diagnostics diagnostics) {

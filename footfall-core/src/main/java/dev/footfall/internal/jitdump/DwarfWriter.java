@@ -1,7 +1,10 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.internal.bytes.ByteSink;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,26 +38,62 @@ final class DwarfWriter {
   /** An empty name would end the table of files. */
   private static final String UNKNOWN_FILE = "??";
 
+  /** A section that is kept in pieces, since one array would be copied each time that it grew. */
+  private static final class Pieces {
+    private static final int PIECE_SIZE = 1 << 18;
+
+    final ByteSink newest;
+    private final List<byte[]> full = new ArrayList<>();
+    private long fullSize;
+
+    Pieces(ByteOrder order) {
+      newest = new ByteSink(order);
+    }
+
+    long size() {
+      return fullSize + newest.size();
+    }
+
+    /** Nothing that was written so far is patched after this. */
+    void settle() {
+      if (newest.size() >= PIECE_SIZE) {
+        full.add(newest.toArray());
+        fullSize += newest.size();
+        newest.clear();
+      }
+    }
+
+    void writeTo(OutputStream out) throws IOException {
+      for (byte[] piece : full) {
+        out.write(piece);
+      }
+      newest.writeTo(out);
+    }
+  }
+
   private final int wordSize;
+  private final Pieces infoSection;
+  private final Pieces lineSection;
   private final ByteSink info;
   private final ByteSink lines;
 
   DwarfWriter(int wordSize, ByteOrder order) {
     this.wordSize = wordSize;
-    info = new ByteSink(order);
-    lines = new ByteSink(order);
+    infoSection = new Pieces(order);
+    lineSection = new Pieces(order);
+    info = infoSection.newest;
+    lines = lineSection.newest;
   }
 
   void add(long address, JitFunction function) {
-    List<JitLines.Row> rows =
-        function.lines().rows().stream().filter(row -> row.offset() < function.size()).toList();
+    List<JitLines.Row> rows = function.lines().rowsBefore(function.size());
     if (rows.isEmpty()) {
       return;
     }
     int length = beginLength(info);
     info.u16(VERSION).u32(0).u8(wordSize);
     describe(UNIT_ABBREVIATION, fileOf(rows.getFirst()), address, function.size());
-    info.u32(lines.size());
+    info.u32(lineSection.size());
     describe(FUNCTION_ABBREVIATION, function.name(), address, function.size());
     info.u8(0);
     endLength(info, length);
@@ -62,19 +101,22 @@ final class DwarfWriter {
     length = beginLength(lines);
     writeProgram(address, function.size(), rows, writeLineHeader(rows));
     endLength(lines, length);
+    infoSection.settle();
+    lineSection.settle();
   }
 
   void addSectionsTo(ElfWriter elf) {
-    if (info.size() == 0) {
+    if (infoSection.size() == 0) {
       return;
     }
     ByteSink abbreviations = new ByteSink();
     abbreviate(abbreviations, UNIT_ABBREVIATION, TAG_COMPILE_UNIT, true);
     abbreviations.u8(AT_STMT_LIST).u8(FORM_SEC_OFFSET).u16(0);
     abbreviate(abbreviations, FUNCTION_ABBREVIATION, TAG_SUBPROGRAM, false);
-    elf.addData(".debug_abbrev", abbreviations.u16(0).u8(0));
-    elf.addData(".debug_info", info);
-    elf.addData(".debug_line", lines);
+    abbreviations.u16(0).u8(0);
+    elf.addData(".debug_abbrev", abbreviations.size(), abbreviations::writeTo);
+    elf.addData(".debug_info", infoSection.size(), infoSection::writeTo);
+    elf.addData(".debug_line", lineSection.size(), lineSection::writeTo);
   }
 
   private static void abbreviate(ByteSink out, int code, int tag, boolean hasChildren) {

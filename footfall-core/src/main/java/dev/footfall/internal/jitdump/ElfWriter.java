@@ -1,6 +1,7 @@
 package dev.footfall.internal.jitdump;
 
 import dev.footfall.internal.bytes.ByteSink;
+import dev.footfall.internal.bytes.OutputFile;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.elf.SymbolTable;
@@ -28,8 +29,19 @@ final class ElfWriter {
   private static final int SYMBOLS = 2;
   private static final int FIRST_ADDED = 3;
 
+  /** Its content is written last, and has {@code size} bytes if its type stores any. */
   private record Part(
-      int name, int type, int flags, long address, long size, int link, ByteSink content) {}
+      int name,
+      int type,
+      int flags,
+      long address,
+      long size,
+      int link,
+      OutputFile.Content content) {
+    long storedSize() {
+      return type == 0 || type == Section.NOBITS ? 0 : size;
+    }
+  }
 
   private final DumpMachine target;
   private final ByteOrder order;
@@ -48,14 +60,14 @@ final class ElfWriter {
   }
 
   /** Adds an executable section, and returns its number. */
-  int addCode(String name, int type, long address, long size, ByteSink content) {
+  int addCode(String name, int type, long address, long size, OutputFile.Content content) {
     added.add(
         new Part(intern(name), type, Section.ALLOC | Section.EXECINSTR, address, size, 0, content));
     return FIRST_ADDED + added.size() - 1;
   }
 
-  void addData(String name, ByteSink content) {
-    added.add(table(intern(name), Section.PROGBITS, 0, content));
+  void addData(String name, long size, OutputFile.Content content) {
+    added.add(new Part(intern(name), Section.PROGBITS, 0, 0, size, 0, content));
   }
 
   void addFunction(String name, int section, long address, long size) {
@@ -81,7 +93,7 @@ final class ElfWriter {
     long offset = headerSize();
     for (Part part : parts) {
       describe(part, part.type() == 0 ? 0 : offset, table);
-      offset += part.content().size() + padding(part);
+      offset += part.storedSize() + padding(part);
     }
     ByteSink header = new ByteSink(order).bytes(MAGIC).u8(wide ? 2 : 1);
     header.u8(order.equals(ByteOrder.BIG_ENDIAN) ? 2 : 1).u8(VERSION).align(IDENT_SIZE);
@@ -103,7 +115,7 @@ final class ElfWriter {
     int count = FIRST_ADDED + added.size();
     int symbolsName = intern(".symtab");
     List<Part> parts = new ArrayList<>();
-    parts.add(new Part(0, 0, 0, 0, count < FIRST_RESERVED_SECTION ? 0 : count, 0, new ByteSink()));
+    parts.add(new Part(0, 0, 0, 0, count < FIRST_RESERVED_SECTION ? 0 : count, 0, _ -> {}));
     parts.add(table(intern(".strtab"), Section.STRTAB, 0, names));
     parts.add(table(symbolsName, Section.SYMTAB, NAMES, symbols));
     parts.addAll(added);
@@ -126,11 +138,11 @@ final class ElfWriter {
   }
 
   private static Part table(int name, int type, int link, ByteSink content) {
-    return new Part(name, type, 0, 0, content.size(), link, content);
+    return new Part(name, type, 0, 0, content.size(), link, content::writeTo);
   }
 
   private int padding(Part part) {
-    return Math.floorMod(-part.content().size(), target.wordSize());
+    return Math.floorMod(-part.storedSize(), target.wordSize());
   }
 
   private int intern(String name) {

@@ -1,7 +1,7 @@
 package dev.footfall.internal.jitdump;
 
-import dev.footfall.FootfallException;
-import dev.footfall.internal.bytes.ByteSink;
+import com.carrotsearch.hppc.ObjectIdentityHashSet;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.elf.Section;
@@ -9,16 +9,14 @@ import dev.footfall.internal.jitdump.LiveCode.Placed;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** Writes generated code as one ELF file with symbols and DWARF lines, for objdump and gdb. */
 public final class JitElf {
   /** Functions that lie closer than this share a section, and the gap is stored as zeros. */
   private static final int MAX_GAP = 1024;
 
+  private static final byte[] GAP = new byte[MAX_GAP];
   private static final int FUNCTION_ALIGNMENT = 16;
   private static final int PAGE_SIZE = 4096;
 
@@ -61,15 +59,17 @@ public final class JitElf {
       }
     }
     JitElf file = new JitElf(history.dump(), diagnostics);
-    file.addSections(".text", lastOwners.all());
-    file.addSections(".text.replaced", file.relocateReplaced(history, lastOwners));
+    List<Placed> inPlace = lastOwners.all();
+    file.addSections(".text", inPlace);
+    file.addSections(".text.replaced", file.relocateReplaced(history, inPlace));
     file.finish(out);
   }
 
-  private List<Placed> relocateReplaced(CodeHistory history, LiveCode lastOwners) {
-    Set<JitFunction> inPlace = new HashSet<>();
+  private List<Placed> relocateReplaced(CodeHistory history, List<Placed> lastOwners) {
+    ObjectIdentityHashSet<JitFunction> inPlace =
+        new ObjectIdentityHashSet<>(history.functions().size());
     long next = 0;
-    for (Placed placed : lastOwners.all()) {
+    for (Placed placed : lastOwners) {
       inPlace.add(placed.function());
       next = roundUp(placed.address() + placed.function().size() + 1, PAGE_SIZE);
     }
@@ -90,17 +90,12 @@ public final class JitElf {
     return replaced;
   }
 
-  private void addSections(String name, Collection<Placed> ascending) {
-    List<Placed> run = new ArrayList<>();
-    for (Placed next : ascending) {
-      if (!run.isEmpty() && !continues(run.getLast(), next)) {
-        addSection(name, run);
-        run.clear();
+  private void addSections(String name, List<Placed> ascending) {
+    for (int first = 0, end = 1; end <= ascending.size(); end++) {
+      if (end == ascending.size() || !continues(ascending.get(end - 1), ascending.get(end))) {
+        addSection(name, ascending.subList(first, end));
+        first = end;
       }
-      run.add(next);
-    }
-    if (!run.isEmpty()) {
-      addSection(name, run);
     }
   }
 
@@ -116,23 +111,26 @@ public final class JitElf {
   private void addSection(String name, List<Placed> run) {
     long start = run.getFirst().address();
     long size = run.getLast().address() + run.getLast().function().size() - start;
-    boolean stored = hasBytes(run.getFirst());
-    if (stored && size > Integer.MAX_VALUE / 2) {
-      throw new FootfallException(dump.name() + ": too much code for one file; choose a --time");
-    }
-    ByteSink content = new ByteSink();
-    for (Placed placed : run) {
-      if (stored) {
-        content.zeros((int) (placed.address() - start) - content.size());
-        content.bytes(placed.function().code());
-      }
-      dwarf.add(placed.address(), placed.function());
-    }
     int section =
-        elf.addCode(name, stored ? Section.PROGBITS : Section.NOBITS, start, size, content);
+        hasBytes(run.getFirst())
+            ? elf.addCode(name, Section.PROGBITS, start, size, out -> writeCode(run, out))
+            : elf.addCode(name, Section.NOBITS, start, size, _ -> {});
     for (Placed placed : run) {
+      dwarf.add(placed.address(), placed.function());
       elf.addFunction(
           placed.function().name(), section, placed.address(), placed.function().size());
+    }
+  }
+
+  private static void writeCode(List<Placed> run, OutputStream out) throws IOException {
+    long end = run.getFirst().address();
+    for (Placed placed : run) {
+      Bytes code = placed.function().code();
+      out.write(GAP, 0, (int) (placed.address() - end));
+      for (long done = 0; done < code.size(); done += PAGE_SIZE) {
+        out.write(code.toArray(done, Math.min(PAGE_SIZE, code.size() - done)));
+      }
+      end = placed.address() + code.size();
     }
   }
 

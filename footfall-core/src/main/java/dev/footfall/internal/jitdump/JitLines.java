@@ -34,8 +34,17 @@ public final class JitLines {
     return rows;
   }
 
+  List<Row> rowsBefore(long offset) {
+    return rows.subList(0, countUpTo(offset - 1));
+  }
+
   /** The row that gives a line for the code at {@code offset}, if there is one. */
   public @Nullable Row at(long offset) {
+    int count = countUpTo(offset);
+    return count == 0 || rows.get(count - 1).line() <= 0 ? null : rows.get(count - 1);
+  }
+
+  private int countUpTo(long offset) {
     int low = 0;
     int high = rows.size();
     while (low < high) {
@@ -46,6 +55,6 @@ public final class JitLines {
         high = middle;
       }
     }
-    return low == 0 || rows.get(low - 1).line() <= 0 ? null : rows.get(low - 1);
+    return low;
   }
 }
