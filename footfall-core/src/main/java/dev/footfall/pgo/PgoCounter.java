@@ -62,7 +62,9 @@ public final class PgoCounter {
    * @param format null for the binary's own, as {@link PgoProfile#format} finds it
    */
   public boolean wantsBranches(@Nullable PgoFormat format) {
-    return format == null ? context.read(() -> !Toolchain.isLinkedByGo(target.binary())) : format != PgoFormat.GO;
+    return format == null
+        ? context.read(() -> !Toolchain.isLinkedByGo(target.binary()))
+        : format != PgoFormat.GO;
   }
 
   /**

@@ -83,9 +83,11 @@ public final class PgoProfile {
   }
 
   /** Lines for a person: how the file of this name, in this format, is put to use. */
-  public List<String> advice(PgoFormat format, String file) { return context.read(() -> adviceFor(format, file)); }
+  public List<String> advice(PgoFormat format, String file) {
+    return context.read(() -> adviceFor(format, file));
+  }
 
-private List<String> adviceFor(PgoFormat format, String file) {
+  private List<String> adviceFor(PgoFormat format, String file) {
     BuildAdvice advice = profiles.advice();
     return switch (format) {
       case LLVM, LLVM_TEXT -> adviceForLlvm(advice, file);

@@ -41,7 +41,9 @@ final class LoadLayout {
   }
 
   long linkAddress(long fileOffset) {
-    for (int i = 0; i < pieces.size(); i++) { Piece piece = pieces.get(i); if (Long.compareUnsigned(fileOffset - piece.offset, piece.size) < 0) {
+    for (int i = 0; i < pieces.size(); i++) {
+      Piece piece = pieces.get(i);
+      if (Long.compareUnsigned(fileOffset - piece.offset, piece.size) < 0) {
         return fileOffset - piece.offset + piece.address;
       }
     }

@@ -21,10 +21,14 @@ public final class SyncPoints {
   /** The offset of the first PSB that starts at or after {@code offset}, or {@link #NONE}. */
   public long atOrAfter(long offset) {
     for (long at = Math.max(offset, 0), last = trace.size() - SIZE; at <= last; at++) {
- byte end = byteAt(at + SIZE - 1);
- if (end != (byte) PacketType.PSB.opcode && end != (byte) (PacketType.PSB.opcode >> Byte.SIZE)) {
- at += SIZE - 1; // no PSB holds that byte
- } else if (startsAt(at)) { return at; } }
+      byte end = byteAt(at + SIZE - 1);
+      if (end != (byte) PacketType.PSB.opcode
+          && end != (byte) (PacketType.PSB.opcode >> Byte.SIZE)) {
+        at += SIZE - 1; // no PSB holds that byte
+      } else if (startsAt(at)) {
+        return at;
+      }
+    }
     return NONE;
   }
 

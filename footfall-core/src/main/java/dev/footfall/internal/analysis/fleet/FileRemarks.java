@@ -43,11 +43,13 @@ final class FileRemarks {
     skipped.add(message.startsWith(file.toString()) ? message : file + ": " + message);
   }
 
+  synchronized void duplicate(Path file) {
+    repeats.add(file + ": is a duplicate of what another input has, and counts once");
+  }
+
   /** Notes that {@code count} of a file's sources come from another file. */
-  synchronized void repeat(Path file, int count, boolean isAll) {
-    if (isAll) {
-      repeats.add(file + ": is a duplicate of what another input has, and counts once");
-    } else if (count > 0) {
+  synchronized void overlap(Path file, int count) {
+    if (count > 0) {
       repeats.add(
           file
               + ": has "

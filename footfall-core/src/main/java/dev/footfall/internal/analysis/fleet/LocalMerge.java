@@ -1,11 +1,14 @@
 package dev.footfall.internal.analysis.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.analysis.input.InputKind;
 import dev.footfall.internal.analysis.merged.Merge;
+import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Stage;
 import dev.footfall.internal.diagnostics.Text;
@@ -16,28 +19,47 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges files on one machine. It first finds which sources each file holds, so that each source is
- * read from one file, and then reads the files side by side.
+ * Merges files on one machine, side by side. Each source is read from one file: of those that hold
+ * it, the one with the greatest {@link SourceIds#precedence}, and then the least path. So merges
+ * and packs are identified first, and any other file only when its turn comes, which opens it once.
  */
 public final class LocalMerge {
   /** Each sum takes as much memory as the result, and adding to one is a small part of the work. */
   private static final int THREADS_FOR_EACH_SUM = 4;
 
-  /**
-   * A file that has sources.
-   *
-   * @param held its content, if it can be read only once
-   */
-  private record Candidate(Path path, SourceIds sources, @Nullable Input held) {}
+  /** A file that may have sources. */
+  private static final class Candidate {
+    final InputFinder.Entry entry;
+    final long size;
 
-  /** A file, and the sources that are read from it. */
-  private record Task(Candidate file, LongArrayList ids) {}
+    /** Null until it has been opened. */
+    @Nullable SourceIds sources;
+
+    /** Its content, if it can be read only once. */
+    @Nullable Input held;
+
+    /** Whether it has been read, or is of no use. */
+    boolean isDone;
+
+    Candidate(InputFinder.Entry entry) {
+      this.entry = entry;
+      size = entry.path().toFile().length();
+    }
+
+    boolean hasGrown() {
+      return held == null && entry.path().toFile().length() != size;
+    }
+
+    long precedence() {
+      return sources == null ? SourceIds.PLAIN : sources.precedence();
+    }
+  }
 
   private final Sources sources;
   private final int threads;
@@ -45,6 +67,9 @@ public final class LocalMerge {
   private final FileRemarks remarks = new FileRemarks();
   private final List<Merge> sums = new ArrayList<>();
   private final LongHashSet taken = new LongHashSet();
+
+  /** The sources of the files that turned out damaged in this round. */
+  private final LongArrayList released = new LongArrayList();
 
   public LocalMerge(Sources sources) {
     this.sources = sources;
@@ -57,12 +82,15 @@ public final class LocalMerge {
 
   /** Fails if there is nothing to merge. Call it once. */
   public Merge merge(List<Path> inputs, Predicate<Path> isExcluded) {
-    List<Candidate> waiting = identify(InputFinder.of(inputs, isExcluded, remarks::skip));
+    List<Candidate> waiting = rank(InputFinder.of(inputs, isExcluded, remarks::skip));
     // A file may turn out damaged, and then another that has its source takes its turn.
-    for (List<Task> tasks = assign(waiting); !tasks.isEmpty(); tasks = assign(waiting)) {
-      read(tasks);
-    }
-    waiting.forEach(file -> remarks.repeat(file.path, file.sources.ids().length, true));
+    do {
+      Arrays.stream(released.toArray()).forEach(taken::remove);
+      released.clear();
+      readRound(waiting);
+      waiting.removeIf(file -> file.isDone);
+    } while (!released.isEmpty());
+    waiting.forEach(file -> remarks.duplicate(file.entry.path()));
     Merge all = sums.getFirst();
     sums.subList(1, sums.size()).forEach(all::add);
     remarks.report(diagnostics);
@@ -83,89 +111,127 @@ public final class LocalMerge {
   }
 
   /** In the order in which they get their sources. */
-  private List<Candidate> identify(List<InputFinder.Entry> entries) {
-    @Nullable Candidate[] found = new Candidate[entries.size()];
+  private List<Candidate> rank(List<InputFinder.Entry> entries) {
+    List<Candidate> files = new ArrayList<>(entries.stream().map(Candidate::new).toList());
     try (Stage stage =
-        diagnostics.begin("checking " + Text.count(found.length, "file"), found.length)) {
+        diagnostics.begin("checking " + Text.count(files.size(), "file"), files.size())) {
       Parallel.forEach(
           threads,
-          found.length,
+          files.size(),
           i -> {
-            found[i] = identify(entries.get(i));
+            Candidate file = files.get(i);
+            Path path = file.entry.path();
+            if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
+              file.held = identify(file);
+            } else if (!isPlain(path)) {
+              identify(file);
+            }
             stage.advance(1);
           });
     }
-    List<Candidate> files = new ArrayList<>(Arrays.stream(found).filter(Objects::nonNull).toList());
-    files.sort(Comparator.comparingLong(file -> -file.sources.precedence()));
+    files.removeIf(file -> file.isDone);
+    files.sort(Comparator.comparingLong(file -> -file.precedence()));
     return files;
   }
 
-  private @Nullable Candidate identify(InputFinder.Entry entry) {
+  private static boolean isPlain(Path file) {
     try {
-      Input input = Sources.open(entry.path());
+      return SourceIds.isPlain(Bytes.map(file));
+    } catch (FootfallException _) {
+      return false; // opening it tells more
+    }
+  }
+
+  /** Opens a file and notes its sources. Null if it has none. */
+  private @Nullable Input identify(Candidate file) {
+    Path path = file.entry.path();
+    try {
+      Input input = Sources.open(path);
       SourceIds ids = Sources.identify(input);
-      if (ids.ids().length == 0 && entry.isNamed() && input.kind() != InputKind.MERGE) {
-        remarks.passOver(entry.path());
+      if (ids.ids().length > 0) {
+        file.sources = ids;
+        return input;
+      } else if (file.entry.isNamed() && input.kind() != InputKind.MERGE) {
+        remarks.passOver(path);
       }
-      boolean canReopen = Files.isRegularFile(entry.path()) || Files.isDirectory(entry.path());
-      return ids.ids().length == 0
-          ? null
-          : new Candidate(entry.path(), ids, canReopen ? null : input);
     } catch (FootfallException e) {
-      remarks.skip(entry.path(), e);
-      return null;
+      remarks.skip(path, e);
     }
+    file.isDone = true;
+    return null;
   }
 
-  /** Takes the files that have a new source out of the list. */
-  private List<Task> assign(List<Candidate> waiting) {
-    List<Task> tasks = new ArrayList<>();
-    List<Candidate> rest = new ArrayList<>();
-    for (Candidate file : waiting) {
-      long[] ids = Arrays.stream(file.sources.ids()).filter(taken::add).sorted().toArray();
-      if (ids.length == 0) {
-        rest.add(file);
-      } else {
-        tasks.add(new Task(file, LongArrayList.from(ids)));
-        remarks.repeat(file.path, file.sources.ids().length - ids.length, false);
-      }
-    }
-    waiting.clear();
-    waiting.addAll(rest);
-    return tasks;
-  }
-
-  private void read(List<Task> tasks) {
-    int threadsForEach = Math.max(1, threads / tasks.size());
+  /** Reads each file that has a new source. */
+  private void readRound(List<Candidate> files) {
+    int threadsForEach = Math.max(1, threads / Math.max(1, files.size()));
+    // Files take their sources in order, however long each takes to open.
+    CountDownLatch[] turns = new CountDownLatch[files.size() + 1];
+    Arrays.setAll(turns, i -> new CountDownLatch(i == 0 ? 0 : 1));
     try (Stage stage =
-        diagnostics.begin("merging " + Text.count(tasks.size(), "file"), tasks.size())) {
+        diagnostics.begin("merging " + Text.count(files.size(), "file"), files.size())) {
       Parallel.forEach(
           threads,
-          tasks.size(),
+          files.size(),
           i -> {
-            Merge own = read(tasks.get(i), threadsForEach);
-            Merge sum = sums.get(i % sums.size());
-            synchronized (sum) {
-              sum.add(own);
+            Candidate file = files.get(i);
+            Input input;
+            long[] ids;
+            try {
+              input = file.sources == null ? identify(file) : file.held;
+              await(turns[i]);
+              ids = takeNewSources(file);
+            } finally {
+              turns[i + 1].countDown();
+            }
+            if (ids.length > 0) {
+              Merge own = read(file, input, ids, threadsForEach);
+              Merge sum = sums.get(i % sums.size());
+              synchronized (sum) {
+                sum.add(own);
+              }
             }
             stage.advance(1);
           });
     }
   }
 
-  private Merge read(Task task, int ownThreads) {
-    Path path = task.file.path;
-    Diagnostics own = new Diagnostics();
+  private static void await(CountDownLatch turn) {
+    try {
+      turn.await();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new FootfallException("interrupted");
+    }
+  }
+
+  /** In ascending order. */
+  private long[] takeNewSources(Candidate file) {
+    long[] all = file.sources == null ? new long[0] : file.sources.ids();
+    long[] ids;
+    synchronized (taken) {
+      ids = Arrays.stream(all).filter(taken::add).sorted().toArray();
+    }
+    if (ids.length > 0) {
+      file.isDone = true;
+      remarks.overlap(file.entry.path(), all.length - ids.length);
+    }
+    return ids;
+  }
+
+  private Merge read(Candidate file, @Nullable Input opened, long[] ids, int ownThreads) {
+    Path path = file.entry.path();
+    boolean hasOneSource = requireNonNull(file.sources).ids().length == 1;
     LongPredicate wanted =
         id -> {
-          boolean isOwn = Arrays.binarySearch(task.ids.buffer, 0, task.ids.size(), id) >= 0;
-          if (!isOwn && task.file.sources.ids().length == 1) {
+          boolean isOwn = Arrays.binarySearch(ids, id) >= 0;
+          if (hasOneSource && (!isOwn || file.hasGrown())) {
             throw new FootfallException(path + ": is still growing");
           }
           return isOwn;
         };
     try {
-      Input input = task.file.held != null ? task.file.held : Sources.open(path);
+      Diagnostics own = new Diagnostics();
+      Input input = opened != null ? opened : Sources.open(path);
       Merge merge = sources.read(input, wanted, ownThreads, own);
       remarks.add(path, input.name(), own);
       return merge;
@@ -173,8 +239,8 @@ public final class LocalMerge {
       throw e;
     } catch (FootfallException e) {
       remarks.skip(path, e);
-      synchronized (taken) {
-        Arrays.stream(task.ids.toArray()).forEach(taken::remove);
+      synchronized (released) {
+        released.add(ids);
       }
       return new Merge();
     }

@@ -100,11 +100,13 @@ final class SourceCounter {
     }
     part.facts.add(Facts.Total.UNASKED_LEADS, input.kind() == InputKind.JFR ? 1 : 0);
     keepWholeNames(new ImportedSource(samples).wholeThreadNames());
-    StackSource source = new ImportedStacks(samples, reader, StackOptions.DEFAULT, DETAIL);
+    ImportedStacks source = new ImportedStacks(samples, reader, StackOptions.DEFAULT, DETAIL);
     List<String> names = source.events().stream().distinct().toList();
     List<Supplier<StackCounts>> wanted = names.stream().map(source::count).toList();
+    List<StackCounts> counted = wanted.stream().map(Supplier::get).toList();
+    IntUnaryOperator place = keeper.of(source.places());
     for (int rank = 0; rank < names.size(); rank++) {
-      keep(wanted.get(rank).get(), begin(source, names, rank));
+      MergedStacks.keep(counted.get(rank), place, part, begin(source, names, rank));
     }
     if (input.kind() == InputKind.SCRIPT_TEXT) {
       builds.addScript(input.content(), reader, part);
@@ -160,7 +162,8 @@ final class SourceCounter {
   private void countTrace(Recording recording) {
     StackSource source = new TracedStacks(reader, recording, StackOptions.DEFAULT, DETAIL);
     EventCounts kept = begin(source, source.events(), 0);
-    keep(source.count(TraceInput.EVENT).get(), kept);
+    StackCounts counts = source.count(TraceInput.EVENT).get();
+    MergedStacks.keep(counts, keeper.of(counts.places()), part, kept);
     MergedHits.keepTrace(TraceInput.of(recording, threads), keeper, kept);
     builds.addTrace(TraceInput.of(recording, threads), part);
   }
@@ -175,10 +178,6 @@ final class SourceCounter {
     kept.leads = rank == 0 ? 1 : 0;
     kept.hasNamesake = names.stream().map(EventChoice::bare).filter(bare::equals).count() > 1;
     return kept;
-  }
-
-  private void keep(StackCounts counts, EventCounts kept) {
-    MergedStacks.keep(counts, keeper.of(counts.places()), part, kept);
   }
 
   private void keepWholeNames(Map<String, Set<String>> names) {

@@ -24,7 +24,7 @@ import java.util.zip.Checksum;
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and there may be millions
 public record SourceIds(long[] ids, long precedence) {
-  private static final long PLAIN = 0;
+  static final long PLAIN = 0;
   private static final long SEPARABLE_MERGE = 1;
 
   /** It can name more than its recording alone. */
@@ -58,6 +58,14 @@ public record SourceIds(long[] ids, long precedence) {
           default -> List.of(input.content());
         };
     return new SourceIds(new long[] {of(files)}, input.kind() == InputKind.PACK ? PACK : PLAIN);
+  }
+
+  /** Whether a stored file surely has the least precedence, so that it takes no other's source. */
+  static boolean isPlain(Bytes stored) {
+    Bytes start = Input.signatureOf(stored);
+    return start.size() >= Input.SIGNATURE_SIZE
+        && !Pack.hasMagic(start)
+        && !MergeFile.hasMagic(start);
   }
 
   static FootfallException unfit(Input input) {

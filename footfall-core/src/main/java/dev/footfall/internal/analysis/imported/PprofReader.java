@@ -15,7 +15,6 @@ import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.PprofFields;
 import dev.footfall.internal.model.stacks.StackLimits;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Reads pprof's {@code profile.proto}. Each of its sample types becomes an event. */
@@ -27,12 +26,20 @@ public final class PprofReader {
   private final PprofTables tables;
   private final ImportedSamples samples;
   private final List<Metric> types = new ArrayList<>();
-  private final IdentityHashMap<Location, Integer> numbers = new IdentityHashMap<>();
+
+  /** For each of the tables' locations, its number among the samples' plus one. */
+  private final int[] numbers;
+
+  // Of the sample under way.
+  private final LongArrayList ids = new LongArrayList();
+  private final LongArrayList values = new LongArrayList();
+  private final IntArrayList path = new IntArrayList();
 
   private PprofReader(Bytes content) {
     message = new ProtobufMessage(content);
     tables = new PprofTables(message);
     samples = new ImportedSamples(content);
+    numbers = new int[tables.locations().size()];
   }
 
   /**
@@ -64,12 +71,12 @@ public final class PprofReader {
   }
 
   private ImportedSamples readSamples() {
-    message.forEachMessage(PprofFields.SAMPLE_TYPE, this::addType);
+    tables.forEach(PprofFields.SAMPLE_TYPE, this::addType);
     if (types.isEmpty()) {
       throw message.malformed("a pprof profile has no sample type");
     }
     List<String> names = types.stream().map(Metric::event).toList();
-    int named = names.indexOf(tables.string(message, PprofFields.DEFAULT_SAMPLE_TYPE));
+    int named = names.indexOf(tables.defaultType());
     int preferred = named < 0 ? types.size() - 1 : named;
     int[] eventOfType = new int[types.size()];
     eventOfType[preferred] = samples.event(types.get(preferred));
@@ -77,7 +84,7 @@ public final class PprofReader {
       eventOfType[type] = type == preferred ? eventOfType[type] : samples.event(types.get(type));
     }
     int counts = types.stream().map(Metric::unit).toList().indexOf(Metric.COUNT);
-    message.forEachMessage(PprofFields.SAMPLE, sample -> add(sample, eventOfType, counts));
+    tables.forEach(PprofFields.SAMPLE, sample -> add(sample, eventOfType, counts));
     samples.markFileOffsets();
     return samples;
   }
@@ -86,22 +93,20 @@ public final class PprofReader {
     if (types.size() == MOST_SAMPLE_TYPES) {
       throw type.malformed("a pprof profile has more than " + MOST_SAMPLE_TYPES + " sample types");
     }
-    types.add(new Metric(tables.string(type, /* type */ 1), tables.string(type, /* unit */ 2)));
+    long[] fields = type.numbers(2);
+    types.add(
+        new Metric(
+            tables.string(type, fields[ /* type */1]), tables.string(type, fields[ /* unit */2])));
   }
 
   /** {@code counts} is the type whose values are numbers of samples, or -1. */
   private void add(ProtobufMessage sample, int[] eventOfType, int counts) {
-    LongArrayList values = sample.numbers(/* value */ 2, MOST_SAMPLE_TYPES);
+    int thread = samples.thread(readFields(sample));
     if (values.size() != types.size()) {
       throw sample.malformed(
           "a sample has " + values.size() + " values for " + types.size() + " types");
     }
-    IntArrayList path = new IntArrayList();
-    for (Location location : locationsOf(sample)) {
-      path.add(numbers.computeIfAbsent(location, samples::location));
-    }
-    int stack = samples.stack(path);
-    int thread = samples.thread(threadOf(sample));
+    int stack = stackOf(sample);
     long count = counts < 0 ? 1 : Math.max(1, values.get(counts));
     for (int i = 0; i < values.size(); i++) {
       if (values.get(i) < 0) {
@@ -114,33 +119,47 @@ public final class PprofReader {
     }
   }
 
-  private List<Location> locationsOf(ProtobufMessage sample) {
-    List<Location> locations = new ArrayList<>();
+  private int stackOf(ProtobufMessage sample) {
+    path.elementsCount = 0;
     int frames = 0;
-    for (long id : sample.numbers(/* location_id */ 1, StackLimits.MOST_FRAMES).toArray()) {
-      locations.add(tables.location(sample, id));
-      frames += locations.getLast().frames().size();
+    for (int i = 0; i < ids.size(); i++) {
+      int index = tables.indexOf(sample, ids.buffer[i]);
+      Location location = tables.locations().get(index);
+      frames += location.frames().size();
       if (frames > StackLimits.MOST_FRAMES) {
         throw sample.malformed(StackLimits.TOO_DEEP);
       }
+      if (numbers[index] == 0) {
+        numbers[index] = samples.location(location) + 1;
+      }
+      path.add(numbers[index] - 1);
     }
-    return locations;
+    return samples.stack(path);
   }
 
-  private ThreadLabel threadOf(ProtobufMessage sample) {
-    String[] command = {tables.program()};
-    int[] pid = {-1};
-    int[] tid = {-1};
-    sample.forEachMessage(
-        /* label */ 3,
-        label -> {
-          switch (tables.string(label, /* key */ 1)) {
-            case "comm", "thread_comm", "thread" -> command[0] = tables.string(label, /* str */ 2);
-            case "pid" -> pid[0] = (int) label.number(/* num */ 3);
-            case "tid" -> tid[0] = (int) label.number(/* num */ 3);
-            default -> {}
-          }
-        });
-    return new ThreadLabel(pid[0], tid[0], command[0]);
+  /** Fills {@link #ids} and {@link #values}, and returns the thread that the labels name. */
+  private ThreadLabel readFields(ProtobufMessage sample) {
+    ids.elementsCount = values.elementsCount = 0;
+    String command = tables.program();
+    int pid = -1;
+    int tid = -1;
+    while (sample.next()) {
+      if (sample.field() == /* location_id */ 1) {
+        sample.addNumbersTo(ids, StackLimits.MOST_FRAMES);
+      } else if (sample.field() == /* value */ 2) {
+        sample.addNumbersTo(values, MOST_SAMPLE_TYPES);
+      } else if (sample.field() == /* label */ 3) {
+        ProtobufMessage label = sample.message();
+        long[] fields = label.numbers(3);
+        switch (tables.string(label, fields[ /* key */1])) {
+          case "comm", "thread_comm", "thread" ->
+              command = tables.string(label, fields[ /* str */2]);
+          case "pid" -> pid = (int) fields[ /* num */3];
+          case "tid" -> tid = (int) fields[ /* num */3];
+          default -> {}
+        }
+      }
+    }
+    return new ThreadLabel(pid, tid, command);
   }
 }

@@ -22,6 +22,10 @@ final class Compressions {
   private static final int MOST_LAYERS = 3;
 
   private static final int BUFFER_SIZE = 1 << 16;
+  private static final int LEAST_BUFFER_SIZE = 512;
+
+  /** It sizes the buffers for a small file, of which a merge opens thousands. */
+  private static final int USUAL_EXPANSION = 4;
 
   /** Twice what {@code xz -9} needs. */
   private static final int XZ_MEMORY_KIB = 1 << 17;
@@ -70,8 +74,13 @@ final class Compressions {
   private static Bytes expand(Bytes content, String method, long enough, Diagnostics diagnostics) {
     try (Spool spool = new Spool(content.name())) {
       long size = 0;
-      byte[] buffer = new byte[BUFFER_SIZE];
-      try (InputStream in = decoder(method, content.stream())) {
+      byte[] buffer =
+          new byte[Math.clamp(Math.min(enough, USUAL_EXPANSION * content.size()), 1, BUFFER_SIZE)];
+      try (InputStream in =
+          decoder(
+              method,
+              content.stream(),
+              Math.max(LEAST_BUFFER_SIZE, buffer.length / USUAL_EXPANSION))) {
         for (int count = in.read(buffer); count >= 0 && size < enough; count = in.read(buffer)) {
           size += count;
           spool.write(ByteBuffer.wrap(buffer, 0, count));
@@ -90,9 +99,10 @@ final class Compressions {
     }
   }
 
-  private static InputStream decoder(String method, InputStream stored) throws IOException {
+  private static InputStream decoder(String method, InputStream stored, int bufferSize)
+      throws IOException {
     return switch (method) {
-      case "gzip" -> new GZIPInputStream(stored, BUFFER_SIZE);
+      case "gzip" -> new GZIPInputStream(stored, bufferSize);
       case "zstd" -> {
         Zstandard.load();
         yield new ZstdInputStreamNoFinalizer(stored);

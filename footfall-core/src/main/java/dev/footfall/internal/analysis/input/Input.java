@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param content with any compression undone, and as UTF-8 if it is text; empty for a directory
  */
 public record Input(Path path, Bytes content, InputKind kind) {
+  /** It tells a pack, whose signature is a tar header. */
+  public static final int SIGNATURE_SIZE = 512;
+
   private static final int BYTES_TO_RECOGNIZE = 1 << 16;
 
   /** The path {@code -} is standard input. */
@@ -45,6 +48,15 @@ public record Input(Path path, Bytes content, InputKind kind) {
       return binary != null ? binary : InputKind.ofText(new Lines(start).bytes());
     } catch (FootfallException damaged) {
       return InputKind.OTHER;
+    }
+  }
+
+  /** At least its first {@link #SIGNATURE_SIZE} bytes, expanded, if those can be had cheaply. */
+  public static Bytes signatureOf(Bytes stored) {
+    try {
+      return Compressions.undo(stored, SIGNATURE_SIZE, new Diagnostics());
+    } catch (FootfallException cutShort) {
+      return Bytes.EMPTY;
     }
   }
 

@@ -60,7 +60,9 @@ public final class BuildCounts {
     List<PairCounts> ours = tables();
     List<PairCounts> theirs = other.tables();
     for (int i = 0; i < ours.size(); i++) {
-      ours.get(i).addAll(theirs.get(i));
+      if (theirs.get(i).size() > 0) {
+        ours.get(i).addAll(theirs.get(i));
+      }
     }
     for (int i = 0; i < chained().size(); i++) {
       Chained sum = chained().get(i);

@@ -34,9 +34,10 @@ public record BuildKey(@Nullable FileIdentity identity, String name)
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof BuildKey that
-        && Objects.equals(that.identity, identity)
-        && that.name.equals(name);
+    return this == other
+        || (other instanceof BuildKey that
+            && Objects.equals(that.identity, identity)
+            && that.name.equals(name));
   }
 
   @Override

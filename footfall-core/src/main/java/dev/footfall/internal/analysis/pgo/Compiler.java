@@ -54,11 +54,18 @@ public record Compiler(Kind kind, int version) {
   }
 
   // Written out, because the generated methods cost milliseconds on first use.
-@Override public boolean equals(Object other) { return other instanceof Compiler that && that.kind == kind && that.version == version; }
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Compiler that && that.kind == kind && that.version == version;
+  }
 
-@Override public int hashCode() { return 31 * kind.command.hashCode() + version; }
+  @Override
+  public int hashCode() {
+    return 31 * kind.command.hashCode() + version;
+  }
 
-@Override public String toString() {
+  @Override
+  public String toString() {
     return kind == Kind.GO || kind == Kind.RUSTC || version == 0
         ? kind.command
         : kind.command + " " + version;

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.stacks;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.naming.NamedPlace;
@@ -15,6 +16,8 @@ import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.stacks.Frame;
 import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.model.stacks.Metric;
+import dev.footfall.internal.tables.PairCounts;
+import dev.footfall.internal.tables.PairIndex;
 import dev.footfall.internal.tables.StackTable;
 import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;
@@ -36,6 +39,8 @@ public final class ImportedStacks implements StackSource {
   private final StackDetail detail;
   private final ImportedSource source;
   private final Pass<ImportedSource.View> pass;
+  private final Places places = Places.byIdentity();
+  private final int[] placeOfLocation;
 
   public ImportedStacks(
       ImportedSamples input, RecordingReader reader, StackOptions options, StackDetail detail) {
@@ -44,7 +49,13 @@ public final class ImportedStacks implements StackSource {
     this.options = options;
     this.detail = detail;
     source = new ImportedSource(input);
+    placeOfLocation = Counter.unseen(input.locations().size());
     pass = new Pass<>(source, options.samples());
+  }
+
+  /** Those of every event. */
+  public Places places() {
+    return places;
   }
 
   @Override
@@ -73,8 +84,7 @@ public final class ImportedStacks implements StackSource {
 
   @Override
   public Supplier<StackCounts> count(String event) {
-    StackCounts counts =
-        new StackCounts(unitOf(event), Places.byIdentity(), detail, source.times());
+    StackCounts counts = new StackCounts(unitOf(event), places, detail, source.times());
     pass.add(numbersOf(event), () -> new Counter(counts));
     if (input.hasLoneIds() && !options.samples().pids().isEmpty()) {
       reader
@@ -113,8 +123,10 @@ public final class ImportedStacks implements StackSource {
   /** One is made for each event, since one thread reads such an input. */
   private final class Counter implements Collector<ImportedSource.View> {
     private final StackCounts counts;
+    private final PairIndex threadsAndStacks = new PairIndex();
+    private final IntArrayList numberOfPair = new IntArrayList();
     private final int[] numberOfThread = unseen(input.threads().size());
-    private final int[] placeOfLocation = unseen(input.locations().size());
+
     private final int[] elements = new int[1 + input.stacks().greatestLength()];
 
     Counter(StackCounts counts) {
@@ -123,6 +135,19 @@ public final class ImportedStacks implements StackSource {
 
     @Override
     public void collect(ImportedSource.View view, long weightInEvent) {
+      ImportedSamples.Sample sample = view.fields();
+      int pair = threadsAndStacks.intern(sample.thread(), sample.stack());
+      if (pair == numberOfPair.size()) {
+        numberOfPair.add(addStack(view));
+      }
+      int stack = numberOfPair.buffer[pair];
+      long weight = options.weight() == SampleWeight.SAMPLES ? sample.count() : weightInEvent;
+      counts.samples.buffer[stack] = PairCounts.sum(counts.samples.buffer[stack], sample.count());
+      counts.weights.buffer[stack] = PairCounts.sum(counts.weights.buffer[stack], weight);
+      counts.addTime(stack, sample.time(), sample.count(), weight);
+    }
+
+    private int addStack(ImportedSource.View view) {
       ImportedSamples.Sample sample = view.fields();
       StackTable stacks = input.stacks();
       int depth = stacks.length(sample.stack());
@@ -133,15 +158,13 @@ public final class ImportedStacks implements StackSource {
       for (int level = 0; level < depth; level++) {
         elements[level + 1] = place(stacks.element(sample.stack(), level));
       }
-      long weight = options.weight() == SampleWeight.SAMPLES ? sample.count() : weightInEvent;
-      int stack = counts.add(elements, depth + 1, sample.count(), weight, sample.position());
-      counts.addTime(stack, sample.time(), sample.count(), weight);
+      return counts.add(elements, depth + 1, 0, 0, sample.position());
     }
 
     private int place(int number) {
       if (placeOfLocation[number] == UNSEEN) {
         Location location = input.locations().get(number);
-        placeOfLocation[number] = counts.places().intern(codeAt(location), location.offset());
+        placeOfLocation[number] = places.intern(codeAt(location), location.offset());
       }
       return placeOfLocation[number];
     }

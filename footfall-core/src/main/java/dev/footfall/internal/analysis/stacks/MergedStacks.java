@@ -20,6 +20,7 @@ import dev.footfall.internal.model.SampleTrait;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.profiles.SampleWeight;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -62,10 +63,12 @@ public final class MergedStacks implements StackSource {
   /** Adds one input's counts of an event to its part. */
   public static void keep(StackCounts counts, IntUnaryOperator place, Part part, EventCounts kept) {
     List<ThreadLabel> threads = counts.threads.values();
+    int[] ownThreads = new int[threads.size()];
+    Arrays.setAll(ownThreads, thread -> part.threads.intern(threads.get(thread)));
     int[] stack = new int[counts.stacks.greatestLength()];
     for (int number = 0; number < counts.stacks.size(); number++) {
       int length = counts.stacks.copy(number, stack);
-      stack[0] = part.threads.intern(threads.get(stack[0]));
+      stack[0] = ownThreads[stack[0]];
       for (int i = 1; i < length; i++) {
         stack[i] = place.applyAsInt(stack[i]);
       }

@@ -50,11 +50,21 @@ public record CallFrame(String function, int line, int discriminator)
   }
 
   // Written out, because the generated methods are slow until they are compiled.
-@Override public boolean equals(Object other) { return other instanceof CallFrame that && that.line == line && that.discriminator == discriminator && that.function.equals(function); }
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof CallFrame that
+        && that.line == line
+        && that.discriminator == discriminator
+        && that.function.equals(function);
+  }
 
-@Override public int hashCode() { return 31 * (31 * function.hashCode() + line) + discriminator; }
+  @Override
+  public int hashCode() {
+    return 31 * (31 * function.hashCode() + line) + discriminator;
+  }
 
-@Override public int compareTo(CallFrame other) {
+  @Override
+  public int compareTo(CallFrame other) {
     int order = function.compareTo(other.function);
     order = order != 0 ? order : Integer.compare(line, other.line);
     return order != 0 ? order : Integer.compareUnsigned(discriminator, other.discriminator);

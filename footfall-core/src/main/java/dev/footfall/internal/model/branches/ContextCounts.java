@@ -1,10 +1,9 @@
 package dev.footfall.internal.model.branches;
-import com.carrotsearch.hppc.LongArrayList;
-import dev.footfall.internal.tables.RadixOrder;
 
-import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.PairIndex;
+import dev.footfall.internal.tables.RadixOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,10 +35,12 @@ public final class ContextCounts {
 
   private final PairIndex ends = new PairIndex();
 
-  /** What has a count: a context, and twice the number of the two ends plus {@link #BRANCH} or 0. */
-private final PairIndex keys = new PairIndex();
+  /**
+   * What has a count: a context, and twice the number of the two ends plus {@link #BRANCH} or 0.
+   */
+  private final PairIndex keys = new PairIndex();
 
-private final LongArrayList counts = new LongArrayList();
+  private final LongArrayList counts = new LongArrayList();
 
   public ContextCounts() {
     contexts.intern(-1, 0);
@@ -91,16 +92,22 @@ private final LongArrayList counts = new LongArrayList();
   }
 
   /** Adds each context of {@code other} to the one here that {@code place} gives for its number. */
-public void addAll(ContextCounts other, IntUnaryOperator place) {
- int[] ourEnds = new int[other.ends.size()];
- Arrays.setAll(ourEnds, i -> ends.intern(other.ends.first(i), other.ends.second(i)));
- int[] ourContexts = new int[other.contexts.size()]; // plus one
- for (int i = 0; i < other.keys.size(); i++) {
-   int context = (int) other.keys.first(i);
-   long what = other.keys.second(i);
-   if (ourContexts[context] == 0) { ourContexts[context] = place.applyAsInt(context) + 1; }
-   add(ourContexts[context] - 1, (long) ourEnds[(int) (what >>> 1)] << 1 | (what & BRANCH), other.counts.buffer[i]);
- } }
+  public void addAll(ContextCounts other, IntUnaryOperator place) {
+    int[] ourEnds = new int[other.ends.size()];
+    Arrays.setAll(ourEnds, i -> ends.intern(other.ends.first(i), other.ends.second(i)));
+    int[] ourContexts = new int[other.contexts.size()]; // plus one
+    for (int i = 0; i < other.keys.size(); i++) {
+      int context = (int) other.keys.first(i);
+      long what = other.keys.second(i);
+      if (ourContexts[context] == 0) {
+        ourContexts[context] = place.applyAsInt(context) + 1;
+      }
+      add(
+          ourContexts[context] - 1,
+          (long) ourEnds[(int) (what >>> 1)] << 1 | (what & BRANCH),
+          other.counts.buffer[i]);
+    }
+  }
 
   /** Adds counts that have no callers. Branches that leave the binary are left out. */
   public void addAll(BranchCounts other) {
@@ -118,7 +125,10 @@ public void addAll(ContextCounts other, IntUnaryOperator place) {
   /** The sum over all contexts. */
   public BranchCounts merged() {
     long[] sums = new long[2 * ends.size()];
-    for (int i = 0; i < keys.size(); i++) { int what = (int) keys.second(i); sums[what] = PairCounts.sum(sums[what], counts.buffer[i]); }
+    for (int i = 0; i < keys.size(); i++) {
+      int what = (int) keys.second(i);
+      sums[what] = PairCounts.sum(sums[what], counts.buffer[i]);
+    }
     BranchCounts merged = new BranchCounts();
     for (int i = 0; i < ends.size(); i++) {
       merged.addRange(ends.first(i), ends.second(i), sums[2 * i]);
@@ -128,16 +138,24 @@ public void addAll(ContextCounts other, IntUnaryOperator place) {
   }
 
   /** Visits the contexts that have counts, callers first. */
-public void forEach(Visitor visitor) {
- long[] contextOf = new long[keys.size()];
- Arrays.setAll(contextOf, keys::first);
- int[] order = RadixOrder.of(contextOf, contextOf.length);
- List<PairCounts.Entry> ranges = new ArrayList<>(); List<PairCounts.Entry> branches = new ArrayList<>();
- for (int i = 0; i < order.length; i++) {
-  long what = keys.second(order[i]);
-  int pair = (int) (what >>> 1);
-  ((what & BRANCH) == 0 ? ranges : branches).add(new PairCounts.Entry(ends.first(pair), ends.second(pair), counts.buffer[order[i]]));
-  if (i + 1 == order.length || contextOf[order[i + 1]] != contextOf[order[i]]) { visitor.visit((int) contextOf[order[i]], ranges, branches); ranges.clear(); branches.clear(); } } }
+  public void forEach(Visitor visitor) {
+    long[] contextOf = new long[keys.size()];
+    Arrays.setAll(contextOf, keys::first);
+    int[] order = RadixOrder.of(contextOf, contextOf.length);
+    List<PairCounts.Entry> ranges = new ArrayList<>();
+    List<PairCounts.Entry> branches = new ArrayList<>();
+    for (int i = 0; i < order.length; i++) {
+      long what = keys.second(order[i]);
+      int pair = (int) (what >>> 1);
+      ((what & BRANCH) == 0 ? ranges : branches)
+          .add(new PairCounts.Entry(ends.first(pair), ends.second(pair), counts.buffer[order[i]]));
+      if (i + 1 == order.length || contextOf[order[i + 1]] != contextOf[order[i]]) {
+        visitor.visit((int) contextOf[order[i]], ranges, branches);
+        ranges.clear();
+        branches.clear();
+      }
+    }
+  }
 
   /** Visits the call of every context. */
   public void forEachCall(LongConsumer visitor) {
@@ -150,7 +168,15 @@ public void forEach(Visitor visitor) {
     return (int) contexts.first(context);
   }
 
-private void add(int context, long what, long count) { if (count == 0) { return; }
- int number = keys.intern(context, what);
- if (number == counts.size()) { counts.add(count); } else { counts.buffer[number] = PairCounts.sum(counts.buffer[number], count); } }
+  private void add(int context, long what, long count) {
+    if (count == 0) {
+      return;
+    }
+    int number = keys.intern(context, what);
+    if (number == counts.size()) {
+      counts.add(count);
+    } else {
+      counts.buffer[number] = PairCounts.sum(counts.buffer[number], count);
+    }
+  }
 }

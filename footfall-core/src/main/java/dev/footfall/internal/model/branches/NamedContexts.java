@@ -1,11 +1,8 @@
 package dev.footfall.internal.model.branches;
-import dev.footfall.internal.tables.Interner;
 
+import dev.footfall.internal.tables.Interner;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Counts of addresses under contexts of source positions, which end in the function that holds
@@ -29,7 +26,12 @@ public final class NamedContexts {
   }
 
   public List<CallFrame> frames(int context) {
-    List<CallFrame> all = frames.values(); List<CallFrame> own = new ArrayList<>(); for (long number : counts.calls(context, Integer.MAX_VALUE)) { own.add(all.get((int) number)); } return own;
+    List<CallFrame> all = frames.values();
+    List<CallFrame> own = new ArrayList<>();
+    for (long number : counts.calls(context, Integer.MAX_VALUE)) {
+      own.add(all.get((int) number));
+    }
+    return own;
   }
 
   public void addAll(NamedContexts other) {

@@ -53,6 +53,7 @@ final class BareFrames {
   }
 
   private static int slotOf(long lastDigits) {
-    return (int) ((lastDigits ^ lastDigits >>> 29) * 0x9e3779b97f4a7c15L >>> (Long.SIZE - SLOT_BITS));
+    long hash = (lastDigits ^ (lastDigits >>> 29)) * 0x9e3779b97f4a7c15L;
+    return (int) (hash >>> (Long.SIZE - SLOT_BITS));
   }
 }

@@ -84,7 +84,9 @@ final class PlainBranches {
       long c = (long) WORDS.get(text, at + third);
       long d = (long) WORDS.get(text, at + fourth);
       long e = (long) WORDS.get(text, at + last);
-      long hash = ((a + d + (b ^ b >>> 31)) * 0xc2b2ae3d27d4eb4fL + c + (e ^ e >>> 29)) * 0x9e3779b97f4a7c15L;
+      long hash =
+          ((a + d + (b ^ b >>> 31)) * 0xc2b2ae3d27d4eb4fL + c + (e ^ e >>> 29))
+              * 0x9e3779b97f4a7c15L;
       int entry;
       for (int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS)); ; slot = (slot + 1) & SLOT_MASK) {
         entry = STRIDE * (numbers[slot] - 1);
@@ -92,7 +94,13 @@ final class PlainBranches {
           missedSlot = slot;
           break branches;
         }
-        if (((known[entry + LENGTH] ^ length) | (known[entry] ^ a) | (known[entry + 1] ^ b) | (known[entry + 2] ^ c) | (known[entry + 3] ^ d) | (known[entry + 4] ^ e)) == 0) {
+        if (((known[entry + LENGTH] ^ length)
+                | (known[entry] ^ a)
+                | (known[entry + 1] ^ b)
+                | (known[entry + 2] ^ c)
+                | (known[entry + 3] ^ d)
+                | (known[entry + 4] ^ e))
+            == 0) {
           break;
         }
       }
@@ -137,7 +145,8 @@ final class PlainBranches {
     int entry = STRIDE * size;
     entries = entry < entries.length ? entries : Arrays.copyOf(entries, 2 * entry);
     for (int word = 0; word < TEXT_WORDS; word++) {
-      entries[entry + word] = (long) WORDS.get(text, at + Math.min(length - Long.BYTES, word * Long.BYTES));
+      entries[entry + word] =
+          (long) WORDS.get(text, at + Math.min(length - Long.BYTES, word * Long.BYTES));
     }
     entries[entry + LENGTH] = length;
     entries[entry + FROM] = from;

@@ -6,7 +6,6 @@ import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.model.stacks.StackLimits;
 import dev.footfall.internal.perfdata.script.Words.Stop;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Puts samples together from their lines. Each part is optional. Without a call chain, the frame
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class SampleParser<C extends Consumer<ScriptSample>> {
   /** An address that ends further right than an ip does was indented as a frame of a chain. */
   private static final int IP_COLUMN = 17;
-
-  
 
   /** What the last line was. */
   private enum Line {
@@ -55,7 +52,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
   private final TextCache<String> names = new TextCache<>(name -> name);
   private final TextCache<ScriptFrame> frames = new TextCache<>(ScriptFrame::parse);
   private final BareFrames bareFrames = new BareFrames();
-private final PlainBranches plainBranches = new PlainBranches();
+  private final PlainBranches plainBranches = new PlainBranches();
   private final ScriptSample sample = new ScriptSample();
   private Line previous = Line.OTHER;
   private Start start = Start.NO_HEADER;
@@ -165,13 +162,16 @@ private final PlainBranches plainBranches = new PlainBranches();
   }
 
   private boolean readTabbedFrame(long offset) {
-    int lineStart = text.position; text.skipSpace(); int from = text.position; text.hex();
+    int lineStart = text.position;
+    text.skipSpace();
+    int from = text.position;
+    text.hex();
     if (text.position == from || !text.atWordEnd() || text.peek() == '\t') {
       return false;
     }
     if (text.atLineEnd()) {
       addFrame(offset, text.lookUp(frames, from, text.position));
-text.readFrames(bareFrames, lineStart, sample.frames);
+      text.readFrames(bareFrames, lineStart, sample.frames);
       return true;
     }
     int rest = text.position;
@@ -187,8 +187,6 @@ text.readFrames(bareFrames, lineStart, sample.frames);
     addFrame(offset, text.lookUp(frames, from, text.position));
     return true;
   }
-
-
 
   /** perf indents a frame with a tab, which an editor may have turned into spaces, or dropped. */
   private boolean isUntabbedFrame() {

@@ -120,7 +120,17 @@ public final class ScriptSample {
     frames.clear();
   }
 
-void makeRoomForBranch() { if (branchCount * Sample.BRANCH_WORDS == branches.length) { branches = Arrays.copyOf(branches, 2 * branches.length); } }
+  void makeRoomForBranch() {
+    if (branchCount * Sample.BRANCH_WORDS == branches.length) {
+      branches = Arrays.copyOf(branches, 2 * branches.length);
+    }
+  }
 
-void addBranch(long from, long to, boolean mispredicted) { makeRoomForBranch(); int at = branchCount++ * Sample.BRANCH_WORDS; branches[at] = from; branches[at + 1] = to; branches[at + 2] = mispredicted ? Sample.MISPREDICTED : 0; }
+  void addBranch(long from, long to, boolean mispredicted) {
+    makeRoomForBranch();
+    int at = branchCount++ * Sample.BRANCH_WORDS;
+    branches[at] = from;
+    branches[at + 1] = to;
+    branches[at + 2] = mispredicted ? Sample.MISPREDICTED : 0;
+  }
 }

@@ -1,10 +1,10 @@
 package dev.footfall.internal.perfdata.script;
-import java.util.List;
 
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Lines;
 import dev.footfall.internal.bytes.MalformedException;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A cursor over whole lines that were copied to the heap. Branch text comes by the gigabyte, and
@@ -19,7 +19,7 @@ final class TextWindow {
   private static final byte[] DIGITS = digitValues();
 
   private final Bytes text;
-  
+
   private byte[] buffer = new byte[INITIAL_SIZE + 1];
   private long origin;
   private long end;
@@ -163,12 +163,16 @@ final class TextWindow {
   }
 
   /** Adds the branches that follow, for as long as they have the usual form. */
-void readBranches(PlainBranches plain, ScriptSample sample) { position = plain.read(buffer, position, sample); skipSpace(); }
+  void readBranches(PlainBranches plain, ScriptSample sample) {
+    position = plain.read(buffer, position, sample);
+    skipSpace();
+  }
 
-/** At the end of a frame's line: has it learnt, and adds the known ones that follow. */
-void readFrames(BareFrames bare, int lineStart, List<ScriptFrame> chain) {
- bare.learn(buffer, lineStart, position, chain.getLast());
- position = bare.read(buffer, position, limit, chain); }
+  /** At the end of a frame's line: has it learnt, and adds the known ones that follow. */
+  void readFrames(BareFrames bare, int lineStart, List<ScriptFrame> chain) {
+    bare.learn(buffer, lineStart, position, chain.getLast());
+    position = bare.read(buffer, position, limit, chain);
+  }
 
   /** What {@code cache} makes of a part of the window. */
   <T> T lookUp(TextCache<T> cache, int from, int to) {

@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.pgo.binary;
-import dev.footfall.internal.tables.RangeIndex;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.tables.RangeIndex;
 import java.util.Arrays;
 
 /** Sorts addresses. */
@@ -9,6 +9,15 @@ public final class Addresses {
   private Addresses() {}
 
   /** The distinct addresses, in unsigned order. */
-public static long[] ascending(LongArrayList addresses) { long[] sorted = new long[addresses.size()]; int distinct = 0;
-for (int index : RangeIndex.ascending(addresses)) { long address = addresses.buffer[index]; if (distinct == 0 || address != sorted[distinct - 1]) { sorted[distinct++] = address; } } return Arrays.copyOf(sorted, distinct); }
+  public static long[] ascending(LongArrayList addresses) {
+    long[] sorted = new long[addresses.size()];
+    int distinct = 0;
+    for (int index : RangeIndex.ascending(addresses)) {
+      long address = addresses.buffer[index];
+      if (distinct == 0 || address != sorted[distinct - 1]) {
+        sorted[distinct++] = address;
+      }
+    }
+    return Arrays.copyOf(sorted, distinct);
+  }
 }

@@ -1,5 +1,4 @@
 package dev.footfall.internal.analysis.pgo.context;
-import java.util.concurrent.ConcurrentHashMap;
 
 import dev.footfall.internal.analysis.pgo.context.ContextNode.Name;
 import dev.footfall.internal.model.branches.CallFrame;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Functions under their callers. It numbers frames, so that sequences compare quickly. */
 public final class ContextTree {
@@ -20,8 +20,9 @@ public final class ContextTree {
   final ContextNode root = new ContextNode(new Name("", 0));
 
   private final LlvmSettings settings;
+
   /** {@link CodeSizes} adds to these while the tree is filled. */
-private final Map<String, Name> names = new ConcurrentHashMap<>();
+  private final Map<String, Name> names = new ConcurrentHashMap<>();
 
   private final Map<CallFrame, Integer> numbers = new HashMap<>();
   private final List<CallFrame> frames = new ArrayList<>();
@@ -118,6 +119,8 @@ private final Map<String, Name> names = new ConcurrentHashMap<>();
 
   Name name(String function) {
     Name name = names.get(function);
-return name != null ? name : names.computeIfAbsent(function, _ -> new Name(function, FunctionGuid.of(function)));
+    return name != null
+        ? name
+        : names.computeIfAbsent(function, _ -> new Name(function, FunctionGuid.of(function)));
   }
 }

@@ -17,8 +17,8 @@ final class BranchTally {
   private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
   private static final int MAX_ENTRIES = 1 << (SLOT_BITS - 1);
   private static final int SECOND_HALF = 3;
-private static final int FIRST_HALF = 4;
-private static final int STRIDE = 5;
+  private static final int FIRST_HALF = 4;
+  private static final int STRIDE = 5;
 
   private final BranchCounts counts = new BranchCounts();
 
@@ -33,13 +33,12 @@ private static final int STRIDE = 5;
   private int size;
 
   /** Which word of an entry is counted in. */
-private int countWord = SECOND_HALF;
-
-
+  private int countWord = SECOND_HALF;
 
   /**
    * Counts a branch stack, newest first, that is laid out as {@link Sample#branches} has it.
-   * Returns whether any of its ends is not external. It is one loop, since a short run has only the quick compiler, which inlines little.
+   * Returns whether any of its ends is not external. It is one loop, since a short run has only the
+   * quick compiler, which inlines little.
    */
   boolean addStack(long[] stack, int count, long repeats) {
     boolean inside = false;
@@ -49,7 +48,9 @@ private int countWord = SECOND_HALF;
     for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {
       long from = stack[at];
       long to = stack[at + 1];
-      if (from == EXTERNAL && to == EXTERNAL) { continue; }
+      if (from == EXTERNAL && to == EXTERNAL) {
+        continue;
+      }
       long hash = ((from << 21) + (to << 10) + runEnd + from) * 0x9e3779b97f4a7c15L;
       for (int slot = (int) (hash >>> (Long.SIZE - SLOT_BITS)); ; slot = (slot + 1) & SLOT_MASK) {
         int entry = STRIDE * (numbers[slot] - 1);
@@ -62,7 +63,9 @@ private int countWord = SECOND_HALF;
           break;
         }
       }
-      if ((stack[at + 2] & Sample.MISPREDICTED) != 0) { counts.addMispredictions(from, to, repeats); }
+      if ((stack[at + 2] & Sample.MISPREDICTED) != 0) {
+        counts.addMispredictions(from, to, repeats);
+      }
       inside = true;
       runEnd = from;
     }
@@ -95,7 +98,7 @@ private int countWord = SECOND_HALF;
     entries[at + 1] = to;
     entries[at + 2] = runEnd;
     entries[at + SECOND_HALF] = entries[at + FIRST_HALF] = 0;
-entries[at + countWord] = count;
+    entries[at + countWord] = count;
     slots[slot] = (char) ++size;
     if (size == MAX_ENTRIES) {
       flush();
@@ -105,8 +108,8 @@ entries[at + countWord] = count;
   private void flush() {
     for (int at = 0; at < STRIDE * size; at += STRIDE) {
       long inFirstHalf = entries[at + FIRST_HALF];
-long count = PairCounts.sum(entries[at + SECOND_HALF], inFirstHalf);
-flushEntry(entries[at], entries[at + 1], entries[at + 2], count, inFirstHalf);
+      long count = PairCounts.sum(entries[at + SECOND_HALF], inFirstHalf);
+      flushEntry(entries[at], entries[at + 1], entries[at + 2], count, inFirstHalf);
     }
     if (size > 0) {
       Arrays.fill(slots, (char) 0);

@@ -1,5 +1,4 @@
 package dev.footfall.internal.analysis.pgo.counting;
-import dev.footfall.internal.perfdata.Sample;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
@@ -9,6 +8,7 @@ import dev.footfall.internal.image.KernelCode;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.image.Span;
 import dev.footfall.internal.model.branches.BranchCounts;
+import dev.footfall.internal.perfdata.Sample;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,7 +78,9 @@ final class LinkAddresses {
     return inside.holds(address) ? address + inside.shift : ofOther(address);
   }
 
-  /** Copies branches that are laid out as {@link Sample#branches} has them, with both ends turned. */
+  /**
+   * Copies branches that are laid out as {@link Sample#branches} has them, with both ends turned.
+   */
   void ofBranches(long[] branches, int count, long[] linked) {
     Window inside = lastInside;
     for (int at = 0; at < count * Sample.BRANCH_WORDS; at += Sample.BRANCH_WORDS) {

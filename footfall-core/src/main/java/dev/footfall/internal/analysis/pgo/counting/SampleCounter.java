@@ -7,7 +7,6 @@ import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
 import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.model.branches.LlvmSettings;
-import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.footfall.internal.analysis.pgo.llvm;
-import dev.footfall.internal.tables.Interner;
-import com.carrotsearch.hppc.IntIntHashMap;
-import com.carrotsearch.hppc.LongHashSet;
 
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.analysis.pgo.binary.CodeMap;
 import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
@@ -17,14 +16,13 @@ import dev.footfall.internal.model.branches.CallFrame;
 import dev.footfall.internal.model.branches.ContextCounts;
 import dev.footfall.internal.model.branches.FunctionCounts;
 import dev.footfall.internal.model.branches.NamedContexts;
+import dev.footfall.internal.tables.Interner;
 import dev.footfall.internal.tables.PairCounts;
 import dev.footfall.internal.tables.PairIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +42,19 @@ final class LineContexts {
     /** The number of its function together with the calls that this is inlined at. */
     final int copy;
 
-    Place(List<CallFrame> stored, long[] frames, int copy) { this.stored = stored; this.frames = frames; this.copy = copy; }
+    Place(List<CallFrame> stored, long[] frames, int copy) {
+      this.stored = stored;
+      this.frames = frames;
+      this.copy = copy;
+    }
 
     boolean isInlinedLike(Place other) {
-      return !stored.isEmpty() && !other.stored.isEmpty() && (copy == other.copy || stored.subList(1, stored.size()).equals(other.stored.subList(1, other.stored.size())));
+      return !stored.isEmpty()
+          && !other.stored.isEmpty()
+          && (copy == other.copy
+              || stored
+                  .subList(1, stored.size())
+                  .equals(other.stored.subList(1, other.stored.size())));
     }
   }
 
@@ -58,15 +65,15 @@ final class LineContexts {
 
   private static final Place NOWHERE = new Place(List.of(), new long[0], -1);
 
-private final ElfFile elf;
-private final boolean isX86;
+  private final ElfFile elf;
+  private final boolean isX86;
   private final CodeMap code;
   private final FrameWalker walker;
   private final Dialect dialect;
   private final ContextTree tree;
   private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
   private final Interner<List<CallFrame>> copies = new Interner<>();
-private final PairIndex rangeNumbers = new PairIndex();
+  private final PairIndex rangeNumbers = new PairIndex();
   private final List<List<Stretch>> stretches = new ArrayList<>();
 
   private final NamedContexts named = new NamedContexts();
@@ -76,17 +83,18 @@ private final PairIndex rangeNumbers = new PairIndex();
 
   private final BitSet called = new BitSet();
 
-/** LLVM takes x86's lock prefix for an instruction of its own, and its totals show that. */
-private final LongHashSet locked = new LongHashSet();
+  /** LLVM takes x86's lock prefix for an instruction of its own, and its totals show that. */
+  private final LongHashSet locked = new LongHashSet();
 
-// The place that was looked up last, and the addresses that share it.
-private Place latest = NOWHERE;
-private long latestStart;
-private long latestSize;
+  // The place that was looked up last, and the addresses that share it.
+  private Place latest = NOWHERE;
+  private long latestStart;
+  private long latestSize;
 
   LineContexts(ProfiledBinary target, Dwarf dwarf, Dialect dialect, ContextTree tree) {
     this.code = target.code();
-    this.elf = target.binary().elf(); this.isX86 = Isa.ofElfMachine(elf.machine()) != Isa.AARCH64;
+    this.elf = target.binary().elf();
+    this.isX86 = Isa.ofElfMachine(elf.machine()) != Isa.AARCH64;
     this.walker = dwarf.walkFrames();
     this.dialect = dialect;
     this.tree = tree;
@@ -169,21 +177,28 @@ private long latestSize;
     node.profile().counts().addEntries(count);
   }
 
-  private int copyOf(List<CallFrame> stored) { List<CallFrame> copy = new ArrayList<>(stored); copy.set(0, CallFrame.leaf(stored.getFirst().function())); return copies.intern(copy); }
+  private int copyOf(List<CallFrame> stored) {
+    List<CallFrame> copy = new ArrayList<>(stored);
+    copy.set(0, CallFrame.leaf(stored.getFirst().function()));
+    return copies.intern(copy);
+  }
 
   /** {@code known} has the contexts under {@code outer} that were found, by their copies. */
-private int contextOf(long[] outer, Place place, IntIntHashMap known) {
- int context = place.stored.isEmpty() ? ContextCounts.ROOT : known.getOrDefault(place.copy, -1);
- if (context < 0) {
-  long[] inlinedAt = Arrays.copyOf(place.frames, place.frames.length - 1);
-  List<CallFrame> frames = new ArrayList<>();
-  for (long number : tree.callers(outer, inlinedAt)) { frames.add(tree.frame(number)); }
-  frames.add(CallFrame.leaf(dialect.canonical(place.stored.getFirst().function())));
-  context = named.context(frames);
-  (inlinedAt.length == 0 ? called : inlined).set(context);
-  known.put(place.copy, context);
- }
- return context; }
+  private int contextOf(long[] outer, Place place, IntIntHashMap known) {
+    int context = place.stored.isEmpty() ? ContextCounts.ROOT : known.getOrDefault(place.copy, -1);
+    if (context < 0) {
+      long[] inlinedAt = Arrays.copyOf(place.frames, place.frames.length - 1);
+      List<CallFrame> frames = new ArrayList<>();
+      for (long number : tree.callers(outer, inlinedAt)) {
+        frames.add(tree.frame(number));
+      }
+      frames.add(CallFrame.leaf(dialect.canonical(place.stored.getFirst().function())));
+      context = named.context(frames);
+      (inlinedAt.length == 0 ? called : inlined).set(context);
+      known.put(place.copy, context);
+    }
+    return context;
+  }
 
   /** A call that DWARF does not know cuts the context. */
   private long[] framesOf(long[] calls) {
@@ -216,27 +231,32 @@ private int contextOf(long[] outer, Place place, IntIntHashMap known) {
     return stretches.get(number);
   }
 
-private Place placeAt(long address) {
- Place place = places.get(address);
- if (place == null) {
-   place = code.contains(address) ? lookUp(address) : NOWHERE;
-   places.put(address, place);
-   if (isX86 && !place.stored.isEmpty() && code.isInstruction(address) && elf.contentAt(address).u8(0) == LOCK_PREFIX) { locked.add(address); }
- }
- return place; }
+  private Place placeAt(long address) {
+    Place place = places.get(address);
+    if (place == null) {
+      place = code.contains(address) ? lookUp(address) : NOWHERE;
+      places.put(address, place);
+      if (isX86
+          && !place.stored.isEmpty()
+          && code.isInstruction(address)
+          && elf.contentAt(address).u8(0) == LOCK_PREFIX) {
+        locked.add(address);
+      }
+    }
+    return place;
+  }
 
-private Place lookUp(long address) {
- if (Long.compareUnsigned(address - latestStart, latestSize) >= 0) {
-   List<CallFrame> stored = SizeReader.frames(walker.moveTo(address), false);
-   long[] frames = new long[stored.size()];
-   Arrays.setAll(frames, i -> numberOf(stored.get(frames.length - 1 - i)));
-   latest = stored.isEmpty() ? NOWHERE : new Place(stored, frames, copyOf(stored));
-   latestStart = address;
-   latestSize = Math.max(0, walker.sameUntil() - address);
- }
- return latest; }
-
-
+  private Place lookUp(long address) {
+    if (Long.compareUnsigned(address - latestStart, latestSize) >= 0) {
+      List<CallFrame> stored = SizeReader.frames(walker.moveTo(address), false);
+      long[] frames = new long[stored.size()];
+      Arrays.setAll(frames, i -> numberOf(stored.get(frames.length - 1 - i)));
+      latest = stored.isEmpty() ? NOWHERE : new Place(stored, frames, copyOf(stored));
+      latestStart = address;
+      latestSize = Math.max(0, walker.sameUntil() - address);
+    }
+    return latest;
+  }
 
   private long numberOf(CallFrame stored) {
     return tree.numberOf(

@@ -1,5 +1,4 @@
 package dev.footfall.internal.analysis.pgo.llvm;
-import dev.footfall.internal.parallel.Parallel;
 
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
@@ -26,6 +25,7 @@ import dev.footfall.internal.model.branches.NamedContexts;
 import dev.footfall.internal.model.branches.SourceProfile;
 import dev.footfall.internal.model.branches.SourceProfile.Trait;
 import dev.footfall.internal.model.branches.UnsymbolizedContexts;
+import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -129,7 +129,9 @@ public final class LlvmProfiler {
   /** Only a profile of lines without contexts has a place for vtable {@code loads}. */
   public SourceProfile profile(List<VtableLoad> loads, Diagnostics diagnostics) {
     if (probes != null) {
-      ContextCounts shortened = shortened(); long[] reached = reached(shortened); ProbedFunctions code = new ProbedFunctions(target, probes, reached);
+      ContextCounts shortened = shortened();
+      long[] reached = reached(shortened);
+      ProbedFunctions code = new ProbedFunctions(target, probes, reached);
       if (code.probes.size() > 0) {
         traits.add(Trait.PROBES);
         if (code.hasStrayProbes()) {
@@ -138,7 +140,9 @@ public final class LlvmProfiler {
                   + ": clang misplaced the pseudo-probes of the cold code that it split off, so some"
                   + " get other code's counts; record a build without -fsplit-machine-functions");
         }
-        return contexts.isEmpty() ? ofProbes(code) : ofProbeContexts(code, shortened, reached, diagnostics);
+        return contexts.isEmpty()
+            ? ofProbes(code)
+            : ofProbeContexts(code, shortened, reached, diagnostics);
       }
       if (!target.binary().hasAllSymbols()) {
         throw target.failure(
@@ -184,30 +188,45 @@ public final class LlvmProfiler {
     ContextTree tree = new ContextTree(settings);
     TailCalls tailCalls =
         settings.inferTailCalls ? new TailCalls(code, target.code(), counts.branches()) : null;
-    CodeSizes sizes = new CodeSizes(tree); chargeAndMeasure(() -> ProbeContexts.charge(shortened, code, tailCalls, tree), () -> { if (!SizeReader.addProbed(reached, code, target.binary().dwarf(), threads, sizes)) {
-      diagnostics.warn(
-          target.name()
-              + ": its debug information does not tell the sizes of all functions, which decide"
-              + " what is inlined; build with -gline-tables-only -fdebug-info-for-profiling, or -g"); } }); return withContexts(tree, sizes);
+    CodeSizes sizes = new CodeSizes(tree);
+    chargeAndMeasure(
+        () -> ProbeContexts.charge(shortened, code, tailCalls, tree),
+        () -> {
+          if (!SizeReader.addProbed(reached, code, target.binary().dwarf(), threads, sizes)) {
+            diagnostics.warn(
+                target.name()
+                    + ": its debug information does not tell the sizes of all functions, which decide"
+                    + " what is inlined; build with -gline-tables-only -fdebug-info-for-profiling, or -g");
+          }
+        });
+    return withContexts(tree, sizes);
   }
 
   private SourceProfile ofLineContexts(Dwarf dwarf) {
     ContextTree tree = new ContextTree(settings);
     long[] reached = reached(new ContextCounts());
     FunctionTable table = new FunctionTable(dwarf, reached, threads);
-    CodeSizes sizes = new CodeSizes(tree); chargeAndMeasure(() -> lineContexts(dwarf, tree).charge(address -> table.calleeAt(address, target.code(), dialect)), () -> SizeReader.addCode(reached, table, dwarf, false, sizes));
+    CodeSizes sizes = new CodeSizes(tree);
+    chargeAndMeasure(
+        () ->
+            lineContexts(dwarf, tree)
+                .charge(address -> table.calleeAt(address, target.code(), dialect)),
+        () -> SizeReader.addCode(reached, table, dwarf, false, sizes));
     for (ContextProfile profile : tree.profiles()) {
       if (settings.totalsFromCounts) {
         profile.counts().sumUpTotals();
       }
       profile.counts().raiseToCalls();
     }
-    
+
     return withContexts(tree, sizes);
   }
 
   /** Does both side by side, and measures only if the pre-inliner will ask for sizes. */
-private void chargeAndMeasure(Runnable charge, Runnable measure) { boolean needsSizes = settings.preInline && settings.costInBytes; Parallel.forEach(threads, needsSizes ? 2 : 1, job -> (job == 0 ? charge : measure).run()); }
+  private void chargeAndMeasure(Runnable charge, Runnable measure) {
+    boolean needsSizes = settings.preInline && settings.costInBytes;
+    Parallel.forEach(threads, needsSizes ? 2 : 1, job -> (job == 0 ? charge : measure).run());
+  }
 
   private SourceProfile withContexts(ContextTree tree, CodeSizes sizes) {
     if (settings.preInline) {

@@ -8,7 +8,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class BranchTallyTest {
-private static final long NEWEST = 99;
+  private static final long NEWEST = 99;
 
   @Test
   void losesNothingWhenMoreEntriesComeThanItHolds() {
@@ -20,8 +20,8 @@ private static final long NEWEST = 99;
       long to = random.nextInt(50);
       long runEnd = random.nextInt(50);
       tally.addStack(new long[] {runEnd, NEWEST, 0, from, to, 0}, 2, i);
-expected.addBranch(runEnd, NEWEST, i);
-expected.addBranch(from, to, from == EXTERNAL && to == EXTERNAL ? 0 : i);
+      expected.addBranch(runEnd, NEWEST, i);
+      expected.addBranch(from, to, from == EXTERNAL && to == EXTERNAL ? 0 : i);
       expected.addRange(to, runEnd, to == EXTERNAL || runEnd == EXTERNAL ? 0 : i);
     }
 
