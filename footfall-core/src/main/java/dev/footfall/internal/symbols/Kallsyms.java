@@ -23,6 +23,16 @@ public final class Kallsyms {
   private static final long LAST_FUNCTION_SIZE = 4096;
 
   private static final String FUNCTION_TYPES = "tTwW";
+  private static final int USUAL_LINE_LENGTH = 36;
+
+  /** The value of each byte as a hexadecimal digit, or -1. */
+  private static final byte[] DIGITS = new byte[256];
+
+  static {
+    for (int i = 0; i < DIGITS.length; i++) {
+      DIGITS[i] = (byte) (HexFormat.isHexDigit(i) ? HexFormat.fromHexDigit(i) : -1);
+    }
+  }
 
   /**
    * A function.
@@ -40,8 +50,8 @@ public final class Kallsyms {
   public Kallsyms(Bytes content, String anchor) {
     Bytes utf8 = new Lines(content).bytes();
     text = utf8.toArray(0, utf8.size());
-    LongArrayList found = new LongArrayList();
-    IntArrayList offsets = new IntArrayList();
+    LongArrayList found = new LongArrayList(text.length / USUAL_LINE_LENGTH);
+    IntArrayList offsets = new IntArrayList(text.length / USUAL_LINE_LENGTH);
     for (int at = 0; at < text.length; ) {
       at = readLine(at, found, offsets);
     }
@@ -64,6 +74,11 @@ public final class Kallsyms {
   /** True where {@code kptr_restrict} turned every address into 0. */
   public boolean isEmpty() {
     return addresses.length == 0;
+  }
+
+  /** 0 if it is empty. */
+  long lowestAddress() {
+    return isEmpty() ? 0 : addresses[0];
   }
 
   /** 0 if the anchor is not in the list. */
@@ -128,13 +143,14 @@ public final class Kallsyms {
 
   /** Notes a line's address, if it has one, and returns where the next line starts. */
   private int readLine(int start, LongArrayList found, IntArrayList offsets) {
+    byte[] text = this.text;
     int at = start;
     while (at < text.length && text[at] <= ' ') { // also a byte-order mark, which is negative
       at++;
     }
     long address = 0;
-    for (; at < text.length && HexFormat.isHexDigit(text[at]); at++) {
-      address = address << 4 | HexFormat.fromHexDigit(text[at]);
+    for (int digit; at < text.length && (digit = DIGITS[text[at] & 0xff]) >= 0; at++) {
+      address = address << 4 | digit;
     }
     int type = at;
     while (type < text.length && (text[type] == ' ' || text[type] == '\t')) {
@@ -149,11 +165,13 @@ public final class Kallsyms {
   }
 
   private int lineEnd(int from) {
-    int end = from;
-    while (end < text.length && text[end] != '\n' && text[end] != '\r') {
-      end++;
+    byte[] text = this.text;
+    for (int end = from; end < text.length; end++) {
+      if (text[end] <= '\r' && (text[end] == '\n' || text[end] == '\r')) {
+        return end;
+      }
     }
-    return end;
+    return Math.max(from, text.length);
   }
 
   private Entry entry(int index, long size) {

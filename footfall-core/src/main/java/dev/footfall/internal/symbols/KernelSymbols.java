@@ -39,6 +39,9 @@ public final class KernelSymbols {
   private final Lazy<@Nullable Kallsyms> kallsyms =
       new Lazy<@Nullable Kallsyms>(this::findKallsyms);
 
+  private final Lazy<@Nullable KeptKallsyms> kept =
+      new Lazy<@Nullable KeptKallsyms>(this::findKept);
+
   private final Lazy<@Nullable ElfFile> kcore = new Lazy<@Nullable ElfFile>(this::findKcore);
 
   public KernelSymbols(RecordedKernel kernel, BinaryLocator locator) {
@@ -73,9 +76,11 @@ public final class KernelSymbols {
     if (image != null) {
       return moved(image.binary().functionAt(address - image.bias()), image.bias());
     }
-    Kallsyms list = kallsyms.get();
+    KeptKallsyms copy = kept.get();
+    Symbol known = copy == null ? null : copy.functionAt(address);
+    Kallsyms list = known == null ? kallsyms.get() : null;
     if (list == null) {
-      return null;
+      return known;
     }
     Kallsyms.Entry entry = list.functionAt(address - bias(list));
     return entry == null ? null : moved(entry.symbol(), bias(list));
@@ -122,15 +127,13 @@ public final class KernelSymbols {
       return "the kernel's symbol list does not cover these addresses; for modules, give a copy of /proc/kallsyms"
           + " from the recorded boot with --kallsyms";
     }
-    return isRunning()
-        ? "the kernel hides its symbols; report as root, with kernel.kptr_restrict below 2"
+    if (kernel.kallsyms() != null) { return kernel.kallsyms() + " has no addresses; copy /proc/kallsyms as root, with kernel.kptr_restrict below 2"; }
+return isRunning() ? "the kernel hides its symbols; report as root, with kernel.kptr_restrict below 2"
         : "recorded under another kernel; give a copy of its /proc/kallsyms with --kallsyms";
   }
 
   private static @Nullable Symbol moved(@Nullable Symbol symbol, long bias) {
-    return symbol == null
-        ? null
-        : new Symbol(symbol.name(), symbol.address() + bias, symbol.size());
+    return symbol == null ? null : symbol.movedBy(bias);
   }
 
   private long bias(Kallsyms list) {
@@ -152,7 +155,9 @@ public final class KernelSymbols {
       }
     }
     // A server's vmlinux has hundreds of megabytes, so it is the last resort.
-    return kallsyms.get() == null ? placed(locator.find(VMLINUX, kernel.buildId())) : null;
+    return kept.get() == null && kallsyms.get() == null
+        ? placed(locator.find(VMLINUX, kernel.buildId()))
+        : null;
   }
 
   private @Nullable Path kcorePath() {
@@ -201,6 +206,27 @@ public final class KernelSymbols {
       }
     }
     return otherBoot;
+  }
+
+  /** It stands in only for the running kernel's list, which any other comes before. */
+  private @Nullable KeptKallsyms findKept() {
+    if (kernel.kallsyms() != null
+        || locator.pack() != null
+        || kernel.anchorAddress() == 0
+        || !isRunning()) {
+      return null;
+    }
+    for (Path place : locator.searchPath().ofKallsymsByBuildId(kernel.buildId())) {
+      if (Files.isReadable(place)) {
+        try {
+          Bytes text = Bytes.map(place);
+          return text.size() <= MAX_LIST_SIZE ? KeptKallsyms.of(text, kernel) : null;
+        } catch (FootfallException unreadable) {
+          return null;
+        }
+      }
+    }
+    return null;
   }
 
   private List<Path> kallsymsPlaces() {

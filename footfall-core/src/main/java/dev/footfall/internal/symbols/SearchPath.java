@@ -6,7 +6,6 @@ import dev.footfall.internal.elf.DebugLink;
 import dev.footfall.internal.elf.ElfFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -87,6 +86,13 @@ public final class SearchPath {
     if (paths.symfs() != null) {
       add(places, paths.symfs().toString(), "proc/kallsyms");
     }
+    places.addAll(ofKallsymsByBuildId(buildId));
+    return places;
+  }
+
+  /** Those of them that only a list of this very build can be at. */
+  Set<Path> ofKallsymsByBuildId(@Nullable String buildId) {
+    Set<Path> places = new LinkedHashSet<>();
     for (String id : buildId == null ? List.<String>of() : spellings(buildId)) {
       for (Path store : stores) {
         add(places, store.toString(), "[kernel.kallsyms]/" + id + "/kallsyms");
@@ -129,7 +135,11 @@ public final class SearchPath {
 
   /** An id as its file has it. */
   static String unpadded(String id) {
-    return spellings(id).stream().min(Comparator.comparingInt(String::length)).orElse(id);
+    String shortest = id;
+    for (String spelling : spellings(id)) {
+      shortest = spelling.length() < shortest.length() ? spelling : shortest;
+    }
+    return shortest;
   }
 
   /** A short id may be filed with or without its padding. */

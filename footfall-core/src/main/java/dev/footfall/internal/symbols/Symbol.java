@@ -11,6 +11,10 @@ public record Symbol(String name, long address, long size) {
     return address + size;
   }
 
+  public Symbol movedBy(long bias) {
+    return new Symbol(name, address + bias, size);
+  }
+
   public boolean contains(long linkAddress) {
     return Long.compareUnsigned(linkAddress - address, size) < 0;
   }
