@@ -40,8 +40,18 @@ public final class Text {
 
   /** As {@code %.Nf} does. {@link String#format} takes 10 ms to start, and is slow afterwards. */
   private static String decimal(double value, int places) {
-    String digits =
-        BigDecimal.valueOf(Math.abs(value)).setScale(places, RoundingMode.HALF_UP).toPlainString();
+    double scaled = Math.abs(value) * Math.pow(10, places);
+    // Near a tie, only the decimal digits tell. BigDecimal takes as long to start.
+    boolean isClear = scaled < 1e9 && Math.abs(scaled - Math.floor(scaled) - 0.5) > 1e-6;
+    String units =
+        isClear
+            ? Long.toString(Math.round(scaled))
+            : BigDecimal.valueOf(Math.abs(value))
+                .setScale(places, RoundingMode.HALF_UP)
+                .unscaledValue()
+                .toString();
+    String padded = "0".repeat(Math.max(0, places + 1 - units.length())).concat(units);
+    String digits = new StringBuilder(padded).insert(padded.length() - places, '.').toString();
     return value < 0 ? "-".concat(digits) : digits;
   }
 
