@@ -16,9 +16,10 @@ public final class Words {
       """
       Accum Float Fract BitInt Sat VTT abi alignof allocator anonymous auto await basic bfloat block
       bool cast char closure complex const construction covariant decimal decltype delete double dyn
-      dynamic enable enum extern false float for friend function guard half imaginary inf
-      initialization initializer int invocation iostream isize istream lambda literal local long
-      module mut name namespace nan new noexcept non nullptr object offset operator ostream
+      dynamic enable enum extern false float for friend function guard half imaginary inff
+      infL initialization initializer int invocation iostream isize istream lambda literal local long
+      module mut name namespace nanf nanL
+      new noexcept non nullptr object offset operator ostream
       parameter pixel reference reinterpret requires restrict return routine shim short signed
       sizeof static std str string struct template temporary this thread throw thunk traits true
       typeid typeinfo typename ull union unnamed unsafe unsigned usize variable vector virtual void
@@ -34,12 +35,21 @@ public final class Words {
     for (int start = 0, at = 0; at <= end; at++) {
       if (at == end || !Character.isLetter(name.charAt(at))) {
         String word = name.substring(start, at);
-        if (word.length() >= SHORTEST && !INVENTED.contains(word)) {
+        if (word.length() >= SHORTEST && !INVENTED.contains(word) && !mayBeDigits(word)) {
           words.add(word);
         }
         start = at + 1;
       }
     }
+  }
+
+  /** A floating-point constant is spelt with other hexadecimal digits than it is mangled with. */
+  private static boolean mayBeDigits(String word) {
+    int digits = 0;
+    while (digits < word.length() && "abcdefpx".indexOf(word.charAt(digits)) >= 0) {
+      digits++;
+    }
+    return digits == word.length();
   }
 
   /** If not, neither the symbol nor anything that it is demangled to holds the name. */

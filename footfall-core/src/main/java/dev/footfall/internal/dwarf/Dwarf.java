@@ -56,16 +56,14 @@ public final class Dwarf {
     return unit == null ? List.of() : unit.functions().frames(address);
   }
 
-  /** An address after this one, up to which the {@link #frames} of a function stay the same. */
-  public long sameFramesUntil(long address) {
-    Unit unit = unitAt(address);
-    InlineTree function = unit == null ? null : unit.functions().treeAt(address);
-    return function == null ? address + 1 : function.sameFramesUntil(address);
-  }
-
   /** As {@link #frames}, for a reader that goes through code in order. */
   public FrameWalker walkFrames() {
-    return new FrameWalker(this);
+    return new FrameWalker(this, true);
+  }
+
+  /** As {@link #walkFrames}, for one that will not come back, so that no function is kept. */
+  public FrameWalker walkFramesOnce() {
+    return new FrameWalker(this, false);
   }
 
   /** Every named function that has code, in the order of the entries. This reads every unit. */

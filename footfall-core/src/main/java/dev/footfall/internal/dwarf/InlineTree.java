@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * of a scope, and each piece knows its innermost scope. Thread-safe.
  */
 final class InlineTree {
-  /** A scope's function, and for an inlined one, where it was called. */
-  private record Scope(
-      Declaration declaration, @Nullable String file, int line, int column, int discriminator) {}
+  private static final int USUAL_DEPTH = 8;
+
+  /** A scope's function and, for an inlined one, the frame of its call. */
+  private record Scope(Declaration declaration, @Nullable DwarfFrame call) {}
 
   private final Unit unit;
   private final LongArrayList offsets = new LongArrayList();
@@ -95,17 +96,17 @@ final class InlineTree {
     }
   }
 
+  boolean isOf(Unit owner, long offset) {
+    return offsets.get(0) == offset && unit.equals(owner);
+  }
+
   /** The frames at an address of this function, innermost first. */
   List<DwarfFrame> frames(long address) {
     int index = innermostAt(address);
-    List<DwarfFrame> frames = new ArrayList<>();
+    List<DwarfFrame> frames = new ArrayList<>(USUAL_DEPTH);
     frames.add(unit.lines().frameAt(address, scope(index).declaration));
-    for (; index > 0; index = parents.get(index)) {
-      Scope call = scope(index);
-      Declaration caller = scope(parents.get(index)).declaration;
-      frames.add(
-          new DwarfFrame(
-              caller.name(), caller.line(), call.file, call.line, call.column, call.discriminator));
+    for (DwarfFrame call; (call = scope(index).call) != null; index = parents.get(index)) {
+      frames.add(call);
     }
     return frames;
   }
@@ -140,12 +141,19 @@ final class InlineTree {
       scope =
           new Scope(
               unit.functions().declarationOf(die),
-              unit.lines().path(die.number(Attribute.CALL_FILE, -1)),
-              (int) die.number(Attribute.CALL_LINE, 0),
-              (int) die.number(Attribute.CALL_COLUMN, 0),
-              (int) die.number(Attribute.GNU_DISCRIMINATOR, 0));
+              index == 0 ? null : callOf(die, scope(parents.get(index)).declaration));
       scopes[index] = scope;
     }
     return scope;
+  }
+
+  private DwarfFrame callOf(Die call, Declaration caller) {
+    return new DwarfFrame(
+        caller.name(),
+        caller.line(),
+        unit.lines().path(call.number(Attribute.CALL_FILE, -1)),
+        (int) call.number(Attribute.CALL_LINE, 0),
+        (int) call.number(Attribute.CALL_COLUMN, 0),
+        (int) call.number(Attribute.GNU_DISCRIMINATOR, 0));
   }
 }

@@ -31,7 +31,7 @@ final class UnitFunctions {
   }
 
   List<DwarfFrame> frames(long address) {
-    InlineTree tree = treeAt(address);
+    InlineTree tree = treeAt(address, null, true);
     if (tree == null) {
       DwarfFrame frame = unit.lines().frameAt(address, Declaration.UNKNOWN);
       return frame.file() == null ? List.of() : List.of(frame);
@@ -78,7 +78,11 @@ final class UnitFunctions {
     }
   }
 
-  @Nullable InlineTree treeAt(long address) {
+  /**
+   * @param likely a tree that the caller has at hand
+   * @param keep whether to keep a new tree for later questions
+   */
+  @Nullable InlineTree treeAt(long address, @Nullable InlineTree likely, boolean keep) {
     long offset = outermost.get().index.find(address);
     if (offset == RangeIndex.NONE) {
       offset = everywhere.get().index.find(address);
@@ -86,10 +90,12 @@ final class UnitFunctions {
     if (offset == RangeIndex.NONE) {
       return null;
     }
-    InlineTree tree = trees.get(offset);
+    InlineTree tree = likely != null && likely.isOf(unit, offset) ? likely : trees.get(offset);
     if (tree == null) {
       tree = new InlineTree(unit.die(offset));
-      trees.put(offset, tree);
+      if (keep) {
+        trees.put(offset, tree);
+      }
     }
     return tree;
   }

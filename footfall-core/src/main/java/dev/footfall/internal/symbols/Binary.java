@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,7 @@ public final class Binary {
     callFrames = new Lazy<>(() -> new CallFrames(elf, debugFile::get, diagnostics));
     table = new Lazy<@Nullable FunctionTable>(() -> TABLES.find(elf, diagnostics));
     symbols = new Lazy<>(() -> new BinarySymbols(elf, debugFile.get(), table.get(), diagnostics));
-    functions = new Lazy<>(() -> symbols.get().functions(false));
+    functions = new Lazy<>(() -> symbols.get().functions());
     dwarf =
         new Lazy<@Nullable Dwarf>(() -> {
           ElfFile holder = dwarfHolder();
@@ -115,7 +116,12 @@ public final class Binary {
 
   /** As {@link #functions}, with every name of each address: for finding a function by name. */
   public List<Symbol> functionsWithAliases() {
-    return symbols.get().functions(true);
+    return functionsNamed(_ -> true);
+  }
+
+  /** Those of the {@link #functionsWithAliases} that have a wanted name. */
+  public List<Symbol> functionsNamed(Predicate<String> isWanted) {
+    return symbols.get().aliases(isWanted);
   }
 
   /** The link-time address of a symbol of any type, or -1. It searches the whole table. */
@@ -186,8 +192,11 @@ public final class Binary {
       return known;
     }
     Dwarf debugInfo = dwarf();
-    List<DwarfFrame> levels = debugInfo == null ? List.of() : debugInfo.frames(linkAddress);
-    Symbol symbol = functionAt(linkAddress);
+    return framesOf(
+        debugInfo == null ? List.of() : debugInfo.frames(linkAddress), functionAt(linkAddress));
+  }
+
+  static List<SourceFrame> framesOf(List<DwarfFrame> levels, @Nullable Symbol symbol) {
     if (levels.isEmpty()) {
       return symbol == null ? List.of() : List.of(SourceFrame.named(symbol.name()));
     }
@@ -204,19 +213,6 @@ public final class Binary {
       }
     }
     return frames;
-  }
-
-  /** An address after this one, up to which the {@link #frames} of a function stay the same. */
-  public long sameFramesUntil(long linkAddress) {
-    if (table.get() != null) {
-      return linkAddress + 1;
-    }
-    Dwarf debugInfo = dwarf();
-    if (debugInfo != null) {
-      return debugInfo.sameFramesUntil(linkAddress);
-    }
-    Symbol symbol = functionAt(linkAddress);
-    return symbol == null ? linkAddress + 1 : symbol.end();
   }
 
   RelatedFiles relatedFiles(ElfFile holder) {

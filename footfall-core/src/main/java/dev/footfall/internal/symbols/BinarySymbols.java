@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,15 +91,34 @@ final class BinarySymbols {
     return own != null ? own : functions.at(address);
   }
 
-  /** In order of address, with one name for each address or with all of them. */
-  List<Symbol> functions(boolean withAliases) {
-    Stubs plt = stubs();
-    List<Symbol> all = withAliases ? functions.allAliases() : functions.all();
+  /** In order of address, with one name for each address. */
+  List<Symbol> functions() {
+    List<Symbol> all = functions.all();
     if (table != null) {
-      addOwn(table.functions(), all, withAliases);
+      addOwn(table.functions(), all, false);
     }
-    all.removeIf(function -> plt.index.find(function.address()) != RangeIndex.NONE);
-    all.addAll(plt.symbols);
+    return withStubs(all, stubs().symbols);
+  }
+
+  /** In order of address, with each wanted name of each address. */
+  List<Symbol> aliases(Predicate<String> isWanted) {
+    List<Symbol> all = functions.aliases(isWanted);
+    if (table != null) {
+      addOwn(named(table.functions(), isWanted), all, true);
+    }
+    return withStubs(all, named(stubs().symbols, isWanted));
+  }
+
+  private static List<Symbol> named(List<Symbol> symbols, Predicate<String> isWanted) {
+    List<Symbol> wanted = new ArrayList<>(symbols);
+    wanted.removeIf(symbol -> !isWanted.test(symbol.name()));
+    return wanted;
+  }
+
+  private List<Symbol> withStubs(List<Symbol> all, List<Symbol> wantedStubs) {
+    RangeIndex plt = stubs().index;
+    all.removeIf(function -> plt.find(function.address()) != RangeIndex.NONE);
+    all.addAll(wantedStubs);
     all.sort((a, b) -> Long.compareUnsigned(a.address(), b.address()));
     return List.copyOf(all);
   }

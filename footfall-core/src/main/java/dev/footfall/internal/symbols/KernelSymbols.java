@@ -127,8 +127,12 @@ public final class KernelSymbols {
       return "the kernel's symbol list does not cover these addresses; for modules, give a copy of /proc/kallsyms"
           + " from the recorded boot with --kallsyms";
     }
-    if (kernel.kallsyms() != null) { return kernel.kallsyms() + " has no addresses; copy /proc/kallsyms as root, with kernel.kptr_restrict below 2"; }
-return isRunning() ? "the kernel hides its symbols; report as root, with kernel.kptr_restrict below 2"
+    if (kernel.kallsyms() != null) {
+      return kernel.kallsyms()
+          + " has no addresses; copy /proc/kallsyms as root, with kernel.kptr_restrict below 2";
+    }
+    return isRunning()
+        ? "the kernel hides its symbols; report as root, with kernel.kptr_restrict below 2"
         : "recorded under another kernel; give a copy of its /proc/kallsyms with --kallsyms";
   }
 

@@ -7,9 +7,10 @@ import dev.footfall.internal.elf.Section;
 import dev.footfall.internal.elf.SymbolTable;
 import dev.footfall.internal.tables.RangeIndex;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,16 +159,20 @@ final class SymbolIndex {
     return symbols;
   }
 
-  /** Every name of every address, in order of address. */
-  List<Symbol> allAliases() {
-    List<Symbol> symbols = new ArrayList<>(entries.length);
+  /** Each wanted name of every address, in order of address. */
+  List<Symbol> aliases(Predicate<String> isWanted) {
+    List<Symbol> symbols = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
     for (int group = 0; group < chosen.length; group++) {
-      Set<String> names = new LinkedHashSet<>();
-      for (int i = groupStarts.get(group); i < groupStarts.get(group + 1); i++) {
-        if (names.add(name(entries[i]))) {
-          symbols.add(new Symbol(name(entries[i]), addresses.get(group), sizes.get(group)));
+      int start = groupStarts.get(group);
+      int end = groupStarts.get(group + 1);
+      for (int i = start; i < end; i++) {
+        String name = name(entries[i]);
+        if (isWanted.test(name) && (end - start == 1 || seen.add(name))) {
+          symbols.add(new Symbol(name, addresses.get(group), sizes.get(group)));
         }
       }
+      seen = seen.isEmpty() ? seen : new HashSet<>();
     }
     return symbols;
   }

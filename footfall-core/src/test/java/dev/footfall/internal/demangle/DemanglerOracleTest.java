@@ -146,6 +146,7 @@ class DemanglerOracleTest {
       List<String> symbols, List<String> expected, UnaryOperator<String> demangler) {
     for (int i = 0; i < symbols.size(); i++) {
       assertThat(demangler.apply(symbols.get(i))).as(symbols.get(i)).isEqualTo(expected.get(i));
+      assertThat(new Words(expected.get(i)).areIn(symbols.get(i))).as(expected.get(i)).isTrue();
     }
   }
 }

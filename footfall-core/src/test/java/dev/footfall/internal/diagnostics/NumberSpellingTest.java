@@ -17,7 +17,8 @@ class NumberSpellingTest {
       long part = i % 3 == 0 ? any : random.nextLong(whole);
       long time = i % 2 == 0 ? any : random.nextLong(1_000_000) * 500_000;
       assertThat(Text.grouped(any)).isEqualTo(String.format(Locale.ROOT, "%,d", any));
-      assertThat(Text.percent(part, whole)).isEqualTo(String.format(Locale.ROOT, "%.2f%%", 100.0 * part / whole));
+      assertThat(Text.percent(part, whole))
+          .isEqualTo(String.format(Locale.ROOT, "%.2f%%", 100.0 * part / whole));
       assertThat(Text.seconds(time)).isEqualTo(String.format(Locale.ROOT, "%,.3f s", time / 1e9));
     }
   }

@@ -12,7 +12,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class KeptKallsymsTest {
   private static final long TEXT = 0xffffffff81000000L;
   private static final long BIAS = 0x2000000;
-  private static final RecordedKernel KERNEL = new RecordedKernel("ab", null, "_text", TEXT + BIAS, null);
+  private static final RecordedKernel KERNEL =
+      new RecordedKernel("ab", null, "_text", TEXT + BIAS, null);
 
   /** Modules lie above the kernel on x86, and below it on AArch64. */
   @ParameterizedTest
@@ -24,7 +25,8 @@ class KeptKallsymsTest {
     long last = TEXT;
     for (int i = 0; i < 5000; i++) {
       last += 16L * random.nextInt(4);
-      text.append("%x %c f%s%d\n".formatted(last, "TtD".charAt(i % 3), "_".repeat(random.nextInt(60)), i));
+      text.append(
+          "%x %c f%s%d\n".formatted(last, "TtD".charAt(i % 3), "_".repeat(random.nextInt(60)), i));
     }
     for (int i = 500; i > 0; i--) {
       text.append("%x t g%d\t[module]\n".formatted(modules + 16L * i, i));
@@ -43,7 +45,9 @@ class KeptKallsymsTest {
 
   @Test
   void aCopyWithoutAddressesIsNotUsed() {
-    assertThat(KeptKallsyms.of(Bytes.of("list", "0000000000000000 T _text\n".getBytes(UTF_8)), KERNEL)).isNull();
+    assertThat(
+            KeptKallsyms.of(Bytes.of("list", "0000000000000000 T _text\n".getBytes(UTF_8)), KERNEL))
+        .isNull();
     assertThat(KeptKallsyms.of(Bytes.EMPTY, KERNEL)).isNull();
   }
 }

@@ -1,5 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.IntObjectMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.analysis.input.InputKind;
@@ -31,12 +33,12 @@ import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.tables.RadixOrder;
 import dev.footfall.profiles.SampleWeight;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,12 +66,15 @@ public final class Annotator {
   private final Map<Object, RecordedCode> units = new LinkedHashMap<>();
 
   private final Map<CodeSpace, RecordedCode> unitsBySpace = new HashMap<>();
-  private final Map<Integer, RecordedCode.Spot> spots = new HashMap<>();
-  private final List<String> unreadable = new ArrayList<>();
+  private final IntObjectMap<RecordedCode.Spot> spots = new IntObjectHashMap<>();
+
+  /** The first code that has samples and cannot be listed, and why. */
+  private @Nullable String unreadable;
 
   /** For a recording or a merged profile. */
   public static Annotator of(
       RecordingReader reader, Path path, SampleFilter filter, Disassembler disassembler) {
+    disassembler.prepare();
     Input input = Input.open(path, reader.diagnostics());
     return input.kind() == InputKind.MERGE
         ? of(input.name(), MergeFile.read(input.content()), reader, filter, disassembler)
@@ -246,11 +251,13 @@ public final class Annotator {
   }
 
   private List<Candidate> heaviestFirst(List<Candidate> candidates) {
-    IdentityHashMap<Candidate, Long> weights = new IdentityHashMap<>();
-    candidates.forEach(candidate -> weights.put(candidate, weightOf(candidate)));
-    return candidates.stream()
-        .sorted(Comparator.<Candidate, Long>comparing(weights::get).reversed())
-        .toList();
+    long[] lightness = new long[candidates.size()];
+    Arrays.setAll(lightness, i -> ~weightOf(candidates.get(i)));
+    List<Candidate> sorted = new ArrayList<>();
+    for (int i : RadixOrder.of(lightness, lightness.length)) {
+      sorted.add(candidates.get(i));
+    }
+    return sorted;
   }
 
   private long weightOf(Candidate candidate) {
@@ -262,7 +269,7 @@ public final class Annotator {
   }
 
   private String whyUnreadable() {
-    return unreadable.isEmpty() ? "" : "; also, " + Text.printable(unreadable.getFirst());
+    return unreadable == null ? "" : "; also, " + Text.printable(unreadable);
   }
 
   private void locate(int place) {
@@ -271,16 +278,16 @@ public final class Annotator {
     Hits.Sighting sighting = hits.sighting(place);
     Binary binary = CodeSpace.binaryOf(object);
     if (object instanceof NamedPlace named && !named.names().isEmpty()) {
-      if (hits.samples(place) > 0 && named.kind() != CodeKind.KERNEL) {
-        unreadable.add(
+      if (isFirstUnreadable(place)) {
+        unreadable =
             object.path()
-                + ": a merged profile has only the names of its code; annotate a recording");
+                + ": a merged profile has only the names of its code; annotate a recording";
       }
       return;
     }
     if (binary == null && object.functionAt(offset) == null) {
-      if (object.kind() != CodeKind.KERNEL && hits.samples(place) > 0) {
-        unreadable.add(object.path() + ": " + Runtimes.whyUnnamed(object));
+      if (isFirstUnreadable(place)) {
+        unreadable = object.path() + ": " + Runtimes.whyUnnamed(object);
       }
       return;
     }
@@ -294,6 +301,12 @@ public final class Annotator {
       unitsBySpace.put(unit.space(), unit);
     }
     spots.put(place, unit.add(place, offset, hits.weight(place)));
+  }
+
+  private boolean isFirstUnreadable(int place) {
+    return unreadable == null
+        && hits.samples(place) > 0
+        && places.object(place).kind() != CodeKind.KERNEL;
   }
 
   private RecordedCode generated(

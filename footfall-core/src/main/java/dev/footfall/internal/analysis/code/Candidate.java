@@ -5,6 +5,7 @@ import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
 import dev.footfall.internal.model.code.FunctionInfo;
 import dev.footfall.internal.runtime.LiveCodeCache.CompiledMethod;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,5 +43,20 @@ public record Candidate(
     FunctionInfo.Compiled compiled = compilation == null ? null : compilation.version();
     return new FunctionInfo(
         name(), signature(), symbol(), function.address(), function.size(), file, compiled);
+  }
+
+  // Written out, because the generated methods cost tens of milliseconds on first use.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Candidate that
+        && that.space.equals(space)
+        && that.function.equals(function)
+        && that.file.equals(file)
+        && Objects.equals(that.compilation, compilation);
+  }
+
+  @Override
+  public int hashCode() {
+    return function.hashCode();
   }
 }

@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.code;
 
+import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.flow.graph.CodeSpace;
@@ -9,13 +10,11 @@ import dev.footfall.internal.model.Glob;
 import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.runtime.LiveCodeCache.CompiledMethod;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,7 @@ public final class Catalog {
     this.space = space;
     this.generated = generated;
     this.files = files;
-    fileAliases = new Lazy<>(() -> fromFiles(true));
+    fileAliases = new Lazy<>(() -> fromFiles(mapping -> FileFunctions.like(mapping, "*")));
   }
 
   public String origin() {
@@ -92,7 +91,7 @@ public final class Catalog {
   /** Every function, under one name each. */
   public List<Candidate> functions() {
     List<Candidate> all = withoutFile();
-    all.addAll(fromFiles(false));
+    all.addAll(fromFiles(FileFunctions::in));
     return all;
   }
 
@@ -116,19 +115,24 @@ public final class Catalog {
   }
 
   static List<Candidate> find(String origin, List<Catalog> catalogs, String query) {
-    List<Candidate> all = new ArrayList<>();
-    catalogs.forEach(catalog -> all.addAll(catalog.withoutFile()));
+    List<Candidate> likely = new ArrayList<>();
+    catalogs.forEach(catalog -> likely.addAll(catalog.withoutFile()));
     // Generated code is searched first, so that finding a method reads no library's symbols.
-    List<Candidate> found = NameMatcher.exact(all, query);
-    if (found.isEmpty() || catalogs.size() > 1) {
-      catalogs.forEach(catalog -> all.addAll(catalog.fileAliases.get()));
-      Long address = addressIn(query);
+    List<Candidate> found = NameMatcher.exact(likely, query);
+    Long address = addressIn(query);
+    if (address != null) {
       found =
-          address == null
-              ? NameMatcher.matches(all, query)
-              : all.stream().filter(each -> each.function().contains(address)).toList();
+          underEveryName(catalogs).stream()
+              .filter(each -> each.function().contains(address))
+              .toList();
+    } else if (found.isEmpty() || catalogs.size() > 1) {
+      for (Catalog catalog : catalogs) {
+        likely.addAll(catalog.fromFiles(mapping -> FileFunctions.like(mapping, query)));
+      }
+      found = NameMatcher.matches(likely, query);
     }
     if (found.isEmpty()) {
+      List<Candidate> all = underEveryName(catalogs);
       String why = query.contains(".") ? whyMethodsAreAbsent(all) : "";
       throw new FootfallException(
           Text.printable(
@@ -138,7 +142,14 @@ public final class Catalog {
                   + why
                   + NameMatcher.suggestion(all, query)));
     }
-    return ranked(found, new Wholes(() -> all));
+    return ranked(found, new Wholes(() -> underEveryName(catalogs)));
+  }
+
+  private static List<Candidate> underEveryName(List<Catalog> catalogs) {
+    List<Candidate> all = new ArrayList<>();
+    catalogs.forEach(catalog -> all.addAll(catalog.withoutFile()));
+    catalogs.forEach(catalog -> all.addAll(catalog.fileAliases.get()));
+    return all;
   }
 
   /** The address that a query such as {@code 0x1f00} is, or null if it is a name. */
@@ -178,16 +189,16 @@ public final class Catalog {
   }
 
   private static List<Candidate> ranked(List<Candidate> found, Wholes wholes) {
-    record Key(CodeSpace space, long address) {}
-    Set<Key> seen = new HashSet<>();
+    Map<CodeSpace, LongHashSet> seen = new HashMap<>();
     List<Candidate> ranked = new ArrayList<>();
     for (Candidate match : found) {
       Candidate whole = Objects.requireNonNullElse(wholes.wholeOf(match), match);
-      if (seen.add(new Key(whole.space(), whole.function().address()))) {
+      if (seen.computeIfAbsent(whole.space(), _ -> new LongHashSet())
+          .add(whole.function().address())) {
         ranked.add(whole);
       }
     }
-    ranked.sort(Comparator.comparingInt(Catalog::standing).reversed());
+    ranked.sort((a, b) -> Integer.compare(standing(b), standing(a)));
     return ranked;
   }
 
@@ -216,10 +227,11 @@ public final class Catalog {
     return all;
   }
 
-  private List<Candidate> fromFiles(boolean withAliases) {
+  private List<Candidate> fromFiles(
+      java.util.function.Function<Mapping, List<Function>> functionsIn) {
     List<Candidate> all = new ArrayList<>();
     for (Mapping mapping : files) {
-      for (Function function : FileFunctions.in(mapping, withAliases)) {
+      for (Function function : functionsIn.apply(mapping)) {
         all.add(new Candidate(space, function, mapping.object().path(), null));
       }
     }

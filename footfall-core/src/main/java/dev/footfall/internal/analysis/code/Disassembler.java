@@ -9,19 +9,16 @@ import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.isa.InstructionPrinter;
 import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.Block;
 import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.CodePart;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.model.code.FunctionRow;
-import dev.footfall.internal.model.code.ListedLine;
 import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.Instruction;
 import dev.footfall.internal.model.code.Listings;
 import dev.footfall.internal.parallel.Parallel;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -31,6 +28,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns functions into listings. Thread-safe. */
@@ -38,7 +36,9 @@ public final class Disassembler {
   /**
    * The bytes of code that a thread takes at a time. Their listings are 15 to 100 times as large.
    */
-  private static final int CODE_PER_TASK = 8 << 10;
+  private static final int CODE_PER_TASK = 6 << 10;
+
+  private static final int SHORT_INSTRUCTION = 3;
 
   private final Syntax syntax;
   private final @Nullable SourceFiles sources;
@@ -59,6 +59,18 @@ public final class Disassembler {
     this.diagnostics = diagnostics;
   }
 
+  /** Has another thread load the tables of this machine's instructions, which takes 20 ms. */
+  public void prepare() {
+    Isa host = Isa.ofHost();
+    if (host != null) {
+      Parallel.inBackground(() -> idlePrintersOf(host).add(host.newPrinter(syntax)));
+    }
+  }
+
+  private Queue<InstructionPrinter> idlePrintersOf(Isa isa) {
+    return idlePrinters.computeIfAbsent(isa, _ -> new ConcurrentLinkedQueue<>());
+  }
+
   /**
    * Lists one function.
    *
@@ -68,14 +80,13 @@ public final class Disassembler {
   public Listing list(Candidate candidate, long... executed) {
     ControlFlowGraph graph = candidate.space().graphOf(candidate.function(), executed);
     Isa isa = candidate.space().isa();
-    Queue<InstructionPrinter> idle =
-        idlePrinters.computeIfAbsent(isa, _ -> new ConcurrentLinkedQueue<>());
+    Queue<InstructionPrinter> idle = idlePrintersOf(isa);
     InstructionPrinter printer = idle.poll();
     if (printer == null) {
       printer = isa.newPrinter(syntax);
-      if (printer.limitation() != null) {
-        diagnostics.warn(printer.limitation());
-      }
+    }
+    if (printer.limitation() != null) {
+      diagnostics.warn(printer.limitation());
     }
     Listing listing = new Pass(candidate, graph, printer).listing();
     idle.add(printer);
@@ -163,23 +174,15 @@ public final class Disassembler {
     private final InstructionPrinter printer;
     private final AddressNames names;
     private final LongObjectHashMap<String> callees = new LongObjectHashMap<>();
-    private final Map<ListedLine, String> source = new HashMap<>();
-    private List<SourceFrame> lastFrames = List.of();
-    private List<SourceFrame> lastDemangled = List.of();
-
-    /** The frames from one of these addresses up to the other, which is at first no range. */
-    private List<SourceFrame> currentFrames = List.of();
-
-    private long framesFrom;
-    private long framesUntil;
+    private final ListedSource source;
 
     Pass(Candidate candidate, ControlFlowGraph graph, InstructionPrinter printer) {
       this.candidate = candidate;
       this.graph = graph;
       this.printer = printer;
-      names =
-          new AddressNames(
-              candidate.space(), candidate.function(), graph, Disassembler.this::functionName);
+      UnaryOperator<String> demangler = Disassembler.this::functionName;
+      names = new AddressNames(candidate.space(), candidate.function(), graph, demangler);
+      source = new ListedSource(candidate.space(), sources, demangler, diagnostics);
     }
 
     Listing listing() {
@@ -190,19 +193,26 @@ public final class Disassembler {
         }
       }
       List<Listing.ListedBlock> blocks = new ArrayList<>(graph.blocks().size());
+      CodePart part = null;
       for (Block block : graph.blocks()) {
-        blocks.add(new Listing.ListedBlock(block, names.labelOf(block), instructions(block)));
+        if (part == null || !part.contains(block.address())) {
+          part = graph.partOf(block.address());
+          source.beginPart(part.address());
+        }
+        blocks.add(new Listing.ListedBlock(block, names.labelOf(block), instructions(block, part)));
       }
-      return new Listing(candidate.describe(), graph, blocks, callees, source, List.of(), null);
+      return new Listing(
+          candidate.describe(), graph, blocks, callees, source.texts, List.of(), null);
     }
 
-    private List<Instruction> instructions(Block block) {
-      CodePart part = graph.partOf(block.address());
-      List<Instruction> instructions = new ArrayList<>();
+    private List<Instruction> instructions(Block block, CodePart part) {
+      List<Instruction> instructions =
+          new ArrayList<>(1 + (int) (block.end() - block.address()) / SHORT_INSTRUCTION);
       for (long address = block.address();
           address != block.end();
           address += part.lengthAt(address)) {
-        instructions.add(new Instruction(address, part, text(part, address), framesAt(address)));
+        instructions.add(
+            new Instruction(address, part, text(part, address), source.framesAt(address)));
       }
       return instructions;
     }
@@ -218,41 +228,6 @@ public final class Disassembler {
               address,
               callee == null ? names : _ -> null);
       return InstructionPrinter.named(text, callee);
-    }
-
-    private List<SourceFrame> framesAt(long address) {
-      if (Long.compareUnsigned(address - framesFrom, framesUntil - framesFrom) >= 0) {
-        currentFrames = readFrames(address);
-        framesFrom = address;
-        framesUntil = candidate.space().sameFramesUntil(address);
-      }
-      return currentFrames;
-    }
-
-    /** Neighbours mostly have the same frames, and then share one list. */
-    private List<SourceFrame> readFrames(long address) {
-      List<SourceFrame> frames = candidate.space().frames(address);
-      if (frames.size() == 1 && frames.getFirst().file() == null) {
-        return List.of();
-      }
-      if (!frames.equals(lastFrames)) {
-        lastFrames = frames;
-        lastDemangled = new ArrayList<>();
-        for (SourceFrame frame : frames) {
-          lastDemangled.add(
-              new SourceFrame(
-                  functionName(frame.function()), frame.file(), frame.line(), frame.inlined()));
-        }
-        ListedLine line = ListedLine.of(frames);
-        String text =
-            line == null || sources == null
-                ? null
-                : sources.textOf(line, candidate.space(), address, diagnostics);
-        if (line != null && text != null) {
-          source.put(line, text);
-        }
-      }
-      return lastDemangled;
     }
   }
 }

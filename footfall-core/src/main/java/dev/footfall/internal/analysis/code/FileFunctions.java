@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.code;
 
+import dev.footfall.internal.demangle.Words;
 import dev.footfall.internal.dwarf.cfi.Fde;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.flow.graph.Function;
@@ -13,14 +14,32 @@ import java.util.List;
 final class FileFunctions {
   private FileFunctions() {}
 
-  /** In order of address. */
-  static List<Function> in(Mapping mapping, boolean withAliases) {
+  /** In order of address, under one name each. */
+  static List<Function> in(Mapping mapping) {
     Binary binary = CodeSpace.binaryOf(mapping.object());
+    return binary == null ? List.of() : of(mapping, binary, binary.functions(), true);
+  }
+
+  /**
+   * In order of address, under each name that may match a query, and perhaps under others.
+   *
+   * @param query a name or a glob
+   */
+  static List<Function> like(Mapping mapping, String query) {
+    Binary binary = CodeSpace.binaryOf(mapping.object());
+    return binary == null
+        ? List.of()
+        : of(
+            mapping,
+            binary,
+            binary.functionsNamed(new Words(query)::areIn),
+            Function.mayMeanUnnamed(query));
+  }
+
+  private static List<Function> of(
+      Mapping mapping, Binary binary, List<Symbol> symbols, boolean withUnnamed) {
     List<Function> functions = new ArrayList<>();
-    if (binary == null) {
-      return functions;
-    }
-    for (Symbol symbol : withAliases ? binary.functionsWithAliases() : binary.functions()) {
+    for (Symbol symbol : symbols) {
       long offset = binary.fileOffset(symbol.address());
       if (symbol.size() != 0 && shows(mapping, offset)) {
         functions.add(
@@ -28,7 +47,7 @@ final class FileFunctions {
                 symbol.name(), mapping.addressOf(offset), symbol.size(), Function.Origin.SYMBOL));
       }
     }
-    for (Fde fde : binary.callFrames().all()) {
+    for (Fde fde : withUnnamed ? binary.callFrames().all() : List.<Fde>of()) {
       long offset = binary.fileOffset(fde.start());
       if (shows(mapping, offset)
           && binary.functionAt(fde.start()) == null

@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.code;
 
 import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.IntObjectMap;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.footfall.internal.analysis.code.RecordedCode.Spot;
@@ -25,7 +26,7 @@ final class HeatTally {
   private final Listing listing;
   private final RecordedCode code;
   private final Hits hits;
-  private final Map<Integer, Spot> spots;
+  private final IntObjectMap<Spot> spots;
 
   /** Their addresses, in ascending order. */
   private final long[] instructions;
@@ -35,7 +36,7 @@ final class HeatTally {
   /** The instruction that covers each place in the function. */
   private final IntLongHashMap instructionByPlace = new IntLongHashMap();
 
-  HeatTally(Listing listing, RecordedCode code, Hits hits, Map<Integer, Spot> spots) {
+  HeatTally(Listing listing, RecordedCode code, Hits hits, IntObjectMap<Spot> spots) {
     this.listing = listing;
     this.code = code;
     this.hits = hits;

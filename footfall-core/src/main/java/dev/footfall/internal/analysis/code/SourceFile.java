@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.code;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.dwarf.LineTable;
@@ -10,15 +11,18 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A source file as it is now, which need not be what a binary was built from. */
+/**
+ * A source file as it is now, which need not be what a binary was built from. It is read only as
+ * far as it is asked for. Thread-safe.
+ */
 final class SourceFile {
   private static final long MAX_SIZE = 64 << 20;
   private static final int MAX_LINES = 2_000_000;
+  private static final int SCANNED_AT_ONCE = 16 << 10;
 
   /** Generated code and macros may put one row in so many at a place where no token starts. */
   private static final int ROWS_PER_MISFIT = 50;
@@ -33,13 +37,16 @@ final class SourceFile {
   }
 
   final Path path;
-  final List<String> lines;
   private final Bytes content;
+
+  /** Where each line that has been found ends, after its line end. Line 0 is empty. */
+  private final IntArrayList lineEnds = IntArrayList.from(0);
+
+  private int scanned;
 
   private SourceFile(Path path, Bytes content) {
     this.path = path;
     this.content = content;
-    lines = content.string(0, content.size()).lines().limit(MAX_LINES).toList();
   }
 
   /** Null if there is no text to show. */
@@ -51,6 +58,40 @@ final class SourceFile {
           : null;
     } catch (FootfallException unreadable) {
       return null;
+    }
+  }
+
+  /** Counted from 1, and without its line end. Null if there is no such line. */
+  synchronized @Nullable String line(int number) {
+    if (number < 1 || number > MAX_LINES) {
+      return null;
+    }
+    while (number >= lineEnds.size() && scanned < content.size()) {
+      scanFurther();
+    }
+    if (number >= lineEnds.size()) {
+      return null;
+    }
+    int start = lineEnds.get(number - 1);
+    int end = lineEnds.get(number);
+    while (end > start && (content.u8(end - 1) == '\n' || content.u8(end - 1) == '\r')) {
+      end--;
+    }
+    return content.string(start, end - start);
+  }
+
+  /** As for compilers, a line ends with LF, CR or both. */
+  private void scanFurther() {
+    byte[] chunk = new byte[SCANNED_AT_ONCE + 1];
+    int length = Math.min(SCANNED_AT_ONCE, content.copyUpTo(scanned, chunk, 0, chunk.length));
+    for (int i = 0; i < length; i++) {
+      if (chunk[i] <= '\r' && (chunk[i] == '\n' || (chunk[i] == '\r' && chunk[i + 1] != '\n'))) {
+        lineEnds.add(scanned + i + 1);
+      }
+    }
+    scanned += length;
+    if (scanned == content.size() && lineEnds.get(lineEnds.size() - 1) != scanned) {
+      lineEnds.add(scanned);
     }
   }
 
@@ -77,7 +118,8 @@ final class SourceFile {
       int column = table.column(row);
       if (line > 0 && name.equals(table.file(row)) && places.add((long) line << 32 | column)) {
         hasColumns |= column > 0;
-        misfits += line <= lines.size() && startsToken(lines.get(line - 1), column) ? 0 : 1;
+        String text = line(line);
+        misfits += text != null && startsToken(text, column) ? 0 : 1;
       }
     }
     if (misfits > places.size() / ROWS_PER_MISFIT) {

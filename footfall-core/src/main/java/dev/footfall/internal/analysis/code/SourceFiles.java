@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +29,23 @@ public final class SourceFiles {
   private static final String BYTE_ORDER_MARK = "\ufeff";
 
   private final List<Path> directories;
-  private final Map<Key, List<String>> files = new ConcurrentHashMap<>();
+  private final Map<Key, Optional<SourceFile>> files = new ConcurrentHashMap<>();
 
   /** Two builds in one recording may come from different texts of one file. */
-  private record Key(@Nullable Binary binary, String file) {}
+  private record Key(@Nullable Binary binary, String file) {
+    // Written out, because the generated methods are slow until they are compiled.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key that
+          && that.file.equals(file)
+          && Objects.equals(that.binary, binary);
+    }
+
+    @Override
+    public int hashCode() {
+      return file.hashCode();
+    }
+  }
 
   /**
    * Looks for ever shorter tails of a file's path in each directory, and then at the path itself.
@@ -43,19 +58,21 @@ public final class SourceFiles {
   @Nullable String textOf(ListedLine line, CodeSpace space, long address, Diagnostics diagnostics) {
     Mapping mapping = space.mappingAt(address);
     Binary binary = mapping == null ? null : CodeSpace.binaryOf(mapping.object());
-    List<String> lines =
-        files.computeIfAbsent(
-            new Key(binary, line.file()),
-            key -> read(key, mapping == null ? 0 : mapping.offsetOf(address), diagnostics));
-    if (line.line() < 1 || line.line() > lines.size()) {
+    Key key = new Key(binary, line.file());
+    Optional<SourceFile> file = files.get(key);
+    if (file == null) {
+      long offset = mapping == null ? 0 : mapping.offsetOf(address);
+      file = files.computeIfAbsent(key, _ -> read(key, offset, diagnostics));
+    }
+    String raw = file.isEmpty() ? null : file.get().line(line.line());
+    if (raw == null) {
       return null;
     }
-    String text =
-        lines.get(line.line() - 1).replace(BYTE_ORDER_MARK, "").replace('\t', ' ').strip();
+    String text = raw.replace(BYTE_ORDER_MARK, "").replace('\t', ' ').strip();
     return text.length() > MAX_LINE_LENGTH ? text.substring(0, MAX_LINE_LENGTH) + "..." : text;
   }
 
-  private List<String> read(Key key, long fileOffset, Diagnostics diagnostics) {
+  private Optional<SourceFile> read(Key key, long fileOffset, Diagnostics diagnostics) {
     Binary binary = key.binary;
     Dwarf dwarf = binary == null ? null : binary.dwarf();
     Unit unit =
@@ -73,14 +90,14 @@ public final class SourceFiles {
               ? null
               : refusalOf(source, given, key.file, binary, unit.lines(), diagnostics);
       if (refusal == null) {
-        return source.lines;
+        return Optional.of(source);
       }
       firstRefusal = firstRefusal == null ? place + ": " + refusal : firstRefusal;
     }
     if (firstRefusal != null) {
       diagnostics.warn(firstRefusal + CURE);
     }
-    return List.of();
+    return Optional.empty();
   }
 
   /**

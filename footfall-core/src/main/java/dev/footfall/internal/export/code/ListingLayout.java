@@ -78,7 +78,7 @@ public final class ListingLayout {
     }
   }
 
-  public final List<Row> rows = new ArrayList<>();
+  public final List<Row> rows;
 
   final RankedLoops loops;
 
@@ -89,6 +89,7 @@ public final class ListingLayout {
 
   private final BlockIndex index;
   private final Deque<Gap> gaps;
+  private final StringBuilder inlining = new StringBuilder();
 
   // By the number of a block.
   private final long[] weights;
@@ -104,9 +105,12 @@ public final class ListingLayout {
     weights = new long[listing.blocks().size()];
     labelRows = new int[weights.length];
     lastRows = new int[weights.length];
+    int plainRows = weights.length + gaps.size();
     for (int block = 0; block < weights.length; block++) {
       weights[block] = listing.weightOf(listing.blocks().get(block));
+      plainRows += listing.blocks().get(block).instructions().size();
     }
+    rows = new ArrayList<>(plainRows);
     int next = 0;
     for (CodePart part : listing.graph().parts()) {
       next = addPart(part, next);
@@ -306,18 +310,19 @@ public final class ListingLayout {
     if (line == null && frames.size() < 2) {
       return;
     }
-    StringBuilder inlining = new StringBuilder();
+    inlining.setLength(0);
     for (int i = 1; i < frames.size(); i++) {
       ListedLine caller = ListedLine.of(frames.get(i));
       inlining.append(i == 1 ? "inlined " : ", in ").append(frames.get(i - 1).function());
       if (caller != null) {
-        inlining.append(" at ").append(caller.shortName());
+        caller.appendShortName(inlining.append(" at "));
       }
     }
+    String source = line == null ? null : listing.source().get(line);
     String text =
         line == null
             ? ""
-            : (line.shortName() + "  " + listing.source().getOrDefault(line, "")).strip();
+            : (source == null ? line.shortName() : line.shortName() + "  " + source).strip();
     rows.add(new Row(Kind.SOURCE, 0, null, text, inlining.toString(), 0, frames));
   }
 
@@ -325,8 +330,8 @@ public final class ListingLayout {
     Block block = index.blocks.get(number);
     String remark = "";
     if (instruction == block.last()) {
-      String cases = hottestFirst(": ", targets(number, CASE), whole != 0);
-      String pad = hottestFirst("unwinds to ", targets(number, EXCEPTION), false);
+      String cases = targets(": ", number, CASE);
+      String pad = targets("unwinds to ", number, EXCEPTION);
       remark = joined(exitRemark(block.exit()).concat(cases), pad);
     }
     Heat heat = listing.heat();
@@ -345,21 +350,25 @@ public final class ListingLayout {
   }
 
   /** No two edges of one kind have the same target. */
-  private IntArrayList targets(int block, dev.footfall.inspect.Edge.Kind kind) {
+  private String targets(String heading, int block, dev.footfall.inspect.Edge.Kind kind) {
     List<Edge> edges = index.blocks.get(block).edges();
-    IntArrayList targets = new IntArrayList(0);
+    IntArrayList targets = null;
     for (int i = 0; i < edges.size(); i++) {
       if (edges.get(i).kind() == kind) {
+        targets = targets == null ? new IntArrayList() : targets;
         targets.add(index.successors[block][i]);
       }
     }
-    return targets;
+    return targets == null ? "" : hottestFirst(heading, targets, kind == CASE && whole != 0);
   }
 
   /** The labels of some blocks after a heading, or nothing if there are none. */
   private String hottestFirst(String heading, IntArrayList blocks, boolean withShares) {
     if (blocks.isEmpty()) {
       return "";
+    }
+    if (blocks.size() == 1 && !withShares) {
+      return heading.concat(listing.blocks().get(blocks.get(0)).label());
     }
     long[] coldness = new long[blocks.size()];
     for (int i = 0; i < coldness.length; i++) {

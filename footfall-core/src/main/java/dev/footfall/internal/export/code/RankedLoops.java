@@ -8,7 +8,6 @@ import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.code.Listing.ListedBlock;
 import dev.footfall.internal.model.code.Loop;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,7 @@ final class RankedLoops {
       }
     }
     ranked.removeIf(loop -> listing.heat() != null && loop.total == 0);
-    ranked.sort(Comparator.comparingLong(loop -> -loop.total));
+    ranked.sort((a, b) -> Long.compare(b.total, a.total));
   }
 
   /** The innermost loop that a block lies in. */

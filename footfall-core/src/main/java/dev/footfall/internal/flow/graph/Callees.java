@@ -111,10 +111,10 @@ final class Callees {
 
     /** A sweep that stops at the first return is far cheaper than a graph. */
     private boolean hasNoWayOut(Function callee, int depth) {
-      byte[] code = Body.read(space, callee);
-      if (endsLikeReturn(code, callee.address())) {
+      if (endsLikeReturn(callee)) {
         return false;
       }
+      byte[] code = Body.read(space, callee);
       boolean runsOut = true;
       for (int offset = 0; offset < code.length; ) {
         Flow flow = decoder.decode(code, offset, code.length, callee.address() + offset);
@@ -133,9 +133,10 @@ final class Callees {
     }
 
     /** Most functions do. Should the byte be the tail of something else, "may return" is safe. */
-    private boolean endsLikeReturn(byte[] code, long address) {
-      return code.length > 0
-          && decoder.decode(code, code.length - 1, code.length, address) == Flow.RETURN;
+    private boolean endsLikeReturn(Function callee) {
+      byte[] last = new byte[1];
+      long address = callee.address() + callee.size() - 1;
+      return decoder.decode(last, 0, space.read(address, last, 0, 1), address) == Flow.RETURN;
     }
 
     private static boolean mayReturn(Flow flow) {

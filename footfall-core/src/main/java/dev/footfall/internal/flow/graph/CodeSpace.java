@@ -13,11 +13,13 @@ import dev.footfall.internal.image.CodeImageBuilder;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.image.Mapping;
+import dev.footfall.internal.image.Span;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.symbols.Binary;
+import dev.footfall.internal.symbols.SourceWalker;
 import dev.footfall.internal.symbols.Symbol;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,9 @@ public final class CodeSpace {
   private final NavigableMap<Long, Function> defined =
       new ConcurrentSkipListMap<>(Long::compareUnsigned);
   private volatile GraphBuilder graphs;
+
+  /** Enough for the segments of a file. A race only loses one, since they are immutable. */
+  private final @Nullable Span[] recentSpans = new Span[6];
 
   public CodeSpace(CodeImage image, int pid, long time, Isa isa, Diagnostics diagnostics) {
     this.image = image;
@@ -136,12 +142,20 @@ public final class CodeSpace {
   }
 
   public @Nullable Mapping mappingAt(long address) {
-    return image.resolve(pid, time, address).mapping();
+    for (Span known : recentSpans) {
+      if (known != null && known.holds(time, address)) {
+        return known.mapping();
+      }
+    }
+    Span span = image.resolve(pid, time, address);
+    System.arraycopy(recentSpans, 0, recentSpans, 1, recentSpans.length - 1);
+    recentSpans[0] = span;
+    return span.mapping();
   }
 
   /** The function that holds an address, going by symbols and then by call-frame information. */
   public @Nullable Function functionAt(long address) {
-    Map.Entry<Long, Function> own = defined.floorEntry(address);
+    Map.Entry<Long, Function> own = defined.isEmpty() ? null : defined.floorEntry(address);
     if (own != null && own.getValue().contains(address)) {
       return own.getValue();
     }
@@ -167,21 +181,19 @@ public final class CodeSpace {
     return mapping == null ? List.of() : mapping.object().frames(mapping.offsetOf(address));
   }
 
-  /** An address after this one, up to which the {@link #frames} of a function stay the same. */
-  public long sameFramesUntil(long address) {
-    Linked linked = linked(address);
+  /** As {@link #frames}, for a reader that goes through a function's part from its start. */
+  public LongFunction<List<SourceFrame>> framesFrom(long start) {
+    Linked linked = linked(start);
     return linked == null
-        ? address + 1
-        : linked.binary.sameFramesUntil(linked.address) + linked.bias;
+        ? this::frames
+        : new SourceWalker(linked.binary, linked.address, linked.bias)::moveTo;
   }
 
   /** The variable or table that holds an address, at its address in this space. */
   public @Nullable Symbol dataAt(long address) {
     Linked linked = linked(address);
     Symbol data = linked == null ? null : linked.binary.dataAt(linked.address);
-    return linked == null || data == null
-        ? null
-        : new Symbol(data.name(), data.address() + linked.bias, data.size());
+    return linked == null || data == null ? null : data.movedBy(linked.bias);
   }
 
   /** The name of the symbol whose address the dynamic linker puts into a slot. */
@@ -253,7 +265,10 @@ public final class CodeSpace {
   }
 
   private Slots slotsOf(Binary binary) {
-    return slots.computeIfAbsent(binary, _ -> new Slots(binary.elf(), diagnostics));
+    Slots known = slots.get(binary);
+    return known != null
+        ? known
+        : slots.computeIfAbsent(binary, _ -> new Slots(binary.elf(), diagnostics));
   }
 
   private @Nullable Linked linked(long address) {

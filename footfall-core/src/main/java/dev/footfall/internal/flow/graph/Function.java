@@ -23,6 +23,16 @@ public record Function(String name, long address, long size, Origin origin) {
         Origin.FRAME_ENTRY);
   }
 
+  /** Whether a name or a glob has only characters that the name of an {@link #unnamed} one has. */
+  public static boolean mayMeanUnnamed(String query) {
+    for (int i = 0; i < query.length(); i++) {
+      if ("sub_0123456789abcdef*?".indexOf(query.charAt(i)) < 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public boolean contains(long candidate) {
     return Long.compareUnsigned(candidate - address, size) < 0;
   }
@@ -43,5 +53,20 @@ public record Function(String name, long address, long size, Origin origin) {
       case "cold", "warm", "eh", "__part" -> name.substring(0, dot);
       default -> name;
     };
+  }
+
+  // Written out, because the generated methods cost tens of milliseconds on first use.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Function that
+        && that.address == address
+        && that.size == size
+        && that.origin == origin
+        && that.name.equals(name);
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(address);
   }
 }

@@ -2,8 +2,13 @@ package dev.footfall.internal.flow.graph;
 
 import dev.footfall.internal.isa.Effect;
 import dev.footfall.internal.isa.Term;
+import org.jspecify.annotations.Nullable;
 
-/** Compares and rewrites {@link Term}s. */
+/**
+ * Compares and rewrites {@link Term}s. Kinds are told apart with {@code instanceof}, because
+ * linking a pattern switch costs more than the graphs of most functions do.
+ */
+@SuppressWarnings("IfChainToSwitch") // For the sake of start-up, as said above.
 final class Terms {
   private Terms() {}
 
@@ -53,16 +58,8 @@ final class Terms {
     if (term instanceof Term.Sum sum) {
       return isChangedBy(effect, sum.left()) || isChangedBy(effect, sum.right());
     }
-    if (term instanceof Term.Scaled scaled) {
-      return isChangedBy(effect, scaled.index());
-    }
-    if (term instanceof Term.Memory memory) {
-      return !memory.local() && isChangedBy(effect, memory.address());
-    }
-    if (term instanceof Term.Masked masked) {
-      return isChangedBy(effect, masked.value());
-    }
-    return term instanceof Term.SignExtended extended && isChangedBy(effect, extended.value());
+    Term inner = term instanceof Term.Memory memory && memory.local() ? null : operandOf(term);
+    return inner != null && isChangedBy(effect, inner);
   }
 
   private static Term rewritten(Effect effect, Term term) {
@@ -70,31 +67,44 @@ final class Terms {
     if (given != null) {
       return given;
     }
-    return switch (term) {
-      case Term.Sum sum -> new Term.Sum(before(effect, sum.left()), before(effect, sum.right()));
-      case Term.Scaled scaled -> new Term.Scaled(before(effect, scaled.index()), scaled.factor());
-      case Term.Masked masked -> new Term.Masked(before(effect, masked.value()), masked.mask());
-      case Term.SignExtended extended ->
-          new Term.SignExtended(before(effect, extended.value()), extended.size());
-      case Term.Memory memory ->
-          memory.local()
-              ? memory
-              : new Term.Memory(before(effect, memory.address()), memory.size(), false);
-      case Term.Either _ -> Term.UNKNOWN;
-      case Term.Register _, Term.Constant _, Term.Unknown _ -> term;
-    };
+    if (term instanceof Term.Sum sum) {
+      return new Term.Sum(before(effect, sum.left()), before(effect, sum.right()));
+    }
+    if (term instanceof Term.Scaled scaled) {
+      return new Term.Scaled(before(effect, scaled.index()), scaled.factor());
+    }
+    if (term instanceof Term.Masked masked) {
+      return new Term.Masked(before(effect, masked.value()), masked.mask());
+    }
+    if (term instanceof Term.SignExtended extended) {
+      return new Term.SignExtended(before(effect, extended.value()), extended.size());
+    }
+    if (term instanceof Term.Memory memory && !memory.local()) {
+      return new Term.Memory(before(effect, memory.address()), memory.size(), false);
+    }
+    return term instanceof Term.Either ? Term.UNKNOWN : term;
   }
 
   /** The number of nodes in a term. */
   static int size(Term term) {
-    return 1
-        + switch (term) {
-          case Term.Sum sum -> size(sum.left()) + size(sum.right());
-          case Term.Scaled scaled -> size(scaled.index());
-          case Term.Masked masked -> size(masked.value());
-          case Term.SignExtended extended -> size(extended.value());
-          case Term.Memory memory -> size(memory.address());
-          case Term.Either _, Term.Register _, Term.Constant _, Term.Unknown _ -> 0;
-        };
+    if (term instanceof Term.Sum sum) {
+      return 1 + size(sum.left()) + size(sum.right());
+    }
+    Term inner = operandOf(term);
+    return inner == null ? 1 : 1 + size(inner);
+  }
+
+  /** Null unless the term has just one. */
+  private static @Nullable Term operandOf(Term term) {
+    if (term instanceof Term.Scaled scaled) {
+      return scaled.index();
+    }
+    if (term instanceof Term.Memory memory) {
+      return memory.address();
+    }
+    if (term instanceof Term.Masked masked) {
+      return masked.value();
+    }
+    return term instanceof Term.SignExtended extended ? extended.value() : null;
   }
 }

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A line of a source file. */
 public record ListedLine(String file, int line) {
+  private static final int USUAL_NAME_LENGTH = 40;
+
   /** The line of the innermost frame, or null if it is not known. */
   public static @Nullable ListedLine of(List<SourceFrame> frames) {
     return frames.isEmpty() ? null : of(frames.getFirst());
@@ -21,7 +23,11 @@ public record ListedLine(String file, int line) {
 
   /** For example {@code parse.c:12}. */
   public String shortName() {
-    return Text.baseName(file) + ":" + line;
+    return appendShortName(new StringBuilder(USUAL_NAME_LENGTH)).toString();
+  }
+
+  public StringBuilder appendShortName(StringBuilder text) {
+    return text.append(Text.baseName(file)).append(':').append(line);
   }
 
   // Written out, because the generated methods are slow until they are compiled.

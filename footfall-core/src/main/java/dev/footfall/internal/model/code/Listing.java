@@ -98,7 +98,7 @@ public record Listing(
       }
     }
     List<Map.Entry<ListedLine, Long>> entries = new ArrayList<>(weights.entrySet());
-    entries.sort(Map.Entry.<ListedLine, Long>comparingByValue().reversed());
+    entries.sort((a, b) -> Long.compare(b.getValue(), a.getValue()));
     Map<ListedLine, Long> sorted = new LinkedHashMap<>();
     entries.forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
     return sorted;

@@ -8,15 +8,16 @@ import dev.footfall.internal.symbols.Symbol;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A function symbol, with the version kept apart from its name. */
 record Definition(
     String symbol, long address, @Nullable SymbolVersion version, boolean isIndirect) {
   /** The binary's index has the names. Only the tables know versions, and which is an ifunc. */
-  static List<Definition> allIn(Binary binary) {
-    Map<Symbol, Definition> found = new LinkedHashMap<>();
-    for (Symbol symbol : binary.functionsWithAliases()) {
+  static List<Definition> named(Predicate<String> isWanted, Binary binary) {
+    Map<String, Definition> found = new LinkedHashMap<>();
+    for (Symbol symbol : binary.functionsNamed(isWanted)) {
       if (!symbol.name().endsWith("@plt")) {
         of(symbol.name(), symbol.address(), null, false).addTo(found);
       }
@@ -28,8 +29,8 @@ record Definition(
       for (int i = 0; i < table.count(); i++) {
         boolean isIndirect = table.type(i) == SymbolTable.INDIRECT_FUNCTION;
         if (table.isDefined(i)
-            && (isIndirect
-                || (table.type(i) == SymbolTable.FUNCTION && table.version(i) != null))) {
+            && (isIndirect || (table.type(i) == SymbolTable.FUNCTION && table.version(i) != null))
+            && isWanted.test(table.name(i))) {
           of(table.name(i), table.value(i), table.version(i), isIndirect).addTo(found);
         }
       }
@@ -49,13 +50,13 @@ record Definition(
   }
 
   /** One address may have a name in several versions, and then stands once for each. */
-  private void addTo(Map<Symbol, Definition> found) {
-    Symbol bare = new Symbol(symbol, address, 0);
+  private void addTo(Map<String, Definition> found) {
+    String bare = address + " " + symbol;
     if (version == null) {
       found.put(bare, this);
     } else {
       found.remove(bare);
-      found.put(new Symbol(symbol + "@" + version.name(), address, 0), this);
+      found.put(bare + "@" + version.name(), this);
     }
   }
 }

@@ -4,11 +4,11 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.code.Candidate;
 import dev.footfall.internal.analysis.code.NameMatcher;
 import dev.footfall.internal.demangle.Demangler;
+import dev.footfall.internal.demangle.Words;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.dwarf.Attribute;
 import dev.footfall.internal.dwarf.Die;
 import dev.footfall.internal.model.Glob;
-import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.probe.fetch.Point.Stage;
 import dev.footfall.internal.symbols.Symbol;
@@ -46,16 +46,14 @@ final class FunctionFinder {
 
   private final ProbedCode code;
   private final Scopes scopes;
-  private final Lazy<List<Definition>> definitions;
+
   private final InlinedCalls inlined;
 
   FunctionFinder(ProbedCode code, Scopes scopes) {
     this.code = code;
     this.scopes = scopes;
-    definitions = new Lazy<>(() -> Definition.allIn(code.binary));
-    if (code.binary.hasDwarf()) {
-      Parallel.inBackground(definitions::get);
-    }
+    // Its symbols are sorted while the debug information is expanded.
+    Parallel.inBackground(() -> code.binary.functionAt(0));
     inlined = new InlinedCalls(code);
   }
 
@@ -113,7 +111,8 @@ final class FunctionFinder {
 
   private Set<String> names() {
     Set<String> names = new LinkedHashSet<>();
-    definitions.get().forEach(definition -> names.addAll(namesOf(definition)));
+    Definition.named(_ -> true, code.binary)
+        .forEach(definition -> names.addAll(namesOf(definition)));
     names.addAll(inlined.names());
     return names;
   }
@@ -127,9 +126,10 @@ final class FunctionFinder {
         : List.of(symbol, original);
   }
 
-  private Map<String, Family> families(Predicate<String> isWanted) {
+  private Map<String, Family> families(String query) {
+    Predicate<String> isWanted = NameMatcher.anyMatch(code.space, query);
     Map<String, Family> families = new LinkedHashMap<>();
-    for (Definition definition : definitions.get()) {
+    for (Definition definition : Definition.named(new Words(query)::areIn, code.binary)) {
       for (String name : namesOf(definition)) {
         if (isWanted.test(name)) {
           families.computeIfAbsent(name, Family::new).definitions.add(definition);
@@ -150,7 +150,7 @@ final class FunctionFinder {
   }
 
   private List<Family> matching(String name) {
-    Map<String, Family> families = families(NameMatcher.anyMatch(code.space, name));
+    Map<String, Family> families = families(name);
     List<Candidate> candidates = candidates(families.keySet());
     List<Candidate> matches = new ArrayList<>(NameMatcher.matches(candidates, name));
     if (families.containsKey(name) && !isMangled(name)) {

@@ -12,6 +12,7 @@ import dev.footfall.internal.model.code.Call;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.symbols.Symbol;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -107,12 +108,8 @@ final class IndirectFunctions {
     if (imported == null) {
       return slot == 0 ? 0 : code.space.pointerAt(slot);
     }
-    for (Symbol symbol : code.binary.functionsWithAliases()) {
-      if (symbol.name().equals(imported)) {
-        return symbol.address();
-      }
-    }
-    return 0;
+    List<Symbol> own = code.binary.functionsNamed(imported::equals);
+    return own.isEmpty() ? 0 : own.getFirst().address();
   }
 
   /** Takes a function's address, or that of a table of them. */

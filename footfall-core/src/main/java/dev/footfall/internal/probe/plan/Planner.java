@@ -11,12 +11,11 @@ import dev.footfall.internal.probe.plan.PlanOptions.Reader;
 import dev.footfall.internal.runtime.AllocationProbe;
 import dev.footfall.internal.runtime.CallingConvention;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -345,8 +344,8 @@ final class Planner {
 
   /** The kernel takes an address once for an event. */
   private static List<Spot> distinct(List<Spot> spots) {
-    Map<Long, Spot> byAddress = new LinkedHashMap<>();
+    Map<Long, Spot> byAddress = new TreeMap<>();
     spots.forEach(spot -> byAddress.putIfAbsent(spot.address(), spot));
-    return byAddress.values().stream().sorted(Comparator.comparingLong(Spot::address)).toList();
+    return List.copyOf(byAddress.values());
   }
 }
