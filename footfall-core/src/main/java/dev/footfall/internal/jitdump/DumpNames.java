@@ -26,6 +26,9 @@ public final class DumpNames {
 
   /** The process id in a file name of any format, or {@link #NO_PID} for other names. */
   public static int pidInAnyName(String fileName) {
+    if (!fileName.endsWith(".dump") && !fileName.endsWith(".map")) {
+      return NO_PID; // most names, of which a directory may have thousands
+    }
     Matcher name = ANY_NAME.matcher(fileName);
     if (!name.matches()) {
       return NO_PID;

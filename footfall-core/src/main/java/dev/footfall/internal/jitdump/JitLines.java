@@ -1,6 +1,6 @@
 package dev.footfall.internal.jitdump;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -25,9 +25,9 @@ public final class JitLines {
 
   /** The rows may come in any order. Of those at one offset, the last counts. */
   public JitLines(List<Row> rows) {
-    Row[] sorted = rows.toArray(new Row[0]);
-    Arrays.sort(sorted, BY_OFFSET);
-    this.rows = Collections.unmodifiableList(Arrays.asList(sorted));
+    List<Row> sorted = new ArrayList<>(rows);
+    sorted.sort(BY_OFFSET);
+    this.rows = Collections.unmodifiableList(sorted);
   }
 
   public List<Row> rows() {

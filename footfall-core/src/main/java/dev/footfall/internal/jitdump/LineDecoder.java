@@ -84,8 +84,8 @@ final class LineDecoder {
   }
 
   private int biasOf(List<Table> tables, boolean ofKnown) {
-    List<Table> own =
-        tables.stream().filter(table -> writerOf(table.load()).addsElfHeader() == ofKnown).toList();
+    List<Table> own = new ArrayList<>(tables);
+    own.removeIf(table -> writerOf(table.load()).addsElfHeader() != ofKnown);
     return isBiased(own) ? ELF_HEADER_BIAS : 0;
   }
 

@@ -9,6 +9,7 @@ import java.util.List;
 public final class Interner<T> {
   private final ObjectIntHashMap<T> numbers = new ObjectIntHashMap<>();
   private final List<T> values = new ArrayList<>();
+  private final List<T> view = Collections.unmodifiableList(values);
 
   public int intern(T value) {
     int slot = numbers.indexOf(value);
@@ -22,6 +23,6 @@ public final class Interner<T> {
 
   /** A live view of the values, by number. */
   public List<T> values() {
-    return Collections.unmodifiableList(values);
+    return view;
   }
 }

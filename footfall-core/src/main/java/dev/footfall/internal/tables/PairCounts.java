@@ -51,10 +51,13 @@ public final class PairCounts {
 
   public void addAll(PairCounts other) {
     // Taking another table's pairs in its order would pile them up in a smaller one.
-    while (bits < other.bits) {
-      grow();
-    }
+    grow(other.bits);
     other.forEach(this::add);
+  }
+
+  /** Makes room for this many distinct pairs in all. */
+  public void reserve(int pairs) {
+    grow(Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, pairs) - 1) + 1);
   }
 
   public long get(long first, long second) {
@@ -107,14 +110,17 @@ public final class PairCounts {
     slots[at + 1] = second;
     slots[at + 2] = count;
     if (++size > 1 << (bits - 1)) {
-      grow();
+      grow(bits + 1);
     }
   }
 
-  private void grow() {
+  private void grow(int leastBits) {
+    if (leastBits <= bits) {
+      return;
+    }
     long[] old = slots;
-    slots = new long[Math.multiplyExact(2, old.length)];
-    bits++;
+    slots = new long[Math.toIntExact((long) STRIDE << leastBits)];
+    bits = leastBits;
     for (int at = 0; at < old.length; at += STRIDE) {
       if (old[at + 2] != 0) {
         System.arraycopy(old, at, slots, find(old[at], old[at + 1]), STRIDE);

@@ -10,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,7 +45,7 @@ final class InputFinder {
         finder.entries.add(new Entry(input, true));
       }
     }
-    finder.entries.sort(Comparator.comparing(Entry::path));
+    finder.entries.sort((a, b) -> a.path.compareTo(b.path));
     return finder.entries;
   }
 

@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.LongPredicate;
@@ -26,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges files on one machine, side by side. Each source is read from one file: of those that hold
- * it, the one with the greatest {@link SourceIds#precedence}, and then the least path. So merges
- * and packs are identified first, and any other file only when its turn comes, which opens it once.
+ * it, the one with the greatest {@link SourceIds#precedence}, and then the least path. The first
+ * bytes of most files tell their precedence, so they are opened once, when their turn comes.
  */
 public final class LocalMerge {
   /** Each sum takes as much memory as the result, and adding to one is a small part of the work. */
@@ -37,6 +36,7 @@ public final class LocalMerge {
   private static final class Candidate {
     final InputFinder.Entry entry;
     final long size;
+    long precedence = SourceIds.UNKNOWN;
 
     /** Null until it has been opened. */
     @Nullable SourceIds sources;
@@ -54,10 +54,6 @@ public final class LocalMerge {
 
     boolean hasGrown() {
       return held == null && entry.path().toFile().length() != size;
-    }
-
-    long precedence() {
-      return sources == null ? SourceIds.PLAIN : sources.precedence();
     }
   }
 
@@ -119,26 +115,30 @@ public final class LocalMerge {
           threads,
           files.size(),
           i -> {
-            Candidate file = files.get(i);
-            Path path = file.entry.path();
-            if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
-              file.held = identify(file);
-            } else if (!isPlain(path)) {
-              identify(file);
-            }
+            findPrecedence(files.get(i));
             stage.advance(1);
           });
     }
     files.removeIf(file -> file.isDone);
-    files.sort(Comparator.comparingLong(file -> -file.precedence()));
+    files.sort((a, b) -> Long.compare(b.precedence, a.precedence));
     return files;
   }
 
-  private static boolean isPlain(Path file) {
+  private void findPrecedence(Candidate file) {
+    Path path = file.entry.path();
+    boolean canReopen = Files.isRegularFile(path) || Files.isDirectory(path);
+    file.precedence = canReopen ? peekAtPrecedence(path) : SourceIds.UNKNOWN;
+    if (file.precedence == SourceIds.UNKNOWN) {
+      Input input = identify(file);
+      file.held = canReopen ? null : input;
+    }
+  }
+
+  private static long peekAtPrecedence(Path file) {
     try {
-      return SourceIds.isPlain(Bytes.map(file));
+      return SourceIds.peekAtPrecedence(Bytes.map(file));
     } catch (FootfallException _) {
-      return false; // opening it tells more
+      return SourceIds.UNKNOWN; // opening it tells why
     }
   }
 
@@ -150,6 +150,7 @@ public final class LocalMerge {
       SourceIds ids = Sources.identify(input);
       if (ids.ids().length > 0) {
         file.sources = ids;
+        file.precedence = ids.precedence();
         return input;
       } else if (file.entry.isNamed() && input.kind() != InputKind.MERGE) {
         remarks.passOver(path);

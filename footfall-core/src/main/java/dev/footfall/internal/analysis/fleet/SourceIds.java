@@ -24,7 +24,9 @@ import java.util.zip.Checksum;
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared, and there may be millions
 public record SourceIds(long[] ids, long precedence) {
-  static final long PLAIN = 0;
+  static final long UNKNOWN = -1;
+
+  private static final long PLAIN = 0;
   private static final long SEPARABLE_MERGE = 1;
 
   /** It can name more than its recording alone. */
@@ -39,11 +41,8 @@ public record SourceIds(long[] ids, long precedence) {
   /** Fails for what cannot be merged. */
   static SourceIds of(Input input, Diagnostics diagnostics) {
     if (input.kind() == InputKind.MERGE) {
-      MergeFile.Sources sources = MergeFile.sourcesOf(input.content());
-      boolean isSeparable = sources.grain() == Grain.SOURCE;
-      return new SourceIds(
-          sources.ids().toArray(),
-          isSeparable ? SEPARABLE_MERGE : SUMMED_MERGE + sources.ids().size());
+      MergeFile.Sources sources = MergeFile.sourcesIn(input.content());
+      return new SourceIds(sources.ids().toArray(), precedenceOf(sources));
     } else if (input.kind() == InputKind.JIT_DUMP
         || input.kind() == InputKind.ELF
         || PERF_MAP.matcher(input.name()).matches()) {
@@ -60,12 +59,23 @@ public record SourceIds(long[] ids, long precedence) {
     return new SourceIds(new long[] {of(files)}, input.kind() == InputKind.PACK ? PACK : PLAIN);
   }
 
-  /** Whether a stored file surely has the least precedence, so that it takes no other's source. */
-  static boolean isPlain(Bytes stored) {
+  /**
+   * The precedence of a file as it is stored, if its first bytes tell, and else {@link #UNKNOWN}.
+   */
+  static long peekAtPrecedence(Bytes stored) {
+    if (MergeFile.hasMagic(stored)) {
+      MergeFile.Sources sources = MergeFile.peekAtSources(stored);
+      return sources == null ? UNKNOWN : precedenceOf(sources);
+    }
     Bytes start = Input.signatureOf(stored);
-    return start.size() >= Input.SIGNATURE_SIZE
-        && !Pack.hasMagic(start)
-        && !MergeFile.hasMagic(start);
+    if (start.size() < Input.SIGNATURE_SIZE || MergeFile.hasMagic(start)) {
+      return UNKNOWN;
+    }
+    return Pack.hasMagic(start) ? PACK : PLAIN;
+  }
+
+  private static long precedenceOf(MergeFile.Sources merged) {
+    return merged.grain() == Grain.SOURCE ? SEPARABLE_MERGE : SUMMED_MERGE + merged.ids().size();
   }
 
   static FootfallException unfit(Input input) {

@@ -55,11 +55,14 @@ public final class Sources {
     return reader;
   }
 
+  /** The content of a merged profile is its expanded body, which is what the methods here take. */
   public static Input open(Path file) {
     Diagnostics own = new Diagnostics();
     Input input = Input.open(file, own);
     failIfDamaged(input, own);
-    return input;
+    return input.kind() == InputKind.MERGE
+        ? new Input(file, MergeFile.bodyOf(input.content()), InputKind.MERGE)
+        : input;
   }
 
   public static SourceIds identify(Input input) {
@@ -72,7 +75,7 @@ public final class Sources {
   /** The chosen sources of a file whose ids are {@code wanted}. */
   public Merge read(Input input, LongPredicate wanted, int threads, Diagnostics own) {
     if (input.kind() == InputKind.MERGE) {
-      return choose(input.name(), MergeFile.read(input.content()), wanted);
+      return choose(input.name(), MergeFile.readBody(input.content()), wanted);
     }
     RecordingReader ownReader = reader.reportingTo(own);
     Recording recording = input.kind().isRecording() ? ownReader.read(input) : null;

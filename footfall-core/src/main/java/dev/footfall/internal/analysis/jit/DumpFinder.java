@@ -14,8 +14,10 @@ import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ final class DumpFinder {
   private final DumpPlaces places;
   private final Diagnostics diagnostics;
   private final List<FoundDump> found = new ArrayList<>();
+  private final Map<JitProcess, List<FoundDump>> byProcess = new HashMap<>();
 
   /** Those for which the user gave a file, which stands in for what would be found. */
   private final Set<JitProcess> served = new HashSet<>();
@@ -37,7 +40,7 @@ final class DumpFinder {
 
   List<FoundDump> find(List<Path> given, @Nullable Pack pack) {
     given.forEach(this::addGiven);
-    found.forEach(dump -> served.add(dump.process()));
+    served.addAll(byProcess.keySet());
     RequestedDumps.of(traces.recording, diagnostics).forEach(this::addRequested);
     if (pack == null) {
       search();
@@ -50,7 +53,7 @@ final class DumpFinder {
   private void addRequested(int pid, JitDump dump) {
     JitProcess process = traces.processes.get(pid);
     if (process != null && !served.contains(process)) {
-      found.add(tie(null, dump, process));
+      add(tie(null, dump, process));
       // Its marker names the place where the runtime first opened it.
       String name = JitFormat.PERF_JITDUMP.fileName(pid);
       process.markers.stream()
@@ -68,8 +71,7 @@ final class DumpFinder {
       }
       for (Bytes content : pack.contents(PackEntry.Role.JIT, String.valueOf(process.pid))) {
         try {
-          found.add(
-              tie(ForeignPaths.nearest(pack.name()), JitDump.read(content, diagnostics), process));
+          add(tie(ForeignPaths.nearest(pack.name()), JitDump.read(content, diagnostics), process));
         } catch (FootfallException e) {
           diagnostics.damage(pack.name() + ": " + e.getMessage() + "; its code stays unnamed");
         }
@@ -117,7 +119,7 @@ final class DumpFinder {
     if (!given.fitsLifetime()) {
       diagnostics.warn(notFromThisRun(given));
     }
-    found.add(given);
+    add(given);
   }
 
   /** The ids in a dump are those of its own PID namespace, so addresses are the better evidence. */
@@ -201,7 +203,7 @@ final class DumpFinder {
 
   private void accept(FoundDump dump, Diagnostics damage) {
     damage.messages().forEach(message -> diagnostics.damage(message.text()));
-    found.add(dump);
+    add(dump);
   }
 
   private FoundDump tie(@Nullable Path file, JitDump dump, JitProcess process) {
@@ -211,17 +213,25 @@ final class DumpFinder {
         file, dump, process, markerTime, DumpTiming.between(dump, traces, process.pid, markerTime));
   }
 
+  private void add(FoundDump dump) {
+    found.add(dump);
+    byProcess.computeIfAbsent(dump.process(), _ -> new ArrayList<>()).add(dump);
+  }
+
+  private List<FoundDump> dumpsOf(JitProcess process) {
+    return byProcess.getOrDefault(process, List.of());
+  }
+
   private boolean hasAny(JitProcess process) {
-    return found.stream().anyMatch(each -> each.process() == process);
+    return byProcess.containsKey(process);
   }
 
   private boolean wasAsked(JitProcess process) {
-    return found.stream().anyMatch(each -> each.process() == process && each.file() == null);
+    return dumpsOf(process).stream().anyMatch(each -> each.file() == null);
   }
 
   private boolean has(JitProcess process, JitFormat format) {
-    return found.stream()
-        .anyMatch(each -> each.process() == process && each.dump().header().format() == format);
+    return dumpsOf(process).stream().anyMatch(each -> each.dump().header().format() == format);
   }
 
   /** By its name or, since it may have been renamed or converted, by the process id in it. */

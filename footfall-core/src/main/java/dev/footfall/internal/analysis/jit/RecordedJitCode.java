@@ -9,7 +9,6 @@ import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,7 @@ public final class RecordedJitCode {
     JitTraces traces = new JitTraces(recording);
     List<FoundDump> dumps = new DumpFinder(traces, paths, diagnostics).find(options.files(), pack);
     // Maps come first, so that a dump, which knows more, lies over a map of the same code.
-    dumps.sort(Comparator.comparing(each -> each.dump().header().format() != JitFormat.PERF_MAP));
+    dumps.sort((a, b) -> Boolean.compare(isMap(b), isMap(a)));
     for (FoundDump found : dumps) {
       CodeHistory history = Runtimes.historyOf(found.dump(), diagnostics);
       new DumpLoader(found, traces, image, options.separateTiers()).load(history.events());
@@ -53,5 +52,9 @@ public final class RecordedJitCode {
   /** Where time cannot decide which function an address held. */
   public Doubts doubts() {
     return doubts;
+  }
+
+  private static boolean isMap(FoundDump found) {
+    return found.dump().header().format() == JitFormat.PERF_MAP;
   }
 }

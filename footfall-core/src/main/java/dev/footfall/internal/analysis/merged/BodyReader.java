@@ -27,6 +27,9 @@ final class BodyReader {
   private static final int LEAST_BUILD_SIZE = 24;
   private static final int LEAST_EVENT_SIZE = 15;
 
+  /** A table is sized for at most this many pairs before they have been read. */
+  private static final int MOST_RESERVED = 1 << 16;
+
   private static final Pattern HEX = Pattern.compile("[0-9a-f]{2,256}");
 
   private final Cursor in;
@@ -73,7 +76,8 @@ final class BodyReader {
     String hex = textOrNull();
     require(hex == null || HEX.matcher(hex).matches(), "a binary's identity is not hexadecimal");
     FileIdentity.Kind kind = flag() ? FileIdentity.Kind.FINGERPRINT : FileIdentity.Kind.BUILD_ID;
-    return new BuildKey(hex == null ? null : new FileIdentity(kind, hex), text());
+    // Interned, since every place that is added to a sum compares it.
+    return new BuildKey(hex == null ? null : new FileIdentity(kind, hex.intern()), text());
   }
 
   private void places() {
@@ -161,6 +165,7 @@ final class BodyReader {
     few(counts.fields);
     stacks(counts, threads, own);
     pairs(
+        countFor(counts.hits),
         false,
         (place, what, count) -> {
           require(what == EventCounts.SAMPLES || what == EventCounts.WEIGHT, "a hit has no kind");
@@ -168,6 +173,7 @@ final class BodyReader {
         });
     for (PairCounts table : List.of(counts.branches, counts.runs)) {
       pairs(
+          countFor(table),
           true,
           (from, to, count) ->
               table.add(own.applyAsInt(place(from)), own.applyAsInt(place(to)), count));
@@ -209,7 +215,7 @@ final class BodyReader {
     require(!counts.paths.texts().isEmpty(), "a binary has no path");
     counts.branchSamples = amount();
     for (PairCounts table : counts.tables()) {
-      pairs(counts.isOfTwoAddresses(table), table::add);
+      pairs(countFor(table), counts.isOfTwoAddresses(table), table::add);
     }
     for (BuildCounts.Chained chained : counts.chained()) {
       chained.unwalked = amount();
@@ -223,14 +229,20 @@ final class BodyReader {
       path.resize(1 + below(path.size(), "shared calls"));
       repeat(() -> path.add(counts.enter(path.get(path.size() - 1), in.uleb128())));
       int context = path.get(path.size() - 1);
-      pairs(true, (first, last, count) -> counts.addRange(context, first, last, count));
-      pairs(true, (from, to, count) -> counts.addBranch(context, from, to, count));
+      pairs(count(), true, (first, last, count) -> counts.addRange(context, first, last, count));
+      pairs(count(), true, (from, to, count) -> counts.addBranch(context, from, to, count));
     }
   }
 
-  private void pairs(boolean nearFirst, PairCounts.Visitor visitor) {
+  private int countFor(PairCounts table) {
+    int count = count();
+    table.reserve(Math.min(count, MOST_RESERVED));
+    return count;
+  }
+
+  private void pairs(int count, boolean nearFirst, PairCounts.Visitor visitor) {
     long first = 0;
-    for (int left = count(); left > 0; left--) {
+    for (int left = count; left > 0; left--) {
       first += in.uleb128();
       visitor.visit(first, in.sleb128() + (nearFirst ? first : 0), amount());
     }

@@ -90,6 +90,7 @@ public final class EventCounts {
 
   /** Adds pairs of places under other numbers. */
   public static void addPairs(PairCounts pairs, IntUnaryOperator place, PairCounts sum) {
+    sum.reserve(pairs.size());
     pairs.forEach((from, to, count) ->
         sum.add(place.applyAsInt((int) from), place.applyAsInt((int) to), count));
   }

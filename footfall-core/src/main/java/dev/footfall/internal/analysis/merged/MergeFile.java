@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
+import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.bytes.Spool;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The file of a {@link Merge}: a signature, a version, and a gzip stream of the body that {@link
@@ -22,6 +24,9 @@ public final class MergeFile {
   private static final int VERSION = 1;
   private static final int HEADER_SIZE = Long.BYTES + Integer.BYTES;
   private static final int BUFFER_SIZE = 1 << 14;
+
+  /** It holds the ids of some 200 sources. */
+  private static final int PEEKED_SIZE = 1 << 11;
 
   /** A larger body is expanded into a temporary file. */
   private static final int MOST_IN_MEMORY = 16 << 20;
@@ -53,12 +58,26 @@ public final class MergeFile {
   }
 
   public static Merge read(Bytes content) {
-    return new BodyReader(bodyOf(content)).read();
+    return readBody(bodyOf(content));
   }
 
-  /** Checks that the file is whole, and reads none of its counts. */
-  public static Sources sourcesOf(Bytes content) {
-    return new BodyReader(bodyOf(content)).sources();
+  public static Merge readBody(Bytes body) {
+    return new BodyReader(body).read();
+  }
+
+  /** Reads none of the counts. */
+  public static Sources sourcesIn(Bytes body) {
+    return new BodyReader(body).sources();
+  }
+
+  /** What the start of a file says, unchecked. Null if that is damaged, or too little to tell. */
+  public static @Nullable Sources peekAtSources(Bytes content) {
+    try (InputStream in =
+        new GZIPInputStream(content.slice(HEADER_SIZE, content.size() - HEADER_SIZE).stream())) {
+      return sourcesIn(Bytes.of(content.name(), in.readNBytes(PEEKED_SIZE)));
+    } catch (IOException | MalformedException _) {
+      return null;
+    }
   }
 
   /** What the gzip stream holds. */

@@ -11,7 +11,7 @@ import dev.footfall.internal.analysis.pgo.counting.BranchCheck;
 import dev.footfall.internal.analysis.pgo.counting.Verdict;
 import dev.footfall.internal.analysis.pgo.gcc.GccDialect;
 import dev.footfall.internal.analysis.pgo.gcc.GccProfiler;
-import dev.footfall.internal.analysis.pgo.llvm.FunctionTable;
+import dev.footfall.internal.analysis.pgo.llvm.FunctionsByName;
 import dev.footfall.internal.analysis.pgo.llvm.LlvmProfiler;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.dwarf.Dwarf;
@@ -19,7 +19,6 @@ import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.flow.graph.CodeSpace;
 import dev.footfall.internal.model.branches.BoltProfile;
 import dev.footfall.internal.model.branches.BranchCounts;
-import dev.footfall.internal.model.branches.CompilerProfiles;
 import dev.footfall.internal.model.branches.GccProfile;
 import dev.footfall.internal.model.branches.LlvmSettings;
 import dev.footfall.internal.model.branches.NamedContexts;
@@ -35,8 +34,11 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes profiles from counts, wherever those came from. Not thread-safe. */
-public final class ProfileBuilder implements CompilerProfiles {
+/**
+ * Makes profiles from counts, wherever those came from. Each is made on request, and fails with the
+ * cause rather than be empty. Not thread-safe.
+ */
+public final class ProfileBuilder {
 
   private static final List<String> DEBUG_SECTIONS =
       List.of(".debug_abbrev", ".debug_str", ".debug_rnglists", ".debug_line");
@@ -78,24 +80,22 @@ public final class ProfileBuilder implements CompilerProfiles {
       return; // they take the place of most of it
     }
     Binary binary = target.binary();
-    Parallel.inBackground(() -> FunctionTable.readAhead(binary.dwarf()));
+    Parallel.inBackground(() -> FunctionsByName.readAhead(binary.dwarf()));
     Parallel.inBackground(() -> {
       ElfFile holder = Objects.requireNonNullElse(binary.debugFile(), binary.elf());
       DEBUG_SECTIONS.forEach(holder::content);
     });
   }
 
-  @Override
+  /** Whether some counts were estimated from samples without branches. */
   public boolean isEstimated() {
     return counts.hits.size() > 0;
   }
 
-  @Override
   public SourceProfile forLlvm() {
     return llvm.get();
   }
 
-  @Override
   public GccProfile forGcc() {
     GccDialect dialect = GccDialect.of(toolchain().of(Kind.GCC).version());
     GccProfile profile =
@@ -141,7 +141,6 @@ public final class ProfileBuilder implements CompilerProfiles {
     return dwarf;
   }
 
-  @Override
   public BoltProfile forBolt() {
     requireCode();
     if (binary.elf().symbols().count() == 0) {
@@ -161,13 +160,12 @@ public final class ProfileBuilder implements CompilerProfiles {
     return profile;
   }
 
-  @Override
-  public BranchCounts counts() {
+  private BranchCounts counts() {
     requireCode();
     return executed.get();
   }
 
-  @Override
+  /** Hottest first. */
   public List<VirtualCall> virtualCalls() {
     if (vtableLoads.get().isEmpty()) {
       throw target.failure(
@@ -192,7 +190,7 @@ public final class ProfileBuilder implements CompilerProfiles {
     return BranchCheck.withoutStubs(all, target.code());
   }
 
-  @Override
+  /** As {@link #counts}, but a trace's keep their PLT stubs, so that they add up to what ran. */
   public BranchCounts countsToWrite() {
     if (settings.chains == LlvmSettings.Chains.MERGED) {
       return llvmProfiler().counts();

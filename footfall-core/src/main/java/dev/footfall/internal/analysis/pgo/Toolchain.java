@@ -71,7 +71,7 @@ public final class Toolchain {
       String producer = Objects.requireNonNullElse(unit.root().string(Attribute.PRODUCER), "");
       parts.add(new Part(unit, producer, Compiler.signing(producer), runs.weight, runs.hottest));
     });
-    parts.sort(Comparator.comparingLong(Part::hottest));
+    parts.sort((a, b) -> Long.compare(a.hottest, b.hottest));
   }
 
   /** Whether {@code go build} linked it. That needs no samples, and decides how to take them. */
@@ -131,7 +131,7 @@ public final class Toolchain {
       }
     }
     return weights.entrySet().stream()
-        .max(Map.Entry.comparingByValue())
+        .max((a, b) -> a.getValue().compareTo(b.getValue()))
         .map(Map.Entry::getKey)
         .or(() ->
             signatures().stream()

@@ -106,12 +106,12 @@ public final class PerfScript {
   private LongArrayList cuts() {
     LongArrayList cuts = LongArrayList.from(0);
     TextWindow window = new TextWindow(text);
-    Words words = new Words(window);
+    LineWords words = new LineWords(window);
     for (long near = PART_SIZE; near + MAX_SEARCH_FOR_CUT < text.size(); near += PART_SIZE) {
       long end = near + MAX_SEARCH_FOR_CUT;
       long lineEnd = text.indexOf('\n', near, end);
       for (window.open(lineEnd < 0 ? end : lineEnd + 1, end); window.hasLine(); ) {
-        boolean hasBranches = !window.atComment() && words.read() == Words.Stop.BRANCH;
+        boolean hasBranches = !window.atComment() && words.read() == LineWords.Stop.BRANCH;
         window.nextLine();
         if (hasBranches && window.offset() < end) {
           cuts.add(window.offset());

@@ -19,7 +19,7 @@ final class SampleHeader {
   private static final int PERIOD_WIDTH = 10;
   private static final int ADDRESS_WIDTH = 16;
 
-  final Words words;
+  final LineWords words;
   private final boolean textHasIds;
 
   /** How many words the thread's name has. */
@@ -36,13 +36,13 @@ final class SampleHeader {
 
   /** Without {@code textHasIds}, a number that ends a thread's name stays part of it. */
   SampleHeader(TextWindow text, boolean textHasIds) {
-    this.words = new Words(text);
+    this.words = new LineWords(text);
     this.textHasIds = textHasIds;
   }
 
-  /** Leaves the text where {@link Words#read} does. */
-  Words.Stop read() {
-    Words.Stop stop = words.read();
+  /** Leaves the text where {@link LineWords#read} does. */
+  LineWords.Stop read() {
+    LineWords.Stop stop = words.read();
     task = cpu = time = period = event = dataAddress = ip = NONE;
     int firstAddress = 0;
     while (firstAddress < words.count && !isAddress(firstAddress)) {
@@ -193,12 +193,12 @@ final class SampleHeader {
   }
 
   /** Texts that are made for llvm-profgen often have the ip without its padding. */
-  private boolean endsInUnpaddedIp(Words.Stop stop) {
+  private boolean endsInUnpaddedIp(LineWords.Stop stop) {
     int last = words.count - 1;
     if (!words.isHex(last) || (words.isDecimal(last) && !words.isId(last - 1))) {
       return false;
     }
-    return stop == Words.Stop.BRANCH
+    return stop == LineWords.Stop.BRANCH
         ? !words.isDecimal(last) || words.width(last) < PERIOD_WIDTH
         : last == 0 && words.length(0) > ID_WIDTH && words.countOf(0, "0123456789") > 0;
   }

@@ -4,7 +4,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.BadLines;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.model.stacks.StackLimits;
-import dev.footfall.internal.perfdata.script.Words.Stop;
+import dev.footfall.internal.perfdata.script.LineWords.Stop;
 import java.util.function.Consumer;
 
 /**
@@ -46,7 +46,7 @@ final class SampleParser<C extends Consumer<ScriptSample>> {
 
   private final TextWindow text;
   private final SampleHeader header;
-  private final Words words;
+  private final LineWords words;
   private final boolean isDump;
   private final boolean wantsDetails;
   private final TextCache<String> names = new TextCache<>(name -> name);

@@ -1,7 +1,7 @@
 package dev.footfall.internal.perfdata.script;
 
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.perfdata.script.Words.Stop;
+import dev.footfall.internal.perfdata.script.LineWords.Stop;
 
 /**
  * What some lines of a text tell about all of it.
@@ -60,7 +60,7 @@ record TextSurvey(boolean hasIds) {
       if (header.read() != Stop.LINE_END) {
         return true;
       }
-      Words words = header.words;
+      LineWords words = header.words;
       if (words.count > 0) {
         boolean isFrame = words.isHex(0) && (tabbed || text.byteAt(words.frameEnd - 1) == ')');
         // A folded stack ends in a number, and its frames may hold anything.

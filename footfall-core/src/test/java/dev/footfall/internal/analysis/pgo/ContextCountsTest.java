@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.pgo.context.Recursion;
+import dev.footfall.internal.analysis.pgo.context.RepeatedCalls;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.elf.PseudoProbes;
@@ -49,11 +49,11 @@ class ContextCountsTest {
 
   @Test
   void aRecursionOfAnyDepthIsOneContext() {
-    assertThat(Recursion.shorten(new long[] {1, 2, 2, 2, 3, 2, 3, 4}, -1, -1))
+    assertThat(RepeatedCalls.shorten(new long[] {1, 2, 2, 2, 3, 2, 3, 4}, -1, -1))
         .containsExactly(1, 2, 3, 4);
-    assertThat(Recursion.shorten(new long[] {1, 2, 2, 3, 2, 3, 4}, 1, -1))
+    assertThat(RepeatedCalls.shorten(new long[] {1, 2, 2, 3, 2, 3, 4}, 1, -1))
         .containsExactly(1, 2, 3, 2, 3, 4);
-    assertThat(Recursion.shorten(new long[] {1, 2, 2, 3}, 0, 3)).containsExactly(2, 2, 3);
+    assertThat(RepeatedCalls.shorten(new long[] {1, 2, 2, 3}, 0, 3)).containsExactly(2, 2, 3);
   }
 
   @Test

@@ -48,6 +48,25 @@ class PlainBranchesTest {
     }
   }
 
+  @Test
+  void readsMoreDistinctBranchesThanItRemembers() {
+    StringBuilder line = new StringBuilder();
+    long[] expected = new long[100_000 * Sample.BRANCH_WORDS];
+    for (int at = 0; at < expected.length; at += Sample.BRANCH_WORDS) {
+      expected[at] = 0x400000 + at % 200_001;
+      expected[at + 1] = 0x500000;
+      line.append("0x")
+          .append(Long.toHexString(expected[at]))
+          .append("/0x500000/P/-/-/")
+          .append(at % 97)
+          .append(' ');
+    }
+    ScriptSample sample = new ScriptSample();
+
+    assertThat(read(line.toString(), sample)).isEqualTo(line.length());
+    assertThat(Arrays.copyOf(sample.branches(), expected.length)).isEqualTo(expected);
+  }
+
   /** Half of the time, near the last address. */
   private static long next(Random random, long last) {
     long bits = random.nextLong() >>> random.nextInt(Long.SIZE);

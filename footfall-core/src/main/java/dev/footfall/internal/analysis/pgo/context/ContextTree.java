@@ -51,7 +51,7 @@ public final class ContextTree {
     long[] all = Arrays.copyOf(outer, outer.length + inner.length);
     System.arraycopy(inner, 0, all, outer.length, inner.length);
     int depth = settings.maxDepth < 0 ? MAX_DEPTH : Math.min(settings.maxDepth, MAX_DEPTH);
-    return Recursion.shorten(all, settings.recursionSize, depth);
+    return RepeatedCalls.shorten(all, settings.recursionSize, depth);
   }
 
   /** The node of a function under the frames of these numbers, outermost first. */

@@ -18,13 +18,16 @@ import dev.footfall.internal.analysis.recording.ScriptMappings;
 import dev.footfall.internal.analysis.trace.TraceCounts;
 import dev.footfall.internal.analysis.trace.TraceInput;
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.perfdata.script.PerfScript;
 import dev.footfall.internal.perfdata.script.ScriptFrame;
 import dev.footfall.internal.perfdata.script.ScriptSample;
 import dev.footfall.internal.symbols.Binary;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Keeps in a merge what {@link MergedBranches} will need of an input. Thread-safe. */
@@ -63,43 +66,51 @@ public record BuildCounting(Identities identities, BuildWalkers walkers) {
     BuildCounter counter = new BuildCounter(mappings.image(), identities, walkers);
     Pass<ScriptSource.View> pass =
         new Pass<>(new ScriptSource(script, mappings, SampleFilter.ALL), SampleFilter.ALL);
+    Map<String, List<Mapping>> codeByPath = new HashMap<>();
+    for (Mapping mapping : mappings.image().mappings()) {
+      if (mapping.executable()) {
+        codeByPath.computeIfAbsent(mapping.object().path(), _ -> new ArrayList<>()).add(mapping);
+      }
+    }
     pass.<Collector<ScriptSource.View>>add(
         null,
         () ->
             (sample, _) -> {
               counter.moveTo(sample.pid(), sample.fields().moment());
-              count(sample.fields(), mappings.image(), counter);
+              count(sample.fields(), codeByPath, counter);
             });
     pass.run();
     keep(List.of(counter), true, part);
   }
 
-  private static void count(ScriptSample sample, CodeImage image, BuildCounter counter) {
+  private static void count(
+      ScriptSample sample, Map<String, List<Mapping>> codeByPath, BuildCounter counter) {
     if (sample.dataAddress() != 0) {
       counter.addLoad(sample.ip(), sample.dataAddress(), sample.repeats());
     }
     if (sample.branchCount() > 0) {
       for (ScriptFrame frame : sample.hasCallChain() ? sample.frames() : List.<ScriptFrame>of()) {
         if (!frame.inlined()) {
-          counter.addFrame(addressOf(frame, image, counter));
+          counter.addFrame(addressOf(frame, codeByPath, counter));
         }
       }
       counter.addBranches(sample.branches(), sample.branchCount(), sample.repeats(), 1, false);
     } else if (sample.hasCallChain()) {
-      counter.addHit(addressOf(sample.frames().getFirst(), image, counter), sample.repeats());
+      counter.addHit(addressOf(sample.frames().getFirst(), codeByPath, counter), sample.repeats());
     } else if (sample.dataAddress() == 0 && sample.ip() != 0) {
       counter.addHit(sample.ip(), sample.repeats());
     }
   }
 
   /** In a call chain, most versions of perf print a file offset. */
-  private static long addressOf(ScriptFrame frame, CodeImage image, BuildCounter counter) {
+  private static long addressOf(
+      ScriptFrame frame, Map<String, List<Mapping>> codeByPath, BuildCounter counter) {
     if (counter.isUnmapped(frame.address())) {
-      for (Mapping mapping : image.mappings()) {
-        long address = mapping.addressOf(frame.address());
-        if (mapping.executable()
-            && mapping.object().path().equals(frame.file())
-            && counter.shows(address, mapping)) {
+      List<Mapping> mappings = codeByPath.getOrDefault(frame.file(), List.of());
+      for (int i = 0; i < mappings.size(); i++) {
+        long address = mappings.get(i).addressOf(frame.address());
+        if (counter.shows(address, mappings.get(i))) {
+          Collections.swap(mappings, 0, i); // the next frame is mostly of the same process
           return address;
         }
       }

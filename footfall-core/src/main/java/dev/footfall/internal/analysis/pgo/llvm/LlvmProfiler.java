@@ -9,7 +9,7 @@ import dev.footfall.internal.analysis.pgo.context.CodeSizes;
 import dev.footfall.internal.analysis.pgo.context.ContextFinisher;
 import dev.footfall.internal.analysis.pgo.context.ContextProfile;
 import dev.footfall.internal.analysis.pgo.context.ContextTree;
-import dev.footfall.internal.analysis.pgo.context.Recursion;
+import dev.footfall.internal.analysis.pgo.context.RepeatedCalls;
 import dev.footfall.internal.analysis.pgo.counting.BinaryCounts;
 import dev.footfall.internal.analysis.pgo.counting.BranchCheck;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -205,7 +205,7 @@ public final class LlvmProfiler {
   private SourceProfile ofLineContexts(Dwarf dwarf) {
     ContextTree tree = new ContextTree(settings);
     long[] reached = reached(new ContextCounts());
-    FunctionTable table = new FunctionTable(dwarf, reached, threads);
+    FunctionsByName table = new FunctionsByName(dwarf, reached, threads);
     CodeSizes sizes = new CodeSizes(tree);
     chargeAndMeasure(
         () ->
@@ -254,12 +254,12 @@ public final class LlvmProfiler {
   }
 
   private List<String> symbols() {
-    FunctionTable table = new FunctionTable(target.requireDwarf(), allFunctions(), threads);
+    FunctionsByName table = new FunctionsByName(target.requireDwarf(), allFunctions(), threads);
     Set<String> names = new TreeSet<>();
     SymbolTable symbols = target.binary().fullestSymbols();
     for (int i = 0; i < symbols.count(); i++) {
       if (symbols.type(i) == SymbolTable.FUNCTION && symbols.size(i) > 0 && symbols.isDefined(i)) {
-        FunctionTable.Entry function = table.at(symbols.value(i));
+        FunctionsByName.Entry function = table.at(symbols.value(i));
         if (function != null) {
           names.add(function.name());
         } else if (traits.contains(Trait.PROBES)) {
@@ -285,7 +285,7 @@ public final class LlvmProfiler {
         contexts,
         context ->
             result.context(
-                Recursion.shorten(
+                RepeatedCalls.shorten(
                     contexts.calls(context, ContextCounts.MOST_CALLS),
                     settings.recursionSize,
                     depth)));

@@ -28,11 +28,11 @@ final class SizeReader {
    * @param probed whether calls are known by their probes, or by their lines
    */
   static Set<String> addCode(
-      long[] addresses, FunctionTable table, Dwarf dwarf, boolean probed, CodeSizes sizes) {
+      long[] addresses, FunctionsByName table, Dwarf dwarf, boolean probed, CodeSizes sizes) {
     FrameWalker walker = dwarf.walkFrames();
     Set<String> measured = new HashSet<>();
     for (long address : addresses) {
-      FunctionTable.Entry function = table.at(address);
+      FunctionsByName.Entry function = table.at(address);
       if (function != null && measured.add(function.name())) {
         function.ranges().forEach(range -> addCode(range, walker, probed, sizes));
       }
@@ -54,7 +54,7 @@ final class SizeReader {
   /** Tells whether DWARF knew most of the functions that have probes by the same names. */
   static boolean addProbed(
       long[] addresses, ProbedFunctions code, @Nullable Dwarf dwarf, int threads, CodeSizes sizes) {
-    FunctionTable table = dwarf == null ? null : new FunctionTable(dwarf, addresses, threads);
+    FunctionsByName table = dwarf == null ? null : new FunctionsByName(dwarf, addresses, threads);
     Set<String> measured =
         dwarf == null || table == null ? Set.of() : addCode(addresses, table, dwarf, true, sizes);
     Set<String> names = new HashSet<>(measured);

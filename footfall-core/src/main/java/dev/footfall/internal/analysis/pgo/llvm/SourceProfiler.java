@@ -25,7 +25,7 @@ final class SourceProfiler {
   private final BranchCounts counts;
   private final long[] unsampled;
   private final int threads;
-  private final FunctionTable table;
+  private final FunctionsByName table;
 
   /** The functions at {@code unsampled} get counts of 0 even if they never ran. */
   SourceProfiler(
@@ -44,7 +44,7 @@ final class SourceProfiler {
     LongArrayList reached = LongArrayList.from(unsampled);
     counts.ranges().forEach((first, _, _) -> reached.add(first));
     counts.branches().forEach((_, to, _) -> reached.add(to));
-    table = new FunctionTable(dwarf, Addresses.ascending(reached), threads);
+    table = new FunctionsByName(dwarf, Addresses.ascending(reached), threads);
   }
 
   SourceProfile profile(List<VtableLoad> loads) {
@@ -90,7 +90,7 @@ final class SourceProfiler {
         });
     Set<String> seen = new HashSet<>();
     for (long start : starts.toArray()) {
-      FunctionTable.Entry function = table.at(start);
+      FunctionsByName.Entry function = table.at(start);
       if (function != null && seen.add(function.name())) {
         ranges.addAll(function.ranges());
       }

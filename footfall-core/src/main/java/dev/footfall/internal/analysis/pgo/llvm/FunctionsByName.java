@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that DWARF knows. Those of one name are one function, as in a profile. */
-public final class FunctionTable {
+public final class FunctionsByName {
   /**
    * A unit in which nothing ran is read only to find other functions of the same name, which is
    * given up in a binary with more units than this.
@@ -31,7 +31,7 @@ public final class FunctionTable {
   private final RangeIndex index;
 
   /** Holds at least the functions at {@code addresses}, which ascend. */
-  FunctionTable(Dwarf dwarf, long[] addresses, int threads) {
+  FunctionsByName(Dwarf dwarf, long[] addresses, int threads) {
     boolean readsAll = dwarf.unitCount() <= MAX_UNITS_TO_READ_ALL;
     Map<Unit, LongArrayList> reached = readsAll ? Map.of() : unitsAt(dwarf, addresses, threads);
     List<Unit> units = readsAll ? dwarf.units() : List.copyOf(reached.keySet());

@@ -4,7 +4,7 @@ package dev.footfall.internal.perfdata.script;
  * The words at the start of a line, each with its place and what it looks like. An index that is
  * out of range gives a word that looks like nothing.
  */
-final class Words {
+final class LineWords {
   /** What ended the words. */
   enum Stop {
     LINE_END,
@@ -27,7 +27,7 @@ final class Words {
   /** The end of the last word that comes before the fields that perf prints after a frame. */
   int frameEnd;
 
-  Words(TextWindow text) {
+  LineWords(TextWindow text) {
     this.text = text;
   }
 

@@ -4,8 +4,8 @@ import dev.footfall.internal.model.branches.LlvmSettings;
 import java.util.Arrays;
 
 /** Shortens a sequence of callers, so that a recursion of any depth is one context. */
-public final class Recursion {
-  private Recursion() {}
+public final class RepeatedCalls {
+  private RepeatedCalls() {}
 
   /**
    * Drops each run of frames that repeats the run before it, shortest runs first, and then keeps
