@@ -1,5 +1,9 @@
 package dev.footfall.cli;
 
+import dev.footfall.FootfallException;
+import dev.footfall.agent.JitAgent;
+import dev.footfall.agent.JitFormat;
+import dev.footfall.agent.SourceLine;
 import dev.footfall.internal.bytes.Zstandard;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.known.Runtimes;
@@ -67,9 +71,23 @@ public final class Rehearsal {
     run("record -q --branches -F 1000 -o branches.data -- sh -c", BUSY_SCRIPT);
     Process target = new ProcessBuilder("cat").start();
     try {
-      run("profile -q -o - --wall --duration 200ms -p", target.pid());
+      run("profile -q -o - --keep cat.data --wall --duration 200ms -p", target.pid());
+      jitDumps(Path.of("cat.data"), target.pid());
     } finally {
       target.destroyForcibly();
+    }
+  }
+
+  /** Makes up a dump, and passes it off as that of a recorded process. */
+  private static void jitDumps(Path recording, long pid) {
+    try (JitAgent agent = JitAgent.open(JitFormat.PERF_JITDUMP, Path.of(""))) {
+      agent.load("f", 0x1000, new byte[] {1, 2}, List.of(new SourceLine(0, "f.js", 1)));
+      run("jit list", agent.file());
+      run("jit elf -q -o code.elf", agent.file());
+      run("jit convert -q -o code.dump --format perf --pid", pid, agent.file());
+      run("report -q --jit code.dump", recording);
+    } catch (FootfallException e) {
+      System.err.println(e.getMessage());
     }
   }
 
