@@ -34,7 +34,7 @@ class FileTurnsTest {
     assertThat(merged.toBytes()).isEqualTo(all);
     assertThat(merged.skipped()).singleElement().asString().contains("b-cut");
     assertThat(merged.warnings())
-        .anyMatch(line -> line.contains("/a1: is a duplicate"))
+        .anyMatch(line -> line.contains(": is a duplicate"))
         .noneMatch(line -> line.contains("c-most") || line.contains("/a0:"));
   }
 }

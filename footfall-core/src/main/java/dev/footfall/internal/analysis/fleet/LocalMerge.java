@@ -18,7 +18,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * bytes of most files tell their precedence, so they are opened once, when their turn comes.
  */
 public final class LocalMerge {
-  /** Each sum takes as much memory as the result, and adding to one is a small part of the work. */
+  /** Each sum takes as much memory as the result, and adding a recording to one is little work. */
   private static final int THREADS_FOR_EACH_SUM = 4;
 
   /** A file that may have sources. */
@@ -61,7 +63,10 @@ public final class LocalMerge {
   private final int threads;
   private final Diagnostics diagnostics;
   private final FileRemarks remarks = new FileRemarks();
-  private final List<Merge> sums = new ArrayList<>();
+
+  /** Those that no thread is adding to. */
+  private final BlockingDeque<Merge> sums = new LinkedBlockingDeque<>();
+
   private final LongHashSet taken = new LongHashSet();
 
   /** The sources of the files that turned out damaged in this round. */
@@ -71,14 +76,16 @@ public final class LocalMerge {
     this.sources = sources;
     threads = sources.reader().options().threads();
     diagnostics = sources.reader().diagnostics();
-    for (int i = 0; i < Math.ceilDiv(threads, THREADS_FOR_EACH_SUM); i++) {
-      sums.add(new Merge());
-    }
   }
 
   /** Fails if there is nothing to merge. Call it once. */
   public Merge merge(List<Path> inputs, Predicate<Path> isExcluded) {
     List<Candidate> waiting = rank(InputFinder.of(inputs, isExcluded, remarks::skip));
+    // Adding an earlier merge takes as long as reading it.
+    boolean hasMerges = waiting.stream().anyMatch(file -> SourceIds.isOfMerge(file.precedence));
+    for (int i = hasMerges ? threads : Math.ceilDiv(threads, THREADS_FOR_EACH_SUM); i > 0; i--) {
+      sums.add(new Merge());
+    }
     // A file may turn out damaged, and then another that has its source takes its turn.
     do {
       Arrays.stream(released.toArray()).forEach(taken::remove);
@@ -87,8 +94,8 @@ public final class LocalMerge {
       waiting.removeIf(file -> file.isDone);
     } while (!released.isEmpty());
     waiting.forEach(file -> remarks.duplicate(file.entry.path()));
-    Merge all = sums.getFirst();
-    sums.subList(1, sums.size()).forEach(all::add);
+    Merge all = sums.removeFirst();
+    sums.forEach(all::add);
     remarks.report(diagnostics);
     if (all.sourceCount() == 0) {
       throw new FootfallException(
@@ -185,14 +192,23 @@ public final class LocalMerge {
               turns[i + 1].countDown();
             }
             if (ids.length > 0) {
-              Merge own = read(file, input, ids, threadsForEach);
-              Merge sum = sums.get(i % sums.size());
-              synchronized (sum) {
-                sum.add(own);
-              }
+              addToSum(read(file, input, ids, threadsForEach));
             }
             stage.advance(1);
           });
+    }
+  }
+
+  private void addToSum(Merge own) {
+    try {
+      Merge sum = sums.takeFirst();
+      try {
+        sum.add(own);
+      } finally {
+        sums.addFirst(sum);
+      }
+    } catch (InterruptedException _) {
+      throw interrupted();
     }
   }
 
@@ -200,9 +216,13 @@ public final class LocalMerge {
     try {
       turn.await();
     } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw new FootfallException("interrupted");
+      throw interrupted();
     }
+  }
+
+  private static FootfallException interrupted() {
+    Thread.currentThread().interrupt();
+    return new FootfallException("interrupted");
   }
 
   /** In ascending order. */

@@ -74,6 +74,10 @@ public record SourceIds(long[] ids, long precedence) {
     return Pack.hasMagic(start) ? PACK : PLAIN;
   }
 
+  static boolean isOfMerge(long precedence) {
+    return precedence == SEPARABLE_MERGE || precedence >= SUMMED_MERGE;
+  }
+
   private static long precedenceOf(MergeFile.Sources merged) {
     return merged.grain() == Grain.SOURCE ? SEPARABLE_MERGE : SUMMED_MERGE + merged.ids().size();
   }

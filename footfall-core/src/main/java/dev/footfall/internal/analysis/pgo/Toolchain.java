@@ -8,7 +8,6 @@ import dev.footfall.internal.dwarf.Unit;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.tables.PairCounts;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -136,8 +135,10 @@ public final class Toolchain {
         .or(() ->
             signatures().stream()
                 .filter(wanted)
-                .min(
-                    Comparator.comparing(Compiler::kind).thenComparingInt(each -> -each.version())))
+                .min((a, b) ->
+                    a.kind() == b.kind()
+                        ? b.version() - a.version()
+                        : a.kind().compareTo(b.kind())))
         .orElse(otherwise);
   }
 

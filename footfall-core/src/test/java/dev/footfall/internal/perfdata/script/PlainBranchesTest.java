@@ -53,7 +53,7 @@ class PlainBranchesTest {
     StringBuilder line = new StringBuilder();
     long[] expected = new long[100_000 * Sample.BRANCH_WORDS];
     for (int at = 0; at < expected.length; at += Sample.BRANCH_WORDS) {
-      expected[at] = 0x400000 + at % 200_001;
+      expected[at] = 0x400000L + at % 200_001;
       expected[at + 1] = 0x500000;
       line.append("0x")
           .append(Long.toHexString(expected[at]))

@@ -27,7 +27,18 @@ final class TailCalls {
   private static final long[] NONE = {};
 
   /** A call or a tail call, and one function that it reached. */
-  private record Hop(long address, Function callee) {}
+  private record Hop(long address, Function callee) {
+    // Written out, because the generated methods are slow until they are compiled.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Hop that && that.address == address && that.callee.equals(callee);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * Long.hashCode(address) + callee.hashCode();
+    }
+  }
 
   private final ProbedFunctions code;
   private final LongObjectHashMap<Set<Hop>> calls = new LongObjectHashMap<>();
