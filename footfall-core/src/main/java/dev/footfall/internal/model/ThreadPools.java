@@ -86,9 +86,16 @@ public final class ThreadPools {
     var longer = members.subMap(pool, false, pool + Character.MAX_VALUE, false);
     if (longer.size() == 1
         && longer.firstKey().contains("*")
-        && cut.stream().allMatch(ThreadPools::mayBeCut)) {
+        && cut.stream().allMatch(ThreadPools::mayBeCut)
+        && !hasItsNumber(pool, longer.firstEntry().getValue())) {
       longer.firstEntry().getValue().addAll(cut);
       members.remove(pool);
     }
+  }
+
+  /** Beside names that are whole, so is {@code qtp812586739-28}, though it has a cut one's size. */
+  private static boolean hasItsNumber(String pool, List<String> longer) {
+    return pool.endsWith("*")
+        && longer.stream().anyMatch(name -> name.getBytes(UTF_8).length > KERNEL_NAME_SIZE);
   }
 }

@@ -26,6 +26,12 @@ class ThreadPoolsTest {
   }
 
   @Test
+  void aWholeNameOfTheKernelsSizeStaysInItsOwnPool() {
+    assertThat(towers("qtp812586739-28", "qtp812586739-29", "qtp812586739-27-acceptor-0"))
+        .containsExactly("qtp*-*", "qtp*-*", "qtp812586739-27-acceptor-0");
+  }
+
+  @Test
   void programsAndUnnamedThreadsAreNoPool() {
     List<ThreadLabel> threads =
         List.of(
