@@ -247,6 +247,20 @@ public final class Bytes {
     return window.slice(index(offset), length).order(order()).asLongBuffer();
   }
 
+  /**
+   * Takes a mapped file's pages out of this process's memory. They stay in the system's cache, and
+   * come back when they are next read.
+   */
+  public void unload() {
+    for (long done = 0, length; done < size; done += length) {
+      length = Math.min(size - done, WINDOW_MASK + 1L - index(done));
+      MemorySegment part = MemorySegment.ofBuffer(window(done)).asSlice(index(done), length);
+      if (part.isMapped()) {
+        part.unload();
+      }
+    }
+  }
+
   /** The bytes as a stream, for decompressors and text readers. */
   public InputStream stream() {
     return new InputStream() {

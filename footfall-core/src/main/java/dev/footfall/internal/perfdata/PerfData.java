@@ -145,6 +145,7 @@ public final class PerfData {
         visit(record, damage, action);
       }
     }
+    chunk.release();
   }
 
   /** Visits all but the samples, in file order. Malformed ones are skipped and reported. */

@@ -70,6 +70,7 @@ final class Scanner {
         throw bytes.malformed(start, "the compressed data holds more records than it has bytes");
       }
       chunks.add(new Chunk(stream, start, end));
+      chunks.getLast().release();
       start = end;
     }
   }
