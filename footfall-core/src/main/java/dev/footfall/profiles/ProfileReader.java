@@ -10,11 +10,11 @@ import dev.footfall.SortKey;
 import dev.footfall.Warning;
 import dev.footfall.internal.analysis.code.SourceFiles;
 import dev.footfall.internal.analysis.compare.DiffOptions;
-import dev.footfall.internal.analysis.compare.ProfileDiff;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.analysis.report.ComparedRuns;
 import dev.footfall.internal.analysis.report.ReportDetail;
 import dev.footfall.internal.analysis.report.StackAnalysis;
+import dev.footfall.internal.analysis.stacks.Positions;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.export.stacks.ReportStyle;
@@ -22,17 +22,13 @@ import dev.footfall.internal.facade.Arguments;
 import dev.footfall.internal.facade.CallContext;
 import dev.footfall.internal.facade.ReadSettings;
 import dev.footfall.internal.facade.StackSettings;
-import dev.footfall.internal.model.report.Comparison;
 import dev.footfall.internal.model.report.StackReport;
-import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +40,12 @@ public final class ProfileReader {
 
   private final ReadSettings settings = new ReadSettings();
   private final StackSettings stacks = new StackSettings();
+  private final ComparisonSettings comparison = new ComparisonSettings();
   private final List<Path> sourceDirs = new ArrayList<>();
   private List<SortKey> sort = ReportStyle.DEFAULT.sort();
   private @Nullable ProfileFormat format;
   private SampleWeight weight = SampleWeight.PERIOD;
-  private @Nullable ComparisonBasis basis;
-  private List<Double> workBefore = List.of();
-  private List<Double> workAfter = List.of();
-  private boolean normalize = true;
+
   private boolean source;
   private boolean showArguments;
   private boolean lines;
@@ -282,7 +276,7 @@ public final class ProfileReader {
    * share. The default is true. With false it takes the weights as they are.
    */
   public ProfileReader normalize(boolean enabled) {
-    normalize = enabled;
+    comparison.setNormalize(enabled);
     return this;
   }
 
@@ -291,7 +285,7 @@ public final class ProfileReader {
    * only a part of its program's run, as one of a running service has. It undoes {@link #work}.
    */
   public ProfileReader byShare() {
-    basis = ComparisonBasis.SHARE;
+    comparison.setByShare();
     return this;
   }
 
@@ -302,20 +296,8 @@ public final class ProfileReader {
    * @throws IllegalArgumentException if a list is empty, or a number is not above 0
    */
   public ProfileReader work(List<? extends Number> before, List<? extends Number> after) {
-    List<Double> earlier = units(before);
-    workAfter = units(after);
-    workBefore = earlier;
-    basis = ComparisonBasis.UNIT_OF_WORK;
+    comparison.setWork(before, after);
     return this;
-  }
-
-  private static List<Double> units(List<? extends Number> work) {
-    List<Double> units =
-        Arguments.some("amount of work", work).stream().map(Number::doubleValue).toList();
-    if (!units.stream().allMatch(each -> each > 0 && Double.isFinite(each))) {
-      throw new IllegalArgumentException("amounts of work must be above 0, not " + work);
-    }
-    return units;
   }
 
   /**
@@ -353,7 +335,7 @@ public final class ProfileReader {
     List<Path> files = Arguments.some("input", inputs);
     CallContext context = settings.newCall();
     RecordingReader reader = settings.newReader(context.diagnostics());
-    StackReport report = context.read(() -> analyse(reader, files, detail()));
+    StackReport report = context.read(() -> analyse(reader, files));
     return profile(report.title(), report, context);
   }
 
@@ -365,7 +347,7 @@ public final class ProfileReader {
     RecordingReader reader = settings.newReader(new Diagnostics());
     StackReport report =
         context.read(() -> {
-          StackReport read = analyse(reader, List.of(file), detail());
+          StackReport read = analyse(reader, List.of(file));
           for (Warning each : reader.diagnostics().messages()) {
             context
                 .diagnostics()
@@ -395,75 +377,19 @@ public final class ProfileReader {
   public ProfileComparison compare(List<Path> before, List<Path> after) {
     List<Path> earlier = Arguments.some("earlier run", before);
     List<Path> later = Arguments.some("later run", after);
-    List<Double> work = new ArrayList<>();
-    if (basis == ComparisonBasis.UNIT_OF_WORK) {
-      work.addAll(forEachRun(workBefore, earlier));
-      work.addAll(forEachRun(workAfter, later));
-    }
+    DiffOptions how = comparison.optionsFor(earlier, later, lines);
     CallContext context = settings.newCall();
-    RecordingReader reader = settings.newReader(context.diagnostics());
-    return new ProfileComparison(
-        context.read(() -> compare(reader, runsIn(reader, earlier), runsIn(reader, later), work)),
-        context);
+    ComparedRuns runs =
+        new ComparedRuns(settings.newReader(context.diagnostics()), stackOptions(), how, idle);
+    return new ProfileComparison(context.read(() -> runs.compare(earlier, later)), context);
   }
 
-  private List<ComparedRuns.Sum> runsIn(RecordingReader reader, List<Path> inputs) {
-    StackOptions options = stacks.options(settings.filter(), weight, settings.jitTiers());
-    boolean splits = basis != ComparisonBasis.UNIT_OF_WORK;
-    return inputs.stream()
-        .flatMap(input -> ComparedRuns.in(reader, input, options, splits).stream())
-        .toList();
+  private StackOptions stackOptions() {
+    return stacks.options(settings.filter(), weight, settings.jitTiers());
   }
 
-  private Comparison compare(
-      RecordingReader reader,
-      List<ComparedRuns.Sum> before,
-      List<ComparedRuns.Sum> after,
-      List<Double> work) {
-    List<ComparedRuns.Sum> all = Stream.concat(before.stream(), after.stream()).toList();
-    DiffOptions options = new DiffOptions(basis, work, normalize, lines);
-    if (basis == null
-        && all.stream().anyMatch(sum -> sum.count() != all.getFirst().count())
-        && all.stream().noneMatch(sum -> sum.report().profile().origin().isExcerpt())) {
-      reader
-          .diagnostics()
-          .note("the inputs are sums of different numbers of runs, so each run is a unit of work");
-      List<Double> runs = all.stream().map(sum -> (double) Math.max(1, sum.count())).toList();
-      options = new DiffOptions(ComparisonBasis.UNIT_OF_WORK, runs, normalize, lines);
-    }
-    return ProfileDiff.of(
-        before.stream().map(sum -> compared(reader, sum.report())).toList(),
-        after.stream().map(sum -> compared(reader, sum.report())).toList(),
-        options,
-        reader.diagnostics());
-  }
-
-  private static List<Double> forEachRun(List<Double> work, List<Path> runs) {
-    if (work.size() != 1 && work.size() != runs.size()) {
-      throw new IllegalArgumentException(
-          work.size() + " amounts of work were given for " + runs + "; give one, or one for each");
-    }
-    return work.size() == 1 ? Collections.nCopies(runs.size(), work.getFirst()) : work;
-  }
-
-  /** Hundreds of idle threads would make any change in the rest look like noise. */
-  private StackReport compared(RecordingReader reader, StackReport report) {
-    StackProfile working = report.working(report.profile());
-    if (idle || working.equals(report.profile()) || working.stackCount() == 0) {
-      return report;
-    }
-    reader
-        .diagnostics()
-        .note(
-            report.title()
-                + ": the time in which threads waited for work is set aside; --idle compares it too");
-    return new StackReport(
-        report.title(), List.of(working), List.of(), report.listings(), report.remarks());
-  }
-
-  private StackReport analyse(RecordingReader reader, List<Path> inputs, ReportDetail detail) {
-    return StackAnalysis.report(
-        reader, inputs, stacks.options(settings.filter(), weight, settings.jitTiers()), detail);
+  private StackReport analyse(RecordingReader reader, List<Path> inputs) {
+    return StackAnalysis.report(reader, inputs, stackOptions(), detail());
   }
 
   private Profile profile(String title, StackReport report, CallContext context) {
@@ -480,6 +406,7 @@ public final class ProfileReader {
       TimeDetail times = keepSampleTimes ? TimeDetail.EXACT : TimeDetail.SLICES;
       return new ReportDetail(times, true, ReportDetail.Events.LEADING, keepHotCode, sources);
     }
+    Positions positions = lines || sort.contains(SortKey.LINE) ? Positions.KEPT : Positions.DROPPED;
     return switch (format) {
       case HTML -> ReportDetail.forViewer(keepHotCode, sources);
       case FIREFOX -> ReportDetail.EVERY_SAMPLE;
@@ -487,8 +414,8 @@ public final class ProfileReader {
       case TOP ->
           (sort.contains(SortKey.THREAD) ? ReportDetail.BY_THREAD : ReportDetail.BY_COMMAND)
               .withLeadingEvents()
-              .withPositions(lines || sort.contains(SortKey.LINE));
-      case TREE, FOLDED -> ReportDetail.BY_COMMAND.withPositions(lines);
+              .with(positions);
+      case TREE, FOLDED -> ReportDetail.BY_COMMAND.with(positions);
     };
   }
 }

@@ -47,6 +47,9 @@ public final class InventoryReader {
 
   private RecordingSummary describe(RecordingReader reader, Path path) {
     Input input = Input.open(path, reader.diagnostics());
+    if (input.kind() != InputKind.MERGE && !input.kind().isRecording()) {
+      throw input.isNot("a perf.data recording, a pack or a merged profile");
+    }
     return input.kind() == InputKind.MERGE
         ? MergeInfo.of(input.name(), MergeFile.read(input.content()), reader.locator())
         : RecordingInfo.of(reader.read(input), settings.threads());

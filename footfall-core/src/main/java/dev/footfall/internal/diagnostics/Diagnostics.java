@@ -15,7 +15,7 @@ public final class Diagnostics {
   private final Set<Warning> messages = new LinkedHashSet<>();
   private final Deque<Stage> stages = new ConcurrentLinkedDeque<>();
   private final @Nullable Diagnostics whole;
-  private final boolean copiesToWhole;
+  private boolean copiesToWhole;
   private volatile Runnable onIdle = () -> {};
 
   public Diagnostics() {
@@ -35,6 +35,12 @@ public final class Diagnostics {
   /** For a part whose stages this shows, and whose messages the caller will pass on. */
   public Diagnostics holdingBack() {
     return new Diagnostics(this, false);
+  }
+
+  /** Passes on what was {@linkplain #holdingBack held back}, and from now on every message. */
+  public synchronized void release() {
+    copiesToWhole = true;
+    messages().forEach(message -> add(message.severity(), message.text()));
   }
 
   public void note(String text) {

@@ -3,7 +3,6 @@ package dev.footfall.internal.image;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +84,7 @@ public final class CodeImageBuilder {
   }
 
   public CodeImage build() {
-    changes.sort(Comparator.comparingLong(Change::time));
+    changes.sort((a, b) -> Long.compare(a.time(), b.time()));
     Replay replay = new Replay();
     for (Change change : changes) {
       if (change instanceof Placement placement) {

@@ -4,7 +4,6 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.perfdata.TextPokeRecord;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -52,7 +51,7 @@ public final class TextPokes {
 
   public TextPokes(List<Poke> unordered) {
     List<Poke> pokes = new ArrayList<>(unordered);
-    pokes.sort(Comparator.comparingLong(Poke::moment));
+    pokes.sort((a, b) -> Long.compare(a.moment, b.moment));
     moments = new long[pokes.size()];
     for (Poke poke : pokes.reversed()) {
       Bytes before = poke.change.before();

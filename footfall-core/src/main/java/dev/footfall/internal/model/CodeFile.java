@@ -1,6 +1,7 @@
 package dev.footfall.internal.model;
 
 import dev.footfall.internal.diagnostics.Text;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The binary, kernel or JIT that some code belongs to. */
@@ -28,5 +29,19 @@ public record CodeFile(String path, @Nullable String buildId, CodeKind kind) {
     }
     String name = shortName();
     return "[" + name.substring(0, Math.min(name.length(), LONGEST_NAME)) + "]";
+  }
+
+  // Written out, because the generated methods are slow until they are compiled.
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof CodeFile that
+        && that.kind == kind
+        && that.path.equals(path)
+        && Objects.equals(that.buildId, buildId);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * path.hashCode() + Objects.hashCode(buildId);
   }
 }

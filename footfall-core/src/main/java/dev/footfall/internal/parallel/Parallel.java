@@ -69,12 +69,18 @@ public final class Parallel {
    * {@code user} on this one, in order. Only a few for each thread are made before they are used.
    */
   public static <T> void inOrder(int threads, int tasks, IntFunction<T> task, Consumer<T> user) {
+    inOrder(threads, (long) AHEAD_FOR_EACH_THREAD * threads, tasks, task, user);
+  }
+
+  /** The same for large results, of which only {@code ahead} may be in the making or waiting. */
+  public static <T> void inOrder(
+      int threads, long ahead, int tasks, IntFunction<T> task, Consumer<T> user) {
     ThreadFactory workers = Thread.ofPlatform().daemon().name("footfall-worker").factory();
     try (ExecutorService pool = Executors.newFixedThreadPool(threads, workers)) {
       Deque<Future<T>> pending = new ArrayDeque<>();
       try {
         for (int next = 0; next < tasks || !pending.isEmpty(); ) {
-          for (; next < tasks && pending.size() / AHEAD_FOR_EACH_THREAD < threads; next++) {
+          for (; next < tasks && pending.size() < ahead; next++) {
             int number = next;
             pending.add(pool.submit(() -> checked(task, number)));
           }

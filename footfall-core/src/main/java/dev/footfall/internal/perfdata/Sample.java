@@ -57,6 +57,7 @@ public final class Sample {
   private final Part branches = new Part();
   private long userRegisterAbi;
   private final Part userRegisters = new Part();
+  private final long[] registers = new long[Long.SIZE];
   private final Part userStack = new Part();
   private long weight;
   private long cgroup;
@@ -244,7 +245,7 @@ public final class Sample {
     if (userRegisters.size == 0 || (mask >>> number & 1) == 0) {
       return 0;
     }
-    return bytes.u64(userRegisters.offset + 8L * Long.bitCount(mask & ((1L << number) - 1)));
+    return registers[Long.bitCount(mask & ((1L << number) - 1))];
   }
 
   /** The bytes from the user stack pointer up, as many as the kernel could copy. */
@@ -341,6 +342,9 @@ public final class Sample {
     readBranches();
     userRegisterAbi = word(SampleField.REGS_USER, 0);
     take(userRegisters, userRegisterAbi == 0 ? 0 : Long.bitCount(attr.userRegisterMask()), 8);
+    if (userRegisters.size > 0) {
+      window.copy(bytes, userRegisters.offset, registers, (int) (userRegisters.size / Long.BYTES));
+    }
     take(userStack, word(SampleField.STACK_USER, 0), 1);
     if (userStack.size > 0) {
       userStack.size = Math.clamp(window.wordAt(bytes, take(8)), 0, userStack.size);

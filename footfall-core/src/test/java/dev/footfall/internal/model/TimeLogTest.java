@@ -47,6 +47,8 @@ class TimeLogTest {
     log.forEachInOrder(
         (time, stack, samples, weight) -> seen.add(new Entry(time, stack, samples, weight)));
     assertThat(seen).isEqualTo(summedInOrder(kept));
+    assertThat(log.extent())
+        .isEqualTo(new TimeLog.Extent(seen.getFirst().time, seen.getLast().time));
   }
 
   private static List<Entry> summedInOrder(List<Entry> entries) {

@@ -4,7 +4,6 @@ import static dev.footfall.internal.analysis.compare.Machine.square;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -103,7 +102,7 @@ final class FunctionNoise {
     if (solid.size() < LEAST_FUNCTIONS_FOR_SPREAD) {
       return 0;
     }
-    solid.sort(Comparator.comparingDouble(Amount::before).reversed());
+    solid.sort((a, b) -> Double.compare(b.before(), a.before()));
     solid = solid.subList(0, Math.min(solid.size(), FUNCTIONS_FOR_SPREAD));
     double centre = median(solid.stream().map(Amount::ratio).toList());
     List<Double> excess = new ArrayList<>();

@@ -10,7 +10,6 @@ import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -58,7 +57,7 @@ public final class ProfileDiff {
         kinds.add(new KindDiff(kind, costs, setting));
       }
     }
-    leading = kinds.stream().max(Comparator.comparingDouble(ProfileDiff::say)).orElseThrow();
+    leading = kinds.stream().max((a, b) -> Double.compare(say(a), say(b))).orElseThrow();
     scale = leading.commonFactor();
     for (KindDiff kind : kinds) {
       // Waits do not follow the speed of the CPU.

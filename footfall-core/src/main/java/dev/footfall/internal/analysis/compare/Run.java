@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.compare;
 
 import dev.footfall.internal.model.stacks.StackProfile;
+import dev.footfall.internal.model.stacks.TimeLog;
 import dev.footfall.internal.model.stacks.WallState;
 import org.jspecify.annotations.Nullable;
 
@@ -44,22 +45,16 @@ final class Run {
   }
 
   private static float @Nullable [] phasesOf(StackProfile profile, int[] matches, int count) {
-    long[] span = {Long.MAX_VALUE, Long.MIN_VALUE};
-    profile
-        .times()
-        .forEach((time, _, _, _) -> {
-          span[0] = Math.min(span[0], time);
-          span[1] = Math.max(span[1], time);
-        });
-    if (span[0] >= span[1]) {
+    TimeLog.Extent extent = profile.times().extent();
+    if (extent.first() >= extent.last()) {
       return null;
     }
-    double length = ((double) span[1] - span[0]) / PHASES;
+    double length = ((double) extent.last() - extent.first()) / PHASES;
     float[] phases = new float[Math.multiplyExact(count, PHASES)];
     profile
         .times()
         .forEach((time, stack, _, weight) -> {
-          int phase = Math.clamp((long) ((time - span[0]) / length), 0, PHASES - 1);
+          int phase = Math.clamp((long) ((time - extent.first()) / length), 0, PHASES - 1);
           phases[matches[stack] * PHASES + phase] += (float) weight;
         });
     return phases;

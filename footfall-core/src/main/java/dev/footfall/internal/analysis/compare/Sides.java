@@ -8,7 +8,6 @@ import dev.footfall.internal.model.report.StackReport;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.internal.model.stacks.StackProfile;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -100,7 +99,7 @@ final class Sides {
     List<Boolean> isEarlier =
         IntStream.range(0, starts.size())
             .boxed()
-            .sorted(Comparator.comparing(starts::get))
+            .sorted((a, b) -> starts.get(a).compareTo(starts.get(b)))
             .map(run -> run < earlierRuns)
             .toList();
     long turns =

@@ -176,6 +176,6 @@ public final class Places implements PlaceNumbers {
     if (binary == null) {
       return 0;
     }
-    return 1 + (binary.hasAllSymbols() ? 1 : 0) + (binary.dwarf() != null ? 1 : 0);
+    return 1 + (binary.hasAllSymbols() ? 1 : 0) + (binary.hasDwarf() ? 1 : 0);
   }
 }

@@ -6,7 +6,6 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.MappedFile;
 import dev.footfall.internal.runtime.known.Runtimes;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -106,10 +105,12 @@ public final class UnnamedAccount {
   }
 
   private static int largestFirst(Gap a, Gap b) {
-    return Comparator.<Gap>comparingLong(gap -> -gap.leafSamples)
-        .thenComparingLong(gap -> -gap.samples)
-        .thenComparing(gap -> gap.path + gap.reason)
-        .compare(a, b);
+    if (a.leafSamples != b.leafSamples) {
+      return Long.compare(b.leafSamples, a.leafSamples);
+    }
+    return a.samples != b.samples
+        ? Long.compare(b.samples, a.samples)
+        : (a.path + a.reason).compareTo(b.path + b.reason);
   }
 
   private String share(Gap gap) {

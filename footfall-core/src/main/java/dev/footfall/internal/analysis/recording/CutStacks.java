@@ -40,7 +40,8 @@ public final class CutStacks {
     stacks++;
   }
 
-  public void add(CutStacks other) {
+  /** Several threads may call this, though no other method. */
+  public synchronized void add(CutStacks other) {
     stacks += other.stacks;
     other.truncated.forEach((why, count) -> truncated.merge(why, count, Long::sum));
     other.failed.forEach((why, count) -> failed.merge(why, count, Long::sum));

@@ -22,7 +22,6 @@ import dev.footfall.internal.symbols.Symbol;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -153,7 +152,7 @@ final class KernelMappings {
   }
 
   private void loadGenerated() {
-    generated.sort(Comparator.comparingLong(Generated::moment));
+    generated.sort((a, b) -> Long.compare(a.moment, b.moment));
     LongObjectHashMap<Mapping> loaded = new LongObjectHashMap<>();
     for (Generated change : generated) {
       KernelSymbolRecord symbol = change.symbol();

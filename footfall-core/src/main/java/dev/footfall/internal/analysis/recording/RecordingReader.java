@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class RecordingReader {
   private static final int MOST_PACKS_KEPT = 8;
 
+  /** An input with so many gets every thread, since those that are read beside it may end early. */
+  private static final long MANY_SAMPLES = 4_000_000;
+
   private final ReadOptions options;
+  private final int passThreads;
   private final Diagnostics diagnostics;
   private final BinaryLocator locator;
   private final CodeObjects objects;
@@ -33,13 +37,15 @@ public final class RecordingReader {
 
   public RecordingReader(ReadOptions options, Diagnostics diagnostics) {
     this.options = options;
+    this.passThreads = options.threads();
     this.diagnostics = diagnostics;
     this.locator = new BinaryLocator(options.symbols(), diagnostics);
     this.objects = new CodeObjects(locator);
     this.objectsOfPacks = new LinkedHashMap<>();
   }
 
-  private RecordingReader(RecordingReader shared, Diagnostics diagnostics) {
+  private RecordingReader(RecordingReader shared, int passThreads, Diagnostics diagnostics) {
+    this.passThreads = passThreads;
     this.options = shared.options;
     this.diagnostics = diagnostics;
     this.locator = shared.locator;
@@ -49,7 +55,17 @@ public final class RecordingReader {
 
   /** A reader with the same binaries, for an input whose messages are kept apart. */
   public RecordingReader reportingTo(Diagnostics own) {
-    return new RecordingReader(this, own);
+    return forOneOf(1, own);
+  }
+
+  /** As {@link #reportingTo}, for one of several inputs that are read at once. */
+  public RecordingReader forOneOf(int inputs, Diagnostics own) {
+    return new RecordingReader(this, Math.ceilDiv(passThreads, inputs), own);
+  }
+
+  /** How many threads should share the samples of an input. Each needs tables of its own. */
+  public int threadsFor(Recording recording) {
+    return recording.data().census().samples() < MANY_SAMPLES ? passThreads : options.threads();
   }
 
   public ReadOptions options() {
@@ -92,20 +108,20 @@ public final class RecordingReader {
     if (input.kind() == InputKind.PACK) {
       Pack pack = new Pack(input.content(), diagnostics);
       PerfData data = PerfData.read(pack.name(), pack.recording(), diagnostics);
-      return assemble(input.path(), data, timesOf(data), pack, amendment, diagnostics);
+      return assemble(input, data, timesOf(data), pack, amendment, diagnostics);
     }
     PerfData data =
         input.kind() == InputKind.PERF_DATA
             ? PerfData.read(input.content(), diagnostics)
             : PerfData.open(input.path(), diagnostics);
-    return assemble(input.path(), data, timesOf(data), null, amendment, diagnostics);
+    return assemble(input, data, timesOf(data), null, amendment, diagnostics);
   }
 
   /** For one perf.data among several whose samples together span {@code whole}. */
   public Recording readPart(Input part, Recording.Times whole, Diagnostics messages) {
     beginWorkOn(part.name());
     return assemble(
-        part.path(), PerfData.read(part.content(), messages), whole, null, (_, _) -> {}, messages);
+        part, PerfData.read(part.content(), messages), whole, null, (_, _) -> {}, messages);
   }
 
   private static Recording.Times timesOf(PerfData data) {
@@ -134,7 +150,7 @@ public final class RecordingReader {
   }
 
   private Recording assemble(
-      Path input,
+      Input input,
       PerfData data,
       Recording.Times times,
       @Nullable Pack pack,
@@ -150,7 +166,10 @@ public final class RecordingReader {
       processes.accept(record);
       cgroups.accept(record);
     });
-    kernel.finish(options.kallsyms() != null ? options.kallsyms() : KernelMappings.keptWith(input));
+    kernel.finish(
+        options.kallsyms() == null && input.kind() == InputKind.RECORDING_DIRECTORY
+            ? KernelMappings.keptWith(input.path())
+            : options.kallsyms());
     List<RecordedRuntime> runtimes = Runtimes.read(data, messages);
     for (RecordedRuntime runtime : runtimes) {
       runtime.addTo(image);

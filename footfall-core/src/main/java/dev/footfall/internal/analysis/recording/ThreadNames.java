@@ -5,7 +5,6 @@ import dev.footfall.internal.model.GivenName;
 import dev.footfall.internal.model.ThreadPools;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -113,7 +112,7 @@ public final class ThreadNames {
     ThreadNames build() {
       ThreadNames names = new ThreadNames();
       names.apply(new Change(Long.MIN_VALUE, 0, 0, "swapper", null));
-      changes.sort(Comparator.comparingLong(Change::moment));
+      changes.sort((a, b) -> Long.compare(a.moment, b.moment));
       changes.forEach(names::apply);
       names.listWholeNames();
       return names;

@@ -1,5 +1,7 @@
 package dev.footfall.internal.analysis.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.footfall.FootfallException;
 import dev.footfall.Warning;
 import dev.footfall.internal.analysis.input.Input;
@@ -31,11 +33,12 @@ final class FileSeries {
   private final Map<String, CutStacks> cutByEvent = new LinkedHashMap<>();
   private long first = Long.MAX_VALUE;
   private long last;
+  private boolean hasDuration;
 
   private FileSeries() {}
 
   /** The series of each input that is in one with another. */
-  static Map<Path, FileSeries> among(List<Path> inputs) {
+  static Map<Path, FileSeries> among(List<Path> inputs, Diagnostics diagnostics) {
     Map<Features.ClockReference, FileSeries> byClock = new HashMap<>();
     List<Path> unfinished = new ArrayList<>();
     for (Path input : inputs.size() > 1 ? inputs : List.<Path>of()) {
@@ -61,24 +64,30 @@ final class FileSeries {
         series.paths.forEach(path -> byPath.put(path, series));
       }
     }
+    for (Path input : inputs) {
+      FileSeries series = byPath.get(input);
+      if (series != null) {
+        series.heldBack.putIfAbsent(input.toString(), diagnostics.holdingBack());
+      }
+    }
     return byPath;
   }
 
+  /** Several threads may read parts at once. */
   Recording read(RecordingReader reader, Input part) {
-    Diagnostics own =
-        heldBack.computeIfAbsent(part.name(), _ -> reader.diagnostics().holdingBack());
+    Diagnostics own = requireNonNull(heldBack.get(part.path().toString()));
     return reader.readPart(part, new Recording.Times(first, last), own);
   }
 
   /** Each part spans the whole series, whose duration must count once. */
   Origin shareOf(Origin part) {
-    return heldBack.size() == 1
-        ? part
-        : new Origin(part.start(), 0, part.programs(), part.isExcerpt());
+    boolean isFirst = !hasDuration;
+    hasDuration = true;
+    return isFirst ? part : new Origin(part.start(), 0, part.programs(), part.isExcerpt());
   }
 
   /** Where all parts count the incomplete stacks of an event. */
-  CutStacks cutStacksOf(String event) {
+  synchronized CutStacks cutStacksOf(String event) {
     return cutByEvent.computeIfAbsent(event, _ -> new CutStacks());
   }
 

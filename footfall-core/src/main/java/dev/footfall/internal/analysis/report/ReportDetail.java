@@ -1,6 +1,8 @@
 package dev.footfall.internal.analysis.report;
 
 import dev.footfall.internal.analysis.code.SourceFiles;
+import dev.footfall.internal.analysis.stacks.Positions;
+import dev.footfall.internal.analysis.stacks.StackDetail;
 import dev.footfall.internal.model.stacks.TimeDetail;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * own.
  *
  * @param threadIds whether threads are told apart by their ids, and not only by their names
- * @param positions whether frames are told apart by their instructions and lines
  * @param events which have a profile, unless one was asked for
  * @param hotCode whether the hottest functions are disassembled
  * @param sources where their source text is read from; null for none
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record ReportDetail(
     TimeDetail times,
     boolean threadIds,
-    boolean positions,
+    Positions positions,
     Events events,
     boolean hotCode,
     @Nullable SourceFiles sources) {
@@ -36,7 +37,7 @@ public record ReportDetail(
       Events events,
       boolean hotCode,
       @Nullable SourceFiles sources) {
-    this(times, threadIds, true, events, hotCode, sources);
+    this(times, threadIds, Positions.KEPT, events, hotCode, sources);
   }
 
   public static final ReportDetail BY_COMMAND =
@@ -56,7 +57,15 @@ public record ReportDetail(
     return new ReportDetail(times, threadIds, positions, Events.LEADING, hotCode, sources);
   }
 
-  public ReportDetail withPositions(boolean kept) {
+  public ReportDetail with(Positions kept) {
     return new ReportDetail(times, threadIds, kept, events, hotCode, sources);
+  }
+
+  ReportDetail withoutCode() {
+    return new ReportDetail(times, threadIds, positions, events, false, null);
+  }
+
+  StackDetail ofStacks() {
+    return new StackDetail(times, threadIds);
   }
 }

@@ -1,30 +1,13 @@
 package dev.footfall.internal.analysis.report;
 
 import dev.footfall.FootfallException;
-import dev.footfall.internal.analysis.imported.ImportedSamples;
-import dev.footfall.internal.analysis.input.Input;
-import dev.footfall.internal.analysis.input.InputKind;
-import dev.footfall.internal.analysis.merged.Facts;
 import dev.footfall.internal.analysis.merged.Merge;
-import dev.footfall.internal.analysis.merged.MergeFile;
-import dev.footfall.internal.analysis.naming.Places;
-import dev.footfall.internal.analysis.pass.CurrentSample;
-import dev.footfall.internal.analysis.pass.Pass;
-import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.EventChoice;
-import dev.footfall.internal.analysis.recording.Recording;
-import dev.footfall.internal.analysis.recording.RecordingOrigin;
 import dev.footfall.internal.analysis.recording.RecordingReader;
-import dev.footfall.internal.analysis.stacks.ImportedStacks;
-import dev.footfall.internal.analysis.stacks.MergedStacks;
-import dev.footfall.internal.analysis.stacks.SampledStacks;
 import dev.footfall.internal.analysis.stacks.StackCounts;
-import dev.footfall.internal.analysis.stacks.StackDetail;
 import dev.footfall.internal.analysis.stacks.StackOptions;
 import dev.footfall.internal.analysis.stacks.StackProfiler;
 import dev.footfall.internal.analysis.stacks.StackSource;
-import dev.footfall.internal.analysis.trace.TraceInput;
-import dev.footfall.internal.analysis.trace.TracedStacks;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.report.HotFunction;
 import dev.footfall.internal.model.report.Lead;
@@ -39,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,14 +31,24 @@ public final class StackAnalysis {
   private static final int MAX_TITLED_INPUTS = 3;
   private static final int MAX_EVENTS = 16;
 
+  /** What one input adds to the report. */
+  private record Counted(
+      String name,
+      Origin origin,
+      @Nullable FileSeries series,
+      Map<EventTotal, StackCounts> counts) {}
+
   private final RecordingReader reader;
   private final StackOptions options;
   private final ReportDetail detail;
   private final Diagnostics diagnostics;
   private final List<EventTotal> totals = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
   private @Nullable HotListings listings;
   private Origin origin = Origin.UNKNOWN;
-  private boolean hasLeads;
+
+  /** What a report of no samples is about. */
+  private @Nullable String firstEvent;
 
   private StackAnalysis(RecordingReader reader, StackOptions options, ReportDetail detail) {
     this.reader = reader;
@@ -63,104 +57,94 @@ public final class StackAnalysis {
     this.diagnostics = reader.diagnostics();
   }
 
-  /** Merges the inputs, which are opened one at a time. */
+  /** Merges the inputs. Only a single one can have its code listed. */
   public static StackReport report(
       RecordingReader reader, List<Path> inputs, StackOptions options, ReportDetail detail) {
-    StackAnalysis analysis = new StackAnalysis(reader, options, detail);
-    List<String> names = new ArrayList<>();
-    Map<Path, FileSeries> series = FileSeries.among(inputs);
-    for (Path input : inputs) {
-      StackSource source = analysis.open(input, inputs.size() == 1, series.get(input));
-      names.add(source.name());
-      if (!source.events().isEmpty()) {
-        analysis.add(source);
-      } else if (!series.containsKey(input)) {
-        analysis.diagnostics.warn(source.name() + ": has no samples");
-      }
-    }
-    inputs.stream()
-        .map(series::get)
-        .filter(Objects::nonNull)
-        .distinct()
-        .forEach(each -> each.report(analysis.diagnostics));
-    return analysis.finish(names);
+    StackAnalysis analysis =
+        new StackAnalysis(reader, options, inputs.size() == 1 ? detail : detail.withoutCode());
+    analysis.addAll(inputs);
+    return analysis.finish();
   }
 
   /** Of a merge that has been read, such as a part of one. */
   public static StackReport report(
       RecordingReader reader, String name, Merge merge, StackOptions options, ReportDetail detail) {
     StackAnalysis analysis = new StackAnalysis(reader, options, detail);
-    StackSource source = analysis.open(name, merge, true);
-    if (!source.events().isEmpty()) {
-      analysis.add(source);
-    }
-    return analysis.finish(List.of(name));
+    analysis.add(analysis.countFirst(ReportInput.of(reader, name, merge, options, detail), null));
+    return analysis.finish();
   }
 
-  private StackSource open(String name, Merge merge, boolean isOnlyInput) {
-    Facts facts = merge.facts();
-    hasLeads = facts.get(Facts.Total.UNASKED_LEADS) < merge.sourceCount();
-    origin = origin.plus(facts.origin());
-    if (detail.hotCode() && isOnlyInput) {
-      listings = HotListings.of(name, merge, reader, options.samples(), detail.sources());
+  private void addAll(List<Path> inputs) {
+    Map<Path, FileSeries> series = FileSeries.among(inputs, diagnostics);
+    int done = 0;
+    for (; done < inputs.size() && totals.isEmpty(); done++) {
+      FileSeries own = series.get(inputs.get(done));
+      add(countFirst(open(reader, inputs.get(done), own), own));
     }
-    return new MergedStacks(
-        name, merge, reader, options, new StackDetail(detail.times(), detail.threadIds()));
+    SideBySide.read(
+        reader,
+        inputs.subList(done, inputs.size()),
+        (own, path) -> countLater(own, path, series.get(path)),
+        this::add);
+    inputs.stream()
+        .map(series::get)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(each -> each.report(diagnostics));
   }
 
-  private StackSource open(Path path, boolean isOnlyInput, @Nullable FileSeries series) {
-    Input input = Input.open(path, diagnostics);
-    if (input.kind() == InputKind.MERGE) {
-      return open(input.name(), MergeFile.read(input.content()), isOnlyInput);
+  private ReportInput open(RecordingReader own, Path path, @Nullable FileSeries series) {
+    ReportInput input = ReportInput.open(own, path, series, options, detail);
+    if (series == null && input.source().events().isEmpty()) {
+      own.diagnostics().warn(input.source().name() + ": has no samples");
     }
-    // The JDK samples allocations unasked, so they are not the question that its user brings.
-    hasLeads = input.kind() != InputKind.JFR;
-    StackDetail kept = new StackDetail(detail.times(), detail.threadIds());
-    ImportedSamples named = input.namedSamples(diagnostics);
-    if (named != null) {
-      return new ImportedStacks(named, reader, options, kept);
-    }
-    if (!input.kind().isRecording()) {
-      throw input.isNot("a perf.data recording, or a profile in a format that footfall reads");
-    }
-    Recording recording = series == null ? reader.read(input) : series.read(reader, input);
-    Origin own = RecordingOrigin.of(recording);
-    origin = origin.plus(series == null ? own : series.shareOf(own));
-    int threads = reader.options().threads();
-    Pass<CurrentSample> pass = RecordingSource.pass(recording, options.samples(), threads);
-    Places places = Places.byIdentity();
-    if (detail.hotCode() && isOnlyInput) {
-      listings =
-          HotListings.of(recording, pass, places, options.samples(), detail.sources(), threads);
-    }
-    return TraceInput.isChosen(recording, options.samples())
-        ? new TracedStacks(reader, recording, options, kept)
-        : new SampledStacks(
-            recording,
-            pass,
-            places,
-            options.weight(),
-            kept,
-            series == null ? null : series::cutStacksOf);
+    return input;
   }
 
-  private void add(StackSource source) {
-    boolean isFirst = totals.isEmpty();
-    if (isFirst) {
-      chooseEvents(source);
+  /** For the first input that has samples, and those before it. */
+  private Counted countFirst(ReportInput input, @Nullable FileSeries series) {
+    listings = input.listings();
+    firstEvent = firstEvent == null ? input.firstEvent() : firstEvent;
+    if (!input.source().events().isEmpty()) {
+      chooseEvents(input.source(), input.hasLeads());
     }
+    return count(input, series, total -> total.event);
+  }
+
+  /** Changes nothing here, so several threads may call it. */
+  private Counted countLater(RecordingReader own, Path path, @Nullable FileSeries series) {
+    ReportInput input = open(own, path, series);
+    boolean hasSamples = !input.source().events().isEmpty();
+    return count(
+        input,
+        series,
+        total -> hasSamples ? counterpart(input.source(), total, own.diagnostics()) : null);
+  }
+
+  private Counted count(
+      ReportInput input,
+      @Nullable FileSeries series,
+      Function<EventTotal, @Nullable String> eventOf) {
     Map<EventTotal, Supplier<StackCounts>> wanted = new LinkedHashMap<>();
     for (EventTotal total : totals) {
-      String event = isFirst ? total.event : counterpart(source, total);
+      String event = eventOf.apply(total);
       if (event != null) {
-        wanted.put(total, source.count(event));
+        wanted.put(total, input.source().count(event));
       }
     }
-    wanted.forEach((total, counts) -> total.add(counts.get()));
+    Map<EventTotal, StackCounts> counts = new LinkedHashMap<>();
+    wanted.forEach((total, supplier) -> counts.put(total, supplier.get()));
+    return new Counted(input.source().name(), input.origin(), series, counts);
+  }
+
+  private void add(Counted input) {
+    names.add(input.name);
+    origin = origin.plus(input.series == null ? input.origin : input.series.shareOf(input.origin));
+    input.counts.forEach(EventTotal::add);
   }
 
   /** The first input with samples decides the events, so that unlike weights are never summed. */
-  private void chooseEvents(StackSource source) {
+  private void chooseEvents(StackSource source, boolean hasLeads) {
     String asked = options.samples().event();
     List<String> available = EventChoice.acrossCores(source.events());
     if (hasLeads) {
@@ -195,7 +179,7 @@ public final class StackAnalysis {
   }
 
   /** What a later input calls the event of a total. Null, with a warning, if it has none to add. */
-  private @Nullable String counterpart(StackSource source, EventTotal total) {
+  private @Nullable String counterpart(StackSource source, EventTotal total, Diagnostics told) {
     // The first input may have run on one kind of core alone, and this one on both.
     boolean wasAsked = options.samples().event() != null;
     String event = wasAsked ? total.event : EventChoice.withoutPmu(total.event);
@@ -205,12 +189,12 @@ public final class StackAnalysis {
       metric = source.metricOf(event);
     }
     if (metric == null) {
-      diagnostics.warn(
+      told.warn(
           source.name() + ": left out, as it " + EventChoice.lacks(total.event, source.events()));
       return null;
     }
     if (!metric.unit().equals(total.metric.unit())) {
-      diagnostics.warn(
+      told.warn(
           (source.name() + ": left out, as its weights are in " + metric.unit())
               + (" and not in " + total.metric.unit() + "; --weight samples merges them"));
       return null;
@@ -226,7 +210,7 @@ public final class StackAnalysis {
     }
   }
 
-  private StackReport finish(List<String> names) {
+  private StackReport finish() {
     nameAndList();
     List<StackProfile> profiles = new ArrayList<>();
     for (EventTotal total : totals) {
@@ -234,7 +218,9 @@ public final class StackAnalysis {
       profiles.add(total.finish(profiles.isEmpty() ? diagnostics : new Diagnostics()));
     }
     if (profiles.isEmpty()) {
-      profiles.add(new StackProfile.Builder().build(new Metric("events", Metric.COUNT)));
+      profiles.add(
+          new StackProfile.Builder()
+              .build(new Metric(Objects.requireNonNullElse(firstEvent, "events"), Metric.COUNT)));
     } else if (profiles.getFirst().stackCount() == 0) {
       diagnostics.warn("no sample passes the filters");
     }

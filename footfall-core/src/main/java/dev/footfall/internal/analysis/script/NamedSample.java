@@ -43,7 +43,6 @@ final class NamedSample implements ListedSample {
           "NO_TX",
           "");
 
-  private final Recording recording;
   private final Sample sample;
   private final Sites sites;
   private final CurrentSample recorded;
@@ -58,7 +57,6 @@ final class NamedSample implements ListedSample {
   private End end = End.WHOLE;
 
   NamedSample(Recording recording, CurrentSample recorded, Sites sites, ListedEvent first) {
-    this.recording = recording;
     this.recorded = recorded;
     this.sample = recorded.fields();
     this.sites = sites;
@@ -168,8 +166,8 @@ final class NamedSample implements ListedSample {
 
   @Override
   public Origin origin() {
-    String command = recording.threadNames().at(sample.tid(), moment);
-    return new Origin(command, sample.pid(), sample.tid(), sample.cpu(), sample.time());
+    return new Origin(
+        recorded.thread().command(), sample.pid(), sample.tid(), sample.cpu(), sample.time());
   }
 
   @Override

@@ -78,6 +78,17 @@ public final class StackCounts {
     return used;
   }
 
+  /** Whether the samples of some stack weigh more than those of another. */
+  boolean weightsVary() {
+    long each = samples.isEmpty() ? 0 : weights.buffer[0] / Math.max(1, samples.buffer[0]);
+    for (int stack = 0; stack < samples.elementsCount; stack++) {
+      if (weights.buffer[stack] != each * samples.buffer[stack]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public int thread(ThreadLabel thread) {
     boolean isKnownById = threadIds || thread.command().isEmpty();
     return threads.intern(isKnownById ? thread : thread.withoutIds());

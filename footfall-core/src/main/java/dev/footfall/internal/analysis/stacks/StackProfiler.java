@@ -20,14 +20,13 @@ public final class StackProfiler {
   private static final int UNUSED = -1;
 
   private final StackOptions options;
-  private final boolean positions;
+  private final Positions positions;
   private final int threads;
   private final Symbolizer symbolizer;
   private final StackProfile.Builder profile = new StackProfile.Builder();
   private final UnnamedAccount unnamed = new UnnamedAccount();
 
-  /** Without {@code positions}, locations have no offsets and frames no lines. */
-  public StackProfiler(StackOptions options, boolean positions, int threads) {
+  public StackProfiler(StackOptions options, Positions positions, int threads) {
     this.positions = positions;
     this.options = options;
     this.threads = threads;
@@ -71,9 +70,15 @@ public final class StackProfiler {
     Naming(StackCounts counts) {
       this.counts = counts;
       used = counts.usedPlaces();
-      locations = symbolizer.locate(counts.places(), used, positions, threads);
+      boolean keepsPositions =
+          positions == Positions.KEPT
+              || (positions == Positions.KEPT_IF_WEIGHTS_VARY && counts.weightsVary());
+      locations = symbolizer.locate(counts.places(), used, keepsPositions, threads);
       plumbing = new UnnamedPlumbing(locations);
       isUnnamed = new boolean[locations.length];
+      for (int place = 0; place < used.length; place++) {
+        isUnnamed[place] = used[place] && !locations[place].isNamed();
+      }
       locationNumbers = unused(locations.length);
       labels = ThreadPools.group(counts.threads.values(), !options.eachThread());
       threadNumbers = unused(labels.size());
@@ -90,7 +95,10 @@ public final class StackProfiler {
         return UNUSED;
       }
       unnamed.beginStack(counts.samples.get(stack));
-      int served = options.frames().plumbing() ? 0 : plumbing.runtimesServed(elements, length);
+      int served =
+          options.frames().plumbing() || !hasAny(isUnnamed, length)
+              ? 0
+              : plumbing.runtimesServed(elements, length);
       int thread = elements[0];
       if (threadNumbers[thread] == UNUSED) {
         threadNumbers[thread] = profile.thread(labels.get(thread));
@@ -100,7 +108,6 @@ public final class StackProfiler {
         int place = elements[i];
         if (locationNumbers[place] == UNUSED) {
           locationNumbers[place] = profile.location(locations[place]);
-          isUnnamed[place] = !locations[place].isNamed();
         }
         elements[i] = locationNumbers[place];
         if (isUnnamed[place] && (served == 0 || (plumbing.servedBy(place) & served) == 0)) {

@@ -116,7 +116,7 @@ public final class DiffSummary {
     }
     boolean isRepeated = Math.min(comparison.before().runs(), comparison.after().runs()) > 1;
     return String.format(Locale.ROOT, "%s, or %.1f%% in all alike", local, verdict.leastShared())
-        + (isRepeated ? "" : "; repeated runs (--before, --after) show less");
+        + (isRepeated ? "" : "; repeated runs (--before, --after) can show a smaller growth");
   }
 
   private static String describe(Comparison.Side side) {

@@ -101,11 +101,11 @@ final class ViewerCells {
   }
 
   static long lastTimeOf(List<StackProfile> profiles) {
-    long[] last = {0};
+    long last = 0;
     for (StackProfile profile : profiles) {
-      profile.times().forEach((time, _, _, _) -> last[0] = Math.max(last[0], time));
+      last = Math.max(last, profile.times().extent().last());
     }
-    return last[0];
+    return last;
   }
 
   /** The entries of some of {@code stacks}, in their order and from {@code first} on. */

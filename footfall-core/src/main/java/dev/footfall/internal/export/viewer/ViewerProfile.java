@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -26,7 +25,17 @@ import tools.jackson.core.JsonGenerator;
  * them.
  */
 final class ViewerProfile {
-  private record Label(String name, String file, String kind, String position, String language) {
+  private record Label(String name, String file, String kind, String position, String language)
+      implements Comparable<Label> {
+    @Override
+    public int compareTo(Label other) {
+      int order = name.compareTo(other.name);
+      order = order != 0 ? order : file.compareTo(other.file);
+      order = order != 0 ? order : kind.compareTo(other.kind);
+      order = order != 0 ? order : position.compareTo(other.position);
+      return order != 0 ? order : language.compareTo(other.language);
+    }
+
     // Written out, because the generated methods are slow until they are compiled.
     @Override
     public int hashCode() {
@@ -67,13 +76,6 @@ final class ViewerProfile {
     }
   }
 
-  private static final Comparator<Label> ORDER =
-      Comparator.comparing(Label::name)
-          .thenComparing(Label::file)
-          .thenComparing(Label::kind)
-          .thenComparing(Label::position)
-          .thenComparing(Label::language);
-
   private final StackProfile profile;
   private final List<Long> baseline;
   private final CallTree<Label> tree;
@@ -91,7 +93,7 @@ final class ViewerProfile {
   }
 
   void write(JsonGenerator json, ViewerSites sites, long lastTime) {
-    tree.walk(ORDER, false, this::addNode);
+    tree.walk(Label::compareTo, false, this::addNode);
     int[] nodeOfStack = new int[profile.stackCount()];
     Arrays.setAll(nodeOfStack, stack -> preorder[tree.nodeOf(stack)]);
     ViewerCells cells =

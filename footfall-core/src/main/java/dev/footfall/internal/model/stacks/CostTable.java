@@ -8,7 +8,6 @@ import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.tables.Interner;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 
 /** A profile's weight by function, or by any other {@link SortKey}s. */
@@ -58,12 +57,16 @@ public final class CostTable {
     }
     List<Row> rows = new ArrayList<>();
     table.sums.forEach(row -> rows.add(table.toRow(row)));
-    rows.sort(
-        Comparator.comparingLong(Row::self)
-            .thenComparingLong(Row::total)
-            .reversed()
-            .thenComparing(row -> String.join("\0", row.values())));
+    rows.sort(CostTable::heaviestFirst);
     return rows;
+  }
+
+  private static int heaviestFirst(Row a, Row b) {
+    int order = a.self != b.self ? Long.compare(b.self, a.self) : Long.compare(b.total, a.total);
+    for (int i = 0; order == 0 && i < a.values.size(); i++) {
+      order = a.values.get(i).compareTo(b.values.get(i));
+    }
+    return order;
   }
 
   private void add(StackProfile profile, int stack, int thread, int[][] frames) {

@@ -22,7 +22,16 @@ public final class TimeLog {
 
   /** Another log's blocks, and the number here of each of their stacks, or -1. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  private record Part(List<Block> blocks, int[] stackNumbers) {}
+  private record Part(List<Block> blocks, int[] stackNumbers) {
+    boolean dropsSome() {
+      for (int number : stackNumbers) {
+        if (number < 0) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
 
   private final List<Part> parts = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
@@ -67,6 +76,30 @@ public final class TimeLog {
     blocks.forEach(block -> new Reader(block).visitAll(null, visitor));
   }
 
+  /** The earliest and the latest time, which are both 0 if there is no entry. */
+  public record Extent(long first, long last) {}
+
+  public Extent extent() {
+    long[] ends = {Long.MAX_VALUE, 0};
+    Visitor widen =
+        (time, _, _, _) -> {
+          ends[0] = Math.min(ends[0], time);
+          ends[1] = Math.max(ends[1], time);
+        };
+    for (Part part : parts) {
+      boolean dropsSome = part.dropsSome();
+      for (Block block : part.blocks) {
+        if (dropsSome) {
+          new Reader(block).visitAll(part.stackNumbers, widen);
+        } else {
+          block.visitEnds(widen);
+        }
+      }
+    }
+    blocks.forEach(block -> block.visitEnds(widen));
+    return new Extent(Math.min(ends[0], ends[1]), ends[1]);
+  }
+
   /** In order of time and then stack, with one entry for each pair of those. */
   public void forEachInOrder(Visitor visitor) {
     TimeSorter.forEach(this, visitor);
@@ -86,6 +119,8 @@ public final class TimeLog {
     byte[] bytes = new byte[64];
     int size;
 
+    private long earliest = Long.MAX_VALUE;
+    private long latest;
     private long lastTime;
     private long lastSamples;
     private long lastWeight;
@@ -107,9 +142,16 @@ public final class TimeLog {
         put(samples);
         put(weight);
       }
+      earliest = time < earliest ? time : earliest;
+      latest = time > latest ? time : latest;
       lastTime = time;
       lastSamples = samples;
       lastWeight = weight;
+    }
+
+    void visitEnds(Visitor visitor) {
+      visitor.visit(earliest, 0, 0, 0);
+      visitor.visit(latest, 0, 0, 0);
     }
 
     private void put(long value) {

@@ -207,7 +207,7 @@ class StackCountsTest {
   }
 
   private static StackProfile name(StackCounts counts) {
-    StackProfiler profiler = new StackProfiler(StackOptions.DEFAULT, true, 1);
+    StackProfiler profiler = new StackProfiler(StackOptions.DEFAULT, Positions.KEPT, 1);
     profiler.add(counts);
     return profiler.finish(new Metric("cpu-clock", Metric.NANOSECONDS), new Diagnostics());
   }
