@@ -28,13 +28,15 @@ final class Guest implements AutoCloseable {
   private static final int GONE = -1;
 
   enum Machine {
-    AARCH64,
-    X86_64;
+    AARCH64("aarch64"), X86_64("x86_64"), OLD_X86_64("x86_64-5.10");
 
-    /** As {@code uname -m} prints it. */
-    String uname() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+ /** As the scripts take it. */
+ private final String guest;
+
+ Machine(String guest) { this.guest = guest; }
+
+ /** As {@code uname -m} prints it. */
+ String uname() { return guest.split("-", -1)[0]; }
   }
 
   private final Machine machine;
@@ -48,7 +50,7 @@ final class Guest implements AutoCloseable {
     this.machine = machine;
     this.directory = directory;
     qemu =
-        new ProcessBuilder(Run.words(script("boot"), machine.uname(), directory))
+        new ProcessBuilder(Run.words(script("boot"), machine.guest, directory))
             .redirectErrorStream(true)
             .start();
     Thread.ofPlatform().daemon().start(this::readConsole);
@@ -56,8 +58,8 @@ final class Guest implements AutoCloseable {
 
   static Guest boot(Machine machine, Path directory) throws IOException {
     Tools.require("qemu-system-" + machine.uname());
-    Tools.installed("guests/" + machine.uname() + "/contents");
-    Run.output(directory, script("make"), machine.uname()); // brings it up to date
+    Tools.installed("guests/" + machine.guest + "/contents");
+    Run.output(directory, script("make"), machine.guest); // brings it up to date
     Guest guest = new Guest(machine, directory);
     try {
       Path files = GuestLauncher.writeTo(directory.resolve("guest-footfall"));

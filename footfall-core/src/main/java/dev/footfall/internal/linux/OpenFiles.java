@@ -13,27 +13,26 @@ public final class OpenFiles {
 
   private static final long USUAL_NR_OPEN = 1 << 20;
 
-  private static volatile long limit = ResourceLimit.OPEN_FILES.own();
+  
 
   private OpenFiles() {}
 
   /** Whether events may have so many descriptors. It raises the limit for them if it may. */
   public static boolean hasRoomFor(long count) {
-    if (count >= roomForEvents()) {
-      ResourceLimit.OPEN_FILES.lift();
-      limit = ResourceLimit.OPEN_FILES.own();
-    }
+    if (count < roomForEvents()) { return true; }
+ ResourceLimit.OPEN_FILES.lift();
     return count < roomForEvents();
   }
 
   /** How many files a cache may hold open that would like to have {@code wanted}. */
   public static int forCache(int wanted) {
-    return Math.clamp(limit / CACHE_PARTS, 1, wanted);
+    return Math.clamp(ResourceLimit.OPEN_FILES.own() / CACHE_PARTS, 1, wanted);
   }
 
   /** What a user can do if they have run out. */
   static String cure() {
-    long most = mostForAnyProcess();
+    long limit = ResourceLimit.OPEN_FILES.own();
+ long most = mostForAnyProcess();
     long enough = limit < most ? most : 4 * most;
     return ("each thread or cgroup needs some on each CPU, and the limit is " + limit)
         + "; raise this shell's with `"
@@ -46,7 +45,6 @@ public final class OpenFiles {
     return KernelFiles.setting("../fs/nr_open", USUAL_NR_OPEN);
   }
 
-  private static long roomForEvents() {
-    return limit - Math.min(MOST_SPARE, limit / SPARE_PARTS);
+  private static long roomForEvents() { long limit = ResourceLimit.OPEN_FILES.own(); return limit - Math.min(MOST_SPARE, limit / SPARE_PARTS);
   }
 }

@@ -87,8 +87,7 @@ final class DeepStacks implements AutoCloseable {
     thread.lastCut = sample.time();
     if (sample.time() >= thread.nextAttempt) {
       if (atAbsentPage) {
-        mapAbsentPages(sample);
-      } else {
+        UntouchedPages.mapAbove(sample, memories); } else {
         attempt(thread, sample);
       }
       thread.nextAttempt = System.nanoTime() + thread.pause;
@@ -96,11 +95,7 @@ final class DeepStacks implements AutoCloseable {
     }
   }
 
-  /** A frame's buffer was never touched. Reading it maps it, still all zeros, for later copies. */
-  private void mapAbsentPages(Sample sample) {
-    long end = CallGraph.abi().stackPointerOf(sample) + sample.userStack().size();
-    memories.read(end, new byte[CallGraph.LARGEST_COPY], 0, CallGraph.LARGEST_COPY);
-  }
+  
 
   private void attempt(DeepThread thread, Sample sample) {
     Survey first = new Survey(memories, Long.MAX_VALUE);

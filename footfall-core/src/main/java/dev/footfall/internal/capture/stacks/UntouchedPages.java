@@ -1,4 +1,6 @@
 package dev.footfall.internal.capture.stacks;
+import dev.footfall.internal.perfdata.Sample;
+import dev.footfall.internal.capture.events.CallGraph;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.ProcessMaps;
@@ -13,6 +15,12 @@ public final class UntouchedPages {
   private static final int MOST_BYTES = 256 << 10;
 
   private UntouchedPages() {}
+
+ /** Maps those at which a sample's copy has ended, for its thread's later samples. */
+ static void mapAbove(Sample sample, Memories memories) {
+    long end = CallGraph.abi().stackPointerOf(sample) + sample.userStack().size();
+    memories.read(end, new byte[CallGraph.LARGEST_COPY], 0, CallGraph.LARGEST_COPY);
+ }
 
   /**
    * Maps those of the main threads of a running process and its descendants, so that even the first

@@ -1,4 +1,6 @@
 package dev.footfall.internal.capture.stops;
+import java.util.EnumSet;
+import dev.footfall.internal.linux.Syscall;
 
 import dev.footfall.internal.isa.x86.SavedRegisters;
 import dev.footfall.internal.linux.Errno;
@@ -17,15 +19,8 @@ final class Hold implements AutoCloseable {
   /** Has the kernel make the call again, unless a handler runs: then it is EINTR after all. */
   private static final long ERESTARTNOHAND = 514;
 
-  /**
-   * The x86-64 system calls that fail with EINTR for a mere stop, having done nothing: reads,
-   * writes and connections of sockets with timeouts, semaphores, sigtimedwait, AIO, epoll and
-   * io_uring.
-   */
-  private static final Set<Integer> REPEATABLE =
-      Set.of(
-          0, 1, 19, 20, 42, 43, 44, 45, 46, 47, 288, 299, 307, 65, 220, 128, 208, 232, 281, 441,
-          426);
+  /** Those that fail with EINTR for a mere stop, having done nothing. A socket's do if it has a timeout. */
+ private static final Set<Syscall> REPEATABLE = EnumSet.of(Syscall.READ, Syscall.WRITE, Syscall.READV, Syscall.WRITEV, Syscall.CONNECT, Syscall.ACCEPT, Syscall.SENDTO, Syscall.RECVFROM, Syscall.SENDMSG, Syscall.RECVMSG, Syscall.ACCEPT4, Syscall.RECVMMSG, Syscall.SENDMMSG, Syscall.SEMOP, Syscall.SEMTIMEDOP, Syscall.RT_SIGTIMEDWAIT, Syscall.IO_GETEVENTS, Syscall.EPOLL_WAIT, Syscall.EPOLL_PWAIT, Syscall.EPOLL_PWAIT2, Syscall.IO_URING_ENTER);
 
   final long[] registers;
   final boolean isInUserMode;
@@ -46,7 +41,7 @@ final class Hold implements AutoCloseable {
     }
     long call = registers[SavedRegisters.SYSTEM_CALL_NUMBER];
     isInUserMode = call < 0;
-    if (registers[SavedRegisters.RAX] == -Errno.EINTR.number() && REPEATABLE.contains((int) call)) {
+    if (registers[SavedRegisters.RAX] == -Errno.EINTR.number() && REPEATABLE.contains(Syscall.of(call))) {
       tracee.setGeneralRegister(SavedRegisters.RAX, -ERESTARTNOHAND);
     }
   }
