@@ -11,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -28,15 +27,21 @@ final class Guest implements AutoCloseable {
   private static final int GONE = -1;
 
   enum Machine {
-    AARCH64("aarch64"), X86_64("x86_64"), OLD_X86_64("x86_64-5.10");
+    AARCH64("aarch64"),
+    X86_64("x86_64"),
+    OLD_X86_64("x86_64-5.10");
 
- /** As the scripts take it. */
- private final String guest;
+    /** As the scripts take it. */
+    private final String guest;
 
- Machine(String guest) { this.guest = guest; }
+    Machine(String guest) {
+      this.guest = guest;
+    }
 
- /** As {@code uname -m} prints it. */
- String uname() { return guest.split("-", -1)[0]; }
+    /** As {@code uname -m} prints it. */
+    String uname() {
+      return guest.split("-", -1)[0];
+    }
   }
 
   private final Machine machine;

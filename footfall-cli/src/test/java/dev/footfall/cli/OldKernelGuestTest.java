@@ -24,6 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledIfSystemProperty(named = "footfall.guest", matches = "all")
 class OldKernelGuestTest {
   private static final String SECOND_CPU = "/sys/devices/system/cpu/cpu1/online";
+  private static final String WORK_ON_NEW_CPU =
+      "echo 1 >" + SECOND_CPU + "; exec taskset -c 1 ./busy 6000";
   private static final String WORK = "busy;.*;main;work(;.*)?";
 
   /** At the default rate, a slow emulator would do little but take samples. */
@@ -82,23 +84,33 @@ class OldKernelGuestTest {
   }
 
   @Test
- void rootTakesTheDescriptorsThatItNeeds() {
-   guest.compile("-O2 -g", "record/waits.c", "crowd");
-   succeed("--version");
-   String pid = guest.output("""
-        prlimit --pid "$(cat /run/batch.pid)" --nofile=256
-        sleep 3600 | ./crowd sleepers 150 >/run/crowd.out &
-        until [ -s /run/crowd.out ]; do sleep 1; done
-        echo $!
-        """).strip();
-   try {
-     succeed("record", RATE, "-p", pid, "-d", 1, "-o", "crowd.data");
-   } finally { guest.output("kill -9 " + pid); }
+  void rootTakesTheDescriptorsThatItNeeds() {
+    guest.compile("-O2 -g", "record/waits.c", "crowd");
+    succeed("--version");
+    String pid =
+        guest
+            .output(
+                """
+                prlimit --pid "$(cat /run/batch.pid)" --nofile=256
+                sleep 3600 | ./crowd sleepers 150 >/run/crowd.out &
+                until [ -s /run/crowd.out ]; do sleep 1; done
+                echo $!
+                """)
+            .strip();
+    try {
+      succeed("record", RATE, "-p", pid, "-d", 1, "-o", "crowd.data");
+    } finally {
+      guest.output("kill -9 " + pid);
+    }
 
-   assertThat(succeed("record", "-o", "limit.data", "--", "sh", "-c", "test $(ulimit -Hn) = 256").err()).doesNotContain("warning");
- }
+    assertThat(
+            succeed("record", "-o", "limit.data", "--", "sh", "-c", "test $(ulimit -Hn) = 256")
+                .err())
+        .doesNotContain("warning");
+  }
 
- @Test void probesCountAndTimeExactly() {
+  @Test
+  void probesCountAndTimeExactly() {
     guest.compile("-O2 -g", "probes/values.c", "values");
 
     assertThat(succeed("probe", "values", "visit delta text", "app:round", "--", "./values").out())
@@ -112,9 +124,8 @@ class OldKernelGuestTest {
   @ValueSource(strings = {"--call-graph=auto", "--branches"})
   void aCpuThatComesOnlineIsRecorded(String option) {
     guest.output("echo 0 >" + SECOND_CPU);
-    String script = "echo 1 >" + SECOND_CPU + "; exec taskset -c 1 ./busy 6000";
 
-    Run run = succeed("record", RATE, option, "-o", "late.data", "--", "sh", "-c", script);
+    Run run = succeed("record", RATE, option, "-o", "late.data", "--", "sh", "-c", WORK_ON_NEW_CPU);
 
     assertThat(run.err()).contains("a CPU came online").doesNotContain("warning");
     assertThat(samplesOf(WORK, "late.data")).isGreaterThan(10);
@@ -122,11 +133,9 @@ class OldKernelGuestTest {
 
   @Test
   void aMachinesCpuIsRecordedAgainAfterItWasOffline() {
-    String script = "echo 0 >%1$s; echo 1 >%1$s; exec taskset -c 1 ./busy 6000";
+    String script = "echo 0 >" + SECOND_CPU + "; " + WORK_ON_NEW_CPU;
 
-    succeed(
-        List.of("profile", "-a", "-o", "all.folded"),
-        List.of("--", "sh", "-c", script.formatted(SECOND_CPU)));
+    succeed(List.of("profile", "-a", "-o", "all.folded"), List.of("--", "sh", "-c", script));
 
     assertThat(directory.resolve("all.folded")).content().containsPattern("busy;.*;main;work");
   }

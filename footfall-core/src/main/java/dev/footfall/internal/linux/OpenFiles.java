@@ -13,14 +13,14 @@ public final class OpenFiles {
 
   private static final long USUAL_NR_OPEN = 1 << 20;
 
-  
-
   private OpenFiles() {}
 
   /** Whether events may have so many descriptors. It raises the limit for them if it may. */
   public static boolean hasRoomFor(long count) {
-    if (count < roomForEvents()) { return true; }
- ResourceLimit.OPEN_FILES.lift();
+    if (count < roomForEvents()) {
+      return true;
+    }
+    ResourceLimit.OPEN_FILES.lift();
     return count < roomForEvents();
   }
 
@@ -32,7 +32,7 @@ public final class OpenFiles {
   /** What a user can do if they have run out. */
   static String cure() {
     long limit = ResourceLimit.OPEN_FILES.own();
- long most = mostForAnyProcess();
+    long most = mostForAnyProcess();
     long enough = limit < most ? most : 4 * most;
     return ("each thread or cgroup needs some on each CPU, and the limit is " + limit)
         + "; raise this shell's with `"
@@ -45,6 +45,8 @@ public final class OpenFiles {
     return KernelFiles.setting("../fs/nr_open", USUAL_NR_OPEN);
   }
 
-  private static long roomForEvents() { long limit = ResourceLimit.OPEN_FILES.own(); return limit - Math.min(MOST_SPARE, limit / SPARE_PARTS);
+  private static long roomForEvents() {
+    long limit = ResourceLimit.OPEN_FILES.own();
+    return limit - Math.min(MOST_SPARE, limit / SPARE_PARTS);
   }
 }

@@ -46,10 +46,6 @@ public final class ProcessMemory implements AutoCloseable {
     }
   }
 
-  public static ProcessMemory openOwn() {
-    return open((int) ProcessHandle.current().pid());
-  }
-
   public int pid() {
     return pid;
   }

@@ -1,24 +1,13 @@
 package dev.footfall.internal.linux;
-import org.jspecify.annotations.Nullable;
+
 import java.util.HashMap;
 import java.util.Map;
-
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import dev.footfall.FootfallException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The system calls that we make or recognize, with their numbers on x86-64 and AArch64, where -1 is for none. Ours go through libc's {@code
- * syscall}, because every further downcall handle would add to start-up. A pointer is passed as its
- * segment's address, so the caller keeps that segment's arena open during the call.
+ * The system calls that we make or recognize, with their numbers on x86-64 and AArch64, where -1 is
+ * for none. A pointer is passed as its segment's address, so the caller keeps that segment's arena
+ * open during the call.
  */
 public enum Syscall {
   READ(0, 63),
@@ -126,7 +115,6 @@ public enum Syscall {
   FUTEX_WAITV(449, 449),
   FUTEX_WAIT(455, 455);
 
-  private static final int MAX_ARGUMENTS = 6;
   private static final int MAX_ERRNO = 4095;
 
   private final int x86Number;
@@ -156,15 +144,15 @@ public enum Syscall {
 
   /** Makes the call once, and returns its result or, as the kernel does, the negated errno. */
   public long attempt(long... arguments) {
-    return Libc.syscall(number(), Arrays.copyOf(arguments, MAX_ARGUMENTS));
+    return Libc.syscall(number(), arguments);
   }
 
   /** Null for one that is not listed. */
- public static @Nullable Syscall of(long number) {
-   return number < 0 ? null : Numbers.CALLS.get(number);
- }
+  public static @Nullable Syscall of(long number) {
+    return number < 0 ? null : Numbers.CALLS.get(number);
+  }
 
- int number() {
+  int number() {
     return Host.architecture().choose(x86Number, armNumber);
   }
 
@@ -174,37 +162,11 @@ public enum Syscall {
   }
 
   private static final class Numbers {
- static final Map<Long, Syscall> CALLS = new HashMap<>();
- static { for (Syscall call : values()) { CALLS.put((long) call.number(), call); } }
- }
+    static final Map<Long, Syscall> CALLS = new HashMap<>();
 
- /** Linked on first use, after the host is known to be Linux. */
-  private static final class Libc {
-    private static final MemoryLayout STATE = Linker.Option.captureStateLayout();
-    private static final long ERRNO =
-        STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
-    private static final MethodHandle SYSCALL = link();
-
-    private static MethodHandle link() {
-      MemoryLayout[] words = new MemoryLayout[1 + MAX_ARGUMENTS];
-      Arrays.fill(words, JAVA_LONG);
-      Linker linker = Linker.nativeLinker();
-      return linker.downcallHandle(
-          linker.defaultLookup().findOrThrow("syscall"),
-          FunctionDescriptor.of(JAVA_LONG, words),
-          Linker.Option.firstVariadicArg(1),
-          Linker.Option.captureCallState("errno"));
-    }
-
-    static long syscall(long number, long[] a) {
-      try (Arena arena = Arena.ofConfined()) {
-        MemorySegment state = arena.allocate(STATE);
-        long result = (long) SYSCALL.invokeExact(state, number, a[0], a[1], a[2], a[3], a[4], a[5]);
-        return result == -1 ? -state.get(JAVA_INT, ERRNO) : result;
-      } catch (RuntimeException | Error e) {
-        throw e;
-      } catch (Throwable e) {
-        throw new FootfallException("cannot call the kernel: " + e);
+    static {
+      for (Syscall call : values()) {
+        CALLS.put((long) call.number(), call);
       }
     }
   }

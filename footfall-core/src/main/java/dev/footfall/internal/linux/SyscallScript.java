@@ -1,14 +1,9 @@
 package dev.footfall.internal.linux;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.footfall.FootfallException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,7 +61,6 @@ final class SyscallScript {
           + "c0035fd6"; // ret
 
   private static final long LOOP = mapLoop();
-  private static final MethodHandle CLONE = linkClone();
 
   private final Arena arena;
   private final List<long[]> steps = new ArrayList<>();
@@ -99,16 +93,9 @@ final class SyscallScript {
       MemorySegment.copy(steps.get(i), 0, table, JAVA_LONG, offset, STEP_WORDS);
     }
     long stackTop = arena.allocate(STACK_SIZE, STACK_ALIGNMENT).address() + STACK_SIZE;
-    MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
-    int flags = CLONE_VM | SignalState.SIGCHLD;
-    int pid;
-    try {
-      pid = (int) CLONE.invokeExact(errno, LOOP, stackTop, flags, table.address());
-    } catch (Throwable e) {
-      throw new FootfallException("cannot call clone: " + e);
-    }
+    int pid = Libc.clone(LOOP, stackTop, CLONE_VM | SignalState.SIGCHLD, table.address());
     if (pid < 0) {
-      throw new SystemCallException(name + ": cannot run", errno.get(JAVA_INT, 0));
+      throw new SystemCallException(name + ": cannot run", -pid);
     }
     return pid;
   }
@@ -128,13 +115,5 @@ final class SyscallScript {
     int executable = Descriptor.PROT_READ | Descriptor.PROT_EXEC;
     Syscall.MPROTECT.call(operation, address, code.length, executable);
     return address;
-  }
-
-  private static MethodHandle linkClone() {
-    Linker linker = Linker.nativeLinker();
-    return linker.downcallHandle(
-        linker.defaultLookup().findOrThrow("clone"),
-        FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_LONG),
-        Linker.Option.captureCallState("errno"));
   }
 }

@@ -21,7 +21,7 @@ class LiveProcessTest {
   @Test
   void readsTheOwnProcess() {
     try (Arena arena = Arena.ofConfined();
-        ProcessMemory memory = ProcessMemory.openOwn()) {
+        ProcessMemory memory = ProcessMemory.open(Host.processId())) {
       assertThat(memory.bytes(arena.allocateFrom("hello").address(), 6).cString(0))
           .isEqualTo("hello");
     }
@@ -29,7 +29,7 @@ class LiveProcessTest {
 
   @Test
   void anUnmappedAddressIsAnErrorAndNoCrash() {
-    try (ProcessMemory memory = ProcessMemory.openOwn()) {
+    try (ProcessMemory memory = ProcessMemory.open(Host.processId())) {
       for (long address : new long[] {16, -8, Long.MAX_VALUE - 2}) {
         assertThatThrownBy(() -> memory.read(address, 8))
             .isInstanceOf(FootfallException.class)
@@ -43,7 +43,7 @@ class LiveProcessTest {
     Path file = Files.write(directory.resolve("two  words"), new byte[] {1, 2, 3});
     try (Arena arena = Arena.ofConfined();
         FileChannel channel = FileChannel.open(file);
-        ProcessMemory memory = ProcessMemory.openOwn()) {
+        ProcessMemory memory = ProcessMemory.open(Host.processId())) {
       MemorySegment mapped = channel.map(FileChannel.MapMode.READ_ONLY, 0, 3, arena);
       ProcessMaps maps = ProcessMaps.read(memory.pid());
       Region region = maps.find(mapped.address());

@@ -27,13 +27,20 @@ final class Backlog {
     private final Bytes records;
     int used;
 
-    @SuppressWarnings("MustBeClosedChecker") // giveBack closes it
+    @SuppressWarnings("MustBeClosedChecker") // freeUnlessLasting closes it
     private Chunk(boolean lasts) {
       ownArena = lasts ? null : Arena.ofShared();
       Arena arena = ownArena == null ? Arena.ofAuto() : ownArena;
       MemorySegment memory = arena.allocate(CHUNK_SIZE, Long.BYTES);
       buffer = memory.asByteBuffer().order(ByteOrder.nativeOrder());
       records = Bytes.of("the kernel's records", memory);
+    }
+
+    /** That waits for every thread of the JVM, so hold no lock that the drain needs. */
+    void freeUnlessLasting() {
+      if (ownArena != null) {
+        ownArena.close();
+      }
     }
 
     void forEach(ObjLongConsumer<Bytes> action) {
@@ -71,7 +78,7 @@ final class Backlog {
     waiting.forEach(chunk -> chunk.forEach(action));
   }
 
-  /** Hands over all that waits. Each chunk is to be given back. */
+  /** Hands over all that waits. Each chunk is to be given back, and then freed. */
   List<Chunk> take() {
     List<Chunk> taken = List.copyOf(waiting);
     waiting.clear();
@@ -82,8 +89,6 @@ final class Backlog {
     chunk.used = 0;
     if (chunk.ownArena == null) {
       spare.push(chunk);
-    } else {
-      chunk.ownArena.close();
     }
     chunksInUse--;
   }

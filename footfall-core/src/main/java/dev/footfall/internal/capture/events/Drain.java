@@ -40,6 +40,7 @@ final class Drain implements AutoCloseable {
   private @Nullable CompletableFuture<Void> thread;
   private boolean calledRecorder;
   private boolean closing;
+  private boolean isUrgent;
   private long lastRound;
 
   /** {@code timeFromEnd} is where a record that is no sample has its time. */
@@ -85,6 +86,7 @@ final class Drain implements AutoCloseable {
       synchronized (this) {
         backlog.giveBack(chunk);
       }
+      chunk.freeUnlessLasting();
     }
   }
 
@@ -131,6 +133,11 @@ final class Drain implements AutoCloseable {
   private synchronized long afterWaiting() {
     if (closing) {
       return -1;
+    }
+    if (merger.hasProbes && !isUrgent) {
+      // Hits can fill a ring in less than another thread's turn, and none may be lost.
+      isUrgent = true;
+      Scheduling.preferRealTime();
     }
     merger.pass();
     if (poll.isReadable(0)) {

@@ -22,7 +22,7 @@ public final class Child implements Target {
   private final String name;
   private final Spawn spawn;
   private final int pid;
-  private volatile Runnable afterEnd = () -> {};
+
   private volatile boolean runs;
   private volatile @Nullable Integer exitStatus;
 
@@ -60,11 +60,6 @@ public final class Child implements Target {
     }
   }
 
-  /** Has the first {@link #waitFor} run this. */
-  public void whenEnded(Runnable action) {
-    afterEnd = action;
-  }
-
   /** Does nothing once it has been waited for, when its id may be another's. */
   public void signal(Signal signal) {
     if (exitStatus == null) {
@@ -85,7 +80,6 @@ public final class Child implements Target {
         known = signal == 0 ? status >> Byte.SIZE & 0xff : Signal.EXIT_STATUS_BASE + signal;
       }
       exitStatus = known;
-      afterEnd.run();
     }
     return known;
   }

@@ -1,7 +1,6 @@
 package dev.footfall.internal.capture.stacks;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.Watchpoint;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.unwind.Cut;
@@ -87,15 +86,14 @@ final class DeepStacks implements AutoCloseable {
     thread.lastCut = sample.time();
     if (sample.time() >= thread.nextAttempt) {
       if (atAbsentPage) {
-        UntouchedPages.mapAbove(sample, memories); } else {
+        UntouchedPages.mapAbove(sample, memories);
+      } else {
         attempt(thread, sample);
       }
       thread.nextAttempt = System.nanoTime() + thread.pause;
       thread.pause = Math.min(LONGEST_PAUSE_NANOS, 2 * thread.pause);
     }
   }
-
-  
 
   private void attempt(DeepThread thread, Sample sample) {
     Survey first = new Survey(memories, Long.MAX_VALUE);

@@ -1,11 +1,11 @@
 package dev.footfall.internal.capture.stacks;
-import dev.footfall.internal.perfdata.Sample;
-import dev.footfall.internal.capture.events.CallGraph;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMemory;
 import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.perfdata.Sample;
 
 /**
  * The kernel stops copying a stack at a page that was never touched, as in a frame with a large
@@ -16,11 +16,11 @@ public final class UntouchedPages {
 
   private UntouchedPages() {}
 
- /** Maps those at which a sample's copy has ended, for its thread's later samples. */
- static void mapAbove(Sample sample, Memories memories) {
+  /** Maps those at which a sample's copy has ended, for its thread's later samples. */
+  static void mapAbove(Sample sample, Memories memories) {
     long end = CallGraph.abi().stackPointerOf(sample) + sample.userStack().size();
     memories.read(end, new byte[CallGraph.LARGEST_COPY], 0, CallGraph.LARGEST_COPY);
- }
+  }
 
   /**
    * Maps those of the main threads of a running process and its descendants, so that even the first

@@ -1,11 +1,11 @@
 package dev.footfall.internal.capture.stops;
-import java.util.EnumSet;
-import dev.footfall.internal.linux.Syscall;
 
 import dev.footfall.internal.isa.x86.SavedRegisters;
 import dev.footfall.internal.linux.Errno;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.linux.Tracee;
+import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +19,33 @@ final class Hold implements AutoCloseable {
   /** Has the kernel make the call again, unless a handler runs: then it is EINTR after all. */
   private static final long ERESTARTNOHAND = 514;
 
-  /** Those that fail with EINTR for a mere stop, having done nothing. A socket's do if it has a timeout. */
- private static final Set<Syscall> REPEATABLE = EnumSet.of(Syscall.READ, Syscall.WRITE, Syscall.READV, Syscall.WRITEV, Syscall.CONNECT, Syscall.ACCEPT, Syscall.SENDTO, Syscall.RECVFROM, Syscall.SENDMSG, Syscall.RECVMSG, Syscall.ACCEPT4, Syscall.RECVMMSG, Syscall.SENDMMSG, Syscall.SEMOP, Syscall.SEMTIMEDOP, Syscall.RT_SIGTIMEDWAIT, Syscall.IO_GETEVENTS, Syscall.EPOLL_WAIT, Syscall.EPOLL_PWAIT, Syscall.EPOLL_PWAIT2, Syscall.IO_URING_ENTER);
+  /**
+   * Those that fail with EINTR for a mere stop, having done nothing. A socket's do if it has a
+   * timeout.
+   */
+  private static final Set<Syscall> REPEATABLE =
+      EnumSet.of(
+          Syscall.READ,
+          Syscall.WRITE,
+          Syscall.READV,
+          Syscall.WRITEV,
+          Syscall.CONNECT,
+          Syscall.ACCEPT,
+          Syscall.SENDTO,
+          Syscall.RECVFROM,
+          Syscall.SENDMSG,
+          Syscall.RECVMSG,
+          Syscall.ACCEPT4,
+          Syscall.RECVMMSG,
+          Syscall.SENDMMSG,
+          Syscall.SEMOP,
+          Syscall.SEMTIMEDOP,
+          Syscall.RT_SIGTIMEDWAIT,
+          Syscall.IO_GETEVENTS,
+          Syscall.EPOLL_WAIT,
+          Syscall.EPOLL_PWAIT,
+          Syscall.EPOLL_PWAIT2,
+          Syscall.IO_URING_ENTER);
 
   final long[] registers;
   final boolean isInUserMode;
@@ -41,7 +66,8 @@ final class Hold implements AutoCloseable {
     }
     long call = registers[SavedRegisters.SYSTEM_CALL_NUMBER];
     isInUserMode = call < 0;
-    if (registers[SavedRegisters.RAX] == -Errno.EINTR.number() && REPEATABLE.contains(Syscall.of(call))) {
+    if (registers[SavedRegisters.RAX] == -Errno.EINTR.number()
+        && REPEATABLE.contains(Syscall.of(call))) {
       tracee.setGeneralRegister(SavedRegisters.RAX, -ERESTARTNOHAND);
     }
   }

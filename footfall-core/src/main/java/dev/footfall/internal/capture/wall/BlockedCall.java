@@ -1,15 +1,12 @@
 package dev.footfall.internal.capture.wall;
-import dev.footfall.internal.linux.Syscall;
 
-import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.KernelFiles;
+import dev.footfall.internal.linux.Syscall;
 import dev.footfall.internal.model.stacks.WallState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param number of the system call, or -1 if the thread is in none
  */
 record BlockedCall(long number, long firstArgument, long secondArgument, long sp, long pc) {
-  
 
   /** Null if the thread is running or runnable. */
   static @Nullable BlockedCall parse(String line) {
@@ -54,19 +50,60 @@ record BlockedCall(long number, long firstArgument, long secondArgument, long sp
       return state.regionMatches(true, 0, "t", 0, 1) ? WallState.STOPPED : WallState.PAGE_FAULT;
     }
     Syscall call = Syscall.of(number);
- if (call == null) { return WallState.OTHER; }
- return switch (call) {
- // With nothing to poll, they are ways to sleep.
- case POLL, PPOLL -> secondArgument == 0 ? WallState.SLEEP : WallState.POLL;
- case SELECT, PSELECT -> (int) firstArgument == 0 ? WallState.SLEEP : WallState.POLL;
- case NANOSLEEP, CLOCK_NANOSLEEP, PAUSE, RT_SIGSUSPEND, RT_SIGTIMEDWAIT, RESTART_SYSCALL -> WallState.SLEEP;
-case FUTEX, FUTEX_WAITV, FUTEX_WAIT, SEMOP, SEMTIMEDOP, FLOCK, FCNTL -> WallState.LOCK;
-case EPOLL_WAIT, EPOLL_PWAIT, EPOLL_PWAIT2, IO_URING_ENTER -> WallState.POLL;
-case CONNECT, ACCEPT, ACCEPT4, SENDTO, RECVFROM, SENDMSG, RECVMSG, RECVMMSG, SENDMMSG -> WallState.NETWORK;
-case WAIT4, WAITID, VFORK, CLONE, CLONE3 -> WallState.CHILD;
-case OPEN, OPENAT, STAT, FSTATAT, STATX, GETDENTS, FSYNC, FDATASYNC, SYNC, SYNCFS, SYNC_FILE_RANGE, MSYNC, FTRUNCATE, FALLOCATE, RENAME, RENAMEAT, RENAMEAT2, MKDIR, MKDIRAT, UNLINK, UNLINKAT, COPY_FILE_RANGE, IO_GETEVENTS -> WallState.DISK;
-case READ, WRITE, PREAD, PWRITE, READV, WRITEV, PREADV, PWRITEV, PREADV2, PWRITEV2, SENDFILE, SPLICE -> ofDescriptor(task + "/fd/" + (int) firstArgument);
- default -> WallState.OTHER; }; }
+    if (call == null) {
+      return WallState.OTHER;
+    }
+    return switch (call) {
+      // With nothing to poll, they are ways to sleep.
+      case POLL, PPOLL -> secondArgument == 0 ? WallState.SLEEP : WallState.POLL;
+      case SELECT, PSELECT -> (int) firstArgument == 0 ? WallState.SLEEP : WallState.POLL;
+      case NANOSLEEP, CLOCK_NANOSLEEP, PAUSE, RT_SIGSUSPEND, RT_SIGTIMEDWAIT, RESTART_SYSCALL ->
+          WallState.SLEEP;
+      case FUTEX, FUTEX_WAITV, FUTEX_WAIT, SEMOP, SEMTIMEDOP, FLOCK, FCNTL -> WallState.LOCK;
+      case EPOLL_WAIT, EPOLL_PWAIT, EPOLL_PWAIT2, IO_URING_ENTER -> WallState.POLL;
+      case CONNECT, ACCEPT, ACCEPT4, SENDTO, RECVFROM, SENDMSG, RECVMSG, RECVMMSG, SENDMMSG ->
+          WallState.NETWORK;
+      case WAIT4, WAITID, VFORK, CLONE, CLONE3 -> WallState.CHILD;
+      case OPEN,
+          OPENAT,
+          STAT,
+          FSTATAT,
+          STATX,
+          GETDENTS,
+          FSYNC,
+          FDATASYNC,
+          SYNC,
+          SYNCFS,
+          SYNC_FILE_RANGE,
+          MSYNC,
+          FTRUNCATE,
+          FALLOCATE,
+          RENAME,
+          RENAMEAT,
+          RENAMEAT2,
+          MKDIR,
+          MKDIRAT,
+          UNLINK,
+          UNLINKAT,
+          COPY_FILE_RANGE,
+          IO_GETEVENTS ->
+          WallState.DISK;
+      case READ,
+          WRITE,
+          PREAD,
+          PWRITE,
+          READV,
+          WRITEV,
+          PREADV,
+          PWRITEV,
+          PREADV2,
+          PWRITEV2,
+          SENDFILE,
+          SPLICE ->
+          ofDescriptor(task + "/fd/" + (int) firstArgument);
+      default -> WallState.OTHER;
+    };
+  }
 
   private static WallState ofDescriptor(String link) {
     String file;

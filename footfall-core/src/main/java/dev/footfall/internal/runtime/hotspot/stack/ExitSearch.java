@@ -7,6 +7,7 @@ import com.carrotsearch.hppc.IntHashSet;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.StackMachine;
+import dev.footfall.internal.parallel.Lazy;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,9 @@ final class ExitSearch {
 
   private record Path(int offset, StackMachine machine) {}
 
-  private final InstructionDecoder decoder;
+  /** Making one takes 15 ms, which only a recording with a JVM should pay. */
+  private final Lazy<InstructionDecoder> decoders;
+
   private final ArrayDeque<Path> untried = new ArrayDeque<>();
   private final IntHashSet branchTargets = new IntHashSet();
   private @Nullable CallerFrame found;
@@ -61,7 +64,7 @@ final class ExitSearch {
   final IntArrayList level = new IntArrayList();
 
   ExitSearch(Port port) {
-    decoder = port.newDecoder();
+    decoders = new Lazy<>(port::newDecoder);
   }
 
   @Nullable CallerFrame find(BlobCode code, long pc, StackMachine start, Rules rules) {
@@ -88,6 +91,7 @@ final class ExitSearch {
   private int advance(BlobCode code, int at, StackMachine machine, Rules rules) {
     byte[] bytes = code.text().bytes();
     long start = code.blob().start();
+    InstructionDecoder decoder = decoders.get();
     Flow flow = decoder.decode(bytes, at, bytes.length, start + at);
     int next = at + decoder.length();
     return switch (flow) {
