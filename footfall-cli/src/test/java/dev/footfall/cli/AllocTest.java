@@ -31,9 +31,10 @@ class AllocTest {
   private static final String FIRST = ";Sites.first;byte[]";
   private static final String SECOND = ";Sites.second;Sites$Point";
 
-  // For runs this short on a busy machine. WeightsTest holds the estimates to closer bounds.
-  private static final double SHARE_TOLERANCE = 0.1;
-  private static final double TOTAL_TOLERANCE = 0.18;
+  // On an overloaded machine, runs this short scatter by about 0.01 and 0.025.
+// WeightsTest holds the estimates to closer bounds.
+  private static final double SHARE_TOLERANCE = 0.08;
+  private static final double TOTAL_TOLERANCE = 0.15;
 
   @TempDir static Path classes;
   @TempDir Path directory;

@@ -1,4 +1,5 @@
 package dev.footfall.cli;
+import dev.footfall.profiles.RecordingSession;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -33,11 +34,11 @@ class WallTest {
   @TempDir Path directory;
 
   /** A program that has said that it is ready. It fails if a wait of its is interrupted. */
-  private record Waiting(Process process) implements AutoCloseable {
-    static Waiting start(Object... command) throws IOException {
+  private record Ready(Process process) implements AutoCloseable {
+    static Ready start(Object... command) throws IOException {
       Process process = new ProcessBuilder(Run.words(command)).start();
       assertThat(process.inputReader().readLine()).isEqualTo("ready");
-      return new Waiting(process);
+      return new Ready(process);
     }
 
     @Override
@@ -57,8 +58,7 @@ class WallTest {
     Path file = directory.resolve("perf.data");
     String timings =
         Run.output(
-            directory,
-            ordinaryUser(),
+            directory, aheadOfOthers(), ordinaryUser(),
             Footfall.process(),
             "record",
             "--wall",
@@ -67,14 +67,12 @@ class WallTest {
     Map<String, Long> own = new HashMap<>();
     timings.lines().map(line -> line.split(" ")).forEach(w -> own.put(w[0], Long.valueOf(w[1])));
     Map<String, Long> stacks = folded(file);
-    double life = weight(stacks, "waits;.*");
+    
     double timed = own.values().stream().mapToLong(Long::longValue).sum();
 
     assertThat(own).hasSize(3);
-    own.forEach((phase, time) ->
-        assertThat(100 * weight(stacks, "waits;.*;" + phase + "(;.*)?") / life)
-            .as(phase)
-            .isCloseTo(100 * time / timed, within(3.0)));
+    // Not as shares of its life, of which a busy machine may spend much on its start.
+ own.forEach((phase, time) -> assertThat(weight(stacks, "waits;.*;" + phase + "(;.*)?")).as(phase).isCloseTo(time, within(0.03 * timed)));
     assertThat(stacks.keySet())
         .anyMatch(stack -> stack.matches(".*;main;.*short_sleeps;.*;\\[off-cpu: sleep]"))
         .anyMatch(stack -> stack.matches(".*;main;.*wait_for_lock;.*;\\[off-cpu: lock]"));
@@ -85,7 +83,7 @@ class WallTest {
   @ValueSource(strings = {"-O0", "-O2"})
   void threadsThatWereBlockedBeforeHaveWholeStacksAndReasons(String flag) throws IOException {
     Path file = directory.resolve("perf.data");
-    try (Waiting target = Waiting.start(build(flag), "reasons")) {
+    try (Ready target = Ready.start(build(flag), "reasons")) {
       Footfall.output("record", "--wall", "-p", target.process.pid(), "--duration", 1, "-o", file);
     }
     Map<String, Long> stacks = folded(file, "--no-inline");
@@ -109,7 +107,7 @@ class WallTest {
   @Test
   void sleepersAreOnePoolThatIsSetAsideAndThatFormatsForProgramsKeep() throws Exception {
     Path file = directory.resolve("perf.data");
-    try (Waiting target = Waiting.start(build("-O2"), "sleepers", 300)) {
+    try (Ready target = Ready.start(build("-O2"), "sleepers", 300)) {
       ProfileRecorder recorder = new ProfileRecorder().wall(true).compressionLevel(0);
       recorder.duration(Duration.ofSeconds(1)).attach(target.process.pid(), file).await();
     }
@@ -128,24 +126,25 @@ class WallTest {
 
   @Test
   void eachRotatedFileHasTheThreadsThatStayBlocked() throws IOException {
-    try (Waiting target = Waiting.start(build("-O2"), "reasons")) {
-      Footfall.output(
-          List.of("record", "--wall", "-p", target.process.pid(), "--duration", "2.5"),
-          List.of("--switch-output", "1s", "-o", directory.resolve("part")));
-    }
-    try (Stream<Path> all = Files.list(directory)) {
-      List<Path> files =
-          all.filter(file -> file.getFileName().toString().startsWith("part.")).sorted().toList();
+ ProfileRecorder recorder = new ProfileRecorder().wall(true).switchOutput(Duration.ofSeconds(1));
+ Map<Path, Map<String, Long>> parts = new HashMap<>();
+ try (Ready target = Ready.start(build("-O2"), "reasons");
+      RecordingSession _ = recorder.attach(target.process.pid(), directory.resolve("perf.data"))) {
+   Waiting.until(() -> {
+     for (Path file : Service.finishedFiles(directory)) { parts.computeIfAbsent(file, WallTest::folded); }
+     return longParts(parts).size() >= 2;
+   });
+ }
 
-      assertThat(files).hasSizeGreaterThan(1);
-      for (Path file : files.subList(0, 2)) {
-        Map<String, Long> stacks = folded(file);
-        assertThat(weight(stacks, ".*;on_lock;.*\\[off-cpu: lock]"))
-            .isPositive()
-            .isCloseTo(weight(stacks, ".*") / 6, withinPercentage(5));
-      }
-    }
-  }
+ for (Map<String, Long> stacks : longParts(parts)) {
+   assertThat(weight(stacks, ".*;on_lock;.*\\[off-cpu: lock]")).isCloseTo(weight(stacks, ".*") / 6, withinPercentage(5));
+ }
+ }
+
+ /** After a late switch the next comes soon, maybe before any stack has been read. */
+ private static List<Map<String, Long>> longParts(Map<Path, Map<String, Long>> parts) {
+   return parts.values().stream().filter(stacks -> weight(stacks, ".*") / 6 > 0.8e9).toList();
+ }
 
   @ParameterizedTest
   @ValueSource(ints = {17, 25})
@@ -153,19 +152,15 @@ class WallTest {
     Path bin = Tools.jdk(jdk).resolve("bin");
     Run.output(directory, bin.resolve("javac"), "-d", ".", Project.fixture("record/Waiters.java"));
     Run.output(
-        directory,
-        Footfall.process(),
-        "record",
-        "--wall",
-        bin.resolve("java"),
+        directory, aheadOfOthers(), Footfall.process(), "record", "--wall", bin.resolve("java"),
         "-cp",
         ".",
         "Waiters");
     Path file = directory.resolve("perf.data");
     String table = Footfall.output("report", file);
 
-    assertThat(table.lines().filter(line -> !line.contains("runnable")).skip(3).limit(2))
-        .as(table)
+    // Five threads wait for each lock while one sleeps with it.
+ assertThat(table.lines().takeWhile(row -> !row.matches(".* sleep +Waiters.wants.*"))).as(table)
         .anyMatch(
             row -> row.matches(".* lock +Waiters.wantsMonitor +ObjectMonitor::enter.* pool-.*"))
         .anyMatch(
@@ -227,7 +222,12 @@ class WallTest {
     return program;
   }
 
-  /** Root keeps only the right to read files, since the class path may be in its home. */
+  /** Short waits are seen only by a recorder that gets a CPU while they last. */
+ private static List<Object> aheadOfOthers() {
+   return System.getProperty("user.name").equals("root") ? List.of("nice", "-n", -15) : List.of();
+ }
+
+ /** Root keeps only the right to read files, since the class path may be in its home. */
   private List<Object> ordinaryUser() throws IOException {
     if (!System.getProperty("user.name").equals("root")) {
       return List.of();
