@@ -32,7 +32,7 @@ class AllocTest {
   private static final String SECOND = ";Sites.second;Sites$Point";
 
   // On an overloaded machine, runs this short scatter by about 0.01 and 0.025.
-// WeightsTest holds the estimates to closer bounds.
+  // WeightsTest holds the estimates to closer bounds.
   private static final double SHARE_TOLERANCE = 0.08;
   private static final double TOTAL_TOLERANCE = 0.15;
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OldKernelGuestTest {
   private static final String SECOND_CPU = "/sys/devices/system/cpu/cpu1/online";
   private static final String WORK_ON_NEW_CPU =
-      "echo 1 >" + SECOND_CPU + "; exec taskset -c 1 ./busy 6000";
+      "echo 1 >" + SECOND_CPU + "; exec taskset -c 1 ./busy 12000";
   private static final String WORK = "busy;.*;main;work(;.*)?";
 
   /** At the default rate, a slow emulator would do little but take samples. */

@@ -1,5 +1,4 @@
 package dev.footfall.cli;
-import dev.footfall.profiles.RecordingSession;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.footfall.profiles.Profile;
 import dev.footfall.profiles.ProfileRecorder;
+import dev.footfall.profiles.RecordingSession;
 import dev.footfall.testing.Project;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
@@ -22,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,7 +57,9 @@ class WallTest {
     Path file = directory.resolve("perf.data");
     String timings =
         Run.output(
-            directory, aheadOfOthers(), ordinaryUser(),
+            directory,
+            aheadOfOthers(),
+            ordinaryUser(),
             Footfall.process(),
             "record",
             "--wall",
@@ -67,12 +68,15 @@ class WallTest {
     Map<String, Long> own = new HashMap<>();
     timings.lines().map(line -> line.split(" ")).forEach(w -> own.put(w[0], Long.valueOf(w[1])));
     Map<String, Long> stacks = folded(file);
-    
+
     double timed = own.values().stream().mapToLong(Long::longValue).sum();
 
     assertThat(own).hasSize(3);
     // Not as shares of its life, of which a busy machine may spend much on its start.
- own.forEach((phase, time) -> assertThat(weight(stacks, "waits;.*;" + phase + "(;.*)?")).as(phase).isCloseTo(time, within(0.03 * timed)));
+    own.forEach((phase, time) ->
+        assertThat(weight(stacks, "waits;.*;" + phase + "(;.*)?"))
+            .as(phase)
+            .isCloseTo(time, within(0.03 * timed)));
     assertThat(stacks.keySet())
         .anyMatch(stack -> stack.matches(".*;main;.*short_sleeps;.*;\\[off-cpu: sleep]"))
         .anyMatch(stack -> stack.matches(".*;main;.*wait_for_lock;.*;\\[off-cpu: lock]"));
@@ -126,25 +130,29 @@ class WallTest {
 
   @Test
   void eachRotatedFileHasTheThreadsThatStayBlocked() throws IOException {
- ProfileRecorder recorder = new ProfileRecorder().wall(true).switchOutput(Duration.ofSeconds(1));
- Map<Path, Map<String, Long>> parts = new HashMap<>();
- try (Ready target = Ready.start(build("-O2"), "reasons");
-      RecordingSession _ = recorder.attach(target.process.pid(), directory.resolve("perf.data"))) {
-   Waiting.until(() -> {
-     for (Path file : Service.finishedFiles(directory)) { parts.computeIfAbsent(file, WallTest::folded); }
-     return longParts(parts).size() >= 2;
-   });
- }
+    ProfileRecorder recorder = new ProfileRecorder().wall(true).switchOutput(Duration.ofSeconds(1));
+    Map<Path, Map<String, Long>> parts = new HashMap<>();
+    try (Ready target = Ready.start(build("-O2"), "reasons");
+        RecordingSession _ =
+            recorder.attach(target.process.pid(), directory.resolve("perf.data"))) {
+      Waiting.until(() -> {
+        for (Path file : Service.finishedFiles(directory)) {
+          parts.computeIfAbsent(file, WallTest::folded);
+        }
+        return longParts(parts).size() >= 2;
+      });
+    }
 
- for (Map<String, Long> stacks : longParts(parts)) {
-   assertThat(weight(stacks, ".*;on_lock;.*\\[off-cpu: lock]")).isCloseTo(weight(stacks, ".*") / 6, withinPercentage(5));
- }
- }
+    for (Map<String, Long> stacks : longParts(parts)) {
+      assertThat(weight(stacks, ".*;on_lock;.*\\[off-cpu: lock]"))
+          .isCloseTo(weight(stacks, ".*") / 6, withinPercentage(5));
+    }
+  }
 
- /** After a late switch the next comes soon, maybe before any stack has been read. */
- private static List<Map<String, Long>> longParts(Map<Path, Map<String, Long>> parts) {
-   return parts.values().stream().filter(stacks -> weight(stacks, ".*") / 6 > 0.8e9).toList();
- }
+  /** After a late switch the next comes soon, maybe before any stack has been read. */
+  private static List<Map<String, Long>> longParts(Map<Path, Map<String, Long>> parts) {
+    return parts.values().stream().filter(stacks -> weight(stacks, ".*") / 6 > 0.8e9).toList();
+  }
 
   @ParameterizedTest
   @ValueSource(ints = {17, 25})
@@ -152,7 +160,12 @@ class WallTest {
     Path bin = Tools.jdk(jdk).resolve("bin");
     Run.output(directory, bin.resolve("javac"), "-d", ".", Project.fixture("record/Waiters.java"));
     Run.output(
-        directory, aheadOfOthers(), Footfall.process(), "record", "--wall", bin.resolve("java"),
+        directory,
+        aheadOfOthers(),
+        Footfall.process(),
+        "record",
+        "--wall",
+        bin.resolve("java"),
         "-cp",
         ".",
         "Waiters");
@@ -160,7 +173,8 @@ class WallTest {
     String table = Footfall.output("report", file);
 
     // Five threads wait for each lock while one sleeps with it.
- assertThat(table.lines().takeWhile(row -> !row.matches(".* sleep +Waiters.wants.*"))).as(table)
+    assertThat(table.lines().takeWhile(row -> !row.matches(".* sleep +Waiters.wants.*")))
+        .as(table)
         .anyMatch(
             row -> row.matches(".* lock +Waiters.wantsMonitor +ObjectMonitor::enter.* pool-.*"))
         .anyMatch(
@@ -223,11 +237,11 @@ class WallTest {
   }
 
   /** Short waits are seen only by a recorder that gets a CPU while they last. */
- private static List<Object> aheadOfOthers() {
-   return System.getProperty("user.name").equals("root") ? List.of("nice", "-n", -15) : List.of();
- }
+  private static List<Object> aheadOfOthers() {
+    return System.getProperty("user.name").equals("root") ? List.of("nice", "-n", -15) : List.of();
+  }
 
- /** Root keeps only the right to read files, since the class path may be in its home. */
+  /** Root keeps only the right to read files, since the class path may be in its home. */
   private List<Object> ordinaryUser() throws IOException {
     if (!System.getProperty("user.name").equals("root")) {
       return List.of();

@@ -20,16 +20,22 @@ public final class CoveredCpus {
 
   private static final class Witness {
     final Counter counter;
-    long timeEnabled = -1;
+    long timeEnabled;
+    long readAt = System.nanoTime();
 
     Witness(Counter counter) {
       this.counter = counter;
+      timeEnabled = counter.timeEnabled();
     }
 
+    /** Two equal readings alone could be those of a coarse clock. */
     boolean hasStopped() {
+      long now = System.nanoTime();
       long before = timeEnabled;
       timeEnabled = counter.timeEnabled();
-      return timeEnabled == before;
+      boolean lags = timeEnabled - before < (now - readAt) / 2;
+      readAt = now;
+      return lags && counter.timeEnabled() == timeEnabled;
     }
   }
 
