@@ -17,7 +17,7 @@ import dev.footfall.internal.capture.process.Target;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.linux.Clock;
 import dev.footfall.internal.linux.PollSet;
-import dev.footfall.internal.linux.Precedence;
+import dev.footfall.internal.linux.RaisedPriority;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.EventAttr;
 import java.nio.file.Path;
@@ -195,8 +195,8 @@ public final class Recorder {
     List<Long> counts;
     List<Path> files;
     try {
-      try (Precedence precedence = new Precedence()) {
-        reason = recordRounds(precedence);
+      try (RaisedPriority priority = new RaisedPriority()) {
+        reason = recordRounds(priority);
         counts = finish();
         tellOfGaps(counts);
       } finally {
@@ -210,7 +210,7 @@ public final class Recorder {
     return new Outcome(reason, intake.samples - shed, intake.lost + shed, counts, files);
   }
 
-  private Outcome.Reason recordRounds(Precedence precedence) {
+  private Outcome.Reason recordRounds(RaisedPriority priority) {
     if (destination.duration() != null) {
       ending.stopAfter(destination.duration(), Outcome.Reason.TIME_IS_UP);
     }
@@ -219,7 +219,7 @@ public final class Recorder {
     Outcome.Reason reason = null;
     while (reason == null) {
       long wanted = Math.min(intake.longestRoundNanos(), counters.longestRoundNanos());
-      precedence.setRaised(wanted <= URGENT_ROUND_NANOS);
+      priority.setRaised(wanted <= URGENT_ROUND_NANOS);
       reason = ending.await(poll, 1, Math.min(usualRoundNanos(), wanted));
       if (reason == null) {
         counters.drain(entrance);

@@ -9,7 +9,7 @@ import java.lang.foreign.MemorySegment;
  * Puts the calling thread ahead of ordinary ones for a while, if this user may. Threads and
  * processes that it starts meanwhile do not inherit that.
  */
-public final class Precedence implements AutoCloseable {
+public final class RaisedPriority implements AutoCloseable {
   private static final int FLAGS = 8;
   private static final int NICE = 16;
   private static final long RESET_ON_FORK = 1;
