@@ -4,6 +4,7 @@ import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.perfdata.MmapRecord;
+import dev.footfall.internal.perfdata.OwnRecord;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
@@ -24,12 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MappingNotes {
   private static final int VERSION = 1;
-  private static final long MAGIC = 0x50414d66746f6f66L; // "footfMAP"
-  private static final int VERSION_FIELD = 9;
-  private static final int LENGTH_FIELD = 10;
-  private static final int CONTENT_FIELD = 12;
-  private static final int DATA = 16;
-  private static final int MAX_DATA = 60 << 10;
+  private static final OwnRecord RECORD = new OwnRecord("footfMAP", VERSION);
 
   /** Each costs as much as a mapping, for every record that repeats the mapping. */
   private static final int MOST_ON_A_MAPPING = 64;
@@ -54,54 +50,40 @@ public final class MappingNotes {
   }
 
   public static void write(MappingNote note, ByteSink records) {
-    wrap(NOTE, note.encode(), records);
+    RECORD.write(NOTE, note.encode(), records);
   }
 
   public static void writeVdso(ElfFile vdso, ByteSink records) {
-    if (vdso.bytes().size() <= MAX_DATA) {
-      wrap(VDSO, vdso.bytes().toArray(0, vdso.bytes().size()), records);
+    if (vdso.bytes().size() <= OwnRecord.MOST_DATA) {
+      RECORD.write(VDSO, vdso.bytes().toArray(0, vdso.bytes().size()), records);
     }
   }
 
   /** Whether a record holds a note or a vDSO. */
   public static boolean includes(PerfRecord record) {
-    return record.type() == RecordType.EVENT_TYPE && record.body().u64(0) == MAGIC;
+    return RECORD.includes(record);
   }
 
   /** The note in a record that {@link #write} made; null for one of {@link #writeVdso}. */
   public static @Nullable MappingNote noteIn(PerfRecord record) {
-    Bytes body = record.body();
-    return body.u32(CONTENT_FIELD) == NOTE ? MappingNote.decode(dataIn(body)) : null;
-  }
-
-  private static Bytes dataIn(Bytes body) {
-    return body.slice(DATA, body.u16(LENGTH_FIELD));
-  }
-
-  private static void wrap(int content, byte[] data, ByteSink records) {
-    int padding = -data.length & (Long.BYTES - 1);
-    records.u32(RecordType.EVENT_TYPE).u16(0);
-    records.u16(PerfRecord.HEADER_SIZE + DATA + data.length + padding);
-    records.u64(MAGIC).u8(0).u8(VERSION).u16(data.length).u32(content);
-    records.bytes(data).zeros(padding);
+    return OwnRecord.labelOf(record) == NOTE ? MappingNote.decode(OwnRecord.dataOf(record)) : null;
   }
 
   private void accept(PerfRecord record) {
     if (tooNew || !includes(record)) {
       return;
     }
-    Bytes body = record.body();
-    if (body.u8(VERSION_FIELD) != VERSION) {
+    if (OwnRecord.versionOf(record) != VERSION) {
       tooNew = true;
       throw record.malformed(
           "its notes on files are in format "
-              + body.u8(VERSION_FIELD)
+              + OwnRecord.versionOf(record)
               + ", which needs a newer footfall");
     }
-    Bytes data = dataIn(body);
-    if (body.u32(CONTENT_FIELD) == NOTE) {
+    Bytes data = OwnRecord.dataOf(record);
+    if (OwnRecord.labelOf(record) == NOTE) {
       add(MappingNote.decode(data));
-    } else if (body.u32(CONTENT_FIELD) == VDSO) {
+    } else if (OwnRecord.labelOf(record) == VDSO) {
       addVdso(record, data);
     }
   }

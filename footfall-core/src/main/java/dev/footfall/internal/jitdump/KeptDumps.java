@@ -4,6 +4,7 @@ import dev.footfall.agent.JitFormat;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Spool;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.perfdata.OwnRecord;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
@@ -25,13 +26,10 @@ import java.util.TreeMap;
  */
 public final class KeptDumps {
   private static final int VERSION = 1;
-  private static final long MAGIC = 0x54494a66746f6f66L; // "footfJIT"
-  private static final int VERSION_FIELD = 9;
-  private static final int LENGTH_FIELD = 10;
-  private static final int PID_FIELD = 12;
+  private static final OwnRecord RECORD = new OwnRecord("footfJIT", VERSION);
   private static final int OFFSET_FIELD = 16;
   private static final int IS_MAP_FIELD = 24;
-  private static final int DATA = 32;
+  private static final int HEADER_SIZE = 16;
 
   private final Diagnostics diagnostics;
   private final String recordingName;
@@ -59,26 +57,26 @@ public final class KeptDumps {
   }
 
   private void accept(PerfRecord record) {
-    if (record.type() != RecordType.EVENT_TYPE || record.body().u64(0) != MAGIC) {
+    if (!RECORD.includes(record)) {
       return;
     }
     Bytes body = record.body();
-    if (body.u8(VERSION_FIELD) != VERSION) {
+    if (OwnRecord.versionOf(record) != VERSION) {
       diagnostics.damage(
-          (recordingName + ": its JIT dumps are kept in format " + body.u8(VERSION_FIELD))
+          (recordingName + ": its JIT dumps are kept in format " + OwnRecord.versionOf(record))
               + ", which needs a newer footfall; their code is left unnamed");
       return;
     }
     JitFormat format = body.u32(IS_MAP_FIELD) == 0 ? JitFormat.PERF_JITDUMP : JitFormat.PERF_MAP;
-    String name = format.fileName(body.i32(PID_FIELD));
+    String name = format.fileName(OwnRecord.labelOf(record));
     long size = sizes.getOrDefault(name, 0L);
     if (body.u64(OFFSET_FIELD) != size) {
       diagnostics.damage(
           recordingName + ": a part of " + name + " is missing; its later code is left unnamed");
       return;
     }
-    byte[] data = body.toArray(DATA, body.u16(LENGTH_FIELD));
-    spools.computeIfAbsent(name, Spool::new).write(ByteBuffer.wrap(data));
-    sizes.put(name, size + data.length);
+    Bytes data = OwnRecord.dataOf(record, HEADER_SIZE);
+    spools.computeIfAbsent(name, Spool::new).write(ByteBuffer.wrap(data.toArray(0, data.size())));
+    sizes.put(name, size + data.size());
   }
 }

@@ -16,6 +16,10 @@ public enum Abi {
     0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8
   };
 
+  private static final byte[] X86_DWARF_NUMBERS = {
+    0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15
+  };
+
   private static final int X86_RDI = 5;
 
   /** The general registers and the flags, as perf takes them. */
@@ -113,6 +117,11 @@ public enum Abi {
   /** Whether a frame record is the last thing in its frame, and so tells the caller's sp. */
   boolean endsFramesWithRecord() {
     return this == X86_64;
+  }
+
+  /** DWARF's number of a general register, from the one that instructions encode. */
+  public int dwarfNumber(int encoded) {
+    return this == X86_64 ? X86_DWARF_NUMBERS[encoded] : encoded;
   }
 
   int kernelNumber(int register) {

@@ -3,6 +3,7 @@ package dev.footfall.internal.unwind;
 import static dev.footfall.internal.perfdata.StackCopy.PAGE_SIZE;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.footfall.internal.linux.RemoteMemory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -10,17 +11,10 @@ import java.nio.ByteOrder;
 public final class OtherStacks {
   private static final int MOST_PAGES = 512;
 
-  /** Reads the process whose sample is being unwound. */
-  @FunctionalInterface
-  public interface Reader {
-    /** Returns how many bytes there were. */
-    int read(long address, byte[] target, int at, int length);
-  }
-
-  private final Reader reader;
+  private final RemoteMemory reader;
   private final LongObjectHashMap<ByteBuffer> pages = new LongObjectHashMap<>();
 
-  OtherStacks(Reader reader) {
+  OtherStacks(RemoteMemory reader) {
     this.reader = reader;
   }
 

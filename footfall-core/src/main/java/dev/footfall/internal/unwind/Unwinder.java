@@ -6,6 +6,7 @@ import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.GrowingImage;
 import dev.footfall.internal.image.MappedFile;
+import dev.footfall.internal.linux.RemoteMemory;
 import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.StackCopy;
@@ -73,7 +74,7 @@ public final class Unwinder {
   }
 
   /** Lets steppers read the process whose sample is being unwound. */
-  public void readOtherStacksWith(OtherStacks.Reader reader) {
+  public void readOtherStacksWith(RemoteMemory reader) {
     frame.otherStacks = new OtherStacks(reader);
   }
 

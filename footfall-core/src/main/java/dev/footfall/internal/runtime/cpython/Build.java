@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param runtime the address of {@code _PyRuntime}
  * @param coldPart what the compiler moved out of the evaluator; empty in a stripped binary
  */
-record Build(Layout layout, long runtime, Range evaluator, Range coldPart, long evaluatorInFile) {
+record Build(
+    PythonLayout layout, long runtime, Range evaluator, Range coldPart, long evaluatorInFile) {
   record Range(long start, long size) {
     boolean contains(long address) {
       return Long.compareUnsigned(address - start, size) < 0;
@@ -50,23 +51,27 @@ record Build(Layout layout, long runtime, Range evaluator, Range coldPart, long 
     Integer runtime = exported.get(RUNTIME);
     Integer evaluator = exported.get(EVALUATOR);
     String version = minor == 0 ? "a CPython older than 3.8" : "CPython 3." + minor;
-    if (minor < Layout.OLDEST || minor > Layout.NEWEST || runtime == null || evaluator == null) {
-      throw new UnknownException(version, "3." + Layout.OLDEST + " to 3." + Layout.NEWEST);
+    if (minor < PythonLayout.OLDEST
+        || minor > PythonLayout.NEWEST
+        || runtime == null
+        || evaluator == null) {
+      throw new UnknownException(
+          version, "3." + PythonLayout.OLDEST + " to 3." + PythonLayout.NEWEST);
     } else if (elf.addressSize() != Long.BYTES) {
       throw new UnknownException("a 32-bit " + version, "64-bit builds");
     } else if (exported.containsKey("PyModule_Create2TraceRefs")) {
       throw new UnknownException(version + " built with --with-trace-refs", "other builds");
     }
     long address = symbols.value(runtime);
-    Bytes offsets = minor < Layout.SELF_DESCRIBING ? Bytes.EMPTY : elf.contentAt(address);
-    if (minor >= Layout.SELF_DESCRIBING
+    Bytes offsets = minor < PythonLayout.SELF_DESCRIBING ? Bytes.EMPTY : elf.contentAt(address);
+    if (minor >= PythonLayout.SELF_DESCRIBING
         && (!offsets.string(0, COOKIE_SIZE).equals("xdebugpy")
             || offsets.u64(FREE_THREADED) != 0)) {
       throw new UnknownException("a free-threaded " + version, "builds with the GIL");
     }
     Range code = new Range(symbols.value(evaluator), symbols.size(evaluator));
     return new Build(
-        Layout.of(minor, offsets),
+        PythonLayout.of(minor, offsets),
         address,
         code,
         coldPartIn(elf.symbols()),

@@ -1,6 +1,7 @@
 package dev.footfall.internal.runtime.cpython;
 
 import dev.footfall.internal.bytes.Bytes;
+import java.lang.ref.SoftReference;
 
 /** What was read of one code object. Immutable, and compared by identity. */
 final class Code {
@@ -28,7 +29,9 @@ final class Code {
 
   final String file;
   private final int minor;
-  private final Bytes lines;
+
+  /** Stacks that wait for their samples hold it, and a process decides how large it is. */
+  private final SoftReference<Bytes> lines;
 
   Code(long address, Header header, String name, String file, int minor, Bytes lines) {
     this.address = address;
@@ -36,7 +39,7 @@ final class Code {
     this.name = name;
     this.file = file;
     this.minor = minor;
-    this.lines = lines;
+    this.lines = new SoftReference<>(lines);
   }
 
   long start() {
@@ -49,7 +52,8 @@ final class Code {
 
   /** See {@link LineTables#lineAt}. */
   int lineAt(int offset) {
-    return offset == ANYWHERE ? 0 : LineTables.lineAt(minor, lines, header.firstLine, offset);
+    Bytes table = offset == ANYWHERE ? null : lines.get();
+    return table == null ? 0 : LineTables.lineAt(minor, table, header.firstLine, offset);
   }
 
   /** From 3.13 on, a frame of this code lies under an inlined {@code __init__}, to check it. */

@@ -8,8 +8,8 @@ import dev.footfall.internal.bytes.ForeignPaths;
 import dev.footfall.internal.linux.PinnedFile;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.runtime.named.FrameKind;
-import dev.footfall.internal.runtime.named.FrameTable;
 import dev.footfall.internal.runtime.named.NamedFrames;
+import dev.footfall.internal.runtime.named.TableId;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Names Python frames as CPython's own dumps do, {@code py::NAME:FILE}, for one recording. */
 final class FrameNames {
-  static final FrameTable TABLE = new FrameTable(1, "[python]");
+  static final TableId TABLE = new TableId(1, "[python]");
   static final String PREFIX = "py::";
 
   /** Stands for Python frames that a stack has, and that are not known. */

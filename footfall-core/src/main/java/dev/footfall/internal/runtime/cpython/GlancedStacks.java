@@ -1,6 +1,7 @@
 package dev.footfall.internal.runtime.cpython;
 
 import dev.footfall.internal.capture.events.FreshSample;
+import dev.footfall.internal.runtime.StaleException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -48,7 +49,7 @@ final class GlancedStacks {
         add(new Glance(tid, time, python, 1 + raw.frames.size()));
         process.standIns.addLesson(python);
       }
-    } catch (TornException halfwayThroughCall) {
+    } catch (StaleException halfwayThroughCall) {
       // Recall finds the sample's frames.
     }
     budget.chargeSince(start);

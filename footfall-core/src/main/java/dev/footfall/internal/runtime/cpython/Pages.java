@@ -1,6 +1,7 @@
 package dev.footfall.internal.runtime.cpython;
 
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
+import dev.footfall.internal.runtime.StaleException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -17,11 +18,11 @@ final class Pages {
   private final byte[] copies = new byte[SLOTS * PAGE_SIZE];
   private final ByteBuffer view = ByteBuffer.wrap(copies).order(ByteOrder.LITTLE_ENDIAN);
   private final long[] starts = new long[SLOTS];
-  private Memory memory = (_, _, _, _) -> 0;
+  private RemoteMemory memory = (_, _, _, _) -> 0;
   private int oldest;
 
   /** Forgets every copy. */
-  void begin(Memory source) {
+  void begin(RemoteMemory source) {
     memory = source;
     Arrays.fill(starts, EMPTY);
   }
@@ -40,7 +41,7 @@ final class Pages {
 
   private int indexOf(long address, int size) {
     if (address < PAGE_SIZE || (address & (size - 1)) != 0) {
-      throw new TornException("a pointer that is no pointer");
+      throw new StaleException("a Python stack was read with a pointer that is no pointer");
     }
     long start = address & -PAGE_SIZE;
     int slot = 0;
@@ -52,7 +53,7 @@ final class Pages {
       oldest = (oldest + 1) % SLOTS;
       starts[slot] = EMPTY;
       if (memory.read(start, copies, slot * PAGE_SIZE, PAGE_SIZE) < PAGE_SIZE) {
-        throw new TornException("a pointer to nothing");
+        throw new StaleException("a Python stack was read with a pointer to nothing");
       }
       starts[slot] = start;
     }

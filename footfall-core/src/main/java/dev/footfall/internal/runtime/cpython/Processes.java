@@ -30,7 +30,7 @@ final class Processes {
     static final long NEVER = Long.MAX_VALUE;
 
     final int pid;
-    @Nullable Interpreter interpreter;
+    @Nullable LoadedBuild interpreter;
     @Nullable Weaver weaver;
 
     /** Since when the stopper has events on it, its own or inherited ones. */
@@ -208,11 +208,11 @@ final class Processes {
     long evaluator =
         build == null ? 0 : mapping.start() + build.evaluatorInFile() - binary.fileOffset;
     if (build != null && evaluator >= mapping.start() && evaluator < mapping.end()) {
-      start(life, new Interpreter(build, evaluator - build.evaluator().start()));
+      start(life, new LoadedBuild(build, evaluator - build.evaluator().start()));
     }
   }
 
-  private void start(Life life, Interpreter interpreter) {
+  private void start(Life life, LoadedBuild interpreter) {
     life.interpreter = interpreter;
     interpreters++;
     onStart.accept(life);

@@ -2,7 +2,8 @@ package dev.footfall.internal.runtime.cpython;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.linux.ProcessMemory;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
+import dev.footfall.internal.runtime.StaleException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one process that runs CPython, from its fork or exec on. Thread-safe. */
@@ -10,11 +11,11 @@ final class PythonProcess implements AutoCloseable {
   private static final int ATTEMPTS = 4;
 
   final int pid;
-  final Layout layout;
+  final PythonLayout layout;
   final long openedAt = System.nanoTime();
-  final Memory memory;
-  final ThreadReader threads;
-  final CodeReader codes;
+  final RemoteMemory memory;
+  final FrameReader threads;
+  final CodeObjectReader codes;
   final GlancedStacks glanced = new GlancedStacks(this);
   final StandIns standIns = new StandIns();
   final ReadingBudget budgetOfStops = new ReadingBudget();
@@ -22,13 +23,13 @@ final class PythonProcess implements AutoCloseable {
   private final ProcessMemory file;
 
   /** Fails, with the cure, if the process is gone or may not be read. */
-  PythonProcess(int pid, Layout layout, long runtime) {
+  PythonProcess(int pid, PythonLayout layout, long runtime) {
     this.pid = pid;
     this.layout = layout;
     file = ProcessMemory.open(pid);
     memory = this::read;
-    threads = new ThreadReader(layout, runtime, pid);
-    codes = new CodeReader(layout, memory);
+    threads = new FrameReader(layout, runtime, pid);
+    codes = new CodeObjectReader(layout, memory);
   }
 
   /** The frames of a thread that may be running. Null unless two reads find the same. */
@@ -39,7 +40,7 @@ final class PythonProcess implements AutoCloseable {
         if (frames.isSameAs(threads.read(memory, tid, stackPointer))) {
           return codes.name(frames);
         }
-      } catch (TornException _) {
+      } catch (StaleException _) {
         // It runs, so the next look may fare better.
       }
     }

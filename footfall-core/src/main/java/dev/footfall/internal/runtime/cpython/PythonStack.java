@@ -7,4 +7,4 @@ import java.util.List;
  *
  * @param isCut whether there were more than {@link RawFrames#MOST}
  */
-record PythonStack(List<Evaluation> calls, boolean isCut) {}
+record PythonStack(List<EvaluatorCall> calls, boolean isCut) {}

@@ -11,6 +11,7 @@ import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.runtime.FrameWeaver;
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.WarmUp;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.cpython.Processes.Life;
@@ -73,29 +74,29 @@ final class PythonWatcher implements Watcher, FrameWeaver {
     WarmUp.load(
         MethodHandles.lookup(),
         Build.class,
-        Layout.class,
-        Interpreter.class,
+        PythonLayout.class,
+        LoadedBuild.class,
         PythonProcess.class,
         GlancedStacks.class,
         ReadingBudget.class,
-        ThreadReader.class,
+        FrameReader.class,
         ThreadStates.class,
         Pages.class,
         RawFrames.class,
-        CodeReader.class,
+        CodeObjectReader.class,
         Code.class,
-        Evaluation.class,
+        EvaluatorCall.class,
         PythonStack.class,
         LineTables.class,
         StandIns.class,
         Recall.class,
-        Callers.class,
+        OuterFrames.class,
         Weaver.class,
         FrameNames.class,
         FrameKind.class,
         NamedFrames.class,
         FreshSample.class,
-        TornException.class);
+        StaleException.class);
     new SourceScopes("class A:\n  def f(self): pass").qualify("f", 2);
   }
 
@@ -274,7 +275,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   }
 
   private void open(Life life) {
-    Interpreter interpreter = Objects.requireNonNull(life.interpreter);
+    LoadedBuild interpreter = Objects.requireNonNull(life.interpreter);
     PythonProcess process =
         new PythonProcess(life.pid, interpreter.build.layout(), interpreter.runtime());
     opened.put(life.pid, process);

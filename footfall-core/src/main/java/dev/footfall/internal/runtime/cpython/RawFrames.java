@@ -2,6 +2,7 @@ package dev.footfall.internal.runtime.cpython;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import dev.footfall.internal.runtime.StaleException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,12 +40,12 @@ final class RawFrames {
   /** No frames. */
   RawFrames() {}
 
-  /** Walks from a thread state. Throws a {@link TornException} if that leads astray. */
-  RawFrames(Layout layout, long state, Pages pages) {
-    Layout.ThreadState thread = layout.thread();
-    Layout.Frame fields = layout.frame();
+  /** Walks from a thread state. Throws a {@link StaleException} if that leads astray. */
+  RawFrames(PythonLayout layout, long state, Pages pages) {
+    PythonLayout.ThreadState thread = layout.thread();
+    PythonLayout.Frame fields = layout.frame();
     long top = pages.u64(state + thread.top());
-    long cframe = thread.cframeFrame() == Layout.ABSENT ? 0 : top;
+    long cframe = thread.cframeFrame() == PythonLayout.ABSENT ? 0 : top;
     long frame = cframe == 0 ? top : pages.u64(cframe + thread.cframeFrame());
     for (int steps = 0; frame != 0; frame = pages.u64(frame + fields.previous())) {
       if (++steps > 2 * MOST || frames.size() == MOST) {
@@ -61,7 +62,8 @@ final class RawFrames {
         }
       } else {
         if (isBetweenCalls() && pages.u64(cframe + thread.cframeFrame()) != frame) {
-          throw new TornException("a frame that its evaluator does not run");
+          throw new StaleException(
+              "a Python stack was read with a frame that its evaluator does not run");
         }
         add(frame, pages, fields, pages.u64(frame + fields.instruction()));
         if (pages.u8(frame + fields.boundary()) != 0) {
@@ -72,7 +74,7 @@ final class RawFrames {
     }
     if (!isBetweenCalls()) {
       if (!isCut) {
-        throw new TornException("a frame that has no caller yet");
+        throw new StaleException("a Python stack was read with a frame that has no caller yet");
       }
       endCall(0);
     }
@@ -93,7 +95,7 @@ final class RawFrames {
     return isSame;
   }
 
-  private void add(long frame, Pages pages, Layout.Frame fields, long instruction) {
+  private void add(long frame, Pages pages, PythonLayout.Frame fields, long instruction) {
     frames.add(new Frame(frame, pages.u64(frame + fields.code()) & REFERENCE_BITS, instruction));
   }
 

@@ -28,15 +28,15 @@ final class Recall {
    *
    * @param callers null if the function was never seen at its address
    */
-  record Finding(Code code, int offset, @Nullable Callers callers) {}
+  record Finding(Code code, int offset, @Nullable OuterFrames callers) {}
 
   /** A frame with its callers in the same evaluator, and another function's at its address. */
   private static final class Path {
     final Code code;
     final @Nullable Path other;
-    Callers callers;
+    OuterFrames callers;
 
-    Path(Code code, Callers callers, @Nullable Path other) {
+    Path(Code code, OuterFrames callers, @Nullable Path other) {
       this.callers = callers;
       this.code = code;
       this.other = other;
@@ -60,8 +60,8 @@ final class Recall {
       byFrame.clear();
       framesKept = 0;
     }
-    for (Evaluation call : stack.calls()) {
-      List<Evaluation.Frame> frames = call.frames();
+    for (EvaluatorCall call : stack.calls()) {
+      List<EvaluatorCall.Frame> frames = call.frames();
       for (int i = 0; i < frames.size(); i++) {
         Code code = frames.get(i).code();
         if (!code.equals(byBytecode.get(code.start()))) {
@@ -76,13 +76,13 @@ final class Recall {
     }
   }
 
-  private void learn(List<Evaluation.Frame> frames, int index) {
-    Evaluation.Frame frame = frames.get(index);
+  private void learn(List<EvaluatorCall.Frame> frames, int index) {
+    EvaluatorCall.Frame frame = frames.get(index);
     Path path = pathOf(frame.address(), frame.code());
-    List<Evaluation.Frame> callers = frames.subList(index + 1, frames.size());
+    List<EvaluatorCall.Frame> callers = frames.subList(index + 1, frames.size());
     if (path == null) {
       Path other = byFrame.get(frame.address());
-      byFrame.put(frame.address(), new Path(frame.code(), new Callers(callers, false), other));
+      byFrame.put(frame.address(), new Path(frame.code(), new OuterFrames(callers, false), other));
       framesKept += 1 + frames.size() / Long.SIZE; // it keeps the whole list alive
     } else {
       path.callers = path.callers.sharedWith(callers);
@@ -118,9 +118,9 @@ final class Recall {
     return best == null || isReplaced.test(best.code) ? null : best;
   }
 
-  private @Nullable Callers callersOf(Code code, LongArrayList words) {
+  private @Nullable OuterFrames callersOf(Code code, LongArrayList words) {
     if (!inlinesCalls) {
-      return new Callers(List.of(), false);
+      return new OuterFrames(List.of(), false);
     }
     for (int i = 0; i < words.size(); i++) {
       Path path = pathOf(words.get(i), code);

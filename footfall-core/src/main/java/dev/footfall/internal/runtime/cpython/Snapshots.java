@@ -5,6 +5,7 @@ import dev.footfall.internal.capture.stops.StopUser;
 import dev.footfall.internal.capture.stops.StoppedThread;
 import dev.footfall.internal.capture.stops.ThreadStops;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.runtime.StaleException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -75,7 +76,7 @@ final class Snapshots implements StopUser, AutoCloseable {
       visit.frames = process.threads.read(thread::read, thread.tid(), sp);
       int size = (int) Math.min(LARGEST_STACK, process.threads.stackSizeAt(sp));
       visit.stackSize = thread.read(sp, visit.stack, 0, size);
-    } catch (TornException _) {
+    } catch (StaleException _) {
       tally.torn.incrementAndGet();
     }
     process.budgetOfStops.chargeSince(start);
@@ -91,7 +92,7 @@ final class Snapshots implements StopUser, AutoCloseable {
       PythonStack python = visit.process.codes.name(visit.frames);
       byte[] stack = Arrays.copyOf(visit.stack, visit.stackSize);
       visit.process.standIns.add(new Snapshot(thread, stack, python));
-    } catch (TornException _) {
+    } catch (StaleException _) {
       tally.torn.incrementAndGet();
     }
   }

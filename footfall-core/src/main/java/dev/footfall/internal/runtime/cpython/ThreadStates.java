@@ -23,8 +23,8 @@ final class ThreadStates {
   private long firstThread = NONE;
 
   /** Reads the lists, which other threads may be changing. A state must be checked before use. */
-  ThreadStates(Layout layout, long runtime, Pages pages) {
-    Layout.Lists lists = layout.lists();
+  ThreadStates(PythonLayout layout, long runtime, Pages pages) {
+    PythonLayout.Lists lists = layout.lists();
     int budget = MOST_STATES;
     long interpreter = pages.u64(runtime + lists.firstInterpreter());
     while (interpreter != 0 && budget-- > 0) {
@@ -32,7 +32,7 @@ final class ThreadStates {
       while (state != 0 && budget-- > 0) {
         firstThread = pages.u64(state + layout.thread().pthread()); // the oldest comes last
         byPthread.computeIfAbsent(firstThread, _ -> new LongArrayList()).add(state);
-        state = pages.u64(state + Layout.NEXT_THREAD_STATE);
+        state = pages.u64(state + PythonLayout.NEXT_THREAD_STATE);
       }
       interpreter = pages.u64(interpreter + lists.nextInterpreter());
     }

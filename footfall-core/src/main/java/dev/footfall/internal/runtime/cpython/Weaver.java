@@ -26,7 +26,7 @@ final class Weaver {
   private static final long LESSON_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   final PythonProcess process;
-  private final Interpreter interpreter;
+  private final LoadedBuild interpreter;
   private final FrameNames names;
   private final Recall recall;
 
@@ -46,7 +46,7 @@ final class Weaver {
 
   private long lastLesson = System.nanoTime() - LESSON_PAUSE_NANOS;
 
-  Weaver(PythonProcess process, Interpreter interpreter, FrameNames names) {
+  Weaver(PythonProcess process, LoadedBuild interpreter, FrameNames names) {
     this.process = process;
     this.interpreter = interpreter;
     this.names = names;
@@ -122,13 +122,13 @@ final class Weaver {
   /** Finds the level of each call. Returns false if the frames are not those of this stack. */
   private boolean place(PythonStack python, WalkedStack stack) {
     levels.clear();
-    List<Evaluation> calls = python.calls();
+    List<EvaluatorCall> calls = python.calls();
     int beyond = stack.depth() - 1;
     if (calls.isEmpty() || beyond < 0) {
       return false;
     } else if (process.layout.inlinesCalls()) {
       int level = 0;
-      for (Evaluation call : calls) {
+      for (EvaluatorCall call : calls) {
         while (level < beyond && (call.anchor() == 0 || call.anchor() >= stack.end(level))) {
           level++;
         }
@@ -167,8 +167,8 @@ final class Weaver {
     }
   }
 
-  private void emit(List<Evaluation.Frame> frames, LongConsumer chain) {
-    for (Evaluation.Frame frame : frames) {
+  private void emit(List<EvaluatorCall.Frame> frames, LongConsumer chain) {
+    for (EvaluatorCall.Frame frame : frames) {
       chain.accept(names.addressOf(process, frame.code(), frame.offset()));
     }
   }
@@ -202,7 +202,7 @@ final class Weaver {
       chain.accept(names.addressOf(process, found.code(), found.offset()));
       isInGap = false;
     }
-    Callers callers = found == null ? null : found.callers();
+    OuterFrames callers = found == null ? null : found.callers();
     if ((callers == null || callers.hasGap()) && !isInGap) {
       chain.accept(names.unread());
       isInGap = true;

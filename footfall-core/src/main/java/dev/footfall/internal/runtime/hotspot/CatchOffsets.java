@@ -10,6 +10,8 @@ final class CatchOffsets {
   private static final int HANDLER_ENTRY_SIZE = 3 * Integer.BYTES;
   private static final int NULL_CHECK_ENTRY_SIZE = 2 * Integer.BYTES;
 
+  private static final int LARGEST_TABLE = 4 << 20;
+
   private final VmMemory memory;
   private final TreeSet<Integer> offsets = new TreeSet<>();
 
@@ -18,6 +20,8 @@ final class CatchOffsets {
   }
 
   static List<Integer> read(VmMemory memory, Tables tables, int codeSize) {
+    long largest = Math.max(tables.handlers().size(), tables.nullChecks().size());
+    memory.require(largest <= LARGEST_TABLE, tables.handlers().start());
     CatchOffsets found = new CatchOffsets(memory);
     found.addHandlers(tables.handlers());
     found.addNullChecks(tables.nullChecks());

@@ -2,9 +2,9 @@ package dev.footfall.internal.runtime.hotspot;
 
 import static dev.footfall.internal.runtime.hotspot.FrozenFrames.AROUND_ENTRY;
 
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.hotspot.FrozenFrames.Chunk;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ public final class ChunkReader {
   /** JDK 21 does not tell debuggers of the field. */
   private int entryFieldIn(LibJvm library) {
     long barrier = memory.u64(library.addressOf("_ZN12StubRoutines19_cont_returnBarrierE"));
-    ByteBuffer code = copy(barrier, LOADS_ENTRY_SIZE + Integer.BYTES);
+    ByteBuffer code = memory.buffer(barrier, LOADS_ENTRY_SIZE + Integer.BYTES);
     memory.require((code.getInt(0) & 0xffffff) == LOADS_ENTRY, barrier);
     return code.getInt(LOADS_ENTRY_SIZE);
   }
@@ -132,11 +132,7 @@ public final class ChunkReader {
 
   private long[] words(long address, int count) {
     long[] words = new long[count];
-    copy(address, count * Long.BYTES).asLongBuffer().get(words);
+    memory.buffer(address, (long) count * Long.BYTES).asLongBuffer().get(words);
     return words;
-  }
-
-  private ByteBuffer copy(long address, int size) {
-    return ByteBuffer.wrap(memory.copy(address, size)).order(ByteOrder.nativeOrder());
   }
 }

@@ -4,6 +4,7 @@ import dev.footfall.FootfallException;
 import dev.footfall.internal.image.CodeObject.Extent;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMemory;
+import dev.footfall.internal.runtime.StaleException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.footfall.internal.runtime.hotspot;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
+import dev.footfall.internal.runtime.StaleException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,6 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.footfall.internal.runtime.hotspot.BlobLayout.Range;
 import dev.footfall.internal.runtime.hotspot.BlobLayout.Tables;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +42,10 @@ final class PackedScopes {
     int endField = structs.offset("PcDesc::_pc_offset");
     int scopeField = structs.offset("PcDesc::_scope_decode_offset");
     address = tables.places().start();
+    memory.require(
+        Math.min(endField, scopeField) >= 0
+            && Math.max(endField, scopeField) + (long) Integer.BYTES <= placeSize,
+        address);
     long claimed = tables.places().size() / placeSize;
     memory.require(claimed >= 0 && claimed <= 2L * codeSize + 2, address);
     ByteBuffer places = copy(tables.places());
@@ -66,7 +69,7 @@ final class PackedScopes {
   }
 
   private ByteBuffer copy(Range range) {
-    return ByteBuffer.wrap(memory.copy(range.start(), range.size())).order(ByteOrder.nativeOrder());
+    return memory.buffer(range.start(), range.size());
   }
 
   /** About how many bytes of the heap this takes. */

@@ -25,6 +25,9 @@ final class PerfCounters implements AutoCloseable {
   private static final int ENTRY_HEADER_SIZE = 20;
   private static final int CLOSE_TOGETHER = 1024;
 
+  /** Twice what {@code -XX:PerfDataMemorySize} allows. */
+  private static final int LARGEST_SIZE = 4 << 20;
+
   private final VmMemory memory;
   private final long start;
   private final int size;
@@ -45,7 +48,8 @@ final class PerfCounters implements AutoCloseable {
   static @Nullable PerfCounters of(VmMemory memory, VmStructs structs, int pid) {
     long start = memory.u64(structs.address("PerfMemory::_start"));
     int size = memory.i32(structs.address("PerfMemory::_capacity"));
-    return start == 0 ? null : new PerfCounters(memory, start, size, openFileAt(start, pid));
+    boolean areThere = start != 0 && size >= ENTRY_COUNT + Integer.BYTES && size <= LARGEST_SIZE;
+    return areThere ? new PerfCounters(memory, start, size, openFileAt(start, pid)) : null;
   }
 
   private static @Nullable PinnedFile openFileAt(long address, int pid) {

@@ -1,7 +1,5 @@
 package dev.footfall.internal.runtime.hotspot;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +89,7 @@ public final class Reuse implements AutoCloseable {
 
   /** Reads the counts. The answers below hold up to the last call. */
   public void observe() {
-    collections.set(read(collectionsAddress, Integer.BYTES).getInt());
+    collections.set(memory.buffer(collectionsAddress, Integer.BYTES).getInt());
     sweeps.set(variable(sweepsAddress));
     if (counters != null) {
       observe(counters);
@@ -99,7 +97,8 @@ public final class Reuse implements AutoCloseable {
       assumeUnloadingAt(collections.value + variable(cyclesAddress));
     }
     // A JVM that does not count redefinitions frees their methods in its next old collection.
-    boolean hasRedefined = hasRedefinedAddress != 0 && read(hasRedefinedAddress, 1).get() != 0;
+    boolean hasRedefined =
+        hasRedefinedAddress != 0 && memory.buffer(hasRedefinedAddress, 1).get() != 0;
     redefinitions.set(hasRedefined ? 1 + oldPauses.value : variable(redefinitionsAddress));
   }
 
@@ -197,11 +196,7 @@ public final class Reuse implements AutoCloseable {
 
   /** 0 for one that has no symbol. */
   private long variable(long address) {
-    return address == 0 ? 0 : read(address, Long.BYTES).getLong();
-  }
-
-  private ByteBuffer read(long address, int size) {
-    return ByteBuffer.wrap(memory.copy(address, size)).order(ByteOrder.nativeOrder());
+    return address == 0 ? 0 : memory.buffer(address, Long.BYTES).getLong();
   }
 
   @Override

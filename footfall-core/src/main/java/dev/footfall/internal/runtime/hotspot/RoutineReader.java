@@ -42,7 +42,7 @@ final class RoutineReader {
     while (at < end && blob.contains(at)) {
       int size = memory.i32(at + structs.offset("InterpreterCodelet::_size"));
       long description = memory.u64(at + structs.offset("InterpreterCodelet::_description"));
-      memory.require(size > 0, at);
+      memory.require(size > 0 && codelets.size() < MAX_ROUTINES, at);
       codelets.add(new Extent(memory.cString(description), at - blob.start(), size));
       at += size;
     }

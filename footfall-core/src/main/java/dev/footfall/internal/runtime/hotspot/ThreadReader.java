@@ -1,5 +1,6 @@
 package dev.footfall.internal.runtime.hotspot;
 
+import dev.footfall.internal.runtime.StaleException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

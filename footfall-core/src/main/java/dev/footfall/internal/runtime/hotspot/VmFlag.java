@@ -4,6 +4,8 @@ import dev.footfall.internal.linux.ProcessMemory;
 
 /** One of a JVM's boolean {@code -XX} flags. */
 final class VmFlag {
+  private static final int MOST_FLAGS = 1 << 14;
+
   private final VmMemory memory;
   private final long address;
 
@@ -22,9 +24,10 @@ final class VmFlag {
   private static long find(VmMemory memory, VmStructs structs, String name) {
     long flags = memory.u64(structs.address("JVMFlag::flags"));
     int stride = structs.size("JVMFlag");
-    long end = flags + memory.u64(structs.address("JVMFlag::numFlags")) * stride;
+    int count = Math.clamp(memory.u64(structs.address("JVMFlag::numFlags")), 0, MOST_FLAGS);
     int nameField = structs.offset("JVMFlag::_name");
-    for (long flag = flags; flag < end; flag += stride) {
+    for (int i = 0; i < count; i++) {
+      long flag = flags + (long) i * stride;
       if (memory.isCString(memory.u64(flag + nameField), name)) {
         return memory.u64(flag + structs.offset("JVMFlag::_addr"));
       }

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.linux.ProcessMemory;
+import dev.footfall.internal.runtime.StaleException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Reads small fields of a JVM through a cache, since a system call for each is too slow. */
@@ -90,6 +93,11 @@ final class VmMemory {
     byte[] copy = new byte[(int) length];
     require(process.readSome(address, copy, 0, copy.length) == length, address);
     return copy;
+  }
+
+  /** As {@link #copy}, for reading fields. */
+  ByteBuffer buffer(long address, long length) {
+    return ByteBuffer.wrap(copy(address, length)).order(ByteOrder.nativeOrder());
   }
 
   /** Gives up on the structure at {@code address} unless what was read of it makes sense. */

@@ -1,6 +1,7 @@
 package dev.footfall.internal.runtime.hotspot;
 
 import dev.footfall.FootfallException;
+import dev.footfall.internal.runtime.StaleException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToLongFunction;

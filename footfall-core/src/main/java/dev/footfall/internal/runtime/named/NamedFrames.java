@@ -37,7 +37,7 @@ public final class NamedFrames {
     }
   }
 
-  private final FrameTable table;
+  private final TableId table;
   private final Map<String, Integer> strings = new HashMap<>();
   private final Map<Key, Integer> frames = new HashMap<>();
   private final Set<String> notes = new HashSet<>();
@@ -50,7 +50,7 @@ public final class NamedFrames {
   private int entriesInRecords;
   private int characters;
 
-  public NamedFrames(FrameTable table) {
+  public NamedFrames(TableId table) {
     this.table = table;
   }
 

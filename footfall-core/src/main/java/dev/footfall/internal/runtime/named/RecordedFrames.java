@@ -1,6 +1,5 @@
 package dev.footfall.internal.runtime.named;
 
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.bytes.Cursor;
 import dev.footfall.internal.bytes.MalformedException;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -10,6 +9,7 @@ import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.perfdata.OwnRecord;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.runtime.RecordedRuntime;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table that {@link NamedFrames} wrote. As a code object, its offsets are frames' numbers. */
 public final class RecordedFrames implements RecordedRuntime, CodeObject {
-  private final FrameTable table;
+  private final TableId table;
   private final List<String> strings = new ArrayList<>();
   private final List<List<SourceFrame>> frames = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
@@ -29,13 +29,13 @@ public final class RecordedFrames implements RecordedRuntime, CodeObject {
   private boolean isPresent;
   private @Nullable String damage;
 
-  private RecordedFrames(FrameTable table) {
+  private RecordedFrames(TableId table) {
     this.table = table;
   }
 
   /** Null if the recording has no such table. What comes before any damage is kept. */
   public static @Nullable RecordedFrames of(
-      PerfData recording, FrameTable table, Diagnostics diagnostics) {
+      PerfData recording, TableId table, Diagnostics diagnostics) {
     RecordedFrames read = new RecordedFrames(table);
     recording.forEachSideband(read::accept);
     read.notes.forEach(note -> diagnostics.note(recording.name() + ": " + note));
@@ -50,17 +50,16 @@ public final class RecordedFrames implements RecordedRuntime, CodeObject {
       return;
     }
     isPresent = true;
-    Bytes body = record.body();
     try {
-      if (FrameRecord.version(body) > FrameRecord.VERSION) {
+      if (OwnRecord.versionOf(record) > FrameRecord.VERSION) {
         throw record.malformed(
             "frames are named in format "
-                + FrameRecord.version(body)
+                + OwnRecord.versionOf(record)
                 + ", which needs a newer footfall");
-      } else if (FrameRecord.entriesBefore(body) != strings.size() + frames.size()) {
+      } else if (FrameRecord.entriesBefore(record) != strings.size() + frames.size()) {
         throw record.malformed("a part of the table of frames is missing before this");
       }
-      for (Cursor in = FrameRecord.entries(body).cursor(0); in.hasRemaining(); ) {
+      for (Cursor in = OwnRecord.dataOf(record).cursor(0); in.hasRemaining(); ) {
         readEntry(in);
       }
     } catch (MalformedException e) {
@@ -103,7 +102,7 @@ public final class RecordedFrames implements RecordedRuntime, CodeObject {
   /** Every process sees the kernel's mappings, so one serves them all. */
   @Override
   public void addTo(CodeImageBuilder image) {
-    Mapping all = Mapping.ofCode(table.start(), FrameTable.SIZE, this);
+    Mapping all = Mapping.ofCode(table.start(), TableId.SIZE, this);
     image.map(CodeImage.KERNEL, CodeImage.ALWAYS, all);
   }
 

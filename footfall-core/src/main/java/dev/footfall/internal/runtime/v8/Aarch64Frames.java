@@ -3,7 +3,7 @@ package dev.footfall.internal.runtime.v8;
 import dev.footfall.internal.isa.Flow;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
 
 /** Follows V8's AArch64 code, in which a function with no frame has its caller in x30. */
 final class Aarch64Frames implements Architecture {
@@ -17,11 +17,11 @@ final class Aarch64Frames implements Architecture {
   private static final FrameShape LINKED =
       new FrameShape(LINK_REGISTER, FrameShape.NONE, FrameShape.NONE);
 
-  private final Memory memory;
+  private final RemoteMemory memory;
   private final InstructionDecoder decoder = Isa.AARCH64.newDecoder();
   private final byte[] code = new byte[Integer.BYTES];
 
-  Aarch64Frames(Memory memory) {
+  Aarch64Frames(RemoteMemory memory) {
     this.memory = memory;
   }
 

@@ -1,12 +1,12 @@
 package dev.footfall.internal.runtime.v8;
 
 import dev.footfall.internal.isa.InstructionDecoder;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
 import dev.footfall.internal.unwind.Abi;
 
 /** All that differs between processors. The heap and finished frames are the same on each. */
 interface Architecture {
-  static Architecture of(Abi abi, Memory memory) {
+  static Architecture of(Abi abi, RemoteMemory memory) {
     return abi == Abi.X86_64 ? new X86Frames(memory) : new Aarch64Frames(memory);
   }
 

@@ -15,8 +15,8 @@ final class BaselineCode extends MachineCode {
 
   private static final int WIDTHS = 3;
 
-  private final Layout layout;
-  private final Bytecodes bytecodes;
+  private final V8Layout layout;
+  private final BytecodeFinder bytecodes;
   private final NamedFrames frames;
   private final long bytecode;
 
@@ -28,7 +28,7 @@ final class BaselineCode extends MachineCode {
 
   BaselineCode(
       Heap heap,
-      Bytecodes bytecodes,
+      BytecodeFinder bytecodes,
       byte[] sizes,
       NamedFrames frames,
       long object,

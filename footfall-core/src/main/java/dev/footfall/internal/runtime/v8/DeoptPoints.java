@@ -36,7 +36,7 @@ final class DeoptPoints {
   /** By the offset of the last byte of each such call or check. Empty if they cannot be read. */
   static SortedMap<Integer, Long> of(Heap heap, MachineCode code, InstructionDecoder decoder) {
     SortedMap<Integer, Long> points = new TreeMap<>();
-    Layout layout = heap.layout;
+    V8Layout layout = heap.layout;
     long stream = code.header.getLong(layout.codeStream);
     long[] exits = positionsOfExits(heap, heap.field(stream, RELOCATIONS_OF_STREAM));
     long data = code.header.getLong(layout.codeData);

@@ -27,7 +27,7 @@ final class Engine {
   /** Functions are padded by less than this. */
   private static final int PADDING = 64;
 
-  /** As {@link Layout} takes them. */
+  /** As {@link V8Layout} takes them. */
   final Map<String, Integer> constants = new HashMap<>();
 
   /** The size of each bytecode at its three widths. Empty if the symbol was stripped. */
@@ -79,8 +79,8 @@ final class Engine {
   private static @Nullable String keyOf(SymbolTable symbols, int index) {
     if (symbols.initial(index) != PREFIX.charAt(0)) {
       return symbols.isNamed(index, MAJOR)
-          ? Layout.MAJOR
-          : symbols.isNamed(index, MINOR) ? Layout.MINOR : null;
+          ? V8Layout.MAJOR
+          : symbols.isNamed(index, MINOR) ? V8Layout.MINOR : null;
     }
     String name = symbols.name(index);
     if (!name.startsWith(PREFIX)) {

@@ -3,8 +3,8 @@ package dev.footfall.internal.runtime.v8;
 import static dev.footfall.internal.dwarf.cfi.Expression.Machine.UNKNOWN;
 
 import com.carrotsearch.hppc.LongHashSet;
+import dev.footfall.internal.linux.RemoteMemory;
 import dev.footfall.internal.runtime.named.FrameKind;
-import dev.footfall.internal.runtime.named.Memory;
 import dev.footfall.internal.runtime.named.NamedFrames;
 import java.util.function.LongConsumer;
 
@@ -26,30 +26,31 @@ final class FrameNamer {
     LOST
   }
 
-  final CodeSpace code;
+  final CodeFinder code;
 
-  private final Layout layout;
+  private final V8Layout layout;
   private final Architecture architecture;
   private final NamedFrames frames;
-  private final Functions functions;
-  private final Bytecodes bytecodes;
+  private final FunctionReader functions;
+  private final BytecodeFinder bytecodes;
 
   /** The return addresses at which a frame has proved to be the interpreter's. They are few. */
   private final LongHashSet interpreterCalls = new LongHashSet();
 
   FrameNamer(
-      Layout layout,
+      V8Layout layout,
       byte[] bytecodeSizes,
-      Memory memory,
+      RemoteMemory memory,
       Architecture architecture,
       NamedFrames frames) {
     this.architecture = architecture;
     this.layout = layout;
     this.frames = frames;
     Heap heap = new Heap(layout, memory);
-    functions = new Functions(heap);
-    bytecodes = new Bytecodes(heap, functions);
-    code = new CodeSpace(heap, functions, bytecodes, bytecodeSizes, architecture.decoder(), frames);
+    functions = new FunctionReader(heap);
+    bytecodes = new BytecodeFinder(heap, functions);
+    code =
+        new CodeFinder(heap, functions, bytecodes, bytecodeSizes, architecture.decoder(), frames);
   }
 
   void endRound() {
@@ -99,7 +100,7 @@ final class FrameNamer {
     long instruction = interrupted ? pc : pc - 1;
     boolean isWasm = marker == layout.wasmMarker || marker == layout.wasmSegmentMarker;
     MachineCode found = isWasm ? null : code.find(instruction, frame);
-    if (found instanceof CodeSpace.Stub) {
+    if (found instanceof CodeFinder.Stub) {
       return inBuiltin(pc, interrupted, UNKNOWN, frame, places);
     } else if (found != null) {
       if (!interrupted && !found.isVouchedFor) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The frame that is being named, as the sample's copy of the stack has it. A flyweight. */
 final class FrameSlots {
-  private final Layout layout;
+  private final V8Layout layout;
   private Expression.@Nullable Machine stack;
   private long sp;
   private long fp;
@@ -20,7 +20,7 @@ final class FrameSlots {
   /** When the sample was taken. */
   long time;
 
-  FrameSlots(Layout layout) {
+  FrameSlots(V8Layout layout) {
     this.layout = layout;
   }
 

@@ -2,7 +2,8 @@ package dev.footfall.internal.runtime.v8;
 
 import com.carrotsearch.hppc.LongIntHashMap;
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
+import dev.footfall.internal.runtime.StaleException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -28,12 +29,12 @@ final class Heap {
 
   private static final int MOST_MAPS = 4096;
 
-  final Layout layout;
-  private final Memory memory;
+  final V8Layout layout;
+  private final RemoteMemory memory;
   private final LongIntHashMap typesOfMaps = new LongIntHashMap();
   private final byte[] word = new byte[WORD];
 
-  Heap(Layout layout, Memory memory) {
+  Heap(V8Layout layout, RemoteMemory memory) {
     this.layout = layout;
     this.memory = memory;
   }
@@ -69,7 +70,7 @@ final class Heap {
 
   static void require(boolean plausible) {
     if (!plausible) {
-      throw new StaleException();
+      throw new StaleException("V8 changed its heap while it was read");
     }
   }
 

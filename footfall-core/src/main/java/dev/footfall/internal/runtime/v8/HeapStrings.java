@@ -3,6 +3,7 @@ package dev.footfall.internal.runtime.v8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
+import dev.footfall.internal.runtime.StaleException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
@@ -88,7 +89,7 @@ final class HeapStrings {
         later.push(new Part(second, Math.max(0, part.from - split), part.to - split));
         later.push(new Part(first, part.from, Math.min(part.to, split)));
       }
-      default -> throw new StaleException();
+      default -> throw new StaleException("a string of V8 has an unknown form");
     }
   }
 

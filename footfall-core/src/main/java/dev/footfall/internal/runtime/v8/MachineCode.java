@@ -23,7 +23,7 @@ abstract class MachineCode {
   /** By the addresses at which it was interrupted. */
   final LongObjectHashMap<FrameShape> shapes = new LongObjectHashMap<>(0);
 
-  MachineCode(Layout layout, long object, ByteBuffer header) {
+  MachineCode(V8Layout layout, long object, ByteBuffer header) {
     this.object = object;
     this.header = header;
     start = header.getLong(layout.codeStart);

@@ -28,7 +28,7 @@ final class NodeProcess implements AutoCloseable {
   private static final int COMPARED_BYTES = 64;
 
   final int pid;
-  final Layout layout;
+  final V8Layout layout;
   final CodeRanges ranges = new CodeRanges();
   final FrameNamer namer;
   final FrameSlots slots;
@@ -55,7 +55,7 @@ final class NodeProcess implements AutoCloseable {
     this.pid = pid;
     this.path = path;
     this.engine = engine;
-    layout = new Layout(engine.constants);
+    layout = new V8Layout(engine.constants);
     ProcessMaps maps = ProcessMaps.read(pid);
     memory = ProcessMemory.open(pid);
     architecture = Architecture.of(abi, this::read);

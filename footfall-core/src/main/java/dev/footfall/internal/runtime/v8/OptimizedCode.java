@@ -23,7 +23,7 @@ final class OptimizedCode extends MachineCode {
   private record Inlining(JsFunction callee, long calledAt) {}
 
   private final Heap heap;
-  private final Functions functions;
+  private final FunctionReader functions;
   private final NamedFrames frames;
   private final long shared;
   private final JsFunction function;
@@ -33,7 +33,7 @@ final class OptimizedCode extends MachineCode {
 
   OptimizedCode(
       Heap heap,
-      Functions functions,
+      FunctionReader functions,
       NamedFrames frames,
       InstructionDecoder decoder,
       long object,
@@ -42,7 +42,7 @@ final class OptimizedCode extends MachineCode {
     this.heap = heap;
     this.functions = functions;
     this.frames = frames;
-    Layout layout = heap.layout;
+    V8Layout layout = heap.layout;
     long data = header.getLong(layout.codeData);
     shared = unwrapped(heap.element(data, layout.sharedIndex));
     function = functions.at(shared, functions.header(shared));

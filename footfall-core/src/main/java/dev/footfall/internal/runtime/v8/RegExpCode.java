@@ -49,7 +49,7 @@ final class RegExpCode extends MachineCode {
 
   /** Null unless the word is an expression, or its data, that has this code. */
   private @Nullable String patternOf(long word) {
-    Layout layout = heap.layout;
+    V8Layout layout = heap.layout;
     try {
       int type = heap.typeOf(word);
       boolean isData = type == layout.regExpDataType;

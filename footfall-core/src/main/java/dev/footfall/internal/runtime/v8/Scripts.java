@@ -1,5 +1,6 @@
 package dev.footfall.internal.runtime.v8;
 
+import dev.footfall.internal.runtime.StaleException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.SequencedMap;
@@ -16,7 +17,7 @@ final class Scripts {
   private static final int SCRIPT_OF_DEBUG_INFO = 24;
 
   private final Heap heap;
-  private final Layout layout;
+  private final V8Layout layout;
 
   /** By id, length and name, since a script moves. The least recently used is first. */
   private final SequencedMap<String, Script> known = new LinkedHashMap<>();

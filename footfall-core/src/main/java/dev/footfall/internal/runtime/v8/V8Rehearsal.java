@@ -3,6 +3,7 @@ package dev.footfall.internal.runtime.v8;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.WarmUp;
 import dev.footfall.internal.runtime.named.FrameKind;
 import dev.footfall.internal.runtime.named.NamedFrames;
@@ -24,19 +25,19 @@ final class V8Rehearsal {
         MethodHandles.lookup(),
         BaselineCode.class,
         Bytecode.class,
-        Bytecodes.class,
+        BytecodeFinder.class,
         Checks.class,
         CodeRanges.class,
-        CodeSpace.class,
+        CodeFinder.class,
         DeoptPoints.class,
         Engine.class,
         FrameNamer.class,
         FrameSlots.class,
         FunctionSearch.class,
-        Functions.class,
+        FunctionReader.class,
         Heap.class,
         HeapStrings.class,
-        Layout.class,
+        V8Layout.class,
         NodeProcess.class,
         OptimizedCode.class,
         PositionTable.class,

@@ -10,14 +10,14 @@ import dev.footfall.internal.runtime.CostKinds;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.RecordedRuntime;
 import dev.footfall.internal.runtime.Watcher;
-import dev.footfall.internal.runtime.named.FrameTable;
 import dev.footfall.internal.runtime.named.RecordedFrames;
+import dev.footfall.internal.runtime.named.TableId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** V8 in node, whose frames are read from its memory while it is recorded. */
 public final class V8Runtime implements LanguageRuntime {
-  static final FrameTable FRAMES = new FrameTable(2, "[javascript]");
+  static final TableId FRAMES = new TableId(2, "[javascript]");
 
   @Override
   public boolean isStartedBy(Invocation command) {

@@ -9,7 +9,8 @@ import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.isa.X86Decoder;
 import dev.footfall.internal.isa.X86Machine;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
+import dev.footfall.internal.unwind.Abi;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -30,20 +31,15 @@ final class X86Frames implements Architecture {
   private static final long FIRST_SP = REGISTERS + RSP * SPACING;
   private static final long FIRST_FP = REGISTERS + RBP * SPACING;
 
-  /** DWARF's number of each register, in the order of their encodings. */
-  private static final byte[] DWARF_NUMBERS = {
-    0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15
-  };
-
   private record Path(long pc, X86Machine machine) {}
 
-  private final Memory memory;
+  private final RemoteMemory memory;
   private final X86Decoder decoder = new X86Decoder(Isa.X86_64);
   private final byte[] window = new byte[256];
   private long windowStart;
   private int windowSize;
 
-  X86Frames(Memory memory) {
+  X86Frames(RemoteMemory memory) {
     this.memory = memory;
   }
 
@@ -131,9 +127,9 @@ final class X86Frames implements Architecture {
   private static FrameShape shapeOf(long returnAddress, long callerFp) {
     long register = (returnAddress - REGISTERS) / SPACING;
     boolean isInRegister =
-        returnAddress % SPACING == 0 && register >= 0 && register < DWARF_NUMBERS.length;
+        returnAddress % SPACING == 0 && register >= 0 && register < X86Machine.REGISTER_COUNT;
     return new FrameShape(
-        isInRegister ? DWARF_NUMBERS[(int) register] : FrameShape.NONE,
+        isInRegister ? Abi.X86_64.dwarfNumber((int) register) : FrameShape.NONE,
         slotOf(returnAddress),
         isInRegister || slotOf(returnAddress) != FrameShape.NONE
             ? slotOf(callerFp)

@@ -5,6 +5,7 @@ import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMemory;
 import dev.footfall.internal.linux.Tasks;
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.named.SavedMemory;
 import dev.footfall.testing.Project;
 import java.io.IOException;
@@ -31,15 +32,15 @@ final class SavedStacks {
   static List<String> read(SavedMemory memory) {
     byte[] offsets = new byte[DEBUG_OFFSETS_SIZE];
     memory.read(memory.get("runtime"), offsets, 0, offsets.length);
-    Layout layout = Layout.of((int) memory.get("minor"), Bytes.of("offsets", offsets));
-    ThreadReader threads = new ThreadReader(layout, memory.get("runtime"), 1);
-    CodeReader codes = new CodeReader(layout, memory);
+    PythonLayout layout = PythonLayout.of((int) memory.get("minor"), Bytes.of("offsets", offsets));
+    FrameReader threads = new FrameReader(layout, memory.get("runtime"), 1);
+    CodeObjectReader codes = new CodeObjectReader(layout, memory);
     List<String> stacks = new ArrayList<>();
     for (int tid = 1; tid <= 2; tid++) {
       List<String> words = new ArrayList<>();
-      for (Evaluation call :
+      for (EvaluatorCall call :
           codes.name(threads.read(memory, tid, memory.get("sp" + tid))).calls()) {
-        for (Evaluation.Frame frame : call.frames()) {
+        for (EvaluatorCall.Frame frame : call.frames()) {
           Code code = frame.code();
           words.add(code.name + "@" + code.file + ":" + code.lineAt(frame.offset()));
         }
@@ -103,7 +104,7 @@ final class SavedStacks {
   private static boolean reads(SavedMemory memory, List<String> stacks) {
     try {
       return read(memory).equals(stacks);
-    } catch (TornException _) {
+    } catch (StaleException _) {
       return false;
     }
   }

@@ -2,6 +2,7 @@ package dev.footfall.internal.runtime.cpython;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.named.SavedMemory;
 import java.io.IOException;
 import java.util.List;
@@ -47,7 +48,7 @@ class SavedStacksTest {
       memory.write(address, word);
       try {
         SavedStacks.read(memory);
-      } catch (TornException _) {
+      } catch (StaleException _) {
         torn++;
       }
       memory.write(address, before);

@@ -14,14 +14,14 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class NamedFramesTest {
-  private static final FrameTable TABLE = new FrameTable(200, "[test]");
+  private static final TableId TABLE = new TableId(200, "[test]");
   private static final int VERSION_BYTE = 17;
 
   private final NamedFrames frames = new NamedFrames(TABLE);
   private final Diagnostics diagnostics = new Diagnostics();
   private final ByteSink file = new ByteSink();
 
-  private RecordedFrames read(byte[] records, FrameTable table) {
+  private RecordedFrames read(byte[] records, TableId table) {
     byte[] whole =
         new ByteSink().bytes(new RawRecording().header(records.length)).bytes(records).toArray();
     return RecordedFrames.of(
@@ -50,7 +50,7 @@ class NamedFramesTest {
       RecordedFrames read = read(records.toArray(), TABLE);
       expected.forEach((number, frame) -> assertThat(read.frames(number)).containsExactly(frame));
     }
-    assertThat(read(file.toArray(), new FrameTable(201, "[other]"))).isNull();
+    assertThat(read(file.toArray(), new TableId(201, "[other]"))).isNull();
     assertThat(diagnostics.texts()).isEmpty();
   }
 

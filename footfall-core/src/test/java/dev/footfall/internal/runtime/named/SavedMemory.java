@@ -1,5 +1,6 @@
 package dev.footfall.internal.runtime.named;
 
+import dev.footfall.internal.linux.RemoteMemory;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -13,17 +14,17 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** The bytes that a walker read from a process, and some named numbers, to be replayed later. */
-public final class SavedMemory implements Memory {
-  private final Memory live;
+public final class SavedMemory implements RemoteMemory {
+  private final RemoteMemory live;
   private final TreeMap<Long, Byte> bytes = new TreeMap<>();
   private final Map<String, Long> numbers = new TreeMap<>();
 
-  private SavedMemory(Memory live) {
+  private SavedMemory(RemoteMemory live) {
     this.live = live;
   }
 
   /** Remembers whatever is read through it. */
-  public static SavedMemory recording(Memory live) {
+  public static SavedMemory recording(RemoteMemory live) {
     return new SavedMemory(live);
   }
 

@@ -6,7 +6,7 @@ import dev.footfall.internal.dwarf.cfi.Expression;
 import dev.footfall.internal.elf.ElfFile;
 import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.ProcessMemory;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
 import dev.footfall.internal.runtime.named.NamedFrames;
 import dev.footfall.internal.runtime.named.SavedMemory;
 import dev.footfall.internal.unwind.Abi;
@@ -46,7 +46,7 @@ final class SavedStack implements Expression.Machine {
 
   /** The places of its frames, innermost first. A lost one is 0. */
   List<Long> walk(NamedFrames frames) {
-    Layout layout = new Layout(constants());
+    V8Layout layout = new V8Layout(constants());
     byte[] sizes = bytes(BYTECODE_SIZES, "sizes");
     FrameNamer namer =
         new FrameNamer(layout, sizes, memory, Architecture.of(Abi.X86_64, memory), frames);
@@ -99,7 +99,7 @@ final class SavedStack implements Expression.Machine {
     return wordAt(memory, address);
   }
 
-  private static long wordAt(Memory memory, long address) {
+  private static long wordAt(RemoteMemory memory, long address) {
     byte[] word = new byte[Long.BYTES];
     return memory.read(address, word, 0, word.length) < word.length
         ? UNKNOWN
@@ -176,9 +176,9 @@ final class SavedStack implements Expression.Machine {
     memory.save(
         fixtures.resolve(
             "v8-"
-                + engine.constants.get(Layout.MAJOR)
+                + engine.constants.get(V8Layout.MAJOR)
                 + "."
-                + engine.constants.get(Layout.MINOR)
+                + engine.constants.get(V8Layout.MINOR)
                 + ".memory"));
   }
 }

@@ -75,11 +75,11 @@ class SavedStackTest {
   void anUnknownLayoutIsRefusedWithItsReason() throws IOException {
     Map<String, Integer> constants = load("13.6").constants();
     constants.remove("off_fp_function");
-    assertThatThrownBy(() -> new Layout(constants))
+    assertThatThrownBy(() -> new V8Layout(constants))
         .isInstanceOf(FootfallException.class)
         .hasMessageContaining("no v8dbg_off_fp_function");
-    constants.put(Layout.MAJOR, 10);
-    assertThatThrownBy(() -> new Layout(constants)).hasMessageContaining("older than node 20");
+    constants.put(V8Layout.MAJOR, 10);
+    assertThatThrownBy(() -> new V8Layout(constants)).hasMessageContaining("older than node 20");
   }
 
   @Test

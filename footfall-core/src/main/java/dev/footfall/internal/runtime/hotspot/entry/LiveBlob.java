@@ -6,12 +6,12 @@ import dev.footfall.internal.model.CodeKind;
 import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.code.FunctionInfo;
 import dev.footfall.internal.runtime.LiveCodeCache;
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
 import dev.footfall.internal.runtime.hotspot.Compilation;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
-import dev.footfall.internal.runtime.hotspot.StaleException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

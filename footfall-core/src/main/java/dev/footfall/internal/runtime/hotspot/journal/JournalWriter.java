@@ -52,10 +52,6 @@ public final class JournalWriter {
   private int outlines;
   private int file;
 
-  public JournalWriter() {
-    this(Detail.ALL_CODE);
-  }
-
   public JournalWriter(Detail detail) {
     this.detail = detail;
   }
@@ -79,7 +75,8 @@ public final class JournalWriter {
   }
 
   public void jvm(int pid, long time, long codeStart, long codeEnd, boolean allInlining) {
-    append(Entry.JVM, numbers(new ByteSink(), pid, time, codeStart, codeEnd, allInlining ? 1 : 0));
+    append(
+        Entry.JVM, numbers(new ByteSink(), pid, time, codeStart, codeEnd, allInlining ? 1 : 0));
   }
 
   public void refusal(String reason) {

@@ -2,7 +2,6 @@ package dev.footfall.internal.runtime.hotspot.stack;
 
 import static dev.footfall.internal.isa.StackMachine.UNKNOWN;
 
-import dev.footfall.internal.image.CodeImage;
 import dev.footfall.internal.image.CodeObject.Extent;
 import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.StackMachine;
@@ -37,21 +36,14 @@ public final class JavaFrames {
   /** Where searches have found a whole frame, so that each instruction is decoded about once. */
   private final Map<BlobCode, BitSet> framedOffsets = new WeakHashMap<>();
 
-  /** Works on {@code RecordedJvms.unwindingImage}. */
-  public JavaFrames(CodeImage image, Port port) {
-    this(new ImageOfJvms(image), port);
-  }
-
-  JavaFrames(JvmCode jvms, Port port) {
+  public JavaFrames(JvmCode jvms, Port port) {
     this.port = port;
     search = new ExitSearch(port);
     this.jvms = jvms;
     view = new CodeView(jvms, port);
   }
 
-  /**
-   * Runs one instruction on paper: the decoder's tables take longer to build than a JVM to start.
-   */
+  /** Interprets one instruction: the decoder's tables take longer to build than a JVM to start. */
   public static void rehearse(Port port) {
     byte[] instruction = {0x55, 0, 0, 0x11}; // push %rbp, or an add
     InstructionDecoder decoder = port.newDecoder();

@@ -8,12 +8,12 @@ import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.isa.StackMachine;
 import dev.footfall.internal.isa.X86Machine;
 import dev.footfall.internal.runtime.hotspot.stack.ExitSearch.Exit;
+import dev.footfall.internal.unwind.Abi;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** HotSpot on x86-64. The method is in rbx. r13 passes the stack pointer, then has the bytecode. */
 final class X86Port implements Port {
-  private static final int[] DWARF_NUMBERS = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
   private static final int SAMPLED_RBX = 1;
 
   private static final int DIRECT_CALL = 0xe8;
@@ -35,7 +35,7 @@ final class X86Port implements Port {
       Registers registers, boolean interrupted, LongUnaryOperator stack) {
     long[] values = new long[X86Machine.REGISTER_COUNT];
     for (int i = 0; i < values.length; i++) {
-      values[i] = registers.get(DWARF_NUMBERS[i]);
+      values[i] = registers.get(Abi.X86_64.dwarfNumber(i));
     }
     return new X86Machine(values, stack);
   }

@@ -1,11 +1,11 @@
 package dev.footfall.internal.runtime.hotspot.watch;
 
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.CopiedBlob;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.Reuse;
-import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import dev.footfall.internal.runtime.hotspot.watch.Placements.Placed;
 import java.util.Arrays;

@@ -2,13 +2,13 @@ package dev.footfall.internal.runtime.hotspot.watch;
 
 import dev.footfall.internal.image.CodeObject.Extent;
 import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Compilation;
 import dev.footfall.internal.runtime.hotspot.CopiedBlob;
 import dev.footfall.internal.runtime.hotspot.HotSpot;
 import dev.footfall.internal.runtime.hotspot.ScopeTable;
-import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.JournalWriter;
 import dev.footfall.internal.runtime.hotspot.journal.Outline;
 import dev.footfall.internal.runtime.hotspot.watch.KeptBlob.Piece;

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * can be completed only with frames that are known not to have changed since. That is so above the
  * outermost hole of the thread that creates the JVM: the hole is in {@code Threads::create_vm}, and
  * once that has returned, Java code soon writes over it.
+ *
+ * <p>If the recorder comes later than that, the unwinder still has the kernel's chain of frame
+ * pointers. That does not serve {@code --call-graph dwarf}, nor a stack with compiled Java frames.
  */
 final class StackHoles {
   private static final int MOST_TO_READ = 64 << 10;

@@ -11,6 +11,7 @@ import dev.footfall.internal.image.Mapping;
 import dev.footfall.internal.isa.Aarch64Machine;
 import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.model.SourceFrame;
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.hotspot.Blob;
 import dev.footfall.internal.runtime.hotspot.BlobCode;
 import dev.footfall.internal.runtime.hotspot.Bytecodes;
@@ -19,8 +20,8 @@ import dev.footfall.internal.runtime.hotspot.InlineScope;
 import dev.footfall.internal.runtime.hotspot.JavaMethod;
 import dev.footfall.internal.runtime.hotspot.JavaMethod.Line;
 import dev.footfall.internal.runtime.hotspot.ScopeTable;
-import dev.footfall.internal.runtime.hotspot.StaleException;
 import dev.footfall.internal.runtime.hotspot.journal.RecordedJvms.Load;
+import dev.footfall.internal.runtime.hotspot.stack.ImageOfJvms;
 import dev.footfall.internal.runtime.hotspot.stack.JavaFrames;
 import dev.footfall.internal.runtime.hotspot.stack.Port;
 import dev.footfall.internal.unwind.Abi;
@@ -58,7 +59,7 @@ class JournalTest {
 
   @Test
   void aReusedAddressNamesEachOwnerInItsTime() {
-    JournalWriter writer = new JournalWriter();
+    JournalWriter writer = new JournalWriter(JournalWriter.Detail.ALL_CODE);
     List<Line> lines = List.of(new Line(4, 12), new Line(0, 10));
     writer.bytecodes(
         PID, 0, new Bytecodes(new JavaMethod("A.a", "()V", "A.java", lines), 8, 100, 9));
@@ -75,7 +76,7 @@ class JournalTest {
 
   @Test
   void whatIsGoneHasNoNameFromThenOn() {
-    JournalWriter writer = new JournalWriter();
+    JournalWriter writer = new JournalWriter(JournalWriter.Detail.ALL_CODE);
     BlobCode code = OWN_CODE.getFirst();
     long start = code.blob().start();
     Bytecodes method = new Bytecodes(new JavaMethod("A.a", "()V", null, List.of()), 8, 100, 9);
@@ -94,7 +95,7 @@ class JournalTest {
 
   @Test
   void whatIsGoneIsStoredAsTheManualSays() {
-    JournalWriter writer = new JournalWriter();
+    JournalWriter writer = new JournalWriter(JournalWriter.Detail.ALL_CODE);
     writer.codeGone(PID, 30, 16, 48);
     writer.methodGone(PID, 40, 8);
     assertThat(writer.take()).containsExactly(5, 4, PID, 30, 16, 48, 6, 3, PID, 40, 8);
@@ -137,7 +138,7 @@ class JournalTest {
     CodeImage image =
         RecordedJvms.read(Bytes.of("journal", damaged), new Diagnostics()).unwindingImage();
     Abi abi = random.nextBoolean() ? Abi.X86_64 : Abi.AARCH64;
-    JavaFrames frames = new JavaFrames(image, Port.of(abi));
+    JavaFrames frames = new JavaFrames(new ImageOfJvms(image), Port.of(abi));
     for (Mapping mapping : image.mappings()) {
       long pc = mapping.start() + random.nextInt(64);
       long[] registers = random.longs(Aarch64Machine.REGISTER_COUNT).toArray();
@@ -176,7 +177,7 @@ class JournalTest {
   }
 
   private static byte[] write(List<BlobCode> codes) {
-    JournalWriter writer = new JournalWriter();
+    JournalWriter writer = new JournalWriter(JournalWriter.Detail.ALL_CODE);
     codes.forEach(code -> writer.code(PID, 0, code));
     return writer.take();
   }

@@ -3,6 +3,7 @@ package dev.footfall.internal.runtime.v8;
 import com.carrotsearch.hppc.LongHashSet;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.isa.InstructionDecoder;
+import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.named.NamedFrames;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -15,17 +16,18 @@ import org.jspecify.annotations.Nullable;
  * Finds the code at an address. Instructions follow a header of two words, a map and the object
  * that describes them. That object points back, which tells a header from instructions.
  */
-final class CodeSpace {
+final class CodeFinder {
   private static final int PAGE = 4096;
   private static final int LARGEST_CODE = 4 << 20;
+  private static final int LARGEST_CLAIMED_SIZE = 64 << 20;
   private static final int HEADER_ALIGNMENT = 16;
   private static final int MOST_KNOWN = 1 << 15;
   private static final byte[] UNUSED = new byte[PAGE];
 
   private final Heap heap;
-  private final Layout layout;
-  private final Functions functions;
-  private final Bytecodes bytecodes;
+  private final V8Layout layout;
+  private final FunctionReader functions;
+  private final BytecodeFinder bytecodes;
   private final byte[] bytecodeSizes;
   private final InstructionDecoder decoder;
   private final NamedFrames frames;
@@ -33,10 +35,10 @@ final class CodeSpace {
   private final LongHashSet pagesOutsideHeap = new LongHashSet();
   private final byte[] page = new byte[PAGE];
 
-  CodeSpace(
+  CodeFinder(
       Heap heap,
-      Functions functions,
-      Bytecodes bytecodes,
+      FunctionReader functions,
+      BytecodeFinder bytecodes,
       byte[] bytecodeSizes,
       InstructionDecoder decoder,
       NamedFrames frames) {
@@ -156,6 +158,7 @@ final class CodeSpace {
   }
 
   private MachineCode read(long object, ByteBuffer header) {
+    Heap.require(header.getInt(layout.codeSize) <= LARGEST_CLAIMED_SIZE);
     int kind = header.get(layout.codeFlags) & layout.kindMask;
     if (layout.isOptimized(kind)) {
       return new OptimizedCode(heap, functions, frames, decoder, object, header);
@@ -170,7 +173,7 @@ final class CodeSpace {
 
   /** Any other code: a way into WebAssembly, or a copy of the interpreter's entry. */
   static final class Stub extends MachineCode {
-    private Stub(Layout layout, long object, ByteBuffer header) {
+    private Stub(V8Layout layout, long object, ByteBuffer header) {
       super(layout, object, header);
     }
 

@@ -6,7 +6,7 @@ package dev.footfall.internal.runtime.named;
  * @param number from 1 to 255. Recordings hold it, so it never changes.
  * @param path what is shown in the place of the frames' binary
  */
-public record FrameTable(int number, String path) {
+public record TableId(int number, String path) {
   /** No process of x86-64 or AArch64 has code at an address with these top bits. */
   private static final long MADE_UP = 0x0f4aL << 48;
 

@@ -8,21 +8,21 @@ import java.util.List;
  *
  * @param hasGap whether further ones, which are not known, lie between these and that frame
  */
-record Callers(List<Evaluation.Frame> frames, boolean hasGap) {
+record OuterFrames(List<EvaluatorCall.Frame> frames, boolean hasGap) {
   /** What holds for both: the outer functions that they share, with the lines that they share. */
-  Callers sharedWith(List<Evaluation.Frame> seen) {
-    List<Evaluation.Frame> shared = new ArrayList<>();
+  OuterFrames sharedWith(List<EvaluatorCall.Frame> seen) {
+    List<EvaluatorCall.Frame> shared = new ArrayList<>();
     for (int i = 1; i <= Math.min(frames.size(), seen.size()); i++) {
-      Evaluation.Frame known = frames.get(frames.size() - i);
-      Evaluation.Frame other = seen.get(seen.size() - i);
+      EvaluatorCall.Frame known = frames.get(frames.size() - i);
+      EvaluatorCall.Frame other = seen.get(seen.size() - i);
       if (!known.code().equals(other.code())) {
         break;
       }
       boolean isSame = known.offset() == other.offset() || known.offset() == Code.ANYWHERE;
       shared.add(
-          isSame ? known : new Evaluation.Frame(known.address(), known.code(), Code.ANYWHERE));
+          isSame ? known : new EvaluatorCall.Frame(known.address(), known.code(), Code.ANYWHERE));
     }
     boolean isAll = shared.size() == frames.size() && shared.size() == seen.size();
-    return new Callers(shared.reversed(), hasGap || !isAll);
+    return new OuterFrames(shared.reversed(), hasGap || !isAll);
   }
 }

@@ -6,7 +6,7 @@ import dev.footfall.internal.bytes.Bytes;
  * Where a 64-bit CPython keeps what is read of it. The offsets are those of its headers, and are
  * the same in every release of a minor version.
  */
-record Layout(int minor, Lists lists, ThreadState thread, Frame frame, CodeObject code) {
+record PythonLayout(int minor, Lists lists, ThreadState thread, Frame frame, CodeObject code) {
   static final int OLDEST = 9;
   static final int NEWEST = 14;
 
@@ -49,24 +49,24 @@ record Layout(int minor, Lists lists, ThreadState thread, Frame frame, CodeObjec
   record CodeObject(int name, int file, int firstLine, int lines, int bytecode) {}
 
   /** {@code runtime} is {@code _PyRuntime} as the binary has it. */
-  static Layout of(int minor, Bytes runtime) {
+  static PythonLayout of(int minor, Bytes runtime) {
     return switch (minor) {
       case 9, 10 ->
-          new Layout(
+          new PythonLayout(
               minor,
               new Lists(32, 0, 8),
               new ThreadState(24, 176, ABSENT, ABSENT),
               new Frame(24, 32, minor == 9 ? 104 : 96, ABSENT),
               new CodeObject(112, 104, 40, 120, 48));
       case 11 ->
-          new Layout(
+          new PythonLayout(
               minor,
               new Lists(40, 0, 16),
               new ThreadState(56, 152, 8, 16),
               new Frame(48, 32, 56, 68),
               new CodeObject(128, 112, 72, 136, 184));
       case 12 ->
-          new Layout(
+          new PythonLayout(
               minor,
               new Lists(40, 0, 72),
               new ThreadState(56, 136, 0, 8),
@@ -74,7 +74,7 @@ record Layout(int minor, Lists lists, ThreadState thread, Frame frame, CodeObjec
               new CodeObject(128, 112, 68, 136, 192));
       default ->
           // The runtime's and the interpreter's state are large, and differ from build to build.
-          new Layout(
+          new PythonLayout(
               minor,
               new Lists(runtime.i32(40), runtime.i32(64), runtime.i32(72)),
               new ThreadState(72, 152, ABSENT, ABSENT),

@@ -6,14 +6,15 @@ import static java.nio.charset.StandardCharsets.UTF_32LE;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.bytes.Bytes;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
+import dev.footfall.internal.runtime.StaleException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /** Reads one process's code objects while it runs on, and keeps them. Thread-safe. */
-final class CodeReader {
+final class CodeObjectReader {
   private static final int MOST_KEPT = 1 << 15;
   private static final int MOST_KEPT_BYTES = 16 << 20;
   private static final int LONGEST_STRING = 2048;
@@ -26,25 +27,27 @@ final class CodeReader {
   private static final int COMPACT = 1 << 5;
   private static final int ASCII = 1 << 6;
 
-  private final Layout layout;
-  private final Memory memory;
+  private final PythonLayout layout;
+  private final RemoteMemory memory;
   private final LongObjectHashMap<Code> known = new LongObjectHashMap<>();
   private LongObjectHashMap<Code> inLastStack = new LongObjectHashMap<>();
   private long keptBytes;
+  private long bytesOfStack;
   private long codeType = -1;
 
-  CodeReader(Layout layout, Memory memory) {
+  CodeObjectReader(PythonLayout layout, RemoteMemory memory) {
     this.layout = layout;
     this.memory = memory;
   }
 
-  /** Throws a {@link TornException} unless each frame stands in a code object. */
+  /** Throws a {@link StaleException} unless each frame stands in a code object. */
   synchronized PythonStack name(RawFrames raw) {
     LongObjectHashMap<Code> inStack = new LongObjectHashMap<>();
-    List<Evaluation> calls = new ArrayList<>(raw.ends.size());
+    List<EvaluatorCall> calls = new ArrayList<>(raw.ends.size());
     int next = 0;
+    bytesOfStack = 0;
     for (int call = 0; call < raw.ends.size(); call++) {
-      List<Evaluation.Frame> frames = new ArrayList<>();
+      List<EvaluatorCall.Frame> frames = new ArrayList<>();
       for (; next < raw.ends.get(call); next++) {
         RawFrames.Frame frame = raw.frames.get(next);
         Code code = inStack.get(frame.code());
@@ -53,10 +56,10 @@ final class CodeReader {
           inStack.put(frame.code(), code);
         }
         if (!code.isShim()) {
-          frames.add(new Evaluation.Frame(frame.address(), code, offsetOf(frame, code)));
+          frames.add(new EvaluatorCall.Frame(frame.address(), code, offsetOf(frame, code)));
         }
       }
-      calls.add(new Evaluation(raw.anchors.get(call), frames));
+      calls.add(new EvaluatorCall(raw.anchors.get(call), frames));
     }
     inLastStack = inStack;
     return new PythonStack(calls, raw.isCut);
@@ -67,7 +70,7 @@ final class CodeReader {
     try {
       return memory.read(code.address, new byte[1], 0, 1) == 1
           && !headerAt(code.address).isSameAs(code.header);
-    } catch (TornException _) {
+    } catch (StaleException _) {
       return true;
     }
   }
@@ -80,7 +83,7 @@ final class CodeReader {
           default -> frame.instruction() - code.start();
         };
     if (offset < -LineTables.CODE_UNIT || offset > code.header.size()) {
-      throw new TornException("an instruction outside its code");
+      throw new StaleException("a Python stack was read with an instruction outside its code");
     }
     return (int) offset;
   }
@@ -94,9 +97,13 @@ final class CodeReader {
         && (inLastStack.containsKey(address) || code.name.equals(stringAt(header.name())))) {
       return code;
     }
-    long tableSize = read(header.lines() + Layout.OBJECT_SIZE, Long.BYTES).u64(0);
+    long tableSize = read(header.lines() + PythonLayout.OBJECT_SIZE, Long.BYTES).u64(0);
     int size = Math.clamp(tableSize, 0, LONGEST_TABLE);
-    Bytes lines = read(header.lines() + Layout.BYTES_CONTENT, size);
+    bytesOfStack += size;
+    if (bytesOfStack > MOST_KEPT_BYTES) {
+      throw new StaleException("a Python stack was read with tables of an impossible size");
+    }
+    Bytes lines = read(header.lines() + PythonLayout.BYTES_CONTENT, size);
     String name = stringAt(header.name());
     code = new Code(address, header, name, stringAt(header.file()), layout.minor(), lines);
     keptBytes += size + name.length() + code.file.length();
@@ -109,25 +116,25 @@ final class CodeReader {
   }
 
   private Code.Header headerAt(long address) {
-    Layout.CodeObject fields = layout.code();
+    PythonLayout.CodeObject fields = layout.code();
     Bytes object = read(address, fields.lines() + Long.BYTES);
-    long type = object.u64(Layout.OBJECT_TYPE);
+    long type = object.u64(PythonLayout.OBJECT_TYPE);
     if (type != codeType) {
-      long typeName = read(type + Layout.TYPE_NAME, Long.BYTES).u64(0);
+      long typeName = read(type + PythonLayout.TYPE_NAME, Long.BYTES).u64(0);
       if (!Arrays.equals(copy(typeName, TYPE_NAME.length), TYPE_NAME)) {
-        throw new TornException("an object that is no code");
+        throw new StaleException("a Python stack was read with an object that is no code");
       }
       codeType = type;
     }
     long bytecode = address + fields.bytecode();
-    long size = object.u64(Layout.OBJECT_SIZE) * LineTables.CODE_UNIT;
+    long size = object.u64(PythonLayout.OBJECT_SIZE) * LineTables.CODE_UNIT;
     if (!layout.inlinesCalls()) {
       long holder = object.u64(fields.bytecode());
-      bytecode = holder + Layout.BYTES_CONTENT;
-      size = read(holder + Layout.OBJECT_SIZE, Long.BYTES).u64(0);
+      bytecode = holder + PythonLayout.BYTES_CONTENT;
+      size = read(holder + PythonLayout.OBJECT_SIZE, Long.BYTES).u64(0);
     }
     if (size <= 0 || size > LONGEST_BYTECODE) {
-      throw new TornException("code of an impossible size");
+      throw new StaleException("a Python stack was read with code of an impossible size");
     }
     return new Code.Header(
         object.u64(fields.name()),
@@ -139,21 +146,22 @@ final class CodeReader {
   }
 
   private String stringAt(long address) {
-    Bytes object = read(address, Layout.STRING_STATE + 1);
-    int state = object.u8(Layout.STRING_STATE);
+    Bytes object = read(address, PythonLayout.STRING_STATE + 1);
+    int state = object.u8(PythonLayout.STRING_STATE);
     int width = state >> KIND_SHIFT & 7;
     Charset charset =
         switch (width) {
           case 1 -> ISO_8859_1;
           case 2 -> UTF_16LE;
           case 4 -> UTF_32LE;
-          default -> throw new TornException("a name that is no string");
+          default ->
+              throw new StaleException("a Python stack was read with a name that is no string");
         };
     long characters = address + layout.stringHeader((state & ASCII) != 0);
     if ((state & COMPACT) == 0) { // an instance of a subclass, such as a path
       characters = read(address + layout.stringHeader(false), Long.BYTES).u64(0);
     }
-    int length = Math.clamp(object.u64(Layout.OBJECT_SIZE), 0, LONGEST_STRING);
+    int length = Math.clamp(object.u64(PythonLayout.OBJECT_SIZE), 0, LONGEST_STRING);
     return new String(copy(characters, length * width), charset);
   }
 
@@ -164,7 +172,7 @@ final class CodeReader {
   private byte[] copy(long address, int length) {
     byte[] bytes = new byte[length];
     if (memory.read(address, bytes, 0, length) < length) {
-      throw new TornException("a pointer to nothing");
+      throw new StaleException("a Python stack was read with a pointer to nothing");
     }
     return bytes;
   }

@@ -8,7 +8,7 @@ import java.util.Map;
  * offsets that no symbol gives are written here, or beside their only use, and whatever is read
  * through them is checked by its type.
  */
-final class Layout {
+final class V8Layout {
   /** The keys of the version's two numbers among the constants. */
   static final String MAJOR = "major";
 
@@ -16,6 +16,8 @@ final class Layout {
 
   /** The version in node 20, as major * 100 + minor. */
   private static final int OLDEST = 1103;
+
+  private static final int LARGEST_HEADER = 256;
 
   private final Map<String, Integer> constants;
 
@@ -92,7 +94,7 @@ final class Layout {
    *
    * @param constants by their symbols' names, without the prefix, and for a field without its type
    */
-  Layout(Map<String, Integer> constants) {
+  V8Layout(Map<String, Integer> constants) {
     this.constants = constants;
     int major = get(MAJOR);
     if (major * 100 + get(MINOR) < OLDEST) {
@@ -154,6 +156,22 @@ final class Layout {
     sharedIndex = inliningsIndex - 1;
     firstExitIndex = inliningsIndex + 1;
     hasPositionFlags = major >= 14;
+
+    // These are read from copies of an object's start, which must hold them.
+    requireWordsBelow(LARGEST_HEADER, mapType, sharedName, scriptLineEnds, bytecodeStart, codeSize);
+    requireWordsBelow(
+        codeSize + Integer.BYTES, codeData, codePositions, codeStream, codeStart, codeFlags);
+    requireWordsBelow(bytecodeStart, bytecodePositions);
+    requireWordsBelow(scriptLineEnds, scriptSource, scriptName);
+    requireWordsBelow(LARGEST_HEADER, (scopeFirstVariable - 2) * Long.BYTES);
+  }
+
+  private static void requireWordsBelow(int end, int... offsets) {
+    for (int offset : offsets) {
+      if (offset < Long.BYTES || offset > end - Long.BYTES) {
+        throw new FootfallException("its V8 has an unknown layout, with a field at " + offset);
+      }
+    }
   }
 
   /** Whether code of this kind is Maglev's or TurboFan's. */

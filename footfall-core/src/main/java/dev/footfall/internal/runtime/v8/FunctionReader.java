@@ -5,7 +5,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import java.nio.ByteBuffer;
 
 /** Reads what V8 calls a function's shared information, and notices when its address is reused. */
-final class Functions {
+final class FunctionReader {
   /** The first field, which leads to the bytecode. */
   private static final int DATA = 8;
 
@@ -31,14 +31,14 @@ final class Functions {
   private record Known(JsFunction function, long scope, long script, int scriptId) {}
 
   private final Heap heap;
-  private final Layout layout;
+  private final V8Layout layout;
   private final Scripts scripts;
   private final LongObjectHashMap<Known> known = new LongObjectHashMap<>();
 
   /** By the field that leads to the script, as read in this round. */
   private final LongIntHashMap scriptIds = new LongIntHashMap();
 
-  Functions(Heap heap) {
+  FunctionReader(Heap heap) {
     this.heap = heap;
     layout = heap.layout;
     scripts = new Scripts(heap);

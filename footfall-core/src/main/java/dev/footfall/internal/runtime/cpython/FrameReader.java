@@ -2,12 +2,13 @@ package dev.footfall.internal.runtime.cpython;
 
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.LongArrayList;
-import dev.footfall.internal.runtime.named.Memory;
+import dev.footfall.internal.linux.RemoteMemory;
+import dev.footfall.internal.runtime.StaleException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the frames of one process's threads, each while it stands still. Thread-safe. */
-final class ThreadReader {
+final class FrameReader {
   /** A {@code pthread_t} further above the stack pointer than this may be a neighbour's. */
   private static final long SURELY_OWN = 64 << 10;
 
@@ -17,7 +18,7 @@ final class ThreadReader {
   private static final long RETRY_NEIGHBOUR_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
   private static final int MOST_THREADS = 1 << 16;
 
-  private final Layout layout;
+  private final PythonLayout layout;
   private final long runtime;
   private final int pid;
   private final Pages pages = new Pages();
@@ -26,7 +27,7 @@ final class ThreadReader {
   private long listedAt;
 
   /** {@code runtime} is the address of {@code _PyRuntime}. */
-  ThreadReader(Layout layout, long runtime, int pid) {
+  FrameReader(PythonLayout layout, long runtime, int pid) {
     this.pid = pid;
     this.layout = layout;
     this.runtime = runtime;
@@ -34,9 +35,9 @@ final class ThreadReader {
 
   /**
    * A thread that runs no Python has no frames, or a neighbour's: its native stack tells. Throws a
-   * {@link TornException} if the thread was just changing its frames.
+   * {@link StaleException} if the thread was just changing its frames.
    */
-  synchronized RawFrames read(Memory memory, int tid, long stackPointer) {
+  synchronized RawFrames read(RemoteMemory memory, int tid, long stackPointer) {
     pages.begin(memory);
     if (stackPointers.size() == MOST_THREADS) {
       stackPointers.clear();
@@ -52,7 +53,7 @@ final class ThreadReader {
           if (!frames.isEmpty() || (!isNew && age < RETRY_NANOS)) {
             return frames;
           }
-        } catch (TornException _) {
+        } catch (StaleException _) {
           // The state may have been freed, and the thread have a new one.
         }
       }

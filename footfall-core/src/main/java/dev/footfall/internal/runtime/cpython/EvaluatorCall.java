@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param anchor an address inside the evaluator's native frame, or 0 if that is not known
  */
-record Evaluation(long anchor, List<Frame> frames) {
+record EvaluatorCall(long anchor, List<Frame> frames) {
   /** {@code offset} is that of the current instruction, in bytes. */
   record Frame(long address, Code code, int offset) {}
 }

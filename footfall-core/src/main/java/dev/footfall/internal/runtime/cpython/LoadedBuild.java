@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A build as one process has loaded it. */
-final class Interpreter {
+final class LoadedBuild {
   private static final int MOST_GENERATED = 1024;
 
   final Build build;
@@ -18,13 +18,13 @@ final class Interpreter {
   private final TreeMap<Long, Long> generated = new TreeMap<>();
 
   /** {@code bias} is what loading has added to the addresses of link time. */
-  Interpreter(Build build, long bias) {
+  LoadedBuild(Build build, long bias) {
     this.build = build;
     this.bias = bias;
   }
 
-  Interpreter forked() {
-    Interpreter copy = new Interpreter(build, bias);
+  LoadedBuild forked() {
+    LoadedBuild copy = new LoadedBuild(build, bias);
     copy.writesDump = writesDump;
     copy.generated.putAll(generated);
     return copy;

@@ -2,6 +2,7 @@ package dev.footfall.internal.runtime.v8;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.FootfallException;
+import dev.footfall.internal.runtime.StaleException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,26 +10,26 @@ import org.jspecify.annotations.Nullable;
  * Finds whose bytecode a frame runs. Bytecode does not lead to its function, and a frame's closure
  * may have moved since the sample. So a function is accepted only if it has that very bytecode.
  */
-final class Bytecodes {
+final class BytecodeFinder {
   private static final int MOST_KNOWN = 1 << 16;
 
   /** Where a feedback vector has its function, in one version or another. */
   private static final int[] SHARED_OF_FEEDBACK = {24, 32, 40};
 
   private final Heap heap;
-  private final Layout layout;
-  private final Functions functions;
+  private final V8Layout layout;
+  private final FunctionReader functions;
   final FunctionSearch search;
   private final LongObjectHashMap<Bytecode> known = new LongObjectHashMap<>();
 
-  Bytecodes(Heap heap, Functions functions) {
+  BytecodeFinder(Heap heap, FunctionReader functions) {
     this.heap = heap;
     this.layout = heap.layout;
     this.functions = functions;
     search = new FunctionSearch(heap);
   }
 
-  /** See {@link Functions#bytecodeIn}. */
+  /** See {@link FunctionReader#bytecodeIn}. */
   long in(long data) {
     return functions.bytecodeIn(data);
   }
