@@ -28,6 +28,9 @@ import org.junit.jupiter.api.io.TempDir;
  * With the real SDK. Its compilers are run directly, since the {@code dart} command has telemetry.
  */
 class DartAllocationTest {
+  /** With no copies of stacks, these rings lose no hit even if nothing reads them meanwhile. */
+  private static final List<String> WHOLE_RUN_FITS = List.of("--call-graph", "fp", "-m", "4096");
+
   @TempDir static Path directory;
   private static Path runtime;
 
@@ -54,6 +57,7 @@ class DartAllocationTest {
     Probes.run(
         snapshot,
         "AllocationProbePoint",
+        WHOLE_RUN_FITS,
         "-o",
         data,
         Probes.into(directory.resolve("output"), runtime, snapshot));
@@ -80,6 +84,19 @@ class DartAllocationTest {
   }
 
   @Test
+  void unwoundStacksHaveTheSameCallers() {
+    Path snapshot = directory.resolve("alloc.aot");
+    Path data = directory.resolve("unwound.data");
+    List<String> command = Probes.into(directory.resolve("output"), runtime, snapshot);
+    Probes.run(snapshot, "AllocationProbePoint", "-o", data, command);
+
+    assertThat(Footfall.folded(data).keySet())
+        .filteredOn(stack -> stack.matches(".*;(Small|Wide|Box)"))
+        .isNotEmpty()
+        .allMatch(stack -> stack.matches(".*;make(\\w+);\\1"));
+  }
+
+  @Test
   void readsWhatPerfRecordedOfAKeptProbe() {
     Tools.assumeUprobes();
     Path perf = Tools.recordingPerf();
@@ -92,9 +109,7 @@ class DartAllocationTest {
           perf,
           "record",
           "-N",
-          "-g",
-          "-m",
-          "2048",
+          WHOLE_RUN_FITS,
           "-e",
           "footfall:" + name,
           "-o",

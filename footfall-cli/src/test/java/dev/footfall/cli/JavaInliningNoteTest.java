@@ -38,7 +38,7 @@ class JavaInliningNoteTest {
     try {
       assertThat(target.inputReader().readLine()).isEqualTo("running");
       Waiting.until(() -> attach(target).err().contains(NOTE));
-      assertThat(attach(target, "--debug-non-safepoints").err()).contains(NOTE);
+      Waiting.until(() -> attach(target, "--debug-non-safepoints").err().contains(NOTE));
     } finally {
       target.destroyForcibly();
     }
@@ -61,13 +61,15 @@ class JavaInliningNoteTest {
     return Footfall.attempt("report", file);
   }
 
+  /** Nothing is compiled before the recorder has found the JVM, however late that is. */
   private String messagesOf(List<String> options, String mode) {
     Path file = directory.resolve("perf.data");
     Run.output(
         directory,
         Footfall.process(),
         List.of("record", RecordedJava.READABLE, "-o", file, "--no-runtime-options", options, "--"),
-        List.of(RecordedJava.java(25), mode, "-cp", classes, "Shapes", 80));
+        List.of(RecordedJava.java(25), mode, "-XX:CompileCommand=compileonly,Shapes*::*"),
+        List.of("-cp", classes, "Shapes", 80, "after the recorder"));
     return Footfall.attempt("report", file).err();
   }
 }

@@ -75,8 +75,7 @@ public final class JournalWriter {
   }
 
   public void jvm(int pid, long time, long codeStart, long codeEnd, boolean allInlining) {
-    append(
-        Entry.JVM, numbers(new ByteSink(), pid, time, codeStart, codeEnd, allInlining ? 1 : 0));
+    append(Entry.JVM, numbers(new ByteSink(), pid, time, codeStart, codeEnd, allInlining ? 1 : 0));
   }
 
   public void refusal(String reason) {
