@@ -17,7 +17,7 @@ import java.util.SortedMap;
  *
  * <pre>header | ids of each event | events | records | feature table | features</pre>
  */
-final class FileLayout implements Layout {
+final class FileLayout implements OutputLayout {
   private static final int SECTION_SIZE = 16;
   private static final int EVENT_SIZE = AttrBuilder.SIZE + SECTION_SIZE;
   private static final int FEATURE_BITMAP_SIZE = 32;

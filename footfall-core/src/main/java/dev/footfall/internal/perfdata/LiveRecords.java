@@ -7,7 +7,6 @@ import java.util.List;
 
 /** Reads records that are in no file yet, such as those in a kernel's ring. One thread's own. */
 public final class LiveRecords {
-  private static final int SIZE_FIELD = 6;
 
   /** Fields that follow the copy of the stack in a sample. */
   private static final long AFTER_STACK = -(SampleField.STACK_USER << 1) & ~SampleField.IDENTIFIER;
@@ -31,7 +30,7 @@ public final class LiveRecords {
 
   /** The size of the record at an offset, of which only the header need be there. */
   public static int sizeAt(Bytes records, long offset) {
-    return records.u16(offset + SIZE_FIELD);
+    return records.u16(offset + PerfRecord.SIZE_FIELD);
   }
 
   /** Makes the record at an offset the current one. */
@@ -75,6 +74,6 @@ public final class LiveRecords {
     if (used > 0) {
       trimmed.u64(used);
     }
-    out.bytes(trimmed.patch(SIZE_FIELD, trimmed.size(), Short.BYTES));
+    out.bytes(trimmed.patch(PerfRecord.SIZE_FIELD, trimmed.size(), Short.BYTES));
   }
 }

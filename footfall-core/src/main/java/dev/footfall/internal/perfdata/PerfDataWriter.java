@@ -16,7 +16,7 @@ public final class PerfDataWriter implements AutoCloseable {
   private static final int FLUSH_SIZE = 1 << 18;
 
   private final String name;
-  private final Layout layout;
+  private final OutputLayout layout;
   private final Closeable resource;
   private final List<DeclaredEvent> events;
   private final FeatureSections features = new FeatureSections();
@@ -44,7 +44,7 @@ public final class PerfDataWriter implements AutoCloseable {
   }
 
   private PerfDataWriter(
-      String name, Layout layout, Closeable resource, List<DeclaredEvent> events) {
+      String name, OutputLayout layout, Closeable resource, List<DeclaredEvent> events) {
     this.name = name;
     this.layout = layout;
     this.resource = resource;

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 public final class PerfRecord {
   public static final int HEADER_SIZE = 8;
 
+  /** Where the header has the record's size, in two bytes. */
+  public static final int SIZE_FIELD = 6;
+
   /** What {@link #time} gives for a record that has none. */
   public static final long NO_TIME = -1;
 

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** perf's format for a stream, in which events and build ids are records too. */
-final class PipeLayout implements Layout {
+final class PipeLayout implements OutputLayout {
   private static final int MOST_IDS =
       (RecordEncoder.MAX_RECORD_SIZE - PerfRecord.HEADER_SIZE - AttrBuilder.SIZE) / Long.BYTES;
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(5);

@@ -9,7 +9,6 @@ public final class RecordEncoder {
   /** A record's size is a 16-bit field. */
   public static final int MAX_RECORD_SIZE = 0xfff8;
 
-  private static final int SIZE_FIELD = 6;
   private static final int PROT_READ = 1;
   private static final int PROT_EXEC = 4;
   private static final int MAP_PRIVATE = 2;
@@ -138,7 +137,7 @@ public final class RecordEncoder {
     if (record.size() > MAX_RECORD_SIZE) {
       throw new IllegalArgumentException("a record cannot have " + record.size() + " bytes");
     }
-    output.accept(record.patch(SIZE_FIELD, record.size(), Short.BYTES));
+    output.accept(record.patch(PerfRecord.SIZE_FIELD, record.size(), Short.BYTES));
   }
 
   private void threadAndTime(int pid, int tid) {

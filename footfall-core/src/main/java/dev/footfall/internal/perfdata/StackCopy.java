@@ -18,8 +18,6 @@ public final class StackCopy {
   /** A record has under 64 KB, so the kernel takes room for the other fields from a large copy. */
   private static final int NEARLY_A_RECORD = 60 << 10;
 
-  private static final int SIZE_FIELD = 6;
-
   private StackCopy() {}
 
   /** A sample's record as a kernel thread's would be: without user registers and a copy. */
@@ -34,7 +32,8 @@ public final class StackCopy {
     if (sample.event().attr().samples(SampleField.CGROUP)) {
       rest.u64(sample.cgroup());
     }
-    return Bytes.of("record", rest.patch(SIZE_FIELD, rest.size(), Short.BYTES).toArray());
+    return Bytes.of(
+        "record", rest.patch(PerfRecord.SIZE_FIELD, rest.size(), Short.BYTES).toArray());
   }
 
   /** Whether the copy is as long as the event allows. */
@@ -62,7 +61,7 @@ public final class StackCopy {
     record.bytes().copy(record.offset(), bytes, 0, copy + used);
     ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
     buffer
-        .putShort(SIZE_FIELD, (short) bytes.length)
+        .putShort(PerfRecord.SIZE_FIELD, (short) bytes.length)
         .putLong(copy - Long.BYTES, (long) used + added)
         .put(copy + used, more, from, added)
         .putLong(copy + used + added, (long) used + added);

@@ -29,7 +29,6 @@ public final class StoredChain implements LongConsumer {
   public static final long NO_ROOM = CUT;
 
   private static final int WORDS = RecordEncoder.MAX_RECORD_SIZE / Long.BYTES;
-  private static final int SIZE_FIELD = 6;
 
   private final long[] frames = new long[MOST_FRAMES + 1];
   private final long[] words = new long[WORDS];
@@ -102,7 +101,7 @@ public final class StoredChain implements LongConsumer {
       words[next++] = sample.cgroup();
     }
     bufferOfWords.put(0, words, 0, next);
-    buffer.putShort(SIZE_FIELD, (short) (next * Long.BYTES));
+    buffer.putShort(PerfRecord.SIZE_FIELD, (short) (next * Long.BYTES));
     return record;
   }
 }

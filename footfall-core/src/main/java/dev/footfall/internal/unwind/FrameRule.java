@@ -236,16 +236,21 @@ sealed interface FrameRule {
     }
 
     /** For a saved register, its address. */
-    private static long valueOf(Rule rule, StackFrame frame, long cfa) {
-      return switch (rule) {
-        case Rule.Undefined _ -> UNKNOWN;
-        case Rule.SavedAt saved -> plus(cfa, saved.offset());
-        case Rule.CfaPlus sum -> plus(cfa, sum.offset());
-        case Rule.RegisterPlus sum -> plus(frame.register(sum.register()), sum.offset());
-        case Rule.SavedAtExpression saved ->
-            saved.expression().evaluate(frame, OptionalLong.of(cfa));
-        case Rule.Computed computed -> computed.expression().evaluate(frame, OptionalLong.of(cfa));
-      };
+    @SuppressWarnings("IfChainToSwitch") // that would be linked at run time, which a short run feels
+private static long valueOf(Rule rule, StackFrame frame, long cfa) {
+      
+      if (rule instanceof Rule.SavedAt saved) {
+        return plus(cfa, saved.offset());
+      } else if (rule instanceof Rule.CfaPlus sum) {
+        return plus(cfa, sum.offset());
+      } else if (rule instanceof Rule.RegisterPlus sum) {
+        return plus(frame.register(sum.register()), sum.offset());
+      } else if (rule instanceof Rule.SavedAtExpression saved) {
+        return saved.expression().evaluate(frame, OptionalLong.of(cfa));
+      } else if (rule instanceof Rule.Computed computed) {
+        return computed.expression().evaluate(frame, OptionalLong.of(cfa));
+      }
+      return UNKNOWN;
     }
   }
 

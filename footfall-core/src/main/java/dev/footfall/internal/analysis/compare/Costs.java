@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Costs {
   private final MatchedStacks matched;
-  private final List<Run> runs;
+  private final List<RunWeights> runs;
   private final int earlierRuns;
   private final IntArrayList stacks;
   private final @Nullable Amount[] cells;
   private final Amount whole;
 
-  private Costs(MatchedStacks matched, List<Run> runs, int earlierRuns, IntArrayList stacks) {
+  private Costs(
+      MatchedStacks matched, List<RunWeights> runs, int earlierRuns, IntArrayList stacks) {
     this.matched = matched;
     this.runs = runs;
     this.earlierRuns = earlierRuns;
@@ -33,7 +34,8 @@ final class Costs {
   }
 
   /** Null if no stack is of this kind. */
-  static @Nullable Costs of(CostKind kind, MatchedStacks matched, List<Run> runs, int earlierRuns) {
+  static @Nullable Costs of(
+      CostKind kind, MatchedStacks matched, List<RunWeights> runs, int earlierRuns) {
     IntArrayList stacks = new IntArrayList();
     for (int stack = 0; stack < matched.size(); stack++) {
       if (matched.kind(stack) == kind) {
@@ -128,20 +130,20 @@ final class Costs {
   double[] isolation(List<Integer> wanted) {
     double[] isolation = new double[cells.length];
     List<float[]> timed = new ArrayList<>();
-    for (Run run : runs) {
+    for (RunWeights run : runs) {
       if (run.phases != null) {
         timed.add(run.phases);
       }
     }
     for (float[] phases : timed) {
       double[][] byCell = new double[cells.length][];
-      wanted.forEach(cell -> byCell[cell] = new double[Run.PHASES]);
-      double[] all = new double[Run.PHASES];
+      wanted.forEach(cell -> byCell[cell] = new double[RunWeights.PHASES]);
+      double[] all = new double[RunWeights.PHASES];
       for (int i = 0; i < stacks.size(); i++) {
         int stack = stacks.get(i);
         int[] functions = matched.functions(stack);
-        for (int phase = 0; phase < Run.PHASES; phase++) {
-          float weight = phases[stack * Run.PHASES + phase];
+        for (int phase = 0; phase < RunWeights.PHASES; phase++) {
+          float weight = phases[stack * RunWeights.PHASES + phase];
           if (weight > 0) {
             all[phase] += weight;
             addTo(byCell[selfCell(functions[0])], phase, weight);
@@ -167,12 +169,12 @@ final class Costs {
   private static double distanceFromRest(double[] own, double[] all) {
     double ownSum = 0;
     double restSum = 0;
-    for (int phase = 0; phase < Run.PHASES; phase++) {
+    for (int phase = 0; phase < RunWeights.PHASES; phase++) {
       ownSum += own[phase];
       restSum += all[phase] - own[phase];
     }
     double distance = 0;
-    for (int phase = 0; ownSum > 0 && restSum > 0 && phase < Run.PHASES; phase++) {
+    for (int phase = 0; ownSum > 0 && restSum > 0 && phase < RunWeights.PHASES; phase++) {
       distance += Math.abs(own[phase] / ownSum - (all[phase] - own[phase]) / restSum) / 2;
     }
     return distance;

@@ -26,7 +26,7 @@ public final class ProfileDiff {
 
   private final Sides sides;
   private final MatchedStacks matched;
-  private final List<Run> runs = new ArrayList<>();
+  private final List<RunWeights> runs = new ArrayList<>();
   private final List<KindDiff> kinds = new ArrayList<>();
   private final Amount all;
   private final Machine machine;
@@ -44,7 +44,8 @@ public final class ProfileDiff {
     List<int[]> matches = profiles.stream().map(each -> matched.add(each, threads)).toList();
     all = new Amount(earlierRuns, profiles.size());
     for (int i = 0; i < profiles.size(); i++) {
-      Run run = new Run(profiles.get(i), matches.get(i), matched.size(), sides.factorOf(i));
+      RunWeights run =
+          new RunWeights(profiles.get(i), matches.get(i), matched.size(), sides.factorOf(i));
       runs.add(run);
       all.add(i, Arrays.stream(run.weights).sum(), Arrays.stream(run.variances).sum());
     }
@@ -79,7 +80,7 @@ public final class ProfileDiff {
   private double compilersShare() {
     double compiling = 0;
     double whole = 0;
-    for (Run run : runs) {
+    for (RunWeights run : runs) {
       for (int stack = 0; stack < matched.size(); stack++) {
         compiling += matched.kind(stack) == CostKind.COMPILER ? run.weights[stack] : 0;
         whole += run.weights[stack];
@@ -96,8 +97,8 @@ public final class ProfileDiff {
 
   private Comparison result(Diagnostics diagnostics) {
     int earlierRuns = sides.earlier().size();
-    List<Run> earlier = runs.subList(0, earlierRuns);
-    List<Run> later = runs.subList(earlierRuns, runs.size());
+    List<RunWeights> earlier = runs.subList(0, earlierRuns);
+    List<RunWeights> later = runs.subList(earlierRuns, runs.size());
     Comparison.Side after = side(sides.later(), later, all.after());
     double samplesPerWeight = after.samples() / (after.weight() * later.size());
     Comparison.Verdict verdict = verdict();
@@ -115,15 +116,16 @@ public final class ProfileDiff {
         diagnostics.texts());
   }
 
-  private static Comparison.Side side(List<StackReport> reports, List<Run> runs, double weight) {
+  private static Comparison.Side side(
+      List<StackReport> reports, List<RunWeights> runs, double weight) {
     String more = reports.size() == 1 ? "" : " and " + (reports.size() - 1) + " more";
     long samples = runs.stream().mapToLong(run -> run.samples).sum();
     return new Comparison.Side(reports.getFirst().title() + more, runs.size(), samples, weight);
   }
 
-  private double[] meanWeights(List<Run> side) {
+  private double[] meanWeights(List<RunWeights> side) {
     double[] means = new double[matched.size()];
-    for (Run run : side) {
+    for (RunWeights run : side) {
       for (int stack = 0; stack < means.length; stack++) {
         means[stack] += run.weights[stack] / side.size();
       }

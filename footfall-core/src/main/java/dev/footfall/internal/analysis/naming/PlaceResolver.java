@@ -29,6 +29,7 @@ public final class PlaceResolver {
   private Span span = new Span(null, 0, 0, 0, 0);
   private int spanOwner;
 
+  // When the answers for the current stack all hold.
   private long from;
   private long until;
 

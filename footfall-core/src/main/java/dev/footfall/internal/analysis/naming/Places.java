@@ -40,16 +40,15 @@ public final class Places implements PlaceNumbers {
   private static final class Code {
     final LongIntHashMap numbers = new LongIntHashMap();
 
-    /** Its first place. */
-    final int number;
+    final int firstPlace;
 
     CodeObject object;
 
     /** The copy of a binary that last lost to {@link #object}, so as to compare them only once. */
     @Nullable CodeObject otherCopy;
 
-    Code(int number, CodeObject object) {
-      this.number = number;
+    Code(int firstPlace, CodeObject object) {
+      this.firstPlace = firstPlace;
       this.object = object;
     }
   }
@@ -123,7 +122,7 @@ public final class Places implements PlaceNumbers {
     int count = 0;
     for (int place = 0; place < used.length; place++) {
       if (used[place]) {
-        owners[count] = codes.get(place).number;
+        owners[count] = codes.get(place).firstPlace;
         keys[count] = offsets.buffer[place];
         chosen[count++] = place;
       }

@@ -28,6 +28,10 @@ public final class CutStacks {
     return end == End.TRUNCATED ? TRUNCATED : FAILED;
   }
 
+  public static boolean isMarker(String function) {
+    return function.equals(TRUNCATED.path()) || function.equals(FAILED.path());
+  }
+
   /** {@code why} is as {@link CallStack#whyCut}. */
   public void count(End end, String why) {
     stacks++;

@@ -32,11 +32,6 @@ public final class EventChoice {
     return named(recording.data(), offered.getFirst());
   }
 
-  /** The name of the event that is shown unless another is asked for. */
-  public static String byDefault(PerfData data) {
-    return offered(data).getFirst();
-  }
-
   private static List<String> offered(PerfData data) {
     List<Event> sampled = sampled(data);
     return acrossCores(names(sampled.isEmpty() ? List.of(first(data)) : sampled));

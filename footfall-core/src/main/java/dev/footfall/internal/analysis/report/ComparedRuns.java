@@ -22,7 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads the runs of a comparison, several at a time. Only a merged profile has more than one. */
+/** Reads the runs in the inputs of a comparison, and compares them. Only a merge has several. */
 public final class ComparedRuns {
   /** The report of one run, or of the sum of {@code count}. */
   private record Sum(StackReport report, int count) {}

@@ -10,7 +10,6 @@ import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.model.stacks.WallState;
 import dev.footfall.internal.runtime.LanguageRuntime;
 import dev.footfall.internal.runtime.known.Runtimes;
-import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -117,8 +116,7 @@ final class FrameTraits {
     return function.startsWith("[")
         && (function.startsWith("[off-cpu")
             || WallState.ofFrame(function) != null
-            || function.equals(CutStacks.markerOf(End.TRUNCATED).path())
-            || function.equals(CutStacks.markerOf(End.FAILED).path()));
+            || CutStacks.isMarker(function));
   }
 
   private void ask(LanguageRuntime runtime, int bit) {

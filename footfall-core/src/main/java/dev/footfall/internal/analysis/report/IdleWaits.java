@@ -1,6 +1,6 @@
 package dev.footfall.internal.analysis.report;
 
-import dev.footfall.internal.analysis.report.Callers.Caller;
+import dev.footfall.internal.analysis.report.ProgramCallers.Caller;
 import dev.footfall.internal.model.stacks.WallState;
 import dev.footfall.internal.runtime.FrameRole;
 import java.util.BitSet;

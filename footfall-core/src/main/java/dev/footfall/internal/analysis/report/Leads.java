@@ -1,7 +1,7 @@
 package dev.footfall.internal.analysis.report;
 
-import dev.footfall.internal.analysis.report.Callers.Caller;
 import dev.footfall.internal.analysis.report.IdleWaits.Wait;
+import dev.footfall.internal.analysis.report.ProgramCallers.Caller;
 import dev.footfall.internal.model.ThreadLabel;
 import dev.footfall.internal.model.report.Causes;
 import dev.footfall.internal.model.report.Causes.Kind;
@@ -53,7 +53,7 @@ final class Leads {
     if (!isWall(profile)) {
       return profile;
     }
-    Callers callers = new Callers(profile);
+    ProgramCallers callers = new ProgramCallers(profile);
     IntFunction<Location> leaves =
         stack -> {
           Location leaf = leafOf(profile, stack);
@@ -81,7 +81,7 @@ final class Leads {
   }
 
   private static Lead ofWaits(StackProfile profile) {
-    Callers callers = new Callers(profile);
+    ProgramCallers callers = new ProgramCallers(profile);
     List<Wait> waits = new ArrayList<>();
     for (int stack = 0; stack < profile.stackCount(); stack++) {
       ThreadLabel thread = profile.threads().get(profile.thread(stack));
@@ -117,7 +117,7 @@ final class Leads {
   }
 
   private static Lead ofAllocations(StackProfile profile) {
-    Callers callers = new Callers(profile);
+    ProgramCallers callers = new ProgramCallers(profile);
     List<Row> rows = new ArrayList<>();
     for (int stack = 0; stack < profile.stackCount(); stack++) {
       Caller caller = callers.of(stack);

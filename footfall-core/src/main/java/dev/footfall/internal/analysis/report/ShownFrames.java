@@ -42,7 +42,7 @@ final class ShownFrames {
   private final BitSet hidden = new BitSet();
 
   private final StackProfile.Builder shown = new StackProfile.Builder();
-  private final Recursion recursion;
+  private final RecursionCollapser recursion;
 
   // The frames that are kept of one stack, from the root: each one's level, and its place there.
   private final IntArrayList levels = new IntArrayList();
@@ -57,7 +57,7 @@ final class ShownFrames {
     this.profile = profile;
     this.options = options;
     traits = new FrameTraits(profile);
-    recursion = new Recursion(traits.count());
+    recursion = new RecursionCollapser(traits.count());
     wholes = new int[profile.locations().size()];
     Arrays.fill(wholes, -1);
     BitSet seen = new BitSet();

@@ -9,7 +9,7 @@ import java.util.Arrays;
  * between the two would then be gone from the stack. So {@code a b a b a} becomes {@code a b a},
  * every function keeps its self and total cost, and every caller that is shown is a true one.
  */
-final class Recursion {
+final class RecursionCollapser {
   private static final int NOWHERE = -1;
 
   /** For each function, its last place on the path. */
@@ -23,7 +23,7 @@ final class Recursion {
   /** The last place at which a function came for the first time. */
   private int newest;
 
-  Recursion(int functionCount) {
+  RecursionCollapser(int functionCount) {
     latest = new int[functionCount];
     Arrays.fill(latest, NOWHERE);
   }

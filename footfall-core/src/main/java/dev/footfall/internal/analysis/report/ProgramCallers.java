@@ -9,7 +9,6 @@ import dev.footfall.internal.model.stacks.StackProfile;
 import dev.footfall.internal.runtime.FrameRole;
 import dev.footfall.internal.runtime.FrameRoles;
 import dev.footfall.internal.runtime.known.Runtimes;
-import dev.footfall.internal.unwind.Unwinder.End;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +16,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Finds, above a stack's leaf, where the libraries end and the program begins. */
-final class Callers {
+final class ProgramCallers {
   private static final Pattern SYSTEM_FILES =
       Pattern.compile("\\[vdso]|(ld|lib(c|pthread|rt|stdc\\+\\+|c\\+\\+|gomp))([-.].*)?\\.so.*");
 
@@ -60,14 +59,14 @@ final class Callers {
   private final StackProfile profile;
   private final List<List<Call>> byLocation = new ArrayList<>();
 
-  Callers(StackProfile profile) {
+  ProgramCallers(StackProfile profile) {
     this.profile = profile;
     Map<Name, FrameRole> roles = new HashMap<>();
     for (Location location : profile.locations()) {
       List<Call> calls = new ArrayList<>();
       for (Frame frame : location.frames()) {
         Name name = new Name(frame.function(), location.file());
-        FrameRole role = roles.computeIfAbsent(name, Callers::roleOf);
+        FrameRole role = roles.computeIfAbsent(name, ProgramCallers::roleOf);
         calls.add(new Call(frame.function(), role, frame.symbol() != null));
       }
       byLocation.add(calls);
@@ -82,13 +81,8 @@ final class Callers {
     boolean isSystem =
         name.file.kind() == CodeKind.KERNEL
             || SYSTEM_FILES.matcher(name.file.shortName()).matches()
-            || isCut(name.function);
+            || CutStacks.isMarker(name.function);
     return NATIVE.of(name.function, isSystem ? FrameRole.LIBRARY : FrameRole.PROGRAM);
-  }
-
-  private static boolean isCut(String function) {
-    return function.equals(CutStacks.markerOf(End.TRUNCATED).path())
-        || function.equals(CutStacks.markerOf(End.FAILED).path());
   }
 
   Caller of(int stack) {
@@ -127,7 +121,7 @@ final class Callers {
     for (int level = 1; level < profile.depth(stack); level++) {
       Location location = profile.locations().get(profile.location(stack, level));
       if (location.isNamed()
-          && !isCut(location.frames().getLast().function())
+          && !CutStacks.isMarker(location.frames().getLast().function())
           && !SYSTEM_FILES.matcher(location.file().shortName()).matches()) {
         return location.frames().getLast().function();
       }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.SortedMap;
 
 /** What a {@link PerfDataWriter} puts around its records. The calls come in this order. */
-sealed interface Layout permits FileLayout, PipeLayout {
+sealed interface OutputLayout permits FileLayout, PipeLayout {
   void begin() throws IOException;
 
   /** Whole records, which readers can use from then on. */

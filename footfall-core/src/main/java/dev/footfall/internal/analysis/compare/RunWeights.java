@@ -6,7 +6,7 @@ import dev.footfall.internal.model.stacks.WallState;
 import org.jspecify.annotations.Nullable;
 
 /** One input's weights, by the number of a {@link MatchedStacks matched stack}. */
-final class Run {
+final class RunWeights {
   /** Into how many stretches of time a run is cut, to see when a function ran. */
   static final int PHASES = 16;
 
@@ -29,7 +29,7 @@ final class Run {
    * @param matches the matched number of each of the profile's stacks
    * @param factor what brings its weights to the common amount of work
    */
-  Run(StackProfile profile, int[] matches, int matchedCount, double factor) {
+  RunWeights(StackProfile profile, int[] matches, int matchedCount, double factor) {
     weights = new double[matchedCount];
     variances = new double[matchedCount];
     boolean isWall = profile.metric().event().equals(WallState.EVENT);
