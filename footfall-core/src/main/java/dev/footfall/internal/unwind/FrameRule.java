@@ -236,9 +236,10 @@ sealed interface FrameRule {
     }
 
     /** For a saved register, its address. */
-    @SuppressWarnings("IfChainToSwitch") // that would be linked at run time, which a short run feels
-private static long valueOf(Rule rule, StackFrame frame, long cfa) {
-      
+    @SuppressWarnings(
+        "IfChainToSwitch") // that would be linked at run time, which a short run feels
+    private static long valueOf(Rule rule, StackFrame frame, long cfa) {
+
       if (rule instanceof Rule.SavedAt saved) {
         return plus(cfa, saved.offset());
       } else if (rule instanceof Rule.CfaPlus sum) {

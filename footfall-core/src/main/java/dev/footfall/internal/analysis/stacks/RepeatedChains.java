@@ -30,7 +30,7 @@ final class RepeatedChains {
   private int address;
   private int slot;
 
-  /** For a recording of so many samples. */
+  /** For a thread that will see about so many samples. */
   RepeatedChains(long samples) {
     int wanted = Math.clamp(samples / SAMPLES_PER_SLOT, 1, MOST_SLOTS);
     slots = new long[SLOT_WORDS * Integer.highestOneBit(wanted)];

@@ -12,6 +12,8 @@ import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.WallFrames;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.model.ThreadLabel;
+import dev.footfall.internal.parallel.Parallel;
+import dev.footfall.internal.perfdata.Census;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.unwind.Unwinder.End;
@@ -28,7 +30,7 @@ final class StackCounter implements Collector<CurrentSample> {
   private final SampleWeight weighing;
 
   private final @Nullable Allocations allocations;
-  private final long samples;
+  private final Census census;
   private @Nullable RepeatedChains repeated;
   private int[] stack = new int[256];
   private @Nullable ThreadLabel lastThread;
@@ -43,7 +45,7 @@ final class StackCounter implements Collector<CurrentSample> {
     this.weighing = weighing;
     this.allocations = allocations;
     coarse = new CoarseCode(recording);
-    samples = recording.data().census().samples();
+    census = recording.data().census();
   }
 
   @Override
@@ -74,7 +76,7 @@ final class StackCounter implements Collector<CurrentSample> {
       return null;
     }
     if (repeated == null) {
-      repeated = new RepeatedChains(samples);
+      repeated = new RepeatedChains(census.samples(sample.event()) / Parallel.defaultThreads());
     }
     return repeated;
   }
