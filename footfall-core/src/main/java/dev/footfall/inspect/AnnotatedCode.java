@@ -39,7 +39,7 @@ public final class AnnotatedCode {
   /** Disassembles the first of the {@link #functions}. */
   public Disassembly disassembleHottest() {
     return lister.firstOf(
-        lister.context().read(annotator::hottest).subList(0, 1), annotator::annotate);
+        List.of(lister.context().read(annotator::hottestListed)), annotator::annotate);
   }
 
   /**

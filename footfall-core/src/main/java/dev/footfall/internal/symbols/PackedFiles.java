@@ -33,7 +33,7 @@ public final class PackedFiles {
     if (debug != null) {
       pack.add(Role.DEBUG, elf.name(), null, debug.bytes());
     }
-    ElfFile holder = Objects.requireNonNullElse(debug, elf);
+    ElfFile holder = binary.dwarfHolder();
     if (Dwarf.isIn(holder)) {
       RelatedFiles collector = new Collector(pack, elf.name(), binary.relatedFiles(holder));
       new Dwarf(holder, collector, binary.diagnostics()).openRelatedFiles();

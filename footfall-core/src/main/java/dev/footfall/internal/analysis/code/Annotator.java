@@ -68,10 +68,9 @@ public final class Annotator {
   private final Map<CodeSpace, RecordedCode> unitsBySpace = new HashMap<>();
   private final IntObjectMap<RecordedCode.Spot> spots = new IntObjectHashMap<>();
 
-  /** The first code that has samples and cannot be listed, and why. */
-  private @Nullable String unreadable;
+  private final UnlistedCode unlisted = new UnlistedCode();
 
-  /** For a recording or a merged profile. */
+/** For a recording or a merged profile. */
   public static Annotator of(
       RecordingReader reader, Path path, SampleFilter filter, Disassembler disassembler) {
     disassembler.prepare();
@@ -181,9 +180,21 @@ public final class Annotator {
     sampled.removeIf(candidate -> weightOf(candidate) == 0);
     if (sampled.isEmpty()) {
       throw new FootfallException(
-          name + ": no sample fell into a known function" + whyUnreadable());
+          name + ": no sample fell into a known function" + unlisted.describe("; also, "));
     }
     return heaviestFirst(sampled);
+  }
+
+  /** The first of the {@link #hottest}, with a warning if hotter code cannot be listed. */
+  public Candidate hottestListed() {
+    Candidate first = hottest().getFirst();
+    if (unlisted.weight() > weightOf(first)) {
+      diagnostics.warn(
+          (name + ": " + first.name() + " is only the hottest function that can be listed; ")
+              + Text.percent(unlisted.weight(), hits.totalWeight())
+              + unlisted.describe(" of the recording is in "));
+    }
+    return first;
   }
 
   /** What a name, a glob or an address stands for, heaviest first. Fails with the nearest names. */
@@ -192,7 +203,7 @@ public final class Annotator {
     try {
       return heaviestFirst(Catalog.find(name, catalogs, query));
     } catch (FootfallException e) {
-      throw new FootfallException(e.getMessage() + whyUnreadable());
+      throw new FootfallException(e.getMessage() + unlisted.describe("; also, "));
     }
   }
 
@@ -245,7 +256,7 @@ public final class Annotator {
           candidate.name()
               + ": has no samples in "
               + name
-              + "; where it was inlined, annotate its caller");
+              + "; where it was inlined, annotate its caller" + unlisted.describe("; also, "));
     }
     return annotated;
   }
@@ -268,26 +279,16 @@ public final class Annotator {
     return Objects.requireNonNull(unitsBySpace.get(candidate.space()));
   }
 
-  private String whyUnreadable() {
-    return unreadable == null ? "" : "; also, " + Text.printable(unreadable);
-  }
+
 
   private void locate(int place) {
     CodeObject object = places.object(place);
     long offset = places.offset(place);
     Hits.Sighting sighting = hits.sighting(place);
     Binary binary = CodeSpace.binaryOf(object);
-    if (object instanceof NamedPlace named && !named.names().isEmpty()) {
-      if (isFirstUnreadable(place)) {
-        unreadable =
-            object.path()
-                + ": a merged profile has only the names of its code; annotate a recording";
-      }
-      return;
-    }
-    if (binary == null && object.functionAt(offset) == null) {
-      if (isFirstUnreadable(place)) {
-        unreadable = object.path() + ": " + Runtimes.whyUnnamed(object);
+    if (binary == null && (object instanceof NamedPlace || object.functionAt(offset) == null)) {
+      if (object.kind() != CodeKind.KERNEL && hits.samples(place) > 0) {
+        unlisted.add(object, hits.weight(place));
       }
       return;
     }
@@ -303,11 +304,7 @@ public final class Annotator {
     spots.put(place, unit.add(place, offset, hits.weight(place)));
   }
 
-  private boolean isFirstUnreadable(int place) {
-    return unreadable == null
-        && hits.samples(place) > 0
-        && places.object(place).kind() != CodeKind.KERNEL;
-  }
+
 
   private RecordedCode generated(
       Recording recording, CodeObject object, long offset, Hits.Sighting sighting) {

@@ -1,5 +1,6 @@
 package dev.footfall.internal.flow.graph;
 
+import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.FootfallException;
@@ -15,24 +16,24 @@ final class Slots {
   private static final int R_AARCH64_RELATIVE = 1027;
 
   private final LongLongHashMap pointers = new LongLongHashMap();
-  private final LongObjectHashMap<String> imports = new LongObjectHashMap<>();
+  private final LongIntHashMap imports = new LongIntHashMap();
+private final ElfFile elf;
 
-  Slots(ElfFile elf, Diagnostics diagnostics) {
-    try {
+  Slots(ElfFile elf, Diagnostics diagnostics) { this.elf = elf; try {
       for (Relocations relocations : elf.dynamicRelocations()) {
-        add(elf, relocations);
+        add(relocations);
       }
     } catch (FootfallException e) {
       diagnostics.damage(e.getMessage() + "; some relocations are lost");
     }
   }
 
-  private void add(ElfFile elf, Relocations relocations) {
+  private void add(Relocations relocations) {
     int relative = elf.machine() == ElfFile.AARCH64 ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
     SymbolTable symbols = elf.dynamicSymbols();
-    for (int i = 0; i < relocations.size(); i++) {
-      if (relocations.symbol(i) != 0) {
-        imports.put(relocations.address(i), symbols.name(relocations.symbol(i)));
+    pointers.ensureCapacity(pointers.size() + relocations.size());
+for (int i = 0; i < relocations.size(); i++) { int symbol = relocations.symbol(i); if (symbol != 0) { symbols.initial(symbol); // fails here if the name is damaged
+ imports.put(relocations.address(i), symbol);
       } else if (relocations.type(i) == relative) {
         pointers.put(relocations.address(i), relocations.addend(i));
       }
@@ -45,6 +46,7 @@ final class Slots {
   }
 
   @Nullable String importAt(long slot) {
-    return imports.get(slot);
+    int symbol = imports.get(slot);
+return symbol == 0 ? null : elf.dynamicSymbols().name(symbol);
   }
 }
