@@ -33,6 +33,22 @@ public final class Cursor {
     return this;
   }
 
+  /**
+   * For a loop that reads the copy itself: where an offset is in {@link #ahead}, or -1 if it is not
+   * there. What follows it is valid up to {@link #aheadLength}, and until the next read.
+   */
+  public int aheadIndex(long offset) {
+    return offset >= aheadStart && offset < aheadEnd ? (int) (offset - aheadStart) : -1;
+  }
+
+  public byte[] ahead() {
+    return ahead;
+  }
+
+  public int aheadLength() {
+    return (int) (aheadEnd - aheadStart);
+  }
+
   public Bytes bytes() {
     return bytes;
   }

@@ -20,6 +20,12 @@ final class Abbreviation {
   final int siblingIndex;
   final boolean hasCode;
 
+  /** Whether {@link DieWalker#nextInOutline} stops at it. */
+  final boolean isInOutline;
+
+  /** The size of all values if that is fixed and it is not in the outline, else -1. */
+  final int sizeToPassOver;
+
   private final int originIndex;
 
   /** The size of each value, or {@link Form#VARIABLE_SIZE}. */
@@ -65,6 +71,13 @@ final class Abbreviation {
     boolean isNamed = indexOf(Attribute.NAME) >= 0 || indexOf(Attribute.LINKAGE_NAME) >= 0;
     originIndex = origin >= 0 && Form.isUnitReference(forms[origin]) && !isNamed ? origin : -1;
     hasCode = indexOf(Attribute.LOW_PC) >= 0 || indexOf(Attribute.RANGES) >= 0;
+    boolean onlyDeclares =
+        !hasCode && indexOf(Attribute.DECLARATION) >= 0 && indexOf(Attribute.LINKAGE_NAME) >= 0;
+    isInOutline =
+        Tag.isScope(tag)
+            || tag == Tag.INLINED_SUBROUTINE
+            || (tag == Tag.SUBPROGRAM && !onlyDeclares);
+    sizeToPassOver = isInOutline ? -1 : (int) totalSize;
   }
 
   /** Moves past what the constructor would read. */

@@ -25,6 +25,11 @@ final class Abbreviations {
     this.pool = pool;
   }
 
+  /** Those that have been read, by code. */
+  @Nullable Abbreviation[] known() {
+    return byCode;
+  }
+
   Abbreviation get(long code) {
     @Nullable Abbreviation[] known = byCode;
     Abbreviation found = code >= 0 && code < known.length ? known[(int) code] : null;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Visits the entries below one entry, parents first, and reads only those asked for. */
 public final class DieWalker {
   /** It bounds the inlined frames of an address too. */
-  public static final int MAX_DEPTH = 1024;
+  private static final int MAX_DEPTH = 1024;
 
   private final Unit unit;
   private final Cursor in;
@@ -14,6 +14,7 @@ public final class DieWalker {
   private long offset;
   private long valuesOffset;
   private int depth;
+  private int leastDepth;
 
   /** Where the next entry starts, and its depth. */
   private long nextOffset;
@@ -30,6 +31,61 @@ public final class DieWalker {
   /** Moves to the next entry; false if there is none. */
   public boolean next() {
     return nextBelow(0);
+  }
+
+  /**
+   * Moves to the next namespace, class, function or inlined call. The mere declaration of a
+   * function with a linkage name does not count. Those and their parameters are most of C++'s
+   * DWARF.
+   */
+  public boolean nextInOutline() {
+    leastDepth = MAX_DEPTH;
+    do {
+      passOverPlainEntries();
+      if (!next()) {
+        return false;
+      }
+      leastDepth = Math.min(leastDepth, depth);
+    } while (!shape().isInOutline);
+    return true;
+  }
+
+  /** Of the entries that {@link #nextInOutline} last came by, the current one included. */
+  public int leastDepth() {
+    return leastDepth;
+  }
+
+  /** Several times as quick as {@link #next}, to which it leaves whatever is not simple. */
+  private void passOverPlainEntries() {
+    int start = in.aheadIndex(nextOffset);
+    if (start < 0) {
+      return;
+    }
+    byte[] bytes = in.ahead();
+    @Nullable Abbreviation[] shapes = unit.abbreviations.known();
+    int at = start;
+    int level = nextDepth;
+    int least = leastDepth;
+    for (int limit = in.aheadLength() - 1; at < limit && level > 0 && level < MAX_DEPTH; ) {
+      int code = bytes[at];
+      if (code == 0) {
+        level--;
+        at++;
+        continue;
+      }
+      int values = code > 0 ? at + 1 : at + 2;
+      code = code > 0 ? code : (code & 0x7f) | bytes[at + 1] << 7; // negative if it is longer
+      Abbreviation found = code > 0 && code < shapes.length ? shapes[code] : null;
+      if (found == null || found.sizeToPassOver < 0) {
+        break;
+      }
+      least = level < least ? level : least;
+      level += found.hasChildren ? 1 : 0;
+      at = values + found.sizeToPassOver;
+    }
+    nextOffset += at - start;
+    nextDepth = level;
+    leastDepth = least;
   }
 
   private boolean nextBelow(int floor) {

@@ -81,9 +81,16 @@ public final class Dwarf {
 
   /** The units whose headers are whole, with split units in the place of their skeletons. */
   public List<Unit> units() {
+    return units(1);
+  }
+
+  /** As {@link #units()}. Reading a unit's root takes most of its abbreviations. */
+  public List<Unit> units(int threads) {
+    long[] offsets = info.unitOffsets();
+    @Nullable Unit[] read = new Unit[offsets.length];
+    Parallel.forEach(threads, offsets.length, i -> read[i] = unit(offsets[i]));
     List<Unit> units = new ArrayList<>();
-    for (long offset : info.unitOffsets()) {
-      Unit unit = unit(offset);
+    for (Unit unit : read) {
       if (unit != null) {
         units.add(unit);
       }

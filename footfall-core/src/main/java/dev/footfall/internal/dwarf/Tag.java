@@ -29,4 +29,9 @@ public final class Tag {
   static final int GNU_CALL_SITE = 0x4109;
 
   private Tag() {}
+
+  /** Whether it qualifies the names of the functions in it. */
+  public static boolean isScope(int tag) {
+    return tag == NAMESPACE || tag == CLASS_TYPE || tag == STRUCTURE_TYPE;
+  }
 }

@@ -118,7 +118,7 @@ final class UnitFunctions {
   private List<Die> scan(boolean thorough) {
     List<Die> functions = new ArrayList<>();
     try {
-      for (DieWalker walker = unit.walk(); walker.next(); ) {
+      for (DieWalker walker = unit.walk(); thorough ? walker.nextInOutline() : walker.next(); ) {
         int tag = walker.tag();
         if (tag == Tag.SUBPROGRAM && walker.hasCode()) {
           functions.add(walker.die());

@@ -13,7 +13,8 @@ import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The host's libdeflate, which expands zlib data over twice as fast as the JDK does. Pointers are
+ * The host's libdeflate. It expands the 124 MB of {@code .debug_info} in JDK 17's libjvm.so in 0.5
+ * s, where the JDK takes 1.1 s, which is most of the time to plan a probe there. Pointers are
  * passed as 64-bit numbers. Thread-safe.
  */
 final class Libdeflate {

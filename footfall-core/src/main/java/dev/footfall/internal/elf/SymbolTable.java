@@ -72,6 +72,12 @@ public final class SymbolTable {
     return names.u8(entries.u32(index * entrySize));
   }
 
+  /** Where this succeeds, so does {@link #name}. It touches no name, which may be on disk still. */
+  public boolean hasName(int index) {
+    long offset = entries.u32(index * entrySize);
+    return offset != 0 && (names.contains(offset, 1) || initial(index) != 0);
+  }
+
   /** The raw value. It is odd for a Thumb function, and within its section in an object file. */
   public long value(int index) {
     return is64Bit ? entries.u64(index * entrySize + 8) : entries.u32(index * entrySize + 4);

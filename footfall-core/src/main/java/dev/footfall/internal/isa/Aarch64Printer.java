@@ -13,7 +13,7 @@ final class Aarch64Printer implements InstructionPrinter {
   private final @Nullable LlvmDisassembler llvm;
 
   Aarch64Printer() {
-    this(LlvmDisassembler.open());
+    this(LlvmDisassembler.ofThisThread());
   }
 
   Aarch64Printer(@Nullable LlvmDisassembler llvm) {

@@ -2,7 +2,7 @@ package dev.footfall.internal.isa;
 
 import org.jspecify.annotations.Nullable;
 
-/** Spells instructions as assembly. Not thread-safe. */
+/** Spells instructions as assembly. Only for the thread that made it. */
 public sealed interface InstructionPrinter permits X86Printer, Aarch64Printer {
   /** Names what an instruction refers to, or gives null. */
   interface Names {

@@ -13,6 +13,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The AArch64 disassembler of the host's libLLVM, through its C interface. Not thread-safe. */
@@ -22,6 +23,10 @@ final class LlvmDisassembler {
 
   private static final int TEXT_SIZE = 256;
   private static final long PRINT_IMMEDIATES_IN_HEX = 2;
+
+  /** One takes longer to make than most functions take to list. */
+  private static final ThreadLocal<Optional<LlvmDisassembler>> OF_THREAD =
+      ThreadLocal.withInitial(() -> Optional.ofNullable(open()));
 
   private final Library library;
   private final MemorySegment context;
@@ -34,7 +39,11 @@ final class LlvmDisassembler {
   }
 
   /** Null if no libLLVM with the AArch64 target is found. */
-  static @Nullable LlvmDisassembler open() {
+  static @Nullable LlvmDisassembler ofThisThread() {
+    return OF_THREAD.get().orElse(null);
+  }
+
+  private static @Nullable LlvmDisassembler open() {
     Library library = Library.INSTANCE;
     if (library == null) {
       return null;

@@ -1,6 +1,5 @@
 package dev.footfall.internal.isa;
 
-import com.carrotsearch.hppc.IntObjectHashMap;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.fmt.Formatter;
 import com.github.icedland.iced.x86.fmt.FormatterOptions;
@@ -17,16 +16,13 @@ final class X86Printer implements InstructionPrinter {
   /** Smaller numbers are written in decimal. */
   private static final long LEAST_IN_HEX = 10;
 
-  private final RecentSpellings recent = new RecentSpellings();
-
-  /** What stands before the digits of a target, by the code of a branch that has no prefix. */
-  private final IntObjectHashMap<String> branchStarts = new IntObjectHashMap<>();
-
+  private final RecentSpellings recent;
   private final X86Decoder decoder;
   private final Formatter formatter;
   private final StringOutput output = new StringOutput();
 
   X86Printer(Isa mode, Syntax syntax) {
+    recent = RecentSpellings.ofThisThread(mode, syntax);
     decoder = new X86Decoder(mode);
     formatter = syntax == Syntax.ATT ? new GasFormatter() : new IntelFormatter();
     FormatterOptions options = formatter.getOptions();
@@ -44,7 +40,8 @@ final class X86Printer implements InstructionPrinter {
 
   @Override
   public String print(byte[] code, int offset, int limit, long address, Names names) {
-    String known = recent.find(code, offset, limit);
+    long key = RecentSpellings.keyOf(code, offset, limit);
+    String known = recent.find(key);
     if (known != null) {
       return known;
     }
@@ -65,21 +62,23 @@ final class X86Printer implements InstructionPrinter {
     if (absolute != 0 && !instruction.hasSegmentPrefix()) {
       return InstructionPrinter.named(text, names.ofConstant(absolute));
     }
-    recent.keep(text);
+    recent.keep(key, text);
     return text;
   }
 
+  /** What stands before the digits is the same for all of one kind that have no prefix. */
   private String branch(int firstByte) {
     boolean hasPrefix = X86Decoder.isLegacyPrefix(firstByte) || (firstByte & 0xf0) == 0x40;
     if (hasPrefix || Long.compareUnsigned(decoder.target(), LEAST_IN_HEX) < 0) {
       return formatted();
     }
     String digits = Long.toHexString(decoder.target());
-    String start = branchStarts.get(decoder.instruction().getCode());
+    long key = ~decoder.instruction().getCode();
+    String start = recent.find(key);
     if (start == null) {
       String text = formatted();
       start = text.substring(0, text.length() - digits.length());
-      branchStarts.put(decoder.instruction().getCode(), start);
+      recent.keep(key, start);
     }
     return start.concat(digits);
   }

@@ -23,9 +23,9 @@ final class SymbolIndex {
   /** Each entry is a table's number in the high half, and an index into it in the low half. */
   private final long[] entries;
 
-  private final IntArrayList groupStarts = new IntArrayList();
-  private final LongArrayList addresses = new LongArrayList();
-  private final LongArrayList sizes = new LongArrayList();
+  private final IntArrayList groupStarts;
+  private final LongArrayList addresses;
+  private final LongArrayList sizes;
   private final RangeIndex groups;
 
   /** Filled on demand. A race only makes an equal, immutable symbol twice. */
@@ -46,22 +46,28 @@ final class SymbolIndex {
     void add(SymbolTable table) {
       long number = tables.size();
       tables.add(table);
+      for (LongArrayList column : List.of(entries, addresses, sizes)) {
+        column.ensureCapacity(column.size() + table.count());
+      }
       for (int i = 1, count = table.count(); i < count; i++) {
-        Section section = table.section(i);
-        if ((section == null ? table.isDefined(i) : section.isLoaded())
-            && isWanted(table, i, section)) {
-          addresses.add(address(table, i, section));
-          sizes.add(table.size(i));
-          entries.add(number << Integer.SIZE | i);
-        }
+        consider(table, i, number << Integer.SIZE | i);
+      }
+    }
+
+    private void consider(SymbolTable table, int index, long entry) {
+      Section section = table.section(index);
+      if ((section == null ? table.isDefined(index) : section.isLoaded())
+          && isWanted(table, index, section)) {
+        addresses.add(address(table, index, section));
+        sizes.add(table.size(index));
+        entries.add(entry);
       }
     }
 
     private boolean isWanted(SymbolTable table, int index, @Nullable Section section) {
       return switch (table.type(index)) {
-        case SymbolTable.FUNCTION, SymbolTable.INDIRECT_FUNCTION ->
-            code && table.initial(index) != 0;
-        case SymbolTable.OBJECT -> !code && table.initial(index) != 0;
+        case SymbolTable.FUNCTION, SymbolTable.INDIRECT_FUNCTION -> code && table.hasName(index);
+        case SymbolTable.OBJECT -> !code && table.hasName(index);
         case SymbolTable.NO_TYPE ->
             code && section != null && section.isExecutable() && isLabel(table, index);
         default -> false;
@@ -94,6 +100,9 @@ final class SymbolIndex {
     tables = found.tables;
     int[] order = RangeIndex.ascending(found.addresses);
     entries = new long[order.length];
+    groupStarts = new IntArrayList(order.length + 1);
+    addresses = new LongArrayList(order.length);
+    sizes = new LongArrayList(order.length);
     for (int i = 0; i < order.length; i++) {
       entries[i] = found.entries.get(order[i]);
       place(i, found.addresses.get(order[i]), found.sizes.get(order[i]));
@@ -116,7 +125,7 @@ final class SymbolIndex {
 
   /** Code without a size extends to the next symbol, unless it is a label inside a function. */
   private RangeIndex cover(boolean code) {
-    RangeIndex.Builder ranges = new RangeIndex.Builder();
+    RangeIndex.Builder ranges = new RangeIndex.Builder(addresses.size());
     long covered = 0;
     for (int group = 0; group < addresses.size(); group++) {
       long address = addresses.get(group);

@@ -19,9 +19,19 @@ public final class RangeIndex {
 
   /** Collects ranges in any order. */
   public static final class Builder {
-    private final LongArrayList starts = new LongArrayList();
-    private final LongArrayList ends = new LongArrayList();
-    private final LongArrayList values = new LongArrayList();
+    private final LongArrayList starts;
+    private final LongArrayList ends;
+    private final LongArrayList values;
+
+    public Builder() {
+      this(4);
+    }
+
+    public Builder(int expected) {
+      starts = new LongArrayList(expected);
+      ends = new LongArrayList(expected);
+      values = new LongArrayList(expected);
+    }
 
     /** Adds {@code [start, end)}, unless it is empty. */
     public void add(long start, long end, long value) {
@@ -60,7 +70,7 @@ public final class RangeIndex {
   public static int floor(long[] ascending, int from, int to, long key) {
     while (from < to) {
       int middle = (from + to) >>> 1;
-      if (Long.compareUnsigned(ascending[middle], key) <= 0) {
+      if (ascending[middle] + Long.MIN_VALUE <= key + Long.MIN_VALUE) {
         from = middle + 1;
       } else {
         to = middle;

@@ -31,7 +31,6 @@ import dev.footfall.internal.model.code.Listing;
 import dev.footfall.internal.model.report.CodeSite;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
-import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.tables.RadixOrder;
 import dev.footfall.profiles.SampleWeight;
@@ -70,7 +69,7 @@ public final class Annotator {
 
   private final UnlistedCode unlisted = new UnlistedCode();
 
-/** For a recording or a merged profile. */
+  /** For a recording or a merged profile. */
   public static Annotator of(
       RecordingReader reader, Path path, SampleFilter filter, Disassembler disassembler) {
     disassembler.prepare();
@@ -256,7 +255,8 @@ public final class Annotator {
           candidate.name()
               + ": has no samples in "
               + name
-              + "; where it was inlined, annotate its caller" + unlisted.describe("; also, "));
+              + "; where it was inlined, annotate its caller"
+              + unlisted.describe("; also, "));
     }
     return annotated;
   }
@@ -278,8 +278,6 @@ public final class Annotator {
   private RecordedCode unitOf(Candidate candidate) {
     return Objects.requireNonNull(unitsBySpace.get(candidate.space()));
   }
-
-
 
   private void locate(int place) {
     CodeObject object = places.object(place);
@@ -303,8 +301,6 @@ public final class Annotator {
     }
     spots.put(place, unit.add(place, offset, hits.weight(place)));
   }
-
-
 
   private RecordedCode generated(
       Recording recording, CodeObject object, long offset, Hits.Sighting sighting) {

@@ -22,9 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -47,9 +45,6 @@ public final class Disassembler {
   /** The same few functions are called and inlined all over a C++ program. */
   private final Map<String, String> demangled = new ConcurrentHashMap<>();
 
-  /** A printer is costly to make, and gets quicker with use. */
-  private final Map<Isa, Queue<InstructionPrinter>> idlePrinters = new ConcurrentHashMap<>();
-
   /**
    * @param sources null to read no source file
    */
@@ -63,12 +58,8 @@ public final class Disassembler {
   public void prepare() {
     Isa host = Isa.ofHost();
     if (host != null) {
-      Parallel.inBackground(() -> idlePrintersOf(host).add(host.newPrinter(syntax)));
+      Parallel.inBackground(() -> host.newPrinter(syntax));
     }
-  }
-
-  private Queue<InstructionPrinter> idlePrintersOf(Isa isa) {
-    return idlePrinters.computeIfAbsent(isa, _ -> new ConcurrentLinkedQueue<>());
   }
 
   /**
@@ -79,18 +70,11 @@ public final class Disassembler {
    */
   public Listing list(Candidate candidate, long... executed) {
     ControlFlowGraph graph = candidate.space().graphOf(candidate.function(), executed);
-    Isa isa = candidate.space().isa();
-    Queue<InstructionPrinter> idle = idlePrintersOf(isa);
-    InstructionPrinter printer = idle.poll();
-    if (printer == null) {
-      printer = isa.newPrinter(syntax);
-    }
+    InstructionPrinter printer = candidate.space().isa().newPrinter(syntax);
     if (printer.limitation() != null) {
       diagnostics.warn(printer.limitation());
     }
-    Listing listing = new Pass(candidate, graph, printer).listing();
-    idle.add(printer);
-    return listing;
+    return new Pass(candidate, graph, printer).listing();
   }
 
   /**

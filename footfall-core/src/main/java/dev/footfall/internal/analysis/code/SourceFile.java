@@ -82,11 +82,19 @@ final class SourceFile {
 
   /** As for compilers, a line ends with LF, CR or both. */
   private void scanFurther() {
-    byte[] chunk = new byte[SCANNED_AT_ONCE + 1];
-    int length = Math.min(SCANNED_AT_ONCE, content.copyUpTo(scanned, chunk, 0, chunk.length));
-    for (int i = 0; i < length; i++) {
-      if (chunk[i] <= '\r' && (chunk[i] == '\n' || (chunk[i] == '\r' && chunk[i + 1] != '\n'))) {
-        lineEnds.add(scanned + i + 1);
+    int length = (int) Math.min(SCANNED_AT_ONCE, content.size() - scanned);
+    long end = scanned + (long) length;
+    long feed = content.indexOf('\n', scanned, end);
+    long carriage = content.indexOf('\r', scanned, end);
+    while (feed >= 0 || carriage >= 0) {
+      if (carriage < 0 || (feed >= 0 && feed < carriage)) {
+        lineEnds.add((int) feed + 1);
+        feed = content.indexOf('\n', feed + 1, end);
+      } else {
+        if (carriage + 1 == content.size() || content.u8(carriage + 1) != '\n') {
+          lineEnds.add((int) carriage + 1);
+        }
+        carriage = content.indexOf('\r', carriage + 1, end);
       }
     }
     scanned += length;

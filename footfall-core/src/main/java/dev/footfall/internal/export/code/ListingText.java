@@ -19,7 +19,7 @@ public final class ListingText {
   private static final int COUNT_WIDTH = 12;
   private static final int BYTES_WIDTH = 21;
   private static final int USUAL_HEADING_LENGTH = 400;
-  private static final int USUAL_ROW_LENGTH = 64;
+  private static final int USUAL_ROW_LENGTH = 52;
 
   private final Listing listing;
   private final boolean withBytes;

@@ -16,7 +16,7 @@ final class Utf8Lines {
 
   void reserve(int length) {
     if (length > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), 2 * bytes.length));
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), 2 * size));
     }
   }
 

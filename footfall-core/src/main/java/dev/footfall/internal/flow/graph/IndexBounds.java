@@ -107,8 +107,15 @@ final class IndexBounds {
       }
       index = Terms.before(effect, index);
       lowerCeiling();
-      facts.replaceAll(fact -> new Fact(Terms.before(effect, fact.value), fact.count));
-      facts.removeIf(fact -> Terms.size(fact.value) > MAX_TERM_SIZE);
+      for (int i = facts.size() - 1; i >= 0; i--) {
+        Fact fact = facts.get(i);
+        if (Terms.isChangedBy(effect, fact.value)) {
+          facts.set(i, new Fact(Terms.before(effect, fact.value), fact.count));
+          if (Terms.size(facts.get(i).value) > MAX_TERM_SIZE) {
+            facts.remove(i);
+          }
+        }
+      }
       Effect.Flags flags = effect.flags();
       if (flags.compared() != null && held != Condition.OTHER && flags.limit() >= 0) {
         facts.add(new Fact(flags.compared(), flags.limit() + (held == Condition.BELOW ? 0 : 1)));

@@ -2,7 +2,6 @@ package dev.footfall.internal.flow.graph;
 
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.elf.ElfFile;
@@ -17,9 +16,11 @@ final class Slots {
 
   private final LongLongHashMap pointers = new LongLongHashMap();
   private final LongIntHashMap imports = new LongIntHashMap();
-private final ElfFile elf;
+  private final ElfFile elf;
 
-  Slots(ElfFile elf, Diagnostics diagnostics) { this.elf = elf; try {
+  Slots(ElfFile elf, Diagnostics diagnostics) {
+    this.elf = elf;
+    try {
       for (Relocations relocations : elf.dynamicRelocations()) {
         add(relocations);
       }
@@ -32,8 +33,11 @@ private final ElfFile elf;
     int relative = elf.machine() == ElfFile.AARCH64 ? R_AARCH64_RELATIVE : R_X86_64_RELATIVE;
     SymbolTable symbols = elf.dynamicSymbols();
     pointers.ensureCapacity(pointers.size() + relocations.size());
-for (int i = 0; i < relocations.size(); i++) { int symbol = relocations.symbol(i); if (symbol != 0) { symbols.initial(symbol); // fails here if the name is damaged
- imports.put(relocations.address(i), symbol);
+    for (int i = 0; i < relocations.size(); i++) {
+      int symbol = relocations.symbol(i);
+      if (symbol != 0) {
+        symbols.hasName(symbol); // fails here if the name is damaged
+        imports.put(relocations.address(i), symbol);
       } else if (relocations.type(i) == relative) {
         pointers.put(relocations.address(i), relocations.addend(i));
       }
@@ -47,6 +51,6 @@ for (int i = 0; i < relocations.size(); i++) { int symbol = relocations.symbol(i
 
   @Nullable String importAt(long slot) {
     int symbol = imports.get(slot);
-return symbol == 0 ? null : elf.dynamicSymbols().name(symbol);
+    return symbol == 0 ? null : elf.dynamicSymbols().name(symbol);
   }
 }

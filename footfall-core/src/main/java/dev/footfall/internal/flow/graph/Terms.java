@@ -51,7 +51,7 @@ final class Terms {
   }
 
   /** Most instructions leave a term as it is, and this finds that out without building a copy. */
-  private static boolean isChangedBy(Effect effect, Term term) {
+  static boolean isChangedBy(Effect effect, Term term) {
     if (term instanceof Term.Either || DataFlow.valueGiven(effect, term) != null) {
       return true;
     }

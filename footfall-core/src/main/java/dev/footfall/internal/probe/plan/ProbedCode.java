@@ -14,6 +14,7 @@ import dev.footfall.internal.isa.InstructionDecoder;
 import dev.footfall.internal.isa.Isa;
 import dev.footfall.internal.model.code.ControlFlowGraph;
 import dev.footfall.internal.parallel.Lazy;
+import dev.footfall.internal.parallel.Parallel;
 import dev.footfall.internal.probe.fetch.Point;
 import dev.footfall.internal.probe.fetch.Registers;
 import dev.footfall.internal.runtime.CallingConvention;
@@ -65,7 +66,7 @@ final class ProbedCode {
 
   List<Unit> units() {
     Dwarf dwarf = binary.dwarf();
-    return dwarf == null ? List.of() : dwarf.units();
+    return dwarf == null ? List.of() : dwarf.units(Parallel.defaultThreads());
   }
 
   @Nullable Unit unitAt(long address) {

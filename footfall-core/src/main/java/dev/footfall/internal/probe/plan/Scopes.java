@@ -56,7 +56,7 @@ final class Scopes {
 
   private static List<Die> functionsOf(Unit unit) {
     List<Die> found = new ArrayList<>();
-    for (DieWalker walker = unit.walk(); walker.next(); ) {
+    for (DieWalker walker = unit.walk(); walker.nextInOutline(); ) {
       if (walker.tag() == Tag.SUBPROGRAM && walker.hasCode()) {
         found.add(walker.die());
       }

@@ -128,7 +128,7 @@ final class SourceLines {
 
   /** The code of an inlined call has the callee's lines, and may be all that the line has. */
   private void addInlinedCalls(Unit unit, List<Long> pieces) {
-    for (DieWalker walker = unit.walk(); walker.next(); ) {
+    for (DieWalker walker = unit.walk(); walker.nextInOutline(); ) {
       Die call = walker.tag() == Tag.INLINED_SUBROUTINE ? walker.die() : null;
       if (call != null && call.number(Attribute.CALL_LINE, 0) == line) {
         String path = unit.lines().path(call.number(Attribute.CALL_FILE, -1));

@@ -30,13 +30,15 @@ final class UnitOutline {
 
   UnitOutline(Unit unit) {
     this.unit = unit;
-    int[] innermost = new int[DieWalker.MAX_DEPTH + 1];
-    innermost[0] = NONE;
-    for (DieWalker walker = unit.walk(); walker.next(); ) {
-      int depth = walker.depth();
-      int tag = walker.tag();
-      boolean isKept = tag == Tag.SUBPROGRAM || tag == Tag.INLINED_SUBROUTINE || isScope(tag);
-      innermost[depth] = isKept ? add(walker, innermost[depth - 1]) : innermost[depth - 1];
+    IntArrayList openDepths = new IntArrayList();
+    int parent = NONE;
+    for (DieWalker walker = unit.walk(); walker.nextInOutline(); ) {
+      while (parent != NONE && openDepths.get(openDepths.size() - 1) >= walker.leastDepth()) {
+        openDepths.removeLast();
+        parent = parents.get(parent);
+      }
+      parent = add(walker, parent);
+      openDepths.add(walker.depth());
     }
   }
 
@@ -75,7 +77,7 @@ final class UnitOutline {
   /** The function or the inlined call that a call is made from. */
   @Nullable Die callerOf(int call) {
     int parent = parents.get(call);
-    return parent == NONE || isScope(tags.get(parent)) ? null : die(parent);
+    return parent == NONE || Tag.isScope(tags.get(parent)) ? null : die(parent);
   }
 
   /** The function whose code a call became a part of. */
@@ -84,7 +86,7 @@ final class UnitOutline {
     while (outer != NONE && tags.get(outer) == Tag.INLINED_SUBROUTINE) {
       outer = parents.get(outer);
     }
-    return outer == NONE || isScope(tags.get(outer)) ? null : die(outer);
+    return outer == NONE || Tag.isScope(tags.get(outer)) ? null : die(outer);
   }
 
   /** Empty if it has none. */
@@ -105,15 +107,11 @@ final class UnitOutline {
     }
     StringBuilder qualified = new StringBuilder(name);
     for (int outer = parents.get(number); outer != NONE; outer = parents.get(outer)) {
-      if (isScope(tags.get(outer))) {
+      if (Tag.isScope(tags.get(outer))) {
         qualified.insert(0, "::").insert(0, scopeName(die(outer)));
       }
     }
     return qualified.toString();
-  }
-
-  private static boolean isScope(int tag) {
-    return tag == Tag.NAMESPACE || tag == Tag.CLASS_TYPE || tag == Tag.STRUCTURE_TYPE;
   }
 
   private static String scopeName(Die scope) {
