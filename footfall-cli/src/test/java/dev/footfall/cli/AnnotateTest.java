@@ -145,6 +145,17 @@ class AnnotateTest {
         .isEqualTo(function.get("weight").number());
   }
 
+  @Test
+  void hotterCodeThatCannotBeListedIsToldOf() {
+    String busy =
+        "let s = 0; function f() { for (let i = 0; i < 1e7; i++) s += i % 7; }"
+            + " while (process.cpuUsage().user < 500000) f();";
+    Path recording = Perf.record(directory.resolve("node.data"), Tools.require("node"), "-e", busy);
+
+    assertThat(Footfall.attempt("annotate", recording).err())
+        .contains("is only the hottest function that can be listed", "node --perf-prof");
+  }
+
   /** The values of one property that are not 0, by instruction. */
   private static Map<Long, Long> column(JsonText function, String property) {
     Map<Long, Long> values = new TreeMap<>();

@@ -74,6 +74,9 @@ public final class Annotator {
       RecordingReader reader, Path path, SampleFilter filter, Disassembler disassembler) {
     disassembler.prepare();
     Input input = Input.open(path, reader.diagnostics());
+    if (!input.kind().isRecording() && input.kind() != InputKind.MERGE) {
+      throw input.isNot("a perf.data recording, a pack or a merged profile");
+    }
     return input.kind() == InputKind.MERGE
         ? of(input.name(), MergeFile.read(input.content()), reader, filter, disassembler)
         : of(reader.read(input), filter, disassembler, reader.options().threads());
