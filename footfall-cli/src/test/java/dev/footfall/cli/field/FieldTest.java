@@ -68,7 +68,7 @@ class FieldTest {
     Reading.of(folded, said).check(program + " launched", program.launched());
 
     try (Started target = Started.in(directory, command)) {
-      FutureTask<String> answers = new FutureTask<>(() -> program.client().drive(directory));
+      FutureTask<String> answers = new FutureTask<>(() -> drive(program, target));
       Thread.ofPlatform().daemon().start(answers);
       Waiting.until(() -> target.cpuTime().compareTo(program.warmUp()) > 0);
       Run footfall = attach(target);
@@ -121,6 +121,16 @@ class FieldTest {
     try (Started started = Started.in(directory, command)) {
       String answers = program.client().drive(directory);
       return new Behaviour(started.finish(), answers, files());
+    }
+  }
+
+  /** A service would wait for ever for a client that has failed. */
+  private String drive(Program program, Started target) throws IOException, InterruptedException {
+    try {
+      return program.client().drive(directory);
+    } catch (IOException | AssertionError e) {
+      target.close();
+      throw e;
     }
   }
 

@@ -22,7 +22,7 @@ final class NodePrograms {
   static List<Program> all() {
     Bounds compiler = Bounds.of("checkSourceFile", 3, 1, READ_LATE);
     // A recorder that has just started lags, while a node that has just started collects often.
-    Bounds starting = Bounds.of("checkSourceFile", 15, 1, READ_LATE);
+    Bounds starting = Bounds.of("checkSourceFile", 10, 1, READ_LATE);
     Bounds server = Bounds.of("transpileWorker", 3, 1, READ_LATE);
     List<Program> programs = new ArrayList<>();
     programs.add(

@@ -1,5 +1,6 @@
 package dev.footfall.internal.runtime.cpython;
 
+import dev.footfall.internal.linux.ProcessMaps;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.cursors.ObjectCursor;
 import dev.footfall.FootfallException;
@@ -70,6 +71,24 @@ final class Processes {
   void readAhead(Invocation command) {
     File program = command.interpreter(CPythonRuntime::isPython).real();
     builds.readAhead(program, "lib" + program.getName());
+  }
+
+  /** Finds the interpreter of a running process, ahead of the records that describe it. */
+  void examineRunning(int pid) {
+    try {
+      for (ProcessMaps.Region region : ProcessMaps.read(pid).regions()) {
+        if (region.isExecutable() && isNamedAsPython(region.path()) && find(pid) == null) {
+          examine(begin(pid), new Binary(LiveMapping.of(pid, region), region.fileOffset()));
+        }
+      }
+    } catch (FootfallException unreadable) {
+      // It is tried again once its mappings are recorded.
+    }
+  }
+
+  private static boolean isNamedAsPython(String path) {
+    String name = Text.baseName(path);
+    return name.startsWith("python") || name.startsWith("libpython");
   }
 
   /** How many run a CPython that is known. */
@@ -183,7 +202,7 @@ final class Processes {
       }
       return;
     }
-    boolean isNamedSo = name.startsWith("python") || name.startsWith("libpython");
+    boolean isNamedSo = isNamedAsPython(mmap.path());
     if (isFile && (isNamedSo || !life.hasProgram)) {
       long inode = mmap.buildId() == null ? MmapRecord.Detail.read(record).inode() : 0;
       Binary binary = new Binary(LiveMapping.of(mmap, record.time(), inode), mmap.fileOffset());

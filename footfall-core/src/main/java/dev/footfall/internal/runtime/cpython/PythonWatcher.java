@@ -112,6 +112,10 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   @Override
   public void expectRunning(int pid) {
     fallback.expectRunning(pid);
+    Tasks.family(pid).forEach(processes::examineRunning);
+    if (isWatching()) {
+      rehearse();
+    }
   }
 
   @Override
@@ -129,7 +133,7 @@ final class PythonWatcher implements Watcher, FrameWeaver {
   private void meet(Life life) {
     expectNewcomer();
     try {
-      if (unwinds && !isOfStranger) {
+      if (!isOfStranger) {
         open(life);
       }
     } catch (FootfallException goneOrForbidden) {
