@@ -1,5 +1,6 @@
 package dev.footfall.internal.runtime.cpython;
 
+import dev.footfall.internal.linux.Host;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
@@ -71,32 +72,18 @@ final class PythonWatcher implements Watcher, FrameWeaver {
 
   /** A script may be over in the time that loading these takes. */
   static void rehearse() {
-    WarmUp.load(
-        MethodHandles.lookup(),
-        Build.class,
-        PythonLayout.class,
-        LoadedBuild.class,
-        PythonProcess.class,
-        GlancedStacks.class,
-        ReadingBudget.class,
-        FrameReader.class,
-        ThreadStates.class,
-        Pages.class,
-        RawFrames.class,
-        CodeObjectReader.class,
-        Code.class,
-        EvaluatorCall.class,
-        PythonStack.class,
-        LineTables.class,
-        StandIns.class,
-        Recall.class,
-        OuterFrames.class,
-        Weaver.class,
-        FrameNames.class,
-        FrameKind.class,
-        NamedFrames.class,
-        FreshSample.class,
-        StaleException.class);
+    WarmUp.load(MethodHandles.lookup(), Build.class, GlancedStacks.class, RawFrames.class, CodeObjectReader.class, Code.class, EvaluatorCall.class,
+    PythonStack.class, LineTables.class, Recall.class, OuterFrames.class, FrameNames.class, FreshSample.class);
+    PythonLayout layout = PythonLayout.of(PythonLayout.OLDEST, Bytes.EMPTY);
+    Build.Range nowhere = new Build.Range(0, 0);
+    LoadedBuild build = new LoadedBuild(new Build(layout, 0, nowhere, nowhere, 0), 0);
+    try (PythonProcess own = new PythonProcess(Host.processId(), layout, 0)) {
+      FrameNames unused = new FrameNames();
+      unused.unread();
+      new Weaver(own, build, unused).process.readRunning(own.pid, 0);
+    } catch (FootfallException unreadable) {
+      // The recorded process says for itself what is wrong with it.
+    }
     new SourceScopes("class A:\n  def f(self): pass").qualify("f", 2);
   }
 
