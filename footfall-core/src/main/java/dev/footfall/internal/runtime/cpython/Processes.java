@@ -1,12 +1,12 @@
 package dev.footfall.internal.runtime.cpython;
 
-import dev.footfall.internal.linux.ProcessMaps;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.cursors.ObjectCursor;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.capture.process.Invocation;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.image.AnonymousMemory;
+import dev.footfall.internal.linux.ProcessMaps;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.CommRecord;
 import dev.footfall.internal.perfdata.MmapRecord;

@@ -1,23 +1,20 @@
 package dev.footfall.internal.runtime.cpython;
 
-import dev.footfall.internal.linux.Host;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.FreshSample;
 import dev.footfall.internal.capture.process.Invocation;
+import dev.footfall.internal.linux.Host;
 import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.runtime.FrameWeaver;
-import dev.footfall.internal.runtime.StaleException;
 import dev.footfall.internal.runtime.WarmUp;
 import dev.footfall.internal.runtime.Watcher;
 import dev.footfall.internal.runtime.cpython.Processes.Life;
-import dev.footfall.internal.runtime.named.FrameKind;
-import dev.footfall.internal.runtime.named.NamedFrames;
 import dev.footfall.internal.unwind.StackMemory;
 import dev.footfall.internal.unwind.WalkedStack;
 import java.lang.invoke.MethodHandles;
@@ -72,8 +69,20 @@ final class PythonWatcher implements Watcher, FrameWeaver {
 
   /** A script may be over in the time that loading these takes. */
   static void rehearse() {
-    WarmUp.load(MethodHandles.lookup(), Build.class, GlancedStacks.class, RawFrames.class, CodeObjectReader.class, Code.class, EvaluatorCall.class,
-    PythonStack.class, LineTables.class, Recall.class, OuterFrames.class, FrameNames.class, FreshSample.class);
+    WarmUp.load(
+        MethodHandles.lookup(),
+        Build.class,
+        GlancedStacks.class,
+        RawFrames.class,
+        CodeObjectReader.class,
+        Code.class,
+        EvaluatorCall.class,
+        PythonStack.class,
+        LineTables.class,
+        Recall.class,
+        OuterFrames.class,
+        FrameNames.class,
+        FreshSample.class);
     PythonLayout layout = PythonLayout.of(PythonLayout.OLDEST, Bytes.EMPTY);
     Build.Range nowhere = new Build.Range(0, 0);
     LoadedBuild build = new LoadedBuild(new Build(layout, 0, nowhere, nowhere, 0), 0);

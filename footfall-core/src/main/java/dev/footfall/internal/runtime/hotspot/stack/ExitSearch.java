@@ -13,7 +13,7 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a blob's code on paper from one place, down both sides of each branch, until some path shows
+ * Interprets a blob's code from one place, down both sides of each branch, until some path shows
  * where the caller is. Not thread-safe.
  */
 final class ExitSearch {
