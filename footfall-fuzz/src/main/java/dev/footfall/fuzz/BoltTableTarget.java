@@ -12,7 +12,11 @@ import java.util.Map;
 /** A program that BOLT rewrote, with its table of old addresses. */
 final class BoltTableTarget implements Target {
   @Override
-  public void makeSeeds(Seeds seeds) throws IOException {
+  public void makeSeeds(Seeds seeds) {
+    seeds.optional("a rewritten program", () -> rewrite(seeds));
+  }
+
+  private static void rewrite(Seeds seeds) throws IOException {
     Path original = seeds.file("original");
     Path profile = Files.writeString(seeds.file("fdata"), "no_lbr\n1 stir 0 100\n");
     Path rewritten = seeds.seed("rewritten");

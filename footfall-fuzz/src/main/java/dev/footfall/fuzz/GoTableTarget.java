@@ -1,5 +1,8 @@
 package dev.footfall.fuzz;
 
+import org.tukaani.xz.XZInputStream;
+import java.nio.file.Files;
+import java.io.InputStream;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
 import java.io.IOException;
@@ -13,7 +16,8 @@ final class GoTableTarget implements Target {
   @Override
   public void makeSeeds(Seeds seeds) throws IOException {
     for (String name : List.of("go1.18", "go1.18-arm64", "go1.21-pie")) {
-      seeds.runInto(seeds.seed(name), "xz", "-dc", seeds.fixture("go/" + name + ".elf.xz"));
+      Path stored = seeds.fixture("go/" + name + ".elf.xz");
+try (InputStream binary = new XZInputStream(Files.newInputStream(stored))) { Files.copy(binary, seeds.seed(name)); }
     }
   }
 
