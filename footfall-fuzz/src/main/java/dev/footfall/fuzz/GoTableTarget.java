@@ -1,13 +1,13 @@
 package dev.footfall.fuzz;
 
-import org.tukaani.xz.XZInputStream;
-import java.nio.file.Files;
-import java.io.InputStream;
 import dev.footfall.internal.symbols.Binary;
 import dev.footfall.internal.symbols.Symbol;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.tukaani.xz.XZInputStream;
 
 /** Go's table of functions. The saved ones are mostly zeros, so damage often hits what is read. */
 final class GoTableTarget implements Target {
@@ -17,7 +17,9 @@ final class GoTableTarget implements Target {
   public void makeSeeds(Seeds seeds) throws IOException {
     for (String name : List.of("go1.18", "go1.18-arm64", "go1.21-pie")) {
       Path stored = seeds.fixture("go/" + name + ".elf.xz");
-try (InputStream binary = new XZInputStream(Files.newInputStream(stored))) { Files.copy(binary, seeds.seed(name)); }
+      try (InputStream binary = new XZInputStream(Files.newInputStream(stored))) {
+        Files.copy(binary, seeds.seed(name));
+      }
     }
   }
 
