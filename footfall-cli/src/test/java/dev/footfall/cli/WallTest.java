@@ -72,11 +72,13 @@ class WallTest {
     double timed = own.values().stream().mapToLong(Long::longValue).sum();
 
     assertThat(own).hasSize(3);
-    // Not as shares of its life, of which a busy machine may spend much on its start.
+    // Time for which it was pre-empted goes to its next sample, which may be in the next phase.
+ double preempted = weight(stacks, "waits;.*\\[off-cpu: runnable]");
+ // Not as shares of its life, of which a busy machine may spend much on its start.
     own.forEach((phase, time) ->
         assertThat(weight(stacks, "waits;.*;" + phase + "(;.*)?"))
             .as(phase)
-            .isCloseTo(time, within(0.03 * timed)));
+            .isCloseTo(time, within(0.03 * timed + preempted)));
     assertThat(stacks.keySet())
         .anyMatch(stack -> stack.matches(".*;main;.*short_sleeps;.*;\\[off-cpu: sleep]"))
         .anyMatch(stack -> stack.matches(".*;main;.*wait_for_lock;.*;\\[off-cpu: lock]"));
