@@ -224,9 +224,7 @@ public final class Recorder {
       if (reason == null) {
         counters.drain(entrance);
         repairLostMappings();
-        if (counters.coverNewCpus(diagnostics)) {
-          describeProcesses(System.nanoTime()); // whatever they have mapped there
-        }
+        coverNewCpus();
         if (scope != null) {
           scope.endRound();
         }
@@ -243,7 +241,13 @@ public final class Recorder {
     return reason;
   }
 
-  private long usualRoundNanos() {
+  /** What the processes have mapped on such a CPU is described as of before its first sample. */
+ private void coverNewCpus() {
+   long before = System.nanoTime();
+   if (counters.coverNewCpus(diagnostics)) { describeProcesses(before); }
+ }
+
+ private long usualRoundNanos() {
     long span = counters.callsForNewPrograms() ? System.nanoTime() - start : 0;
     Duration switchTime = destination.storage().switchTime();
     if (switchTime != null) {
