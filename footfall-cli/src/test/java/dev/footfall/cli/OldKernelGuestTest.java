@@ -24,8 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledIfSystemProperty(named = "footfall.guest", matches = "all")
 class OldKernelGuestTest {
   private static final String SECOND_CPU = "/sys/devices/system/cpu/cpu1/online";
+
+  /** Under emulation the recorder may be many seconds behind, so this waits for its new events. */
   private static final String WORK_ON_NEW_CPU =
-      "echo 1 >" + SECOND_CPU + "; exec taskset -c 1 ./busy 12000";
+      ("events() { ls -l /proc/$PPID/fd | grep -c perf_event; }; before=$(events); echo 1 >"
+              + SECOND_CPU)
+          + "; while [ $(events) -le $before ]; do sleep 2; done; sleep 2; exec taskset -c 1 ./busy 4000";
+
   private static final String WORK = "busy;.*;main;work(;.*)?";
 
   /** At the default rate, a slow emulator would do little but take samples. */

@@ -1,6 +1,4 @@
 package dev.footfall.cli;
-import java.util.HashMap;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -16,7 +14,9 @@ import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -73,21 +73,24 @@ class StopSignalsTest {
   }
 
   @Test
- void aThreadThatRunsAnExecDoesNotLiveOnUnderItsOldId() throws InterruptedException {
-   String script = "cd \"$0\"; ./signals exec 0.15 >/dev/null; sleep 0.5; true";
-   List<String> command = List.of("sh", "-c", script, directory.toString());
-   new ProfileRecorder().wall(true).launch(command, file()).await();
+  void aThreadThatRunsAnExecDoesNotLiveOnUnderItsOldId() throws InterruptedException {
+    String script = "cd \"$0\"; ./signals exec 0.15 >/dev/null; sleep 0.5; true";
+    List<String> command = List.of("sh", "-c", script, directory.toString());
+    new ProfileRecorder().wall(true).launch(command, file()).await();
 
-   Map<String, Long> lives = new HashMap<>();
-   for (String line : Footfall.output("report", "--format", "folded", file()).lines().toList()) {
-     lives.merge(line.split("[; ]", 2)[0], Long.valueOf(line.substring(line.lastIndexOf(' ') + 1)), Long::sum);
-   }
-   long whileItRan = lives.get("sh") - lives.get("sleep");
-   // It has three threads at most. After the first exec they are named for /proc/self/exe.
-   assertThat(lives.get("signals") + lives.getOrDefault("exe", 0L)).isLessThan(4 * whileItRan);
- }
+    Map<String, Long> lives = new HashMap<>();
+    for (String line : Footfall.output("report", "--format", "folded", file()).lines().toList()) {
+      lives.merge(
+          line.split("[; ]", 2)[0],
+          Long.valueOf(line.substring(line.lastIndexOf(' ') + 1)),
+          Long::sum);
+    }
+    long whileItRan = lives.get("sh") - lives.get("sleep");
+    // It has three threads at most. After the first exec they are named for /proc/self/exe.
+    assertThat(lives.get("signals") + lives.getOrDefault("exe", 0L)).isLessThan(4 * whileItRan);
+  }
 
- private static void stop(Detached target) {
+  private static void stop(Detached target) {
     Signal.STOP.sendTo(target.pid());
     Waiting.until(() -> isStopped(target));
   }

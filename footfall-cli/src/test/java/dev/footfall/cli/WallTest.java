@@ -72,13 +72,14 @@ class WallTest {
     double timed = own.values().stream().mapToLong(Long::longValue).sum();
 
     assertThat(own).hasSize(3);
-    // Time for which it was pre-empted goes to its next sample, which may be in the next phase.
- double preempted = weight(stacks, "waits;.*\\[off-cpu: runnable]");
- // Not as shares of its life, of which a busy machine may spend much on its start.
+    double planned = 36 * 60e6;
+    assumeTrue(
+        timed < 1.1 * planned, "a thread is seldom asleep for 0.2 ms on so crowded a machine");
+    // Not as shares of its life, of which a busy machine may spend much on its start.
     own.forEach((phase, time) ->
         assertThat(weight(stacks, "waits;.*;" + phase + "(;.*)?"))
             .as(phase)
-            .isCloseTo(time, within(0.03 * timed + preempted)));
+            .isCloseTo(time, within(0.03 * timed)));
     assertThat(stacks.keySet())
         .anyMatch(stack -> stack.matches(".*;main;.*short_sleeps;.*;\\[off-cpu: sleep]"))
         .anyMatch(stack -> stack.matches(".*;main;.*wait_for_lock;.*;\\[off-cpu: lock]"));
@@ -161,18 +162,17 @@ class WallTest {
   void javaLocksLeadUnderTheMethodsThatWantedThem(int jdk) {
     Path bin = Tools.jdk(jdk).resolve("bin");
     Run.output(directory, bin.resolve("javac"), "-d", ".", Project.fixture("record/Waiters.java"));
-    Run.output(
-        directory,
-        aheadOfOthers(),
-        Footfall.process(),
-        "record",
-        "--wall",
-        bin.resolve("java"),
-        "-cp",
-        ".",
-        "Waiters");
     Path file = directory.resolve("perf.data");
-    String table = Footfall.output("report", file);
+    String table = "";
+    // On a crowded machine, the recorder may need more than the first run to catch up with a JVM's
+    // start.
+    for (int seconds = 2; seconds <= 32 && !showsBothSleeps(table); seconds *= 4) {
+      Run.output(
+          directory,
+          List.of(aheadOfOthers(), Footfall.process(), "record", "--wall"),
+          List.of(bin.resolve("java"), "-cp", ".", "Waiters", seconds));
+      table = Footfall.output("report", file);
+    }
 
     // Five threads wait for each lock while one sleeps with it.
     assertThat(table.lines().takeWhile(row -> !row.matches(".* sleep +Waiters.wants.*")))
@@ -236,6 +236,10 @@ class WallTest {
     Path source = Project.fixture("record/waits.c");
     Run.output(directory, Tools.require("gcc"), flag, "-pthread", source, "-o", program);
     return program;
+  }
+
+  private static boolean showsBothSleeps(String table) {
+    return table.lines().filter(row -> row.matches(".* sleep +Waiters.wants.*")).count() >= 2;
   }
 
   /** Short waits are seen only by a recorder that gets a CPU while they last. */

@@ -242,12 +242,14 @@ public final class Recorder {
   }
 
   /** What the processes have mapped on such a CPU is described as of before its first sample. */
- private void coverNewCpus() {
-   long before = System.nanoTime();
-   if (counters.coverNewCpus(diagnostics)) { describeProcesses(before); }
- }
+  private void coverNewCpus() {
+    long before = System.nanoTime();
+    if (counters.coverNewCpus(diagnostics)) {
+      describeProcesses(before);
+    }
+  }
 
- private long usualRoundNanos() {
+  private long usualRoundNanos() {
     long span = counters.callsForNewPrograms() ? System.nanoTime() - start : 0;
     Duration switchTime = destination.storage().switchTime();
     if (switchTime != null) {
