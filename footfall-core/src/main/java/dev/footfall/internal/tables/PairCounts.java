@@ -25,6 +25,9 @@ public final class PairCounts {
   /** A merge has 16 tables for each binary, and most stay empty. */
   private static final int INITIAL_BITS = 1;
 
+  /** A smaller table grows fourfold, since moving its pairs costs more than the room. */
+  private static final int SMALL_BITS = 12;
+
   private long[] slots = new long[STRIDE << INITIAL_BITS]; // first, second, count; free if 0
   private int bits = INITIAL_BITS;
   private int size;
@@ -110,7 +113,7 @@ public final class PairCounts {
     slots[at + 1] = second;
     slots[at + 2] = count;
     if (++size > 1 << (bits - 1)) {
-      grow(bits + 1);
+      grow(bits + (bits < SMALL_BITS ? 2 : 1));
     }
   }
 

@@ -70,14 +70,7 @@ public final class CodeMap {
   /** {@link Flow#INVALID} where no instruction starts. */
   public Flow flowAt(long address) {
     int piece = pieceAt(address);
-    if (piece < 0) {
-      return Flow.INVALID;
-    }
-    Sweep sweep = sweep(piece);
-    int index = sweep.ceiling(address);
-    return index < sweep.size() && sweep.address(index) == address
-        ? sweep.flow(index)
-        : Flow.INVALID;
+    return piece < 0 ? Flow.INVALID : sweep(piece).flowAt(address);
   }
 
   public boolean contains(long address) {

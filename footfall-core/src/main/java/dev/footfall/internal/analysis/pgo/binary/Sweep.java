@@ -7,44 +7,45 @@ import java.util.Arrays;
 
 /** The instructions from one symbol to the next, decoded one after the other. Immutable. */
 final class Sweep {
+  private static final Flow[] FLOWS = Flow.values();
+
   private final long start;
-  private final int size;
+
   private final int[] offsets;
   private final byte[] lengths;
-  private final Flow[] flows;
+
+  /** By offset, where an instruction starts: its flow's place in {@link #FLOWS}, plus one. */
+  private final byte[] flows;
 
   /** How many of the instructions before each never fall through. */
   private final int[] barriersBefore;
 
   /** Bytes that are no instruction are skipped, {@code step} at a time. */
+  @SuppressWarnings("EnumOrdinal") // it only indexes an array
   Sweep(long start, Bytes content, InstructionDecoder decoder, int step) {
     this.start = start;
     byte[] code = content.toArray(0, content.size());
     int[] found = new int[code.length];
     byte[] foundLengths = new byte[code.length];
-    Flow[] foundFlows = new Flow[code.length];
+    flows = new byte[code.length];
     int count = 0;
     for (int at = 0; at < code.length; ) {
       Flow flow = decoder.decode(code, at, code.length, start + at);
       if (flow.isInstruction()) {
         found[count] = at;
-        foundLengths[count] = (byte) decoder.length();
-        foundFlows[count++] = flow;
+        foundLengths[count++] = (byte) decoder.length();
+        flows[at] = (byte) (flow.ordinal() + 1);
       }
       at += flow.isInstruction() ? decoder.length() : step;
     }
-    size = count;
+
     offsets = Arrays.copyOf(found, count);
     lengths = Arrays.copyOf(foundLengths, count);
-    flows = Arrays.copyOf(foundFlows, count);
+
     barriersBefore = new int[count + 1];
     for (int i = 0; i < count; i++) {
-      barriersBefore[i + 1] = barriersBefore[i] + (isBarrier(flows[i]) ? 1 : 0);
+      barriersBefore[i + 1] = barriersBefore[i] + (isBarrier(flowAt(address(i))) ? 1 : 0);
     }
-  }
-
-  int size() {
-    return size;
   }
 
   long address(int index) {
@@ -55,11 +56,16 @@ final class Sweep {
     return lengths[index];
   }
 
-  Flow flow(int index) {
-    return flows[index];
+  /** {@link Flow#INVALID} where no instruction starts. */
+  Flow flowAt(long address) {
+    int flow =
+        Long.compareUnsigned(address - start, flows.length) < 0
+            ? flows[(int) (address - start)]
+            : 0;
+    return flow == 0 ? Flow.INVALID : FLOWS[flow - 1];
   }
 
-  /** The first instruction at or after an address, or {@link #size}. */
+  /** The first instruction at or after an address, or else how many there are. */
   int ceiling(long address) {
     int found = Arrays.binarySearch(offsets, Math.clamp(address - start, 0, Integer.MAX_VALUE));
     return found >= 0 ? found : -found - 1;
