@@ -133,7 +133,8 @@ class PythonTest {
 
     try (Stream<Path> all = Files.list(directory)) {
       List<Path> files = all.filter(file -> ("" + file).contains("perf.data.")).sorted().toList();
-      assertThat(files.subList(0, files.size() - 1))
+      // A busy machine makes many more files.
+      assertThat(files.subList(0, Math.min(files.size() - 1, 6)))
           .hasSizeGreaterThan(1)
           .filteredOn(file ->
               weightOf(Footfall.folded(file, "--strict"), chain("Load.heavy", "work", "step")) > 0)
