@@ -40,7 +40,7 @@ final class Drain implements AutoCloseable {
   private @Nullable CompletableFuture<Void> thread;
   private boolean calledRecorder;
   private boolean closing;
-  private boolean isUrgent;
+
   private long lastRound;
 
   /** {@code timeFromEnd} is where a record that is no sample has its time. */
@@ -134,11 +134,7 @@ final class Drain implements AutoCloseable {
     if (closing) {
       return -1;
     }
-    if (merger.hasProbes && !isUrgent) {
-      // Hits can fill a ring in less than another thread's turn, and none may be lost.
-      isUrgent = true;
-      Scheduling.preferRealTime();
-    }
+
     merger.pass();
     if (poll.isReadable(0)) {
       forThread.silence();

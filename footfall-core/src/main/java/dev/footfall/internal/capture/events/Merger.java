@@ -61,7 +61,7 @@ final class Merger {
   private Ring[] ready = {};
   private long[] times = {};
   private Origin first = Origin.TRACKER;
-  boolean hasProbes;
+  private boolean hasProbes;
 
   /** How many samples there was no room for. */
   long shed;
