@@ -199,11 +199,18 @@ class MachineGuestTest {
         """
         echo 0 >/sys/fs/cgroup/others/cgroup.freeze
         sh contain.sh others/go gopher app /srv/app >/dev/null 2>&1 &
+        until grep -qsx app /dev/null $(sed 's|.*|/proc/&/comm|' /sys/fs/cgroup/others/go/cgroup.procs); do
+          sleep 1
+        done
         sleep 15
         echo 1 >/sys/fs/cgroup/others/cgroup.freeze
         """);
 
-    assertThat(shareOf(".*;[^;]*scriptLeaf.*", "others.data", "others/node")).isGreaterThan(0.7);
+    // Under emulation, V8's compiler threads may run for much of the time.
+    Map<String, Long> script =
+        Footfall.folded(input("others.data"), "--cgroup", "others/node", "--comm", "MainThread");
+    assertThat((double) samplesOf(".*;[^;]*scriptLeaf.*", script) / sum(script.values()))
+        .isGreaterThan(0.7);
     // Its cgroup also has the commands that made its container, and the runtime's own threads.
     Map<String, Long> go =
         Footfall.folded(input("others.data"), "--cgroup", "others/go", "--comm", "app");
