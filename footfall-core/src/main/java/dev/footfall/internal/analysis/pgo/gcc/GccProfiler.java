@@ -121,7 +121,10 @@ public final class GccProfiler {
     }
 
     private void countRange(AddressRange range) {
-      for (long start = range.start(), end; range.contains(start); start = end) {
+      // A damaged range may reach gigabytes past the code, where each step is one byte.
+      for (long start = range.start(), end;
+          range.contains(start) && code.contains(start);
+          start = end) {
         List<Level> levels = levelsAt(start);
         long next = walker.sameUntil();
         end = range.contains(next) ? Math.max(start + 1, next) : range.end();
