@@ -256,9 +256,9 @@ public final class ProfileReader {
   }
 
   /**
-   * Keeps exactly what this format shows: every event for a page, every time for Firefox, and
-   * neither for a table, which is faster. By default a profile suits every format, and is of one
-   * event.
+   * Keeps exactly what this format shows: every event for a page, and every time for Firefox. A
+   * table, a tree and folded stacks need neither, nor addresses, nor lines unless those are asked
+   * for, and so are faster. By default a profile suits every format, and is of one event.
    */
   public ProfileReader readFor(ProfileFormat wanted) {
     format = requireNonNull(wanted);

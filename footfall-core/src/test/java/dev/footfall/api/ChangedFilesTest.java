@@ -168,7 +168,12 @@ class ChangedFilesTest {
           () -> {
             Bytes bytes = Bytes.map(file);
             cut(file, 4096);
-            Parallel.forEach(4, 50_000, task -> bytes.u64(task == 49_999 - last ? 1 << 15 : 0));
+            // A read whose value is not kept would be compiled away.
+            long[] kept = new long[50_000];
+            Parallel.forEach(
+                4,
+                kept.length,
+                task -> kept[task] = bytes.u64(task == 49_999 - last ? 1 << 15 : 0));
           };
       assertBlames(file, () -> new Job().run(work));
     }

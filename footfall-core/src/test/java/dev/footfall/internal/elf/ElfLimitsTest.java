@@ -81,7 +81,8 @@ class ElfLimitsTest {
     String whole = "x".repeat(1 << 20);
     List<Symbol> functions =
         RawElf.returning(count)
-            .functions(1, new ByteSink().cString(whole), IntStream.range(0, count).toArray())
+            .functions(
+                1, new ByteSink().u8(0).cString(whole), IntStream.rangeClosed(1, count).toArray())
             .open(diagnostics)
             .functions();
 
@@ -95,7 +96,10 @@ class ElfLimitsTest {
     String whole = "x".repeat(100_000);
     List<Symbol> functions =
         RawElf.returning(1000)
-            .functions(1, new ByteSink().cString(whole), new int[1000])
+            .functions(
+                1,
+                new ByteSink().u8(0).cString(whole),
+                IntStream.generate(() -> 1).limit(1000).toArray())
             .open(diagnostics)
             .functions();
 
