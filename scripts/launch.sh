@@ -118,6 +118,11 @@ has_small_inputs() {
   [ "$total" -lt 10000000 ] || { [ "$total" -lt "$most" ] && ! is_dense "$@" perf.data; }
 }
 
+names_directory() {
+  for file; do [ ! -d "$file" ] || return 0; done
+  false
+}
+
 # Becomes footfall, with these arguments.
 launch() {
   # Most runs end before the optimizing compiler has earned back what it costs, and beside a recorded
@@ -134,6 +139,8 @@ launch() {
   # Counting makes little garbage, so the young generation grows only with what is kept. The JVM's
   # cache stays shared with its file if it is not moved to a random address.
   starts_small="-Xms64m -XX:NewSize=8m -XX:ArchiveRelocationMode=0"
+  # Large tables last to the end of a short run, so they start where no collection copies them.
+  keeps_tables=-XX:PretenureSizeThreshold=200k
   case ${1:-} in
     record | probe)
       compiler="$quick_compiler $few_wakeups"
@@ -153,7 +160,10 @@ launch() {
         *) compiler="$compiler $starts_small" ;;
       esac
       ;;
-    report | diff | info | annotate | jit | pack) has_small_inputs 512000000 "$@" && compiler=$quick_compiler || compiler= ;;
+    report | diff | info | annotate | jit | pack)
+      has_small_inputs 512000000 "$@" && compiler="$quick_compiler $keeps_tables" || compiler=
+      ;;
+    merge) ! names_directory "$@" && has_small_inputs 250000000 "$@" && compiler=$quick_compiler || compiler= ;;
     *) compiler= ;;
   esac
 

@@ -51,6 +51,7 @@ public final class Rehearsal {
     run("report -q -o profile.pb.gz", recording, symbols);
     run("script -q", recording, symbols);
     run("annotate -q", recording, symbols);
+    run("annotate -q", recording, "insert", symbols);
     run("info -q --json", recording);
     run("diff -q", recording, recording, symbols);
     run("pack -q -o example.pack", recording, symbols);

@@ -74,7 +74,8 @@ class SpecialPathsTest {
 
   @Test
   void aNameThatNoFileCanHaveIsNotFound() throws IOException {
-    Path recording = recordingOf("/" + "d".repeat(1000) + "/long", "/x".repeat(10_000) + "/jit-1.dump");
+    Path recording =
+        recordingOf("/" + "d".repeat(1000) + "/long", "/x".repeat(10_000) + "/jit-1.dump");
     assertThat(Footfall.leaves(recording)).containsEntry("[long]", 1L);
   }
 

@@ -13,9 +13,8 @@ import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The host's libdeflate. It expands the 124 MB of {@code .debug_info} in JDK 17's libjvm.so in 0.5
- * s, where the JDK takes 1.1 s, which is most of the time to plan a probe there. Pointers are
- * passed as 64-bit numbers. Thread-safe.
+ * The host's libdeflate. With it, {@code probe --print} on JDK 17's libjvm.so takes 1.2 s, and with
+ * the JDK's inflater 1.7 s. Pointers are passed as 64-bit numbers. Thread-safe.
  */
 final class Libdeflate {
   /** Null if the host does not have the library, or the JVM would warn of its use. */

@@ -49,12 +49,13 @@ final class RunWeights {
     if (extent.first() >= extent.last()) {
       return null;
     }
-    double length = ((double) extent.last() - extent.first()) / PHASES;
+    long first = extent.first();
+    long length = (extent.last() - first) / PHASES + 1;
     float[] phases = new float[Math.multiplyExact(count, PHASES)];
     profile
         .times()
         .forEach((time, stack, _, weight) -> {
-          int phase = Math.clamp((long) ((time - extent.first()) / length), 0, PHASES - 1);
+          int phase = (int) ((time - first) / length);
           phases[matches[stack] * PHASES + phase] += (float) weight;
         });
     return phases;

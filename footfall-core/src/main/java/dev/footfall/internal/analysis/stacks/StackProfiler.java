@@ -1,5 +1,6 @@
 package dev.footfall.internal.analysis.stacks;
 
+import com.carrotsearch.hppc.ObjectIntIdentityHashMap;
 import dev.footfall.internal.analysis.naming.Symbolizer;
 import dev.footfall.internal.analysis.naming.UnnamedAccount;
 import dev.footfall.internal.diagnostics.Diagnostics;
@@ -60,6 +61,8 @@ public final class StackProfiler {
     private final boolean[] used;
     private final boolean[] isUnnamed;
     private final int[] locationNumbers;
+    private final ObjectIntIdentityHashMap<Location> numbersByObject =
+        new ObjectIntIdentityHashMap<>();
     private final List<ThreadLabel> labels;
     private final int[] threadNumbers;
     private final boolean[] focused;
@@ -107,7 +110,7 @@ public final class StackProfiler {
       for (int i = 1; i < length; i++) {
         int place = elements[i];
         if (locationNumbers[place] == UNUSED) {
-          locationNumbers[place] = profile.location(locations[place]);
+          locationNumbers[place] = numberOf(locations[place]);
         }
         elements[i] = locationNumbers[place];
         if (isUnnamed[place] && (served == 0 || (plumbing.servedBy(place) & served) == 0)) {
@@ -115,6 +118,16 @@ public final class StackProfiler {
         }
       }
       return profile.add(elements, length, counts.samples.get(stack), counts.weights.get(stack));
+    }
+
+    /** Without positions, many places share one object, which is quicker to find than to hash. */
+    private int numberOf(Location location) {
+      int number = numbersByObject.getOrDefault(location, UNUSED);
+      if (number == UNUSED) {
+        number = profile.location(location);
+        numbersByObject.put(location, number);
+      }
+      return number;
     }
 
     private boolean hasAny(boolean[] marked, int length) {
