@@ -139,7 +139,7 @@ launch() {
   # Counting makes little garbage, so the young generation grows only with what is kept. The JVM's
   # cache stays shared with its file if it is not moved to a random address.
   starts_small="-Xms64m -XX:NewSize=8m -XX:ArchiveRelocationMode=0"
-  # Large tables last to the end of a short run, so they start where no collection copies them.
+  # The large tables of a comparison last to its end, so they start where no collection copies them.
   keeps_tables=-XX:PretenureSizeThreshold=200k
   case ${1:-} in
     record | probe)
@@ -160,9 +160,9 @@ launch() {
         *) compiler="$compiler $starts_small" ;;
       esac
       ;;
-    report | diff | info | annotate | jit | pack)
-      has_small_inputs 512000000 "$@" && compiler="$quick_compiler $keeps_tables" || compiler=
-      ;;
+    report | info | annotate | pack) has_small_inputs 512000000 "$@" && compiler=$quick_compiler || compiler= ;;
+    diff) has_small_inputs 512000000 "$@" && compiler="$quick_compiler $keeps_tables" || compiler= ;;
+    jit) has_small_inputs 50000000 "$@" && compiler=$quick_compiler || compiler= ;;
     merge) ! names_directory "$@" && has_small_inputs 250000000 "$@" && compiler=$quick_compiler || compiler= ;;
     *) compiler= ;;
   esac
