@@ -39,9 +39,12 @@ class PythonFieldTest {
   private static final Pattern THEIRS = Pattern.compile("([^ ;]+) \\([^;]*?([^/;(]+\\.py):");
 
   /** So many runs give each profiler at least so many independent samples. */
-  private static final int RUNS = 3;
+  private static final int RUNS = 5;
 
   private static final int LEAST_SAMPLES = 800;
+
+  /** At 500 Hz py-spy falls behind on 3.14, and its shares are then wrong. */
+  private static final int PEERS_RATE = 200;
 
   @TempDir Path scratch;
   private Path directory;
@@ -88,7 +91,7 @@ class PythonFieldTest {
           Tools.installed("py-spy/bin/py-spy"),
           "record",
           "-r",
-          500,
+          PEERS_RATE,
           "-f",
           "raw",
           "-o",

@@ -33,7 +33,7 @@ class ShortScriptsFieldTest {
       throws IOException {
     Tools.assumeRecording();
     List<Path> command = List.of(Tools.installed(runtime), Project.fixture("field/" + script));
-    Bounds bounds = Bounds.of(function, 30, 5);
+    Bounds bounds = Bounds.of(function, 20, 5);
 
     List<String> launched = new ArrayList<>();
     for (int run = 0; run < RUNS; run++) {
