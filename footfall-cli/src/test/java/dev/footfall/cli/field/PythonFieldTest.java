@@ -43,7 +43,6 @@ class PythonFieldTest {
 
   private static final int LEAST_SAMPLES = 800;
 
-  /** At 500 Hz py-spy falls behind on 3.14, and its shares are then wrong. */
   private static final int PEERS_RATE = 200;
 
   @TempDir Path scratch;
@@ -92,6 +91,8 @@ class PythonFieldTest {
           "record",
           "-r",
           PEERS_RATE,
+          // Stopping 3.14 takes it so long that it falls behind, and may never end.
+          minor == 14 ? List.of("--nonblocking") : List.of(),
           "-f",
           "raw",
           "-o",

@@ -7,6 +7,7 @@ import dev.footfall.internal.capture.Recorder;
 import dev.footfall.internal.capture.RecordingFile;
 import dev.footfall.internal.capture.RuntimeObserver;
 import dev.footfall.internal.capture.events.CallGraph;
+import dev.footfall.internal.capture.events.DrainRehearsal;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.capture.events.KernelFeature;
 import dev.footfall.internal.capture.events.SampledEvent;
@@ -122,6 +123,9 @@ public final class Tracer implements AutoCloseable {
   }
 
   private Recorder start(Supplier<Target> target) {
+    if (records() || options.listener != null) {
+      DrainRehearsal.run();
+    }
     Placement placed = Placement.of(plan, options.keep, diagnostics);
     placement = placed;
     Events.requirePermission();

@@ -27,7 +27,6 @@ public final class BurstCallers implements AutoCloseable {
   /** A chain starts with the marker of user mode and the leaf. */
   private static final int FIRST_CALLER = 2;
 
-  private static final int SIZE_FIELD = 6;
   private static final int REGISTERS_OF_64_BITS = 2;
 
   private final LiveUnwinder unwinder = new LiveUnwinder(List.of());
@@ -72,7 +71,9 @@ public final class BurstCallers implements AutoCloseable {
     for (long register : StoppedThread.inOrderOfSamples(registers)) {
       state.u64(register);
     }
-    state.u64(0).patch(SIZE_FIELD, state.size(), Short.BYTES); // no copy inside the sample
+    state
+        .u64(0)
+        .patch(PerfRecord.SIZE_FIELD, state.size(), Short.BYTES); // no copy inside the sample
     PerfRecord record = raw.moveTo(Bytes.of("a burst", state.toArray()), 0);
     stored.moveTo(unwinder.unwind(record, raw.sample(), burst.end()), 0);
     return stored.sample();

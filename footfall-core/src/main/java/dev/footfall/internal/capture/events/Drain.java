@@ -5,6 +5,7 @@ import dev.footfall.internal.linux.Bell;
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.PollSet;
 import dev.footfall.internal.linux.Scheduling;
+import dev.footfall.internal.perfdata.EventAttr;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -40,7 +41,8 @@ final class Drain implements AutoCloseable {
   private @Nullable CompletableFuture<Void> thread;
   private boolean calledRecorder;
   private boolean closing;
-
+  private boolean hitsCopyStacks;
+  private boolean isRaised;
   private long lastRound;
 
   /** {@code timeFromEnd} is where a record that is no sample has its time. */
@@ -58,6 +60,8 @@ final class Drain implements AutoCloseable {
   /** Tells of a counter, before it can write to a ring. */
   synchronized void declare(long id, Merger.Origin origin) {
     merger.declare(id, origin);
+    EventAttr layout = origin.layout();
+    hitsCopyStacks |= layout != null && Overload.isProbe(layout) && layout.userStackSize() != 0;
   }
 
   /** Takes a counter that writes to a ring until the end, and so can tell when that fills. */
@@ -134,7 +138,11 @@ final class Drain implements AutoCloseable {
     if (closing) {
       return -1;
     }
-
+    if (hitsCopyStacks && !isRaised) {
+      // They can fill a ring in less than another thread's turn. Smaller ones would only cost more.
+      isRaised = true;
+      Scheduling.preferPromptWaking();
+    }
     merger.pass();
     if (poll.isReadable(0)) {
       forThread.silence();

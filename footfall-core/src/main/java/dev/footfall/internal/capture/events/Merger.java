@@ -3,6 +3,7 @@ package dev.footfall.internal.capture.events;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.footfall.internal.linux.TimeNamespace;
 import dev.footfall.internal.perfdata.EventAttr;
+import dev.footfall.internal.perfdata.PerfRecord;
 import dev.footfall.internal.perfdata.RecordType;
 import dev.footfall.internal.perfdata.SampleField;
 import java.util.ArrayList;
@@ -31,7 +32,6 @@ final class Merger {
           | SampleField.STACK_USER
           | SampleField.CGROUP;
 
-  private static final int SIZE_FIELD = 6;
   private static final int MMAP2_PATH = 72;
 
   /**
@@ -167,7 +167,10 @@ final class Merger {
     int length = stack + (used == 0 ? 0 : used + Long.BYTES) + tail;
     Backlog.Chunk chunk = move(ring, stack + used, length);
     int at = chunk.used - length;
-    chunk.buffer.putShort(at + SIZE_FIELD, (short) length).putLong(at + RecordPatch.SAMPLE_ID, id);
+    chunk
+        .buffer
+        .putShort(at + PerfRecord.SIZE_FIELD, (short) length)
+        .putLong(at + RecordPatch.SAMPLE_ID, id);
     chunk
         .buffer
         .putLong(at + stack - Long.BYTES, used)

@@ -2,6 +2,7 @@ package dev.footfall.internal.capture.events;
 
 import dev.footfall.internal.linux.Descriptor;
 import dev.footfall.internal.linux.Host;
+import dev.footfall.internal.perfdata.PerfRecord;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -16,9 +17,8 @@ import java.util.function.BooleanSupplier;
 public final class Ring {
   public static final int PAGE_SIZE = Host.pageSize();
 
-  private static final int HEAD = 1024;
+  static final int HEAD = 1024;
   private static final int TAIL = 1032;
-  private static final int SIZE_FIELD = 6;
 
   private final ByteBuffer control;
   private final ByteBuffer data;
@@ -27,10 +27,18 @@ public final class Ring {
   private long tail;
 
   Ring(Descriptor counter, int size, Arena arena) {
-    int protection = Descriptor.PROT_READ | Descriptor.PROT_WRITE;
-    MemorySegment mapped =
-        counter.map(0, (long) PAGE_SIZE + size, protection, Descriptor.MAP_SHARED, arena);
-    mask = size - 1;
+    this(
+        counter.map(
+            0,
+            (long) PAGE_SIZE + size,
+            Descriptor.PROT_READ | Descriptor.PROT_WRITE,
+            Descriptor.MAP_SHARED,
+            arena));
+  }
+
+  /** A page of control, and then the data. */
+  Ring(MemorySegment mapped) {
+    mask = (int) (mapped.byteSize() - PAGE_SIZE) - 1;
     control = mapped.asSlice(0, PAGE_SIZE).asByteBuffer().order(ByteOrder.nativeOrder());
     data = mapped.asSlice(PAGE_SIZE).asByteBuffer().order(ByteOrder.nativeOrder());
   }
@@ -50,7 +58,7 @@ public final class Ring {
   }
 
   int recordSize() {
-    return Short.toUnsignedInt(data.getShort(index(SIZE_FIELD)));
+    return Short.toUnsignedInt(data.getShort(index(PerfRecord.SIZE_FIELD)));
   }
 
   int i32(int offset) {

@@ -19,7 +19,6 @@ import java.util.List;
 
 /** Reads the stacks of blocked threads from {@code /proc}, and unwinds them as samples are. */
 final class StackReader {
-  private static final int SIZE_FIELD = 6;
   private static final int REGISTERS_OF_64_BITS = 2;
 
   /** One refusal may be a process that is just ending. */
@@ -147,7 +146,9 @@ final class StackReader {
     for (long register : abi.registersWithOnly(copy.call.sp(), pc, firstArgument)) {
       sample.u64(register);
     }
-    sample.u64(0).patch(SIZE_FIELD, sample.size(), Short.BYTES); // no copy inside the sample
+    sample
+        .u64(0)
+        .patch(PerfRecord.SIZE_FIELD, sample.size(), Short.BYTES); // no copy inside the sample
     PerfRecord record = raw.moveTo(Bytes.of("a blocked thread", sample.toArray()), 0);
     stored.moveTo(unwinder.unwind(record, raw.sample(), copy.stack), 0);
     return WallStack.of(copy.why, stored.sample());

@@ -19,7 +19,6 @@ final class Snapshot implements StackMemory {
   private static final long FIRST_FIELDS = SampleField.IP | SampleField.TID;
   private static final long UNWOUND_FIELDS =
       SampleField.CALLCHAIN | SampleField.REGS_USER | SampleField.STACK_USER;
-  private static final int SIZE_FIELD = 6;
   private static final int REGISTERS_OF_64_BITS = 2;
 
   final int tid;
@@ -86,7 +85,7 @@ final class Snapshot implements StackMemory {
     for (long register : registers) {
       record.u64(register);
     }
-    record.u64(0).patch(SIZE_FIELD, record.size(), Short.BYTES);
+    record.u64(0).patch(PerfRecord.SIZE_FIELD, record.size(), Short.BYTES);
     return Bytes.of("a stopped thread", record.toArray());
   }
 
