@@ -121,7 +121,12 @@ class AllocTest {
     Run.output(directory, "cp", "-rs", Tools.jdk(25).toRealPath(), jdk);
     for (String copied : List.of("bin/java", "lib/libjli.so", "lib/server/libjvm.so")) {
       Files.delete(jdk.resolve(copied));
-      Run.output(directory, "strip", "-o", jdk.resolve(copied), Tools.jdk(25).resolve(copied));
+      Run.output(
+          directory,
+          Tools.require("strip"),
+          "-o",
+          jdk.resolve(copied),
+          Tools.jdk(25).resolve(copied));
     }
     Run run =
         record(

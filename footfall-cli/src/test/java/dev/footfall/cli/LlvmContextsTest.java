@@ -169,14 +169,18 @@ class LlvmContextsTest {
             "-std=c++17",
             "-flto=thin",
             Project.fixture("pgo/templates.cpp"));
-    SteppedProgram first = stepped(build("templates", build), 150);
+    Path whole = build("templates", build);
+    SteppedProgram first = stepped(whole, 150);
     assertSameText(first, List.of());
     assertSameText(first, List.of("--ignore-stack-samples"));
     assertThat(messages(first)).doesNotContain("warning");
 
     Path split =
         build(
-            "split", build, "-fprofile-sample-use=" + profile(first), "-fsplit-machine-functions");
+            "split",
+            build,
+            "-fprofile-sample-use=" + profile(stepped(whole, 3000)),
+            "-fsplit-machine-functions");
     assertThat(run(Tools.llvm("llvm-nm"), split)).contains(".cold");
     SteppedProgram second = stepped(split, 150);
     assertSameText(second, List.of("--ignore-stack-samples"));

@@ -59,12 +59,12 @@ class PgoToolchainTest {
 
   @Test
   void theCompilerWhoseCodeRanDecides() {
-    link(List.of("gcc", "-g"), List.of(Tools.require("clang-19"), FOR_CLANG));
+    link(List.of(Tools.require("gcc"), "-g"), List.of(Tools.require("clang-19"), FOR_CLANG));
     assertThat(train("--", binary)).contains("next: gcc ").doesNotContain("warning");
     assertThat(train("--format", "llvm", "--", binary))
         .contains("such as work, that gcc 12 built", "--format gcc");
 
-    link(List.of(Tools.require("clang-19"), FOR_CLANG), List.of("gcc", "-g"));
+    link(List.of(Tools.require("clang-19"), FOR_CLANG), List.of(Tools.require("gcc"), "-g"));
     assertThat(train("--", binary)).contains("next: clang ").doesNotContain("warning");
   }
 
@@ -97,10 +97,10 @@ class PgoToolchainTest {
 
   @Test
   void missingDebugInformationGetsItsOwnCompilersFlag() {
-    link(List.of("gcc"), List.of("gcc"));
+    link(List.of(Tools.require("gcc")), List.of(Tools.require("gcc")));
     assertThat(train("--", binary)).contains("has no debug information; build with -g,");
 
-    link(List.of("gcc"), List.of("gcc", "-g"));
+    link(List.of(Tools.require("gcc")), List.of(Tools.require("gcc"), "-g"));
     assertThat(train("--", binary)).containsPattern("debug information.*build with -g\\b");
   }
 

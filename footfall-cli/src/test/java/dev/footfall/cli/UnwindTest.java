@@ -30,7 +30,10 @@ class UnwindTest {
         "clang-19 -O2 -fuse-ld=lld -fno-asynchronous-unwind-tables -fno-omit-frame-pointer"
       })
   void hardPlacesUnwindToMain(String compiler) {
-    Path file = record(build(compiler), 16384, "signal", "vdso", "plt", "realign");
+    // Some processors take few interrupts in so short a function as labs, so it gets five turns.
+    Path file =
+        record(
+            build(compiler), 16384, "signal", "vdso", "realign", "plt", "plt", "plt", "plt", "plt");
     Map<String, Long> stacks = Footfall.folded(file, "--no-inline");
 
     assertThat(shareUnder(stacks, "spin", ";main;")).isEqualTo(1);
