@@ -40,7 +40,7 @@ class StopSignalsTest {
     Run.output(directory, Tools.require("gcc"), "-O2", "-pthread", source, "-o", "signals");
   }
 
-  /** The program counts what was lost, doubled, out of order, or ran while it was to stand. */
+  /** The program counts what was lost, made up, out of order, or ran while it was to stand. */
   @ParameterizedTest
   @ValueSource(strings = {"continues", "queue", "job", "exec"})
   void nothingGoesWrongUnderAHailOf(String mode) throws InterruptedException {

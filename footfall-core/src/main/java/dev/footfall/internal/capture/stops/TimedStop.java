@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Sending SIGSTOP discards any SIGCONT that waits in the process. One from before the tracing is
  * looked for first. A later one stops the thread before its timer can, or else in the same instant,
- * and is then sent again.
+ * and is then sent again. Nothing shows whether another thread took it within that instant, as in
+ * one such case in ten. It then arrives twice, which programs bear better than its loss.
  */
 final class TimedStop {
   /** A thread that has run this long and has not met its timer is busy in the kernel. */
