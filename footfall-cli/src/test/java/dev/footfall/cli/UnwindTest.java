@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,15 +31,12 @@ class UnwindTest {
         "clang-19 -O2 -fuse-ld=lld -fno-asynchronous-unwind-tables -fno-omit-frame-pointer"
       })
   void hardPlacesUnwindToMain(String compiler) {
-    // Some processors take few interrupts in so short a function as labs, so it gets five turns.
-    Path file =
-        record(
-            build(compiler), 16384, "signal", "vdso", "realign", "plt", "plt", "plt", "plt", "plt");
+    Path file = record(build(compiler), 16384, "signal", "vdso", "plt", "realign");
     Map<String, Long> stacks = Footfall.folded(file, "--no-inline");
 
     assertThat(shareUnder(stacks, "spin", ";main;")).isEqualTo(1);
     assertThat(shareUnder(stacks, "clock_gettime", ";main;clock_reader;")).isEqualTo(1);
-    assertThat(shareUnder(stacks, "abs", ";main;library_caller;")).isEqualTo(1);
+    assertThat(shareUnder(stacks, "abs|div", ";main;library_caller;")).isEqualTo(1);
     assertThat(stacks.keySet())
         .anyMatch(stack -> stack.matches("frames;_start;.*;main;raiser;.*;handler;spin"))
         .anyMatch(stack -> stack.matches("frames;_start;.*;main;realigned;spin"));
@@ -105,12 +103,15 @@ class UnwindTest {
     return directory.resolve("perf.data");
   }
 
-  /** Of the samples whose stack has {@code inner}, the share that has {@code outer} too. */
+  /**
+   * Of the samples whose stack has the pattern {@code inner}, the share that has {@code outer} too.
+   */
   private static double shareUnder(Map<String, Long> stacks, String inner, String outer) {
+    Pattern sought = Pattern.compile(inner);
     double all = 0;
     double under = 0;
     for (Map.Entry<String, Long> stack : stacks.entrySet()) {
-      if (stack.getKey().contains(inner)) {
+      if (sought.matcher(stack.getKey()).find()) {
         all += stack.getValue();
         under += stack.getKey().contains(outer) ? stack.getValue() : 0;
       }
