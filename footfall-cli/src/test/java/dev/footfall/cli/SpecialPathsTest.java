@@ -74,8 +74,7 @@ class SpecialPathsTest {
 
   @Test
   void aNameThatNoFileCanHaveIsNotFound() throws IOException {
-    Path recording =
-        recordingOf("/" + "d".repeat(1000) + "/long", "/x".repeat(10_000) + "/jit-1.dump");
+    Path recording = recordingOf("/long".repeat(10_000), "/x".repeat(10_000) + "/jit-1.dump");
     assertThat(Footfall.leaves(recording)).containsEntry("[long]", 1L);
   }
 

@@ -18,7 +18,7 @@ public record MmapRecord(
     boolean executable,
     String path,
     @Nullable String buildId) {
-  /** The kernel writes no longer one. */
+  /** The kernel writes no longer one. Of a longer one, the end is kept, which names the file. */
   private static final int LONGEST_PATH = 4096;
 
   public static final int MISC_DATA = 1 << 13;
@@ -52,6 +52,7 @@ public record MmapRecord(
     boolean second = record.type() == RecordType.MMAP2;
     int path = second ? 64 : 32;
     int idSize = second && (record.misc() & MISC_BUILD_ID) != 0 ? body.u8(32) : 0;
+    String name = body.paddedString(path, body.size() - path);
     return new MmapRecord(
         body.i32(0),
         body.i32(4),
@@ -59,7 +60,7 @@ public record MmapRecord(
         body.u64(16),
         body.u64(24),
         (record.misc() & MISC_DATA) == 0,
-        body.paddedString(path, Math.min(body.size() - path, LONGEST_PATH)),
+        name.substring(Math.max(0, name.length() - LONGEST_PATH)),
         idSize == 0 ? null : BuildIdEntry.hex(body, 36, idSize));
   }
 }
