@@ -1,7 +1,6 @@
 package dev.footfall.internal.capture.branches;
 
 import dev.footfall.internal.bytes.ByteSink;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.events.Events;
 import dev.footfall.internal.capture.stacks.LiveUnwinder;
@@ -12,7 +11,7 @@ import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.LiveRecords;
 import dev.footfall.internal.perfdata.PerfRecord;
-import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.RegisterSample;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.SampleValues;
@@ -27,10 +26,7 @@ public final class BurstCallers implements AutoCloseable {
   /** A chain starts with the marker of user mode and the leaf. */
   private static final int FIRST_CALLER = 2;
 
-  private static final int REGISTERS_OF_64_BITS = 2;
-
   private final LiveUnwinder unwinder = new LiveUnwinder(List.of());
-  private final ByteSink state = new ByteSink();
   private final LiveRecords raw;
   private final LiveRecords stored;
 
@@ -64,17 +60,10 @@ public final class BurstCallers implements AutoCloseable {
 
   private Sample unwind(BurstSample burst) {
     long[] registers = burst.end().registers;
-    state.clear();
-    state.u32(RecordType.SAMPLE).u16(CpuMode.USER.misc()).u16(0);
+    ByteSink state = RegisterSample.begin();
     state.u64(registers[SavedRegisters.RIP]).u32(burst.pid()).u32(burst.tid()).u64(burst.time());
-    state.u64(0).u64(REGISTERS_OF_64_BITS); // the kernel's chain is empty
-    for (long register : StoppedThread.inOrderOfSamples(registers)) {
-      state.u64(register);
-    }
-    state
-        .u64(0)
-        .patch(PerfRecord.SIZE_FIELD, state.size(), Short.BYTES); // no copy inside the sample
-    PerfRecord record = raw.moveTo(Bytes.of("a burst", state.toArray()), 0);
+    PerfRecord record =
+        raw.moveTo(RegisterSample.finish(state, StoppedThread.inOrderOfSamples(registers)), 0);
     stored.moveTo(unwinder.unwind(record, raw.sample(), burst.end()), 0);
     return stored.sample();
   }

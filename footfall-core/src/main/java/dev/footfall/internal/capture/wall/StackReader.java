@@ -1,16 +1,14 @@
 package dev.footfall.internal.capture.wall;
 
 import dev.footfall.internal.bytes.ByteSink;
-import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.events.CallGraph;
 import dev.footfall.internal.capture.stacks.LiveUnwinder;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.model.stacks.WallState;
-import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.DeclaredEvent;
 import dev.footfall.internal.perfdata.LiveRecords;
 import dev.footfall.internal.perfdata.PerfRecord;
-import dev.footfall.internal.perfdata.RecordType;
+import dev.footfall.internal.perfdata.RegisterSample;
 import dev.footfall.internal.unwind.Abi;
 import dev.footfall.internal.unwind.StackFrame;
 import java.io.File;
@@ -19,7 +17,6 @@ import java.util.List;
 
 /** Reads the stacks of blocked threads from {@code /proc}, and unwinds them as samples are. */
 final class StackReader {
-  private static final int REGISTERS_OF_64_BITS = 2;
 
   /** One refusal may be a process that is just ending. */
   private static final int REFUSALS_WORTH_TELLING = 20;
@@ -48,7 +45,6 @@ final class StackReader {
   private final KernelStacks kernel;
   private final LiveRecords raw;
   private final LiveRecords stored;
-  private final ByteSink sample = new ByteSink();
   private final List<Copy> copies = new ArrayList<>();
   private long refusals;
   private int refusedProcess;
@@ -138,18 +134,11 @@ final class StackReader {
     Abi abi = CallGraph.abi();
     long pc = copy.call.pc();
     long firstArgument = copy.call.number() < 0 ? StackFrame.UNKNOWN : copy.call.firstArgument();
-    sample.clear();
-    sample.u32(RecordType.SAMPLE).u16(CpuMode.USER.misc()).u16(0);
+    ByteSink sample = RegisterSample.begin();
     sample.u64(event.ids().getFirst()).u64(pc).u32(copy.life.pid).u32(copy.life.tid).u64(copy.from);
-    sample.zeros(3 * Long.BYTES); // the state, the period, and the length of the kernel's chain
-    sample.u64(REGISTERS_OF_64_BITS);
-    for (long register : abi.registersWithOnly(copy.call.sp(), pc, firstArgument)) {
-      sample.u64(register);
-    }
-    sample
-        .u64(0)
-        .patch(PerfRecord.SIZE_FIELD, sample.size(), Short.BYTES); // no copy inside the sample
-    PerfRecord record = raw.moveTo(Bytes.of("a blocked thread", sample.toArray()), 0);
+    sample.zeros(2 * Long.BYTES); // the state and the period
+    long[] registers = abi.registersWithOnly(copy.call.sp(), pc, firstArgument);
+    PerfRecord record = raw.moveTo(RegisterSample.finish(sample, registers), 0);
     stored.moveTo(unwinder.unwind(record, raw.sample(), copy.stack), 0);
     return WallStack.of(copy.why, stored.sample());
   }

@@ -3,9 +3,9 @@ package dev.footfall.internal.runtime.cpython;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.capture.stops.StoppedThread;
-import dev.footfall.internal.perfdata.CpuMode;
 import dev.footfall.internal.perfdata.EventAttr;
 import dev.footfall.internal.perfdata.PerfRecord;
+import dev.footfall.internal.perfdata.RegisterSample;
 import dev.footfall.internal.perfdata.Sample;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.unwind.StackFrame;
@@ -19,7 +19,6 @@ final class Snapshot implements StackMemory {
   private static final long FIRST_FIELDS = SampleField.IP | SampleField.TID;
   private static final long UNWOUND_FIELDS =
       SampleField.CALLCHAIN | SampleField.REGS_USER | SampleField.STACK_USER;
-  private static final int REGISTERS_OF_64_BITS = 2;
 
   final int tid;
   final long time;
@@ -77,16 +76,10 @@ final class Snapshot implements StackMemory {
   Bytes inPlaceOf(PerfRecord sample, EventAttr attr) {
     int fixedSize = Long.BYTES * Long.bitCount(attr.sampleType() & SampleField.BEFORE_CHAIN);
     int ipField = PerfRecord.HEADER_SIZE + (attr.samples(SampleField.IDENTIFIER) ? Long.BYTES : 0);
-    ByteSink record = new ByteSink().u32(sample.type()).u16(CpuMode.USER.misc()).u16(0);
-    record.bytes(sample.body().slice(0, fixedSize));
+    ByteSink record = RegisterSample.begin().bytes(sample.body().slice(0, fixedSize));
     record.patch(ipField, instruction, Long.BYTES);
     record.patch(ipField + Long.BYTES + Integer.BYTES, tid, Integer.BYTES);
-    record.u64(0).u64(REGISTERS_OF_64_BITS); // the kernel's chain is empty
-    for (long register : registers) {
-      record.u64(register);
-    }
-    record.u64(0).patch(PerfRecord.SIZE_FIELD, record.size(), Short.BYTES);
-    return Bytes.of("a stopped thread", record.toArray());
+    return RegisterSample.finish(record, registers);
   }
 
   @Override

@@ -115,6 +115,7 @@ function render() {
   remember('view', [state.view, ...order], () => document.querySelector('main')?.scrollTo(0, 0));
   if (root) {
     remember('zoom', [...scope, state.view, zoom, state.function], () => flame.reveal());
+    remember('row', [...scope, state.function], () => undefined);
   } else {
     remembered.delete('zoom');
     const choose = remember('table', [...scope, ...order], () =>
@@ -124,7 +125,6 @@ function render() {
     if (isFirst) row?.scrollIntoView({ block: 'center' });
     remember('row', [...scope, state.function], () => row?.scrollIntoView({ block: 'nearest' }));
   }
-  if (root) remember('row', [...scope, state.function], () => undefined);
 }
 
 /**
