@@ -3,9 +3,12 @@ package dev.footfall.internal.diagnostics;
 import dev.footfall.Printable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Collection;
 
 /** Spells numbers and names for people. */
 public final class Text {
+  private static final int MOST_LISTED = 20;
+
   private Text() {}
 
   /** See {@link Printable#of}. */
@@ -21,6 +24,15 @@ public final class Text {
   /** For example {@code 1 sample} or {@code 1,024 samples}. */
   public static String count(long count, String noun) {
     return grouped(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  /** With commas between them, and for a long list a count in place of its end. */
+  public static String listed(Collection<String> items) {
+    int shown = Math.min(items.size(), MOST_LISTED);
+    String first = String.join(", ", items.stream().limit(shown).toList());
+    return shown == items.size()
+        ? first
+        : first + " and " + grouped(items.size() - shown) + " more";
   }
 
   /** For example {@code 1,024}. */

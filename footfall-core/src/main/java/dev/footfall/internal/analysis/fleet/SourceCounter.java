@@ -1,6 +1,8 @@
 package dev.footfall.internal.analysis.fleet;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.footfall.internal.analysis.code.MergedHits;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
@@ -105,8 +107,9 @@ final class SourceCounter {
     List<Supplier<StackCounts>> wanted = names.stream().map(source::count).toList();
     List<StackCounts> counted = wanted.stream().map(Supplier::get).toList();
     IntUnaryOperator place = keeper.of(source.places());
+    List<EventCounts> kept = begin(source, names);
     for (int rank = 0; rank < names.size(); rank++) {
-      MergedStacks.keep(counted.get(rank), place, part, begin(source, names, rank));
+      MergedStacks.keep(counted.get(rank), place, part, kept.get(rank));
     }
     if (input.kind() == InputKind.SCRIPT_TEXT) {
       builds.addScript(input.content(), reader, part);
@@ -129,14 +132,15 @@ final class SourceCounter {
     PerfData data = recording.data();
     Pass<CurrentSample> pass = RecordingSource.pass(recording, SampleFilter.ALL, threads);
     Places places = new Places();
-    StackSource source =
+    SampledStacks source =
         new SampledStacks(recording, pass, places, SampleWeight.PERIOD, DETAIL, null);
     List<String> names = source.events();
+    List<EventCounts> begun = begin(source, names);
     List<Consumer<IntUnaryOperator>> results = new ArrayList<>();
     for (int rank = 0; rank < names.size(); rank++) {
       String name = names.get(rank);
-      List<Event> events = EventChoice.named(data, name);
-      EventCounts kept = begin(source, names, rank);
+      List<Event> events = source.named(name);
+      EventCounts kept = begun.get(rank);
       kept.rates.add(RecordingInfo.rateOf(events.getFirst()));
       kept.fields.add(String.join(",", SampleField.names(events.getFirst().attr().sampleType())));
       Supplier<StackCounts> stacks = source.count(name);
@@ -161,23 +165,26 @@ final class SourceCounter {
 
   private void countTrace(Recording recording) {
     StackSource source = new TracedStacks(reader, recording, StackOptions.DEFAULT, DETAIL);
-    EventCounts kept = begin(source, source.events(), 0);
+    EventCounts kept = begin(source, source.events()).getFirst();
     StackCounts counts = source.count(TraceInput.EVENT).get();
     MergedStacks.keep(counts, keeper.of(counts.places()), part, kept);
     MergedHits.keepTrace(TraceInput.of(recording, threads), keeper, kept);
     builds.addTrace(TraceInput.of(recording, threads), part);
   }
 
-  private EventCounts begin(StackSource source, List<String> names, int rank) {
-    String name = names.get(rank);
-    String bare = EventChoice.bare(name);
-    String unit = requireNonNull(source.metricOf(name)).unit();
-    EventCounts kept = part.event(new EventKey(name, unit, false));
-    kept.sources = 1;
-    kept.rank = rank;
-    kept.leads = rank == 0 ? 1 : 0;
-    kept.hasNamesake = names.stream().map(EventChoice::bare).filter(bare::equals).count() > 1;
-    return kept;
+  private List<EventCounts> begin(StackSource source, List<String> names) {
+    Map<String, Long> namesakes = names.stream().collect(groupingBy(EventChoice::bare, counting()));
+    List<EventCounts> begun = new ArrayList<>();
+    for (String name : names) {
+      String unit = requireNonNull(source.metricOf(name)).unit();
+      EventCounts kept = part.event(new EventKey(name, unit, false));
+      kept.sources = 1;
+      kept.rank = begun.size();
+      kept.leads = begun.isEmpty() ? 1 : 0;
+      kept.hasNamesake = requireNonNull(namesakes.get(EventChoice.bare(name))) > 1;
+      begun.add(kept);
+    }
+    return begun;
   }
 
   private void keepWholeNames(Map<String, Set<String>> names) {

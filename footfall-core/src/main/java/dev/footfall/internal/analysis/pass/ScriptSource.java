@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.pass;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.EventIndex;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.analysis.recording.ScriptMappings;
@@ -46,8 +47,7 @@ public final class ScriptSource implements SampleSource<ScriptSource.View> {
     if (events.isEmpty()) {
       throw new FootfallException(name() + ": its samples name no event, so --event cannot apply");
     }
-    BitSet chosen = new BitSet();
-    EventChoice.meantBy(event, events).forEach(name -> chosen.set(events.indexOf(name)));
+    BitSet chosen = new EventIndex(events).firstOfEachName(event);
     if (chosen.isEmpty()) {
       throw new FootfallException(name() + ": " + EventChoice.lacks(event, events));
     }

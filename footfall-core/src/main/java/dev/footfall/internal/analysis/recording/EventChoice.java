@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.recording;
 
 import dev.footfall.FootfallException;
 import dev.footfall.internal.diagnostics.Diagnostics;
+import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.PerfData;
@@ -64,13 +65,13 @@ public final class EventChoice {
               + ": showing "
               + String.join(", ", shown)
               + "; --event also takes "
-              + String.join(", ", others));
+              + Text.listed(others));
     }
   }
 
   /** The end of a sentence about an input that lacks an event. */
   public static String lacks(String event, List<String> available) {
-    return "has no event " + event + "; it has " + String.join(", ", available);
+    return "has no event " + event + "; it has " + Text.listed(available);
   }
 
   /** The first event that has samples, or else the first. */
@@ -95,42 +96,9 @@ public final class EventChoice {
     return sampled;
   }
 
-  /**
-   * The events with this name; failing that, those that have it apart from modifiers and PMU, so
-   * that {@code cycles} finds {@code cycles:ppp} and both of a hybrid CPU's. It may be none.
-   */
+  /** The events that a name {@link EventIndex stands for}. It may be none. */
   public static List<Event> named(PerfData data, String name) {
-    List<String> meant = meantBy(name, names(data.events()));
-    List<Event> events = new ArrayList<>(data.events());
-    events.removeIf(event -> !meant.contains(event.name()));
-    return events;
-  }
-
-  /** Those of {@code names} that {@code asked} stands for, as {@link #named} finds them. */
-  public static List<String> meantBy(String asked, List<String> names) {
-    List<String> meant = new ArrayList<>();
-    for (String name : names) {
-      if (name.equals(asked) || isOnSomePmu(asked, name)) {
-        meant.add(name);
-      }
-    }
-    if (meant.isEmpty()) {
-      for (String name : names) {
-        if (bare(name).equals(asked) || (pmuOf(name) + "/" + bare(name) + "/").equals(asked)) {
-          meant.add(name);
-        }
-      }
-    }
-    return meant;
-  }
-
-  /** A job on thousands of events asks this of each pair, so it first looks without splitting. */
-  private static boolean isOnSomePmu(String asked, String name) {
-    int start = name.indexOf('/') + 1;
-    int end = start == 0 ? -1 : name.indexOf('/', start);
-    return end > start
-        && name.regionMatches(start, asked, 0, end - start)
-        && withoutPmu(name).equals(asked);
+    return EventIndex.of(data).pick(name, data.events());
   }
 
   /** As {@link #named}, but there must be one. */
@@ -142,7 +110,7 @@ public final class EventChoice {
     return events;
   }
 
-  private static List<String> names(List<Event> events) {
+  public static List<String> names(List<Event> events) {
     List<String> names = new ArrayList<>();
     events.forEach(event -> names.add(event.name()));
     return names;
@@ -181,9 +149,5 @@ public final class EventChoice {
   /** Whether it is like {@code cycles/period=5/}, where no PMU comes first. */
   private static boolean isTermsOnly(String[] parts) {
     return parts[1].split(",", -1)[0].contains("=") && !parts[0].matches("(cpu|armv\\d|apple)_.*");
-  }
-
-  private static String pmuOf(String name) {
-    return name.substring(0, Math.max(0, name.indexOf('/')));
   }
 }

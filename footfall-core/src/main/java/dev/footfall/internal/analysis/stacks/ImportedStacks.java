@@ -1,6 +1,7 @@
 package dev.footfall.internal.analysis.stacks;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntIntHashMap;
 import dev.footfall.FootfallException;
 import dev.footfall.internal.analysis.imported.ImportedSamples;
 import dev.footfall.internal.analysis.naming.NamedPlace;
@@ -9,6 +10,7 @@ import dev.footfall.internal.analysis.pass.Collector;
 import dev.footfall.internal.analysis.pass.ImportedSource;
 import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.EventIndex;
 import dev.footfall.internal.analysis.recording.RecordingReader;
 import dev.footfall.internal.image.CodeObject;
 import dev.footfall.internal.model.CodeFile;
@@ -22,7 +24,6 @@ import dev.footfall.internal.tables.StackTable;
 import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,9 @@ public final class ImportedStacks implements StackSource {
   private final ImportedSource source;
   private final Pass<ImportedSource.View> pass;
   private final Places places = Places.byIdentity();
+  private final EventIndex index;
   private final int[] placeOfLocation;
+  private final int[] elements;
 
   public ImportedStacks(
       ImportedSamples input, RecordingReader reader, StackOptions options, StackDetail detail) {
@@ -49,7 +52,10 @@ public final class ImportedStacks implements StackSource {
     this.options = options;
     this.detail = detail;
     source = new ImportedSource(input);
-    placeOfLocation = Counter.unseen(input.locations().size());
+    index = new EventIndex(input.events().stream().map(Metric::event).toList());
+    placeOfLocation = new int[input.locations().size()];
+    Arrays.fill(placeOfLocation, UNSEEN);
+    elements = new int[1 + input.stacks().greatestLength()];
     pass = new Pass<>(source, options.samples());
   }
 
@@ -76,7 +82,7 @@ public final class ImportedStacks implements StackSource {
 
   @Override
   public @Nullable Metric metricOf(String event) {
-    List<String> meant = EventChoice.meantBy(event, allEvents());
+    List<String> meant = index.meantBy(event);
     return meant.isEmpty()
         ? null
         : new Metric(EventChoice.acrossCores(meant).getFirst(), unitOf(event));
@@ -85,7 +91,7 @@ public final class ImportedStacks implements StackSource {
   @Override
   public Supplier<StackCounts> count(String event) {
     StackCounts counts = new StackCounts(unitOf(event), places, detail, source.times());
-    pass.add(numbersOf(event), () -> new Counter(counts));
+    pass.add(index.firstOfEachName(event), () -> new Counter(counts));
     if (input.hasLoneIds() && !options.samples().pids().isEmpty()) {
       reader
           .diagnostics()
@@ -100,20 +106,8 @@ public final class ImportedStacks implements StackSource {
     };
   }
 
-  private List<String> allEvents() {
-    return input.events().stream().map(Metric::event).toList();
-  }
-
-  /** A pprof profile may have several sample types of one name, of which the first is meant. */
-  private BitSet numbersOf(String event) {
-    List<String> all = allEvents();
-    BitSet chosen = new BitSet();
-    EventChoice.meantBy(event, all).forEach(name -> chosen.set(all.indexOf(name)));
-    return chosen;
-  }
-
   private String unitOf(String event) {
-    String unit = input.events().get(numbersOf(event).nextSetBit(0)).unit();
+    String unit = input.events().get(index.firstOfEachName(event).nextSetBit(0)).unit();
     if (options.weight() == SampleWeight.BYTES && !unit.equals(Metric.BYTES)) {
       throw new FootfallException(name() + ": its event " + event + " does not count bytes");
     }
@@ -125,9 +119,7 @@ public final class ImportedStacks implements StackSource {
     private final StackCounts counts;
     private final PairIndex threadsAndStacks = new PairIndex();
     private final IntArrayList numberOfPair = new IntArrayList();
-    private final int[] numberOfThread = unseen(input.threads().size());
-
-    private final int[] elements = new int[1 + input.stacks().greatestLength()];
+    private final IntIntHashMap numberOfThread = new IntIntHashMap();
 
     Counter(StackCounts counts) {
       this.counts = counts;
@@ -151,10 +143,10 @@ public final class ImportedStacks implements StackSource {
       ImportedSamples.Sample sample = view.fields();
       StackTable stacks = input.stacks();
       int depth = stacks.length(sample.stack());
-      if (numberOfThread[sample.thread()] == UNSEEN) {
-        numberOfThread[sample.thread()] = counts.thread(view.thread());
+      if (!numberOfThread.containsKey(sample.thread())) {
+        numberOfThread.put(sample.thread(), counts.thread(view.thread()));
       }
-      elements[0] = numberOfThread[sample.thread()];
+      elements[0] = numberOfThread.get(sample.thread());
       for (int level = 0; level < depth; level++) {
         elements[level + 1] = place(stacks.element(sample.stack(), level));
       }
@@ -167,12 +159,6 @@ public final class ImportedStacks implements StackSource {
         placeOfLocation[number] = places.intern(codeAt(location), location.offset());
       }
       return placeOfLocation[number];
-    }
-
-    private static int[] unseen(int count) {
-      int[] numbers = new int[count];
-      Arrays.fill(numbers, UNSEEN);
-      return numbers;
     }
   }
 

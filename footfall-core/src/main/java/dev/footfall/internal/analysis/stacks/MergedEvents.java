@@ -7,14 +7,18 @@ import dev.footfall.internal.analysis.merged.EventKey;
 import dev.footfall.internal.analysis.merged.Merge;
 import dev.footfall.internal.analysis.merged.Part;
 import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.EventIndex;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.stacks.Metric;
 import dev.footfall.profiles.SampleWeight;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -50,22 +54,25 @@ public final class MergedEvents {
   }
 
   public List<String> names() {
-    List<EventKey> distinct = new ArrayList<>();
+    EventSet distinct = new EventSet();
     for (EventKey key : keys()) {
-      if (distinct.stream().noneMatch(earlier -> areOne(earlier, key))) {
+      if (!distinct.has(key)) {
         distinct.add(key);
       }
     }
-    return distinct.stream().map(EventKey::name).toList();
+    return List.copyOf(distinct.names);
   }
 
   /** What a name stands for, all in one unit unless samples are counted. It may be nothing. */
   public List<EventKey> meantBy(String asked, SampleWeight weight) {
-    List<String> names = EventChoice.meantBy(asked, keys().stream().map(EventKey::name).toList());
-    List<EventKey> named = keys().stream().filter(key -> names.contains(key.name())).toList();
+    List<EventKey> keys = keys();
+    EventSet named = new EventSet();
+    new EventIndex(keys.stream().map(EventKey::name).toList())
+        .pick(asked, keys)
+        .forEach(named::add);
     List<EventKey> meant = new ArrayList<>(inOrder);
     meant.removeIf(key ->
-        named.stream().noneMatch(each -> areOne(each, key))
+        !named.has(key)
             || (weight == SampleWeight.BYTES ? !key.unit().equals(Metric.BYTES) : key.isSecond()));
     if (weight != SampleWeight.SAMPLES && !meant.isEmpty()) {
       String unit = meant.getFirst().unit();
@@ -91,10 +98,21 @@ public final class MergedEvents {
     }
   }
 
-  private boolean areOne(EventKey a, EventKey b) {
-    return a.name().equals(b.name())
-        || (!traitsOf(a).hasNamesake
-            && !traitsOf(b).hasNamesake
-            && EventChoice.bare(a.name()).equals(EventChoice.bare(b.name())));
+  /** It has an event under other modifiers too, unless some source tells the two apart. */
+  private final class EventSet {
+    final Set<String> names = new LinkedHashSet<>();
+    private final Set<String> bareNames = new HashSet<>();
+
+    void add(EventKey key) {
+      names.add(key.name());
+      if (!traitsOf(key).hasNamesake) {
+        bareNames.add(EventChoice.bare(key.name()));
+      }
+    }
+
+    boolean has(EventKey key) {
+      return names.contains(key.name())
+          || (!traitsOf(key).hasNamesake && bareNames.contains(EventChoice.bare(key.name())));
+    }
   }
 }

@@ -6,6 +6,7 @@ import dev.footfall.internal.analysis.pass.Pass;
 import dev.footfall.internal.analysis.pass.RecordingSource;
 import dev.footfall.internal.analysis.recording.CutStacks;
 import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.EventIndex;
 import dev.footfall.internal.analysis.recording.Recording;
 import dev.footfall.internal.diagnostics.Text;
 import dev.footfall.internal.model.stacks.Metric;
@@ -13,7 +14,7 @@ import dev.footfall.internal.perfdata.Event;
 import dev.footfall.internal.runtime.Allocations;
 import dev.footfall.internal.runtime.known.Runtimes;
 import dev.footfall.profiles.SampleWeight;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class SampledStacks implements StackSource {
   private final Recording recording;
   private final Pass<CurrentSample> pass;
+  private final EventIndex index;
   private final Places places;
   private final SampleWeight weight;
   private final StackDetail detail;
@@ -47,6 +49,7 @@ public final class SampledStacks implements StackSource {
     this.places = places;
     this.weight = weight;
     this.detail = detail;
+    index = EventIndex.of(recording.data());
   }
 
   @Override
@@ -56,18 +59,17 @@ public final class SampledStacks implements StackSource {
 
   @Override
   public List<String> events() {
-    List<String> names = new ArrayList<>();
-    for (Event event : EventChoice.sampled(recording.data())) {
-      if (!names.contains(event.name())) {
-        names.add(event.name());
-      }
-    }
-    return names;
+    return List.copyOf(
+        new LinkedHashSet<>(EventChoice.names(EventChoice.sampled(recording.data()))));
+  }
+
+  public List<Event> named(String event) {
+    return index.pick(event, recording.data().events());
   }
 
   @Override
   public @Nullable Metric metricOf(String event) {
-    List<Event> events = EventChoice.named(recording.data(), event);
+    List<Event> events = named(event);
     return events.isEmpty() ? null : new Metric(EventChoice.titleOf(events), unitOf(events));
   }
 
@@ -81,7 +83,7 @@ public final class SampledStacks implements StackSource {
 
   @Override
   public Supplier<StackCounts> count(String event) {
-    List<Event> events = EventChoice.required(recording.data(), event);
+    List<Event> events = named(event);
 
     Allocations allocations =
         Runtimes.allocationsIn(recording.data(), events, places, recording.diagnostics());

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds every place at which a function of some name is entered. */
 final class FunctionFinder {
-  private static final int MAX_LISTED = 20;
 
   /** The suffixes of the specialised copies that a compiler calls in the place of a function. */
   private static final Pattern CLONE =
@@ -262,8 +261,7 @@ final class FunctionFinder {
       family.copies.forEach(copy ->
           lines.add(Demangler.demangle(family.name) + " inlined (" + placeOf(copy.call()) + ")"));
     }
-    String more = lines.size() > MAX_LISTED ? " and " + (lines.size() - MAX_LISTED) + " more" : "";
-    return String.join(", ", lines.stream().limit(MAX_LISTED).toList()) + more;
+    return Text.listed(lines);
   }
 
   private void addSpots(Family family, List<Spot> spots) {

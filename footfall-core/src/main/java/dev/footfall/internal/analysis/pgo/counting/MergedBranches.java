@@ -9,7 +9,7 @@ import dev.footfall.internal.analysis.merged.Facts;
 import dev.footfall.internal.analysis.merged.Merge;
 import dev.footfall.internal.analysis.merged.Part;
 import dev.footfall.internal.analysis.pgo.binary.ProfiledBinary;
-import dev.footfall.internal.analysis.recording.EventChoice;
+import dev.footfall.internal.analysis.recording.EventIndex;
 import dev.footfall.internal.analysis.recording.SampleFilter;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.diagnostics.Text;
@@ -77,7 +77,7 @@ final class MergedBranches {
   void require(SampleFilter filter) {
     filter.require(name, Set.of());
     List<String> kept = facts.pgoEvents.texts();
-    if (filter.event() != null && !EventChoice.meantBy(filter.event(), kept).containsAll(kept)) {
+    if (filter.event() != null && !new EventIndex(kept).meantBy(filter.event()).containsAll(kept)) {
       throw new FootfallException(
           (name + ": has summed the counts of " + facts.pgoEvents + " for pgo")
               + ", so --event cannot apply; give the recordings");
