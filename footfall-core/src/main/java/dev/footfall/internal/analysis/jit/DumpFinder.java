@@ -10,7 +10,6 @@ import dev.footfall.internal.jitdump.DumpNames;
 import dev.footfall.internal.jitdump.JitDump;
 import dev.footfall.internal.pack.Pack;
 import dev.footfall.internal.pack.PackEntry;
-import dev.footfall.internal.symbols.SymbolPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,9 +31,9 @@ final class DumpFinder {
   /** Those for which the user gave a file, which stands in for what would be found. */
   private final Set<JitProcess> served = new HashSet<>();
 
-  DumpFinder(JitTraces traces, SymbolPaths paths, Diagnostics diagnostics) {
+  DumpFinder(JitTraces traces, DumpPlaces places, Diagnostics diagnostics) {
     this.traces = traces;
-    this.places = new DumpPlaces(traces.recording.name(), paths);
+    this.places = places;
     this.diagnostics = diagnostics;
   }
 

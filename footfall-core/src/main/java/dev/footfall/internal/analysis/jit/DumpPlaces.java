@@ -8,8 +8,6 @@ import dev.footfall.internal.linux.Tasks;
 import dev.footfall.internal.symbols.SearchPath;
 import dev.footfall.internal.symbols.SymbolPaths;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,10 +27,12 @@ final class DumpPlaces {
   private static final long STRAY_MARGIN_MILLIS = TimeUnit.MINUTES.toMillis(1);
 
   private final SearchPath searchPath;
+  private final DumpDirectories directories;
   private final Path recording;
   private final Path beside;
 
-  DumpPlaces(String recordingName, SymbolPaths paths) {
+  DumpPlaces(String recordingName, SymbolPaths paths, DumpDirectories directories) {
+    this.directories = directories;
     searchPath = new SearchPath(paths);
     recording = ForeignPaths.nearest(recordingName);
     beside = recording.resolveSibling("");
@@ -66,10 +66,10 @@ final class DumpPlaces {
    * beside the recording, and those in {@code /tmp} that changed while it was made.
    */
   Set<Path> strays(long recordedNanos) {
-    Set<Path> files = namedLikeDumps(beside);
+    Set<Path> files = new TreeSet<>(directories.dumpsIn(beside));
     long end = recording.toFile().lastModified();
     long start = end - TimeUnit.NANOSECONDS.toMillis(recordedNanos);
-    for (Path file : namedLikeDumps(Path.of(TMP))) {
+    for (Path file : directories.dumpsIn(Path.of(TMP))) {
       long changed = file.toFile().lastModified();
       if (changed >= start - STRAY_MARGIN_MILLIS && changed <= end + STRAY_MARGIN_MILLIS) {
         files.add(file);
@@ -98,20 +98,5 @@ final class DumpPlaces {
     } catch (IOException _) {
       return false; // it has gone, or is another user's
     }
-  }
-
-  private static Set<Path> namedLikeDumps(Path directory) {
-    Set<Path> files = new TreeSet<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
-      for (Path file : entries) {
-        if (DumpNames.pidInAnyName(String.valueOf(file.getFileName())) != DumpNames.NO_PID
-            && Files.isRegularFile(file)) {
-          files.add(file);
-        }
-      }
-    } catch (IOException | DirectoryIteratorException _) {
-      return files; // an unreadable directory offers nothing more
-    }
-    return files;
   }
 }

@@ -26,11 +26,13 @@ public final class RecordedJitCode {
       PerfData recording,
       JitOptions options,
       SymbolPaths paths,
+      DumpDirectories directories,
       @Nullable Pack pack,
       Diagnostics diagnostics) {
     RecordedJitCode code = new RecordedJitCode();
     JitTraces traces = new JitTraces(recording);
-    List<FoundDump> dumps = new DumpFinder(traces, paths, diagnostics).find(options.files(), pack);
+    DumpPlaces places = new DumpPlaces(recording.name(), paths, directories);
+    List<FoundDump> dumps = new DumpFinder(traces, places, diagnostics).find(options.files(), pack);
     // Maps come first, so that a dump, which knows more, lies over a map of the same code.
     dumps.sort((a, b) -> Boolean.compare(isMap(b), isMap(a)));
     for (FoundDump found : dumps) {

@@ -2,6 +2,7 @@ package dev.footfall.internal.analysis.recording;
 
 import dev.footfall.internal.analysis.input.Input;
 import dev.footfall.internal.analysis.input.InputKind;
+import dev.footfall.internal.analysis.jit.DumpDirectories;
 import dev.footfall.internal.analysis.jit.RecordedJitCode;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.CodeImage;
@@ -31,6 +32,7 @@ public final class RecordingReader {
   private final Diagnostics diagnostics;
   private final BinaryLocator locator;
   private final CodeObjects objects;
+  private final DumpDirectories dumpDirectories;
 
   /** By {@link Pack#fingerprintOfCode}, the least recently used first. */
   private final SequencedMap<String, CodeObjects> objectsOfPacks;
@@ -41,6 +43,7 @@ public final class RecordingReader {
     this.diagnostics = diagnostics;
     this.locator = new BinaryLocator(options.symbols(), diagnostics);
     this.objects = new CodeObjects(locator);
+    this.dumpDirectories = new DumpDirectories();
     this.objectsOfPacks = new LinkedHashMap<>();
   }
 
@@ -50,6 +53,7 @@ public final class RecordingReader {
     this.diagnostics = diagnostics;
     this.locator = shared.locator;
     this.objects = shared.objects;
+    this.dumpDirectories = shared.dumpDirectories;
     this.objectsOfPacks = shared.objectsOfPacks;
   }
 
@@ -177,7 +181,8 @@ public final class RecordingReader {
     }
     amendment.accept(image, data);
     RecordedJitCode jit =
-        RecordedJitCode.addTo(image, data, options.jit(), options.symbols(), pack, messages);
+        RecordedJitCode.addTo(
+            image, data, options.jit(), options.symbols(), dumpDirectories, pack, messages);
     CodeImage code = image.build();
     Unwinding unwinding = new Unwinding(data, code, runtimes, messages);
     return new Recording(
