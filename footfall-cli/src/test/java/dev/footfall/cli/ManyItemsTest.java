@@ -3,12 +3,18 @@ package dev.footfall.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.footfall.internal.analysis.merged.MergeFile;
+import dev.footfall.internal.analysis.naming.NamedPlace;
 import dev.footfall.internal.bytes.ByteSink;
 import dev.footfall.internal.bytes.Bytes;
 import dev.footfall.internal.diagnostics.Diagnostics;
 import dev.footfall.internal.image.MappingNote;
 import dev.footfall.internal.image.MappingNotes;
+import dev.footfall.internal.model.CodeFile;
+import dev.footfall.internal.model.CodeKind;
+import dev.footfall.internal.model.SourceFrame;
 import dev.footfall.internal.model.report.CodeSite;
+import dev.footfall.internal.model.stacks.Frame;
+import dev.footfall.internal.model.stacks.Location;
 import dev.footfall.internal.perfdata.Features;
 import dev.footfall.internal.perfdata.PerfData;
 import dev.footfall.internal.perfdata.RecordType;
@@ -19,6 +25,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -44,6 +51,45 @@ class ManyItemsTest {
                 .map(i -> new CodeSite("/lib" + i, 0, "").hashCode())
                 .distinct())
         .hasSizeGreaterThan(900);
+  }
+
+  /** As {@code main} is in a fleet's programs, and {@code <lambda>} in a program's scripts. */
+  @Test
+  void oneNameInManyFilesDoesNotFillOneBucket() {
+    List<Function<String, Object>> keys =
+        List.of(
+            file -> new SourceFrame("f", file, 1, false, 0, false),
+            ManyItemsTest::frameIn,
+            file -> new Location(binary(file), 0, List.of(frameIn("f.c"))),
+            file ->
+                new NamedPlace(
+                    binary(file), 0, List.of(new SourceFrame("f", null, 0, false, 0, false)), ""));
+    assertThat(keys)
+        .allSatisfy(key ->
+            assertThat(
+                    IntStream.range(0, 1000).map(i -> key.apply("/lib" + i).hashCode()).distinct())
+                .hasSizeGreaterThan(900));
+  }
+
+  private static CodeFile binary(String path) {
+    return new CodeFile(path, null, CodeKind.NATIVE);
+  }
+
+  private static Frame frameIn(String source) {
+    return new Frame("f", null, source, 1, false, 0, false, Frame.NATIVE);
+  }
+
+  @Test
+  void aMergeOfManyEventsHasEachAndListsFew() throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (int event = 0; event < 8000; event++) {
+      text.append("c 1 1.000000: 1 e%d:u:\n\t10 f%1$d (/a)\n\n".formatted(event));
+    }
+    Path merge = directory.resolve("events.ffm");
+    Footfall.output("merge", Files.writeString(directory.resolve("text"), text), "-o", merge);
+
+    assertThat(Footfall.folded(merge, "-e", "e7999")).containsOnlyKeys("c;f7999");
+    assertThat(Footfall.attempt("report", merge).err()).contains("e20:u and 7,979 more");
   }
 
   @Test

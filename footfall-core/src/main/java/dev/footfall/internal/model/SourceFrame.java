@@ -54,6 +54,6 @@ public record SourceFrame(
 
   @Override
   public int hashCode() {
-    return 31 * function.hashCode() + line;
+    return 31 * (31 * function.hashCode() + Objects.hashCode(file)) + line;
   }
 }

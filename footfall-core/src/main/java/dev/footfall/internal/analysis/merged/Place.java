@@ -24,10 +24,9 @@ public sealed interface Place {
       return other instanceof Named that && that.code.equals(code);
     }
 
-    /** These have no offset to tell them apart, so every frame counts. */
     @Override
     public int hashCode() {
-      return 31 * code.hashCode() + code.names().hashCode();
+      return code.hashCode();
     }
   }
 }

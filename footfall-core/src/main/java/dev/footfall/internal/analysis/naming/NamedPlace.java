@@ -45,8 +45,7 @@ public record NamedPlace(CodeFile file, long offset, List<SourceFrame> names, St
   // Written out, because the generated methods are slow until they are compiled.
   @Override
   public int hashCode() {
-    return 31 * Long.hashCode(offset)
-        + (names.isEmpty() ? file.path() : names.getLast().function()).hashCode();
+    return 31 * (31 * file.hashCode() + Long.hashCode(offset)) + names.hashCode();
   }
 
   @Override

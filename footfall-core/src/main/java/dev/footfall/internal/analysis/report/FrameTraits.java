@@ -51,7 +51,7 @@ final class FrameTraits {
     // Written out, because the generated methods are slow until they are compiled.
     @Override
     public int hashCode() {
-      return function.hashCode();
+      return 31 * (31 * function.hashCode() + Objects.hashCode(sourceFile)) + file.hashCode();
     }
 
     @Override

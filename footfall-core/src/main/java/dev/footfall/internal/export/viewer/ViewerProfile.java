@@ -39,7 +39,7 @@ final class ViewerProfile {
     // Written out, because the generated methods are slow until they are compiled.
     @Override
     public int hashCode() {
-      return 31 * name.hashCode() + position.hashCode();
+      return 31 * (31 * name.hashCode() + file.hashCode()) + position.hashCode();
     }
 
     @Override

@@ -95,6 +95,6 @@ public record Frame(
 
   @Override
   public int hashCode() {
-    return 31 * function.hashCode() + line;
+    return 31 * (31 * function.hashCode() + Objects.hashCode(sourceFile)) + line;
   }
 }

@@ -15,7 +15,7 @@ public record Location(CodeFile file, long offset, List<Frame> frames) {
    */
   @Override
   public int hashCode() {
-    int hash = Long.hashCode(offset);
+    int hash = 31 * file.hashCode() + Long.hashCode(offset);
     for (int i = 0; i < frames.size(); i++) {
       hash = 31 * hash + frames.get(i).hashCode();
     }

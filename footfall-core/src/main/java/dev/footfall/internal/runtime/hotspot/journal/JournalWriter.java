@@ -40,7 +40,7 @@ public final class JournalWriter {
 
     @Override
     public int hashCode() {
-      return name.hashCode();
+      return 31 * name.hashCode() + file.hashCode();
     }
   }
 
