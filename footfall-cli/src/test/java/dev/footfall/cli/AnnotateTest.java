@@ -13,8 +13,11 @@ import dev.footfall.internal.perfdata.RecordEncoder;
 import dev.footfall.internal.perfdata.SampleField;
 import dev.footfall.internal.perfdata.SampleValues;
 import dev.footfall.testing.Project;
+import dev.footfall.testing.RawRecording;
 import dev.footfall.testing.Run;
 import dev.footfall.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -154,6 +157,26 @@ class AnnotateTest {
 
     assertThat(Footfall.attempt("annotate", recording).err())
         .contains("is only the hottest function that can be listed", "node --perf-prof");
+  }
+
+  @Test
+  void aHotterFunctionWithANameAndNoCodeIsPassedOverAndToldOf() throws IOException {
+    long generated = 1L << 32;
+    Path binary = Example.RECORDING.resolveSibling("wordcount");
+    RawRecording recording =
+        new RawRecording().mmap(1, 1, 0x401000, 0x1000, 0x1000, binary.toString());
+    recording.mmap(1, 1, generated, 0x1000, 0, "//anon");
+    recording.sample(1, 2, LOOP).sample(1, 3, generated).sample(1, 4, generated);
+    Path map =
+        Files.writeString(directory.resolve("perf-1.map"), "%x 10 hot\n".formatted(generated));
+
+    Run run =
+        Footfall.attempt(
+            "annotate", recording.writeTo(directory.resolve("perf.data")), "--jit", map);
+
+    assertThat(run.out()).as(run.err()).startsWith("compare_letters");
+    assertThat(run.err())
+        .contains("is only the hottest function that can be listed; the hottest is hot: ");
   }
 
   /** The values of one property that are not 0, by instruction. */

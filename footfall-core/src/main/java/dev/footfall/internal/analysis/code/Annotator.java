@@ -187,14 +187,19 @@ public final class Annotator {
     return heaviestFirst(sampled);
   }
 
-  /** The first of the {@link #hottest}, with a warning if hotter code cannot be listed. */
+  /** The first of the {@link #hottest} that has code, with a warning if hotter code has none. */
   public Candidate hottestListed() {
-    Candidate first = hottest().getFirst();
+    List<Candidate> all = hottest();
+    Candidate first = all.stream().filter(Annotator::hasCode).findFirst().orElse(all.getFirst());
+    String caveat =
+        name + ": " + first.name() + " is only the hottest function that can be listed; ";
     if (unlisted.weight() > weightOf(first)) {
       diagnostics.warn(
-          (name + ": " + first.name() + " is only the hottest function that can be listed; ")
+          caveat
               + Text.percent(unlisted.weight(), hits.totalWeight())
               + unlisted.describe(" of the recording is in "));
+    } else if (!first.equals(all.getFirst())) {
+      diagnostics.warn(caveat + "the hottest is " + whyNoCode(all.getFirst()));
     }
     return first;
   }
@@ -237,17 +242,20 @@ public final class Annotator {
   /** A listing of one of the functions that this annotator gave. Thread-safe. */
   public Listing withHeat(Candidate candidate) {
     RecordedCode unit = unitOf(candidate);
-    if (candidate.space().read(candidate.function().address(), new byte[1], 0, 1) == 0) {
-      throw new FootfallException(
-          Text.printable(
-              candidate.name()
-                  + ": "
-                  + candidate.file()
-                  + " names it but has no code for it; "
-                  + unit.cureForMissingCode()));
+    if (!hasCode(candidate)) {
+      throw new FootfallException(Text.printable(whyNoCode(candidate)));
     }
     Listing listing = disassembler.list(candidate, unit.seenIn(candidate.function()));
     return listing.withHeat(new HeatTally(listing, unit, hits, spots).finish(event));
+  }
+
+  private static boolean hasCode(Candidate candidate) {
+    return candidate.space().read(candidate.function().address(), new byte[1], 0, 1) > 0;
+  }
+
+  private String whyNoCode(Candidate candidate) {
+    return (candidate.name() + ": " + candidate.file() + " names it but has no code for it; ")
+        + unitOf(candidate).cureForMissingCode();
   }
 
   /** As {@link #withHeat}, with a warning if the function has no samples. */
