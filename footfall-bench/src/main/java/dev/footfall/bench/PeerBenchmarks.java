@@ -120,6 +120,13 @@ final class PeerBenchmarks {
       bench.timesAsFast("listings, against objdump", times.get(0), times.get(2), 1.5);
       bench.timesAsFast("graphs, against objdump", times.get(1), times.get(2), 2);
     }
+    duel(
+        bench,
+        1,
+        1.5,
+        ours(bench, "inspect --all --no-source", PgoBenchmark.LIBJVM),
+        entrant(
+            "objdump -d -l --inlines", "objdump", "-d", "-l", "--inlines", PgoBenchmark.LIBJVM));
   }
 
   static void probe(Bench bench) throws IOException {
