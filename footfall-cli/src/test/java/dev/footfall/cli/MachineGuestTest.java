@@ -210,6 +210,7 @@ class MachineGuestTest {
     Map<String, Long> script =
         Footfall.folded(input("others.data"), "--cgroup", "others/node", "--comm", "MainThread");
     assertThat((double) samplesOf(".*;[^;]*scriptLeaf.*", script) / sum(script.values()))
+        .as("%s", script)
         .isGreaterThan(0.7);
     // Its cgroup also has the commands that made its container, and the runtime's own threads.
     Map<String, Long> go =
