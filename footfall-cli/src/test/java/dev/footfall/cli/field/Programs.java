@@ -49,7 +49,10 @@ final class Programs {
               service));
     }
     programs.addAll(NodePrograms.all());
-    programs.add(Program.of("python", Programs::python, Bounds.of("py::.*walk", 3, 1)));
+    // An attached run has only a few hundred samples, of which the first may be unread.
+    Bounds attachedPython = Bounds.of("py::.*walk", 5, 1);
+    programs.add(
+        Program.of("python", Programs::python, Bounds.of("py::.*walk", 3, 1), attachedPython));
     programs.add(Program.of("sqlite", Programs::sqlite, Bounds.of("sqlite3VdbeExec", 1, 1)));
     programs.add(
         Program.of(
